@@ -1,0 +1,1 @@
+//! Drives coding agents. Every protocol comes out as the same reports.

@@ -1,0 +1,224 @@
+//! What a room and an agent say to each other, whatever the agent's protocol.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::language::Language;
+
+/// Numbers a room's turns. Everything an agent reports carries one, so late output is recognised.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TurnId(pub u64);
+
+/// An agent as a room knows it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Profile {
+    /// The key in settings and events, such as `claude`.
+    pub name: String,
+    /// The name in sentences, such as `Claude`.
+    pub label: String,
+    /// The label in languages that write it differently.
+    pub local_labels: BTreeMap<Language, String>,
+    /// Other names that people call it by, in any language.
+    pub aliases: Vec<String>,
+    pub installed: bool,
+    pub abilities: Abilities,
+    /// A shell command that installs it.
+    pub install_command: Option<String>,
+    /// A shell command that signs the user in to it.
+    pub sign_in_command: Option<String>,
+}
+
+impl Profile {
+    pub fn label_in(&self, language: Language) -> &str {
+        self.local_labels.get(&language).unwrap_or(&self.label)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Abilities {
+    /// Takes [`Order::Steer`] during a turn.
+    pub steer: bool,
+    /// Passes the `instead` of [`Verdict::Deny`] on to its model.
+    pub hears_refusal: bool,
+    /// Can run a turn that is certain to change nothing.
+    pub read_only: bool,
+    /// Asks before it edits a file.
+    pub asks_first: bool,
+    /// Keeps its history from turn to turn.
+    pub remembers: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Access {
+    /// The agent may act, asking first where it can.
+    #[default]
+    Ask,
+    /// Nothing may change. The driver itself refuses any request to write.
+    ReadOnly,
+}
+
+/// What a room tells one of its conversations.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Order {
+    /// Starts a turn. One that follows [`Order::Cancel`] waits until the cancelled turn has ended.
+    Prompt(Prompt),
+    /// Adds words to a running turn.
+    Steer { turn: TurnId, text: String },
+    /// Answers [`Progress::Permission`], for this once.
+    Answer { turn: TurnId, id: String, verdict: Verdict },
+    /// Ends the turn and the commands that it started.
+    Cancel { turn: TurnId },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Prompt {
+    pub turn: TurnId,
+    pub text: String,
+    /// The conversation so far. It goes before `text` only if the agent has lost its own history or keeps none.
+    pub recap: Option<String>,
+    pub access: Access,
+    /// `None` leaves the agent on its own model.
+    pub model: Option<String>,
+    pub effort: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Verdict {
+    Allow,
+    Deny { instead: Option<String> },
+}
+
+/// What a conversation tells its room.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Report {
+    /// The agent is up, or one of these facts has changed. `session` resumes the conversation later.
+    Session {
+        session: Option<String>,
+        model: Option<String>,
+        abilities: Abilities,
+    },
+    /// The agent could not be started ahead of time. The next prompt tries again.
+    Unavailable(Failure),
+    Turn(TurnId, Progress),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Progress {
+    /// The next piece of the reply, in Markdown. Separate messages are parted by a blank line.
+    Text(String),
+    /// Sent when a tool starts and again, with the same id, when it ends.
+    Tool {
+        id: String,
+        action: Action,
+        status: ToolStatus,
+    },
+    Permission {
+        id: String,
+        action: Action,
+    },
+    /// The agent no longer waits for that answer.
+    PermissionWithdrawn {
+        id: String,
+    },
+    /// The model's service failed and the agent is trying again.
+    Retrying(Failure),
+    /// The agent refused to resume, so this turn runs in a new conversation, with the prompt's recap.
+    HistoryLost,
+    /// These words of [`Order::Steer`] did not reach the model. Sent before [`Progress::Ended`] where it can be.
+    SteerMissed(String),
+    /// This turn's usage, never a running total.
+    Usage(Usage),
+    /// Sent exactly once for each prompt.
+    Ended(Outcome),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ToolStatus {
+    Started,
+    Done,
+    /// `output` is the end of what the tool printed, a few kilobytes at most.
+    Failed {
+        output: String,
+    },
+}
+
+/// Something an agent does or asks to do, taken from the real arguments and never from its own description.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    /// A shell command, without the `bash -lc` that the agent wraps it in.
+    Command {
+        command: String,
+        directory: Option<PathBuf>,
+    },
+    Edit {
+        changes: Vec<FileChange>,
+    },
+    Read {
+        path: PathBuf,
+    },
+    Search {
+        query: String,
+    },
+    Fetch {
+        url: String,
+    },
+    /// Any other tool, with its arguments as JSON.
+    Other {
+        name: String,
+        arguments: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileChange {
+    /// Absolute, with symbolic links resolved: the file that would really change.
+    pub path: PathBuf,
+    pub kind: ChangeKind,
+    /// A unified diff, or empty if the agent gave nothing to build one from.
+    pub diff: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ChangeKind {
+    Create,
+    Modify,
+    Delete,
+    Move { to: PathBuf },
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Outcome {
+    Completed,
+    Cancelled,
+    Failed(Failure),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The agent's own words or the end of its error output, for the screen.
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FailureKind {
+    NotInstalled,
+    SignedOut,
+    RateLimited,
+    TimedOut,
+    Crashed,
+    /// A read-only turn was asked of an agent that cannot promise one. Nothing was sent to it.
+    NoReadOnly,
+    Other,
+}

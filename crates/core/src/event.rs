@@ -1,0 +1,149 @@
+//! What a room tells its front ends. [`Event`] is the public record; [`Live`] only keeps a screen current.
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::Usage;
+
+/// Fields and variants may be added, never renamed or removed: see docs/events.md.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    Ready,
+    Heard {
+        text: String,
+    },
+    Question {
+        id: String,
+        kind: QuestionKind,
+        text: String,
+        options: Vec<Choice>,
+        /// The exact command or diff that the question is about.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        detail: Option<String>,
+    },
+    Resolved {
+        id: String,
+        /// The chosen option's id, or `withdrawn`, `timed_out` or `declined`.
+        outcome: String,
+    },
+    Say {
+        text: String,
+        source: Source,
+    },
+    Answer {
+        agent: String,
+        text: String,
+    },
+    Error {
+        message: String,
+    },
+    Idle,
+    /// Shown and not spoken.
+    Note {
+        text: String,
+    },
+    Tool {
+        agent: String,
+        id: String,
+        /// One line, such as `cargo test` or `edit src/main.rs`.
+        summary: String,
+        status: ToolState,
+    },
+    Usage {
+        agent: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        model: Option<String>,
+        #[serde(flatten)]
+        usage: Usage,
+    },
+    /// The open plan, whenever it changes.
+    Plan {
+        steps: Vec<String>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum QuestionKind {
+    Permission,
+    Fallback,
+    Plan,
+    Decision,
+    Confirm,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    pub id: String,
+    pub label: String,
+}
+
+/// Where spoken words came from. A screen prints only a `Notice`: the others have fuller events of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Notice,
+    Answer,
+    Question,
+    Plan,
+    Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolState {
+    Started,
+    Done,
+    Failed,
+}
+
+/// Passing state, which is neither numbered nor stored.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Live {
+    /// The next piece of a reply. [`Event::Answer`] later holds the whole of it, unless the turn is cut short.
+    Reply {
+        agent: String,
+        delta: String,
+    },
+    /// What the user seems to be saying. Empty once it has been settled or discarded.
+    Partial(String),
+    /// The input's loudness, from 0 to 1.
+    Level(f32),
+    Status(Status),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    pub activity: Activity,
+    pub microphone: Microphone,
+    /// The label of the agent that is working, or that the next request goes to.
+    pub agent: String,
+    pub model: Option<String>,
+    pub project: Option<String>,
+    pub queued: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Activity {
+    #[default]
+    Listening,
+    /// The user is speaking.
+    Hearing,
+    Thinking,
+    Speaking,
+    /// A question is open.
+    Asking,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Microphone {
+    /// There is no audio input: typing only.
+    #[default]
+    Absent,
+    Open,
+    /// Only its name or "start listening" gets through.
+    Dozing,
+    Muted,
+}

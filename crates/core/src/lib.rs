@@ -1,0 +1,7 @@
+//! The conversation as a function: state, an input and the time go in, effects come out.
+//!
+//! Nothing here does I/O, starts a thread or reads a clock, so every test is a dialogue.
+
+pub mod agent;
+pub mod event;
+pub mod language;

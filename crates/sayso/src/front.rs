@@ -1,0 +1,37 @@
+//! What passes between a room and a front end.
+
+use std::time::Instant;
+
+use sayso_core::event::{Event, Live};
+
+/// The longest utterance, in bytes. A longer one is refused whole, with a message.
+pub const MAX_UTTERANCE: usize = 100_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Update {
+    Event(Event),
+    Live(Live),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Control {
+    /// `began` is the first keystroke, so a line begun before a question appeared cannot answer it.
+    Typed {
+        text: String,
+        began: Instant,
+    },
+    /// A line was longer than [`MAX_UTTERANCE`].
+    TooLong,
+    /// A key or button chose one of a question's options.
+    Choose {
+        question: String,
+        option: String,
+    },
+    Stop,
+    ToggleMute,
+    /// Push-to-talk went down or came up.
+    Talk(bool),
+    /// No more lines will come: finish accepted work, then exit.
+    EndOfInput,
+    Quit,
+}

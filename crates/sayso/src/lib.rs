@@ -1,0 +1,3 @@
+//! The `sayso` program: settings, the store, and the loop that carries out a room's effects.
+
+pub mod front;

@@ -1,0 +1,10 @@
+//! Listening and speaking, on this machine. Knows nothing of agents or rooms.
+
+mod error;
+mod language;
+
+pub use error::Error;
+pub use language::Language;
+
+/// Audio between the parts is mono `f32` at this rate, unless it carries its own.
+pub const RATE: u32 = 16_000;
