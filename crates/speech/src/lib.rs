@@ -2,9 +2,11 @@
 
 mod error;
 mod language;
+mod scheduler;
 
 pub use error::Error;
 pub use language::Language;
+pub use scheduler::{Cancel, Priority, Scheduler, Slot};
 
 /// Audio between the parts is mono `f32` at this rate, unless it carries its own.
 pub const RATE: u32 = 16_000;
