@@ -1,0 +1,93 @@
+//! Making other people's text safe to print, and fitting it to a width.
+
+use std::fmt::Write;
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// Agent or user text made safe to print: no escape sequence, control or bidi-override character gets through.
+///
+/// Newlines and tabs stay, and colour codes are dropped. The rest is shown as `<U+001B>` and not removed, so that
+/// nothing can hide in a command that the user is asked to approve.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(character) = rest.chars().next() {
+        rest = &rest[character.len_utf8()..];
+        if let Some(after) = after_colour_code(character, rest) {
+            rest = after;
+        } else if character == '\r' && rest.starts_with('\n') {
+            continue;
+        } else if is_hidden(character) {
+            let _ = write!(safe, "<U+{:04X}>", u32::from(character));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+fn after_colour_code(first: char, rest: &str) -> Option<&str> {
+    let parameters = rest.strip_prefix('[').filter(|_| first == '\x1b')?;
+    // Without `;` a command would read differently, so only a well-formed list of numbers is taken for colours.
+    let after = parameters.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+    let list = &parameters[..parameters.len() - after.len()];
+    after.strip_prefix('m').filter(|_| !list.ends_with(';'))
+}
+
+fn is_hidden(character: char) -> bool {
+    match character {
+        '\n' | '\t' => false,
+        '\u{061C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' => true,
+        '\u{2060}'..='\u{2069}' | '\u{FEFF}' => true,
+        other => other.is_control(),
+    }
+}
+
+/// Printable text for a place that has a single row.
+pub(super) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "↵").replace('\t', " ")
+}
+
+/// The longest start of `text` that is at most `width` columns wide.
+pub(super) fn head(text: &str, width: usize) -> &str {
+    &text[..bytes_within(text.graphemes(true), width)]
+}
+
+/// The longest end of `text` that is at most `width` columns wide.
+pub(super) fn tail(text: &str, width: usize) -> &str {
+    &text[text.len() - bytes_within(text.graphemes(true).rev(), width)..]
+}
+
+fn bytes_within<'a>(graphemes: impl Iterator<Item = &'a str>, width: usize) -> usize {
+    let mut used = 0;
+    graphemes
+        .take_while(|grapheme| {
+            used += grapheme.width();
+            used <= width
+        })
+        .map(str::len)
+        .sum()
+}
+
+/// A first row, broken between words where it can be, and the rest. `None` if all of `text` fits.
+pub(super) fn break_row(text: &str, width: usize) -> Option<(&str, &str)> {
+    // Even the narrowest terminal must take a wide character, or wrapping would never end.
+    let fitting = head(text, width).len().max(text.graphemes(true).next()?.len());
+    if text[fitting..].trim_start_matches(' ').is_empty() {
+        return None;
+    }
+    let between_words = if text[fitting..].starts_with(' ') { Some(fitting) } else { text[..fitting].rfind(' ') };
+    let end = between_words.filter(|&end| !text[..end].trim().is_empty()).unwrap_or(fitting);
+    Some((text[..end].trim_end(), text[end..].trim_start_matches(' ')))
+}
+
+pub(super) fn wrap(mut text: &str, width: usize) -> Vec<&str> {
+    let mut rows = Vec::new();
+    while let Some((row, rest)) = break_row(text, width) {
+        rows.push(row);
+        text = rest;
+    }
+    rows.push(text.trim_end());
+    rows
+}
