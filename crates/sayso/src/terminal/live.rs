@@ -29,6 +29,8 @@ const USUAL_SIZE: Size = Size::new(80, 24);
 enum Input {
     Update(Update),
     Terminal(io::Result<Event>),
+    /// A panic on some thread has restored the terminal, so no keys will come until it is taken again.
+    ModesOff,
     Closed,
 }
 
@@ -41,7 +43,7 @@ pub fn run_live(updates: Receiver<Update>, controls: Sender<Control>) -> io::Res
     view.keyboard.reports_releases = modes.reports_releases;
     let mut first = None;
     loop {
-        if !modes.are_on() && !matches!(first, Some(Input::Closed)) {
+        if !Modes::are_on() && !matches!(first, Some(Input::Closed)) {
             thread::sleep(AFTER_PANIC);
             modes.switch_on()?;
             screen = Screen::default();
@@ -57,6 +59,7 @@ pub fn run_live(updates: Receiver<Update>, controls: Sender<Control>) -> io::Res
                         let _ = controls.blocking_send(control);
                     }
                 }
+                Input::ModesOff => {}
                 Input::Closed => closed = true,
             }
         }
@@ -65,8 +68,8 @@ pub fn run_live(updates: Receiver<Update>, controls: Sender<Control>) -> io::Res
             view.scrollback.add(Entry::ReplyEnded, size.width.into());
         }
         let area = if closed { Area::default() } else { Area::of(&view, size, now) };
-        let bytes = screen.paint(&view.scrollback.take_finished(), area, size)?;
-        if modes.are_on() {
+        if Modes::are_on() {
+            let bytes = screen.paint(&view.scrollback.take_finished(), area, size)?;
             let mut stdout = io::stdout().lock();
             stdout.write_all(&bytes)?;
             stdout.flush()?;
@@ -116,11 +119,13 @@ fn gather(updates: Receiver<Update>, running: Weak<()>) -> io::Result<Receiver<I
 
 fn read_keys(inputs: &SyncSender<Input>, running: &Weak<()>) {
     while running.strong_count() > 0 {
-        let Some(event) = event::poll(KEY_POLL).and_then(|ready| ready.then(event::read).transpose()).transpose()
-        else {
-            continue;
+        let input = match event::poll(KEY_POLL) {
+            Ok(true) => Input::Terminal(event::read()),
+            Ok(false) if Modes::are_on() => continue,
+            Ok(false) => Input::ModesOff,
+            Err(error) => Input::Terminal(Err(error)),
         };
-        if inputs.send(Input::Terminal(event)).is_err() {
+        if inputs.send(input).is_err() {
             return;
         }
     }

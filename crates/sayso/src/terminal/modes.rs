@@ -49,7 +49,7 @@ impl Modes {
     }
 
     /// False once a panic has switched them off.
-    pub fn are_on(&self) -> bool {
+    pub fn are_on() -> bool {
         entered().is_some()
     }
 }
