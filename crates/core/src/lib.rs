@@ -4,4 +4,5 @@
 
 pub mod agent;
 pub mod event;
+pub mod grammar;
 pub mod language;

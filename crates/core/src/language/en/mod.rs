@@ -1,1 +1,6 @@
 //! English.
+
+pub(crate) mod phrases;
+mod phrases_commands;
+mod phrases_plan;
+mod phrases_replies;

@@ -1,0 +1,126 @@
+//! Commands that hold whenever they are said.
+
+use serde::{Deserialize, Serialize};
+
+use super::lexicon::Lexicon;
+use super::matcher::Matcher;
+use super::phrasebook::Meaning::{self, Built};
+use super::phrasebook::PHRASEBOOK;
+use super::spelling::spelled_word;
+use super::utterance::Utterance;
+use crate::agent::Profile;
+use crate::language::Language;
+
+/// The command that the whole utterance is. `None` is an ordinary request.
+pub fn command(utterance: &str, names: &Names) -> Option<Command> {
+    let utterance = Utterance::new(utterance);
+    let mut agents = Lexicon::default();
+    for agent in names.agents {
+        let spellings =
+            [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases);
+        agents.add(&agent.name, spellings.map(String::as_str));
+    }
+    Matcher { utterance: &utterance, names: agents, projects: Lexicon::of(names.projects) }
+        .look_up(&PHRASEBOOK.commands)
+}
+
+/// What a command may name.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Names<'a> {
+    pub agents: &'a [Profile],
+    pub projects: &'a [String],
+}
+
+/// Each `agent` is a [`Profile::name`]. Each `request` is in the user's own spelling, and never empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Command {
+    /// Cancels the work.
+    Stop,
+    StopTalking,
+    GoOn,
+    Repeat,
+    Slower,
+    Faster,
+    NormalSpeed,
+    /// Pauses the voice while the work goes on.
+    Wait,
+    Status,
+    DoThatNow,
+    ShowQueue,
+    ClearQueue,
+    WhatDidYouHear,
+    ScratchThat,
+    ReadError,
+    ReadCommand,
+    SpellIt,
+    Verbose(bool),
+    /// `None` detects the language.
+    SetLanguage(Option<Language>),
+    SetSensitivity(Sensitivity),
+    NewConversation,
+    StopListening,
+    StartListening,
+    Help,
+    ListRules,
+    RevokeRules,
+    /// The right spelling of a word that was just misheard.
+    Spelling {
+        word: String,
+    },
+    /// For one turn.
+    Ask {
+        agent: String,
+        request: String,
+    },
+    AskBare {
+        agent: String,
+    },
+    /// Until [`Command::BackToDefault`].
+    Switch {
+        agent: String,
+        request: Option<String>,
+    },
+    /// Like a switch, and the agent takes up the work in hand.
+    HandOver {
+        agent: String,
+    },
+    BackToDefault,
+    /// Picks up a conversation that was begun in the agent's own terminal.
+    ContinueNative {
+        agent: Option<String>,
+    },
+    /// The matching entry of [`Names::projects`], or else the words as they were said.
+    SwitchProject {
+        name: String,
+    },
+    Plan {
+        request: Option<String>,
+    },
+}
+
+/// How readily a sound counts as the user speaking.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sensitivity {
+    #[default]
+    Normal,
+    Conservative,
+}
+
+pub(crate) const ASK: Meaning<Command> = Built(|found| {
+    let agent = found.name()?;
+    Some(match found.text() {
+        Some(request) => Command::Ask { agent, request },
+        None => Command::AskBare { agent },
+    })
+});
+pub(crate) const SWITCH: Meaning<Command> =
+    Built(|found| Some(Command::Switch { agent: found.name()?, request: found.text() }));
+pub(crate) const HAND_OVER: Meaning<Command> = Built(|found| Some(Command::HandOver { agent: found.name()? }));
+pub(crate) const CONTINUE_NATIVE: Meaning<Command> =
+    Built(|found| Some(Command::ContinueNative { agent: found.name() }));
+pub(crate) const SWITCH_PROJECT: Meaning<Command> =
+    Built(|found| Some(Command::SwitchProject { name: found.name().or_else(|| found.text())? }));
+pub(crate) const PLAN: Meaning<Command> = Built(|found| Some(Command::Plan { request: found.text() }));
+pub(crate) const SPELLING: Meaning<Command> =
+    Built(|found| Some(Command::Spelling { word: spelled_word(&found.text()?)? }));

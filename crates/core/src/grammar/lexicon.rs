@@ -1,0 +1,103 @@
+//! Names that are known only at run time, such as agents and projects, found by spelling or by sound.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+
+use super::sound;
+use super::utterance::{Utterance, fold};
+
+/// How far a word may sound from a name, for each sound in the name, where a wrong consonant is 100.
+const TOLERANCE: usize = 13;
+/// A word this close to two names is neither.
+const MARGIN: usize = 30;
+const LONGEST_NAME: usize = 24;
+const MOST_WORDS: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Lexicon<'a> {
+    keys: Vec<&'a str>,
+    spellings: Vec<Spelling<'a>>,
+    /// Many phrases look for a name at the same position.
+    sound_matches: RefCell<BTreeMap<usize, Vec<Mention>>>,
+}
+
+struct Spelling<'a> {
+    index: usize,
+    written: &'a str,
+    letters: Vec<char>,
+    sounds: OnceCell<Vec<u8>>,
+}
+
+/// Where a name ends in the utterance, and which it is.
+type Mention = (usize, usize);
+
+impl<'a> Lexicon<'a> {
+    /// Names that go by nothing but themselves.
+    pub fn of(names: &'a [impl AsRef<str>]) -> Self {
+        let mut lexicon = Self::default();
+        names.iter().for_each(|name| lexicon.add(name.as_ref(), [name.as_ref()]));
+        lexicon
+    }
+
+    pub fn add(&mut self, key: &'a str, spellings: impl IntoIterator<Item = &'a str>) {
+        let index = self.keys.len();
+        self.keys.push(key);
+        for written in spellings {
+            let letters = fold(written);
+            if !letters.is_empty() {
+                self.spellings.push(Spelling { index, written, letters, sounds: OnceCell::new() });
+            }
+        }
+    }
+
+    pub fn key(&self, index: usize) -> &'a str {
+        self.keys[index]
+    }
+
+    /// The names that start at `at`: spelled ones first, the longest leading, then those that sound nearest.
+    pub fn find(&self, utterance: &Utterance, at: usize, by_sound: bool) -> Vec<Mention> {
+        let spelled = |spelling: &Spelling| {
+            let end = at + spelling.letters.len();
+            let said = utterance.letters.get(at..end)?.iter().map(|letter| &letter.value);
+            (said.eq(&spelling.letters) && utterance.is_boundary(end)).then_some((end, spelling.index))
+        };
+        let mut mentions: Vec<_> = self.spellings.iter().filter_map(spelled).collect();
+        mentions.sort_by_key(|(end, _)| std::cmp::Reverse(*end));
+        if by_sound && !self.spellings.is_empty() {
+            let mut known = self.sound_matches.borrow_mut();
+            mentions.extend(known.entry(at).or_insert_with(|| self.sounding_like(utterance, at)).iter());
+        }
+        mentions
+    }
+
+    fn sounding_like(&self, utterance: &Utterance, at: usize) -> Vec<Mention> {
+        let ends = (at + 1..=utterance.len()).take(LONGEST_NAME).filter(|&end| utterance.is_boundary(end));
+        let is_short = |end: &usize| utterance.words(at..*end).count() <= MOST_WORDS;
+        let nearest =
+            |end| self.nearest(&sound::of(utterance, at..end)).map(|(distance, index)| (distance, (end, index)));
+        let mut mentions: Vec<_> = ends.take_while(is_short).filter_map(nearest).collect();
+        mentions.sort_unstable();
+        mentions.into_iter().map(|(_, mention)| mention).collect()
+    }
+
+    fn nearest(&self, heard: &[u8]) -> Option<(usize, usize)> {
+        let distances: Vec<_> = (self.spellings.iter())
+            .filter(|spelling| !spelling.sounds().is_empty() && spelling.sounds().len().abs_diff(heard.len()) <= 2)
+            .map(|spelling| (sound::distance(heard, spelling.sounds()), spelling))
+            .collect();
+        let close = distances.iter().filter(|(distance, spelling)| *distance <= TOLERANCE * spelling.sounds().len());
+        let (best, spelling) = close.min_by_key(|(distance, _)| *distance)?;
+        let is_clear =
+            distances.iter().all(|(distance, other)| other.index == spelling.index || *distance > best + MARGIN);
+        is_clear.then_some((*best, spelling.index))
+    }
+}
+
+impl Spelling<'_> {
+    fn sounds(&self) -> &[u8] {
+        self.sounds.get_or_init(|| {
+            let name = Utterance::new(self.written);
+            sound::of(&name, 0..name.len())
+        })
+    }
+}

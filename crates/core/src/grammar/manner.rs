@@ -1,0 +1,34 @@
+//! What kind of talk an utterance is, when it is no command.
+
+use super::lexicon::Lexicon;
+use super::matcher::{Matcher, is};
+use super::utterance::Utterance;
+
+/// While work runs: whether this corrects or constrains it, rather than asks for something new.
+pub fn is_correction(utterance: &str) -> bool {
+    is("correction", utterance) && !is_small_talk(utterance)
+}
+
+/// Whether this asks something rather than orders something. "Can you add a test?" is an order.
+pub fn is_question(utterance: &str) -> bool {
+    let utterance = Utterance::new(utterance);
+    let is = |rule| Matcher::new(&utterance).whole(rule).is_some();
+    !is("polite-order") && (utterance.has_question_mark() || is("question"))
+}
+
+/// Whether this is only a greeting, thanks or the like.
+pub fn is_small_talk(utterance: &str) -> bool {
+    is("small-talk", utterance)
+}
+
+/// Whether this is only the noise that a listener makes to mean "keep going".
+pub fn is_murmur(utterance: &str) -> bool {
+    is("murmur", utterance)
+}
+
+/// The rest of an utterance that opens or closes by addressing one of `wake_words`. It is empty for a bare call.
+pub fn strip_wake_word(utterance: &str, wake_words: &[String]) -> Option<String> {
+    let utterance = Utterance::new(utterance);
+    let found = Matcher { names: Lexicon::of(wake_words), ..Matcher::new(&utterance) }.whole("addressed")?;
+    Some(found.text().unwrap_or_default())
+}

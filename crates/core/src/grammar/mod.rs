@@ -1,0 +1,31 @@
+//! Works out whether an utterance is meant for sayso itself, in any language that it speaks.
+//!
+//! A command is a whole utterance, never a part of one. In doubt the words are a request, because a missed command
+//! costs a sentence while a false one loses a request or kills work. The phrases are data, in
+//! `language/*/phrases*.rs`, written in the notation that `pattern.rs` describes.
+
+mod command;
+mod echo;
+mod lexicon;
+mod manner;
+mod matcher;
+mod pattern;
+pub(crate) mod phrasebook;
+mod plan;
+mod reply;
+mod sound;
+mod spelling;
+mod utterance;
+
+pub use command::{Command, Names, Sensitivity, command};
+pub use echo::is_echo;
+pub use manner::{is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};
+pub use plan::{Place, PlanCommand, Step, plan_command};
+pub use reply::{Reply, reply};
+
+/// The meanings that are built from what a phrase captured, for the phrase tables to name.
+pub(crate) mod meanings {
+    pub(crate) use super::command::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
+    pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};
+    pub(crate) use super::reply::{NO_INSTEAD, YES_BUT};
+}
