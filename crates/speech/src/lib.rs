@@ -1,14 +1,21 @@
 //! Listening and speaking, on this machine. Knows nothing of agents or rooms.
 
+mod detector;
 mod error;
 mod http;
 mod language;
+mod lexicon;
+mod listening;
 mod models;
+mod recognition;
 mod scheduler;
 
+pub use detector::Sensitivity;
 pub use error::Error;
 pub use language::Language;
+pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};
+pub use recognition::{Recognizer, RecognizerSettings, Server};
 pub use scheduler::{Cancel, Priority, Scheduler, Slot};
 
 /// Audio between the parts is mono `f32` at this rate, unless it carries its own.

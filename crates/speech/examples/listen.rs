@@ -1,0 +1,148 @@
+//! Feeds clips through the listener and prints word error, splits and where the time goes.
+//!
+//!     cargo run --release -p sayso-speech --example listen -- [--live | --whole] [--model NAME] [--hints A,B] FOLDER...
+//!
+//! Each folder holds 16 kHz mono WAV files and a `transcripts.tsv` with the columns `file` and `text`. Clips are fed
+//! as fast as they can be heard, which is the worst case for splits. `--live` feeds them in real time and adds the
+//! timings; `--whole` transcribes each in one piece instead, for comparison.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use sayso_speech::{
+    Hearing, Language, ListenSettings, Listener, Models, RATE, Recognizer, RecognizerSettings, Scheduler,
+};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+fn main() -> Outcome<()> {
+    let (mut live, mut whole, mut hints, mut folders) = (false, false, Vec::new(), Vec::new());
+    let mut settings = RecognizerSettings { language: ENGLISH, ..Default::default() };
+    let mut arguments = env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--live" => live = true,
+            "--whole" => whole = true,
+            "--model" => settings.model = arguments.next(),
+            "--hints" => hints = arguments.next().unwrap_or_default().split(',').map(String::from).collect(),
+            _ => folders.push(PathBuf::from(argument)),
+        }
+    }
+    let models = Models::new(env::var_os("SAYSO_MODELS").map(PathBuf::from), |_| ())?;
+    let recognizer = Recognizer::load(&models, &settings)?;
+
+    for folder in folders {
+        let (mut errors, mut total, mut split, mut timings) = (0, 0, 0, Vec::new());
+        for (file, said) in english_clips(&folder)? {
+            let clip = read_trimmed(&folder.join(&file))?;
+            let (pieces, timing) = if whole {
+                (vec![recognizer.transcribe_with_hints(&clip, ENGLISH, &hints)?], None)
+            } else {
+                listen(&recognizer, &hints, &clip, live)?
+            };
+            let wrong = strsim::generic_levenshtein(&words(&said), &words(&pieces.join(" ")));
+            (errors, total) = (errors + wrong, total + words(&said).len());
+            split += usize::from(pieces.len() > 1);
+            println!("{file}: {wrong} wrong: {}", pieces.join(" | "));
+            if let Some(timing) = timing.filter(|_| live) {
+                println!("    {}", describe(|stage| timing[stage]));
+                timings.push(timing);
+            }
+        }
+        println!("{}: {:.1}% word error, {split} split", folder.display(), 100.0 * errors as f64 / total as f64);
+        if !timings.is_empty() {
+            println!("medians: {}", describe(|stage| median(timings.iter().map(|timing| timing[stage]).collect())));
+        }
+    }
+    Ok(())
+}
+
+const ENGLISH: Option<Language> = Some(Language::English);
+const STAGES: [&str; 4] = ["first word to Started", "last word to its text", "of which the last pass", "to Final"];
+/// What is kept before a clip's first loud sample and after its last, as in `bench/rig.py`.
+const MARGIN: Duration = Duration::from_millis(50);
+const CHUNK: usize = RATE as usize / 50;
+
+type Timing = [Duration; STAGES.len()];
+
+fn listen(
+    recognizer: &Recognizer,
+    hints: &[String],
+    clip: &[f32],
+    live: bool,
+) -> Outcome<(Vec<String>, Option<Timing>)> {
+    let (sender, events) = mpsc::channel();
+    let settings = ListenSettings { language: ENGLISH, ..Default::default() };
+    let listener = Listener::start(recognizer.clone(), Scheduler::new(), settings, move |hearing| {
+        let _ = sender.send((Instant::now(), hearing));
+    });
+    listener.set_hints(hints.to_vec());
+
+    let lead_in = RATE as usize / 2;
+    let audio = [&vec![0.0; lead_in], clip, &vec![0.0; 3 * RATE as usize]].concat();
+    let start = Instant::now();
+    let time_of = |sample: usize| start + Duration::from_secs(sample as u64) / RATE;
+    if live {
+        for (index, chunk) in audio.chunks(CHUNK).enumerate() {
+            thread::sleep(time_of((index + 1) * CHUNK).saturating_duration_since(Instant::now()));
+            listener.feed(chunk);
+        }
+    } else {
+        listener.feed(&audio);
+    }
+    listener.end_of_input();
+
+    let (first_word, last_word) = (time_of(lead_in) + MARGIN, time_of(lead_in + clip.len()) - MARGIN);
+    let (mut pieces, mut started, mut texted, mut timing) = (Vec::new(), None, start, None);
+    loop {
+        match events.recv()? {
+            (at, Hearing::Started { .. }) => started = started.or(Some(at)),
+            (at, Hearing::Partial(_)) => texted = at,
+            (at, Hearing::Final { text, recognition, .. }) => {
+                pieces.push(text);
+                timing = started.map(|started| [started - first_word, texted - last_word, recognition, at - last_word]);
+            }
+            (_, Hearing::Trouble(message)) => return Err(message.into()),
+            (_, Hearing::Ended) => return Ok((pieces, timing)),
+            (_, Hearing::Level(_) | Hearing::Discarded) => {}
+        }
+    }
+}
+
+fn english_clips(folder: &Path) -> Outcome<Vec<(String, String)>> {
+    let table = fs::read_to_string(folder.join("transcripts.tsv"))?;
+    let mut rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let header = rows.next().unwrap_or_default();
+    let cell = |row: &[&str], name| Some(row.get(header.iter().position(|title| *title == name)?)?.to_string());
+    let english = rows.filter(|row| cell(row, "language").is_none_or(|language| language == "en"));
+    Ok(english.filter_map(|row| cell(&row, "file").zip(cell(&row, "text"))).collect())
+}
+
+fn read_trimmed(path: &Path) -> Outcome<Vec<f32>> {
+    let samples: Vec<f32> =
+        hound::WavReader::open(path)?.samples::<i16>().map(|s| s.unwrap() as f32 / 32768.0).collect();
+    let floor = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak)) / 20.0;
+    let is_loud = |sample: &f32| sample.abs() > floor;
+    let loud = samples.iter().position(is_loud).zip(samples.iter().rposition(is_loud));
+    let (first, last) = loud.ok_or_else(|| format!("{} is silent", path.display()))?;
+    let margin = (MARGIN * RATE).as_secs() as usize;
+    Ok(samples[first.saturating_sub(margin)..(last + margin).min(samples.len())].to_vec())
+}
+
+fn words(text: &str) -> Vec<String> {
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && !"_'".contains(letter));
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn describe(time: impl Fn(usize) -> Duration) -> String {
+    Vec::from_iter(STAGES.iter().enumerate().map(|(stage, name)| format!("{name} {} ms", time(stage).as_millis())))
+        .join(", ")
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}

@@ -1,0 +1,47 @@
+//! What the listener knows of each language. Every entry is written as [`plain`] gives it.
+
+mod en;
+mod ko;
+
+use crate::Language;
+
+pub(crate) struct Lexicon {
+    /// Last words that leave a sentence hanging.
+    pub dangling: &'static [&'static str],
+    /// Last words that leave a statement hanging, but can close a question: "what does it belong to?"
+    pub stranded: &'static [&'static str],
+    /// Last words that more often lead on than close.
+    pub leaning: &'static [&'static str],
+    /// Endings of a last word that leave a sentence hanging.
+    pub dangling_suffixes: &'static [&'static str],
+    /// Endings of a last word that more often lead on than close.
+    pub leaning_suffixes: &'static [&'static str],
+    /// Endings of a last word that close a sentence, whatever its punctuation.
+    pub closing_suffixes: &'static [&'static str],
+    /// Last words that are complete although the lists above say otherwise.
+    pub idioms: &'static [&'static str],
+    /// First words of a clause that needs another after it.
+    pub openers: &'static [&'static str],
+    /// Whole utterances that refuse or halt, which are never kept waiting.
+    pub refusals: &'static [&'static str],
+    /// Hints for recognition while a question is open.
+    pub answers: &'static [&'static str],
+    /// Sentences that Whisper learnt from subtitles and writes for noise. Nobody says them to an agent.
+    pub sign_offs: &'static [&'static str],
+    /// What Whisper writes for noise, but people also say.
+    pub phantoms: &'static [&'static str],
+}
+
+pub(crate) fn of(language: Language) -> &'static Lexicon {
+    match language {
+        Language::English => &en::LEXICON,
+        Language::Korean => &ko::LEXICON,
+    }
+}
+
+/// Lower-case words with single spaces and no punctuation but apostrophes.
+pub(crate) fn plain(text: &str) -> String {
+    let text = text.to_lowercase().replace('’', "'");
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
+    words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,241 @@
+//! The listener's thread: gives the turn its frames and a clock, and carries out its effects.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant, SystemTime};
+
+use crossbeam_channel::{Receiver, RecvError, never, select_biased};
+
+use super::ending::Manners;
+use super::passes::{Job, Outcome, Passes};
+use super::turn::{Effect, Turn};
+use super::{Hearing, Input, ListenSettings};
+use crate::detector::{self, Detector, FRAME};
+use crate::{Error, Language, RATE, Recognizer, Scheduler, lexicon};
+
+pub(super) struct Driver {
+    turn: Turn,
+    detector: Detector,
+    passes: Passes,
+    recognizer: Recognizer,
+    settings: ListenSettings,
+    hints: Vec<String>,
+    muted: bool,
+    /// Less than a frame, waiting for the rest.
+    spare: Vec<f32>,
+    /// How far the audio has run ahead of the clock.
+    lead: Duration,
+    last_arrival: Instant,
+    /// When a frame of silence is made up, unless audio comes first.
+    next_tick: Instant,
+    meter: Meter,
+    backlog: Arc<AtomicUsize>,
+    tell: Box<dyn Fn(Hearing) + Send>,
+}
+
+impl Driver {
+    pub fn new(
+        recognizer: Recognizer,
+        scheduler: Scheduler,
+        settings: ListenSettings,
+        backlog: Arc<AtomicUsize>,
+        tell: Box<dyn Fn(Hearing) + Send>,
+    ) -> Self {
+        let closing_word = settings.closing_word.clone().filter(|word| !lexicon::plain(word).is_empty());
+        let manners = Manners { patience: settings.patience, closing_word, expecting_answer: false };
+        Self {
+            turn: Turn::new(manners, recognizer.pace()),
+            detector: Detector::new(settings.sensitivity),
+            passes: Passes::new(scheduler),
+            recognizer,
+            settings,
+            hints: Vec::new(),
+            muted: false,
+            spare: Vec::new(),
+            lead: Duration::ZERO,
+            last_arrival: Instant::now(),
+            next_tick: Instant::now(),
+            meter: Meter::default(),
+            backlog,
+            tell,
+        }
+    }
+
+    pub fn run(mut self, inputs: &Receiver<Input>) {
+        loop {
+            let outcome = self.passes.outcome().unwrap_or_else(never);
+            let tick = if self.turn.is_open() { crossbeam_channel::at(self.next_tick) } else { never() };
+            select_biased! {
+                recv(outcome) -> outcome => self.take_outcome(outcome),
+                recv(inputs) -> input => match input {
+                    Ok(input) => self.take_input(input),
+                    Err(RecvError) => return,
+                },
+                recv(tick) -> _ => {
+                    self.next_tick += duration_of(FRAME);
+                    self.step(&[], Instant::now());
+                }
+            }
+        }
+    }
+
+    fn take_input(&mut self, input: Input) {
+        match input {
+            Input::Audio { samples, arrived } => self.take_audio(&samples, arrived),
+            Input::End => {
+                self.finish();
+                (self.tell)(Hearing::Ended);
+            }
+            Input::Muted(muted) => {
+                self.muted = muted;
+                if self.is_deaf() {
+                    self.finish();
+                }
+            }
+            Input::Held(held) => {
+                if std::mem::replace(&mut self.turn.held, held) && !held {
+                    self.finish();
+                }
+            }
+            Input::Expecting(expecting) => self.turn.manners.expecting_answer = expecting,
+            Input::Language(language) => self.settings.language = language,
+            Input::Sensitivity(sensitivity) => self.detector.sensitivity = sensitivity,
+            Input::Recognizer(recognizer) => (self.turn.pace, self.recognizer) = (recognizer.pace(), recognizer),
+            Input::Hints(hints) => self.hints = hints,
+            Input::Nothing => {}
+        }
+    }
+
+    fn take_audio(&mut self, samples: &[f32], arrived: Instant) {
+        if samples.is_empty() {
+            return;
+        }
+        // Time is counted generously, so that neither a fast sound card nor one burst makes live audio seem recorded.
+        let passed = arrived.saturating_duration_since(self.last_arrival).mul_f32(1.5);
+        self.lead = (self.lead.saturating_sub(passed) + duration_of(samples.len())).min(RECORDED * 2);
+        self.last_arrival = arrived;
+        if !self.is_deaf() {
+            let mut audio = std::mem::take(&mut self.spare);
+            audio.extend(samples);
+            let (frames, spare) = audio.as_chunks::<FRAME>();
+            for (index, frame) in frames.iter().enumerate() {
+                let age = duration_of(audio.len() - index * FRAME).min(OLDEST);
+                self.step(frame, arrived.checked_sub(age).unwrap_or(arrived));
+            }
+            self.spare = spare.to_vec();
+        }
+        self.backlog.fetch_sub(samples.len(), Ordering::Relaxed);
+        self.next_tick = Instant::now() + STALL;
+    }
+
+    fn step(&mut self, samples: &[f32], began: Instant) {
+        // A recording's pauses fly by. Its passes are waited for, as if they took no time, or its turns would merge.
+        self.wait_while(|driver| driver.lead >= RECORDED || driver.turn.is_undecided());
+        let frame = detector::padded(samples);
+        let verdict = self.detector.judge(&frame);
+        self.turn.frame(&frame, verdict, began);
+        self.carry_out();
+        if let Some(level) = self.meter.add(verdict.level) {
+            (self.tell)(Hearing::Level(level));
+        }
+    }
+
+    fn finish(&mut self) {
+        let spare = std::mem::take(&mut self.spare);
+        if !spare.is_empty() {
+            self.step(&spare, self.last_arrival);
+        }
+        self.turn.finish();
+        self.carry_out();
+        self.wait_while(|driver| driver.turn.is_open());
+        if std::mem::take(&mut self.meter).shown > 0.0 {
+            (self.tell)(Hearing::Level(0.0));
+        }
+    }
+
+    fn is_deaf(&self) -> bool {
+        self.muted && !self.turn.held
+    }
+
+    fn wait_while(&mut self, condition: impl Fn(&Self) -> bool) {
+        while let Some(outcome) = self.passes.outcome().filter(|_| condition(self)) {
+            self.take_outcome(outcome.recv());
+        }
+    }
+
+    fn take_outcome(&mut self, outcome: Result<Outcome, RecvError>) {
+        self.passes.stop();
+        match outcome {
+            Ok(Ok((heard, took))) => self.turn.heard(heard, took),
+            Ok(Err(error)) => self.turn.failed(error.to_string()),
+            Err(RecvError) => self.turn.failed("recognition has stopped working. Restart sayso".to_owned()),
+        }
+        self.carry_out();
+    }
+
+    fn carry_out(&mut self) {
+        self.passes.set_awaited(self.turn.is_awaited());
+        while let Some(effect) = self.turn.next_effect() {
+            match effect {
+                Effect::Tell(hearing) => (self.tell)(hearing),
+                Effect::Hear { samples, window } => {
+                    let (recognizer, language) = (self.recognizer.clone(), self.settings.language);
+                    let (hints, asked) = (self.all_hints(), Instant::now());
+                    self.passes.start(Job { recognizer, samples, window, language, hints, asked });
+                }
+                Effect::Abandon => self.passes.stop(),
+                Effect::Recorded(samples) => {
+                    if let Some(Err(error)) = self.settings.keep_audio.as_deref().map(|folder| keep(folder, samples)) {
+                        (self.tell)(Hearing::Trouble(error.to_string()));
+                    }
+                }
+            }
+        }
+    }
+
+    fn all_hints(&self) -> Vec<String> {
+        let spoken = |language: &Language| self.settings.language.is_none_or(|chosen| chosen == *language);
+        let languages = Language::ALL.into_iter().filter(spoken).filter(|_| self.turn.manners.expecting_answer);
+        let answers = languages.flat_map(|language| lexicon::of(language).answers).map(|&word| word.to_owned());
+        answers.chain(self.settings.closing_word.clone()).chain(self.hints.iter().cloned()).collect()
+    }
+}
+
+/// Without audio for this long, the stream has stopped, and counts as silence.
+const STALL: Duration = Duration::from_millis(400);
+/// Audio this far ahead of the clock is a recording.
+const RECORDED: Duration = Duration::from_secs(1);
+/// A large chunk was not spoken over the time that it would take to play, but handed over at once.
+const OLDEST: Duration = Duration::from_millis(250);
+
+fn duration_of(samples: usize) -> Duration {
+    Duration::from_secs(samples as u64) / RATE
+}
+
+fn keep(folder: &Path, samples: Vec<f32>) -> Result<(), Error> {
+    std::fs::create_dir_all(folder).map_err(|error| {
+        Error::File(format!("cannot keep audio in {}: {error}. Choose another folder", folder.display()))
+    })?;
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+    std::fs::write(folder.join(format!("{now}.wav")), crate::recognition::server::wav(&samples).unwrap_or_default())
+        .map_err(|error| Error::File(error.to_string()))
+}
+
+/// The louder of every two frames, in twentieths of a scale from -60 dB to full.
+#[derive(Default)]
+struct Meter {
+    first: Option<f32>,
+    shown: f32,
+}
+
+impl Meter {
+    fn add(&mut self, level: f32) -> Option<f32> {
+        let Some(first) = self.first.take() else {
+            self.first = Some(level);
+            return None;
+        };
+        let scaled = ((1.0 + level.max(first).log10() / 3.0).clamp(0.0, 1.0) * 20.0).round() / 20.0;
+        (std::mem::replace(&mut self.shown, scaled) != scaled).then_some(scaled)
+    }
+}

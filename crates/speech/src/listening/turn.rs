@@ -1,0 +1,245 @@
+//! When an utterance begins, when its audio is heard, and when it ends.
+//!
+//! A state machine: frames and the results of passes go in, effects come out. Its only time is the audio's own.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use super::Hearing;
+use super::ending::Manners;
+use super::transcript::{Transcript, Window};
+use crate::RATE;
+use crate::detector::{FRAME, Sound, Verdict, samples_in};
+use crate::recognition::{Heard, Pace};
+
+#[derive(Debug)]
+pub(super) struct Turn {
+    pub manners: Manners,
+    pub pace: Pace,
+    /// Push-to-talk: no silence ends the utterance.
+    pub held: bool,
+    /// The last frames that no utterance has taken. The detector is always a little late for a word's first sound.
+    lead_in: VecDeque<[f32; FRAME]>,
+    open: Option<Utterance>,
+    effects: VecDeque<Effect>,
+}
+
+#[derive(Debug)]
+pub(super) enum Effect {
+    Tell(Hearing),
+    /// Start a pass, and answer with [`Turn::heard`] or [`Turn::failed`]. One runs at a time.
+    Hear {
+        samples: Vec<f32>,
+        window: Window,
+    },
+    /// Drop the pass, and do not answer for it.
+    Abandon,
+    /// The audio of the `Final` that follows, with its long pauses shortened.
+    Recorded(Vec<f32>),
+}
+
+impl Turn {
+    pub fn new(manners: Manners, pace: Pace) -> Self {
+        Self { manners, pace, held: false, lead_in: VecDeque::new(), open: None, effects: VecDeque::new() }
+    }
+
+    /// `began` is when the frame's first sample was spoken. It is only copied into events.
+    pub fn frame(&mut self, samples: &[f32; FRAME], verdict: Verdict, began: Instant) {
+        if self.open.is_none() && verdict.sound == Sound::Voice {
+            self.open = Some(Utterance::new(began));
+            self.effects.push_back(Effect::Tell(Hearing::Started { at: began }));
+        }
+        let Some(open) = &mut self.open else { return self.set_aside(samples) };
+        if verdict.sound == Sound::Voice || verdict.sound == Sound::Faint && open.silence < PAUSE_KEPT {
+            open.tape.extend(self.lead_in.drain(..).flatten());
+            open.add_voice(samples, verdict.level, began);
+        } else {
+            open.silence += FRAME;
+            if open.silence <= PAUSE_KEPT {
+                open.tape.extend(samples);
+            } else {
+                self.set_aside(samples);
+            }
+        }
+        self.advance();
+    }
+
+    pub fn heard(&mut self, heard: Heard, took: Duration) {
+        let Some(open) = &mut self.open else { return };
+        let Some(window) = open.pass.take() else { return };
+        let before = open.transcript.text();
+        open.transcript.accept(&window, heard);
+        (open.recognition, open.failure) = (took, None);
+        let text = open.transcript.text();
+        if text != before {
+            self.effects.push_back(Effect::Tell(Hearing::Partial(text)));
+        }
+        self.advance();
+    }
+
+    pub fn failed(&mut self, message: String) {
+        let Some(open) = &mut self.open else { return };
+        let Some(window) = open.pass.take() else { return };
+        open.failure = Some((window.audio.end, message));
+        self.advance();
+    }
+
+    /// Ends the utterance as soon as all of it has been heard.
+    pub fn finish(&mut self) {
+        self.lead_in.clear();
+        if let Some(open) = &mut self.open {
+            open.finishing = true;
+            self.advance();
+        }
+    }
+
+    pub fn next_effect(&mut self) -> Option<Effect> {
+        self.effects.pop_front()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Whether the speaker may have finished, so that the running pass is what they wait for.
+    pub fn is_awaited(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.has_paused(self.pace))
+    }
+
+    /// Whether the next frame must wait for the running pass, without which it is not known whose frame it is.
+    pub fn is_undecided(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.pass.is_some() && (open.finishing || open.silence >= UNDECIDED))
+    }
+
+    fn set_aside(&mut self, samples: &[f32; FRAME]) {
+        if self.lead_in.len() == LEAD_IN / FRAME {
+            self.lead_in.pop_front();
+        }
+        self.lead_in.push_back(*samples);
+    }
+
+    fn advance(&mut self) {
+        let Some(open) = &mut self.open else { return };
+        let at_limit = open.tape.len() >= LONGEST + if open.has_paused(self.pace) { 0 } else { LIMIT_GRACE };
+        // A sound that passes for a voice but yields no words must not hold the turn open.
+        open.finishing |= at_limit || !self.held && open.transcript.wordless() >= WORDLESS;
+
+        if let Some(window) = open.next_window(self.pace) {
+            if open.pass.replace(window.clone()).is_some() {
+                self.effects.push_back(Effect::Abandon);
+            }
+            self.effects.push_back(Effect::Hear { samples: open.tape[window.audio.clone()].to_vec(), window });
+        }
+        if open.pass.is_some() || !open.has_paused(self.pace) {
+            return;
+        }
+        let wait = || samples_in(self.manners.wait_after(&open.transcript.text(), open.transcript.doubt()));
+        if open.finishing || !self.held && open.silence >= wait() {
+            self.close(at_limit);
+        }
+    }
+
+    fn close(&mut self, at_limit: bool) {
+        let Some(Utterance { transcript, tape, failure, began, ended, recognition, .. }) = self.open.take() else {
+            return;
+        };
+        let text = self.manners.without_closing_word(&transcript.text()).to_owned();
+        match (failure, transcript.language()) {
+            // Half a request can mean the opposite of the whole, so it is shown but not acted on.
+            (Some((_, message)), _) => {
+                let lost = if text.is_empty() { String::new() } else { format!(". Only this was heard: {text}") };
+                self.effects.extend([Hearing::Trouble(message + &lost), Hearing::Discarded].map(Effect::Tell));
+            }
+            (None, Some(language)) if !text.is_empty() => {
+                self.effects.push_back(Effect::Recorded(tape));
+                self.effects.push_back(Effect::Tell(Hearing::Final { text, language, began, ended, recognition }));
+                if at_limit {
+                    let minutes = LONGEST / RATE as usize / 60;
+                    let notice = format!("one request holds {minutes} minutes of speech. What follows is the next one");
+                    self.effects.push_back(Effect::Tell(Hearing::Trouble(notice)));
+                }
+            }
+            (None, _) => self.effects.push_back(Effect::Tell(Hearing::Discarded)),
+        }
+    }
+}
+
+const LEAD_IN: usize = samples_in(320);
+/// The rest of a longer pause is left out, since the encoder would be as slow over it as over speech.
+const PAUSE_KEPT: usize = samples_in(256);
+/// Less voice than this is a click.
+const LEAST_VOICE: usize = samples_in(96);
+/// Speech that resumes sooner than this, and before its first part has been heard, simply continues it.
+const UNDECIDED: usize = samples_in(1000);
+const WORDLESS: usize = samples_in(4000);
+const LONGEST: usize = samples_in(5 * 60 * 1000);
+/// How long a gap to cut at is waited for, once the limit is reached.
+const LIMIT_GRACE: usize = samples_in(15_000);
+
+#[derive(Debug)]
+struct Utterance {
+    tape: Vec<f32>,
+    transcript: Transcript,
+    pass: Option<Window>,
+    /// Where the last pass ended, if it failed, and why.
+    failure: Option<(usize, String)>,
+    voice: usize,
+    voice_end: usize,
+    silence: usize,
+    usual_level: f32,
+    /// The last frame was much quieter than those before, as between two words.
+    in_dip: bool,
+    finishing: bool,
+    began: Instant,
+    ended: Instant,
+    recognition: Duration,
+}
+
+impl Utterance {
+    fn new(began: Instant) -> Self {
+        Self {
+            tape: Vec::new(),
+            transcript: Transcript::default(),
+            pass: None,
+            failure: None,
+            voice: 0,
+            voice_end: 0,
+            silence: 0,
+            usual_level: 0.0,
+            in_dip: false,
+            finishing: false,
+            began,
+            ended: began,
+            recognition: Duration::ZERO,
+        }
+    }
+
+    fn add_voice(&mut self, samples: &[f32; FRAME], level: f32, began: Instant) {
+        self.tape.extend(samples);
+        (self.voice, self.voice_end, self.silence) = (self.voice + FRAME, self.tape.len(), 0);
+        self.in_dip = level < self.usual_level * 0.3;
+        self.usual_level += (level - self.usual_level) * 0.1;
+        self.ended = began + Duration::from_secs(FRAME as u64) / RATE;
+    }
+
+    fn has_paused(&self, pace: Pace) -> bool {
+        self.finishing || self.silence >= pace.gap
+    }
+
+    /// The pass that should start now, in place of any that is running.
+    fn next_window(&self, pace: Pace) -> Option<Window> {
+        let settled = self.failure.as_ref().map_or(self.transcript.heard_to(), |(end, _)| *end);
+        let covered = self.pass.as_ref().map_or(settled, |window| window.audio.end);
+        if self.voice < LEAST_VOICE || self.voice_end <= covered {
+            return None;
+        }
+        let window = || self.transcript.window(self.tape.len(), pace.window);
+        if self.has_paused(pace) {
+            // A running pass is left to finish only if it spares the last one a longer window.
+            return Some(window()).filter(|window| self.pass.is_none() || window.audio.len() <= pace.window);
+        }
+        // In a silence it is better to wait for the gap: a pass begun now could hold up the one that counts.
+        let due = if self.in_dip { pace.step } else { pace.step * 4 / 3 };
+        (self.pass.is_none() && self.silence == 0 && self.tape.len() - covered >= due).then(window)
+    }
+}

@@ -1,0 +1,33 @@
+//! What this machine can spare for recognition.
+
+use std::fs;
+
+/// Whether Whisper was built to run on a graphics processor that is worth using.
+pub(super) const HAS_GPU: bool =
+    cfg!(any(feature = "cuda", feature = "vulkan", all(target_os = "macos", target_arch = "aarch64")));
+
+/// One core is left to the agent and the audio, and more than four gain little.
+pub(super) fn most_threads() -> usize {
+    physical_cores().saturating_sub(1).clamp(1, 4)
+}
+
+/// Whisper's threads spin while they wait for each other, so one that must share its core stalls them all. Agents
+/// compile things, so each pass takes only the cores that are idle when it starts.
+pub(super) fn threads_now() -> usize {
+    let others = fs::read_to_string("/proc/loadavg").ok().and_then(|load| runnable(&load)).unwrap_or(1).max(1) - 1;
+    logical_cores().saturating_sub(others + 1).clamp(1, most_threads())
+}
+
+fn logical_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn physical_cores() -> usize {
+    let paired = fs::read_to_string("/sys/devices/system/cpu/smt/active").is_ok_and(|active| active.trim() == "1");
+    if paired { logical_cores().div_ceil(2) } else { logical_cores() }
+}
+
+/// The 3 of "0.52 0.40 0.31 3/412 9001". It includes the reader.
+fn runnable(load: &str) -> Option<usize> {
+    load.split_whitespace().nth(3)?.split_once('/')?.0.parse().ok()
+}

@@ -1,0 +1,167 @@
+//! Audio in, words out.
+
+mod catalog;
+mod convert;
+mod machine;
+pub(crate) mod server;
+mod text;
+mod whisper;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use server::Server;
+
+use crate::detector::{self, samples_in};
+use crate::{Cancel, Error, Language, Models, Priority, Scheduler};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct RecognizerSettings {
+    /// A Whisper size, a repository or the path of a ggml file. `None` chooses by language and machine.
+    pub model: Option<String>,
+    /// Used instead of a local model.
+    pub server: Option<Server>,
+    /// `None` takes the cores that are idle at the time, less one, and at most four.
+    pub threads: Option<usize>,
+    /// The language that the model is chosen for. `None` stands for either.
+    pub language: Option<Language>,
+}
+
+impl RecognizerSettings {
+    /// The model that these settings lead to. A change of language needs a new recogniser only if it changes this.
+    pub fn model_name(&self) -> &str {
+        // `small` halves the errors in Korean for three times the work, so it needs three threads to be as quick.
+        let keeps_up = machine::HAS_GPU || self.threads.unwrap_or_else(machine::most_threads) >= 3;
+        match (&self.server, &self.model) {
+            (Some(server), _) => &server.model,
+            (None, Some(model)) => model,
+            (None, None) if keeps_up && self.language != Some(Language::English) => "small",
+            (None, None) => "base",
+        }
+    }
+}
+
+/// A loaded model or a server. Clones share it.
+#[derive(Clone)]
+pub struct Recognizer(Arc<Engine>);
+
+impl Recognizer {
+    /// Blocks, for minutes if the model has to be downloaded.
+    pub fn load(models: &Models, settings: &RecognizerSettings) -> Result<Self, Error> {
+        if let Some(server) = &settings.server {
+            return Ok(Self(Arc::new(Engine::Remote(server::Remote::new(server)?))));
+        }
+        if settings.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
+            return Err(Error::Model(format!("recognition needs from 1 to {MOST_THREADS} threads")));
+        }
+        let name = settings.model_name();
+        let whisper = whisper::Whisper::load(&catalog::locate(models, name)?, settings.threads)?;
+        if settings.language.is_some_and(|language| !whisper.knows(language)) {
+            return Err(Error::Model(format!(
+                "the speech model {name} knows only English. Choose one without \".en\""
+            )));
+        }
+        Ok(Self(Arc::new(Engine::Local(whisper))))
+    }
+
+    /// Takes audio of any length. Gives "" if there is no speech in it.
+    pub fn transcribe(&self, samples: &[f32], language: Option<Language>) -> Result<String, Error> {
+        self.transcribe_with_hints(samples, language, &[])
+    }
+
+    /// `hints` are words to expect, most important first. Those beyond a small budget are left out.
+    pub fn transcribe_with_hints(
+        &self,
+        samples: &[f32],
+        language: Option<Language>,
+        hints: &[String],
+    ) -> Result<String, Error> {
+        let (scheduler, cancel) = (Scheduler::new(), Cancel::new());
+        let mut parts: Vec<String> = Vec::new();
+        for stretch in detector::stretches_of_speech(samples, LONGEST_PASS) {
+            let samples = &Vec::from_iter(samples[stretch].iter().copied().map(detector::sane));
+            let pass = Pass { samples, language, hints, earlier: "", known: "", hurried: false };
+            let heard = self.hear(&pass, &scheduler, &|| Priority::Urgent, &cancel)?;
+            parts.extend(heard.map(|heard| heard.text).filter(|text| !text.is_empty()));
+        }
+        Ok(parts.join(" "))
+    }
+
+    /// `None` if it was cancelled. A pass that has to make way for more pressing work starts over afterwards.
+    pub(crate) fn hear(
+        &self,
+        pass: &Pass,
+        scheduler: &Scheduler,
+        priority: &dyn Fn() -> Priority,
+        cancel: &Cancel,
+    ) -> Result<Option<Heard>, Error> {
+        match &*self.0 {
+            Engine::Remote(remote) => remote.hear(pass).map(Some),
+            Engine::Local(whisper) => {
+                while let Some(slot) = scheduler.acquire_as(priority, cancel) {
+                    let give_up = || cancel.is_cancelled() || (priority() == Priority::Ahead && slot.should_yield());
+                    if let Some(heard) = whisper.hear(pass, &give_up)? {
+                        return Ok(Some(heard));
+                    }
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        match *self.0 {
+            Engine::Local(_) => Pace { gap: samples_in(128), step: samples_in(1400), window: samples_in(4100) },
+            // Each request may be paid for, and a long one takes hardly longer than a short one.
+            Engine::Remote(_) => Pace { gap: samples_in(250), step: samples_in(8000), window: samples_in(20_000) },
+        }
+    }
+}
+
+impl fmt::Debug for Recognizer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Recognizer").finish_non_exhaustive()
+    }
+}
+
+/// Whisper hears 30 s at most, and needs some silence after the words.
+pub(crate) const LONGEST_PASS: usize = samples_in(26_000);
+const MOST_THREADS: usize = 64;
+
+/// One hearing of a stretch of audio.
+pub(crate) struct Pass<'a> {
+    pub samples: &'a [f32],
+    pub language: Option<Language>,
+    pub hints: &'a [String],
+    /// What was said just before this audio.
+    pub earlier: &'a str,
+    /// The words that this audio is known to begin with.
+    pub known: &'a str,
+    /// Someone is waiting, so the encoder's context is cut as short as it can safely be.
+    pub hurried: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Heard {
+    /// All that the audio holds, the known words included.
+    pub text: String,
+    pub language: Language,
+    /// From 0 to 1: how unsure the model was of its last token, which is mostly a full stop.
+    pub doubt: f32,
+}
+
+/// How a recogniser is best fed while someone speaks. In samples.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Pace {
+    /// Silence after which the words so far may be the last, and are heard at once.
+    pub gap: usize,
+    /// Unbroken speech after which it is heard without waiting for a gap.
+    pub step: usize,
+    /// The most audio that one pass should cover.
+    pub window: usize,
+}
+
+enum Engine {
+    Local(whisper::Whisper),
+    Remote(server::Remote),
+}

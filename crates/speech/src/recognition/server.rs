@@ -1,0 +1,121 @@
+//! Recognition on an OpenAI-compatible server.
+
+use std::fmt;
+use std::io::{Cursor, Read};
+use std::time::Duration;
+
+use reqwest::blocking::Client;
+use reqwest::blocking::multipart::{Form, Part};
+use reqwest::{StatusCode, Url};
+use serde::Deserialize;
+
+use super::{Heard, Pass, text};
+use crate::{Error, RATE, http};
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Server {
+    /// The API's base, such as `http://localhost:8000/v1`.
+    pub url: String,
+    pub model: String,
+    pub api_key: Option<String>,
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Server").field("model", &self.model).finish_non_exhaustive()
+    }
+}
+
+pub(super) struct Remote {
+    client: Client,
+    endpoint: Url,
+    server: Server,
+}
+
+impl Remote {
+    pub fn new(server: &Server) -> Result<Self, Error> {
+        let mut endpoint =
+            Url::parse(&server.url).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+                Error::Recognition("the speech server's url must look like http://localhost:8000/v1".into())
+            })?;
+        let base = endpoint.path().trim_end_matches('/').trim_end_matches(PATH).to_owned();
+        endpoint.set_path(&format!("{}{PATH}", if base.is_empty() { "/v1" } else { &base }));
+        let client = http::client().timeout(TIMEOUT).build().map_err(|error| {
+            Error::Recognition(format!("cannot set up a connection to the speech server: {}", http::cause(&error)))
+        })?;
+        Ok(Self { client, endpoint, server: server.clone() })
+    }
+
+    /// The API cannot be told how the audio begins, so it hears the whole window afresh.
+    pub fn hear(&self, pass: &Pass) -> Result<Heard, Error> {
+        let hints = text::hint_list(pass.hints, |list| list.len() <= HINT_BYTES);
+        let mut words = self.request(pass, format!("{hints} {}", pass.earlier).trim())?;
+        if text::recites(&words, pass.hints) {
+            words = self.request(pass, "")?;
+        }
+        let words = text::spoken_words(&words, 0.0);
+        let language = pass.language.unwrap_or_else(|| text::language_of(&words));
+        Ok(Heard { text: words, language, doubt: 0.0 })
+    }
+
+    fn request(&self, pass: &Pass, prompt: &str) -> Result<String, Error> {
+        let audio = wav(pass.samples).map_err(|error| self.failed(&format!("was sent no audio ({error})")))?;
+        let file = Part::bytes(audio).file_name("speech.wav").mime_str("audio/wav").expect("a valid media type");
+        let mut form = Form::new().text("model", self.server.model.clone()).text("response_format", "json");
+        if let Some(language) = pass.language {
+            form = form.text("language", language.code());
+        }
+        if !prompt.is_empty() {
+            form = form.text("prompt", prompt.to_owned());
+        }
+        let mut request = self.client.post(self.endpoint.clone()).multipart(form.part("file", file));
+        if let Some(key) = &self.server.api_key {
+            request = request.bearer_auth(key);
+        }
+        let response = request.send().map_err(|error| {
+            self.failed(&format!("did not answer ({}). Check that it is running", http::cause(&error.without_url())))
+        })?;
+        let status = response.status();
+        if !status.is_success() {
+            // The body is left out: some servers quote the key in it.
+            return Err(self.failed(&format!("answered {status}. {}", advice(status))));
+        }
+        let reply: Reply = serde_json::from_reader(response.take(REPLY_BYTES))
+            .map_err(|_| self.failed("sent no transcript. Check that its url is that of an OpenAI-compatible API"))?;
+        Ok(reply.text)
+    }
+
+    fn failed(&self, what: &str) -> Error {
+        Error::Recognition(format!("the speech server at {} {what}", self.endpoint.origin().ascii_serialization()))
+    }
+}
+
+const PATH: &str = "/audio/transcriptions";
+const TIMEOUT: Duration = Duration::from_secs(20);
+/// Whisper reads 224 tokens of a prompt, and earlier text needs its share.
+const HINT_BYTES: usize = 400;
+const REPLY_BYTES: u64 = 256 * 1024;
+
+#[derive(Deserialize)]
+struct Reply {
+    text: String,
+}
+
+fn advice(status: StatusCode) -> &'static str {
+    match status.as_u16() {
+        401 | 403 => "Check the API key",
+        429 => "Wait a little, or check your quota",
+        400..500 => "Check its url and the model's name",
+        _ => "Check its log, or try again",
+    }
+}
+
+pub(crate) fn wav(samples: &[f32]) -> hound::Result<Vec<u8>> {
+    let format =
+        hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let mut bytes = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut bytes, format)?;
+    samples.iter().try_for_each(|sample| writer.write_sample((sample * 32768.0) as i16))?;
+    writer.finalize()?;
+    Ok(bytes.into_inner())
+}

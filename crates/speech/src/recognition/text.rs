@@ -1,0 +1,158 @@
+//! Tells what was said from what Whisper makes up.
+
+use crate::Language;
+use crate::lexicon::{self, plain};
+
+/// Above this chance of there being no speech, whatever was written is made up.
+pub(super) const NO_SPEECH: f32 = 0.6;
+/// Above this, words that Whisper is known to make up, or was told to expect, are not believed.
+pub(super) const DOUBTFUL: f32 = 0.25;
+
+/// The transcript without sound captions and stock phrases, with single spaces. Empty if no word is left.
+pub(super) fn spoken_words(transcript: &str, no_speech: f32) -> String {
+    let captionless = without_captions(transcript);
+    let mut words: Vec<&str> = captionless.split_whitespace().filter(|word| !MARKS.contains(word)).collect();
+    // Only a whole closing sentence counts, so a request may still mention subscriptions or say thanks.
+    while let Some(start) = sign_off(&words) {
+        words.truncate(start);
+    }
+    let invented = no_speech > NO_SPEECH || (no_speech > DOUBTFUL && is_listed(&words, |list| list.phantoms));
+    if invented || !words.iter().any(|word| word.contains(char::is_alphanumeric)) {
+        return String::new();
+    }
+    words.join(" ")
+}
+
+/// As many of the hints as `fits` allows, written as a sentence.
+pub(super) fn hint_list(hints: &[String], fits: impl Fn(&str) -> bool) -> String {
+    let hints: Vec<&str> = hints.iter().map(|hint| hint.trim()).filter(|hint| is_hint(hint)).take(MOST_HINTS).collect();
+    let list = |count: usize| format!("{}.", hints[..count].join(", "));
+    match Vec::from_iter(1..=hints.len()).partition_point(|&count| fits(&list(count))) {
+        0 => String::new(),
+        count => list(count),
+    }
+}
+
+/// Whether the transcript is only a stretch of the hints, two or more of them in their order.
+pub(super) fn recites(transcript: &str, hints: &[String]) -> bool {
+    let (heard, hints) = (plain(transcript), Vec::from_iter(hints.iter().take(MOST_HINTS).map(|hint| plain(hint))));
+    let is_run = |run: &[String]| run.join(" ") == heard;
+    (2..=hints.len().min(heard.split(' ').count())).any(|length| hints.windows(length).any(is_run))
+}
+
+/// Whether every word of the transcript is one that the hints suggested.
+pub(super) fn only_hints(transcript: &str, hints: &[String]) -> bool {
+    let hints = plain(&hints[..hints.len().min(MOST_HINTS)].join(" "));
+    plain(transcript).split_whitespace().all(|word| hints.split(' ').any(|hint| hint == word))
+}
+
+pub(super) fn language_of(transcript: &str) -> Language {
+    if transcript.contains(|letter| ('가'..='힣').contains(&letter)) { Language::Korean } else { Language::English }
+}
+
+const MOST_HINTS: usize = 100;
+/// Subtitles mark a change of speaker with these.
+const MARKS: [&str; 2] = ["-", ">>"];
+
+fn is_hint(hint: &str) -> bool {
+    (1..=60).contains(&hint.len()) && !hint.contains(char::is_control)
+}
+
+fn is_listed(words: &[&str], list: impl Fn(&lexicon::Lexicon) -> &'static [&'static str]) -> bool {
+    let joined = plain(&words.join(" ")).replace(' ', "");
+    Language::ALL.iter().flat_map(|&language| list(lexicon::of(language))).any(|entry| entry.replace(' ', "") == joined)
+}
+
+/// Where a closing sentence that is a sign-off starts.
+fn sign_off(words: &[&str]) -> Option<usize> {
+    let mut starts = (0..words.len()).filter(|&index| index == 0 || words[index - 1].ends_with(['.', '?', '!']));
+    starts.find(|&start| is_listed(&words[start..], |list| list.sign_offs))
+}
+
+/// Removes "[BLANK_AUDIO]", "♪ ... ♪" and a "(coughs)" that stands for a sentence, but not an aside or `items[0]`.
+fn without_captions(transcript: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), transcript);
+    while let Some(letter) = rest.chars().next() {
+        rest = &rest[letter.len_utf8()..];
+        let begins_word = kept.is_empty() || kept.ends_with(' ');
+        let begins_sentence = kept.trim_end().chars().last().is_none_or(|last| ".?!".contains(last));
+        let closer = match letter {
+            '[' if begins_word => Some(']'),
+            '(' if begins_sentence => Some(')'),
+            '*' if begins_sentence => Some('*'),
+            '♪' => Some('♪'),
+            _ => None,
+        };
+        match closer {
+            Some(closer) => rest = rest.split_once(closer).map_or("", |(_, after)| after),
+            None if letter == char::REPLACEMENT_CHARACTER => {}
+            None => kept.push(if letter.is_control() { ' ' } else { letter }),
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hints(list: &str) -> Vec<String> {
+        list.split(',').map(String::from).collect()
+    }
+
+    #[test]
+    fn inventions_are_dropped() {
+        for invented in [
+            " Thank you for watching!",
+            "Thanks for watching. Please subscribe.",
+            "[BLANK_AUDIO]",
+            "(wind blowing)",
+            "*coughs*",
+            "♪ la la ♪",
+            "...",
+            "you",
+            "시청해주셔서 감사합니다.",
+            "구독과 좋아요 부탁드립니다",
+        ] {
+            assert_eq!(spoken_words(invented, 0.0), "", "{invented}");
+        }
+        assert_eq!(spoken_words("- Run the tests. (coughs) Thanks for watching!", 0.0), "Run the tests.");
+    }
+
+    #[test]
+    fn requests_that_resemble_them_are_kept() {
+        for request in [
+            "구독 결제 코드 고쳐줘",
+            "Change the banner to say thanks for watching.",
+            "Please subscribe to the topic first.",
+            "Print items[0] (the first one) and call main().",
+            "Thank you.",
+            "useEffect 훅에서 memory leak 고쳐줘",
+        ] {
+            assert_eq!(spoken_words(request, 0.05), request);
+        }
+    }
+
+    #[test]
+    fn thanks_are_not_believed_when_speech_is_in_doubt() {
+        assert_eq!(spoken_words("Thank you.", 0.4), "");
+        assert_eq!(spoken_words("No.", 0.4), "No.");
+        assert_eq!(spoken_words("No.", 0.7), "");
+    }
+
+    #[test]
+    fn a_recital_is_a_run_of_hints_and_nothing_else() {
+        let hints = hints("tokio,serde,axum,claim-next");
+        assert!(recites("Tokio, serde, axum, claim-next.", &hints));
+        assert!(recites("serde, axum", &hints));
+        for request in ["serde", "Use tokio, serde and axum.", "axum tokio", ""] {
+            assert!(!recites(request, &hints), "{request}");
+        }
+    }
+
+    #[test]
+    fn hints_are_cut_from_the_end_and_unusable_ones_left_out() {
+        assert_eq!(hint_list(&hints("tokio,,a\0b,serde,axum"), |list| list.len() < 15), "tokio, serde.");
+        assert_eq!(hint_list(&hints("tokio"), |_| false), "");
+    }
+}
