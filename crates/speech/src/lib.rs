@@ -9,6 +9,7 @@ mod listening;
 mod models;
 mod recognition;
 mod scheduler;
+mod vocabulary;
 
 pub use detector::Sensitivity;
 pub use error::Error;
@@ -17,6 +18,7 @@ pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};
 pub use recognition::{Recognizer, RecognizerSettings, Server};
 pub use scheduler::{Cancel, Priority, Scheduler, Slot};
+pub use vocabulary::Vocabulary;
 
 /// Audio between the parts is mono `f32` at this rate, unless it carries its own.
 pub const RATE: u32 = 16_000;

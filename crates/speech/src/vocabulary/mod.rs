@@ -1,0 +1,177 @@
+//! The project's own words: offered to the recogniser beforehand, and restored in what it heard.
+
+mod address;
+mod branches;
+mod context;
+mod distance;
+mod english;
+mod files;
+mod hangul;
+mod index;
+mod indexer;
+mod lexicon;
+mod names;
+mod restore;
+mod sound;
+mod symbols;
+mod words;
+
+use std::path::Path;
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use crate::Models;
+use index::Index;
+use lexicon::Lexicon;
+use names::{Kind, Name};
+
+const MAX_OWN: usize = 1_000;
+const MAX_RECENT: usize = 64;
+/// How many hints each source may give. Every one costs time in each recognition.
+const HINTED_NAMES: usize = 10;
+const HINTED_OWN: usize = 8;
+const HINTED_RECENT: usize = 3;
+const HINTED_PROJECT: usize = 4;
+
+/// The names that the user is likely to say. Indexing stops when the last clone is dropped.
+#[derive(Clone)]
+pub struct Vocabulary {
+    shared: Arc<Shared>,
+    refresh: SyncSender<()>,
+}
+
+struct Shared {
+    /// Agents, specialists and projects: restored only where one is addressed.
+    addressees: Vec<address::Addressee>,
+    lexicon: OnceLock<Lexicon>,
+    known: Mutex<Known>,
+    on_ready: Box<dyn Fn() + Send + Sync>,
+}
+
+#[derive(Default)]
+struct Known {
+    /// Newest first, as is `recent`.
+    own: Vec<String>,
+    recent: Vec<String>,
+    /// `own` and `recent`, which change too often to share the project's index.
+    personal: Arc<Index>,
+    project: Arc<Index>,
+    prominent: Vec<String>,
+}
+
+impl Vocabulary {
+    /// Returns at once and indexes `project` on a low-priority thread. `on_ready` is called, from any thread, after
+    /// each new index and whenever [`Self::hints`] has changed.
+    ///
+    /// `names` are agents, specialists and projects, most important first. `own` is the user's list and remembered
+    /// spellings, newest last.
+    pub fn start(
+        project: &Path,
+        models: &Models,
+        names: Vec<String>,
+        own: Vec<String>,
+        on_ready: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        let mut known = Known::default();
+        for word in &own[own.len().saturating_sub(MAX_OWN)..] {
+            remember(&mut known.own, word, MAX_OWN);
+        }
+        known.index_personal();
+        let shared = Arc::new(Shared {
+            addressees: names.iter().filter_map(|name| address::Addressee::new(name)).collect(),
+            lexicon: OnceLock::new(),
+            known: Mutex::new(known),
+            on_ready: Box::new(on_ready),
+        });
+        let (refresh, requests) = mpsc::sync_channel(1);
+        indexer::spawn(project.to_owned(), models.clone(), Arc::downgrade(&shared), requests);
+        Self { shared, refresh }
+    }
+
+    /// Words to bias recognition with, most important first.
+    pub fn hints(&self) -> Vec<String> {
+        let known = self.shared.known();
+        let names = self.shared.addressees.iter().map(|addressee| &addressee.name).take(HINTED_NAMES);
+        let mut hints: Vec<String> = Vec::new();
+        for word in names
+            .chain(known.own.iter().take(HINTED_OWN))
+            .chain(known.recent.iter().take(HINTED_RECENT))
+            .chain(known.prominent.iter().take(HINTED_PROJECT))
+        {
+            if !hints.iter().any(|hint| hint.eq_ignore_ascii_case(word)) {
+                hints.push(word.clone());
+            }
+        }
+        hints
+    }
+
+    /// `heard` with known names in their own spelling. Everything else stays as it is.
+    pub fn restore(&self, heard: &str) -> String {
+        let (personal, project) = {
+            let known = self.shared.known();
+            (known.personal.clone(), known.project.clone())
+        };
+        let unloaded = Lexicon::default();
+        let lexicon = self.shared.lexicon.get().unwrap_or(&unloaded);
+        restore::restore(heard, &[&personal, &project], &self.shared.addressees, lexicon)
+    }
+
+    /// Adds a spelling that the user gave. It outranks the project's.
+    pub fn learn(&self, word: &str) {
+        self.change(|known| remember(&mut known.own, word, MAX_OWN));
+    }
+
+    /// Takes note of the names in an agent's answer, which the user may well say next.
+    pub fn notice(&self, agent_text: &str) {
+        let mentioned = symbols::mentioned(agent_text, MAX_RECENT);
+        // An answer leads with what matters most, so its first name ends up newest.
+        self.change(|known| mentioned.iter().rev().for_each(|name| remember(&mut known.recent, name, MAX_RECENT)));
+    }
+
+    /// Looks for changed files in the background.
+    pub fn refresh(&self) {
+        // A full channel means that a refresh is already due.
+        let _ = self.refresh.try_send(());
+    }
+
+    /// `heard` with the stretch that sounds most like `word` replaced by it, or `None` if nothing is close.
+    pub fn respell(heard: &str, word: &str) -> Option<String> {
+        restore::respell(heard, word)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Known)) {
+        let before = self.hints();
+        {
+            let mut known = self.shared.known();
+            change(&mut known);
+            known.index_personal();
+        }
+        if self.hints() != before {
+            (self.shared.on_ready)();
+        }
+    }
+}
+
+impl Shared {
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Known {
+    fn index_personal(&mut self) {
+        let own = self.own.iter().map(|word| Name::new(word, Kind::Own));
+        let recent = self.recent.iter().map(|word| Name::new(word, Kind::Recent));
+        self.personal = Arc::new(Index::new(own.chain(recent).collect()));
+    }
+}
+
+/// Puts `word` first, in place of any other casing of it.
+fn remember(words: &mut Vec<String>, word: &str, most: usize) {
+    let word = word.trim();
+    if names::is_sayable(word) {
+        words.retain(|other| !other.eq_ignore_ascii_case(word));
+        words.insert(0, word.to_owned());
+        words.truncate(most);
+    }
+}
