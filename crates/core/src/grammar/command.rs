@@ -20,8 +20,7 @@ pub fn command(utterance: &str, names: &Names) -> Option<Command> {
             [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases);
         agents.add(&agent.name, spellings.map(String::as_str));
     }
-    Matcher { utterance: &utterance, names: agents, projects: Lexicon::of(names.projects) }
-        .look_up(&PHRASEBOOK.commands)
+    Matcher::new(&utterance).with_names(agents).with_projects(Lexicon::of(names.projects)).look_up(&PHRASEBOOK.commands)
 }
 
 /// What a command may name.
@@ -110,6 +109,8 @@ pub enum Sensitivity {
 pub(crate) const ASK: Meaning<Command> = Built(|found| {
     let agent = found.name()?;
     Some(match found.text() {
+        // The question mark of "could you ask Codex to review it?" is not for Codex.
+        Some(request) if found.has("order") => Command::Ask { agent, request: request.trim_end_matches('?').into() },
         Some(request) => Command::Ask { agent, request },
         None => Command::AskBare { agent },
     })

@@ -12,7 +12,8 @@ pub fn is_correction(utterance: &str) -> bool {
 /// Whether this asks something rather than orders something. "Can you add a test?" is an order.
 pub fn is_question(utterance: &str) -> bool {
     let utterance = Utterance::new(utterance);
-    let is = |rule| Matcher::new(&utterance).whole(rule).is_some();
+    let matcher = Matcher::new(&utterance);
+    let is = |rule| matcher.whole(rule).is_some();
     !is("polite-order") && (utterance.has_question_mark() || is("question"))
 }
 
@@ -29,6 +30,6 @@ pub fn is_murmur(utterance: &str) -> bool {
 /// The rest of an utterance that opens or closes by addressing one of `wake_words`. It is empty for a bare call.
 pub fn strip_wake_word(utterance: &str, wake_words: &[String]) -> Option<String> {
     let utterance = Utterance::new(utterance);
-    let found = Matcher { names: Lexicon::of(wake_words), ..Matcher::new(&utterance) }.whole("addressed")?;
+    let found = Matcher::new(&utterance).with_names(Lexicon::of(wake_words)).whole("addressed")?;
     Some(found.text().unwrap_or_default())
 }

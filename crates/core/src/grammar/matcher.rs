@@ -3,6 +3,8 @@
 //! All readings advance together, best first, and only the best that reaches each position is kept. So nothing
 //! backtracks, and the limits below bound the work however long the utterance is.
 
+use std::iter::successors;
+
 use super::lexicon::Lexicon;
 use super::pattern::Pattern;
 use super::phrasebook::{Meaning, PHRASEBOOK, Table};
@@ -11,13 +13,16 @@ use super::utterance::{Gap, Utterance};
 /// What follows free text is a short fixed phrase, so free text ends within this many letters of the end.
 const LONGEST_ENDING: usize = 64;
 const MOST_REPEATS: usize = 32;
+const MOST_ASIDES: usize = 3;
 const MOST_DIGITS: usize = 3;
 const LONGEST_WORD: usize = 48;
 
 pub(super) struct Matcher<'a> {
-    pub utterance: &'a Utterance<'a>,
-    pub names: Lexicon<'a>,
-    pub projects: Lexicon<'a>,
+    utterance: &'a Utterance<'a>,
+    names: Lexicon<'a>,
+    projects: Lexicon<'a>,
+    /// For each position, where the aside that starts there ends.
+    aside_ends: Vec<Option<usize>>,
 }
 
 /// What a phrase captured, in the order in which it was said.
@@ -45,7 +50,17 @@ struct Reading<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn new(utterance: &'a Utterance<'a>) -> Self {
-        Self { utterance, names: Lexicon::default(), projects: Lexicon::default() }
+        let aside_end = |at| PHRASEBOOK.asides.iter().find_map(|aside| utterance.after(at, aside));
+        let aside_ends = (0..=utterance.len()).map(|at| utterance.is_boundary(at).then(|| aside_end(at))?).collect();
+        Self { utterance, names: Lexicon::default(), projects: Lexicon::default(), aside_ends }
+    }
+
+    pub fn with_names(self, names: Lexicon<'a>) -> Self {
+        Self { names, ..self }
+    }
+
+    pub fn with_projects(self, projects: Lexicon<'a>) -> Self {
+        Self { projects, ..self }
     }
 
     /// The meaning of the first entry that accounts for the whole utterance.
@@ -110,7 +125,8 @@ impl<'a> Matcher<'a> {
             }
             Pattern::Word(word) => {
                 for reading in from {
-                    if let Some(end) = self.utterance.after(reading.at, word) {
+                    let mut starts = successors(Some(reading.at), |&at| self.aside_ends[at]).take(MOST_ASIDES + 1);
+                    if let Some(end) = starts.find_map(|at| self.utterance.after(at, word)) {
                         reading.reach(end, None, reached);
                     }
                 }
@@ -199,6 +215,13 @@ impl Found<'_> {
     pub(super) fn name(&self) -> Option<String> {
         self.captures.iter().find_map(|capture| match capture {
             Capture::Name(name, _) | Capture::Project(name) => Some((*name).to_owned()),
+            _ => None,
+        })
+    }
+
+    pub(super) fn number(&self) -> Option<usize> {
+        self.captures.iter().find_map(|capture| match capture {
+            Capture::Number(number) => Some(*number),
             _ => None,
         })
     }

@@ -2,15 +2,15 @@
 //!
 //! | Written | Matches |
 //! |---|---|
-//! | `word` | That word, in any case. Korean words may be run together or spaced apart |
+//! | `word` | That word, in any case, after any asides ("just", 좀). Korean may be spaced in any way |
 //! | `a b`, `a\|b`, `(a)`, `[a]` | One then the other; either; a group; an optional part. The earlier reading wins |
 //! | `a*`, `a+` | Any number; at least one |
-//! | `!a` | Nothing, and only where `a` does not follow |
+//! | `!a`, `!!a` | Nothing, and only where `a` does not follow; only where it does |
 //! | `,` `_` `$` | A pause (punctuation); a space or a pause; the end |
 //! | `...` | Free text, from the start of a word |
 //! | `{a}` | `a`, kept as the user wrote it |
 //! | `#tag`, `#3` | Nothing, but notes that tag or number |
-//! | `<rule>` | A named rule, in any language that defines it |
+//! | `<rule>` | A named rule, in any language that defines it. No rule may lead back to itself |
 //! | `<word>`, `<digits>` | Any one word; a number in figures, which is noted |
 //! | `<name>`, `<name-by-sound>` | An agent, option or wake word as it is spelled; the same, or anything that sounds like it |
 //! | `<project>` | A project, by spelling or sound |

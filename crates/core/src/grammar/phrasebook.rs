@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::matcher::Found;
 use super::pattern::Pattern;
+use super::utterance::fold;
 use super::{Command, PlanCommand, Reply};
 use crate::language::{en, ko};
 
@@ -13,6 +14,8 @@ pub(super) const LANGUAGES: [&Phrases; 2] = [&en::phrases::PHRASES, &ko::phrases
 pub(crate) struct Phrases {
     /// Named patterns. Rules of one name are merged across languages.
     pub rules: &'static [&'static [Rule]],
+    /// Words that may come before any word of a phrase without changing its meaning, parted by spaces.
+    pub asides: &'static str,
     pub commands: &'static [Entry<Command>],
     pub replies: &'static [Entry<Reply>],
     pub plan: &'static [Entry<PlanCommand>],
@@ -35,6 +38,7 @@ pub(super) static PHRASEBOOK: LazyLock<Phrasebook> = LazyLock::new(Phrasebook::c
 pub(super) struct Phrasebook {
     rule_names: Vec<&'static str>,
     pub rules: Vec<Pattern>,
+    pub asides: Vec<Vec<char>>,
     pub commands: Table<Command>,
     pub replies: Table<Reply>,
     pub plan: Table<PlanCommand>,
@@ -63,6 +67,7 @@ impl Phrasebook {
         };
         Self {
             rules: names.iter().copied().map(merged).collect(),
+            asides: LANGUAGES.iter().flat_map(|phrases| phrases.asides.split(' ')).map(fold).collect(),
             commands: Table::compile(|phrases| phrases.commands, "<opening>*", "<closing>*", &names),
             replies: Table::compile(|phrases| phrases.replies, "<hesitation>*", "<courtesy>*", &names),
             plan: Table::compile(|phrases| phrases.plan, "<hesitation>*", "<courtesy>*", &names),

@@ -14,11 +14,11 @@ const MOST_LABEL_WORDS: usize = 12;
 /// Nothing with a negation, a condition, a question mark or further words approves or chooses.
 pub fn reply(utterance: &str, options: &[&str]) -> Reply {
     let utterance = Utterance::new(utterance);
-    let reply = choice(&utterance, options).unwrap_or_else(|| {
-        let reply = plain_reply(&utterance);
+    let plain = plain_reply(&utterance);
+    let reply = choice(&utterance, options, &plain).unwrap_or_else(|| {
         // "Yeah" picks the option that is labelled "Yes".
-        let same = options.iter().position(|label| plain_reply(&Utterance::new(label)) == reply);
-        same.filter(|_| reply.commits() || reply == Reply::No).map_or(reply, Reply::Option)
+        let same = options.iter().position(|label| plain_reply(&Utterance::new(label)) == plain);
+        same.filter(|_| plain.commits() || plain == Reply::No).map_or(plain, Reply::Option)
     });
     if reply.commits() && utterance.has_question_mark() { Reply::Unclear } else { reply }
 }
@@ -56,47 +56,40 @@ fn plain_reply(utterance: &Utterance) -> Reply {
     Matcher::new(utterance).look_up(&PHRASEBOOK.replies).unwrap_or(Reply::Unrelated)
 }
 
-/// The option that is named in full, by number, in part or by sound, in that order of trust.
-fn choice(utterance: &Utterance, options: &[&str]) -> Option<Reply> {
+/// The option that is meant. A label, even in part, wins over a bare number that could be a position.
+fn choice(utterance: &Utterance, options: &[&str], plain: &Reply) -> Option<Reply> {
     let named = |names, rule| {
-        let found = Matcher { names, ..Matcher::new(utterance) }.whole(rule)?;
+        let found = Matcher::new(utterance).with_names(names).whole(rule)?;
         found.captures.iter().find_map(|capture| match capture {
             Capture::Name(_, index) => Some(*index),
             _ => None,
         })
     };
-    if let Some(index) = named(Lexicon::of(options), "option-by-name") {
-        return Some(Reply::Option(index));
-    }
-    if let Some(reply) = numbered(utterance, options) {
-        return Some(reply);
-    }
-    ["option-by-name", "option-by-sound"].into_iter().find_map(|rule| {
+    let named_in_part = |rule| {
         let fits = |index: &usize| {
             let mut names = Lexicon::default();
             names.add(options[*index], parts(options[*index]));
-            named(names, rule).is_some()
+            // A label that is itself an approval must be said in full.
+            named(names, rule).is_some() && !plain_reply(&Utterance::new(options[*index])).commits()
         };
-        let may_be_misheard = rule == "option-by-name" || plain_reply(utterance) == Reply::Unrelated;
-        match (0..options.len()).filter(|index| may_be_misheard && fits(index)).collect::<Vec<_>>()[..] {
+        match (0..options.len()).filter(fits).collect::<Vec<_>>()[..] {
             [] => None,
             [index] => Some(Reply::Option(index)),
             _ => Some(Reply::Unclear),
         }
-    })
-}
-
-fn numbered(utterance: &Utterance, options: &[&str]) -> Option<Reply> {
-    let found = Matcher::new(utterance).whole("option-by-number")?;
-    let number = found.captures.iter().find_map(|capture| match capture {
-        Capture::Number(number) => Some(*number),
-        _ => None,
-    });
-    // Between "5 retries" and "2 retries", a bare "two" is an amount and not a position.
-    let states_it = |label: &&str| label.split_whitespace().any(|word| number.is_some() && word.parse().ok() == number);
-    let amount = options.iter().position(states_it).filter(|_| found.has("bare"));
-    let index = amount.or(number.unwrap_or(options.len()).checked_sub(1)).filter(|index| *index < options.len());
-    Some(index.map_or(Reply::Unclear, Reply::Option))
+    };
+    let position = |number: usize| (1..=options.len()).contains(&number).then(|| number - 1);
+    let amount = |number| options.iter().position(|label| label.split(' ').any(|word| word.parse() == Ok(number)));
+    let numbered = |rule, index: &dyn Fn(usize) -> Option<usize>| {
+        let number = Matcher::new(utterance).whole(rule)?.number().unwrap_or(options.len());
+        Some(index(number).map_or(Reply::Unclear, Reply::Option))
+    };
+    (named(Lexicon::of(options), "option-by-name").map(Reply::Option))
+        .or_else(|| numbered("option-by-position", &position))
+        .or_else(|| named_in_part("option-by-name"))
+        .or_else(|| numbered("option-by-amount", &|number| amount(number).or_else(|| position(number))))
+        .or_else(|| numbered("option-by-ordinal", &position))
+        .or_else(|| (*plain == Reply::Unrelated).then(|| named_in_part("option-by-sound"))?)
 }
 
 /// The runs of a label's words that can stand for it. "Cache" cannot stand for "No cache".

@@ -7,6 +7,7 @@ use crate::grammar::phrasebook::{Phrases, Rule};
 
 pub(crate) const PHRASES: Phrases = Phrases {
     rules: &[WORDS, TALK, phrases_commands::RULES, phrases_replies::RULES, phrases_plan::RULES],
+    asides: "um uh please just really actually whole entire current",
     commands: phrases_commands::COMMANDS,
     replies: phrases_replies::REPLIES,
     plan: phrases_plan::PLAN,
@@ -17,12 +18,15 @@ pub(crate) const PHRASES: Phrases = Phrases {
 const WORDS: &[Rule] = &[
     // These two may surround an approval, so they hold nothing that negates, doubts or asks.
     ("hesitation", "um|umm|uh|uhh|uhm|er|erm|ah|oh|hmm|hm|well|so|okay|ok|o.k|alright|allright|please|just|and|hey|sayso"),
-    ("courtesy", "please|thanks|thank you|then|now|sayso"),
-    ("lead-in", "<hesitation>|actually|now|then|right|yeah|yes|yep|sorry|anyway|great|good|cool|thanks|thank you|kindly|maybe
-        |(can|could|would|will) you|(can|could|shall) we|lets|go ahead and|you can|i said|i think|you know what
-        |(i want|i need|i would like|id like) [you] to"),
-    ("opening", "<lead-in>|no|nope|wait|whoa|woah|hold on|hang on|<name> ,"),
-    ("closing", "<courtesy>|right now|for now|for me|okay|ok|already|will you|would you|um|uh|<name>"),
+    ("courtesy", "please|thanks|thank you|then|sayso"),
+    ("lead-in", "<hesitation>|actually|now|then|right|yeah|yes|yep|sure|sorry|anyway|great|good|cool|fine|thanks|thank you|kindly
+        |maybe|oops|ugh|argh|god|my god|damn|dammit|whoops|dude|look|listen ,|excuse me|nevermind ,|also|first ,
+        |(can|could|would|will) you [maybe|possibly]|(can|could|shall) we|lets|let us|go ahead and|(you|we) can|i said|i think
+        |you know what|we should|(its|it is) time to|(i want|i need|i would like|id like) [you] to|i wanna"),
+    ("opening", "<lead-in>|nope|wait|whoa|woah|hold on|hang on|<name> ,
+        |no (,|!!(<verb>|<hesitation>|<dont>|no|not|wait|stop|cancel|abort|scratch|switch|hold|shut|its|it|thats|i))"),
+    ("closing", "<courtesy>|[right] now|for now|for me|okay|ok|already|(will|would|can|could) you|if you can|um|uh|man|dude
+        |, <name>"),
     ("it", "it|that|this"),
     ("determiner", "the|this|that|my|our|your"),
     ("function-word", "<determiner>|a|an|it|i|you|we|they|he|she|to|of|in|on|at|by|for|from|with|into|as|about|and|or|but|is
@@ -40,8 +44,9 @@ const WORDS: &[Rule] = &[
         |merge|migrate|move|open|optimise|optimize|port|print|push|put|read|rebase|redo|refactor|remove|rename|replace
         |rerun|restart|revert|review|rewrite|run|search|see|set|show|simplify|skip|split|start|summarise|summarize|take
         |tell|test|tidy|try|undo|update|upgrade|use|verify|work|write"),
-    ("a-little", "[just] (a (bit|little|little bit|touch|tad|lot)|much|even|slightly|way)"),
-    ("a-moment", "[for] [just] (a|one|1) (second|sec|moment|minute|bit|while)"),
+    ("order", "(<verb>|!<function-word> !<negation> !know <word> !!(<determiner>|it|all|a|an)) [...]"),
+    ("a-little", "a (bit|little|little bit|touch|tad|lot|notch)|much|even|slightly|way"),
+    ("a-moment", "[for] (a|one|1) (second|sec|moment|minute|bit|while|little while)"),
     ("cardinal", "<digits>|one #1|two #2|three #3|four #4|five #5|six #6|seven #7|eight #8|nine #9|ten #10|eleven #11
         |twelve #12|thirteen #13|fourteen #14|fifteen #15|sixteen #16|seventeen #17|eighteen #18|nineteen #19|twenty #20"),
     // Numbers only where nothing but a number can stand.
@@ -69,22 +74,23 @@ const TALK: &[Rule] = &[
     ("polite-order", "<question-lead>* (((can|could|would|will) you|(can|could) we|why (dont you|dont we|not)|how about we)
             [please|also|just|maybe] !(explain|tell|describe|say|clarify|remind|see|hear|need|be|have|recommend|know) ...
         |when (youre|you|its|it|thats|that|the|this|we) ... <verb> [...]|what i (want|need|meant) ...)"),
-    ("correction", "<hesitation>* (<correction-cue> ...|<constraint> ...|!<wh-word> !<auxiliary> ... <second-thought>)"),
+    ("correction", "<hesitation>* (<correction-cue> ...|[and] <constraint> ...|nevermind|!<wh-word> !<auxiliary> ... <second-thought>)"),
     ("correction-cue", "(no|nope) (,|no|wait|not|dont|i|the|that|thats|its|<verb>)|wait (,|no|dont|not|<verb>)|hold on|hang on
         |actually !<wh-word>|sorry|oops|stop ,|i (meant|mean|said)|not|instead|rather|correction|scratch that
         |on second (thought|thoughts)|[thats|that is|its|youre in|youre editing] [the] wrong|(thats|that is) not
-        |yes but|but"),
+        |nevermind|yes but|but"),
     ("constraint", "[also|but] [please] (<dont>|never|only|avoid|without|make sure|be sure|be careful|careful|remember|keep
         |leave|preserve|stick (to|with)|stay|no need|you (dont need|dont have|shouldnt|mustnt|forgot|missed)|it (should|must|has to|needs to)
-        |use|skip|ignore|while youre (at it|there|in there)|(call|name|make) it)|also"),
+        |use|skip|ignore|while youre (at it|there|in there)|(call|name|make) it)"),
     ("second-thought", "instead|instead of that|, not (the|that|this) <word> [<word>]"),
     ("remark-on-spelling", "wrong|wrongly|incorrectly|incorrect|correctly|correct|right|differently|different|badly|funny|fine
         |ok|okay|out|weird|weirdly|oddly|strangely|inconsistently|properly|backwards|phonetically|how|what"),
     ("call", "hey|hi|hello|okay|ok|yo|um|uh|oh|so"),
-    ("addressed", "<call>* (<name-by-sound> [<vocative>] _)+ [!<particle> {...}]
-        |!(if|when|unless) {[...] !<function-word> !(ask|tell|let|called|named|just|please|not|dont|didnt|should|must) <word>}
-            _ [hey] <name-by-sound> [<vocative>]
-        |!(if|when|unless) {...} , [hey] <name-by-sound> [<vocative>]"),
+    // What shows, just after or just before a name, that it is spoken of and not spoken to.
+    ("particle", "(is|was|has|does|should|can|will|keeps) !(<determiner>|it|i|you|we|there|a|an|any|anything|everything)"),
+    ("takes-a-name", "<function-word>|<negation>|!(continue|help) <verb>|called|named|just|didnt|should|must"),
+    ("addressed", "<call>* (<name-by-sound> [<vocative>] _)+ [(,|!<particle>) {...}]
+        |!(if|when|unless) ({...} ,|{[...] (_ <it>|!<takes-a-name> <word>)} _) [hey] <name-by-sound> [<vocative>]"),
 ];
 
 #[rustfmt::skip]

@@ -1,0 +1,48 @@
+//! What utterances are taken to mean.
+
+mod corpus;
+
+use sayso_core::agent::Profile;
+use sayso_core::grammar::{self, Command, Names};
+use sayso_core::language::Language;
+
+const AGENTS: [(&str, &str, &str, &[&str]); 10] = [
+    ("claude", "Claude", "클로드", &["claude code"]),
+    ("codex", "Codex", "코덱스", &[]),
+    ("gemini", "Gemini", "제미나이", &["gemini cli", "제미니"]),
+    ("opencode", "OpenCode", "오픈코드", &["open code"]),
+    ("openclaw", "OpenClaw", "오픈클로", &["open claw"]),
+    ("aider", "Aider", "에이더", &[]),
+    ("cursor", "Cursor", "커서", &["cursor cli", "cursor agent"]),
+    ("hermes", "Hermes", "헤르메스", &["허미스"]),
+    ("echo", "Echo", "에코", &[]),
+    ("goose", "Goose", "Goose", &[]),
+];
+
+fn command(utterance: &str) -> Option<Command> {
+    let agents = AGENTS.map(|(name, label, korean, aliases)| Profile {
+        name: name.into(),
+        label: label.into(),
+        local_labels: [(Language::Korean, korean.into())].into(),
+        aliases: aliases.iter().map(|&alias| alias.into()).collect(),
+        ..Profile::default()
+    });
+    let projects = ["web-shop", "billing", "블로그"].map(String::from);
+    grammar::command(utterance, &Names { agents: &agents, projects: &projects })
+}
+
+/// What one of the three readers makes of an utterance, in short: `Ask(codex, review it)`, or `None`.
+/// `reply` may be followed by options, as in `reply:Redis/SQLite`.
+fn meaning(reader: &str, utterance: &str) -> String {
+    let debug = match reader.split_once(':').unwrap_or((reader, "")) {
+        ("command", _) => command(utterance).map(|command| format!("{command:?}")),
+        ("plan", _) => grammar::plan_command(utterance).map(|command| format!("{command:?}")),
+        ("reply", options) => {
+            Some(format!("{:?}", grammar::reply(utterance, &options.split_terminator('/').collect::<Vec<_>>())))
+        }
+        _ => panic!("no reader called {reader}"),
+    };
+    let short = debug.unwrap_or("None".into()).replace(" { ", "(").replace(" }", ")");
+    let noise = ["agent: ", "request: ", "name: ", "word: ", "text: ", "place: ", "step: ", "\""];
+    noise.into_iter().fold(short, |text, noise| text.replace(noise, ""))
+}
