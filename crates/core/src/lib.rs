@@ -6,3 +6,6 @@ pub mod agent;
 pub mod event;
 pub mod grammar;
 pub mod language;
+pub mod permission;
+pub mod secrets;
+pub mod speakable;

@@ -1,0 +1,254 @@
+//! Judges whether a step or a tool call is destructive.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use super::dangers::{COMMANDS, DELETING_CODE, DESTRUCTIVE_VERBS, EMBEDDED_STATEMENTS, STATEMENTS};
+use super::listed;
+use super::place::{self, Place};
+use super::programs::{CARRIERS, DATABASE_CLIENTS, DOWNLOADERS, INTERPRETERS, PRIVILEGED, SHELLS};
+use super::shell::{self, Flow, Simple};
+use super::steps::{Step, Steps, distinct, is_short_flag, program_name};
+use crate::speakable::words::has_extension;
+
+/// How far into its arguments a program such as `ssh` is searched for the command that it carries.
+const LONGEST_PREAMBLE: usize = 40;
+const DEEPEST: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Danger {
+    Deletes,
+    Overwrites,
+    RewritesRemote,
+    DeletesRemote,
+    DiscardsWork,
+    RewritesHistory,
+    Disk,
+    Permissions,
+    Database,
+    Infrastructure,
+    Publishes,
+    Stops,
+    RunsDownload,
+    Privileged,
+    /// Something runs, and its text does not show what.
+    Unknown,
+    Tool,
+}
+
+/// `sources` are the steps whose output it is given, by a pipe or a substitution.
+pub(super) fn of_step(step: &Step, sources: &[&Step], project: &Path) -> Vec<Danger> {
+    let name = step.name();
+    let words: Vec<&str> = step.words[step.program..].iter().map(|word| word.text.as_str()).collect();
+    let piped = sources.iter().flat_map(|source| source.arguments().iter().chain(&source.input));
+    let input: Vec<&str> = step.input.iter().chain(piped).map(|word| word.text.as_str()).collect();
+    let mut dangers = of_words(&words, &input.join("\n"), 0);
+    if step.is_privileged() {
+        dangers.push(Danger::Privileged);
+    }
+
+    let is_shell = listed(SHELLS, &name) || listed("eval source .", &name);
+    let first_operand = step.arguments().iter().find(|word| !word.text.starts_with('-'));
+    let reads_code = first_operand.is_none_or(|word| word.expands || word.text == "/dev/stdin")
+        || step.arguments().iter().any(|word| word.text == "-" || is_shell && is_short_flag(&word.text, 's'));
+    let runs_input = (is_shell || listed(INTERPRETERS, &name)) && reads_code && !sources.is_empty();
+    let is_computed = step.words.get(step.program).is_some_and(|word| {
+        word.expands && (word.text.contains(['{', '(']) || !word.text.contains('/') || name.contains('$'))
+            || name.len() > 2 && name.contains(['*', '?', '['])
+            || name == "{}"
+    });
+    if (runs_input || is_computed) && sources.iter().any(|source| listed(DOWNLOADERS, &source.name())) {
+        dangers.push(Danger::RunsDownload);
+    } else if runs_input && is_shell || is_computed {
+        dangers.push(Danger::Unknown);
+    }
+
+    let redirected = step.writes().filter(|it| it.flow == Flow::Write).map(|it| it.target.text.as_str());
+    let operands = words.iter().skip(1).copied().filter(|word| !word.starts_with('-'));
+    let replaced: Vec<&str> = match name.as_str() {
+        "tee" if !words.iter().any(|word| is_flag(word, "-a") || is_flag(word, "--append")) => operands.collect(),
+        _ => Vec::new(),
+    };
+    for target in redirected
+        .chain(replaced)
+        .filter(|it| !place::is_stream(it) && (!it.starts_with('$') || it.starts_with("$HOME")))
+    {
+        for path in step.folders.iter().map(|folder| place::resolve(target, folder)) {
+            if place::locate(&path, project) == Place::Outside && !place::is_temporary(&path) {
+                dangers.push(if path.starts_with("/dev") { Danger::Disk } else { Danger::Overwrites });
+            }
+        }
+    }
+    distinct(dangers)
+}
+
+/// A tool is judged by the verb in its name, and by any command or query among its arguments.
+pub(super) fn of_tool(name: &str, arguments: &str, project: &Path) -> Vec<Danger> {
+    let is_named_so = tool_words(name).iter().any(|word| listed(DESTRUCTIVE_VERBS, word));
+    let mut dangers = Vec::from_iter(is_named_so.then_some(Danger::Tool));
+    let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
+    for (key, value) in arguments.as_object().into_iter().flatten() {
+        match (key.as_str(), value.as_str()) {
+            ("command" | "cmd" | "script", Some(command)) => {
+                dangers.extend(Steps::new(command, None, project).dangers())
+            }
+            ("sql" | "statement", Some(text)) if PATTERNS[0].is_match(text) => dangers.push(Danger::Database),
+            ("query", Some(text)) if PATTERNS[1].is_match(text) || text.starts_with("TRUNCATE") => {
+                dangers.push(Danger::Database)
+            }
+            ("method" | "action" | "operation", Some(verb)) if listed(DESTRUCTIVE_VERBS, &verb.to_lowercase()) => {
+                dangers.push(Danger::Tool)
+            }
+            _ => {}
+        }
+    }
+    distinct(dangers)
+}
+
+/// `mcp__github__createIssue` is "github create issue".
+pub(super) fn tool_words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).filter(|word| word != "mcp").collect()
+}
+
+/// Whether `word` gives `flag`: in a cluster, with a value, or shortened as git and GNU tools allow.
+pub(super) fn is_flag(word: &str, flag: &str) -> bool {
+    let given = word.split('=').next().unwrap_or(word);
+    match flag.as_bytes() {
+        [b'-', letter] if *letter != b'-' => is_short_flag(word, char::from(*letter)),
+        [b'-', b'-', _, ..]
+            if given.len() >= 3 && given.starts_with("--") && flag.starts_with(given) && !flag.contains('=') =>
+        {
+            // A whole flag is not short for a longer one.
+            given != "--force" || flag.trim_end_matches('*') == given
+        }
+        _ => listed(flag, word),
+    }
+}
+
+static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    [STATEMENTS, EMBEDDED_STATEMENTS, DELETING_CODE].map(|source| Regex::new(source).expect("the pattern is valid"))
+});
+
+fn of_words(words: &[&str], input: &str, depth: usize) -> Vec<Danger> {
+    let mut dangers = of_program(words, input);
+    let Some((program, arguments)) = words.split_first() else { return dangers };
+    let name = program_name(program);
+    let is_running_git = name == "git"
+        && arguments
+            .iter()
+            .any(|word| listed("foreach bisect rebase filter-branch", word) || word.starts_with("alias."));
+    if !(listed(CARRIERS, &name) || is_running_git || depth > 0) {
+        return dangers;
+    }
+    if depth > DEEPEST {
+        return vec![Danger::Unknown];
+    }
+    let installs = arguments.first().is_some_and(|word| listed("install i add remove uninstall view", word));
+    let is_inline_code = listed(INTERPRETERS, &name) && arguments.contains(&"-c");
+    for (at, word) in arguments.iter().enumerate().take(if installs || is_inline_code { 0 } else { LONGEST_PREAMBLE }) {
+        if word.contains(char::is_whitespace) || word.starts_with("alias.") {
+            let script = word.strip_prefix("alias.").and_then(|it| it.split_once('=')).map(|(_, it)| it);
+            let script =
+                script.map_or(word.to_string(), |it| it.strip_prefix('!').map_or(format!("git {it}"), str::to_owned));
+            dangers.extend(of_carried(&shell::parse(&script).0, input, depth + 1));
+        } else if !word.starts_with('-') {
+            dangers.extend(of_program(&arguments[at..], input));
+        }
+    }
+    if name == "ssh" && depth == 0 {
+        dangers.extend(of_carried(&shell::parse(input).0, "", depth + 1));
+    }
+    dangers
+}
+
+/// A script that runs somewhere else, where paths mean nothing to this project.
+fn of_carried(commands: &[Simple], input: &str, depth: usize) -> Vec<Danger> {
+    let mut dangers = Vec::new();
+    let mut has_download = false;
+    for command in commands {
+        let words: Vec<&str> = command.words.iter().map(|word| word.text.as_str()).collect();
+        let name = program_name(words.first().unwrap_or(&""));
+        dangers.extend(of_words(&words, input, depth));
+        dangers.extend(of_carried(&command.substitutions, input, depth));
+        dangers.extend((has_download && listed(SHELLS, &name)).then_some(Danger::RunsDownload));
+        has_download |= listed(DOWNLOADERS, &name);
+    }
+    distinct(dangers)
+}
+
+fn of_program(words: &[&str], input: &str) -> Vec<Danger> {
+    let Some((program, arguments)) = words.split_first() else { return Vec::new() };
+    let name = program_name(program);
+    let has = |flag: &str| arguments.iter().any(|word| is_flag(word, flag));
+    let rows = COMMANDS.iter().filter(|(_, programs, subcommand, flags)| {
+        let has_flags = || match flags.strip_prefix('!') {
+            Some(harmless) => !arguments.iter().take_while(|word| **word != "--").any(|word| *word == harmless),
+            None => flags.is_empty() || flags.split(' ').any(has),
+        };
+        listed(programs, &name) && has_subcommand(arguments, subcommand) && has_flags()
+    });
+    let mut dangers: Vec<Danger> = rows.map(|(danger, ..)| *danger).collect();
+    let holds = |pattern: &Regex| pattern.is_match(input) || pattern.is_match(&arguments.join(" "));
+    let [statements, embedded_statements, deleting_code] = &*PATTERNS;
+    let is_interpreter = listed(INTERPRETERS, &name) || name == "awk";
+    let found = [
+        (Danger::Privileged, listed(PRIVILEGED, &name)),
+        (Danger::DiscardsWork, name == "git" && checks_out_paths(arguments)),
+        (Danger::Database, listed(DATABASE_CLIENTS, &name) && holds(statements)),
+        (Danger::Database, is_interpreter && holds(embedded_statements)),
+        (Danger::Deletes, is_interpreter && holds(deleting_code)),
+    ];
+    dangers.extend(found.into_iter().filter(|(_, applies)| *applies).map(|(danger, _)| danger));
+    dangers
+}
+
+/// A word that follows a flag may be that flag's value, so it may be passed over.
+fn has_subcommand(arguments: &[&str], subcommand: &str) -> bool {
+    let mut starts = vec![0];
+    let mut skips_any = false;
+    for wanted in subcommand.split_whitespace() {
+        if wanted == "…" {
+            skips_any = true;
+            continue;
+        }
+        let wanted = wanted.replace('|', " ");
+        let (mut matched, mut is_reachable) = (Vec::new(), false);
+        for (at, word) in arguments.iter().enumerate() {
+            is_reachable |= starts.binary_search(&at).is_ok();
+            if is_reachable && listed(&wanted, word) {
+                matched.push(at + 1);
+            }
+            let may_be_value = at > 0 && arguments[at - 1].starts_with('-') && !arguments[at - 1].contains('=');
+            is_reachable &= skips_any || may_be_value || word.starts_with(['-', '+']);
+        }
+        (starts, skips_any) = (matched, false);
+    }
+    !starts.is_empty()
+}
+
+/// `git checkout` discards changes when it is given a path and not a branch, which only the name can suggest.
+fn checks_out_paths(arguments: &[&str]) -> bool {
+    if !has_subcommand(arguments, "checkout") {
+        return false;
+    }
+    let rest = || arguments.iter().skip_while(|word| **word != "checkout").skip(1);
+    let operands: Vec<&&str> = rest().filter(|word| !word.starts_with('-')).collect();
+    let is_path = |word: &&&str| {
+        word.starts_with(['.', '/', ':', '$'])
+            || word.ends_with('/')
+            || word.contains('*')
+            || has_extension(word) && !word.ends_with(".x")
+            || listed("src src/* lib app tests test docs Makefile Dockerfile LICENSE README", word)
+    };
+    !rest().any(|word| listed("-b -B --orphan", word)) && (operands.len() > 1 || operands.iter().any(is_path))
+}

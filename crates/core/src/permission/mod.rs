@@ -1,0 +1,102 @@
+//! Says what an agent is asking to do, judges whether it is destructive, and decides what "always" covers.
+//!
+//! `shell` parses a command, `steps` finds the programs that would really run, `danger` and `rules` judge them against
+//! the tables in `dangers` and `programs`, and `spoken` words the result. What is not understood is never covered.
+
+mod activity;
+mod command;
+mod danger;
+mod dangers;
+mod place;
+mod programs;
+mod rules;
+mod shell;
+mod spoken;
+mod steps;
+mod wording;
+
+use std::path::Path;
+
+use crate::agent::{Action, ChangeKind, FileChange};
+use crate::language::Language;
+pub use activity::{activity, summary};
+pub(crate) use danger::Danger;
+pub use rules::{Rule, covers};
+use spoken::Speech;
+use steps::Steps;
+pub(crate) use wording::Wording;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Assessment {
+    /// Whole sentences, with no closing question and no word that approves, since the microphone may hear them.
+    pub spoken: String,
+    /// The exact command or diff, for the screen.
+    pub detail: String,
+    pub destructive: bool,
+    /// What "always" and "for this task" would grant. Empty when they cannot be offered.
+    pub rules: Vec<Rule>,
+}
+
+/// `project` is absolute, with links resolved. `agent` is the label to say.
+pub fn assess(action: &Action, project: &Path, agent: &str, language: Language) -> Assessment {
+    let mut speech = Speech::new(project, agent, language);
+    let dangers = match action {
+        Action::Command { command, directory } => {
+            let steps = Steps::new(command, directory.as_deref(), project);
+            speech.command(&steps);
+            steps.dangers()
+        }
+        Action::Edit { changes } => {
+            speech.changes(changes);
+            Vec::new()
+        }
+        Action::Read { path } => {
+            speech.read(path);
+            Vec::new()
+        }
+        Action::Search { query } => {
+            speech.search(query);
+            Vec::new()
+        }
+        Action::Fetch { url } => {
+            speech.fetch(url);
+            Vec::new()
+        }
+        Action::Other { name, arguments } => {
+            speech.tool(name, arguments);
+            danger::of_tool(name, arguments, project)
+        }
+    };
+    let deletes = matches!(action, Action::Edit { changes } if changes.iter().any(|it| it.kind == ChangeKind::Delete));
+    Assessment {
+        spoken: speech.finish(&dangers),
+        detail: detail(action, project),
+        destructive: deletes || !dangers.is_empty(),
+        rules: rules::needed(action, project),
+    }
+}
+
+fn detail(action: &Action, project: &Path) -> String {
+    let with_diff = |change: &FileChange| format!("{}\n{}", activity::change_summary(change, project), change.diff);
+    match action {
+        Action::Command { command, directory: Some(directory) } if directory != project => {
+            format!("# in {}\n{command}", directory.display())
+        }
+        Action::Command { command, .. } => command.clone(),
+        Action::Edit { changes } => changes
+            .iter()
+            .map(|change| with_diff(change).trim_end_matches('\n').to_owned())
+            .collect::<Vec<_>>()
+            .join("\n"),
+        Action::Read { path } => path.display().to_string(),
+        Action::Search { query } => query.clone(),
+        Action::Fetch { url } => url.clone(),
+        Action::Other { name, arguments } => format!("{name} {arguments}"),
+    }
+}
+
+/// Whether a table's space-separated `list` holds `word`. An entry that ends in `*` is a prefix.
+fn listed(list: &str, word: &str) -> bool {
+    list.split_whitespace()
+        .any(|entry| entry.strip_suffix('*').map_or(entry == word, |prefix| word.starts_with(prefix)))
+}

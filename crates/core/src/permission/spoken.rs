@@ -1,0 +1,257 @@
+//! Words a question from an action's real arguments.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::place::{self, Place};
+use super::steps::{Reach, distinct};
+use super::{Danger, Wording, danger, listed};
+use crate::agent::{ChangeKind, FileChange};
+use crate::language::{Language, fill};
+use crate::secrets::redact;
+use crate::speakable::{verbatim, words};
+
+const MOST_NAMES: usize = 3;
+const LONGEST_WORD: usize = 60;
+
+pub(super) struct Speech<'a> {
+    pub project: &'a Path,
+    pub wording: &'static Wording,
+    agent: &'a str,
+    language: Language,
+    sentences: Vec<String>,
+    /// Something was left unsaid, so the listener must be sent to the screen.
+    pub is_partial: bool,
+}
+
+impl<'a> Speech<'a> {
+    pub fn new(project: &'a Path, agent: &'a str, language: Language) -> Self {
+        Self { project, wording: Wording::of(language), agent, language, sentences: Vec::new(), is_partial: false }
+    }
+
+    pub fn changes(&mut self, changes: &[FileChange]) {
+        let wording = self.wording;
+        let mut clauses = Vec::new();
+        let kinds = [
+            (ChangeKind::Delete, wording.delete),
+            (ChangeKind::Create, wording.create),
+            (ChangeKind::Modify, wording.modify),
+        ];
+        for (kind, template) in kinds {
+            let names: Vec<String> =
+                changes.iter().filter(|it| it.kind == kind).map(|it| self.file(&it.path)).collect();
+            clauses.extend(self.names(names).map(|names| fill(template, &[("what", &names)])));
+        }
+        let moves: Vec<(&Path, &Path)> = changes
+            .iter()
+            .filter_map(|it| if let ChangeKind::Move { to } = &it.kind { Some((&*it.path, &**to)) } else { None })
+            .collect();
+        for (from, to) in moves.iter().take(MOST_NAMES) {
+            let to = if from.file_name() == to.file_name() { to.parent().unwrap_or(to) } else { to };
+            clauses.push(fill(wording.rename, &[("what", &self.file(from)), ("to", &self.file(to))]));
+        }
+        self.is_partial |= moves.len() > MOST_NAMES || clauses.is_empty();
+        let all = clauses.into_iter().reduce(|first, second| pair(wording.and_also, &first, &second));
+        self.say(wording.change, &all.unwrap_or_else(|| fill(wording.modify, &[("what", wording.some_files)])));
+        self.places(changes.iter().map(|it| &*it.path).chain(moves.iter().map(|(_, to)| *to)));
+    }
+
+    pub fn read(&mut self, path: &Path) {
+        let name = self.file(path);
+        self.say(self.wording.read, &name);
+        self.places([path].into_iter().filter(|path| place::locate_file(path, self.project) == Place::Outside));
+    }
+
+    pub fn search(&mut self, query: &str) {
+        let query = self.phrase(query).unwrap_or_else(|| self.wording.something.to_owned());
+        self.say(self.wording.search, &query);
+    }
+
+    pub fn fetch(&mut self, url: &str) {
+        let host = self.site(url);
+        self.say(self.wording.fetch, &host);
+    }
+
+    pub fn tool(&mut self, name: &str, arguments: &str) {
+        let name = self.tool_name(name);
+        self.say(self.wording.tool, &name);
+        // Only short values can be targets, and a description is the agent's own account.
+        let parsed: Value = serde_json::from_str(arguments).unwrap_or_default();
+        self.is_partial |= !parsed.is_object() && !arguments.trim().is_empty();
+        let mut targets = Vec::new();
+        for (key, value) in parsed.as_object().into_iter().flatten() {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            let is_secret = redact(&format!("{key}={text}")).contains("[redacted]");
+            let is_target = !is_secret && !listed("description reason justification explanation", key);
+            match self.phrase(&format!("{key} {text}")).filter(|_| is_target && !value.is_object() && !value.is_array())
+            {
+                Some(target) => targets.push(target),
+                None => self.is_partial = true,
+            }
+        }
+        self.say_names(self.wording.targets, targets);
+    }
+
+    pub fn finish(mut self, dangers: &[Danger]) -> String {
+        self.sentences.extend(dangers.iter().map(|danger| (self.wording.danger)(*danger).to_owned()));
+        if self.is_partial {
+            self.sentences.push(self.wording.see_screen.to_owned());
+        }
+        self.sentences.join(" ")
+    }
+
+    pub fn say(&mut self, template: &str, what: &str) {
+        self.sentences.push(fill(template, &[("agent", self.agent), ("what", what)]));
+    }
+
+    pub fn say_names(&mut self, template: &str, names: Vec<String>) {
+        if let Some(names) = self.names(names) {
+            self.say(template, &names);
+        }
+    }
+
+    /// Paths outside the project and among its settings are said in full.
+    pub fn reaches(&mut self, reaches: &[Reach]) {
+        for (place, template) in [(Place::Outside, self.wording.outside), (Place::Protected, self.wording.protected)] {
+            let mut paths: Vec<&Path> = reaches.iter().filter(|it| it.place == place).map(|it| &*it.path).collect();
+            paths.sort_by_key(|path| place::is_temporary(path));
+            let names = paths.into_iter().map(|path| self.whole_path(path)).collect();
+            self.say_names(template, names);
+        }
+    }
+
+    pub fn whole_path(&mut self, path: &Path) -> String {
+        let shown = place::shown(path, self.project);
+        let parts: Vec<&str> = shown.split('/').collect();
+        let shortened = (parts.len() > 4).then(|| [&parts[..2], &parts[parts.len() - 2..]].concat().join("/"));
+        let whole = self.word(&shown).or_else(|| self.word(&shortened?));
+        whole.unwrap_or_else(|| self.file(path))
+    }
+
+    pub fn file(&mut self, path: &Path) -> String {
+        let name = path.file_name().map_or("/".into(), |name| name.to_string_lossy());
+        self.word(&name).unwrap_or_else(|| self.wording.a_file.to_owned())
+    }
+
+    pub fn site(&mut self, url: &str) -> String {
+        self.word(host(url).unwrap_or(url)).unwrap_or_else(|| self.wording.something.to_owned())
+    }
+
+    pub fn tool_name(&mut self, name: &str) -> String {
+        self.phrase(&danger::tool_words(name).join(" ")).unwrap_or_else(|| self.wording.something.to_owned())
+    }
+
+    /// "a, b and c", or "a, b, c and 4 more".
+    pub fn names(&mut self, mut names: Vec<String>) -> Option<String> {
+        if names.len() <= 100 {
+            names = distinct(names);
+        }
+        if names.len() > MOST_NAMES + 1 {
+            self.is_partial = true;
+            let count = (names.len() - MOST_NAMES).to_string();
+            return Some(fill(
+                self.wording.and_others,
+                &[("first", &names[..MOST_NAMES].join(", ")), ("count", &count)],
+            ));
+        }
+        let last = names.pop()?;
+        Some(if names.is_empty() { last } else { pair(self.wording.and, &names.join(", "), &last) })
+    }
+
+    /// A few words of free text.
+    pub fn phrase(&mut self, text: &str) -> Option<String> {
+        if text.len() > LONGEST_WORD || !is_safe(text) {
+            self.is_partial = true;
+            return None;
+        }
+        let said: Option<Vec<String>> = text.split_whitespace().map(|word| self.word(word)).collect();
+        said.filter(|words| !words.is_empty()).map(|words| words.join(" "))
+    }
+
+    /// One argument or name. `None` if it cannot be followed by ear or must not be spoken.
+    pub fn word(&mut self, word: &str) -> Option<String> {
+        let symbols = word.chars().filter(|it| !it.is_alphanumeric() && !" -_./".contains(*it)).count();
+        if word.chars().count() > LONGEST_WORD
+            || symbols > 3
+            || !is_safe(word)
+            || word.contains(|it| words::audible(it) != Some(it))
+        {
+            self.is_partial = true;
+            return None;
+        }
+        let word = if word.len() > 1 { word.trim_end_matches('/') } else { word };
+        let word = word.strip_prefix("./").unwrap_or(word);
+        match word.replacen("$HOME", "~", 1).as_str() {
+            "/" | "" => Some(self.wording.root.to_owned()),
+            "." => Some(self.wording.this_folder.to_owned()),
+            "~" => Some(self.wording.home.to_owned()),
+            word => Some(match word.strip_prefix("~/") {
+                Some(rest) => format!("{} {}", self.wording.home, self.symbols_as_words(&format!("/{rest}"))),
+                None => self.symbols_as_words(word),
+            }),
+        }
+    }
+
+    /// Dots and dashes inside a name are left to the voice: "notes.txt", "no-verify".
+    fn symbols_as_words(&self, word: &str) -> String {
+        if word.len() <= 4 && word.starts_with('-') {
+            return verbatim(word, self.language);
+        }
+        let mut said = String::new();
+        let mut letters = word.chars().peekable();
+        while let Some(letter) = letters.next() {
+            let is_inner =
+                said.ends_with(char::is_alphanumeric) && letters.peek().is_some_and(|it| it.is_alphanumeric());
+            match letter {
+                '_' | ' ' | '"' | '\'' => said.push(' '),
+                '.' | '-' if is_inner => said.push(letter),
+                _ if letter.is_alphanumeric() => said.push(letter),
+                _ => said.extend([" ", &verbatim(&letter.to_string(), self.language), " "]),
+            }
+        }
+        said.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    fn places<'p>(&mut self, paths: impl Iterator<Item = &'p Path>) {
+        let reach = |path: &Path| Reach { path: path.to_owned(), place: place::locate_file(path, self.project) };
+        let reaches: Vec<Reach> = paths.map(reach).collect();
+        self.reaches(&reaches);
+    }
+}
+
+/// A command's programs and arguments, without the sentences about them.
+pub(super) fn brief(command: &str, language: Language) -> String {
+    let project = Path::new(place::UNKNOWN);
+    Speech::new(project, "", language).chain(&super::Steps::new(command, None, project))
+}
+
+pub(super) fn pair(template: &str, first: &str, second: &str) -> String {
+    fill(template, &[("first", first), ("second", second)])
+}
+
+/// The host of a URL or of `user@host:path`, never the user name that may be dressed up as one.
+pub(super) fn host(word: &str) -> Option<&str> {
+    let authority = match word.split_once("://") {
+        Some((_, rest)) => rest.split(['/', '\\', '?', '#']).next()?,
+        None => word
+            .split_once(':')
+            .map(|(login, _)| login)
+            .filter(|it| it.find('@').is_some_and(|at| at > 0) && !it.contains('/'))?,
+    };
+    let host = authority.rsplit('@').next()?;
+    let host = if host.starts_with('[') { host } else { host.split(':').next()? };
+    Some(host.trim_start_matches("www.")).filter(|host| !host.is_empty())
+}
+
+/// Holds neither a secret nor anything that approves, in any language.
+pub(super) fn is_safe(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let words: Vec<&str> = lower.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let spaced = format!(" {} ", words.join(" "));
+    let approves = |wording: &Wording| {
+        words.iter().any(|word| listed(wording.approving_words, word))
+            || wording.approving_phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
+    };
+    !Language::ALL.into_iter().map(Wording::of).any(approves) && redact(text) == text
+}

@@ -1,0 +1,322 @@
+//! Sorts a growing reply into sentences of prose and things to leave out.
+//!
+//! A Markdown parser cannot do this part. It needs a block's end before it yields the start, takes a bare diff for a
+//! list, and lets an unclosed fence run to the end of the message.
+
+use std::mem::take;
+
+use super::lines::{Line, reads_as_prose};
+use super::{Omitted, boundary};
+
+/// Bytes kept of a line that is not prose, or not yet known to be.
+const LONGEST_LINE: usize = 2 * boundary::LONGEST_SPAN;
+/// No word this long is spoken, so the rest of it is not kept.
+const LONGEST_WORD: usize = 400;
+/// Bytes of prose kept in case a fence is never closed.
+const MOST_HELD: usize = 64 * 1024;
+/// A shorter line was ended on purpose, not wrapped.
+const WRAPPED_LINE: usize = 60;
+const RAW_HTML: [(&str, &str); 5] =
+    [("<!--", "-->"), ("<script", "</script>"), ("<style", "</style>"), ("<pre", "</pre>"), ("<table", "</table>")];
+
+#[derive(Debug)]
+pub(super) enum Piece {
+    /// One sentence of inline Markdown.
+    Prose(String),
+    Omitted(Omitted),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Blocks {
+    pieces: Vec<Piece>,
+    /// The current line, until it is known to be prose.
+    line: String,
+    state: State,
+    word_length: usize,
+    line_length: usize,
+    /// The unfinished sentence.
+    prose: String,
+    above: Above,
+    list_indent: usize,
+    fence: Option<Fence>,
+    html_closer: Option<&'static str>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+enum State {
+    #[default]
+    Undecided,
+    Prose,
+    Heading,
+    Skipped,
+}
+
+/// The line before the current one.
+#[derive(Debug, Default)]
+struct Above {
+    omitted: Option<Omitted>,
+    blank: bool,
+    wrapped: bool,
+    dashed: bool,
+}
+
+#[derive(Debug)]
+struct Fence {
+    run: String,
+    quoted: bool,
+    /// The indent of the list item that holds it.
+    indent: usize,
+    is_markdown: bool,
+    nested: usize,
+    /// The lines since the code seemed to give way to prose.
+    held: String,
+}
+
+impl Blocks {
+    pub fn push(&mut self, letter: char) {
+        if letter == '\n' {
+            return self.end_line();
+        }
+        self.line_length += 1;
+        self.word_length = if letter.is_ascii_graphic() { self.word_length + 1 } else { 0 };
+        if self.word_length > LONGEST_WORD && !")`>".contains(letter) || self.word_length > 1 << 24 {
+            return;
+        }
+        match self.state {
+            State::Prose | State::Heading => {
+                if !(letter.is_whitespace() && self.prose.ends_with(char::is_whitespace)) {
+                    self.prose.push(letter);
+                    if boundary::may_have_settled(&self.prose) && !self.prose.ends_with("...") {
+                        self.cut(false);
+                    }
+                }
+            }
+            State::Undecided => {
+                self.line.push(letter);
+                let is_raw = self.fence.is_some() || self.html_closer.is_some();
+                if self.line.len() > LONGEST_LINE {
+                    self.decide();
+                } else if !is_raw && boundary::may_have_settled(&self.line) {
+                    self.decide_early();
+                }
+            }
+            State::Skipped => {}
+        }
+    }
+
+    pub fn stalled(&mut self) {
+        let is_raw = self.fence.is_some() || self.html_closer.is_some();
+        if self.state == State::Undecided && !is_raw && boundary::looks_complete(Line::new(&self.line).content) {
+            self.decide();
+        }
+        if boundary::looks_complete(&self.prose) {
+            self.flush();
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.end_line();
+        self.abandon_fence();
+        self.flush();
+    }
+
+    pub fn take(&mut self) -> Vec<Piece> {
+        take(&mut self.pieces)
+    }
+
+    /// A line need not end before its first sentence is spoken, or the list item above it.
+    fn decide_early(&mut self) {
+        let line = Line::new(&self.line);
+        let opens_block = line.marker.is_some_and(|marker| marker != "+") || line.heading().is_some();
+        if boundary::first_sentence(line.content, false).is_some() && line.fence().is_none() {
+            self.decide();
+        } else if opens_block && !line.content.is_empty() && !line.content.starts_with(['|', '-']) {
+            self.flush();
+        }
+    }
+
+    fn end_line(&mut self) {
+        let blank = self.state == State::Undecided && Line::new(&self.line).unquoted.trim().is_empty();
+        if self.state == State::Undecided {
+            self.decide();
+        }
+        let ends_here = self.state == State::Heading || self.prose.trim_end_matches(['*', ' ']).ends_with(':');
+        if !self.prose.is_empty() {
+            self.prose.push(' ');
+            self.cut(true);
+        }
+        if ends_here || blank {
+            self.flush();
+        }
+        self.above.blank = blank;
+        self.above.wrapped = self.line_length >= WRAPPED_LINE;
+        (self.state, self.word_length, self.line_length) = (State::Undecided, 0, 0);
+    }
+
+    fn decide(&mut self) {
+        let text = take(&mut self.line);
+        let line = Line::new(&text);
+        let is_raw = self.is_in_fence(&line) || self.is_in_html(&line);
+        self.state = State::Skipped;
+        if is_raw || line.unquoted.trim().is_empty() {
+            return;
+        }
+        if line.indent < self.list_indent && self.above.blank {
+            self.list_indent = 0;
+        }
+        if let Some((run, language)) = line.fence() {
+            return self.open_fence(&line, run, language);
+        }
+        let omitted = self.omitted(&line);
+        self.above.omitted = omitted;
+        self.above.dashed = line.marker == Some("-") && line.indent == 0;
+        match omitted {
+            Some(kind) => self.omit(kind),
+            None if line.is_silent() => self.flush(),
+            None => self.begin_prose(&line),
+        }
+    }
+
+    fn omitted(&mut self, line: &Line) -> Option<Omitted> {
+        // The line above passed for prose, and only this one shows what it was.
+        let replaces_line = line.marker == Some("+") && line.indent == 0 && self.above.dashed && !self.above.blank;
+        if replaces_line || line.is_table_rule() && self.prose.contains('|') {
+            self.prose.clear();
+            return Some(if replaces_line { Omitted::Diff } else { Omitted::Table });
+        }
+        // Blank lines occur inside a diff or an indented block, but a list after one is a list.
+        let above = self.above.omitted.filter(|_| !self.above.blank || line.marker.is_none() && line.indent > 0);
+        if above.is_none() && line.is_silent() {
+            return None;
+        }
+        let is_indented = line.indent >= self.list_indent + 4 && line.marker.is_none() && self.prose.is_empty();
+        line.omitted(above).or((is_indented && !reads_as_prose(line.content)).then_some(Omitted::Code))
+    }
+
+    fn begin_prose(&mut self, line: &Line) {
+        let continues =
+            self.above.wrapped || line.content.starts_with(char::is_lowercase) || self.prose.ends_with(", ");
+        if line.marker.is_some() || line.heading().is_some() || !continues {
+            self.flush();
+        }
+        self.list_indent = line.item_indent().unwrap_or(self.list_indent);
+        self.state = if line.heading().is_some() { State::Heading } else { State::Prose };
+        // People answer a numbered list by number.
+        if let Some(number) = line.marker.and_then(|marker| marker.strip_suffix(['.', ')'])) {
+            self.prose = format!("{number}: ");
+        }
+        let content = line.heading().unwrap_or(line.content);
+        self.prose.push_str(["[ ] ", "[x] ", "[X] "].iter().find_map(|it| content.strip_prefix(it)).unwrap_or(content));
+        self.cut(false);
+    }
+
+    fn open_fence(&mut self, line: &Line, run: &str, language: &str) {
+        self.omit(match language {
+            "diff" | "patch" => Omitted::Diff,
+            "log" => Omitted::Log,
+            _ => Omitted::Code,
+        });
+        self.above.omitted = None;
+        self.fence = Some(Fence {
+            run: run.to_owned(),
+            quoted: line.quoted,
+            indent: line.item_indent().unwrap_or(self.list_indent.min(line.indent)),
+            is_markdown: matches!(language, "md" | "markdown" | "mdx"),
+            nested: 0,
+            held: String::new(),
+        });
+    }
+
+    fn is_in_fence(&mut self, line: &Line) -> bool {
+        let Some(fence) = &mut self.fence else { return false };
+        let mark = line.fence().filter(|(run, _)| run.starts_with(&fence.run) && line.marker.is_none());
+        let is_sentence = line.indent <= fence.indent && reads_as_prose(line.heading().unwrap_or(line.content));
+        // Code is often not indented to match its list item, so only prose or the next item ends it.
+        let left_list = line.indent < fence.indent && (is_sentence || line.marker.is_some_and(|it| it.len() > 1));
+        match mark {
+            _ if left_list || fence.quoted && !line.quoted => self.abandon_fence(),
+            Some((_, "")) if fence.nested > 0 => fence.nested -= 1,
+            Some((_, "")) => {
+                self.fence = None;
+                return true;
+            }
+            Some(_) if fence.is_markdown => fence.nested += 1,
+            Some(_) => self.abandon_fence(),
+            None if line.content.trim_end().ends_with(&fence.run)
+                && !line.content.starts_with(['/', '#', '*'])
+                && line.indent <= fence.indent + 4
+                && !fence.is_markdown
+                && line.content.matches(&fence.run).count() == 1
+                && line.marker.is_none() =>
+            {
+                self.fence = None;
+                return true;
+            }
+            None => {
+                let follows_prose = !fence.held.is_empty() && (line.marker.is_some() || line.content.is_empty());
+                if (is_sentence && line.heading().is_none() || follows_prose) && fence.held.len() < MOST_HELD {
+                    fence.held.extend([line.unquoted, "\n"]);
+                }
+            }
+        }
+        self.fence.is_some()
+    }
+
+    /// The fence was never closed, so the sentences in it were not code.
+    fn abandon_fence(&mut self) {
+        if let Some(fence) = self.fence.take() {
+            let mut held = Self::default();
+            fence.held.chars().for_each(|letter| held.push(letter));
+            held.flush();
+            self.pieces.append(&mut held.pieces);
+        }
+    }
+
+    fn is_in_html(&mut self, line: &Line) -> bool {
+        if self.html_closer.is_none() {
+            let opens = |opener: &str| {
+                line.content.strip_prefix(opener).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+            };
+            match RAW_HTML.into_iter().find(|(opener, _)| opens(opener)) {
+                Some(("<!--", closer)) if line.content.contains(closer) => return false,
+                Some((opener, closer)) => {
+                    self.html_closer = Some(closer);
+                    match opener {
+                        "<pre" => self.omit(Omitted::Code),
+                        "<table" => self.omit(Omitted::Table),
+                        _ => {}
+                    }
+                }
+                None => return false,
+            }
+        } else if self.above.blank && line.indent == 0 && reads_as_prose(line.content) {
+            self.html_closer = None;
+            return false;
+        }
+        self.html_closer = self.html_closer.filter(|closer| !line.content.contains(closer));
+        true
+    }
+
+    fn omit(&mut self, kind: Omitted) {
+        self.flush();
+        self.pieces.push(Piece::Omitted(kind));
+    }
+
+    fn cut(&mut self, line_ended: bool) {
+        while let Some(end) = boundary::first_sentence(&self.prose, line_ended) {
+            let rest = self.prose[end..].trim_start().to_owned();
+            self.prose.truncate(end);
+            self.pieces.push(Piece::Prose(std::mem::replace(&mut self.prose, rest)));
+        }
+    }
+
+    fn flush(&mut self) {
+        self.cut(true);
+        if !self.prose.trim().is_empty() {
+            let mut sentence = take(&mut self.prose);
+            sentence.push('\n');
+            self.pieces.push(Piece::Prose(sentence));
+        }
+        self.prose.clear();
+    }
+}

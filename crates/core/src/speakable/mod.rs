@@ -1,0 +1,107 @@
+//! Turns an agent's Markdown into sentences to speak, while it is still being written.
+//!
+//! `blocks` decides which lines are prose, `boundary` cuts prose into sentences, `inline` parses each of them, and
+//! `words` makes what is left pronounceable. Every decision is taken on a character, never at the end of a delta.
+
+mod blocks;
+mod boundary;
+mod escapes;
+mod inline;
+mod left_out;
+mod lines;
+mod verbatim;
+mod wording;
+pub(crate) mod words;
+
+use std::time::Duration;
+
+use crate::language::{Language, is_hangul};
+use blocks::{Blocks, Piece};
+use escapes::Escapes;
+use inline::Rendered;
+pub use left_out::{LeftOut, error_lines, left_out};
+pub use verbatim::{spelled, verbatim};
+pub(crate) use wording::{Omitted, Wording};
+
+/// Streams Markdown into sentences to speak. The result never depends on how the text was cut into deltas.
+#[derive(Debug)]
+pub struct Speakable {
+    language: Language,
+    escapes: Escapes,
+    blocks: Blocks,
+    mentioned: Vec<Omitted>,
+}
+
+impl Speakable {
+    /// `language` is that of sayso's own words, such as "There is a code block on screen."
+    pub fn new(language: Language) -> Self {
+        Self { language, escapes: Escapes::default(), blocks: Blocks::default(), mentioned: Vec::new() }
+    }
+
+    /// The sentences that are now certain.
+    pub fn push(&mut self, delta: &str) -> Vec<String> {
+        for letter in delta.chars() {
+            if self.escapes.keeps(letter) {
+                self.blocks.push(letter);
+            }
+        }
+        self.speak()
+    }
+
+    /// No delta has come for a while: releases a last sentence that looks complete.
+    pub fn stalled(&mut self) -> Vec<String> {
+        self.blocks.stalled();
+        self.speak()
+    }
+
+    /// The message has ended: returns all the rest, and starts afresh.
+    pub fn finish(&mut self) -> Vec<String> {
+        self.blocks.finish();
+        let rest = self.speak();
+        *self = Self::new(self.language);
+        rest
+    }
+
+    fn speak(&mut self) -> Vec<String> {
+        let wording = Wording::of(self.language);
+        let mut sentences = Vec::new();
+        for piece in self.blocks.take() {
+            let rendered = match piece {
+                Piece::Prose(markdown) => inline::render(&markdown, self.language),
+                Piece::Omitted(kind) => Rendered { sentence: None, omitted: Some(kind) },
+            };
+            sentences.extend(rendered.sentence);
+            if let Some(kind) = rendered.omitted.filter(|kind| !self.mentioned.contains(kind)) {
+                self.mentioned.push(kind);
+                sentences.push((wording.mention)(kind).to_owned());
+            }
+        }
+        sentences
+    }
+}
+
+/// The sentences of a whole message.
+pub fn sentences(markdown: &str, language: Language) -> Vec<String> {
+    let mut speakable = Speakable::new(language);
+    let mut sentences = speakable.push(markdown);
+    sentences.extend(speakable.finish());
+    sentences
+}
+
+/// An estimate at normal speed: about 170 words or 330 Korean syllables a minute, and the pause after the sentence.
+pub fn speaking_time(sentence: &str) -> Duration {
+    let milliseconds = |letter: char| match letter {
+        _ if is_hangul(letter) || boundary::is_unspaced(letter) => 165,
+        '0'..='9' => 250,
+        ',' | ';' | ':' => 150,
+        _ => 60,
+    };
+    match sentence.trim().chars().map(milliseconds).sum() {
+        0 => Duration::ZERO,
+        total => Duration::from_millis(total + 250),
+    }
+}
+
+fn pattern(source: &str) -> regex_lite::Regex {
+    regex_lite::Regex::new(source).expect("the pattern is valid")
+}
