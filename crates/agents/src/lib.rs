@@ -1,1 +1,22 @@
 //! Drives coding agents. Every protocol comes out as the same reports.
+//!
+//! A [`Roster`] knows the agents and opens a [`Conversation`] with one. The conversation owns everything that does
+//! not depend on the protocol: starting, resuming, cancelling, and what the agent is told. Below it, one driver per
+//! protocol translates, and the process layer sees to it that nothing outlives us.
+
+mod action;
+mod catalog;
+mod conversation;
+mod driver;
+mod failure;
+mod lookup;
+mod process;
+mod project_hooks;
+mod roster;
+mod settings;
+
+pub use conversation::{Conversation, McpServer, Open, Resume};
+pub use process::run_helper_if_asked;
+pub use project_hooks::project_hooks;
+pub use roster::{Roster, RosterError};
+pub use settings::{AgentSettings, Protocol};

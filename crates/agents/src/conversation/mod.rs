@@ -1,0 +1,92 @@
+//! One conversation with one agent, across however many processes that takes.
+
+mod briefing;
+mod host;
+mod inbox;
+mod turn;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use sayso_core::agent::{Order, Report};
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
+
+use self::host::Host;
+use self::inbox::Inbox;
+use crate::driver::{Context, Driver};
+use crate::process::Processes;
+use crate::roster::Agent;
+
+#[derive(Debug, Clone, Default)]
+pub struct Open {
+    pub directory: PathBuf,
+    /// Told to the agent once per conversation, or every turn if it keeps no history.
+    pub instructions: String,
+    pub resume: Resume,
+    /// Offered to the agent besides its own. An agent that is run once per turn gets none.
+    pub mcp_servers: Vec<McpServer>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Resume {
+    #[default]
+    Fresh,
+    /// A session that [`Report::Session`] gave earlier.
+    Session(String),
+    /// The newest conversation from the agent's own terminal in this directory. If there is none, or the agent cannot
+    /// tell, [`Report::Unavailable`] says so, and prompts run in a fresh conversation.
+    Latest,
+}
+
+/// An MCP server that the agent starts and talks to over standard input and output.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct McpServer {
+    pub name: String,
+    pub command: String,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+/// Dropping it ends the agent and all that the agent started. No reports follow, not even the end of a running turn.
+#[derive(Debug)]
+pub struct Conversation {
+    orders: mpsc::UnboundedSender<Order>,
+    _open: oneshot::Sender<()>,
+    task: JoinHandle<()>,
+}
+
+impl Conversation {
+    pub(crate) fn start<D: Driver>(agent: Arc<Agent>, mut options: Open, reports: mpsc::Sender<Report>) -> Self {
+        // Agents file their sessions under the real path.
+        options.directory = options.directory.canonicalize().unwrap_or(options.directory);
+        let processes = Processes::default();
+        let context = Context { agent, options: Arc::new(options), processes: processes.clone() };
+        // A full channel would have to lose a Cancel. The inbox empties this one and has its own limit.
+        let (orders, received) = mpsc::unbounded_channel();
+        let (open, closed) = oneshot::channel();
+        let task = tokio::spawn(async move {
+            let mut host = Host::<D>::new(context, Inbox::new(received, reports));
+            tokio::select! {
+                biased;
+                _ = closed => {}
+                () = host.run() => {}
+            }
+            host.leave().await;
+            processes.close().await;
+        });
+        Self { orders, _open: open, task }
+    }
+
+    pub fn send(&self, order: Order) {
+        // The task outlives this handle unless the runtime is shutting down.
+        let _ = self.orders.send(order);
+    }
+
+    /// Like dropping it, but waits until the processes are gone.
+    pub async fn close(self) {
+        drop(self._open);
+        let _ = self.task.await;
+    }
+}

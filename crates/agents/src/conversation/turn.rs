@@ -1,0 +1,177 @@
+//! One running turn: passes orders down and progress up, guards read-only turns, and stops the work when asked.
+
+use std::time::Duration;
+
+use sayso_core::agent::{Access, Action, Failure, FailureKind, Order, Outcome, Progress, Prompt, Verdict};
+use tokio::time::{Instant, sleep_until};
+
+use super::inbox::Inbox;
+use crate::driver::{Driver, Outbox};
+use crate::process::Processes;
+
+/// How long an agent has to end its own commands, before we do. They end either way.
+const HEAD_START: Duration = Duration::from_millis(150);
+/// An agent that has not confirmed a cancel by then is wedged.
+const CANCEL_TIMEOUT: Duration = Duration::from_secs(5);
+/// Permission requests beyond this many at once are refused.
+const QUESTION_LIMIT: usize = 64;
+
+pub(super) struct Turn<'a, D> {
+    driver: &'a mut D,
+    inbox: &'a mut Inbox,
+    processes: &'a Processes,
+    prompt: &'a Prompt,
+    out: Outbox,
+    questions: Vec<(String, Action)>,
+    /// What the last retry was about, if nothing has come since.
+    retrying: Option<FailureKind>,
+    /// How the turn will end, once we have decided to stop it.
+    stopping: Option<Outcome>,
+    agent_lost: bool,
+}
+
+/// How a turn went. All of it has been reported but [`Progress::Ended`].
+pub(super) struct Ending {
+    pub outcome: Outcome,
+    pub had_activity: bool,
+    /// The agent has crashed or is wedged.
+    pub agent_lost: bool,
+}
+
+impl<'a, D: Driver> Turn<'a, D> {
+    pub fn new(driver: &'a mut D, inbox: &'a mut Inbox, processes: &'a Processes, prompt: &'a Prompt) -> Self {
+        let (out, questions) = (Outbox::default(), Vec::new());
+        Self { driver, inbox, processes, prompt, out, questions, retrying: None, stopping: None, agent_lost: false }
+    }
+
+    pub async fn run(mut self, text: String) -> Ending {
+        self.processes.begin_turn();
+        if let Err(failure) = self.driver.begin(self.prompt, text).await {
+            self.out.end(Outcome::Failed(failure));
+        }
+        while self.out.outcome().is_none() && self.stopping.is_none() {
+            self.step(None).await;
+        }
+        if self.out.outcome().is_none() {
+            self.stop().await;
+        }
+        if self.stopping.is_some() || self.agent_lost {
+            self.inbox.during(self.processes.end_commands_of_turn()).await;
+        }
+        self.processes.end_turn();
+
+        let outcome = self.stopping.clone().or(self.out.outcome().cloned()).unwrap_or(Outcome::Cancelled);
+        self.withdraw_questions().await;
+        self.out.close(&outcome);
+        self.pass_on().await;
+        Ending { outcome, had_activity: self.out.has_activity(), agent_lost: self.agent_lost }
+    }
+
+    /// Handles one order or one word from the agent. False if `deadline` came first.
+    async fn step(&mut self, deadline: Option<Instant>) -> bool {
+        tokio::select! {
+            biased;
+            order = self.inbox.next() => self.obey(order).await,
+            () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => return false,
+            read = self.driver.read(&mut self.out) => if let Err(failure) = read {
+                self.agent_lost = true;
+                self.out.end(Outcome::Failed(failure));
+            },
+        }
+        self.pass_on().await;
+        if let Some(overflow) = self.out.overflow() {
+            self.stopping.get_or_insert(Outcome::Failed(overflow));
+        }
+        true
+    }
+
+    async fn stop(&mut self) {
+        self.driver.interrupt(&mut self.out);
+        self.withdraw_questions().await;
+        if !self.ends_within(HEAD_START).await {
+            // It may be waiting for a command that ignores it.
+            self.inbox.during(self.processes.end_commands_of_turn()).await;
+            self.ends_within(CANCEL_TIMEOUT).await;
+        }
+        // An error in place of "cancelled" is how Hermes shows that it will take no more prompts.
+        self.agent_lost |= matches!(self.out.outcome(), None | Some(Outcome::Failed(_)));
+    }
+
+    async fn ends_within(&mut self, time: Duration) -> bool {
+        let deadline = Instant::now() + time;
+        while self.out.outcome().is_none() && self.step(Some(deadline)).await {}
+        self.out.outcome().is_some()
+    }
+
+    async fn obey(&mut self, order: Order) {
+        let running = self.stopping.is_none().then_some(self.prompt.turn);
+        match order {
+            Order::Cancel { turn } if Some(turn) == running => self.stopping = Some(Outcome::Cancelled),
+            Order::Steer { turn, text } if Some(turn) == running => {
+                self.driver.steer(text, &mut self.out);
+            }
+            Order::Answer { turn, id, verdict } if Some(turn) == running => {
+                if let Some(action) = self.take_question(&id) {
+                    self.answer(&id, &action, &verdict);
+                }
+            }
+            other => self.inbox.file(other).await,
+        }
+    }
+
+    fn answer(&mut self, id: &str, action: &Action, verdict: &Verdict) {
+        self.driver.answer(id, verdict);
+        if *verdict != Verdict::Allow {
+            self.out.refused(action);
+        }
+    }
+
+    async fn pass_on(&mut self) {
+        while let Some(progress) = self.out.pop() {
+            if self.is_for_the_room(&progress) {
+                self.inbox.progress(self.prompt.turn, progress).await;
+            }
+        }
+    }
+
+    /// Deals with whatever is not.
+    fn is_for_the_room(&mut self, progress: &Progress) -> bool {
+        match progress {
+            Progress::Permission { id, action } => {
+                let looks_only = matches!(action, Action::Read { .. } | Action::Search { .. } | Action::Fetch { .. });
+                let forbidden = self.prompt.access == Access::ReadOnly && !looks_only;
+                if forbidden || self.stopping.is_some() || self.questions.len() == QUESTION_LIMIT {
+                    self.answer(id, action, &Verdict::Deny { instead: None });
+                    return false;
+                }
+                self.questions.push((id.clone(), action.clone()));
+                true
+            }
+            Progress::PermissionWithdrawn { id } => self.take_question(id).is_some(),
+            // No number of retries will sign the user in.
+            Progress::Retrying(failure @ Failure { kind: FailureKind::SignedOut, .. }) => {
+                self.stopping.get_or_insert(Outcome::Failed(failure.clone()));
+                false
+            }
+            Progress::Retrying(failure) => {
+                self.stopping.is_none() && self.retrying.replace(failure.kind) != Some(failure.kind)
+            }
+            Progress::Text(_) => {
+                self.retrying = None;
+                self.stopping.is_none()
+            }
+            _ => true,
+        }
+    }
+
+    fn take_question(&mut self, id: &str) -> Option<Action> {
+        let index = self.questions.iter().position(|question| question.0 == id)?;
+        Some(self.questions.remove(index).1)
+    }
+
+    async fn withdraw_questions(&mut self) {
+        for (id, _) in std::mem::take(&mut self.questions) {
+            self.inbox.progress(self.prompt.turn, Progress::PermissionWithdrawn { id }).await;
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Opens an ACP session, and sets its mode, model and effort by whichever means it offers.
+
+use sayso_core::agent::{Access, Failure, FailureKind};
+use serde_json::{Value, json};
+
+use crate::catalog::AcpQuirks;
+use crate::conversation::{McpServer, Open, Resume};
+use crate::driver::rpc::Rpc;
+use crate::driver::{Choices, items, some_text, text};
+use crate::failure::failure;
+
+pub(super) struct Session {
+    pub id: String,
+    pub resumed: bool,
+    quirks: &'static AcpQuirks,
+    mode: Setting,
+    model: Setting,
+    effort: Setting,
+}
+
+#[derive(Default)]
+struct Setting {
+    /// `None` if the agent has no such setting.
+    means: Option<Means>,
+    /// Each value with its display name.
+    offered: Vec<(String, String)>,
+    /// What the agent chose by itself.
+    own: Option<String>,
+    current: Option<String>,
+    /// We have set it since the agent started. What an agent says of itself after a resume cannot be relied on.
+    confirmed: bool,
+}
+
+enum Means {
+    ConfigOption { id: Value },
+    Method { name: &'static str, key: &'static str },
+    SlashCommand(&'static str),
+}
+
+impl Session {
+    pub async fn open(
+        rpc: &mut Rpc,
+        capabilities: &Value,
+        quirks: &'static AcpQuirks,
+        options: &Open,
+        resume: &Resume,
+    ) -> Result<Self, Failure> {
+        let directory = options.directory.to_string_lossy();
+        let servers: Vec<Value> = options.mcp_servers.iter().map(server).collect();
+        let can_list = !capabilities["sessionCapabilities"]["list"].is_null() && !quirks.lists_only_acp_sessions;
+        let wanted = match resume {
+            Resume::Session(id) => Some(id.clone()),
+            Resume::Latest if can_list => latest(rpc, &directory).await?,
+            Resume::Latest | Resume::Fresh => None,
+        };
+        if let Some(id) = wanted.filter(|_| capabilities["loadSession"] == true) {
+            let request = json!({"sessionId": id, "cwd": directory, "mcpServers": servers});
+            let loaded = rpc.attempt("session/load", request).await?;
+            // Hermes answers an unknown id with an empty success.
+            let is_there = |state: &Value| !quirks.loads_anything || state.get("modes").is_some();
+            if let Some(state) = loaded.filter(is_there) {
+                return Ok(Self::new(id, true, quirks, &state));
+            }
+        }
+        let state = rpc.call("session/new", json!({"cwd": directory, "mcpServers": servers})).await?;
+        let id = some_text(&state["sessionId"]).ok_or_else(|| failure(FailureKind::Other, "no session was opened"))?;
+        Ok(Self::new(id, false, quirks, &state))
+    }
+
+    fn new(id: String, resumed: bool, quirks: &'static AcpQuirks, state: &Value) -> Self {
+        let (modes, models) = (&state["modes"], &state["models"]);
+        let mut session = Self {
+            id,
+            resumed,
+            quirks,
+            mode: Setting::by_method("session/set_mode", "modeId", &modes["availableModes"], &modes["currentModeId"]),
+            model: Setting::by_method(
+                "session/set_model",
+                "modelId",
+                &models["availableModels"],
+                &models["currentModelId"],
+            ),
+            effort: Setting::default(),
+        };
+        session.take_options(&state["configOptions"]);
+        session.model.means = session.model.means.or(quirks.model_command.map(Means::SlashCommand));
+        session
+    }
+
+    pub fn prompt(&self, text: &str) -> Value {
+        json!({"sessionId": self.id, "prompt": [{"type": "text", "text": text}]})
+    }
+
+    pub fn model(&self) -> Option<String> {
+        self.model.current.clone()
+    }
+
+    pub fn read_only_mode(&self) -> Option<String> {
+        self.quirks.read_only_modes.iter().find(|mode| self.mode.offers(mode)).map(|&mode| mode.to_owned())
+    }
+
+    fn asking_mode(&self) -> Option<String> {
+        if self.mode.offers(self.quirks.asking_mode) {
+            return Some(self.quirks.asking_mode.to_owned());
+        }
+        // A resumed session may still be in the mode of a read-only turn.
+        let mut modes = self.mode.own.iter().chain(self.mode.offered.iter().map(|(mode, _)| mode));
+        modes.find(|&mode| Some(mode) != self.read_only_mode().as_ref()).cloned()
+    }
+
+    /// Follows changes that the agent makes by itself, so that the next turn undoes them.
+    pub fn update(&mut self, update: &Value) {
+        match text(&update["sessionUpdate"]) {
+            "current_mode_update" => self.mode.current = some_text(&update["currentModeId"]),
+            "config_option_update" => self.take_options(&update["configOptions"]),
+            _ => {}
+        }
+    }
+
+    pub async fn configure(&mut self, rpc: &mut Rpc, choices: &Choices) -> Result<(), Failure> {
+        let model = choices.model.as_deref().map(|model| self.model.value_for(model).unwrap_or(model).to_owned());
+        self.set(rpc, |session| &mut session.model, model).await?;
+        // Looked at only now, because the levels depend on the model. One that it lacks is not worth a failed turn.
+        let effort = choices.effort.as_deref().and_then(|effort| self.effort.value_for(effort)).map(str::to_owned);
+        self.set(rpc, |session| &mut session.effort, effort).await?;
+        let mode = if choices.access == Access::ReadOnly { self.read_only_mode() } else { self.asking_mode() };
+        let mode = mode.filter(|_| !self.quirks.modes_are_efforts);
+        self.set(rpc, |session| &mut session.mode, mode).await
+    }
+
+    /// `None` goes back to the agent's own value, if we have moved it from there.
+    async fn set(
+        &mut self,
+        rpc: &mut Rpc,
+        which: fn(&mut Self) -> &mut Setting,
+        wanted: Option<String>,
+    ) -> Result<(), Failure> {
+        let setting = which(self);
+        let own = setting.own.clone().filter(|own| setting.confirmed && setting.offers(own));
+        let Some(value) = wanted.or(own) else { return Ok(()) };
+        if setting.confirmed && setting.current.as_ref() == Some(&value) {
+            return Ok(());
+        }
+        let id = self.id.clone();
+        let (method, params) = match &which(self).means {
+            None => return Ok(()),
+            Some(Means::ConfigOption { id: option }) => {
+                ("session/set_config_option", json!({"sessionId": id, "configId": option, "value": value}))
+            }
+            Some(Means::Method { name, key }) => (*name, json!({"sessionId": id, *key: value})),
+            &Some(Means::SlashCommand(command)) => ("session/prompt", self.prompt(&format!("{command} {value}"))),
+        };
+        let result = rpc
+            .call(method, params)
+            .await
+            .map_err(|refusal| failure(refusal.kind, format!("could not switch to {value}: {}", refusal.detail)))?;
+        self.take_options(&result["configOptions"]);
+        let setting = which(self);
+        (setting.current, setting.confirmed) = (Some(value), true);
+        Ok(())
+    }
+
+    /// Options are found by category, since their ids differ in every agent.
+    fn take_options(&mut self, options: &Value) {
+        for option in items(options) {
+            let setting = match text(&option["category"]) {
+                "mode" => &mut self.mode,
+                "model" => &mut self.model,
+                "thought_level" => &mut self.effort,
+                _ => continue,
+            };
+            let entries = items(&option["options"]).iter().flat_map(|entry| match entry["options"].as_array() {
+                Some(group) => group.as_slice(),
+                None => std::slice::from_ref(entry),
+            });
+            setting.offered = entries.map(|entry| named(entry, "value")).collect();
+            setting.means = Some(Means::ConfigOption { id: option["id"].clone() });
+            setting.current = some_text(&option["currentValue"]);
+            setting.own = setting.own.take().or_else(|| setting.current.clone());
+        }
+    }
+}
+
+impl Setting {
+    fn by_method(name: &'static str, key: &'static str, offered: &Value, current: &Value) -> Self {
+        Self {
+            means: offered.is_array().then_some(Means::Method { name, key }),
+            offered: items(offered).iter().map(|it| named(it, if it["id"].is_null() { key } else { "id" })).collect(),
+            own: some_text(current),
+            current: some_text(current),
+            confirmed: false,
+        }
+    }
+
+    fn offers(&self, value: &str) -> bool {
+        self.offered.iter().any(|(offered, _)| offered == value)
+    }
+
+    /// The offered value that `wanted` names: in full, by its display name, or without its provider.
+    fn value_for(&self, wanted: &str) -> Option<&str> {
+        let loosely = |(value, name): &&(String, String)| {
+            name.eq_ignore_ascii_case(wanted) || value.strip_suffix(wanted).is_some_and(|it| it.ends_with(['/', ':']))
+        };
+        let exact = self.offered.iter().find(|(value, _)| value == wanted);
+        exact.or_else(|| self.offered.iter().find(loosely)).map(|(value, _)| value.as_str())
+    }
+}
+
+fn named(entry: &Value, key: &str) -> (String, String) {
+    (text(&entry[key]).to_owned(), text(&entry["name"]).to_owned())
+}
+
+async fn latest(rpc: &mut Rpc, directory: &str) -> Result<Option<String>, Failure> {
+    let list = rpc.attempt("session/list", json!({"cwd": directory})).await?.unwrap_or_default();
+    let here = items(&list["sessions"]).iter().filter(|session| session["cwd"] == directory);
+    Ok(here.max_by_key(|session| text(&session["updatedAt"])).and_then(|session| some_text(&session["sessionId"])))
+}
+
+fn server(server: &McpServer) -> Value {
+    let env: Vec<Value> = server.env.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
+    json!({"name": server.name, "command": server.command, "args": server.args, "env": env})
+}

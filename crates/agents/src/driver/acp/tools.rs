@@ -1,0 +1,145 @@
+//! Works out what an ACP tool call really does. Agents send its parts at different times and under different names.
+
+use std::path::Path;
+
+use sayso_core::agent::{Action, ChangeKind, FileChange};
+use serde_json::{Map, Value, json};
+
+use crate::action;
+use crate::catalog::AcpQuirks;
+use crate::driver::{items, text};
+
+const PATH_KEYS: &[&str] = &["file_path", "filePath", "filepath", "path"];
+
+pub(super) struct ToolCall {
+    pub id: String,
+    /// The room has been told that it started.
+    pub announced: bool,
+    fields: Value,
+}
+
+impl ToolCall {
+    pub fn new(id: &str) -> Self {
+        Self { id: id.to_owned(), announced: false, fields: Value::Object(Map::new()) }
+    }
+
+    pub fn merge(&mut self, update: &Value) {
+        for (key, value) in update.as_object().into_iter().flatten() {
+            match (self.fields[key].as_object_mut(), value) {
+                (_, Value::Null) => {}
+                // A permission request may repeat the command and leave out its directory.
+                (Some(known), Value::Object(more)) => known.extend(more.clone()),
+                _ => self.fields[key] = value.clone(),
+            }
+        }
+    }
+
+    /// `None` while its arguments are not known, and for a tool of no familiar kind.
+    pub fn action(&self, quirks: &AcpQuirks, project: &Path) -> Option<Action> {
+        match text(&self.fields["kind"]) {
+            "execute" => {
+                let directory = self.argument(&["cwd", "workdir", "dir_path"]).or_else(|| self.noted_directory());
+                Some(action::command(&self.command(quirks)?, directory, project))
+            }
+            kind @ ("edit" | "delete" | "move") => {
+                let changes = self.changes(kind, project);
+                (!changes.is_empty()).then_some(Action::Edit { changes })
+            }
+            "read" => Some(Action::Read { path: action::resolved(project, self.paths().first()?) }),
+            "search" => Some(Action::Search { query: self.argument(&["pattern", "query"])?.to_owned() }),
+            "fetch" => Some(Action::Fetch { url: self.argument(&["url"])?.to_owned() }),
+            _ => None,
+        }
+    }
+
+    pub fn unrecognised(&self) -> Action {
+        let name = [&self.fields["title"], &self.fields["kind"]].into_iter().map(text).find(|name| !name.is_empty());
+        match &self.fields["rawInput"] {
+            Value::Null if !self.content_text().is_empty() => {
+                action::other(name.unwrap_or("a tool"), &json!({"details": self.content_text()}))
+            }
+            arguments => action::other(name.unwrap_or("a tool"), arguments),
+        }
+    }
+
+    /// What it printed, if it failed. OpenCode calls a command completed whatever its exit status.
+    pub fn error(&self) -> Option<String> {
+        let exit = self.fields["rawOutput"]["metadata"]["exit"].as_i64().unwrap_or(0);
+        (self.fields["status"] == "failed" || exit != 0).then(|| self.content_text())
+    }
+
+    fn command(&self, quirks: &AcpQuirks) -> Option<String> {
+        let input = &self.fields["rawInput"];
+        match input.get("command").or(input.get("cmd")) {
+            Some(Value::String(line)) => Some(line.clone()),
+            Some(Value::Array(words)) => shlex::try_join(words.iter().map(text)).ok(),
+            _ => self.fields["title"].as_str()?.strip_prefix(quirks.command_in_title?).map(str::to_owned),
+        }
+    }
+
+    /// Gemini opens its note on a command with `[in DIRECTORY]` when that is not the project.
+    fn noted_directory(&self) -> Option<&str> {
+        let note = text(&self.fields["content"][0]["content"]["text"]);
+        Some(note.strip_prefix("[in ")?.split_once(']')?.0)
+    }
+
+    /// Every file that the call names, whether or not it comes with a diff.
+    fn changes(&self, kind: &str, project: &Path) -> Vec<FileChange> {
+        let diffs = items(&self.fields["content"]).iter().filter(|part| part["type"] == "diff");
+        let mut changes: Vec<FileChange> = diffs
+            .map(|part| {
+                let mut change =
+                    action::change(project, text(&part["path"]), part["oldText"].as_str(), text(&part["newText"]));
+                if part["_meta"]["kind"] == "delete" {
+                    change.kind = ChangeKind::Delete;
+                }
+                change
+            })
+            .collect();
+        for change in self.patched_files(project).chain(self.paths().iter().map(|it| action::touched(project, it))) {
+            match changes.iter_mut().find(|known| known.path == change.path) {
+                Some(known) if matches!(change.kind, ChangeKind::Delete | ChangeKind::Move { .. }) => *known = change,
+                Some(_) => {}
+                None => changes.push(change),
+            }
+        }
+        match (kind, changes.as_mut_slice()) {
+            ("delete", all) => all.iter_mut().for_each(|change| change.kind = ChangeKind::Delete),
+            ("move", [from, to]) => {
+                from.kind = ChangeKind::Move { to: to.path.clone() };
+                changes.truncate(1);
+            }
+            (_, [only]) if only.diff.is_empty() => only.diff = self.argument(&["diff"]).unwrap_or_default().to_owned(),
+            _ => {}
+        }
+        changes
+    }
+
+    /// The files of one of OpenCode's patches.
+    fn patched_files(&self, project: &Path) -> impl Iterator<Item = FileChange> {
+        items(&self.fields["rawInput"]["files"]).iter().filter_map(move |file| {
+            let mut change = action::touched(project, file["filePath"].as_str()?);
+            change.diff = text(&file["patch"]).to_owned();
+            if let Some(to) = file["movePath"].as_str() {
+                change.kind = ChangeKind::Move { to: action::resolved(project, to) };
+            } else if file["type"] == "delete" {
+                change.kind = ChangeKind::Delete;
+            }
+            Some(change)
+        })
+    }
+
+    fn paths(&self) -> Vec<&str> {
+        let located: Vec<&str> = items(&self.fields["locations"]).iter().filter_map(|it| it["path"].as_str()).collect();
+        if located.is_empty() { self.argument(PATH_KEYS).into_iter().collect() } else { located }
+    }
+
+    fn argument(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| self.fields["rawInput"][key].as_str())
+    }
+
+    fn content_text(&self) -> String {
+        let parts = items(&self.fields["content"]).iter().filter_map(|part| part["content"]["text"].as_str());
+        parts.collect::<Vec<_>>().join("\n")
+    }
+}

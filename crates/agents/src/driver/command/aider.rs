@@ -1,0 +1,172 @@
+//! Picks the reply out of Aider's output, which also holds a banner, errors, token counts and notes on edits.
+
+use std::path::{Path, PathBuf};
+
+use sayso_core::agent::{Action, Failure, FailureKind, Usage};
+
+use crate::action;
+use crate::driver::Outbox;
+use crate::failure::{DETAIL_LIMIT, explained, failure};
+
+const ERROR: &str = "litellm.";
+const RETRY: &str = "Retrying in ";
+const TOKENS: &str = "Tokens: ";
+const COST: &str = "Cost: $";
+const EDITED: &str = "Applied edit to ";
+const NOT_EDITED: &str = "Did not apply edit to ";
+const NO_KEY: &str = "No LLM model was specified";
+const MARKERS: [&str; 7] = [ERROR, RETRY, TOKENS, COST, EDITED, NOT_EDITED, NO_KEY];
+
+pub(super) struct AiderOutput {
+    root: PathBuf,
+    stage: Stage,
+    line: String,
+    /// The line so far has gone out as reply, so its rest follows at once.
+    streaming: bool,
+    error: Option<Failure>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Warnings,
+    Banner,
+    Reply,
+    /// After a reply. Another may follow, when Aider has gone back to the model with more files.
+    Notes,
+    /// After an error, the next line explains it.
+    Explanation,
+}
+
+impl AiderOutput {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), stage: Stage::Warnings, line: String::new(), streaming: false, error: None }
+    }
+
+    pub fn push(&mut self, text: &str, out: &mut Outbox) {
+        for part in text.split_inclusive('\n') {
+            if self.streaming {
+                out.text(part);
+                self.streaming = !part.ends_with('\n');
+                continue;
+            }
+            self.line.push_str(part);
+            if part.ends_with('\n') || self.line.len() > DETAIL_LIMIT {
+                let line = std::mem::take(&mut self.line);
+                self.take_line(&line, out);
+            } else if self.stage == Stage::Reply && !may_be_marked(&self.line) {
+                out.text(&std::mem::take(&mut self.line));
+                self.streaming = true;
+            }
+        }
+    }
+
+    /// The error that the run ended on. Aider exits with 0 all the same.
+    pub fn finish(mut self, out: &mut Outbox) -> Option<Failure> {
+        let line = std::mem::take(&mut self.line);
+        self.take_line(&line, out);
+        self.error
+    }
+
+    fn take_line(&mut self, line: &str, out: &mut Outbox) {
+        let words = line.trim_end();
+        if words.starts_with(NO_KEY) {
+            // It would now open a browser and wait for a sign-in.
+            return out.retrying(failure(FailureKind::SignedOut, words));
+        }
+        match self.stage {
+            Stage::Warnings if words.starts_with("Aider v") => self.stage = Stage::Banner,
+            Stage::Banner if words.is_empty() => self.stage = Stage::Reply,
+            Stage::Warnings | Stage::Banner => {}
+            _ if is_error(words) => {
+                (self.error, self.stage) = (Some(explained(words, FailureKind::Other)), Stage::Explanation)
+            }
+            _ if words.starts_with(RETRY) && self.error.is_some() => {
+                self.error.iter().for_each(|error| out.retrying(error.clone()));
+                self.stage = Stage::Reply;
+            }
+            Stage::Explanation => {}
+            _ if words.starts_with(TOKENS) && words.contains(" sent") => {
+                out.used(usage(words));
+                out.end_message();
+                (self.error, self.stage) = (None, Stage::Notes);
+            }
+            Stage::Notes if words.starts_with(COST) => out.used(usage(words)),
+            Stage::Notes if words.starts_with(EDITED) => {
+                let path = &words[EDITED.len()..];
+                out.tool_started(path, Action::Edit { changes: vec![action::touched(&self.root, path)] });
+                out.tool_ended(path, None);
+            }
+            // A single word is the name of a file that it has added to the chat.
+            Stage::Notes if words.starts_with(NOT_EDITED) || !words.contains(' ') => {}
+            Stage::Notes | Stage::Reply => out.text(line),
+        }
+    }
+}
+
+fn may_be_marked(start: &str) -> bool {
+    MARKERS.iter().any(|marker| marker.starts_with(start) || start.starts_with(marker))
+}
+
+fn is_error(line: &str) -> bool {
+    line.starts_with(ERROR) && line.split_once(':').is_some_and(|(name, _)| !name.contains(' '))
+}
+
+/// Reads `Tokens: 2.1k sent, 22 received. Cost: $0.0054 message, $0.0054 session.`
+fn usage(line: &str) -> Usage {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let before = |label: &str| {
+        let number = words.windows(2).find(|pair| pair[1].starts_with(label))?[0].trim_start_matches('$');
+        let scale = if number.ends_with('k') { 1000.0 } else { 1.0 };
+        Some(number.trim_end_matches('k').parse::<f64>().ok()? * scale)
+    };
+    let tokens = |label| before(label).unwrap_or(0.0).round() as u64;
+    Usage { input_tokens: tokens("sent"), output_tokens: tokens("received"), cost_usd: before("message") }
+}
+
+#[cfg(test)]
+mod tests {
+    use sayso_core::agent::{Outcome, Progress, ToolStatus};
+
+    use super::*;
+
+    const BANNER: &str = "\nUpdate git name with: git config\nAider v0.86.2\nMain model: x\nGit repo: none\n\n";
+
+    /// Feeds one character at a time, the hardest way for output to arrive.
+    fn read(output: &str) -> (String, Vec<Progress>, Option<Failure>) {
+        let (mut aider, mut out) = (AiderOutput::new(Path::new("/nowhere")), Outbox::default());
+        format!("{BANNER}{output}").chars().for_each(|letter| aider.push(&letter.to_string(), &mut out));
+        let failure = aider.finish(&mut out);
+        out.close(&Outcome::Completed);
+        let (mut reply, mut rest) = (String::new(), Vec::new());
+        while let Some(progress) = out.pop() {
+            match progress {
+                Progress::Text(text) => reply += &text,
+                other => rest.push(other),
+            }
+        }
+        (reply, rest, failure)
+    }
+
+    #[test]
+    fn notes_become_events_and_stay_out_of_the_reply() {
+        let (reply, rest, failure) = read(
+            "Tokens are cheap.\n\nTokens: 2.1k sent, 22 received. Cost: $0.0054 message, $0.01 session.\n\n\
+             a.txt\nApplied edit to a.txt\n",
+        );
+        assert_eq!((reply.trim(), failure), ("Tokens are cheap.", None));
+        assert!(matches!(&rest[1], Progress::Tool { status: ToolStatus::Done, .. }));
+        assert_eq!(rest[2], Progress::Usage(Usage { input_tokens: 2100, output_tokens: 22, cost_usd: Some(0.0054) }));
+    }
+
+    #[test]
+    fn an_error_is_a_failure_unless_a_retry_succeeds() {
+        let limited = "litellm.RateLimitError: slow down\nThe API provider has rate limited you.\n";
+        let (reply, _, failure) = read(limited);
+        assert_eq!((reply.as_str(), failure.map(|it| it.kind)), ("", Some(FailureKind::RateLimited)));
+
+        let (reply, rest, failure) =
+            read(&format!("{limited}Retrying in 0.2 seconds...\nHi.\nTokens: 5 sent, 1 received."));
+        assert_eq!((reply.trim(), failure), ("Hi.", None));
+        assert!(matches!(&rest[0], Progress::Retrying(Failure { kind: FailureKind::RateLimited, .. })));
+    }
+}

@@ -1,0 +1,168 @@
+//! Tells apart the processes under an agent, and ends some of them.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use super::table::{self, Birth, Pid, Process, Wiring};
+use crate::action::is_shell;
+
+/// How long a process has between SIGTERM and SIGKILL.
+const GRACE: Duration = Duration::from_millis(600);
+/// One that survives SIGKILL is stuck in the kernel or belongs to another user.
+const GIVE_UP: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_millis(20);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// The agent and its helpers, such as MCP and language servers.
+    Machinery,
+    /// A command of the latest turn, or a child of one.
+    LatestTurn,
+    /// A command of an earlier turn, such as a dev server, or a child of one however new.
+    EarlierTurn,
+}
+
+/// An agent under its supervisor, which adopts every orphan.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Family {
+    pub supervisor: Pid,
+    pub agent: Pid,
+    /// `None` until the agent has had a prompt, and for an agent that was started for one turn.
+    pub first_turn: Option<Birth>,
+    pub latest_turn: Option<Birth>,
+}
+
+impl Family {
+    /// Blocks until the members that have `role` are gone.
+    pub fn end(&self, role: Role) {
+        end(|running| {
+            let members = self.members(running, &table::wiring);
+            members.into_iter().filter(|member| member.1 == role).map(|member| member.0).collect()
+        });
+    }
+
+    fn members(&self, running: &[Process], wiring: &dyn Fn(Pid) -> Wiring) -> Vec<(Process, Role)> {
+        let mut members: Vec<(Process, Role)> = Vec::new();
+        for process in descendants(running, &[self.supervisor]) {
+            let parent_role = members.iter().find(|member| member.0.birth.pid == process.parent).map(|member| member.1);
+            let role = match parent_role {
+                Some(role @ (Role::LatestTurn | Role::EarlierTurn)) => role,
+                _ if self.first_turn.is_some_and(|first| process.birth <= first) => Role::Machinery,
+                Some(Role::Machinery) if self.is_helper(&process, wiring) => Role::Machinery,
+                _ => match self.latest_turn {
+                    Some(latest) if process.birth > latest => Role::LatestTurn,
+                    Some(_) => Role::EarlierTurn,
+                    None => Role::Machinery,
+                },
+            };
+            members.push((process, role));
+        }
+        members
+    }
+
+    /// Agents start some helpers only when first needed. What marks those is that the agent talks with them both ways.
+    fn is_helper(&self, process: &Process, wiring: &dyn Fn(Pid) -> Wiring) -> bool {
+        let (own, parent) = (wiring(process.birth.pid), wiring(process.parent));
+        if own.two_way_input.is_none() || own.two_way_input == wiring(self.agent).two_way_input {
+            return false;
+        }
+        if own.two_way_input != parent.two_way_input {
+            return !runs_script(&own);
+        }
+        // A launcher such as npx hands its pipes down to the server, and a shell kept open hands them to commands.
+        runs_script(&parent) || !parent.arguments.first().is_some_and(|program| is_shell(program))
+    }
+}
+
+/// Whether it is `sh -c ...`, perhaps inside a sandbox's own command line.
+fn runs_script(wiring: &Wiring) -> bool {
+    let mut from_shell = wiring.arguments.iter().skip_while(|word| !is_shell(word));
+    from_shell.any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains('c'))
+}
+
+/// Everything below `roots`, parents before their children.
+pub(super) fn descendants(running: &[Process], roots: &[Pid]) -> Vec<Process> {
+    let mut seen: HashSet<Pid> = roots.iter().copied().collect();
+    let mut found = Vec::new();
+    loop {
+        let is_next = |process: &&Process| seen.contains(&process.parent) && !seen.contains(&process.birth.pid);
+        let generation: Vec<Process> = running.iter().filter(is_next).copied().collect();
+        if generation.is_empty() {
+            return found;
+        }
+        seen.extend(generation.iter().map(|process| process.birth.pid));
+        found.extend(generation);
+    }
+}
+
+/// Ends the processes that `choose` picks, looking again until there are none, since they may fork meanwhile.
+///
+/// A parent is always dealt with before its children. Otherwise a script would take the death of one command as its
+/// cue to run the next.
+pub(super) fn end(choose: impl Fn(&[Process]) -> Vec<Process>) {
+    let began = Instant::now();
+    let (mut doomed, mut asked) = (HashSet::new(), HashSet::new());
+    while began.elapsed() < GIVE_UP {
+        let mut running = table::running();
+        // Remembered, because a process may look different once its parent has gone.
+        doomed.extend(choose(&running).into_iter().map(|process| process.birth));
+        running.retain(|process| doomed.contains(&process.birth));
+        running.sort_by_key(|process| process.birth);
+        if running.is_empty() {
+            return;
+        }
+        for process in &running {
+            if began.elapsed() >= GRACE {
+                signal(process, libc::SIGKILL);
+            } else if !running.iter().any(|other| other.birth.pid == process.parent) && asked.insert(process.birth) {
+                signal(process, libc::SIGTERM);
+            }
+        }
+        std::thread::sleep(POLL);
+    }
+    tracing::warn!("some of an agent's processes could not be ended");
+}
+
+fn signal(process: &Process, signal: libc::c_int) {
+    // SAFETY: `kill` takes no pointers.
+    unsafe { libc::kill(process.birth.pid, signal) };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Role::{EarlierTurn, LatestTurn, Machinery};
+    use super::*;
+
+    #[test]
+    fn each_process_gets_the_role_of_what_started_it() {
+        // The first turn began at 100 and the latest at 200. Columns: id, parent, start, command, input, role.
+        let cases = [
+            (2, 1, 10, "agent", Some("agent"), Machinery),
+            (3, 2, 20, "sh -c early-server", None, Machinery),
+            (4, 2, 110, "bash -c dev-server", None, EarlierTurn),
+            (5, 4, 210, "its-new-worker", None, EarlierTurn),
+            (6, 1, 120, "old-orphan", None, EarlierTurn),
+            (7, 2, 130, "bash --norc", Some("shell"), Machinery),
+            (8, 7, 210, "make", Some("shell"), LatestTurn),
+            (9, 2, 210, "npx late-server", Some("server"), Machinery),
+            (10, 9, 211, "node late-server", Some("server"), Machinery),
+            (11, 10, 212, "command-of-the-server", None, LatestTurn),
+            (12, 2, 220, "sandbox -- bash -lc test", Some("command"), LatestTurn),
+            (13, 2, 220, "inherits-our-pipes", Some("agent"), LatestTurn),
+            (14, 1, 230, "new-orphan", Some("any"), LatestTurn),
+        ];
+        let mark = |time| Some(Birth { time, pid: 0 });
+        let family = Family { supervisor: 1, agent: 2, first_turn: mark(100), latest_turn: mark(200) };
+        let running = cases.map(|(pid, parent, time, ..)| Process { birth: Birth { time, pid }, parent });
+        let wiring = |pid| {
+            let (.., command, input, _) = cases.iter().find(|case| case.0 == pid).unwrap();
+            Wiring { arguments: command.split(' ').map(Into::into).collect(), two_way_input: input.map(Into::into) }
+        };
+
+        let members = family.members(&running, &wiring);
+        for (pid, _, _, command, _, role) in cases {
+            let found = members.iter().find(|member| member.0.birth.pid == pid).map(|member| member.1);
+            assert_eq!(found, Some(role), "{command}");
+        }
+    }
+}
