@@ -1,5 +1,6 @@
 //! Listening and speaking, on this machine. Knows nothing of agents or rooms.
 
+pub mod audio;
 mod detector;
 mod error;
 mod http;
@@ -9,7 +10,9 @@ mod listening;
 mod models;
 mod recognition;
 mod scheduler;
+mod speaker;
 mod vocabulary;
+mod voice;
 
 pub use detector::Sensitivity;
 pub use error::Error;
@@ -18,7 +21,9 @@ pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};
 pub use recognition::{Recognizer, RecognizerSettings, Server};
 pub use scheduler::{Cancel, Priority, Scheduler, Slot};
+pub use speaker::{Cue, Outlet, Playback, Sound, Speaker};
 pub use vocabulary::Vocabulary;
+pub use voice::{Chunks, Clip, SPEEDS, Voice, VoiceSettings, Voices};
 
 /// Audio between the parts is mono `f32` at this rate, unless it carries its own.
 pub const RATE: u32 = 16_000;

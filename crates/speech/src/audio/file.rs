@@ -1,0 +1,188 @@
+//! Audio files: any usual format in, WAV out.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+
+use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
+use symphonia::core::errors::Error as FormatError;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
+use symphonia::core::packet::Packet;
+
+use super::{RATES, Resampler, to_pcm};
+use crate::{Clip, Error, RATE};
+
+const MAX_BYTES: u64 = 1 << 30;
+const MAX_HOURS: usize = 4;
+const FORMATS: &str = "sayso reads WAV, FLAC, MP3, Ogg Vorbis and Ogg Opus. Convert it to one of those";
+
+/// The file as 16 kHz mono. Its content decides the format. A file that was cut short gives what it holds.
+pub fn read_file(path: &Path) -> Result<Vec<f32>, Error> {
+    let samples = read_bytes(path).and_then(|bytes| {
+        // Damaged files are known to trip decoders.
+        panic::catch_unwind(AssertUnwindSafe(|| decode(bytes))).unwrap_or_else(|_| Err(damaged()))
+    });
+    samples.map_err(|problem| Error::File(format!("cannot read {}: {problem}", path.display())))
+}
+
+/// Writes 16-bit mono at the clip's own rate. It never seeks, so the path may be a pipe.
+pub fn write_wav(path: &Path, clip: &Clip) -> Result<(), Error> {
+    let write = || -> Result<(), hound::Error> {
+        let format = hound::SampleFormat::Int;
+        let spec = hound::WavSpec { channels: 1, sample_rate: clip.rate, bits_per_sample: 16, sample_format: format };
+        let mut bytes = Cursor::new(Vec::new());
+        let mut writer = hound::WavWriter::new(&mut bytes, spec)?;
+        clip.samples.iter().try_for_each(|&sample| writer.write_sample(to_pcm(sample)))?;
+        writer.finalize()?;
+        Ok(std::fs::write(path, bytes.into_inner())?)
+    };
+    write().map_err(|error| Error::File(format!("cannot write {}: {error}. Choose another path", path.display())))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+    let too_large = || "it is over 1 GiB. Split or compress it".to_owned();
+    let explain = |error: io::Error| format!("{error}. Check the path");
+    let file = File::open(path).map_err(explain)?;
+    if file.metadata().map_err(explain)?.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    match file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(explain)? as u64 {
+        0 => Err("it is empty. Check that the recording was saved".to_owned()),
+        1..=MAX_BYTES => Ok(bytes),
+        _ => Err(too_large()),
+    }
+}
+
+fn decode(mut bytes: Vec<u8>) -> Result<Vec<f32>, String> {
+    mend_wav_lengths(&mut bytes);
+    let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let mut reader = symphonia::default::get_probe()
+        .probe(&Default::default(), source, Default::default(), Default::default())
+        .map_err(|_| format!("it is not audio in a known format, or its start is damaged. {FORMATS}"))?;
+    let mut decoder = Decoder::for_track_of(&*reader)?;
+    let mut output = Output::default();
+    let mut faults = false;
+    loop {
+        match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id != decoder.track => {}
+            Ok(Some(packet)) => match decoder.decode(&packet) {
+                Some(clip) => output.push(&clip)?,
+                None => faults = true,
+            },
+            // Ogg files can be joined end to end.
+            Err(FormatError::ResetRequired) => decoder = Decoder::for_track_of(&*reader)?,
+            Ok(None) => break,
+            Err(_) => {
+                faults = true;
+                break;
+            }
+        }
+    }
+    output.flush();
+    if faults && output.samples.is_empty() { Err(damaged()) } else { Ok(output.samples) }
+}
+
+fn damaged() -> String {
+    "it is damaged. Record or copy it again".to_owned()
+}
+
+/// A program that streams a WAV cannot go back to write its lengths, and leaves zeros or huge numbers there.
+fn mend_wav_lengths(bytes: &mut [u8]) {
+    if !bytes.starts_with(b"RIFF") || bytes.get(8..12) != Some(b"WAVE") {
+        return;
+    }
+    let total = bytes.len();
+    bytes[4..8].copy_from_slice(&(total as u32 - 8).to_le_bytes());
+    let mut start = 12;
+    while let Some(header) = bytes.get_mut(start..start + 8) {
+        let length = u32::from_le_bytes([header[4], header[5], header[6], header[7]]) as usize;
+        if header.starts_with(b"data") {
+            let present = total - start - 8;
+            if length == 0 || length > present {
+                header[4..].copy_from_slice(&(present as u32).to_le_bytes());
+            }
+            return;
+        }
+        start += 8 + length.next_multiple_of(2);
+    }
+}
+
+struct Decoder {
+    track: u32,
+    codec: Codec,
+}
+
+enum Codec {
+    Opus(Box<ruopus::OpusDecoder>),
+    Other(Box<dyn AudioDecoder>),
+}
+
+impl Decoder {
+    fn for_track_of(reader: &dyn FormatReader) -> Result<Self, String> {
+        let unknown = || format!("it holds no audio in a known encoding. {FORMATS}");
+        let track = reader.default_track(TrackType::Audio).ok_or_else(unknown)?;
+        let parameters: &AudioCodecParameters =
+            track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(unknown)?;
+        let codec = if parameters.codec != CODEC_ID_OPUS {
+            let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default());
+            Codec::Other(decoder.map_err(|_| unknown())?)
+        } else if parameters.channels.as_ref().is_some_and(|channels| channels.count() > 2) {
+            return Err("it is Opus with more than two channels. Convert it to stereo".to_owned());
+        } else {
+            Codec::Opus(Box::new(ruopus::OpusDecoder::new(1)))
+        };
+        Ok(Self { track: track.id, codec })
+    }
+
+    /// None if the packet is damaged.
+    fn decode(&mut self, packet: &Packet) -> Option<Clip> {
+        match &mut self.codec {
+            Codec::Opus(decoder) => {
+                let mut samples = decoder.decode_packet(&packet.data).ok()?;
+                samples.truncate(samples.len().saturating_sub(packet.trim_end.get() as usize));
+                samples.drain(..samples.len().min(packet.trim_start.get() as usize));
+                Some(Clip { samples, rate: 48_000 })
+            }
+            Codec::Other(decoder) => {
+                let audio = decoder.decode(packet).ok()?;
+                let mut interleaved = Vec::<f32>::new();
+                audio.copy_to_vec_interleaved(&mut interleaved);
+                let frames = interleaved.chunks_exact(audio.spec().channels().count().max(1));
+                let samples = frames.map(|frame| super::mix_down(frame.iter().copied())).collect();
+                Some(Clip { samples, rate: audio.spec().rate() })
+            }
+        }
+    }
+}
+
+/// Gathers packets at our rate, even if theirs changes along the way.
+#[derive(Default)]
+struct Output {
+    samples: Vec<f32>,
+    resampler: Option<(u32, Resampler)>,
+}
+
+impl Output {
+    fn push(&mut self, clip: &Clip) -> Result<(), String> {
+        if !RATES.contains(&clip.rate) {
+            return Err(format!("its sample rate is {} Hz. Convert it to a usual one, such as 16000", clip.rate));
+        }
+        if self.resampler.as_ref().is_some_and(|(rate, _)| *rate != clip.rate) {
+            self.flush();
+        }
+        let (_, resampler) = self.resampler.get_or_insert_with(|| (clip.rate, Resampler::new(clip.rate, RATE)));
+        self.samples.extend(resampler.push(&clip.samples));
+        if self.samples.len() > MAX_HOURS * 3600 * RATE as usize {
+            return Err(format!("it is longer than {MAX_HOURS} hours. Split it"));
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        self.samples.extend(self.resampler.take().into_iter().flat_map(|(_, resampler)| resampler.finish()));
+    }
+}

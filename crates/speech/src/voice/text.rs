@@ -1,0 +1,152 @@
+//! Cuts text into phrases that a voice can say in one breath, and that are safe to hand to espeak-ng.
+
+use std::time::Duration;
+
+use crate::Language;
+
+pub(crate) const SENTENCE_PAUSE: Duration = Duration::from_millis(220);
+const CLAUSE_PAUSE: Duration = Duration::from_millis(120);
+const CLAUSE_MARKS: [char; 6] = [',', ';', ':', '.', '!', '?'];
+const SENTENCE_MARKS: [char; 3] = ['.', '!', '?'];
+/// Their full stop ends no sentence.
+const ABBREVIATIONS: [&str; 8] = ["e.g.", "i.e.", "vs.", "cf.", "mr.", "mrs.", "ms.", "dr."];
+
+// Lengths in characters. A phrase's first sound takes time in proportion to the whole phrase, so the opening one ends
+// at the first clause that is long enough to stand alone.
+const OPENING_CLAUSE: usize = 16;
+const LATER_CLAUSE: usize = 120;
+const LONGEST_PHRASE: usize = 200;
+const LONGEST_WORD: usize = 40;
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Phrase {
+    pub text: String,
+    pub pause: Duration,
+}
+
+pub(super) fn phrases(text: &str) -> Vec<Phrase> {
+    let mut phrases = Vec::new();
+    let mut current = String::new();
+    let words = words(text);
+    for (index, word) in words.iter().enumerate() {
+        current.push_str(word);
+        let length = current.chars().count();
+        let clause_length = if phrases.is_empty() { OPENING_CLAUSE } else { LATER_CLAUSE };
+        let pause = match closing_mark(word) {
+            _ if index + 1 == words.len() => SENTENCE_PAUSE,
+            Some(mark) if SENTENCE_MARKS.contains(&mark) => SENTENCE_PAUSE,
+            Some(_) if length >= clause_length => CLAUSE_PAUSE,
+            _ if length + LONGEST_WORD >= LONGEST_PHRASE => Duration::ZERO,
+            _ => {
+                current.push(' ');
+                continue;
+            }
+        };
+        let text = std::mem::take(&mut current);
+        if is_pronounceable(&text) {
+            phrases.push(Phrase { text, pause });
+        }
+    }
+    phrases
+}
+
+/// A phrase's clauses, each with the mark that ends it.
+pub(super) fn clauses(phrase: &str) -> Vec<(String, Option<char>)> {
+    let words: Vec<&str> = phrase.split_whitespace().collect();
+    words
+        .split_inclusive(|word| closing_mark(word).is_some())
+        .map(|clause| (clause.join(" "), clause.last().and_then(|word| closing_mark(word))))
+        .filter(|(clause, _)| is_pronounceable(clause))
+        .collect()
+}
+
+/// `expected`, unless the text is wholly in another language's script: agents do not always answer in the room's.
+pub(super) fn language_of(text: &str, expected: Language) -> Language {
+    let appears = |language: &Language| {
+        text.chars().any(|c| match language {
+            Language::English => c.is_ascii_alphabetic(),
+            Language::Korean => ('가'..='힣').contains(&c),
+        })
+    };
+    std::iter::once(expected).chain(Language::ALL).find(appears).unwrap_or(expected)
+}
+
+fn is_pronounceable(text: &str) -> bool {
+    text.chars().any(char::is_alphanumeric)
+}
+
+fn closing_mark(word: &str) -> Option<char> {
+    let bare = word.trim_matches(['"', '\'', '(', ')']);
+    let abbreviated = ABBREVIATIONS.iter().any(|abbreviation| bare.eq_ignore_ascii_case(abbreviation));
+    bare.chars().next_back().filter(|mark| CLAUSE_MARKS.contains(mark) && !abbreviated)
+}
+
+fn words(text: &str) -> Vec<String> {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '‘' | '’' => plain.push('\''),
+            '—' | '…' | '、' | '，' => plain.push_str(", "),
+            '。' => plain.push_str(". "),
+            '！' => plain.push_str("! "),
+            '？' => plain.push_str("? "),
+            '−' => plain.push('-'),
+            // espeak-ng reads "[[" as the start of phoneme codes, and control characters as commands.
+            '[' | ']' | '`' => plain.push(' '),
+            '€' | '£' | '¥' | '₩' | '°' | '×' | '±' | '≤' | '≥' | '≠' | '\u{300}'..='\u{36f}' => {
+                plain.push(c)
+            }
+            _ if c.is_ascii_graphic() || c.is_alphanumeric() => plain.push(c),
+            _ => plain.push(' '),
+        }
+    }
+    let pieces = |word: &str| -> Vec<String> {
+        word.chars().collect::<Vec<_>>().chunks(LONGEST_WORD).map(String::from_iter).collect()
+    };
+    plain.split_whitespace().flat_map(pieces).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(text: &str) -> Vec<String> {
+        phrases(text).into_iter().map(|phrase| phrase.text).collect()
+    }
+
+    #[test]
+    fn only_the_opening_clause_stands_alone() {
+        assert_eq!(
+            texts("Yes, the tests pass now, and the build, too. It took 3.5 s, e.g. on main, as before."),
+            ["Yes, the tests pass now,", "and the build, too.", "It took 3.5 s, e.g. on main, as before."]
+        );
+    }
+
+    #[test]
+    fn no_phrase_is_too_long_and_no_letter_is_lost() {
+        for text in ["word ".repeat(500), "x".repeat(3000), "가나다 ".repeat(400)] {
+            let texts = texts(&text);
+            assert!(texts.iter().all(|phrase| phrase.chars().count() <= LONGEST_PHRASE));
+            assert_eq!(texts.concat().replace(' ', ""), text.replace(' ', ""));
+        }
+    }
+
+    #[test]
+    fn text_cannot_command_the_phonemizer() {
+        assert_eq!(texts("a [[h@loU]] \u{1}200S b\0\n😀"), ["a h@loU 200S b"]);
+    }
+
+    #[test]
+    fn clauses_keep_their_marks() {
+        let expected = [("Well,", Some(',')), ("(is it?)", Some('?')), ("main.rs", None)];
+        assert_eq!(clauses("Well, (is it?) ... main.rs"), expected.map(|(text, mark)| (text.to_owned(), mark)));
+    }
+
+    #[test]
+    fn a_line_wholly_in_the_other_script_gets_the_other_voice() {
+        assert_eq!(language_of("고쳤어요.", Language::English), Language::Korean);
+        assert_eq!(language_of("All tests pass.", Language::Korean), Language::English);
+        assert_eq!(language_of("useEffect 고쳤어요.", Language::Korean), Language::Korean);
+        assert_eq!(language_of("42", Language::Korean), Language::Korean);
+    }
+}
