@@ -6,8 +6,9 @@ use super::matcher::{Matcher, is};
 use super::sound;
 use super::utterance::{Gap, Utterance};
 
-/// Fewer sounds than this are near to some part of any sentence, so they are compared with the whole of it.
+/// Fewer sounds than this are near to some part of any sentence, so they are compared with whole words.
 const SHORTEST_PART: usize = 10;
+const MOST_SHORT_WORDS: usize = 3;
 /// The misrecognition allowed for each sound, where a wrong consonant is 100.
 const TOLERANCE: usize = 22;
 /// Limits on the work: the letters compared at each end of what was heard, and at the end of what was spoken.
@@ -32,9 +33,13 @@ pub fn is_echo(heard: &str, spoken: &str) -> bool {
     }
     let said = sounds(&spoken, recent.clone());
     let sounds_spoken = |span| {
-        let heard = sounds(&heard, span);
-        let distance = if heard.len() < SHORTEST_PART { sound::distance } else { sound::distance_within };
-        distance(&heard, &said) <= TOLERANCE * heard.len()
+        let heard = sounds(&heard, span).concat();
+        let allowed = TOLERANCE * heard.len();
+        if heard.len() >= SHORTEST_PART {
+            return sound::distance_within(&heard, &said.concat()) <= allowed;
+        }
+        let mut runs = (1..=MOST_SHORT_WORDS).flat_map(|length| said.windows(length));
+        runs.any(|words| sound::distance(&heard, &words.concat()) <= allowed)
     };
     sounds_spoken(0..heard.len().min(HEARD_LETTERS))
         && (heard.len() <= HEARD_LETTERS || sounds_spoken(heard.len() - HEARD_LETTERS..heard.len()))
@@ -49,12 +54,12 @@ fn contains(spoken: &Utterance, within: Range<usize>, letters: &[char]) -> bool 
     })
 }
 
-/// Numbers become figures, since a recogniser writes "3" for "three" as it pleases.
-fn sounds(utterance: &Utterance, span: Range<usize>) -> Vec<u8> {
+/// Word by word. Numbers become figures, since a recogniser writes "3" for "three" as it pleases.
+fn sounds(utterance: &Utterance, span: Range<usize>) -> Vec<Vec<u8>> {
     let of_word = |word: Range<usize>| {
         let alone = Utterance::new(utterance.as_written(word.clone()));
         let number = Matcher::new(&alone).whole("cardinal").and_then(|found| found.number());
         number.map_or_else(|| sound::of(utterance, word), |number| number.to_string().into_bytes())
     };
-    utterance.words(span).flat_map(of_word).collect()
+    utterance.words(span).map(of_word).collect()
 }

@@ -2,12 +2,16 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::sound;
 use super::utterance::{Utterance, fold};
+use crate::language::is_hangul;
 
 /// How far a word may sound from a name, for each sound in the name, where a wrong consonant is 100.
 const TOLERANCE: usize = 13;
+/// However long the name, no whole vowel or consonant may be missing: OpenCL is not OpenClaw.
+const FARTHEST: usize = 75;
 /// A word this close to two names is neither.
 const MARGIN: usize = 30;
 const LONGEST_NAME: usize = 24;
@@ -25,6 +29,8 @@ struct Spelling<'a> {
     index: usize,
     written: &'a str,
     letters: Vec<char>,
+    /// Hangul for a name that has Latin letters too. It is too rough a guide to a word heard in Latin letters.
+    is_transcription: bool,
     sounds: OnceCell<Vec<u8>>,
 }
 
@@ -42,10 +48,14 @@ impl<'a> Lexicon<'a> {
     pub fn add(&mut self, key: &'a str, spellings: impl IntoIterator<Item = &'a str>) {
         let index = self.keys.len();
         self.keys.push(key);
+        let mut has_latin = false;
         for written in spellings {
             let letters = fold(written);
+            let in_hangul = written.contains(is_hangul);
+            has_latin |= !in_hangul;
             if !letters.is_empty() {
-                self.spellings.push(Spelling { index, written, letters, sounds: OnceCell::new() });
+                let is_transcription = in_hangul && has_latin;
+                self.spellings.push(Spelling { index, written, letters, is_transcription, sounds: OnceCell::new() });
             }
         }
     }
@@ -73,19 +83,23 @@ impl<'a> Lexicon<'a> {
     fn sounding_like(&self, utterance: &Utterance, at: usize) -> Vec<Mention> {
         let ends = (at + 1..=utterance.len()).take(LONGEST_NAME).filter(|&end| utterance.is_boundary(end));
         let is_short = |end: &usize| utterance.words(at..*end).count() <= MOST_WORDS;
-        let nearest =
-            |end| self.nearest(&sound::of(utterance, at..end)).map(|(distance, index)| (distance, (end, index)));
+        let nearest = |end| self.nearest(utterance, at..end).map(|(distance, index)| (distance, (end, index)));
         let mut mentions: Vec<_> = ends.take_while(is_short).filter_map(nearest).collect();
         mentions.sort_unstable();
         mentions.into_iter().map(|(_, mention)| mention).collect()
     }
 
-    fn nearest(&self, heard: &[u8]) -> Option<(usize, usize)> {
+    fn nearest(&self, utterance: &Utterance, span: Range<usize>) -> Option<(usize, usize)> {
+        let in_hangul = utterance.letters[span.clone()].iter().any(|letter| is_hangul(letter.value));
+        let heard = &sound::of(utterance, span);
         let distances: Vec<_> = (self.spellings.iter())
+            .filter(|spelling| in_hangul || !spelling.is_transcription)
             .filter(|spelling| !spelling.sounds().is_empty() && spelling.sounds().len().abs_diff(heard.len()) <= 2)
             .map(|spelling| (sound::distance(heard, spelling.sounds()), spelling))
             .collect();
-        let close = distances.iter().filter(|(distance, spelling)| *distance <= TOLERANCE * spelling.sounds().len());
+        let close = distances
+            .iter()
+            .filter(|(distance, spelling)| *distance <= FARTHEST.min(TOLERANCE * spelling.sounds().len()));
         let (best, spelling) = close.min_by_key(|(distance, _)| *distance)?;
         let is_clear =
             distances.iter().all(|(distance, other)| other.index == spelling.index || *distance > best + MARGIN);

@@ -24,7 +24,7 @@ pub fn is_small_talk(utterance: &str) -> bool {
 
 /// Whether this is only the noise that a listener makes to mean "keep going".
 pub fn is_murmur(utterance: &str) -> bool {
-    is("murmur", utterance)
+    is("murmur", utterance) && !Utterance::new(utterance).has_question_mark()
 }
 
 /// The rest of an utterance that opens or closes by addressing one of `wake_words`. It is empty for a bare call.

@@ -12,7 +12,7 @@
 //! | `#tag`, `#3` | Nothing, but notes that tag or number |
 //! | `<rule>` | A named rule, in any language that defines it. No rule may lead back to itself |
 //! | `<word>`, `<digits>` | Any one word; a number in figures, which is noted |
-//! | `<name>`, `<name-by-sound>` | An agent, option or wake word as it is spelled; the same, or anything that sounds like it |
+//! | `<name>`, `<name-by-sound>` | An agent, option or wake word by its spelling; by spelling or sound |
 //! | `<project>` | A project, by spelling or sound |
 
 use super::utterance::{Gap, fold};

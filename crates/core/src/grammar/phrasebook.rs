@@ -81,7 +81,8 @@ impl<T> Table<T> {
         let framed = |(meaning, source): &'static Entry<T>| {
             let source = match meaning {
                 Meaning::Is(_) => format!("({source}) (!$ {opening} ({source}))* {closing}"),
-                Meaning::Built(_) => format!("({source}) {closing}"),
+                // Free text at the end keeps words that only look like fillers: "ask Codex to deploy it now".
+                Meaning::Built(_) => format!("({source}) (<afterthought> $|$|{closing})"),
             };
             (meaning, Pattern::parse(&source, rules))
         };

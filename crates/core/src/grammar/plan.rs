@@ -5,11 +5,16 @@ use super::phrasebook::Meaning::{self, Built};
 use super::phrasebook::PHRASEBOOK;
 use super::utterance::Utterance;
 
-/// Only for use while a plan is open. A question is never an approval.
+/// Only for use while a plan is open. A question changes nothing, unless it is a polite order ("can you skip it?").
 pub fn plan_command(utterance: &str) -> Option<PlanCommand> {
     let utterance = Utterance::new(utterance);
-    let command = Matcher::new(&utterance).look_up(&PHRASEBOOK.plan)?;
-    (command != PlanCommand::Approve || !utterance.has_question_mark()).then_some(command)
+    let matcher = Matcher::new(&utterance);
+    matcher.look_up(&PHRASEBOOK.plan).filter(|command| match command {
+        _ if !utterance.has_question_mark() => true,
+        PlanCommand::Hold | PlanCommand::ReadAgain | PlanCommand::ReadStep(_) => true,
+        PlanCommand::Approve => false,
+        _ => matcher.whole("polite-order").is_some(),
+    })
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

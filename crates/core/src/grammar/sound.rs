@@ -14,11 +14,11 @@ const SPELLINGS: &[(&str, &str, &str)] = &[
     ("tch", "", "S"), ("sh", "", "S"), ("ch", "lor", "k"), ("ch", "", "S"), ("ck", "", "k"), ("c", "eiy", "s"),
     ("c", "", "k"), ("qu", "", "kw"), ("q", "", "k"), ("x", "", "ks"), ("ph", "", "f"), ("th", "", "T"),
     ("wh", "", "w"), ("wr", "", "r"), ("kn", "", "n"), ("dg", "e", "j"), ("gh", "t$", ""), ("g", "ey", "j"),
-    ("z", "", "s"), ("er", "$", "@"), ("or", "$", "@"), ("ar", "$", "@"), ("ur", "$", "@"), ("ah", "$", "@"),
+    ("z", "", "s"), ("or", "$", "@r"), ("ar", "$", "@r"), ("ah", "$", "@"),
     ("a", "$", "@"), ("er", "", "@r"), ("ir", "", "@r"), ("ur", "", "@r"), ("ai", "", "A"), ("ay", "", "A"),
     ("ey", "$", "i"), ("ei", "", "A"), ("au", "", "O"), ("aw", "", "O"), ("ou", "", "O"), ("ow", "", "O"),
     ("oa", "", "o"), ("oh", "$", "o"), ("oo", "", "u"), ("ew", "", "u"), ("ee", "", "i"), ("ea", "", "i"),
-    ("ie", "", "i"), ("y", "aeou", "y"), ("y", "", "i"), ("_", "", ""), (".", "", ""),
+    ("ie", "", "i"), ("y", "aeou", "y"), ("y", "", "i"), ("_", "", ""), (".", "", ""), ("é", "", "e"), ("è", "", "e"),
 ];
 
 /// The parts of a Hangul syllable, in Unicode's order. ㅡ is silent: it only carries a foreign consonant.
@@ -39,7 +39,7 @@ const VOWELS: &[u8] = b"aeiouAO@";
 #[rustfmt::skip]
 const NEIGHBOURS: &[(&[u8], usize)] = &[
     (b"aAe", 15), (b"ei", 15), (b"oO", 15), (b"aO", 25), (b"ou", 25), (b"@a", 15), (b"@e", 15), (b"@u", 15),
-    (b"@i", 25), (b"@o", 25), (VOWELS, 45), (b"lr", 30), (b"mn", 50), (b"td", 50), (b"kg", 50), (b"pb", 50),
+    (b"@i", 25), (b"@o", 25), (VOWELS, 45), (b"lr", 30), (b"mn", 65), (b"td", 50), (b"kg", 50), (b"pb", 50),
     (b"fv", 50), (b"pf", 50), (b"bv", 50), (b"sS", 50), (b"ptk", 60),
 ];
 
@@ -51,6 +51,10 @@ pub(super) fn of(utterance: &Utterance, span: Range<usize>) -> Vec<u8> {
         pronounce(&without_silent_e(word), &mut sounds);
     }
     sounds.dedup();
+    // Many speakers say "Aider" as they say "Ada".
+    if sounds.ends_with(b"@r") {
+        sounds.pop();
+    }
     sounds
 }
 
@@ -96,10 +100,11 @@ fn confusion(one: u8, other: u8) -> usize {
     if one == other { 0 } else { COSTS[usize::from(one)][usize::from(other)].into() }
 }
 
-/// An n or r that closes a syllable is faint.
+/// An n or r that closes a syllable is faint, and so is an h within a word.
 fn omission(sounds: &[u8], at: usize) -> usize {
     match sounds[at] {
         b'n' | b'r' if at > 0 && sounds.get(at + 1).is_some_and(|next| !VOWELS.contains(next)) => 55,
+        b'h' if at > 0 => 35,
         sound if VOWELS.contains(&sound) => 80,
         _ => 100,
     }

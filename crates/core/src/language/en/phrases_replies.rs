@@ -8,29 +8,31 @@ use crate::grammar::phrasebook::{Entry, Rule};
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
     ("yes-word", "yes|yeah|yep|yup|yea|yah|sure [thing]|of course|absolutely|definitely|certainly|affirmative"),
-    ("go-ahead", "(approve|approved|aproof|approof) [<it>]|i approve|go (ahead [and (do|run) it|with <it>]|for it)|proceed
-        |[lets|you can] (do|run) it [now]|you can (go ahead|proceed)|lets (go [ahead]|proceed)
+    ("go-ahead", "(approve|approved|aproof|approof) [<it>]|i approve|go (ahead [and (do|run) it|with <it>]|for it)
+        |proceed|[lets|you can] (do|run) it [now]|you can (go ahead|proceed)|lets (go [ahead]|proceed)
         |[<it>|that all] (sounds|looks) (good|great|fine|right) [to me]"),
-    ("yes", "<yes-word>|<go-ahead>|okay|ok|o.k|(allow|accept) [<it>] [once]|allowed|please do|[thats|that is|its] (fine|okay|ok)
-        |you (can|may)|y"),
+    ("yes", "<yes-word>|<go-ahead>|okay|ok|o.k|(allow|accept) [<it>] [once]|allowed|please do
+        |[thats|that is|its] (fine|okay|ok)|you (can|may)|y"),
     ("confirm", "[i] (confirm|confirmed) [<it>]"),
     ("but", "but"),
     ("no-word", "no|nope|nah|know|noo|nooo|negative"),
-    ("no", "<no-word>|no way|(absolutely|definitely|certainly|of course) not|(deny|denied|reject|rejected|decline|refuse) [<it>]
-        |<dont> [(do|run|allow|approve|confirm) [<it>]|go ahead|proceed]|not (now|yet|this time|that|that one|this one)|never|nevermind
-        |(cancel|stop|abort|skip|leave|forget) [<it>]|[id|i would] rather not|better not|lets not|i <dont> think so|n"),
+    ("no", "<no-word>|no way|(absolutely|definitely|certainly|of course) not
+        |(deny|denied|reject|rejected|decline|refuse) [<it>]
+        |<dont> [(do|run|allow|approve|confirm) [<it>]|go ahead|proceed]|not (now|yet|this time|that|that one|this one)
+        |never|nevermind|(cancel|stop|abort|skip|leave|forget) [<it>]|[id|i would] rather not|better not|lets not
+        |i <dont> think so|n"),
     ("for-task", "[just|only] for (this|the|the rest of (this|the)|the whole) (task|turn|job)"),
-    ("doubt", "maybe|perhaps|possibly|probably [not]|[im|i am] not [so|really] sure|i <dont> know|dunno|no idea|i guess [so|not]
-        |i think so|i suppose [so]|[it] depends|let me think|kind of|sort of|why not|right|alright|allright|no problem|no worries
-        |not always|<dont> ask [me] again|i <dont> mind"),
-    ("pick", "[i|id|ill|i would|i will|lets|we should] (use|pick|choose|take|do|go with|go for|try|prefer|want|like)|id say
-        |i think|option !<cardinal>"),
+    ("doubt", "maybe|perhaps|possibly|probably [not]|[im|i am] not [so|really] sure|i <dont> know|dunno|no idea
+        |i guess [so|not]|i think so|i suppose [so]|[it] depends|let me think|kind of|sort of|why not|right|alright
+        |allright|no problem|no worries|not always|<dont> ask [me] again|i <dont> mind"),
+    ("pick", "[i|id|ill|i would|i will|lets|we should] (use|pick|choose|take|do|go with|go for|try|prefer|want|like)
+        |id say|i think|option !<cardinal>"),
     ("before-choice", "(<hesitation>|<pick>|<yes-word> ,)*"),
     ("after-choice", "[one|option|choice] [(is|are|would be|sounds|seems) (fine|good|better|best)|works] <courtesy>*"),
     ("option-by-name", "<before-choice> [the|a] <name>+ <after-choice>"),
     ("option-by-sound", "<before-choice> [the|a] <name-by-sound> <after-choice>"),
     ("option-by-position", "<before-choice> ((option|number|choice) [number] (<step-number>|a #1|b #2|c #3|d #4)
-        |[the] <ordinal> (one|option|choice)|the (former #1|latter)) <after-choice>"),
+            |[the] <ordinal> (one|option|choice)|the (former #1|latter)) <after-choice>"),
     ("option-by-amount", "<before-choice> (<cardinal>|<misheard-number>) <after-choice>"),
     ("option-by-ordinal", "<before-choice> [the] <ordinal> <after-choice>"),
 ];
@@ -44,13 +46,15 @@ pub(super) const REPLIES: &[Entry<Reply>] = &[
     (Is(YesForTask), "<yes>* <for-task>"),
     (Is(Always), "<yes>* (always [allow [<it>]|yes]|from now on)"),
     (Is(No), "<no>|<no-word> (wait|hold on)"),
-    (Is(YouDecide), "either [one|way] [is fine|works]|(whatever|whichever) [you (think|want|like|prefer) [is best|best]|works|is best]
+    (Is(YouDecide), "either [one|way] [is fine|works]
+        |(whatever|whichever) [you (think|want|like|prefer) [is best|best]|works|is best]
         |you [can] (decide|pick|choose) [one|for me]|[its|thats|i leave it|ill leave it] up to you|your (call|choice)
-        |[i have] no preference|i <dont> (care|mind) [which]
-        |[it] (doesnt|does not) matter|any [of them|one] [is fine]|surprise me"),
+        |[i have] no preference|i <dont> (care|mind) [which]|[it] (doesnt|does not) matter|any [of them|one] [is fine]
+        |surprise me"),
     (Is(Unclear), "<doubt>|<hum>|<yes>|<no>|<confirm>|always|<yes-word> (but|if|or no|and no|wait|hold on|hang on)"),
     (NO_INSTEAD, "<no-word>+ [<no>] (, [but] {...}|{(<verb>|<dont>|not|just|instead|only|please|lets|i) ...})
         |<no> , {...}|{<dont> ...}|[<no-word>+] {instead ...|<verb> ... instead}"),
-    (YES_BUT, "(<yes>|<confirm>|always)+ [<for-task>] (<but> {...}|{(if|only|unless|except|as long as|provided|not|after|once|when) ...})
+    (YES_BUT, "(<yes>|<confirm>|always)+ [<for-task>]
+            (<but> {...}|{(if|only|unless|except|as long as|provided|not|after|once|when) ...})
         |<yes-word>+ [<yes>] !<wh-word> !<auxiliary> [and] {...}|(<go-ahead>|<confirm>) (, [and]|and) {...}"),
 ];

@@ -1,6 +1,12 @@
 //! What utterances are taken to mean.
 
 mod corpus;
+mod hostile;
+mod manual;
+mod names;
+mod replies;
+mod talk;
+mod whole_utterances;
 
 use sayso_core::agent::Profile;
 use sayso_core::grammar::{self, Command, Names};
@@ -45,4 +51,24 @@ fn meaning(reader: &str, utterance: &str) -> String {
     let short = debug.unwrap_or("None".into()).replace(" { ", "(").replace(" }", ")");
     let noise = ["agent: ", "request: ", "name: ", "word: ", "text: ", "place: ", "step: ", "\""];
     noise.into_iter().fold(short, |text, noise| text.replace(noise, ""))
+}
+
+#[track_caller]
+fn check(reader: &str, rows: &[(&str, &str)]) {
+    let wrong = rows
+        .iter()
+        .map(|(said, meant)| (said, meaning(reader, said), meant))
+        .filter(|(_, taken, meant)| taken != *meant);
+    let wrong: Vec<_> = wrong.map(|(said, taken, meant)| format!("{said}: {taken}, not {meant}")).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Checks a test of utterances against those that pass it and those that do not, each list parted by `|`.
+#[track_caller]
+fn sorts(test: impl Fn(&str) -> bool, passing: &str, failing: &str) {
+    let wrong = |list: &str, expected| {
+        list.split('|').map(str::trim).filter(|said| test(said) != expected).map(String::from).collect()
+    };
+    let (missed, taken): (Vec<_>, Vec<_>) = (wrong(passing, true), wrong(failing, false));
+    assert!(missed.is_empty() && taken.is_empty(), "missed {missed:?}, wrongly took {taken:?}");
 }
