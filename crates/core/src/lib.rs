@@ -6,6 +6,7 @@ pub mod agent;
 pub mod event;
 pub mod grammar;
 pub mod language;
+mod pattern;
 pub mod permission;
 pub mod secrets;
 pub mod speakable;

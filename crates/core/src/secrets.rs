@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-const MARK: &str = "[redacted]";
+use crate::pattern::pattern;
+
+pub(crate) const MARK: &str = "[redacted]";
 
 /// Replaces each secret value in `text` with `[redacted]`, and keeps the name that it was given.
 pub fn redact(text: &str) -> String {
@@ -15,7 +17,7 @@ pub fn redact(text: &str) -> String {
 const SECRET_NAME: &str = "(?i:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|secret|private|signing|\
     encryption|license|master|auth|account|client|session)[-_ ]?key|secret_key_base|[_.](?:pass|pwd)|비밀번호|암호|토큰)\
     |[A-Z]_KEY";
-const VALUE: &str = r#""(?:[^"\\\n]|\\.)+"|'[^'\n]+'|\\"[^"\n]+\\"|["']?[^\s"'`&;,]+"#;
+const VALUE: &str = r#""(?:[^"\\\n]|\\.)+"|'[^'\n]+'|\\"[^"\n]+\\"|["'][^\s"',;)][^\n"']*|[^\s"'`&;,]+"#;
 const KEY_SHAPES: &str = "sk-[A-Za-z0-9_-]*[A-Za-z0-9]{16}[A-Za-z0-9_-]*|sk-(?:ant|proj|or)-[A-Za-z0-9_-]{12,}\
     |[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{20,}\
     |glpat-[A-Za-z0-9_-]{16,}|x(?:ox[abeprs]|app)-[A-Za-z0-9-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}\
@@ -41,14 +43,18 @@ static FILTERS: LazyLock<Vec<Filter>> = LazyLock::new(|| {
         (r#"(?i)\bcookie: *([^\s="']+=[^\n"']+)"#.into(), any),
         (r#"\bcurl\b[^\n|;]*? (?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)"#.into(), is_literal),
         (format!(r"(?:\b(?:mysql\w*|mariadb)\b[^\n|;]*? -p|\b(?:sshpass|login\b[^\n|;]*?) -p +)({VALUE})"), is_literal),
-        (format!(r"(?:{SECRET_NAME}|\b(?i:key|pass))=({VALUE})"), is_literal),
+        (format!(r"(?:{SECRET_NAME})=({VALUE})"), is_literal),
+        (format!(r"\b(?i:key|pass)=({VALUE})"), |value| {
+            is_literal(value) && value != "lambda" && !value.ends_with(')')
+        }),
         (format!(r"--[a-z-]*(?:{SECRET_NAME}) +({VALUE})"), is_flag_value),
-        (format!(r"(?m)^[ \t]*[\w.-]*(?:{SECRET_NAME})(?::| =) +([A-Za-z]+)[ \t\r]*$"), is_lone_value),
+        (format!(r"(?m)(?:{SECRET_NAME})(?::| =) +([A-Za-z][\w-]*)[ \t\r]*$"), is_lone_value),
+        (r"(?i)passw(?:or)?d: +([a-z][\w-]*)[.,;)](?:\s|$)".into(), is_lone_value),
         (format!(r#"(?:{SECRET_NAME})(?:\\?["']|\*\*|`)? *(?::=|=>|[:=])(?:\*\*)?[ \t]*`?({VALUE})"#), is_not_prose),
         (format!(r"(?:{SECRET_NAME})(?: is|[는은]) +`?({VALUE})"), is_random),
     ]
     .into_iter()
-    .map(|(pattern, is_secret)| Filter { pattern: Regex::new(&pattern).expect("the pattern is valid"), is_secret })
+    .map(|(source, is_secret)| Filter { pattern: pattern(&source), is_secret })
     .collect()
 });
 
@@ -78,7 +84,7 @@ fn is_literal(value: &str) -> bool {
         name.starts_with(['{', '(']) || name.chars().all(|letter| letter.is_ascii_uppercase() || letter == '_')
     });
     let is_placeholder = value.starts_with('<') && value.ends_with('>') || value.starts_with("{{");
-    !(is_variable || is_placeholder || value.starts_with(MARK) || value.starts_with('='))
+    !(is_variable || is_placeholder || value.starts_with(MARK) || value.starts_with(['=', ':']))
         && value.chars().any(char::is_alphanumeric)
 }
 

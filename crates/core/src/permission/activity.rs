@@ -51,7 +51,8 @@ pub fn activity(action: &Action, language: Language) -> String {
                 Some(ChangeKind::Move { .. }) => wording.moving,
                 Some(ChangeKind::Modify) | None => wording.editing,
             };
-            let names = changes.iter().map(|change| speech.file(&change.path)).collect();
+            let names = changes.iter().map(|change| change.path.file_name().map_or(Path::new(""), Path::new)).collect();
+            let names = speech.files(names);
             (template, speech.names(names).unwrap_or_else(|| wording.some_files.to_owned()))
         }
         Action::Read { path } => (wording.reading, speech.file(path)),

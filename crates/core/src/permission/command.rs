@@ -5,16 +5,20 @@ use std::path::Path;
 use super::danger::is_flag;
 use super::listed;
 use super::place::{self, Place};
-use super::programs::{DATABASE_CLIENTS, INTERPRETERS, SHELLS};
-use super::shell::{Clarity, Flow, Joint, Word};
+use super::programs::{DATABASE_CLIENTS, FIND_ACTIONS, INTERPRETERS, SHELLS};
+use super::reach::Reach;
+use super::shell::{Clarity, Flow, Joint, OUTPUT, Word};
 use super::spoken::{Speech, host, is_safe, pair};
-use super::steps::{Reach, Step, Steps, is_system_program, program_name};
+use super::steps::{Step, Steps, distinct, is_system_program, program_name};
 use crate::language::fill;
-use crate::secrets::redact;
+use crate::secrets::{MARK, redact};
 use crate::speakable::words::{file_name, has_extension, is_hash};
 
 const MOST_STEPS: usize = 5;
-const MOST_WORDS: usize = 9;
+const MOST_TARGETS: usize = 200;
+/// Counted apart, so that flags never crowd out a target.
+const MOST_FLAGS: usize = 4;
+const MOST_OPERANDS: usize = 8;
 /// A limit even on what is dangerous. Each kind of danger still gets its own sentence.
 const MOST_IMPORTANT: usize = 6;
 
@@ -35,7 +39,7 @@ impl Speech<'_> {
         {
             let redirects = steps.list.iter().flat_map(|step| &step.redirects);
             let targets = redirects.filter(|it| it.flow == flow && !place::is_stream(&it.target.text));
-            let names = targets.map(|it| self.file(Path::new(&it.target.text))).collect();
+            let names = self.files(distinct(targets.take(MOST_TARGETS).map(|it| Path::new(&it.target.text))));
             self.say_names(template, names);
         }
 
@@ -51,7 +55,13 @@ impl Speech<'_> {
             let is_in_named_folder = |reach: &Reach| {
                 step.folders.iter().any(|it| place::locate(it, project) == reach.place && reach.path.starts_with(it))
             };
-            reaches.extend(step.reaches(project).into_iter().filter(|reach| !is_in_named_folder(reach)));
+            // That `*.json` could match a settings file keeps a rule from covering it, but is not worth saying.
+            let is_far_fetched = |reach: &Reach| {
+                place::locate_file(&reach.path, project) == Place::Inside
+                    && !reach.path.iter().any(|name| place::is_dotted_wildcard(&name.to_string_lossy()))
+            };
+            reaches
+                .extend(step.reaches(project).into_iter().filter(|it| !is_in_named_folder(it) && !is_far_fetched(it)));
         }
         self.reaches(&reaches);
     }
@@ -85,26 +95,18 @@ impl Speech<'_> {
         // A secret may be known for one only by the words before it.
         let shown = step.words.iter().map(|word| &word.text[..word.text.floor_char_boundary(200)]).take(100);
         let redacted = redact(&shown.collect::<Vec<_>>().join(" "));
-        let end = if step.has_script { step.program + 1 } else { usize::MAX };
-        let (mut said, mut important): (Vec<String>, usize) = (Vec::new(), 0);
-        for (at, word) in step.words.iter().enumerate().take(end) {
-            if name == "find" && listed("-exec -execdir -ok -okdir", &word.text) {
-                break;
-            }
-            let is_message_flag = |word: &Word| name == "git" && listed("-m --message", &word.text);
-            let follows_flag =
-                at > 0 && (is_message_flag(&step.words[at - 1]) || name == "git" && step.words[at - 1].text == "-am");
-            let commits = step.arguments().iter().take(4).any(|it| listed("commit tag stash merge", &it.text));
-            if commits && step.dangers.is_empty() && (follows_flag && !word.expands || is_message_flag(word)) {
+        let mut said: Vec<String> = Vec::new();
+        let (mut flags, mut operands, mut important) = (MOST_FLAGS, MOST_OPERANDS, MOST_IMPORTANT);
+        for (at, word) in own_words(step) {
+            if is_message(step, at) {
                 remark = remark.or(Some(wording.with_message));
                 continue;
             }
             let is_important = at == step.program || is_forceful(&word.text) || host(&word.text).is_some();
-            let has_room = said.len() < MOST_WORDS || is_important && important < MOST_IMPORTANT;
-            important += usize::from(is_important && said.len() >= MOST_WORDS);
-            let is_secret =
-                redacted.contains("[redacted]") && !redacted.contains(&word.text) && host(&word.text).is_none();
-            let argument = if has_room && !is_secret { self.argument(step, at) } else { None };
+            let has_room = take_one(if word.text.starts_with('-') { &mut flags } else { &mut operands })
+                || is_important && take_one(&mut important);
+            let is_secret = || redacted.contains(MARK) && !redacted.contains(&word.text) && host(&word.text).is_none();
+            let argument = if has_room && !is_secret() { self.argument(step, at) } else { None };
             match argument.filter(|it| said.last().is_none_or(|last| is_safe(&format!("{last} {it}")))) {
                 Some(argument) => said.push(argument),
                 None => {
@@ -125,11 +127,20 @@ impl Speech<'_> {
 
     fn argument(&mut self, step: &Step, at: usize) -> Option<String> {
         let text = step.words[at].text.as_str();
+        let text = match Path::new(text).strip_prefix(self.project).ok().and_then(Path::to_str) {
+            Some("") => return Some(self.wording.project_folder.to_owned()),
+            Some(inside) if at != step.program => inside,
+            _ => text,
+        };
         match text {
-            "" => Some(String::new()),
-            "$()" => Some(self.wording.its_output.to_owned()),
+            "" | "--" => Some(String::new()),
+            OUTPUT => Some(self.wording.its_output.to_owned()),
             "{}" => Some(self.wording.each_match.to_owned()),
-            _ if text.contains(char::is_whitespace) => self.phrase(text),
+            _ if text.contains(char::is_whitespace) => {
+                let parts: Option<Vec<String>> =
+                    text.splitn(MOST_STEPS, " && ").map(|part| self.phrase(part)).collect();
+                parts?.into_iter().reduce(|first, second| pair(self.wording.then, &first, &second))
+            }
             _ if at <= step.program && is_system_program(text) => self.word(&program_name(text)),
             // `./cargo` must not sound like `cargo`.
             _ if at == step.program && text.starts_with("./") && !has_extension(text) => {
@@ -151,13 +162,32 @@ impl Speech<'_> {
     }
 }
 
+/// A step's words, less those that are said as steps of their own.
+fn own_words(step: &Step) -> impl Iterator<Item = (usize, &Word)> {
+    let is_find = step.name() == "find";
+    let mut is_in_clause = false;
+    step.words.iter().enumerate().filter(move |(at, word)| {
+        let is_own = !is_in_clause;
+        is_in_clause =
+            is_find && if is_in_clause { !listed("; +", &word.text) } else { listed(FIND_ACTIONS, &word.text) };
+        let is_script = step.has_script && (*at > step.program || *at == step.program && word.text.contains(' '));
+        is_own && !is_in_clause && !is_script
+    })
+}
+
+/// `-m` or its value, in a harmless git command.
+fn is_message(step: &Step, at: usize) -> bool {
+    let word = &step.words[at];
+    let follows_flag = at > 0 && listed("-m -am --message", &step.words[at - 1].text) && !word.expands;
+    (follows_flag || listed("-m --message", &word.text))
+        && step.name() == "git"
+        && step.dangers.is_empty()
+        && step.arguments().iter().take(4).any(|it| listed("commit tag stash merge", &it.text))
+}
+
 /// The steps worth naming, and whether each is said with its arguments.
 fn said_steps<'a>(steps: &'a Steps) -> impl Iterator<Item = (&'a Step, bool)> {
-    // A plain `sh -c` adds nothing to its script.
-    let is_said = |step: &&Step| {
-        !(step.runs_nothing()
-            || step.has_script && step.program == 0 && !step.is_privileged() && is_plain_program(step))
-    };
+    let is_said = |step: &&Step| !adds_nothing(step, steps.project);
     let is_important = |step: &Step| {
         !step.dangers.is_empty() || step.words.iter().any(|it| is_forceful(&it.text) || host(&it.text).is_some())
     };
@@ -166,15 +196,22 @@ fn said_steps<'a>(steps: &'a Steps) -> impl Iterator<Item = (&'a Step, bool)> {
     let important = said.clone().filter(|step| is_important(step)).count().min(MOST_IMPORTANT);
     let mut room = [MOST_STEPS.saturating_sub(important).max(1), important - dangerous, dangerous];
     said.map(move |step| {
-        let room = &mut room[usize::from(is_important(step)) + usize::from(!step.dangers.is_empty())];
-        let is_chosen = *room > 0;
-        *room = room.saturating_sub(1);
-        (step, is_chosen)
+        (step, take_one(&mut room[usize::from(is_important(step)) + usize::from(!step.dangers.is_empty())]))
     })
 }
 
-fn is_plain_program(step: &Step) -> bool {
-    step.words.first().is_some_and(|word| !word.text.contains('/') || is_system_program(&word.text))
+fn take_one(room: &mut usize) -> bool {
+    room.checked_sub(1).map(|left| *room = left).is_some()
+}
+
+/// A plain `sh -c` around a script, or the `cd` to where the command already is.
+fn adds_nothing(step: &Step, project: &Path) -> bool {
+    let Some(first) = step.words.first() else { return true };
+    let is_plain_shell = step.has_script
+        && listed(SHELLS, &step.name())
+        && (!first.text.contains('/') || is_system_program(&first.text));
+    let stays = step.folders == [project] && step.destination().is_some_and(|folder| Path::new(folder) == project);
+    step.program == 0 && (is_plain_shell || stays)
 }
 
 fn is_forceful(word: &str) -> bool {

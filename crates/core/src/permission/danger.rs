@@ -12,6 +12,7 @@ use super::place::{self, Place};
 use super::programs::{CARRIERS, DATABASE_CLIENTS, DOWNLOADERS, INTERPRETERS, PRIVILEGED, SHELLS};
 use super::shell::{self, Flow, Simple};
 use super::steps::{Step, Steps, distinct, is_short_flag, program_name};
+use crate::pattern::pattern;
 use crate::speakable::words::has_extension;
 
 /// How far into its arguments a program such as `ssh` is searched for the command that it carries.
@@ -41,48 +42,48 @@ pub(crate) enum Danger {
 
 /// `sources` are the steps whose output it is given, by a pipe or a substitution.
 pub(super) fn of_step(step: &Step, sources: &[&Step], project: &Path) -> Vec<Danger> {
-    let name = step.name();
     let words: Vec<&str> = step.words[step.program..].iter().map(|word| word.text.as_str()).collect();
     let piped = sources.iter().flat_map(|source| source.arguments().iter().chain(&source.input));
     let input: Vec<&str> = step.input.iter().chain(piped).map(|word| word.text.as_str()).collect();
-    let mut dangers = of_words(&words, &input.join("\n"), 0);
+    let mut dangers = if step.has_script { Vec::new() } else { of_words(&words, &input.join("\n"), 0) };
     if step.is_privileged() {
         dangers.push(Danger::Privileged);
     }
 
+    dangers.extend(unseen_code(step, sources));
+    dangers.extend(overwriting(step, project));
+    distinct(dangers)
+}
+
+/// The step runs what another prints, or a program whose name is not written out.
+fn unseen_code(step: &Step, sources: &[&Step]) -> Option<Danger> {
+    let name = step.name();
     let is_shell = listed(SHELLS, &name) || listed("eval source .", &name);
     let first_operand = step.arguments().iter().find(|word| !word.text.starts_with('-'));
     let reads_code = first_operand.is_none_or(|word| word.expands || word.text == "/dev/stdin")
         || step.arguments().iter().any(|word| word.text == "-" || is_shell && is_short_flag(&word.text, 's'));
     let runs_input = (is_shell || listed(INTERPRETERS, &name)) && reads_code && !sources.is_empty();
-    let is_computed = step.words.get(step.program).is_some_and(|word| {
-        word.expands && (word.text.contains(['{', '(']) || !word.text.contains('/') || name.contains('$'))
-            || name.len() > 2 && name.contains(['*', '?', '['])
-            || name == "{}"
-    });
+    // In `$HOME/bin/tool` only the folder is unknown.
+    let is_computed = step
+        .words
+        .get(step.program)
+        .is_some_and(|it| it.expands && (it.text.contains(['{', '(']) || !it.text.contains('/')))
+        || name.contains(['$', '*', '?', '[', '{']) && !listed("[ [[", &name);
     if (runs_input || is_computed) && sources.iter().any(|source| listed(DOWNLOADERS, &source.name())) {
-        dangers.push(Danger::RunsDownload);
-    } else if runs_input && is_shell || is_computed {
-        dangers.push(Danger::Unknown);
+        return Some(Danger::RunsDownload);
     }
+    (runs_input && is_shell || is_computed).then_some(Danger::Unknown)
+}
 
-    let redirected = step.writes().filter(|it| it.flow == Flow::Write).map(|it| it.target.text.as_str());
-    let operands = words.iter().skip(1).copied().filter(|word| !word.starts_with('-'));
-    let replaced: Vec<&str> = match name.as_str() {
-        "tee" if !words.iter().any(|word| is_flag(word, "-a") || is_flag(word, "--append")) => operands.collect(),
-        _ => Vec::new(),
-    };
-    for target in redirected
-        .chain(replaced)
-        .filter(|it| !place::is_stream(it) && (!it.starts_with('$') || it.starts_with("$HOME")))
-    {
-        for path in step.folders.iter().map(|folder| place::resolve(target, folder)) {
-            if place::locate(&path, project) == Place::Outside && !place::is_temporary(&path) {
-                dangers.push(if path.starts_with("/dev") { Danger::Disk } else { Danger::Overwrites });
-            }
-        }
-    }
-    distinct(dangers)
+/// The step replaces a file outside the project, by a redirection or with `tee`.
+fn overwriting(step: &Step, project: &Path) -> Option<Danger> {
+    let appends = step.arguments().iter().any(|word| is_flag(&word.text, "-a") || is_flag(&word.text, "--append"));
+    let teed = if step.name() == "tee" && !appends { step.arguments() } else { &[] };
+    let redirected = step.writes().filter(|it| it.flow == Flow::Write).map(|it| &it.target);
+    let mut paths =
+        redirected.chain(teed.iter().filter(|it| !it.text.starts_with('-'))).flat_map(|word| step.paths(&word.text));
+    let path = paths.find(|path| place::locate(path, project) == Place::Outside && !place::is_temporary(path))?;
+    Some(if path.starts_with("/dev") { Danger::Disk } else { Danger::Overwrites })
 }
 
 /// A tool is judged by the verb in its name, and by any command or query among its arguments.
@@ -95,8 +96,8 @@ pub(super) fn of_tool(name: &str, arguments: &str, project: &Path) -> Vec<Danger
             ("command" | "cmd" | "script", Some(command)) => {
                 dangers.extend(Steps::new(command, None, project).dangers())
             }
-            ("sql" | "statement", Some(text)) if PATTERNS[0].is_match(text) => dangers.push(Danger::Database),
-            ("query", Some(text)) if PATTERNS[1].is_match(text) || text.starts_with("TRUNCATE") => {
+            ("sql" | "statement", Some(text)) if PATTERNS.statements.is_match(text) => dangers.push(Danger::Database),
+            ("query", Some(text)) if PATTERNS.embedded_statements.is_match(text) || text.starts_with("TRUNCATE") => {
                 dangers.push(Danger::Database)
             }
             ("method" | "action" | "operation", Some(verb)) if listed(DESTRUCTIVE_VERBS, &verb.to_lowercase()) => {
@@ -135,8 +136,16 @@ pub(super) fn is_flag(word: &str, flag: &str) -> bool {
     }
 }
 
-static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    [STATEMENTS, EMBEDDED_STATEMENTS, DELETING_CODE].map(|source| Regex::new(source).expect("the pattern is valid"))
+struct Patterns {
+    statements: Regex,
+    embedded_statements: Regex,
+    deleting_code: Regex,
+}
+
+static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
+    statements: pattern(STATEMENTS),
+    embedded_statements: pattern(EMBEDDED_STATEMENTS),
+    deleting_code: pattern(DELETING_CODE),
 });
 
 fn of_words(words: &[&str], input: &str, depth: usize) -> Vec<Danger> {
@@ -147,13 +156,14 @@ fn of_words(words: &[&str], input: &str, depth: usize) -> Vec<Danger> {
         && arguments
             .iter()
             .any(|word| listed("foreach bisect rebase filter-branch", word) || word.starts_with("alias."));
-    if !(listed(CARRIERS, &name) || is_running_git || depth > 0) {
+    if !(listed(CARRIERS, &name) || listed(SHELLS, &name) || is_running_git || depth > 0) {
         return dangers;
     }
     if depth > DEEPEST {
         return vec![Danger::Unknown];
     }
-    let installs = arguments.first().is_some_and(|word| listed("install i add remove uninstall view", word));
+    let installs =
+        arguments.first().is_some_and(|word| listed("install i add remove rm uninstall view", word)) && name != "ssh";
     let is_inline_code = listed(INTERPRETERS, &name) && arguments.contains(&"-c");
     for (at, word) in arguments.iter().enumerate().take(if installs || is_inline_code { 0 } else { LONGEST_PREAMBLE }) {
         if word.contains(char::is_whitespace) || word.starts_with("alias.") {
@@ -192,14 +202,18 @@ fn of_program(words: &[&str], input: &str) -> Vec<Danger> {
     let has = |flag: &str| arguments.iter().any(|word| is_flag(word, flag));
     let rows = COMMANDS.iter().filter(|(_, programs, subcommand, flags)| {
         let has_flags = || match flags.strip_prefix('!') {
-            Some(harmless) => !arguments.iter().take_while(|word| **word != "--").any(|word| *word == harmless),
+            Some(harmless) => !arguments.iter().take_while(|word| **word != "--").any(|word| {
+                harmless
+                    .split(' ')
+                    .any(|flag| *word == flag || flag.len() == 2 && word.len() <= 4 && is_flag(word, flag))
+            }),
             None => flags.is_empty() || flags.split(' ').any(has),
         };
         listed(programs, &name) && has_subcommand(arguments, subcommand) && has_flags()
     });
     let mut dangers: Vec<Danger> = rows.map(|(danger, ..)| *danger).collect();
     let holds = |pattern: &Regex| pattern.is_match(input) || pattern.is_match(&arguments.join(" "));
-    let [statements, embedded_statements, deleting_code] = &*PATTERNS;
+    let Patterns { statements, embedded_statements, deleting_code } = &*PATTERNS;
     let is_interpreter = listed(INTERPRETERS, &name) || name == "awk";
     let found = [
         (Danger::Privileged, listed(PRIVILEGED, &name)),

@@ -4,8 +4,8 @@ use super::Danger::{self, *};
 
 /// Programs, the subcommand, and flags of which one must be given. Either of the last two may be empty.
 ///
-/// In a subcommand, `a|b` is either word, a closing `*` is any ending, and `…` skips any words. A flag after `!`
-/// makes the command harmless, wherever it stands.
+/// In a subcommand, `a|b` is either word, a closing `*` is any ending, and `…` skips any words. Flags after a
+/// `!` make the command harmless.
 pub(super) const COMMANDS: &[(Danger, &str, &str, &str)] = &[
     (Deletes, "rm rmdir unlink shred srm trash trash-put rimraf del-cli truncate", "", ""),
     (Deletes, "find", "", "-delete"),
@@ -19,9 +19,9 @@ pub(super) const COMMANDS: &[(Danger, &str, &str, &str)] = &[
     (DeletesRemote, "git", "push", "-d --delete --prune"),
     (DeletesRemote, "git", "push … :*", ""),
     (DiscardsWork, "git", "reset", "--hard --merge"),
-    (DiscardsWork, "git", "clean", "!--dry-run"),
+    (DiscardsWork, "git", "clean", "!--dry-run -n"),
     (DiscardsWork, "git", "checkout", "-- -f -p --force --patch --ours --theirs --pathspec-from-file"),
-    (DiscardsWork, "git", "restore", "!--staged"),
+    (DiscardsWork, "git", "restore", "!--staged -S"),
     (DiscardsWork, "git", "restore", "-W --worktree"),
     (DiscardsWork, "git", "switch", "-f --force --discard-changes"),
     (DiscardsWork, "git", "stash drop|clear", ""),

@@ -9,6 +9,7 @@ mod danger;
 mod dangers;
 mod place;
 mod programs;
+mod reach;
 mod rules;
 mod shell;
 mod spoken;
@@ -40,39 +41,31 @@ pub struct Assessment {
 /// `project` is absolute, with links resolved. `agent` is the label to say.
 pub fn assess(action: &Action, project: &Path, agent: &str, language: Language) -> Assessment {
     let mut speech = Speech::new(project, agent, language);
-    let dangers = match action {
+    let (mut dangers, mut rules) = (Vec::new(), None);
+    match action {
         Action::Command { command, directory } => {
             let steps = Steps::new(command, directory.as_deref(), project);
             speech.command(&steps);
-            steps.dangers()
+            (dangers, rules) = (steps.dangers(), rules::for_command(&steps));
         }
         Action::Edit { changes } => {
             speech.changes(changes);
-            Vec::new()
+            rules = rules::for_edit(changes, project);
         }
-        Action::Read { path } => {
-            speech.read(path);
-            Vec::new()
-        }
-        Action::Search { query } => {
-            speech.search(query);
-            Vec::new()
-        }
-        Action::Fetch { url } => {
-            speech.fetch(url);
-            Vec::new()
-        }
+        Action::Read { path } => speech.read(path),
+        Action::Search { query } => speech.search(query),
+        Action::Fetch { url } => speech.fetch(url),
         Action::Other { name, arguments } => {
             speech.tool(name, arguments);
-            danger::of_tool(name, arguments, project)
+            dangers = danger::of_tool(name, arguments, project);
         }
-    };
+    }
     let deletes = matches!(action, Action::Edit { changes } if changes.iter().any(|it| it.kind == ChangeKind::Delete));
     Assessment {
         spoken: speech.finish(&dangers),
         detail: detail(action, project),
         destructive: deletes || !dangers.is_empty(),
-        rules: rules::needed(action, project),
+        rules: rules.unwrap_or_default(),
     }
 }
 

@@ -61,6 +61,10 @@ pub(super) fn is_stream(word: &str) -> bool {
     listed("/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/zero /dev/random /dev/urandom", word)
 }
 
+pub(super) fn is_dotted_wildcard(name: &str) -> bool {
+    name.starts_with('.') && name.contains(WILDCARDS)
+}
+
 pub(super) fn is_temporary(path: &Path) -> bool {
     ["/tmp", "/var/tmp", "/private/tmp", "/var/folders"].iter().any(|folder| path.starts_with(folder))
 }

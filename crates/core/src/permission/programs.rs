@@ -41,7 +41,7 @@ pub(super) const WIDENING_FLAGS: &[(&str, &str)] = &[
         "make just gradle mvn",
         "--eval -E -f --file --makefile --justfile --command -c --shell --set -I --init-script -D",
     ),
-    ("find", "-exec* -ok* -fprint* -fls"),
+    ("find", "-exec -execdir -ok -okdir -fprint* -fls"),
     ("fd", "-x -X --exec --exec-batch"),
     ("rg", "--pre --hostname-bin"),
     ("sort", "--compress-program"),
@@ -63,6 +63,9 @@ pub(super) const CARRIERS: &str = "ssh docker docker-compose podman kubectl npx 
     script tmux screen at trap alias vagrant adb python*";
 /// Their first operand is a pattern or a program, which often begins with a slash.
 pub(super) const TAKE_A_PATTERN: &str = "grep egrep rg sed awk jq";
+
+/// The options after which `find` takes a command.
+pub(super) const FIND_ACTIONS: &str = "-exec -execdir -ok -okdir";
 
 /// A program that runs the rest of its arguments.
 pub(super) struct Wrapper {

@@ -40,21 +40,16 @@ impl Rule {
 
 /// Whether `rules` allow all of `action`, so that the user need not be asked.
 pub fn covers(rules: &[Rule], action: &Action, project: &Path) -> bool {
-    let needed = needed(action, project);
-    !needed.is_empty() && needed.iter().all(|rule| rules.contains(rule))
+    let needed = match action {
+        Action::Command { command, directory } => for_command(&Steps::new(command, directory.as_deref(), project)),
+        Action::Edit { changes } => for_edit(changes, project),
+        _ => None,
+    };
+    needed.is_some_and(|needed| !needed.is_empty() && needed.iter().all(|rule| rules.contains(rule)))
 }
 
-/// The rules that together cover `action`, or none if no rule may. Both offering and checking use this, so they agree.
-pub(super) fn needed(action: &Action, project: &Path) -> Vec<Rule> {
-    match action {
-        Action::Command { command, directory } => {
-            for_command(&Steps::new(command, directory.as_deref(), project)).unwrap_or_default()
-        }
-        Action::Edit { changes } if !changes.is_empty() && changes.iter().all(|it| is_plain_edit(it, project)) => {
-            vec![Rule::Edits]
-        }
-        _ => Vec::new(),
-    }
+pub(super) fn for_edit(changes: &[FileChange], project: &Path) -> Option<Vec<Rule>> {
+    (!changes.is_empty() && changes.iter().all(|it| is_plain_edit(it, project))).then(|| vec![Rule::Edits])
 }
 
 fn is_plain_edit(change: &FileChange, project: &Path) -> bool {
@@ -68,7 +63,8 @@ fn is_plain_edit(change: &FileChange, project: &Path) -> bool {
     }
 }
 
-fn for_command(steps: &Steps) -> Option<Vec<Rule>> {
+/// The rules that together cover a command, if any may. Both offering and checking use this, so they agree.
+pub(super) fn for_command(steps: &Steps) -> Option<Vec<Rule>> {
     let is_contained = |step: &Step| {
         step.folders.iter().all(|folder| place::locate(folder, steps.project) == Place::Inside)
             && step.reaches(steps.project).is_empty()
@@ -149,6 +145,6 @@ fn written(step: &Step, project: &Path) -> String {
         format!("{sign} {}", quoted(&redirect.target.text))
     });
     let input = step.input.as_ref().map(|_| "<<".to_owned());
-    let words = step.words.iter().filter(|_| !step.runs_nothing()).map(|word| quoted(&word.text));
+    let words = step.words.iter().map(|word| quoted(&word.text));
     folder.into_iter().chain(words).chain(redirects).chain(input).collect::<Vec<_>>().join(" ")
 }

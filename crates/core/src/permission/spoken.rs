@@ -1,18 +1,22 @@
 //! Words a question from an action's real arguments.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::Value;
 
 use super::place::{self, Place};
-use super::steps::{Reach, distinct};
+use super::reach::Reach;
+use super::steps::distinct;
 use super::{Danger, Wording, danger, listed};
 use crate::agent::{ChangeKind, FileChange};
+use crate::grammar::{Reply, reply};
 use crate::language::{Language, fill};
-use crate::secrets::redact;
+use crate::secrets::{MARK, redact};
 use crate::speakable::{verbatim, words};
 
 const MOST_NAMES: usize = 3;
+const MOST_ARGUMENTS: usize = 8;
 const LONGEST_WORD: usize = 60;
 
 pub(super) struct Speech<'a> {
@@ -39,8 +43,7 @@ impl<'a> Speech<'a> {
             (ChangeKind::Modify, wording.modify),
         ];
         for (kind, template) in kinds {
-            let names: Vec<String> =
-                changes.iter().filter(|it| it.kind == kind).map(|it| self.file(&it.path)).collect();
+            let names = self.files(changes.iter().filter(|it| it.kind == kind).map(|it| &*it.path).collect());
             clauses.extend(self.names(names).map(|names| fill(template, &[("what", &names)])));
         }
         let moves: Vec<(&Path, &Path)> = changes
@@ -80,12 +83,14 @@ impl<'a> Speech<'a> {
         let parsed: Value = serde_json::from_str(arguments).unwrap_or_default();
         self.is_partial |= !parsed.is_object() && !arguments.trim().is_empty();
         let mut targets = Vec::new();
-        for (key, value) in parsed.as_object().into_iter().flatten() {
+        self.is_partial |= parsed.as_object().is_some_and(|all| all.len() > MOST_ARGUMENTS);
+        for (key, value) in parsed.as_object().into_iter().flatten().take(MOST_ARGUMENTS) {
             let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            let is_secret = redact(&format!("{key}={text}")).contains("[redacted]");
-            let is_target = !is_secret && !listed("description reason justification explanation", key);
-            match self.phrase(&format!("{key} {text}")).filter(|_| is_target && !value.is_object() && !value.is_array())
-            {
+            let is_plain = text.len() <= LONGEST_WORD && !value.is_object() && !value.is_array();
+            let is_target = is_plain
+                && !listed("description reason justification explanation", key)
+                && !redact(&format!("{key}={text}")).contains(MARK);
+            match self.phrase(&format!("{key} {text}")).filter(|_| is_target) {
                 Some(target) => targets.push(target),
                 None => self.is_partial = true,
             }
@@ -116,7 +121,10 @@ impl<'a> Speech<'a> {
         for (place, template) in [(Place::Outside, self.wording.outside), (Place::Protected, self.wording.protected)] {
             let mut paths: Vec<&Path> = reaches.iter().filter(|it| it.place == place).map(|it| &*it.path).collect();
             paths.sort_by_key(|path| place::is_temporary(path));
-            let names = paths.into_iter().map(|path| self.whole_path(path)).collect();
+            let mut seen = HashSet::new();
+            paths.retain(|path| seen.insert(*path));
+            let names: Vec<String> = paths.iter().take(MOST_NAMES + 1).map(|path| self.whole_path(path)).collect();
+            let names = if paths.len() > names.len() { vec![self.first_names(&names, paths.len())] } else { names };
             self.say_names(template, names);
         }
     }
@@ -143,20 +151,30 @@ impl<'a> Speech<'a> {
     }
 
     /// "a, b and c", or "a, b, c and 4 more".
-    pub fn names(&mut self, mut names: Vec<String>) -> Option<String> {
-        if names.len() <= 100 {
-            names = distinct(names);
-        }
+    pub fn names(&mut self, names: Vec<String>) -> Option<String> {
+        let mut names = distinct(names);
         if names.len() > MOST_NAMES + 1 {
-            self.is_partial = true;
-            let count = (names.len() - MOST_NAMES).to_string();
-            return Some(fill(
-                self.wording.and_others,
-                &[("first", &names[..MOST_NAMES].join(", ")), ("count", &count)],
-            ));
+            return Some(self.first_names(&names, names.len()));
         }
         let last = names.pop()?;
         Some(if names.is_empty() { last } else { pair(self.wording.and, &names.join(", "), &last) })
+    }
+
+    /// Files by name, or by path where names are shared.
+    pub fn files(&mut self, paths: Vec<&Path>) -> Vec<String> {
+        let is_shared = |path: &Path| paths.iter().any(|other| *other != path && other.file_name() == path.file_name());
+        let names: Vec<String> = paths
+            .iter()
+            .take(MOST_NAMES + 1)
+            .map(|path| if is_shared(path) { self.whole_path(path) } else { self.file(path) })
+            .collect();
+        if paths.len() > names.len() { vec![self.first_names(&names, paths.len())] } else { names }
+    }
+
+    fn first_names(&mut self, names: &[String], total: usize) -> String {
+        self.is_partial = true;
+        let (first, count) = (names[..MOST_NAMES].join(", "), (total - MOST_NAMES).to_string());
+        fill(self.wording.and_others, &[("first", &first), ("count", &count)])
     }
 
     /// A few words of free text.
@@ -244,14 +262,15 @@ pub(super) fn host(word: &str) -> Option<&str> {
     Some(host.trim_start_matches("www.")).filter(|host| !host.is_empty())
 }
 
-/// Holds neither a secret nor anything that approves, in any language.
+/// Holds no secret, and no words that would approve if the microphone heard them. `approved.txt` is only a name.
 pub(super) fn is_safe(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    let words: Vec<&str> = lower.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    let spaced = format!(" {} ", words.join(" "));
-    let approves = |wording: &Wording| {
-        words.iter().any(|word| listed(wording.approving_words, word))
-            || wording.approving_phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
-    };
-    !Language::ALL.into_iter().map(Wording::of).any(approves) && redact(text) == text
+    let words: Vec<&str> = text.split_whitespace().collect();
+    // The letter of `-y` is said among other words, never alone.
+    let runs = (1..=3)
+        .flat_map(|length| words.windows(length))
+        .map(|run| run.join(" "))
+        .filter(|run| run.trim_matches('-').len() > 1);
+    let mut replies = runs.map(|run| reply(run.trim_end_matches('?'), &[]));
+    !replies.any(|it| matches!(it, Reply::Yes | Reply::YesForTask | Reply::Always | Reply::Confirm))
+        && redact(text) == text
 }

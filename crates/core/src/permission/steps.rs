@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::place::{self, Place};
-use super::programs::{PRIVILEGED, READERS, SHELLS, TAKE_A_PATTERN, WRAPPERS};
-use super::shell::{self, Clarity, Flow, Joint, Redirect, Simple, Word};
+use super::place;
+use super::programs::{FIND_ACTIONS, PRIVILEGED, SHELLS, WRAPPERS};
+use super::shell::{self, Clarity, Flow, Joint, KEYWORDS, Redirect, Simple, Word};
 use super::{Danger, danger, listed};
 
 const MOST_STEPS: usize = 200;
@@ -38,12 +38,6 @@ pub(super) struct Step {
     pub dangers: Vec<Danger>,
 }
 
-/// A path that a step names.
-pub(super) struct Reach {
-    pub path: PathBuf,
-    pub place: Place,
-}
-
 impl<'a> Steps<'a> {
     pub fn new(command: &str, directory: Option<&Path>, project: &'a Path) -> Self {
         let directory = directory.map_or(project.to_owned(), |it| place::resolve(&it.to_string_lossy(), project));
@@ -66,7 +60,7 @@ impl<'a> Steps<'a> {
 
     fn add_commands(&mut self, commands: Vec<Simple>, mut folders: Vec<PathBuf>, depth: usize) {
         // A `cd` is certain only along the `&&` chain that follows it.
-        let (mut visited, mut is_certain) = (folders.clone(), true);
+        let (mut visited, mut moved_after) = (folders.clone(), None);
         for command in commands {
             if self.list.len() >= MOST_STEPS
                 || depth > DEEPEST
@@ -76,7 +70,12 @@ impl<'a> Steps<'a> {
                 self.clarity = Clarity::Unreadable;
                 return;
             }
-            if matches!(command.joint, Joint::Then | Joint::Or) || !is_certain {
+            // `a || cd b`, `a | cd b` and `cd b | a` may succeed without moving.
+            let is_certain = match moved_after.take() {
+                Some(joint) => matches!(joint, Joint::Then | Joint::And) && command.joint == Joint::And,
+                None => matches!(command.joint, Joint::And | Joint::Pipe),
+            };
+            if !is_certain {
                 folders.clone_from(&visited);
             }
             let first_substitution = self.list.len();
@@ -91,12 +90,10 @@ impl<'a> Steps<'a> {
                 is_nested: depth > 0,
                 ..Step::default()
             };
-            // `a | cd b` and `a || cd b` may succeed without moving.
-            is_certain = true;
             if let Some(target) = step.destination() {
                 folders = distinct(folders.iter().map(|folder| place::resolve(target, folder)));
                 visited = distinct(folders.iter().cloned().chain(visited));
-                is_certain = matches!(step.joint, Joint::Then | Joint::And) && step.program == 0;
+                moved_after = Some(step.joint);
             }
             let (earlier, substitutions) = self.list.split_at(first_substitution);
             let piped = earlier.iter().rposition(|it| it.joint != Joint::Pipe).filter(|_| step.joint == Joint::Pipe);
@@ -105,6 +102,9 @@ impl<'a> Steps<'a> {
             let script = step.script();
             step.has_script = script.is_some();
             step.dangers = danger::of_step(&step, &sources, self.project);
+            if script.as_ref().is_some_and(|script| script.expands) && step.dangers.is_empty() {
+                step.dangers.push(Danger::Unknown);
+            }
             let (found, inner_folders) = (step.found_commands(), step.folders.clone());
             self.list.push(step);
             if let Some(script) = script {
@@ -133,9 +133,9 @@ impl Step {
         self.is_wrapped_in(PRIVILEGED) || listed(PRIVILEGED, &self.name())
     }
 
-    /// The end of a subshell.
+    /// The end of a subshell, or only a redirection.
     pub fn runs_nothing(&self) -> bool {
-        self.words.iter().all(|word| word.text.is_empty() && !word.expands)
+        self.words.is_empty()
     }
 
     pub fn expands(&self) -> bool {
@@ -147,44 +147,8 @@ impl Step {
         self.redirects.iter().filter(|it| it.flow != Flow::Read && !place::is_stream(&it.target.text))
     }
 
-    /// The paths that it names outside the project, or among the settings of git or an agent.
-    pub fn reaches(&self, project: &Path) -> Vec<Reach> {
-        let name = self.name();
-        let only_reads = listed(READERS, &name) && self.program == 0;
-        let pattern = self.arguments().iter().position(|word| !word.text.starts_with('-'));
-        let names_pattern = self.arguments().iter().any(|it| {
-            listed("--file* --regexp* --expression* --from-file", &it.text)
-                || is_short_flag(&it.text, 'f')
-                || is_short_flag(&it.text, 'e')
-        });
-        let pattern =
-            pattern.filter(|_| listed(TAKE_A_PATTERN, &name) && !names_pattern).map(|at| self.program + 1 + at);
-        let is_text = |at: usize| match at.checked_sub(1).filter(|before| *before >= self.program) {
-            _ if at == self.program => is_system_program(&self.words[at].text),
-            Some(before) => {
-                let is_message = name == "git"
-                    && listed("-m -am --message", &self.words[before].text)
-                    && self.words[at].text.contains(' ');
-                Some(at) == pattern || is_message || self.has_script || listed("echo printf", &name)
-            }
-            None => is_system_program(&self.words[at].text),
-        };
-        let arguments = (0..self.words.len()).filter(|at| !is_text(*at)).flat_map(|at| paths_in(&self.words[at].text));
-        let targets = self.redirects.iter().map(|it| (it.target.text.as_str(), it.flow == Flow::Read));
-        let named = arguments.chain(self.destination()).map(|path| (path, only_reads)).chain(targets);
-        named
-            .filter(|(word, _)| !place::is_stream(word) && (!word.starts_with('$') || word.starts_with("$HOME")))
-            .flat_map(|(word, only_reads)| self.folders.iter().map(move |it| (place::resolve(word, it), only_reads)))
-            .filter_map(|(path, only_reads)| match place::locate(&path, project) {
-                Place::Inside => None,
-                // `.*` matches `..` in some shells.
-                Place::Protected if only_reads && !path.to_string_lossy().contains(['*', '?', '[']) => None,
-                place => Some(Reach { path, place }),
-            })
-            .collect()
-    }
-
-    fn destination(&self) -> Option<&str> {
+    /// Where a `cd` goes.
+    pub fn destination(&self) -> Option<&str> {
         let operands: Vec<&Word> = self.arguments().iter().filter(|it| !listed("-L -P -e --", &it.text)).collect();
         match (self.name().as_str(), &operands[..]) {
             ("cd" | "pushd", [target]) if !target.text.starts_with(['-', '+']) => Some(&target.text),
@@ -204,19 +168,30 @@ impl Step {
         if name == "eval" {
             return Some(joined(arguments));
         }
-        // As in `watch 'a b'` and `env -S 'a b'`.
+        // As in `watch 'a b'` and `env -S'a b'`.
         if self.program > 0 && self.words.get(self.program).is_some_and(|word| word.text.contains(' ')) {
-            return Some(joined(&self.words[self.program..]));
+            let Word { text, expands } = joined(&self.words[self.program..]);
+            return Some(Word {
+                text: text.trim_start_matches("-S").trim_start_matches("--split-string=").to_owned(),
+                expands,
+            });
         }
-        if !listed(SHELLS, &name) && !listed("su runuser", &name) {
-            return None;
+        let is_command_flag = |word: &Word| is_short_flag(&word.text, 'c') || word.text == "--command";
+        if listed("su runuser", &name) {
+            return arguments.iter().skip_while(|word| !is_command_flag(word)).nth(1).cloned();
         }
-        let Some(flag) = arguments.iter().position(|it| is_short_flag(&it.text, 'c') || it.text == "--command") else {
-            return self.input.clone();
+        let is_option = |at: &usize| {
+            let follows_valued = *at > 0
+                && arguments[at - 1].text.starts_with(['-', '+'])
+                && arguments[at - 1].text.ends_with(['o', 'O']);
+            arguments[*at].text.starts_with(['-', '+']) || follows_valued
         };
-        let is_option =
-            |at: &usize| arguments[*at].text.starts_with(['-', '+']) || listed("-o -O +o +O", &arguments[at - 1].text);
-        (flag + 1..arguments.len()).find(|at| !is_option(at)).map(|at| arguments[at].clone())
+        let (options, operands) = arguments.split_at((0..arguments.len()).take_while(is_option).count());
+        match operands.first() {
+            _ if !listed(SHELLS, &name) => None,
+            Some(script) => options.iter().any(is_command_flag).then(|| script.clone()),
+            None => self.input.clone(),
+        }
     }
 
     /// The commands of `find -exec`.
@@ -225,11 +200,8 @@ impl Step {
             return Vec::new();
         }
         let clauses = self.arguments().split(|word| word.text == ";" || word.text == "+");
-        let commands = clauses.filter_map(|it| {
-            it.iter()
-                .position(|word| listed("-exec* -ok*", &word.text) && word.text != "-executable")
-                .map(|at| &it[at + 1..])
-        });
+        let commands = clauses
+            .filter_map(|it| it.iter().position(|word| listed(FIND_ACTIONS, &word.text)).map(|at| &it[at + 1..]));
         commands.map(|words| Simple { words: words.to_vec(), ..Simple::default() }).collect()
     }
 }
@@ -267,7 +239,7 @@ fn program_index(words: &[Word]) -> usize {
     };
     let mut at = 0;
     loop {
-        at += words[at..].iter().take_while(|word| is_assignment(word)).count();
+        at += words[at..].iter().take_while(|word| is_assignment(word) || listed(KEYWORDS, &word.text)).count();
         let name = words.get(at).map(|word| program_name(&word.text)).unwrap_or_default();
         let Some(wrapper) = WRAPPERS.iter().find(|wrapper| listed(wrapper.names, &name)) else { return at };
         let mut next = at + 1;
@@ -286,18 +258,4 @@ fn program_index(words: &[Word]) -> usize {
         }
         at = next + wrapper.operands;
     }
-}
-
-/// The word, or for an option the value that may be joined to it: `--out=x`, `-ox`, `of=x`, `@x`.
-fn paths_in(word: &str) -> Vec<&str> {
-    if word.contains("://") && !word.starts_with(['/', '.', '~']) {
-        return word.strip_prefix("file://").into_iter().collect();
-    }
-    let mut paths = vec![word.trim_start_matches('@')];
-    paths.extend(word.split_once('=').map(|(_, value)| value.trim_start_matches('@')));
-    if let Some(cluster) = word.strip_prefix('-').filter(|rest| !rest.starts_with('-')) {
-        let letters = cluster.chars().take(8).take_while(char::is_ascii_alphabetic).count();
-        paths.extend((1..=letters).map(|at| &cluster[at..]));
-    }
-    paths
 }

@@ -37,6 +37,7 @@ pub(crate) struct Wording {
     pub home: &'static str,
     pub root: &'static str,
     pub this_folder: &'static str,
+    pub project_folder: &'static str,
     /// `{what}`
     pub with_message: &'static str,
     pub with_script: &'static str,
@@ -68,9 +69,6 @@ pub(crate) struct Wording {
     pub edits_rule: &'static str,
     /// `{command}`
     pub exact_rule: &'static str,
-    /// Never spoken in a question, lest the microphone take one for the answer. In lower case.
-    pub approving_words: &'static str,
-    pub approving_phrases: &'static [&'static str],
 }
 
 impl Wording {

@@ -5,15 +5,18 @@
 
 use std::mem::take;
 
+use super::boundary::Search;
+use super::fence::{Fence, Fenced};
 use super::lines::{Line, reads_as_prose};
 use super::{Omitted, boundary};
 
 /// Bytes kept of a line that is not prose, or not yet known to be.
 const LONGEST_LINE: usize = 2 * boundary::LONGEST_SPAN;
 /// No word this long is spoken, so the rest of it is not kept.
-const LONGEST_WORD: usize = 400;
-/// Bytes of prose kept in case a fence is never closed.
-const MOST_HELD: usize = 64 * 1024;
+const LONGEST_WORD: usize = 200;
+/// Except for a few marks that may close a link, a code span or a tag.
+const SPARE_CLOSERS: usize = 8;
+const MOST_SPACES: usize = 32;
 /// A shorter line was ended on purpose, not wrapped.
 const WRAPPED_LINE: usize = 60;
 const RAW_HTML: [(&str, &str); 5] =
@@ -31,11 +34,15 @@ pub(super) struct Blocks {
     pieces: Vec<Piece>,
     /// The current line, until it is known to be prose.
     line: String,
+    /// Where the line's content begins, and the search in it.
+    line_search: (usize, Search),
     state: State,
     word_length: usize,
+    spaces: usize,
     line_length: usize,
     /// The unfinished sentence.
     prose: String,
+    search: Search,
     above: Above,
     list_indent: usize,
     fence: Option<Fence>,
@@ -60,43 +67,25 @@ struct Above {
     dashed: bool,
 }
 
-#[derive(Debug)]
-struct Fence {
-    run: String,
-    quoted: bool,
-    /// The indent of the list item that holds it.
-    indent: usize,
-    is_markdown: bool,
-    nested: usize,
-    /// The lines since the code seemed to give way to prose.
-    held: String,
-}
-
 impl Blocks {
     pub fn push(&mut self, letter: char) {
         if letter == '\n' {
             return self.end_line();
         }
         self.line_length += 1;
-        self.word_length = if letter.is_ascii_graphic() { self.word_length + 1 } else { 0 };
-        if self.word_length > LONGEST_WORD && !")`>".contains(letter) || self.word_length > 1 << 24 {
+        if !self.keeps(letter) {
             return;
         }
         match self.state {
             State::Prose | State::Heading => {
-                if !(letter.is_whitespace() && self.prose.ends_with(char::is_whitespace)) {
-                    self.prose.push(letter);
-                    if boundary::may_have_settled(&self.prose) && !self.prose.ends_with("...") {
-                        self.cut(false);
-                    }
-                }
+                self.prose.push(letter);
+                self.cut(false);
             }
             State::Undecided => {
                 self.line.push(letter);
-                let is_raw = self.fence.is_some() || self.html_closer.is_some();
                 if self.line.len() > LONGEST_LINE {
                     self.decide();
-                } else if !is_raw && boundary::may_have_settled(&self.line) {
+                } else if !self.is_raw() {
                     self.decide_early();
                 }
             }
@@ -105,8 +94,7 @@ impl Blocks {
     }
 
     pub fn stalled(&mut self) {
-        let is_raw = self.fence.is_some() || self.html_closer.is_some();
-        if self.state == State::Undecided && !is_raw && boundary::looks_complete(Line::new(&self.line).content) {
+        if self.state == State::Undecided && !self.is_raw() && boundary::looks_complete(Line::new(&self.line).content) {
             self.decide();
         }
         if boundary::looks_complete(&self.prose) {
@@ -124,11 +112,38 @@ impl Blocks {
         take(&mut self.pieces)
     }
 
+    /// Cuts short an endless word or run of spaces.
+    fn keeps(&mut self, letter: char) -> bool {
+        if letter.is_whitespace() {
+            (self.word_length, self.spaces) = (0, self.spaces + 1);
+            return self.spaces <= MOST_SPACES;
+        }
+        self.spaces = 0;
+        let is_kept = self.word_length < LONGEST_WORD + if ")`>".contains(letter) { SPARE_CLOSERS } else { 0 };
+        // Some scripts have no spaces.
+        let is_word = !letter.is_ascii() && letter.is_alphabetic();
+        self.word_length = if is_word { 0 } else { self.word_length + usize::from(is_kept) };
+        is_kept || is_word
+    }
+
+    fn is_raw(&self) -> bool {
+        self.fence.is_some() || self.html_closer.is_some()
+    }
+
     /// A line need not end before its first sentence is spoken, or the list item above it.
     fn decide_early(&mut self) {
         let line = Line::new(&self.line);
-        let opens_block = line.marker.is_some_and(|marker| marker != "+") || line.heading().is_some();
-        if boundary::first_sentence(line.content, false).is_some() && line.fence().is_none() {
+        let opens_block = line.marker.is_some_and(|marker| marker != "+")
+            || line.content.starts_with("# ")
+            || line.content.starts_with("##");
+        let start = self.line.len() - line.content.len();
+        if start != self.line_search.0 {
+            self.line_search = (start, Search::default());
+        }
+        if self.line_search.1.resume(line.content, false).is_some()
+            && !line.content.starts_with("~~~")
+            && !line.content.starts_with("```")
+        {
             self.decide();
         } else if opens_block && !line.content.is_empty() && !line.content.starts_with(['|', '-']) {
             self.flush();
@@ -150,11 +165,12 @@ impl Blocks {
         }
         self.above.blank = blank;
         self.above.wrapped = self.line_length >= WRAPPED_LINE;
-        (self.state, self.word_length, self.line_length) = (State::Undecided, 0, 0);
+        (self.state, self.word_length, self.spaces, self.line_length) = (State::Undecided, 0, 0, 0);
     }
 
     fn decide(&mut self) {
         let text = take(&mut self.line);
+        self.line_search = Default::default();
         let line = Line::new(&text);
         let is_raw = self.is_in_fence(&line) || self.is_in_html(&line);
         self.state = State::Skipped;
@@ -181,7 +197,7 @@ impl Blocks {
         // The line above passed for prose, and only this one shows what it was.
         let replaces_line = line.marker == Some("+") && line.indent == 0 && self.above.dashed && !self.above.blank;
         if replaces_line || line.is_table_rule() && self.prose.contains('|') {
-            self.prose.clear();
+            self.take_prose();
             return Some(if replaces_line { Omitted::Diff } else { Omitted::Table });
         }
         // Blank lines occur inside a diff or an indented block, but a list after one is a list.
@@ -217,49 +233,20 @@ impl Blocks {
             _ => Omitted::Code,
         });
         self.above.omitted = None;
-        self.fence = Some(Fence {
-            run: run.to_owned(),
-            quoted: line.quoted,
-            indent: line.item_indent().unwrap_or(self.list_indent.min(line.indent)),
-            is_markdown: matches!(language, "md" | "markdown" | "mdx"),
-            nested: 0,
-            held: String::new(),
-        });
+        self.fence = Some(Fence::new(line, run, language, self.list_indent));
     }
 
     fn is_in_fence(&mut self, line: &Line) -> bool {
-        let Some(fence) = &mut self.fence else { return false };
-        let mark = line.fence().filter(|(run, _)| run.starts_with(&fence.run) && line.marker.is_none());
-        let is_sentence = line.indent <= fence.indent && reads_as_prose(line.heading().unwrap_or(line.content));
-        // Code is often not indented to match its list item, so only prose or the next item ends it.
-        let left_list = line.indent < fence.indent && (is_sentence || line.marker.is_some_and(|it| it.len() > 1));
-        match mark {
-            _ if left_list || fence.quoted && !line.quoted => self.abandon_fence(),
-            Some((_, "")) if fence.nested > 0 => fence.nested -= 1,
-            Some((_, "")) => {
-                self.fence = None;
-                return true;
-            }
-            Some(_) if fence.is_markdown => fence.nested += 1,
-            Some(_) => self.abandon_fence(),
-            None if line.content.trim_end().ends_with(&fence.run)
-                && !line.content.starts_with(['/', '#', '*'])
-                && line.indent <= fence.indent + 4
-                && !fence.is_markdown
-                && line.content.matches(&fence.run).count() == 1
-                && line.marker.is_none() =>
-            {
-                self.fence = None;
-                return true;
-            }
-            None => {
-                let follows_prose = !fence.held.is_empty() && (line.marker.is_some() || line.content.is_empty());
-                if (is_sentence && line.heading().is_none() || follows_prose) && fence.held.len() < MOST_HELD {
-                    fence.held.extend([line.unquoted, "\n"]);
-                }
+        match self.fence.as_mut().map(|fence| fence.read(line)) {
+            None => return false,
+            Some(Fenced::Inside) => {}
+            Some(Fenced::Closed) => self.fence = None,
+            Some(Fenced::Abandoned) => {
+                self.abandon_fence();
+                return false;
             }
         }
-        self.fence.is_some()
+        true
     }
 
     /// The fence was never closed, so the sentences in it were not code.
@@ -303,20 +290,23 @@ impl Blocks {
     }
 
     fn cut(&mut self, line_ended: bool) {
-        while let Some(end) = boundary::first_sentence(&self.prose, line_ended) {
-            let rest = self.prose[end..].trim_start().to_owned();
-            self.prose.truncate(end);
-            self.pieces.push(Piece::Prose(std::mem::replace(&mut self.prose, rest)));
+        while let Some(end) = self.search.resume(&self.prose, line_ended) {
+            let mut sentence = self.take_prose();
+            self.prose = sentence.split_off(end).trim_start().to_owned();
+            self.pieces.push(Piece::Prose(sentence));
         }
     }
 
     fn flush(&mut self) {
         self.cut(true);
-        if !self.prose.trim().is_empty() {
-            let mut sentence = take(&mut self.prose);
-            sentence.push('\n');
-            self.pieces.push(Piece::Prose(sentence));
+        let sentence = self.take_prose();
+        if !sentence.trim().is_empty() {
+            self.pieces.push(Piece::Prose(sentence + "\n"));
         }
-        self.prose.clear();
+    }
+
+    fn take_prose(&mut self) -> String {
+        self.search = Search::default();
+        take(&mut self.prose)
     }
 }

@@ -13,54 +13,59 @@ const WIDE_STOPS: [char; 3] = ['。', '！', '？'];
 const WIDE_COMMAS: [char; 3] = ['，', '、', '；'];
 const CLOSERS: [char; 12] = ['"', '\'', ')', ']', '*', '_', '~', '”', '’', '」', '』', '）'];
 
-/// The length in bytes of the first sentence, once that is certain. `line_ended`: open spans will not be closed.
-pub(super) fn first_sentence(text: &str, line_ended: bool) -> Option<usize> {
-    let (mut at, mut length, mut clause, mut space) = (0, 0, None, None);
-    while let Some(letter) = text[at..].chars().next() {
-        let start = at;
-        at += letter.len_utf8();
-        length += 1;
-        match span(&text[start..]) {
-            Span::Closed(bytes) => {
-                at = start + bytes;
-                length += bytes.min(20);
-                continue;
+/// A search for the end of the first sentence. It goes on from where it stopped, so a text is read only once.
+#[derive(Debug, Default)]
+pub(super) struct Search {
+    at: usize,
+    /// Roughly how many characters would be spoken.
+    length: usize,
+    clause: Option<usize>,
+    space: Option<usize>,
+}
+
+impl Search {
+    /// The sentence's length in bytes, once that is certain. `text` may only have grown since the last call.
+    /// `line_ended`: spans that are open will not be closed.
+    pub fn resume(&mut self, text: &str, line_ended: bool) -> Option<usize> {
+        while let Some(letter) = text[self.at..].chars().next() {
+            let (before, rest) = text.split_at(self.at);
+            let bytes = match span(rest) {
+                Span::Open if !line_ended => return None,
+                Span::Closed(bytes) => bytes,
+                _ if is_stop(letter) => {
+                    let (stop, after) = rest.split_at(rest.len() - after_stop(rest).len());
+                    if ends_sentence(before, stop, after)? {
+                        return Some(self.at + stop.len());
+                    }
+                    stop.len()
+                }
+                _ => letter.len_utf8(),
+            };
+            self.length += rest[..bytes].chars().take(20).count();
+            self.at += bytes;
+            if letter.is_whitespace() || is_unspaced(letter) || WIDE_COMMAS.contains(&letter) {
+                self.space = Some(self.at);
+                let follows_mark = letter == ' ' && before.ends_with([',', ';', ':', '—']);
+                if self.length >= SHORTEST_CLAUSE && (follows_mark || WIDE_COMMAS.contains(&letter)) {
+                    self.clause = Some(self.at);
+                }
             }
-            Span::Open if !line_ended => return None,
-            Span::Open | Span::None => {}
-        }
-        if is_stop(letter) {
-            let end = text.len() - after_stop(&text[at..]).len();
-            if ends_sentence(&text[..start], &text[start..end], &text[end..])? {
-                return Some(end);
+            if self.length > RUN_ON && self.clause.is_some() {
+                return self.clause;
             }
-            at = end;
-        } else if letter.is_whitespace() || is_unspaced(letter) || WIDE_COMMAS.contains(&letter) {
-            space = Some(at);
-            let after_mark = letter == ' ' && text[..start].ends_with([',', ';', ':', '—']);
-            if length >= SHORTEST_CLAUSE && (after_mark || WIDE_COMMAS.contains(&letter)) {
-                clause = Some(at);
+            if self.length > 2 * RUN_ON {
+                return Some(before_conjunction(&text[..self.at]).or(self.space).unwrap_or(self.at));
             }
         }
-        if length > RUN_ON && clause.is_some() {
-            return clause;
-        }
-        if length > 2 * RUN_ON {
-            return Some(before_conjunction(&text[..at]).or(space).unwrap_or(at));
-        }
+        None
     }
-    None
 }
 
 /// Whether nothing more is likely to belong to this sentence. "It took 3." may yet become "It took 3.14 seconds."
 pub(super) fn looks_complete(text: &str) -> bool {
     let may_be_decimal = text.strip_suffix('.').is_some_and(|rest| rest.ends_with(|last: char| last.is_ascii_digit()));
-    !may_be_decimal && first_sentence(&format!("{text} A"), false).is_some_and(|end| end == text.trim_end().len())
-}
-
-/// Whether the text's last character can have settled a boundary, which spares a search after most of them.
-pub(super) fn may_have_settled(text: &str) -> bool {
-    text.chars().rev().take(2).any(|letter| letter.is_whitespace() || is_stop(letter) || is_unspaced(letter))
+    !may_be_decimal
+        && Search::default().resume(&format!("{text} A"), false).is_some_and(|end| end == text.trim_end().len())
 }
 
 pub(super) fn is_stop(letter: char) -> bool {
@@ -89,7 +94,8 @@ fn after_stop(mut rest: &str) -> &str {
 
 /// `None` until enough has arrived to tell.
 fn ends_sentence(before: &str, stop: &str, after: &str) -> Option<bool> {
-    let adjacent = after.chars().next()?;
+    let may_be_footnote = after == "[" || after.starts_with("[^") && !after.contains(' ');
+    let adjacent = after.chars().next().filter(|_| !may_be_footnote)?;
     if stop.starts_with(WIDE_STOPS) {
         return Some(true);
     }
@@ -140,8 +146,13 @@ fn span(text: &str) -> Span {
         return Span::None;
     }
     let window = &text[..text.floor_char_boundary(LONGEST_SPAN)];
-    let through = |from: usize, closer: &str| window[from..].find(closer).map(|at| from + at + closer.len());
+    let through = |from: usize, closer: &str| {
+        // Looking for one byte first is much quicker, and most often settles it.
+        let rest = Some(&window[from..]).filter(|rest| rest.as_bytes().contains(&closer.as_bytes()[0]))?;
+        rest.find(closer).map(|at| from + at + closer.len())
+    };
     let end = match window.as_bytes() {
+        [_] => None,
         [b'\\', b'`' | b'[' | b'<' | b'\\', ..] => Some(2),
         [b'`', ..] => {
             let ticks = window.len() - window.trim_start_matches('`').len();
@@ -156,8 +167,9 @@ fn span(text: &str) -> Span {
         _ => return Span::None,
     };
     match end {
-        Some(end) => Span::Closed(end),
-        None if window.len() == text.len() => Span::Open,
-        None => Span::None,
+        // What follows may yet extend it, as the target of a link does.
+        Some(end) if end < text.len() => Span::Closed(end),
+        _ if window.len() == text.len() => Span::Open,
+        _ => Span::None,
     }
 }

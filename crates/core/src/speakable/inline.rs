@@ -6,8 +6,9 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 
 use super::words::{self, Word};
-use super::{Omitted, Wording, boundary, pattern};
+use super::{Omitted, Wording, boundary};
 use crate::language::Language;
+use crate::pattern::pattern;
 
 /// Stands in the text for inline code that is not read.
 const UNREAD_CODE: char = '\u{fffc}';
@@ -21,7 +22,7 @@ pub(super) struct Rendered {
 /// A sentence that ends in a line break gets a full stop if it has none; a clause of a longer one does not.
 pub(super) fn render(markdown: &str, language: Language) -> Rendered {
     let language = Language::of(markdown).filter(|found| *found != Language::English).unwrap_or(language);
-    let (text, has_image) = plain_text(markdown);
+    let (text, has_image) = plain_text(markdown, language);
     let mut sentence = Sentence { wording: Wording::of(language), words: Vec::new(), last: None, has_prose: false };
     for token in text.split_whitespace() {
         let (opening, core, closing) = words::split(token);
@@ -38,14 +39,14 @@ pub(super) fn render(markdown: &str, language: Language) -> Rendered {
         return Rendered { sentence: None, omitted: image.or(sentence.last.map(|(kind, _)| kind)) };
     }
     let mut text = sentence.words.join(" ");
-    if markdown.ends_with('\n') && !boundary::ends_with_stop(&text) {
-        text.truncate(text.trim_end_matches([':', ',', ';', '：', ' ']).len());
+    if markdown.ends_with('\n') && !boundary::ends_with_stop(&text) && !text.ends_with([':', '：']) {
+        text.truncate(text.trim_end_matches([',', ';', ' ']).len());
         text.push('.');
     }
     Rendered { sentence: Some(text), omitted: image }
 }
 
-fn plain_text(markdown: &str) -> (String, bool) {
+fn plain_text(markdown: &str, language: Language) -> (String, bool) {
     // Footnotes and reference links, whose definitions the parser never sees; emoji names; an alert's label.
     static MARKS: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\[\^[^\]]*\]:?|\]\[[^\]]*\]|\[\d+\]|\[![A-Z]+\]|\B:[a-z][a-z_]+:\B|【[^】]*】"));
@@ -60,7 +61,7 @@ fn plain_text(markdown: &str) -> (String, bool) {
             Event::Text(words) => {
                 text.extend(words.chars().filter(|letter| *letter != UNREAD_CODE).filter_map(words::audible))
             }
-            Event::Code(code) => match words::short_code(&code) {
+            Event::Code(code) => match words::short_code(&code, language) {
                 Some(code) => text.push_str(&code),
                 None => text.push(UNREAD_CODE),
             },
@@ -126,6 +127,7 @@ impl Sentence {
         {
             self.words.truncate(at);
         }
+        self.words.pop_if(|last| Wording::any(|it| it.articles, last));
         let phrase = match kind {
             Omitted::Link => self.wording.link,
             Omitted::Hash => self.wording.hash,

@@ -6,7 +6,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 
 use super::escapes::Escapes;
-use super::{pattern, words};
+use super::words;
+use crate::pattern::pattern;
 
 const SHELL_LANGUAGES: [&str; 8] = ["sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell"];
 const PROGRAMS: &str = "apt apt-get aws bash brew bun bundle cargo cat cd chmod cmake cp curl deno docker dotnet echo \

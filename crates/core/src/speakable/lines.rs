@@ -4,7 +4,11 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Omitted, boundary, pattern};
+use super::{Omitted, boundary};
+use crate::pattern::pattern;
+
+/// The most quotes, and the most list items, that one line can open.
+const DEEPEST: usize = 6;
 
 /// A line without the marks of the quotes and lists that hold it.
 #[derive(Debug, Default)]
@@ -21,14 +25,20 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut line = Self { unquoted: text, ..Self::default() };
-        while let Some(rest) = line.unquoted.trim_start().strip_prefix('>') {
+        for _ in 0..DEEPEST {
+            let Some(rest) = line.unquoted.trim_start().strip_prefix('>') else { break };
             line.quoted = true;
             line.unquoted = rest.strip_prefix(' ').unwrap_or(rest);
         }
         line.content = line.unquoted.trim_start();
         let indentation = &line.unquoted[..line.unquoted.len() - line.content.len()];
         line.indent = indentation.chars().map(|space| if space == '\t' { 4 } else { 1 }).sum();
-        while let Some((marker, rest)) = line.content.split_once([' ', '\t']).filter(|(word, _)| is_marker(word)) {
+        for _ in 0..DEEPEST {
+            let space = line.content.bytes().take("999. ".len()).position(|byte| byte == b' ' || byte == b'\t');
+            let Some((marker, rest)) = space.map(|at| line.content.split_at(at)).filter(|(word, _)| is_marker(word))
+            else {
+                break;
+            };
             line.marker = line.marker.or(Some(marker));
             line.content = rest.trim_start();
         }
@@ -61,7 +71,7 @@ impl<'a> Line<'a> {
     pub fn omitted(&self, above: Option<Omitted>) -> Option<Omitted> {
         static DIFF: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
-                r"^(diff -|@@ |(---|\+\+\+) \S+(\t|\s*$)|index \w+\.\.\w+|\*\*\* (Begin|End|\w+ File:) |[+-]( {3,}|\t))",
+                r"^(diff -|@@ |(---|\+\+\+) \S+(\t|\s*$)|index \w+\.\.\w+|\*\*\* (Begin|End|\w+ File:) |[+-]( {4,}|\t))",
             )
         });
         static LOG: LazyLock<Regex> = LazyLock::new(|| {
@@ -80,17 +90,24 @@ impl<'a> Line<'a> {
                     || ["new file", "deleted file", "similarity", "rename "].iter().any(|it| text.starts_with(it))
             }
             Some(Omitted::Table) => content.contains('|'),
-            Some(Omitted::Log) => self.marker.is_none() && (self.indent > 0 || content.contains(" |")),
+            Some(Omitted::Log) => {
+                let names_error = content
+                    .split_once(':')
+                    .is_some_and(|(name, _)| name.ends_with("Error") || name.ends_with("Exception"));
+                self.marker.is_none() && (self.indent > 0 || content.contains(" |") || names_error)
+            }
             Some(Omitted::Code) => self.marker.is_none() && self.indent > 0 && !reads_as_prose(content),
             _ => false,
         };
         let is_drawn = |letter| ('\u{2500}'..='\u{259f}').contains(&letter);
+        let is_sentence = boundary::ends_with_stop(content)
+            && content.split(' ').nth(1).is_some_and(|it| it.chars().all(char::is_lowercase));
         let signed = text.strip_prefix(['+', '-']);
         if continues {
             above
         } else if DIFF.is_match(text) && !(self.marker.is_some() && reads_as_prose(content)) {
             Some(Omitted::Diff)
-        } else if LOG.is_match(content) && self.marker.is_none() {
+        } else if LOG.is_match(content) && self.marker.is_none() && !is_sentence {
             Some(Omitted::Log)
         } else if content.starts_with('|') || content.starts_with(is_drawn) || self.is_table_rule() {
             Some(Omitted::Table)
@@ -114,7 +131,9 @@ impl<'a> Line<'a> {
 fn is_marker(word: &str) -> bool {
     let is_number =
         |digits: &str| digits.len() <= 3 && digits.starts_with(char::is_numeric) && digits.parse::<u16>().is_ok();
-    matches!(word, "-" | "*" | "+" | "•") || word.strip_suffix(['.', ')']).is_some_and(is_number)
+    matches!(word.as_bytes(), [b'-' | b'*' | b'+'] | [b'a'..=b'f' | b'A'..=b'F', b')'])
+        || word == "•"
+        || word.strip_suffix(['.', ')']).is_some_and(is_number)
 }
 
 /// Source code or a shell line that nobody fenced.

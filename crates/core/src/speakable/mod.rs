@@ -6,6 +6,7 @@
 mod blocks;
 mod boundary;
 mod escapes;
+mod fence;
 mod inline;
 mod left_out;
 mod lines;
@@ -100,8 +101,4 @@ pub fn speaking_time(sentence: &str) -> Duration {
         0 => Duration::ZERO,
         total => Duration::from_millis(total + 250),
     }
-}
-
-fn pattern(source: &str) -> regex_lite::Regex {
-    regex_lite::Regex::new(source).expect("the pattern is valid")
 }

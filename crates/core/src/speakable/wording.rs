@@ -23,6 +23,8 @@ pub(crate) struct Wording {
     pub hash: &'static str,
     /// Words that already say what a hash is, so that it can be left out after them.
     pub hash_nouns: &'static [&'static str],
+    /// Left out before a stand-in, which has its own.
+    pub articles: &'static [&'static str],
     pub conjunctions: &'static [&'static str],
     /// Words whose full stop never ends a sentence, and those whose stop does only before a capital.
     pub abbreviations: &'static [&'static str],

@@ -1,7 +1,7 @@
 //! Makes one word pronounceable, or finds that it should not be spoken.
 
-use super::{Omitted, Wording, boundary};
-use crate::language::{fill, is_hangul};
+use super::{Omitted, Wording, boundary, verbatim};
+use crate::language::{Language, fill, is_hangul};
 
 const LONGEST_WORD: usize = 48;
 const LONGEST_CODE: usize = 48;
@@ -65,7 +65,9 @@ pub(super) fn say(word: &str, wording: &Wording) -> Word {
         return Word::Omitted(Omitted::Hash);
     }
     let said = pronounceable(name);
-    if said.split([' ', '-', '/']).any(|part| part.len() > LONGEST_WORD && part.is_ascii()) {
+    if said.is_ascii()
+        && (said.len() > 2 * LONGEST_WORD || said.split([' ', '-', '/']).any(|it| it.len() > LONGEST_WORD))
+    {
         return Word::Omitted(Omitted::Code);
     }
     Word::Said(match line {
@@ -75,10 +77,13 @@ pub(super) fn say(word: &str, wording: &Wording) -> Word {
 }
 
 /// Inline code as plain words, unless it is too long or too full of symbols to follow by ear.
-pub(super) fn short_code(code: &str) -> Option<String> {
+pub(super) fn short_code(code: &str, language: Language) -> Option<String> {
     let code: String = code.trim().chars().filter_map(audible).collect();
     if !code.contains(' ') && (is_url(&code) || is_hash(&code)) {
         return Some(code);
+    }
+    if code.len() <= MOST_CODE_SYMBOLS && !code.contains(char::is_alphanumeric) {
+        return Some(verbatim(&code, language));
     }
     // In code, two names with a slash between them are a path too.
     let shorten =
@@ -89,8 +94,13 @@ pub(super) fn short_code(code: &str) -> Option<String> {
         short.replace("()", "").chars().filter(|letter| "(){}[]<>|&;$\\=\"'*^%!?+`".contains(*letter)).count();
     let is_short = words.len() <= MOST_CODE_WORDS && short.chars().count() <= LONGEST_CODE;
     let has_operator = words.iter().any(|word| matches!(*word, "|" | "&&" | "||" | ";"));
+    let spell_flag = |word: &&str| match word.strip_prefix('-') {
+        Some("-") => String::new(),
+        Some(letters) if letters.len() <= 3 && letters.starts_with(char::is_alphabetic) => verbatim(word, language),
+        _ => word.replace(['[', ']'], " "),
+    };
     (is_short && symbols <= MOST_CODE_SYMBOLS && !has_operator && short.contains(char::is_alphanumeric))
-        .then(|| short.replace(['[', ']'], " ").trim().to_owned())
+        .then(|| words.iter().map(spell_flag).collect::<Vec<_>>().join(" ").trim().to_owned())
 }
 
 /// Leaves out emoji, drawing characters and invisible ones.
@@ -112,7 +122,7 @@ pub(super) fn punctuation(marks: &str) -> String {
 }
 
 fn pronounceable(word: &str) -> String {
-    let word = word.replace("()", "").replace("::", " ");
+    let word = word.replace("()", "").replace("**", "").replace("::", " ");
     let is_negative = word.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_numeric));
     let word = if is_negative { &word } else { word.trim_start_matches(['-', '#']) };
     let is_range = |at: usize| word[..at].ends_with(char::is_numeric) && word[at + 1..].starts_with(char::is_numeric);

@@ -30,6 +30,7 @@ pub(crate) const WORDING: Wording = Wording {
     home: "your home folder",
     root: "the root folder",
     this_folder: "dot",
+    project_folder: "the project folder",
     with_message: "{what} with a message",
     with_script: "{what} with a script",
     with_more: "{what} with more arguments",
@@ -74,6 +75,4 @@ pub(crate) const WORDING: Wording = Wording {
 
     edits_rule: "edits inside this project",
     exact_rule: "the exact command {command}",
-    approving_words: "yes yeah yep yup sure ok okay alright confirm confirmed approve approved allow always proceed",
-    approving_phrases: &["go ahead", "do it", "go for it", "all right", "sounds good"],
 };

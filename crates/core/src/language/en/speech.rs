@@ -16,6 +16,7 @@ pub(crate) const WORDING: Wording = Wording {
     link: "the link on screen",
     hash: "the hash on screen",
     hash_nouns: &["commit", "commits", "revision", "hash", "sha", "checksum", "id"],
+    articles: &["the", "a", "an", "this"],
     conjunctions: &["and", "or", "but", "so", "because", "which", "while"],
     abbreviations: &["e.g", "i.e", "vs", "cf", "mr", "mrs", "dr", "prof", "approx", "fig", "incl", "esp", "resp"],
     closing_abbreviations: &[

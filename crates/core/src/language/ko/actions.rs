@@ -3,7 +3,7 @@
 use crate::permission::{Danger, Wording};
 
 pub(crate) const WORDING: Wording = Wording {
-    run: "{agent}이(가) {what} 명령을 쓰려고 해요.",
+    run: "{agent}이(가) {what} 명령을 돌리려고 해요.",
     read: "{agent}이(가) {what}을(를) 읽으려고 해요.",
     search: "{agent}이(가) {what}을(를) 검색하려고 해요.",
     fetch: "{agent}이(가) {what}에서 페이지를 가져오려고 해요.",
@@ -30,6 +30,7 @@ pub(crate) const WORDING: Wording = Wording {
     home: "홈 폴더",
     root: "루트 폴더",
     this_folder: "점",
+    project_folder: "프로젝트 폴더",
     with_message: "메시지를 붙인 {what}",
     with_script: "스크립트를 넘기는 {what}",
     with_more: "인자가 더 붙은 {what}",
@@ -74,6 +75,4 @@ pub(crate) const WORDING: Wording = Wording {
 
     edits_rule: "이 프로젝트 안의 파일 수정",
     exact_rule: "{command} 명령 그대로",
-    approving_words: "네 넵 예 응 그래 그래요 좋아* 오케이 승인* 허용* 항상 확인 진행* 실행*",
-    approving_phrases: &[],
 };

@@ -16,6 +16,7 @@ pub(crate) const WORDING: Wording = Wording {
     link: "화면의 링크",
     hash: "화면의 해시",
     hash_nouns: &["커밋", "리비전", "해시"],
+    articles: &[],
     conjunctions: &["그리고", "또는", "및", "하지만", "그래서"],
     abbreviations: &[],
     closing_abbreviations: &[],

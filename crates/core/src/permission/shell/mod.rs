@@ -2,13 +2,16 @@
 //!
 //! Nothing is expanded or run. Syntax that could hide a command from this parser makes the script `Unreadable`.
 
+mod word;
+
 use std::mem::take;
 
 use super::listed;
 
 const LONGEST_SCRIPT: usize = 256 * 1024;
-const DEEPEST: usize = 12;
-const KEYWORDS: &str = "if then elif else fi while until do done { } !";
+/// Stands in a word for the output of a substitution.
+pub(super) const OUTPUT: &str = "$()";
+pub(super) const KEYWORDS: &str = "if then elif else fi while until do done { } !";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Clarity {
@@ -29,6 +32,7 @@ pub(super) struct Simple {
     pub input: Option<Word>,
     /// The commands inside its `$(…)`, backticks and `<(…)`.
     pub substitutions: Vec<Simple>,
+    pub ends_subshell: bool,
 }
 
 /// How a command follows the one before.
@@ -106,7 +110,11 @@ impl<'a> Parser<'a> {
                 self.mark(Clarity::Unreadable);
             }
             command.substitutions = take(&mut self.found);
-            if !(command.words.is_empty() && command.redirects.is_empty() && command.input.is_none()) {
+            if command.ends_subshell
+                || !command.words.is_empty()
+                || !command.redirects.is_empty()
+                || command.input.is_some()
+            {
                 commands.push(take(&mut command));
             }
             match operator {
@@ -117,8 +125,8 @@ impl<'a> Parser<'a> {
                 Some("(") => subshells += 1,
                 Some(")") if subshells > 0 => {
                     subshells -= 1;
-                    // A command that runs nothing: it ends the reach of a `cd`, and takes the group's redirections.
-                    command.words.push(Word::default());
+                    // A command without words ends the reach of a `cd`, and takes the group's redirections.
+                    command.ends_subshell = true;
                 }
                 Some(")") if !is_substitution => self.mark(Clarity::Unreadable),
                 Some(")") | None => {
@@ -214,135 +222,6 @@ impl<'a> Parser<'a> {
             command.input = Some(input);
             command.substitutions.append(&mut self.found);
         }
-    }
-
-    fn word(&mut self) -> Word {
-        let mut word = Word::default();
-        if self.eat("<(") || self.eat(">(") {
-            self.substitution(&mut word, false);
-        }
-        let mut in_braces = false;
-        while let Some(letter) = self.rest.chars().next().filter(|letter| !" \t\n;&|()<>".contains(*letter)) {
-            self.next();
-            match letter {
-                '\\' => word.text.extend(self.next().filter(|escaped| *escaped != '\n')),
-                '\'' => word.text.push_str(self.until('\'')),
-                '"' => self.interpolated(&mut word, Some('"')),
-                '$' if self.eat("'") => self.escaped_string(&mut word),
-                '$' | '`' => self.expansion(letter, &mut word, false),
-                _ => {
-                    in_braces |= letter == '{';
-                    word.expands |= in_braces && (letter == ',' || letter == '.' && self.rest.starts_with('.'));
-                    word.text.push(letter);
-                }
-            }
-        }
-        word
-    }
-
-    /// Text in which only `$`, backticks and backslashes are special.
-    fn interpolated(&mut self, word: &mut Word, closer: Option<char>) {
-        loop {
-            match self.next() {
-                letter if letter == closer => return,
-                None => return self.mark(Clarity::Unreadable),
-                Some('\\') if self.rest.starts_with(['$', '`', '"', '\\', '\n']) => {
-                    word.text.extend(self.next().filter(|escaped| *escaped != '\n'));
-                }
-                Some(letter @ ('$' | '`')) => self.expansion(letter, word, true),
-                Some(letter) => {
-                    if closer == Some('}') && "'\"\\".contains(letter) {
-                        self.mark(Clarity::Unreadable);
-                    }
-                    word.text.push(letter);
-                }
-            }
-        }
-    }
-
-    /// `$'…'`, whose escapes can spell anything.
-    fn escaped_string(&mut self, word: &mut Word) {
-        loop {
-            match self.next() {
-                Some('\'') => return,
-                None => return self.mark(Clarity::Unreadable),
-                Some('\\') => match self.next() {
-                    Some('n') => word.text.push('\n'),
-                    Some('t') => word.text.push('\t'),
-                    Some(letter @ ('\'' | '\\')) => word.text.push(letter),
-                    _ => word.expands = true,
-                },
-                Some(letter) => word.text.push(letter),
-            }
-        }
-    }
-
-    fn expansion(&mut self, mark: char, word: &mut Word, is_quoted: bool) {
-        if self.depth >= DEEPEST {
-            self.rest = "";
-            return self.mark(Clarity::Unreadable);
-        }
-        self.depth += 1;
-        if mark == '`' {
-            let script = self.until('`');
-            if script.contains('\\') {
-                self.mark(Clarity::Unreadable);
-            }
-            let after = std::mem::replace(&mut self.rest, script);
-            let commands = self.list(false);
-            self.found.extend(commands);
-            self.rest = after;
-            word.text.push_str("$()");
-            word.expands = true;
-        } else if let Some(sum) = self.arithmetic() {
-            self.rest = &self.rest[sum..];
-            word.text.push_str("$()");
-            word.expands = true;
-        } else if self.eat("(") {
-            self.substitution(word, is_quoted);
-        } else {
-            word.text.push('$');
-            word.expands |=
-                self.rest.starts_with(|next: char| next.is_alphanumeric() || "_{[@*#?!$-=~^+".contains(next))
-                    || !is_quoted && self.rest.starts_with(['"', '\\']);
-            if self.rest.starts_with(['[', '\\']) && !is_quoted
-                || self.rest.starts_with("\\\n")
-                || self.rest.starts_with("{ ")
-            {
-                self.mark(Clarity::Unreadable);
-            } else if self.eat("{") {
-                self.interpolated(word, Some('}'));
-            }
-        }
-        self.depth -= 1;
-    }
-
-    /// The length of a `((…))` that holds only a simple sum.
-    fn arithmetic(&self) -> Option<usize> {
-        let inner = self.rest.strip_prefix("((")?;
-        let after = inner.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || " _$+-*/%<>=".contains(it));
-        after.starts_with("))").then(|| self.rest.len() - after.len() + 2)
-    }
-
-    fn substitution(&mut self, word: &mut Word, is_quoted: bool) {
-        if self.depth >= DEEPEST {
-            self.rest = "";
-            return self.mark(Clarity::Unreadable);
-        }
-        self.depth += 1;
-        let commands = self.list(true);
-        self.depth -= 1;
-        // Agents quote a commit message as "$(cat <<'EOF' … EOF)", which is only its text.
-        if let [Simple { words, redirects, input: Some(input @ Word { expands: false, .. }), .. }] = &commands[..]
-            && matches!(&words[..], [program] if program.text == "cat")
-            && redirects.is_empty()
-            && is_quoted
-        {
-            return word.text.push_str(input.text.trim_end_matches('\n'));
-        }
-        self.found.extend(commands);
-        word.text.push_str("$()");
-        word.expands = true;
     }
 
     fn skip_blanks(&mut self) {

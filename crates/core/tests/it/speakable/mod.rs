@@ -1,0 +1,3 @@
+mod on_request;
+mod streaming;
+mod whole;
