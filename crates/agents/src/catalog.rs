@@ -165,9 +165,16 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
     },
 ];
 
-/// OpenCode acts unasked by default, and its `plan` mode runs commands. This makes it ask, and adds a mode that cannot.
-const OPENCODE_CONFIG: &str = r#"{"permission":{"edit":"ask","bash":"ask"},"agent":{"readonly":{"mode":"primary",
-"permission":{"*":"deny","read":"allow","grep":"allow","glob":"allow"}}}}"#;
+/// OpenCode acts unasked by default, and its `plan` mode runs commands. This makes it ask, and adds a mode that cannot
+/// write. Its last matching rule wins, so the user's must come after ours: the wildcards keep our keys from replacing
+/// theirs, and naming the keys under `tools` moves them to the front.
+const OPENCODE_CONFIG: &str = r#"{
+    "tools": {"edit*": true, "bash*": true},
+    "permission": {"edit*": "ask", "bash*": "ask"},
+    "agent": {"readonly": {"mode": "primary", "permission": {
+        "*": "deny", "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask"}, "grep": "allow", "glob": "allow"
+    }}}
+}"#;
 
 /// How an ACP agent departs from the protocol, or fills its gaps.
 pub(crate) struct AcpQuirks {

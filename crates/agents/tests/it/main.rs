@@ -1,4 +1,7 @@
+mod contract;
+mod rig;
 mod scripted;
+mod subject;
 mod talk;
 
 /// The test harness owns `main`, so what a program does on its first line is done by the loader here.

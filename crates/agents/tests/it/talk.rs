@@ -11,7 +11,7 @@ use sayso_core::agent::{
 use tokio::sync::mpsc;
 
 /// Only a test that has already failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(150);
 pub const INSTRUCTIONS: &str = "Your reader is listening.";
 pub const RECAP: &str = "Earlier we chose tabs.";
 
@@ -103,6 +103,14 @@ impl Talk {
                 Progress::Ended(_) => panic!("the turn ended too soon: {:#?}", self.heard),
                 _ => {}
             }
+        }
+    }
+
+    /// Goes on with the turn, allowing whatever is asked, until something has happened outside it.
+    pub async fn until_outside(&mut self, happened: impl Fn() -> bool) {
+        tokio::select! {
+            _ = self.until(|_| false) => {}
+            () = eventually(happened) => {}
         }
     }
 
