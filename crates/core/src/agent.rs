@@ -37,6 +37,17 @@ impl Profile {
     }
 }
 
+/// A model that an agent offers.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Model {
+    /// What [`Prompt::model`] takes.
+    pub id: String,
+    /// The name to say, such as `Opus`.
+    pub name: String,
+    /// What [`Prompt::effort`] takes with this model. Empty if it has no such setting.
+    pub efforts: Vec<String>,
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Abilities {
     /// Takes [`Order::Steer`] during a turn.

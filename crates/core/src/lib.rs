@@ -8,5 +8,6 @@ pub mod grammar;
 pub mod language;
 mod pattern;
 pub mod permission;
+pub mod routing;
 pub mod secrets;
 pub mod speakable;
