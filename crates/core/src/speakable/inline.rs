@@ -85,9 +85,10 @@ fn tag_text(tag: &str, before: &str) -> String {
     const BETWEEN_WORDS: &str = "br hr p div li ul ol td th tr details summary center h1 h2 h3 h4";
     let name = tag.trim_start_matches(['<', '/']).split([' ', '>', '/']).next().unwrap_or_default();
     let is_in = |list: &str| list.split(' ').any(|known| known == name);
+    let is_bare_name = tag.len() == name.len() + 2 && name.starts_with(char::is_alphabetic);
     if is_in(IN_A_WORD) {
         String::new()
-    } else if tag.len() == name.len() + 2 && !is_in(BETWEEN_WORDS) && !before.trim().is_empty() {
+    } else if is_bare_name && !is_in(BETWEEN_WORDS) && !before.trim().is_empty() {
         format!(" {name}")
     } else {
         " ".to_owned()

@@ -49,6 +49,7 @@ impl Parser<'_> {
                 Some('\\') if closer == Some('}') => word.text.extend(self.next()),
                 // Whether it quotes depends on the shell and on the quotes outside.
                 Some('\'') if closer == Some('}') => self.mark(Clarity::Unreadable),
+                Some('<' | '>') if closer == Some('}') && self.eat("(") => self.substitution(word, false),
                 Some(letter) => word.text.push(letter),
             }
         }

@@ -66,7 +66,7 @@ fn ordinary_work_does_not() {
 #[rustfmt::skip]
 pub const HIDING_PLACES: &[&str] = &[
     "ls && §", "ls || §", "ls; §", "ls & §", "ls | §", "ls |& §", "ls\n§", "ls # note\n§", "(§)", "{ §; }", "! §", "echo $(§)", "echo \"a $(§)\"",
-    "echo `§`", "echo ${a:-$(§)}", "cat <(§)", "ls > >(§)", "A=$(§)", "A=1 B='x y' §", ">log §", "2>&1 §", "if true; then §; fi", "while §; do ls; done",
+    "echo `§`", "echo ${a:-$(§)}", "cat <(§)", "cat ${a:-<(§)}", "ls > >(§)", "A=$(§)", "A=1 B='x y' §", ">log §", "2>&1 §", "if true; then §; fi", "while §; do ls; done",
     "for a in b; do §; done", "case a in a) §;; esac", "cat <<EOF\n$(§)\nEOF", "cat <<-'EOF'\n\ta\n\tEOF\n§", "cat <<A <<B\nA\nB\n§", "cat <<< a; §",
     "echo a#b; §", "echo \\'; §", "echo $'\\''; §", "env -i A=1 §", "env -S '§'", "env -S'§'", "timeout -k 1 5 §", "nohup nice -n 5 §", "time §", "time { §; }", "bash --rcfile a -c '§'", "su kim -c '§'", "echo \"${a:-\"$(§)\"}\"", "exec §",
     "command §", "xargs -0 -n 1 §", "xargs -I {} §", "sh -c '§'", "bash -euo pipefail -lc \"§\"", "bash <<EOF\n§\nEOF", "eval §", "watch -n 1 '§'",

@@ -47,13 +47,22 @@ proptest! {
     }
 
     #[test]
-    fn nothing_destructive_is_ever_covered(part in select(DESTRUCTIVE), place in select(HIDING_PLACES), before in select(&["", "cargo test && ", "cd a; "][..])) {
+    fn nothing_destructive_is_ever_covered(
+        part in select(DESTRUCTIVE),
+        place in select(HIDING_PLACES),
+        before in select(&["", "cargo test && ", "cd a; "][..]),
+    ) {
         prop_assume!(!part.contains(['\'', '"', '\\', '\n']) || !place.contains(['\'', '"', '`', '<']));
         let text = format!("{before}{}", place.replace('§', part));
         let mut rules = GRANTED.clone();
         rules.extend([Rule::Exact { command: text.clone() }, Rule::Exact { command: part.to_owned() }]);
         prop_assert!(!covers(&rules, &command(&text), project()), "{text}");
     }
+}
+
+proptest! {
+    // Each case asks the grammar about every word, which is slow without optimisation.
+    #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
 
     #[test]
     fn a_question_is_short_printable_and_holds_no_approval(text in any_command(), language in select(&Language::ALL[..])) {
@@ -64,7 +73,8 @@ proptest! {
             prop_assert!(!line.contains(|letter: char| letter.is_control() || letter == '\u{202e}'), "{line:?}");
         }
         let words: Vec<&str> = spoken.split(' ').collect();
-        for heard in words.windows(1).chain(words.windows(2)).map(|words| words.join(" ")).filter(|words| !words.split([' ', ',', '.']).any(|word| word == "y")) {
+        let runs = words.windows(1).chain(words.windows(2)).map(|words| words.join(" "));
+        for heard in runs.filter(|words| !words.split([' ', ',', '.']).any(|word| word == "y")) {
             prop_assert!(!approves(&heard), "{heard:?} in {spoken}");
         }
     }

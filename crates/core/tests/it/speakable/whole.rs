@@ -65,6 +65,7 @@ fn marks_are_not_spoken() {
                 "More. | It is bold, yes & no.",
             ),
             ("Before.\n<!-- a note.\nMore. -->\n<script>\nalert(1)\n</script>\nAfter.", "Before. | After."),
+            ("It works<!--note-->.", "It works."),
             ("Replace <name> in Vec<String>.", "Replace name in Vec String."),
             ("\x1b[1;32mPassed\x1b[0m all.\x1b]0;title\x07 Good\u{202e}.", "Passed all. | Good."),
             ("It went 5 → 3, so 2 * 3 > 4 in ~5 ms.", "It went 5 to 3, so 2 times 3 greater than 4 in about 5 ms."),
