@@ -11,3 +11,4 @@ pub mod permission;
 pub mod routing;
 pub mod secrets;
 pub mod speakable;
+pub mod specialist;

@@ -60,6 +60,16 @@ impl<'a> Lexicon<'a> {
         }
     }
 
+    /// Lets the name that was added last be said without these marks.
+    pub fn allow_leaving_out(&mut self, marks: [char; 3]) {
+        let index = self.keys.len() - 1;
+        let written = self.keys[index];
+        let letters: Vec<_> = fold(written).into_iter().filter(|letter| !marks.contains(letter)).collect();
+        if written.contains(marks) && !letters.is_empty() {
+            self.spellings.push(Spelling { index, written, letters, is_transcription: false, sounds: OnceCell::new() });
+        }
+    }
+
     pub fn key(&self, index: usize) -> &'a str {
         self.keys[index]
     }

@@ -5,10 +5,12 @@
 
 use std::iter::successors;
 
+use super::dispatch::Role;
 use super::lexicon::Lexicon;
 use super::pattern::Pattern;
 use super::phrasebook::{Meaning, PHRASEBOOK, Table};
 use super::utterance::{Gap, Utterance};
+use crate::language::is_hangul;
 
 /// What follows free text is a short fixed phrase, so free text ends within this many letters of the end.
 const LONGEST_ENDING: usize = 64;
@@ -21,6 +23,7 @@ pub(super) struct Matcher<'a> {
     utterance: &'a Utterance<'a>,
     names: Lexicon<'a>,
     projects: Lexicon<'a>,
+    cast: Vec<(Role, Lexicon<'a>)>,
     /// For each position, where the aside that starts there ends.
     aside_ends: Vec<Option<usize>>,
 }
@@ -38,6 +41,7 @@ pub(super) enum Capture<'a> {
     /// The lexicon's key and its index there.
     Name(&'a str, usize),
     Project(&'a str),
+    Cast(Role, &'a str),
     /// Where the text that is being kept began.
     Opened(usize),
 }
@@ -52,7 +56,7 @@ impl<'a> Matcher<'a> {
     pub fn new(utterance: &'a Utterance<'a>) -> Self {
         let aside_end = |at| PHRASEBOOK.asides.iter().find_map(|aside| utterance.after(at, aside));
         let aside_ends = (0..=utterance.len()).map(|at| utterance.is_boundary(at).then(|| aside_end(at))?).collect();
-        Self { utterance, names: Lexicon::default(), projects: Lexicon::default(), aside_ends }
+        Self { utterance, names: Lexicon::default(), projects: Lexicon::default(), cast: Vec::new(), aside_ends }
     }
 
     pub fn with_names(self, names: Lexicon<'a>) -> Self {
@@ -61,6 +65,10 @@ impl<'a> Matcher<'a> {
 
     pub fn with_projects(self, projects: Lexicon<'a>) -> Self {
         Self { projects, ..self }
+    }
+
+    pub fn with_cast(self, cast: Vec<(Role, Lexicon<'a>)>) -> Self {
+        Self { cast, ..self }
     }
 
     /// The meaning of the first entry that accounts for the whole utterance.
@@ -189,6 +197,15 @@ impl<'a> Matcher<'a> {
             Pattern::Project => {
                 for (end, index) in self.projects.find(utterance, at, true) {
                     reach(end, Some(Capture::Project(self.projects.key(index))));
+                }
+            }
+            Pattern::Cast(role) => {
+                // A foreign name has no one spelling in Hangul.
+                let by_sound = utterance.letters.get(at).is_some_and(|letter| is_hangul(letter.value));
+                for (_, names) in self.cast.iter().filter(|(listed, _)| listed == role) {
+                    for (end, index) in names.find(utterance, at, by_sound) {
+                        reach(end, Some(Capture::Cast(*role, names.key(index))));
+                    }
                 }
             }
             _ => {}

@@ -5,7 +5,9 @@
 //! `language/*/phrases*.rs`, written in the notation that `pattern.rs` describes.
 
 mod command;
+mod dispatch;
 mod echo;
+mod kind;
 mod lexicon;
 mod manner;
 mod matcher;
@@ -13,12 +15,15 @@ mod pattern;
 pub(crate) mod phrasebook;
 mod plan;
 mod reply;
+mod slash;
 mod sound;
 mod spelling;
 mod utterance;
 
 pub use command::{Command, Names, Sensitivity, command};
+pub use dispatch::{Cast, Dispatch, DispatchReply, RouteCommand, dispatch, dispatch_reply};
 pub use echo::is_echo;
+pub use kind::{UtteranceKind, kind_of};
 pub use manner::{is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};
 pub use plan::{Place, PlanCommand, Step, plan_command};
 pub use reply::{Reply, reply};
@@ -26,6 +31,7 @@ pub use reply::{Reply, reply};
 /// The meanings that are built from what a phrase captured, for the phrase tables to name.
 pub(crate) mod meanings {
     pub(crate) use super::command::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
+    pub(crate) use super::dispatch::{ASSIGN, FORGET, IN_PHASE, ON_MODEL, PICK, REASSIGN, SET_ROW, SKILL, WHICH};
     pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};
     pub(crate) use super::reply::{NO_INSTEAD, YES_BUT};
 }

@@ -14,7 +14,9 @@
 //! | `<word>`, `<digits>` | Any one word; a number in figures, which is noted |
 //! | `<name>`, `<name-by-sound>` | An agent, option or wake word by its spelling; by spelling or sound |
 //! | `<project>` | A project, by spelling or sound |
+//! | `<specialist>`, `<skill>`, `<phase>`, `<model>` | One of those by its spelling, or in Hangul by its sound |
 
+use super::dispatch::Role;
 use super::utterance::{Gap, fold};
 
 pub(super) enum Pattern {
@@ -37,6 +39,7 @@ pub(super) enum Pattern {
         by_sound: bool,
     },
     Project,
+    Cast(Role),
 }
 
 const MARKS: &str = "()[]{}|*+!,_$";
@@ -103,6 +106,10 @@ impl Parser<'_> {
             "<name>" => Pattern::Name { by_sound: false },
             "<name-by-sound>" => Pattern::Name { by_sound: true },
             "<project>" => Pattern::Project,
+            "<specialist>" => Pattern::Cast(Role::Specialist),
+            "<skill>" => Pattern::Cast(Role::Skill),
+            "<phase>" => Pattern::Cast(Role::Phase),
+            "<model>" => Pattern::Cast(Role::Model),
             token => self.named(token),
         }
     }

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use super::matcher::Found;
 use super::pattern::Pattern;
 use super::utterance::fold;
-use super::{Command, PlanCommand, Reply};
-use crate::language::{en, ko};
+use super::{Command, Dispatch, DispatchReply, PlanCommand, Reply};
+use crate::language::{en, fr, ko};
 
-pub(super) const LANGUAGES: [&Phrases; 2] = [&en::phrases::PHRASES, &ko::phrases::PHRASES];
+pub(super) const LANGUAGES: [&Phrases; 3] = [&en::phrases::PHRASES, &ko::phrases::PHRASES, &fr::phrases::PHRASES];
 
 /// All that one language can say to sayso.
 pub(crate) struct Phrases {
@@ -19,6 +19,8 @@ pub(crate) struct Phrases {
     pub commands: &'static [Entry<Command>],
     pub replies: &'static [Entry<Reply>],
     pub plan: &'static [Entry<PlanCommand>],
+    pub dispatch: &'static [Entry<Dispatch>],
+    pub dispatch_replies: &'static [Entry<DispatchReply>],
     /// What people say when they spell, and the characters that they mean. `^` is "capital" and `=` is "double".
     pub letter_names: &'static [(&'static str, &'static str)],
 }
@@ -42,6 +44,8 @@ pub(super) struct Phrasebook {
     pub commands: Table<Command>,
     pub replies: Table<Reply>,
     pub plan: Table<PlanCommand>,
+    pub dispatch: Table<Dispatch>,
+    pub dispatch_replies: Table<DispatchReply>,
 }
 
 pub(super) struct Table<T: 'static> {
@@ -71,6 +75,13 @@ impl Phrasebook {
             commands: Table::compile(|phrases| phrases.commands, "<opening>*", "<closing>*", &names),
             replies: Table::compile(|phrases| phrases.replies, "<hesitation>*", "<courtesy>*", &names),
             plan: Table::compile(|phrases| phrases.plan, "<hesitation>*", "<courtesy>*", &names),
+            dispatch: Table::compile(|phrases| phrases.dispatch, "<opening>*", "<closing>*", &names),
+            dispatch_replies: Table::compile(
+                |phrases| phrases.dispatch_replies,
+                "<hesitation>*",
+                "<courtesy>*",
+                &names,
+            ),
             rule_names: names,
         }
     }

@@ -1,6 +1,7 @@
 //! The languages that sayso speaks. Each has a folder here with all of its phrases and sentences.
 
 pub(crate) mod en;
+pub(crate) mod fr;
 pub(crate) mod ko;
 mod template;
 

@@ -3,6 +3,8 @@
 pub(crate) mod actions;
 pub(crate) mod phrases;
 mod phrases_commands;
+pub(crate) mod phrases_dispatch;
+mod phrases_kinds;
 mod phrases_plan;
 mod phrases_replies;
 pub(crate) mod speech;

@@ -2,15 +2,25 @@
 //!
 //! `grammar/pattern.rs` describes the notation.
 
-use super::{phrases_commands, phrases_plan, phrases_replies};
+use super::{phrases_commands, phrases_dispatch, phrases_kinds, phrases_plan, phrases_replies};
 use crate::grammar::phrasebook::{Phrases, Rule};
 
 pub(crate) const PHRASES: Phrases = Phrases {
-    rules: &[WORDS, TALK, phrases_commands::RULES, phrases_replies::RULES, phrases_plan::RULES],
+    rules: &[
+        WORDS,
+        TALK,
+        phrases_commands::RULES,
+        phrases_replies::RULES,
+        phrases_plan::RULES,
+        phrases_dispatch::RULES,
+        phrases_kinds::RULES,
+    ],
     asides: "좀 그냥 제발 한번만 한번 이제 지금",
     commands: phrases_commands::COMMANDS,
     replies: phrases_replies::REPLIES,
     plan: phrases_plan::PLAN,
+    dispatch: phrases_dispatch::DISPATCH,
+    dispatch_replies: phrases_dispatch::REPLIES,
     letter_names: LETTER_NAMES,
 };
 

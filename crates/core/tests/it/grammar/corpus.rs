@@ -5,7 +5,7 @@ use sayso_core::grammar::{PlanCommand, Reply, plan_command, reply};
 use super::{command, meaning};
 
 /// Each row is a reader (see [`meaning`]) or `request`, the utterance, and what it should mean.
-fn rows() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+pub(super) fn rows() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     include_str!("../../utterances.tsv").lines().filter(|line| !line.starts_with('#')).map(|line| {
         let mut cells = line.split('\t');
         (cells.next().unwrap(), cells.next().expect(line), cells.next().unwrap_or_default())

@@ -1,6 +1,7 @@
 //! What utterances are taken to mean.
 
 mod corpus;
+mod dispatch;
 mod hostile;
 mod manual;
 mod names;
@@ -37,19 +38,36 @@ fn command(utterance: &str) -> Option<Command> {
     grammar::command(utterance, &Names { agents: &agents, projects: &projects })
 }
 
-/// What one of the three readers makes of an utterance, in short: `Ask(codex, review it)`, or `None`.
+/// What one of the readers makes of an utterance, in short: `Ask(codex, review it)`, or `None`.
 /// `reply` may be followed by options, as in `reply:Redis/SQLite`.
 fn meaning(reader: &str, utterance: &str) -> String {
     let debug = match reader.split_once(':').unwrap_or((reader, "")) {
         ("command", _) => command(utterance).map(|command| format!("{command:?}")),
         ("plan", _) => grammar::plan_command(utterance).map(|command| format!("{command:?}")),
+        ("dispatch", _) => dispatch::read(utterance).map(|command| format!("{command:?}")),
+        ("choice", _) => dispatch::read_reply(utterance).map(|reply| format!("{reply:?}")),
+        ("kind", _) => Some(format!("{:?}", grammar::kind_of(utterance, true))),
         ("reply", options) => {
             Some(format!("{:?}", grammar::reply(utterance, &options.split_terminator('/').collect::<Vec<_>>())))
         }
         _ => panic!("no reader called {reader}"),
     };
     let short = debug.unwrap_or("None".into()).replace(" { ", "(").replace(" }", ")");
-    let noise = ["agent: ", "request: ", "name: ", "word: ", "text: ", "place: ", "step: ", "\""];
+    let noise = [
+        "agent: ",
+        "request: ",
+        "name: ",
+        "word: ",
+        "text: ",
+        "place: ",
+        "step: ",
+        "specialist: ",
+        "task: ",
+        "model: ",
+        "effort: ",
+        "phase: ",
+        "\"",
+    ];
     noise.into_iter().fold(short, |text, noise| text.replace(noise, ""))
 }
 

@@ -1,0 +1,183 @@
+//! Choosing who does a task and on which model, and the answers to questions about that.
+
+use super::lexicon::Lexicon;
+use super::matcher::{Capture, Found, Matcher};
+use super::phrasebook::Meaning::{self, Built};
+use super::phrasebook::PHRASEBOOK;
+use super::slash;
+use super::utterance::Utterance;
+use crate::language::{en, ko};
+use crate::specialist::{Kind, Specialist};
+
+/// Models that people call by one word, whatever version an agent offers.
+const FAMILIES: [&str; 4] = ["opus", "sonnet", "haiku", "fable"];
+const EFFORTS: [&str; 6] = ["minimal", "low", "medium", "high", "xhigh", "max"];
+
+/// The dispatch command that the whole utterance is. `None` is an ordinary request.
+pub fn dispatch(utterance: &str, cast: &Cast) -> Option<Dispatch> {
+    slash::read(utterance, cast)
+        .or_else(|| Matcher::new(&Utterance::new(utterance)).with_cast(cast.lexicons()).look_up(&PHRASEBOOK.dispatch))
+}
+
+/// The option that a short answer names, for a question about a route, its scope or a specialist.
+pub fn dispatch_reply(utterance: &str, cast: &Cast) -> Option<DispatchReply> {
+    let utterance = Utterance::new(utterance);
+    let reply = Matcher::new(&utterance).with_cast(cast.lexicons()).look_up(&PHRASEBOOK.dispatch_replies);
+    reply.filter(|_| !utterance.has_question_mark())
+}
+
+/// What a dispatch command may name.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cast<'a> {
+    pub specialists: &'a [Specialist],
+    pub phases: &'a [&'a str],
+    /// The ids and names of the models on offer, and of the forbidden ones.
+    pub models: &'a [String],
+}
+
+/// Specialists, skills and phases are named as in the [`Cast`]. Each request is in the user's own spelling.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Dispatch {
+    Assign {
+        specialist: String,
+        request: String,
+    },
+    Skill {
+        name: String,
+        request: Option<String>,
+    },
+    /// Gives the task in hand to another.
+    Reassign {
+        specialist: String,
+    },
+    Which {
+        task: String,
+    },
+    /// `model` is an entry of [`Cast::models`], or the family of one, such as `opus`.
+    OnModel {
+        model: String,
+        effort: Option<String>,
+        request: String,
+    },
+    InPhase {
+        phase: String,
+        request: String,
+    },
+    Route(RouteCommand),
+    CreateSpecialist,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum RouteCommand {
+    Show,
+    Pending,
+    Enabled(bool),
+    Ask(bool),
+    Reload,
+    /// When typed, the name and phase are unchecked.
+    Set {
+        name: String,
+        phase: String,
+        project: bool,
+    },
+    /// A name, `all` or `projects`.
+    Forget(String),
+    Check,
+    /// A `/route` line that is none of the others.
+    Usage,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DispatchReply {
+    Keep,
+    Later,
+    Everywhere,
+    ThisProject,
+    Anyway,
+    Create,
+    Phase(String),
+    Specialist(String),
+}
+
+/// The part that a name plays in a phrase.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Specialist,
+    Skill,
+    Phase,
+    Model,
+}
+
+impl<'a> Cast<'a> {
+    pub(super) fn names(&self, kind: Kind) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.specialists.iter().filter(move |listed| listed.kind == kind).map(|listed| listed.name.as_str())
+    }
+
+    fn lexicons(&self) -> Vec<(Role, Lexicon<'a>)> {
+        let is_offered = |family: &&str| self.models.iter().any(|model| model.to_lowercase().contains(family));
+        let models = self.models.iter().map(String::as_str).chain(FAMILIES.into_iter().filter(is_offered));
+        vec![
+            (Role::Specialist, lexicon(self.names(Kind::Specialist))),
+            (Role::Skill, lexicon(self.names(Kind::Skill))),
+            (Role::Phase, lexicon(self.phases.iter().copied())),
+            (Role::Model, lexicon(models)),
+        ]
+    }
+}
+
+/// A name as written comes before another's alias. Nobody says the underscore of `code_reviewer`.
+fn lexicon<'a>(names: impl Iterator<Item = &'a str>) -> Lexicon<'a> {
+    let aliases = |name: &'a str| {
+        let rows = en::phrases_dispatch::NAMES.iter().chain(ko::phrases_dispatch::NAMES);
+        rows.filter(move |(known, _)| name.eq_ignore_ascii_case(known)).flat_map(|(_, aliases)| aliases.iter().copied())
+    };
+    let mut names: Vec<_> = names.collect();
+    names.sort_by_key(|name| aliases(name).next().is_some());
+    let mut lexicon = Lexicon::default();
+    for name in names {
+        lexicon.add(name, std::iter::once(name).chain(aliases(name)));
+        lexicon.allow_leaving_out(['_', ':', '/']);
+    }
+    lexicon
+}
+
+impl Found<'_> {
+    /// The last that was said: "not the reviewer, the tester".
+    fn cast(&self, role: Role) -> Option<String> {
+        self.captures.iter().rev().find_map(|capture| match capture {
+            Capture::Cast(found, name) if *found == role => Some((*name).to_owned()),
+            _ => None,
+        })
+    }
+
+    /// The question mark of "can you have the reviewer check it?" is not part of the order.
+    fn request(&self) -> Option<String> {
+        self.text().map(|text| if self.has("order") { text.trim_end_matches('?').to_owned() } else { text })
+    }
+}
+
+pub(crate) const ASSIGN: Meaning<Dispatch> =
+    Built(|found| Some(Dispatch::Assign { specialist: found.cast(Role::Specialist)?, request: found.request()? }));
+pub(crate) const REASSIGN: Meaning<Dispatch> =
+    Built(|found| Some(Dispatch::Reassign { specialist: found.cast(Role::Specialist)? }));
+pub(crate) const SKILL: Meaning<Dispatch> =
+    Built(|found| Some(Dispatch::Skill { name: found.cast(Role::Skill)?, request: found.request() }));
+pub(crate) const WHICH: Meaning<Dispatch> = Built(|found| Some(Dispatch::Which { task: found.request()? }));
+pub(crate) const IN_PHASE: Meaning<Dispatch> =
+    Built(|found| Some(Dispatch::InPhase { phase: found.cast(Role::Phase)?, request: found.request()? }));
+pub(crate) const ON_MODEL: Meaning<Dispatch> = Built(|found| {
+    let effort = EFFORTS.into_iter().find(|effort| found.has(effort)).map(String::from);
+    Some(Dispatch::OnModel { model: found.cast(Role::Model)?, effort, request: found.request()? })
+});
+pub(crate) const SET_ROW: Meaning<Dispatch> = Built(|found| {
+    let name = found.cast(Role::Specialist).or_else(|| found.cast(Role::Skill))?;
+    Some(Dispatch::Route(RouteCommand::Set { name, phase: found.cast(Role::Phase)?, project: found.has("project") }))
+});
+pub(crate) const FORGET: Meaning<Dispatch> = Built(|found| {
+    let name = found.cast(Role::Specialist).or_else(|| found.cast(Role::Skill))?;
+    Some(Dispatch::Route(RouteCommand::Forget(name)))
+});
+pub(crate) const PICK: Meaning<DispatchReply> = Built(|found| {
+    let phase = found.cast(Role::Phase).map(DispatchReply::Phase);
+    phase.or_else(|| found.cast(Role::Specialist).map(DispatchReply::Specialist))
+});

@@ -1,0 +1,44 @@
+//! The typed forms of the dispatch commands, whose names are exact: `/route`, `/phase`, a skill or a specialist.
+
+use super::{Cast, Dispatch, RouteCommand};
+use crate::specialist::Kind;
+
+pub(super) fn read(line: &str, cast: &Cast) -> Option<Dispatch> {
+    let line = line.trim();
+    let (word, rest) = first_word(line.strip_prefix(['/', '@'])?);
+    let named = |kind| cast.names(kind).find(|name| name.eq_ignore_ascii_case(word)).map(String::from);
+    let request = (!rest.is_empty()).then(|| rest.to_owned());
+    let assign = || Some(Dispatch::Assign { specialist: named(Kind::Specialist)?, request: request.clone()? });
+    match word.to_lowercase().as_str() {
+        _ if line.starts_with('@') => assign(),
+        "route" => Some(Dispatch::Route(route(rest))),
+        "phase" => {
+            let (said, request) = first_word(rest);
+            let phase = cast.phases.iter().find(|phase| phase.eq_ignore_ascii_case(said))?;
+            (!request.is_empty()).then(|| Dispatch::InPhase { phase: (*phase).to_owned(), request: request.to_owned() })
+        }
+        _ => named(Kind::Skill).map(|name| Dispatch::Skill { name, request: request.clone() }).or_else(assign),
+    }
+}
+
+fn route(arguments: &str) -> RouteCommand {
+    let written: Vec<_> = arguments.split_whitespace().collect();
+    let lowercase = arguments.to_lowercase();
+    let set = |phase: &str, project| RouteCommand::Set { name: written[1].into(), phase: phase.into(), project };
+    match lowercase.split_whitespace().collect::<Vec<_>>()[..] {
+        [] | ["show"] => RouteCommand::Show,
+        ["pending"] => RouteCommand::Pending,
+        [state @ ("on" | "off")] => RouteCommand::Enabled(state == "on"),
+        ["ask", state @ ("on" | "off")] => RouteCommand::Ask(state == "on"),
+        ["reload"] => RouteCommand::Reload,
+        ["check"] => RouteCommand::Check,
+        ["forget", _] => RouteCommand::Forget(written[1].into()),
+        ["set", _, phase] => set(phase, false),
+        ["set", _, phase, "--project" | "project" | "here"] => set(phase, true),
+        _ => RouteCommand::Usage,
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}

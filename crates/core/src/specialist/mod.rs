@@ -1,0 +1,87 @@
+//! Specialists and skills: roles and procedures that an agent takes on, and which of them suits a task.
+
+mod file;
+mod front_matter;
+mod ranking;
+
+use std::path::PathBuf;
+
+pub use file::{Fields, Unusable, file_text, parse_draft};
+pub use ranking::{Candidate, Fit, Lesson, Ranking};
+
+pub use crate::grammar::{UtteranceKind, kind_of};
+use crate::language::{Language, ko};
+
+/// The built-in specialist who takes whatever no other clearly should.
+pub const GENERALIST: &str = "developer";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Specialist {
+    /// Letters, digits and `-_.:/` only. No two of one kind in a roster share a name.
+    pub name: String,
+    pub kind: Kind,
+    pub origin: Origin,
+    pub description: String,
+    pub prompt: String,
+    /// What the file itself asks for. It never decides a route, and is never read from a project's file.
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Specialist,
+    Skill,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    BuiltIn,
+    User,
+    /// From the project's tree, which is not trusted.
+    Project,
+}
+
+const BUILT_IN: [&str; 8] = [
+    include_str!("roster/developer.md"),
+    include_str!("roster/architect.md"),
+    include_str!("roster/reviewer.md"),
+    include_str!("roster/tester.md"),
+    include_str!("roster/debugger.md"),
+    include_str!("roster/writer.md"),
+    include_str!("roster/devops.md"),
+    include_str!("roster/explorer.md"),
+];
+
+pub fn built_in() -> Vec<Specialist> {
+    let read = |text| Fields::of_markdown(text).into_specialist("", Kind::Specialist, Origin::BuiltIn);
+    BUILT_IN.into_iter().map(|text| read(text).expect("the built-in files are whole")).collect()
+}
+
+/// The name as it is said: "reviewer", "리뷰어", "rust engineer".
+pub fn spoken_name(specialist: &Specialist, language: Language) -> String {
+    let local = match language {
+        Language::English => None,
+        Language::Korean => ko::phrases_dispatch::NAMES.iter().find(|(name, _)| *name == specialist.name),
+    };
+    local.map_or_else(|| specialist.name.replace(['-', '_', ':', '/'], " "), |(_, spellings)| spellings[0].to_owned())
+}
+
+/// The beginnings of words in a name that show its kind of work. The first row that fits is taken.
+const PHASE_SIGNS: [(&str, &[&str]); 7] = [
+    ("judge", &["review", "audit", "critic", "complian", "penetration"]),
+    ("verify", &["test", "qa", "verif", "validat"]),
+    ("reflect", &["debug", "detective", "incident", "troubleshoot", "analy"]),
+    ("plan", &["architect", "plan", "strateg"]),
+    ("write", &["writ", "copywrit", "document", "docs", "readme", "editor", "content", "translat"]),
+    ("explore", &["explor", "search", "research", "scout"]),
+    ("orchestrate", &["orchestrat", "coordinat", "organiz", "organis"]),
+];
+
+/// The built-in phase to offer for a specialist or skill that has no row.
+pub fn suggested_phase(specialist: &Specialist) -> &'static str {
+    let name = specialist.name.to_lowercase();
+    let shows = |sign: &&str| name.split(|letter: char| !letter.is_alphanumeric()).any(|word| word.starts_with(sign));
+    PHASE_SIGNS.iter().find(|(_, signs)| signs.iter().any(shows)).map_or("implement", |(phase, _)| phase)
+}
