@@ -171,7 +171,7 @@ fn show_says_where_each_row_stands() {
     for expected in [
         "This project: example.com/team/app",
         "write tier work high confirmed Prose and careful edits",
-        "cheap haiku, sonnet; codex: mini; gemini: flash-lite, flash",
+        "cheap haiku, sonnet; codex: luna, mini; gemini: flash-lite, flash",
         "skill deploy apply this machine",
         "specialist reviewer judge changed from reflect",
         "specialist tester judge this project",
