@@ -1,5 +1,6 @@
 //! Sound in and out: devices, pipes and files.
 
+mod devices;
 mod echo;
 mod file;
 mod pipe;
@@ -8,6 +9,7 @@ mod resample;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+pub use devices::Devices;
 pub use echo::EchoGuard;
 pub use file::{read_file, write_wav};
 pub use pipe::Pipe;

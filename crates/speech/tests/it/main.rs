@@ -1,5 +1,7 @@
 mod audio_files;
+mod devices;
 mod downloads;
+mod echo;
 mod pipe;
 mod sound;
 mod speaker;

@@ -2,7 +2,7 @@ use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, Sender};
 use sayso_speech::Language::English;
 use sayso_speech::audio::{Duplex, Notice, Pipe};
 use sayso_speech::{Playback, RATE, Speaker, Voices};
@@ -48,12 +48,11 @@ fn input_comes_through_exactly_however_it_is_cut() {
 }
 
 /// Notes when each write came, and what it held.
-#[derive(Clone, Default)]
-struct Tape(Arc<Mutex<Vec<(Instant, Vec<u8>)>>>);
+struct Tape(Sender<(Instant, Vec<u8>)>);
 
 impl Write for Tape {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().push((Instant::now(), bytes.to_vec()));
+        let _ = self.0.send((Instant::now(), bytes.to_vec()));
         Ok(bytes.len())
     }
 
@@ -64,17 +63,17 @@ impl Write for Tape {
 
 #[test]
 fn output_is_whole_and_never_more_than_40_ms_ahead_even_with_no_input() {
-    let tape = Tape::default();
-    let running = start(io::empty(), tape.clone());
+    let (tape, writes) = crossbeam_channel::unbounded();
+    let running = start(io::empty(), Tape(tape));
     let asked = Instant::now();
     running.speaker.say(1, "10", English);
     assert!(matches!(next_end(&running.events), Playback::Finished { line: 1, .. }));
     assert!(asked.elapsed() >= Duration::from_secs(1), "finished before it was heard");
 
     let mut samples = Vec::new();
-    for (when, bytes) in tape.0.lock().unwrap().iter() {
+    for (when, bytes) in writes.try_iter() {
         samples.extend(bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)));
-        assert!(samples.len() as f64 / f64::from(RATE) <= (*when - asked).as_secs_f64() + 0.04);
+        assert!(samples.len() as f64 / f64::from(RATE) <= (when - asked).as_secs_f64() + 0.04);
     }
     assert!(samples[16] > 8000, "silence came first");
     assert!(samples.iter().filter(|&&sample| sample > 8000).count().abs_diff(SECOND) < 4);

@@ -1,36 +1,53 @@
-//! Subtracts the echo, with WebRTC's AEC3.
+//! Removes the echo, with sonora's port of WebRTC's AEC3.
 
 use sonora_aec3::block::Block;
 use sonora_aec3::block_processor::BlockProcessor;
 use sonora_aec3::config::EchoCanceller3Config;
 
+use super::presence::Presence;
 use crate::RATE;
+use crate::audio::energy;
 
 pub(super) const BLOCK: usize = sonora_aec3::common::BLOCK_SIZE;
 /// AEC3 works in the range of 16-bit samples.
 const SCALE: f32 = 32768.0;
 
 pub(super) struct Canceller {
-    processor: BlockProcessor,
+    /// Made on first use.
+    processor: Option<BlockProcessor>,
+    presence: Presence,
     block: Block,
+    /// The input less the predicted echo, before what is left of the echo is damped.
+    subtracted: Block,
 }
 
 impl Canceller {
     pub fn new() -> Self {
-        let config = EchoCanceller3Config::default();
-        Self { processor: BlockProcessor::new(&config, RATE as usize, 1, 1), block: Block::new(1, 1) }
+        Self { processor: None, presence: Presence::new(), block: Block::new(1, 1), subtracted: Block::new(1, 1) }
     }
 
+    /// AEC3 lets nothing through while it learns a delay, but leaks while it trusts one that has changed.
+    pub fn forget_delay(&mut self) {
+        self.processor = None;
+    }
+
+    /// Where there is no echo, `input` stays as it is. AEC3 still runs, to notice one that appears.
     pub fn process(&mut self, played: &[f32; BLOCK], input: &mut [f32]) {
-        self.load(played);
-        self.processor.buffer_render(&self.block);
-        self.load(input);
+        let new = || BlockProcessor::new(&EchoCanceller3Config::default(), RATE as usize, 1, 1);
+        let processor = self.processor.get_or_insert_with(new);
+        copy(played, self.block.view_mut(0, 0), SCALE);
+        processor.buffer_render(&self.block);
+        copy(input, self.block.view_mut(0, 0), SCALE);
         let clipped = input.iter().any(|sample| sample.abs() > 0.998);
-        self.processor.process_capture(false, clipped, None, &mut self.block);
-        input.iter_mut().zip(self.block.view(0, 0)).for_each(|(out, sample)| *out = sample / SCALE);
-    }
+        processor.process_capture(false, clipped, Some(&mut self.subtracted), &mut self.block);
 
-    fn load(&mut self, samples: &[f32]) {
-        self.block.view_mut(0, 0).iter_mut().zip(samples).for_each(|(out, sample)| *out = sample * SCALE);
+        self.presence.observe(energy(played), energy(input), energy(self.subtracted.view(0, 0)) / (SCALE * SCALE));
+        if !self.presence.is_absent() {
+            copy(self.block.view(0, 0), input, 1.0 / SCALE);
+        }
     }
+}
+
+fn copy(from: &[f32], to: &mut [f32], scale: f32) {
+    to.iter_mut().zip(from).for_each(|(out, sample)| *out = sample * scale);
 }

@@ -1,6 +1,7 @@
 //! Keeps our own voice out of the input.
 
 mod canceller;
+mod presence;
 
 use std::collections::VecDeque;
 
@@ -48,8 +49,9 @@ impl EchoGuard {
         }
     }
 
-    /// Call when output starts after a time without any.
+    /// Call when output starts after a time without any, since its echo may now have another delay.
     pub fn begin_spell(&mut self) {
+        self.canceller.iter_mut().for_each(Canceller::forget_delay);
         self.played.resize(self.played.len().max(SLACK), 0.0);
     }
 

@@ -1,0 +1,175 @@
+//! Our voice coming back through a simulated room, with no clock.
+
+use std::fs;
+
+use sayso_speech::Language::English;
+use sayso_speech::audio::{Duplex, EchoGuard, Resampler};
+use sayso_speech::{RATE, Recognizer, RecognizerSettings, Sound, VoiceSettings, Voices};
+
+use crate::sound::{SECOND, models, request};
+
+const FRAME: usize = 320;
+const MILLISECOND: usize = SECOND / 1000;
+
+#[derive(Clone, Copy, Debug)]
+struct Room {
+    /// The echo's level, as a factor.
+    gain: f32,
+    /// In milliseconds.
+    delay: usize,
+    /// Whether walls reflect the sound and the loudspeaker distorts it.
+    live: bool,
+    noise: f32,
+}
+
+/// Our voice at -12 dB, 120 ms late.
+const DRY: Room = Room { gain: 0.25, delay: 120, live: false, noise: 0.0 };
+
+/// Repeatable noise between -1 and 1.
+fn noise() -> impl Iterator<Item = f32> {
+    let states =
+        std::iter::successors(Some(1u32), |state| Some(state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));
+    states.map(|state| state as f32 / u32::MAX as f32 * 2.0 - 1.0)
+}
+
+fn mix(into: &mut [f32], sound: &[f32], gain: f32) {
+    into.iter_mut().zip(sound).for_each(|(mixed, sample)| *mixed += sample * gain);
+}
+
+/// A recording without the silence at its ends.
+fn speech(name: &str) -> Vec<f32> {
+    let sound = request(name);
+    let audible = |sample: &f32| sample.abs() > 0.004;
+    sound[sound.iter().position(audible).unwrap()..sound.iter().rposition(audible).unwrap()].to_vec()
+}
+
+/// Piper with its randomness off, so that every run hears the same.
+fn steady_speech(text: &str) -> Vec<f32> {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("steady.onnx");
+    let fetch = |file| models().fetch("rhasspy/piper-voices", &format!("en/en_US/ljspeech/medium/{file}")).unwrap();
+    let json = fs::read(fetch("en_US-ljspeech-medium.onnx.json")).unwrap();
+    let mut description: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    description["inference"] = serde_json::json!({ "noise_scale": 0, "length_scale": 1, "noise_w": 0 });
+    fs::write(model.with_added_extension("json"), description.to_string()).unwrap();
+    fs::copy(fetch("en_US-ljspeech-medium.onnx"), &model).unwrap();
+
+    let settings = VoiceSettings { by_language: [(English, model.display().to_string())].into() };
+    let clip = Voices::load(&models(), &settings).unwrap().render(text, English, 1.0).unwrap();
+    Resampler::new(clip.rate, RATE).push(&clip.samples)
+}
+
+/// What the microphone records while `line` plays, and for a second after.
+fn echo_of(line: &[f32], room: Room) -> Vec<f32> {
+    let mut input: Vec<f32> = noise().take(line.len() + SECOND).map(|sample| sample * room.noise).collect();
+    let bend = |&sample: &f32| if room.live { (sample * 1.2).tanh() / 1.2 } else { sample };
+    let (emitted, arrival): (Vec<f32>, _) = (line.iter().map(bend).collect(), room.delay * MILLISECOND);
+    mix(&mut input[arrival..], &emitted, room.gain);
+    for (index, strength) in noise().take(if room.live { 40 } else { 0 }).enumerate() {
+        let fading = (-(index as f32) / 10.0).exp();
+        mix(&mut input[arrival + 37 + index * 73..], &emitted, room.gain * 0.35 * strength * fading);
+    }
+    input
+}
+
+/// Plays `line` as one spell while `input` comes in, and returns what the listener gets.
+fn play(guard: &mut EchoGuard, line: &[f32], input: &[f32]) -> Vec<f32> {
+    guard.begin_spell();
+    let mut frames = line.chunks(FRAME);
+    let step = |input: &[f32]| {
+        if let Some(frame) = frames.next() {
+            guard.played(frame, Sound::Speech);
+        }
+        guard.filter(input)
+    };
+    input.chunks(FRAME).flat_map(step).collect()
+}
+
+/// The times, in milliseconds, at which Silero hears a voice.
+fn voiced(sound: &[f32]) -> Vec<usize> {
+    let silero = rustvani_vad::SileroVad::new().unwrap();
+    let is_voice = |frame: &[f32]| {
+        let bytes: Vec<u8> = frame.iter().flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes()).collect();
+        silero.infer(&bytes).unwrap() > 0.5
+    };
+    let frames = sound.chunks_exact(rustvani_vad::SAMPLES_PER_WINDOW).enumerate();
+    frames.filter(|(_, frame)| is_voice(frame)).map(|(index, frame)| index * frame.len() / MILLISECOND).collect()
+}
+
+#[test]
+fn our_own_voice_is_never_taken_for_speech_from_the_first_sentence_on() {
+    let line = speech("short_2");
+    assert!(voiced(&echo_of(&line, DRY)).len() > 30, "the bare echo should be heard");
+    let loud = Room { gain: 0.8, delay: 60, live: true, noise: 0.001 };
+    for room in [DRY, loud, Room { delay: 300, noise: 0.001, ..DRY }, Room { gain: 0.02, ..DRY }] {
+        let output = play(&mut EchoGuard::new(Duplex::default()), &line, &echo_of(&line, room));
+        assert_eq!(voiced(&output), [0; 0], "{room:?}");
+    }
+}
+
+#[test]
+fn a_delay_that_changes_between_spells_lets_nothing_through() {
+    let mut guard = EchoGuard::new(Duplex::default());
+    for (name, delay) in [("short_1", 120), ("short_3", 100), ("short_4", 137)] {
+        let line = speech(name);
+        assert_eq!(voiced(&play(&mut guard, &line, &echo_of(&line, Room { delay, ..DRY }))), [0; 0], "{delay}");
+    }
+}
+
+#[test]
+fn the_user_is_understood_over_the_echo_and_the_echo_is_not() {
+    let recognizer = Recognizer::load(&models(), &RecognizerSettings::default()).unwrap();
+    let stop = steady_speech("Stop!");
+    let line = &speech("long_1")[..5 * SECOND];
+    for (user, expected) in [(Vec::new(), ""), (stop, "stop"), (speech("short_3"), "why is the build so slow today")] {
+        let mut input = echo_of(line, DRY);
+        mix(&mut input[3 * SECOND / 2..], &user, 1.0);
+        let output = play(&mut EchoGuard::new(Duplex::default()), line, &input);
+        let text = recognizer.transcribe(&output, Some(English)).unwrap().to_lowercase();
+        assert_eq!(text.trim_matches(|c: char| !c.is_alphabetic()), expected);
+        let onset = voiced(&output).first().copied();
+        assert!(onset.map_or(user.is_empty(), |onset| (1450..1800).contains(&onset)), "{expected}: {onset:?}");
+    }
+}
+
+#[test]
+fn with_headphones_an_interruption_comes_through_untouched() {
+    let (line, user) = (speech("short_4"), speech("short_1"));
+    for noise in [0.0, 0.005] {
+        let mut guard = EchoGuard::new(Duplex::default());
+        // The first answer has to show that there is no echo. In later ones the user may speak at once.
+        for start in [900 * MILLISECOND, 0] {
+            let mut input = echo_of(&line, Room { gain: 0.0, noise, ..DRY });
+            mix(&mut input[start..], &user, 1.0);
+            assert!(play(&mut guard, &line, &input)[start..] == input[start..], "noise {noise}, from {start}");
+        }
+    }
+}
+
+#[test]
+fn an_echo_that_appears_when_the_headphones_come_off_is_soon_removed() {
+    let (mut guard, line) = (EchoGuard::new(Duplex::default()), speech("short_4"));
+    play(&mut guard, &line, &echo_of(&line, Room { gain: 0.0, ..DRY }));
+    let leaks = voiced(&play(&mut guard, &line, &echo_of(&line, DRY)));
+    assert!(leaks.iter().all(|&time| time < 1600), "{leaks:?}");
+}
+
+#[test]
+fn while_we_are_silent_input_is_neither_changed_nor_held_back() {
+    let (mut guard, line) = (EchoGuard::new(Duplex::default()), &speech("short_2")[..SECOND]);
+    play(&mut guard, line, &echo_of(line, DRY));
+    for input in speech("short_1").chunks(101) {
+        guard.played(&[0.0; 101], Sound::Silence);
+        assert_eq!(guard.filter(input), input);
+    }
+}
+
+#[test]
+fn half_duplex_mutes_during_speech_and_briefly_after_but_not_for_a_cue() {
+    let mut guard = EchoGuard::new(Duplex { echo_cancellation: false, half_duplex: true });
+    let output = play(&mut guard, &[0.5; SECOND], &[0.25; 2 * SECOND]);
+    let muted = output.iter().take_while(|&&sample| sample == 0.0).count();
+    assert!((1300..1500).contains(&(muted / MILLISECOND)) && output[muted..].iter().all(|&sample| sample == 0.25));
+    guard.played(&[0.05; FRAME], Sound::Cue);
+    assert_eq!(guard.filter(&[0.25; FRAME]), [0.25; FRAME]);
+}
