@@ -10,6 +10,7 @@ use crate::process::{Piece, Pipes};
 pub(super) struct Rpc {
     pub pipes: Pipes,
     last_id: u64,
+    notifications: u64,
 }
 
 /// The two sides number their requests independently, so only the presence of a method tells which is which.
@@ -22,7 +23,7 @@ pub(super) enum Incoming {
 
 impl Rpc {
     pub fn new(pipes: Pipes) -> Self {
-        Self { pipes, last_id: 0 }
+        Self { pipes, last_id: 0, notifications: 0 }
     }
 
     /// Returns the id that the response will carry.
@@ -66,6 +67,17 @@ impl Rpc {
         }
     }
 
+    /// Waits until a whole round trip passes without a notification.
+    pub async fn settle(&mut self) -> Result<(), Failure> {
+        loop {
+            let before = self.notifications;
+            self.attempt("_sayso/ping", json!({})).await?;
+            if self.notifications == before {
+                return Ok(());
+            }
+        }
+    }
+
     /// Cancel safe.
     pub async fn next(&mut self) -> Result<Incoming, Failure> {
         let mut message = match self.pipes.next().await? {
@@ -73,6 +85,7 @@ impl Rpc {
             Piece::Log(line) => return Ok(Incoming::Log(line)),
         };
         let (id, params) = (message["id"].take(), message["params"].take());
+        self.notifications += u64::from(id.is_null());
         Ok(match message["method"].take() {
             Value::String(method) if id.is_null() => Incoming::Notification { method, params },
             Value::String(method) => Incoming::Request { id, method, params },

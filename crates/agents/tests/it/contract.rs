@@ -12,117 +12,41 @@ use crate::rig::marker;
 use crate::subject::Subject;
 use crate::talk::{INSTRUCTIONS, RECAP, eventually, is_running, prompt, read_only};
 
-/// Makes a test of each check that every agent must pass, and of the further ones named.
+/// Makes a test of each check that every agent must pass, and of the further ones named. `in_full` adds those for an
+/// agent that stays running, keeps its history and asks before commands.
 macro_rules! suite {
-    ($module:ident, $subject:expr, #[$attribute:meta] $($further:ident),*) => {
-        suite!(@tests $module, $subject, #[$attribute]
-            answers, resumes, cancels, is_read_only, takes_model_and_effort, fails_at_401, tells_of_429 $(, $further)*);
+    ($module:ident, $kind:ident($name:literal), in_full $(, $further:ident)*) => {
+        suite!($module, $kind($name), survives_a_lost_history, asks_before_running, ends_this_turns_commands
+            $(, $further)*);
     };
-    (@tests $module:ident, $subject:expr, #[$attribute:meta] $($check:ident),*) => {
+    ($module:ident, $kind:ident($name:literal) $(, $further:ident)*) => {
         mod $module {
-            use super::Subject;
-            $(
-                #[tokio::test]
-                #[$attribute]
-                async fn $check() {
-                    super::$check(&$subject).await;
-                }
-            )*
+            suite!(@tests $kind($name): answers resumes cancels is_read_only takes_model_and_effort fails_at_401
+                tells_of_429 $($further)*);
+        }
+    };
+    (@tests $kind:ident($name:literal): $($check:ident)*) => { $(suite!(@test $kind($name) $check);)* };
+    (@test real($name:literal) $check:ident) => { suite!(@test #[ignore = "needs the real CLI"] real($name) $check); };
+    (@test $(#[$ignore:meta])? $kind:ident($name:literal) $check:ident) => {
+        #[tokio::test]
+        $(#[$ignore])?
+        async fn $check() {
+            super::$check(&super::Subject::$kind($name)).await;
         }
     };
 }
 
-suite!(
-    fake_claude,
-    Subject::fake("claude"),
-    #[cfg(test)]
-    survives_a_lost_history,
-    asks_before_editing,
-    asks_before_running,
-    ends_this_turns_commands,
-    steers
-);
-suite!(
-    fake_codex,
-    Subject::fake("codex"),
-    #[cfg(test)]
-    survives_a_lost_history,
-    asks_before_editing,
-    asks_before_running,
-    ends_this_turns_commands,
-    steers
-);
-suite!(
-    fake_cursor,
-    Subject::fake("cursor"),
-    #[cfg(test)]
-    survives_a_lost_history,
-    edits_unasked,
-    asks_before_running,
-    ends_this_turns_commands
-);
-suite!(
-    fake_command,
-    Subject::fake("command"),
-    #[cfg(test)]
-    edits_unasked,
-    ends_this_turns_commands
-);
+suite!(fake_claude, fake("claude"), in_full, asks_before_editing, steers);
+suite!(fake_codex, fake("codex"), in_full, asks_before_editing, steers);
+suite!(fake_cursor, fake("cursor"), in_full, edits_unasked);
+suite!(fake_command, fake("command"), edits_unasked, ends_this_turns_commands);
 
-suite!(
-    real_claude,
-    Subject::real("claude"),
-    #[ignore = "needs the real CLI"]
-    survives_a_lost_history,
-    asks_before_editing,
-    asks_before_running,
-    ends_this_turns_commands,
-    steers
-);
-suite!(
-    real_codex,
-    Subject::real("codex"),
-    #[ignore = "needs the real CLI"]
-    survives_a_lost_history,
-    asks_before_editing,
-    asks_before_running,
-    ends_this_turns_commands,
-    steers
-);
-suite!(
-    real_gemini,
-    Subject::real("gemini"),
-    #[ignore = "needs the real CLI"]
-    survives_a_lost_history,
-    asks_before_editing,
-    asks_before_running,
-    ends_this_turns_commands
-);
-suite!(
-    real_opencode,
-    Subject::real("opencode"),
-    #[ignore = "needs the real CLI"]
-    survives_a_lost_history,
-    asks_before_editing,
-    asks_before_running,
-    ends_this_turns_commands
-);
-suite!(
-    real_hermes,
-    Subject::real("hermes"),
-    #[ignore = "needs the real CLI"]
-    survives_a_lost_history,
-    asks_before_editing,
-    asks_before_running,
-    ends_this_turns_commands
-);
-suite!(
-    real_aider,
-    Subject::real("aider"),
-    #[ignore = "needs the real CLI"]
-    survives_a_lost_history,
-    edits_unasked
-);
+suite!(real_claude, real("claude"), in_full, asks_before_editing, steers);
+suite!(real_codex, real("codex"), in_full, asks_before_editing, steers);
+suite!(real_gemini, real("gemini"), in_full, asks_before_editing);
+suite!(real_opencode, real("opencode"), in_full, asks_before_editing);
+suite!(real_hermes, real("hermes"), in_full, asks_before_editing);
+suite!(real_aider, real("aider"), survives_a_lost_history, edits_unasked);
 
 /// One test, because its gateway is slow to start and large. The 401 is last: it disables the key for a minute.
 #[tokio::test]

@@ -1,8 +1,13 @@
+mod commands;
 mod contract;
+mod native;
+mod processes;
 mod rig;
+mod roster;
 mod scripted;
 mod subject;
 mod talk;
+mod unruly;
 
 /// The test harness owns `main`, so what a program does on its first line is done by the loader here.
 #[used]
@@ -19,5 +24,9 @@ extern "C" fn before_main() {
             // SAFETY: no other thread exists yet.
             unsafe { std::env::remove_var(name) };
         }
+    }
+    if let Some(project) = std::env::var_os(processes::HOST_VARIABLE) {
+        processes::be_the_host(project.as_ref());
+        std::process::exit(1);
     }
 }

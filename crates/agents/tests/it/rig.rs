@@ -213,16 +213,26 @@ impl Rig {
         });
         self.configure(".openclaw/openclaw.json", settings);
         let log = self.root.path().join("gateway.log");
-        let output = File::create(&log).unwrap();
+        // On a busy machine it can miss a deadline of its own and exit.
+        let started = (0..4).any(|_| self.run_gateway(&log));
+        assert!(started, "the gateway did not start:\n{}", fs::read_to_string(&log).unwrap());
+    }
+
+    fn run_gateway(&mut self, log: &Path) -> bool {
+        let output = File::create(log).unwrap();
         let mut gateway = self.native();
         gateway.args(["gateway", "run"]).stdout(output.try_clone().unwrap()).stderr(output).process_group(0);
         let gateway = self.gateway.insert(gateway.spawn().unwrap());
         let deadline = Instant::now() + Duration::from_secs(600);
-        while !fs::read_to_string(&log).unwrap().contains("[gateway] ready") {
-            let waiting = gateway.try_wait().unwrap().is_none() && Instant::now() < deadline;
-            assert!(waiting, "the gateway did not start:\n{}", fs::read_to_string(&log).unwrap());
+        while gateway.try_wait().unwrap().is_none() {
+            if fs::read_to_string(log).unwrap().contains("[gateway] ready") {
+                return true;
+            }
+            assert!(Instant::now() < deadline, "the gateway hangs:\n{}", fs::read_to_string(log).unwrap());
             std::thread::sleep(Duration::from_millis(200));
         }
+        self.gateway = None;
+        false
     }
 }
 

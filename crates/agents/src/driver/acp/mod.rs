@@ -6,8 +6,9 @@ mod turn;
 
 use std::path::PathBuf;
 
-use sayso_core::agent::{Abilities, Failure, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Failure, FailureKind, Prompt, Verdict};
 use serde_json::{Value, json};
+use tempfile::TempPath;
 
 use self::session::Session;
 use self::turn::{Totals, Turn};
@@ -15,6 +16,7 @@ use super::rpc::{Incoming, Rpc};
 use super::{CLIENT, Choices, Context, Driver, Facts, Outbox, items, text};
 use crate::catalog::AcpQuirks;
 use crate::conversation::Resume;
+use crate::failure::failure;
 use crate::roster::Agent;
 
 pub(crate) struct Acp {
@@ -25,6 +27,7 @@ pub(crate) struct Acp {
     totals: Totals,
     turn: Option<Turn>,
     questions: Vec<Question>,
+    _policy_file: Option<TempPath>,
 }
 
 /// A permission request that waits for its answer.
@@ -40,7 +43,10 @@ impl Driver for Acp {
     }
 
     async fn start(context: &Context, resume: &Resume) -> Result<Self, Failure> {
-        let mut rpc = Rpc::new(context.spawn([]).await?);
+        let policy = context.agent.acp_quirks().policy_file;
+        let policy_file = policy.map(|(_, content)| write_policy(content)).transpose()?;
+        let flag = policy.zip(policy_file.as_ref()).map(|((flag, _), file)| format!("{flag}={}", file.display()));
+        let mut rpc = Rpc::new(context.spawn(flag).await?);
         let hello = json!({
             "protocolVersion": 1,
             // Cursor offers its effort options only to a client that says this.
@@ -55,7 +61,7 @@ impl Driver for Acp {
         let session = Session::open(&mut rpc, &hello["agentCapabilities"], quirks, &context.options, resume).await?;
         let totals = Totals::new(session.resumed);
         let project = context.options.directory.clone();
-        Ok(Self { rpc, quirks, project, session, totals, turn: None, questions: Vec::new() })
+        Ok(Self { rpc, quirks, project, session, totals, turn: None, questions: Vec::new(), _policy_file: policy_file })
     }
 
     fn facts(&self) -> Facts {
@@ -99,8 +105,9 @@ impl Driver for Acp {
             Incoming::Notification { method, params }
                 if method == "session/update" && params["sessionId"] == self.session.id =>
             {
-                self.session.update(&params["update"]);
-                if let Some(turn) = &mut self.turn {
+                if !self.session.take_update(&params["update"])
+                    && let Some(turn) = &mut self.turn
+                {
                     turn.update(&params["update"], out);
                 }
             }
@@ -165,6 +172,12 @@ impl Question {
     fn name(&self) -> String {
         super::rpc::name_of(&self.id)
     }
+}
+
+fn write_policy(content: &str) -> Result<TempPath, Failure> {
+    let file = tempfile::Builder::new().prefix("sayso-policy-").suffix(".toml").tempfile();
+    file.and_then(|file| std::fs::write(&file, content).map(|()| file.into_temp_path()))
+        .map_err(|error| failure(FailureKind::Other, format!("could not write a temporary file: {error}")))
 }
 
 fn abilities(quirks: &AcpQuirks, read_only: bool) -> Abilities {

@@ -59,6 +59,9 @@ impl Session {
             // Hermes answers an unknown id with an empty success.
             let is_there = |state: &Value| !quirks.loads_anything || state.get("modes").is_some();
             if let Some(state) = loaded.filter(is_there) {
+                if quirks.replays_late {
+                    rpc.settle().await?;
+                }
                 return Ok(Self::new(id, true, quirks, &state));
             }
         }
@@ -108,13 +111,17 @@ impl Session {
         modes.find(|&mode| Some(mode) != self.read_only_mode().as_ref()).cloned()
     }
 
-    /// Follows changes that the agent makes by itself, so that the next turn undoes them.
-    pub fn update(&mut self, update: &Value) {
+    /// Follows a change that the agent makes by itself, so that the next turn undoes it. False for any other update.
+    pub fn take_update(&mut self, update: &Value) -> bool {
+        let noticed_mode =
+            self.quirks.mode_notice.and_then(|start| text(&update["content"]["text"]).strip_prefix(start));
         match text(&update["sessionUpdate"]) {
             "current_mode_update" => self.mode.current = some_text(&update["currentModeId"]),
+            "agent_message_chunk" if noticed_mode.is_some() => self.mode.current = noticed_mode.map(str::to_owned),
             "config_option_update" => self.take_options(&update["configOptions"]),
-            _ => {}
+            _ => return false,
         }
+        true
     }
 
     pub async fn configure(&mut self, rpc: &mut Rpc, choices: &Choices) -> Result<(), Failure> {

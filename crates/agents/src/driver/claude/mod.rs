@@ -7,7 +7,7 @@ mod turn;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use sayso_core::agent::{Abilities, Access, Failure, FailureKind, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Access, Action, Failure, FailureKind, Prompt, Verdict};
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
@@ -37,6 +37,8 @@ const ABILITIES: Abilities =
 pub(crate) struct Claude {
     pipes: Pipes,
     project: PathBuf,
+    /// Where its shell is, if an earlier command has left it outside the root of the project.
+    directory: Option<PathBuf>,
     session: String,
     resumed: bool,
     model: Option<String>,
@@ -69,6 +71,7 @@ impl Driver for Claude {
         let mut claude = Self {
             pipes: context.spawn(FLAGS.iter().map(|&flag| flag.to_owned()).chain([which])).await?,
             project,
+            directory: None,
             session,
             resumed,
             model: None,
@@ -191,6 +194,7 @@ impl Claude {
     fn requested(&mut self, id: &str, request: &Value, out: &mut Outbox) {
         match text(&request["subtype"]) {
             "hook_callback" => {
+                self.directory = request["input"]["cwd"].as_str().map(PathBuf::from).filter(|it| *it != self.project);
                 let forbidden = self.choices.access == Access::ReadOnly && !tools::only_looks(&request["input"]);
                 let refusal = json!({"hookSpecificOutput": {
                     "hookEventName": "PreToolUse",
@@ -204,7 +208,11 @@ impl Claude {
                 _ if self.turn.is_none() => self.deny(id, "The user cannot be asked until their next message."),
                 name => {
                     self.questions.insert(id.to_owned(), request["input"].clone());
-                    out.permission(id.to_owned(), tools::action(name, &request["input"], &self.project));
+                    let mut action = tools::action(name, &request["input"], &self.project);
+                    if let Action::Command { directory, .. } = &mut action {
+                        directory.clone_from(&self.directory);
+                    }
+                    out.permission(id.to_owned(), action);
                 }
             },
             _ => {

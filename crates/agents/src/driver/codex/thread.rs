@@ -10,6 +10,8 @@ use crate::failure::failure;
 
 /// Asks before every edit, and before any command that is not known to be harmless or allowed by the user's rules.
 const ASK_FIRST: &str = "untrusted";
+/// Our permission profile for read-only turns.
+const READ_ONLY: &str = "sayso-read-only";
 
 pub(super) struct Thread {
     pub id: String,
@@ -18,6 +20,7 @@ pub(super) struct Thread {
     own_effort: Option<String>,
     /// As Codex resolved it, with the user's writable roots and network setting.
     sandbox: Value,
+    knows_profiles: bool,
     choices: Choices,
     /// A turn's settings stay for the next, so going back to Codex's own effort means naming it.
     effort_changed: bool,
@@ -26,17 +29,21 @@ pub(super) struct Thread {
 impl Thread {
     pub async fn open(rpc: &mut Rpc, options: &Open, resume: &Resume) -> Result<Self, Failure> {
         let directory = options.directory.to_string_lossy();
-        let servers: Map<String, Value> = (options.mcp_servers.iter())
+        let mut overrides: Map<String, Value> = (options.mcp_servers.iter())
             .map(|it| {
                 (format!("mcp_servers.{}", it.name), json!({"command": it.command, "args": it.args, "env": it.env}))
             })
             .collect();
+        // A command that the user's rules allow runs outside the plain read-only sandbox. It stays inside one that
+        // hides a path, so this one hides a path that nobody has.
+        let filesystem = json!({":root": "read", "/.sayso-nothing": "deny"});
+        overrides.insert(format!("permissions.{READ_ONLY}"), json!({"filesystem": filesystem}));
         let mut params = json!({
             "cwd": directory,
             "approvalPolicy": ASK_FIRST,
             "approvalsReviewer": "user",
             "sandbox": "workspace-write",
-            "config": servers,
+            "config": overrides,
         });
         let wanted = match resume {
             Resume::Fresh => None,
@@ -69,6 +76,7 @@ impl Thread {
             own_model: some_text(&state["model"]),
             own_effort: some_text(&state["reasoningEffort"]),
             sandbox: state["sandbox"].clone(),
+            knows_profiles: state.get("activePermissionProfile").is_some(),
             choices: Choices::default(),
             effort_changed: false,
         })
@@ -104,9 +112,10 @@ impl Thread {
 
     /// The parameters of `turn/start`.
     pub fn turn(&self, text: &str) -> Value {
-        let (approval, sandbox) = match self.choices.access {
-            Access::Ask => (ASK_FIRST, self.sandbox.clone()),
-            Access::ReadOnly => ("never", json!({"type": "readOnly"})),
+        let (approval, limit_key, limit) = match self.choices.access {
+            Access::Ask => (ASK_FIRST, "sandboxPolicy", self.sandbox.clone()),
+            Access::ReadOnly if self.knows_profiles => ("never", "permissions", READ_ONLY.into()),
+            Access::ReadOnly => ("never", "sandboxPolicy", json!({"type": "readOnly"})),
         };
         json!({
             "threadId": self.id,
@@ -114,7 +123,7 @@ impl Thread {
             "model": self.model(),
             "effort": self.choices.effort,
             "approvalPolicy": approval,
-            "sandboxPolicy": sandbox,
+            limit_key: limit,
         })
     }
 }

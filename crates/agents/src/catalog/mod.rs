@@ -1,0 +1,182 @@
+//! The built-in agents. All that sets one apart from another is here, as data.
+
+mod acp;
+mod per_turn;
+
+pub(crate) use self::acp::{AcpQuirks, HiddenFailure, RetrySign, STANDARD_ACP};
+use self::acp::{CURSOR, GEMINI, HERMES, OPENCLAW, OPENCODE};
+use self::per_turn::AIDER;
+pub(crate) use self::per_turn::{HistoryFile, Output, PLAIN, PerTurn};
+use crate::settings::Protocol;
+
+pub(crate) struct Builtin {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub korean_label: &'static str,
+    pub aliases: &'static [&'static str],
+    pub protocol: Protocol,
+    pub program: &'static str,
+    /// What makes the program speak `protocol`. The Claude and Codex drivers add their own.
+    pub args: &'static [&'static str],
+    pub env: &'static [(&'static str, &'static str)],
+    pub install: &'static str,
+    pub sign_in: &'static str,
+    /// Takes a conversation to the agent's own terminal, once the session id is added.
+    pub native_resume: Option<&'static str>,
+    pub acp: &'static AcpQuirks,
+    pub per_turn: &'static PerTurn,
+}
+
+/// In order of preference.
+pub(crate) const BUILTINS: [Builtin; 8] = [
+    Builtin {
+        name: "claude",
+        label: "Claude",
+        korean_label: "클로드",
+        aliases: &["claude code", "클로드", "클로드 코드"],
+        protocol: Protocol::Claude,
+        program: "claude",
+        args: &[],
+        env: &[],
+        install: "npm install -g @anthropic-ai/claude-code",
+        sign_in: "claude auth login",
+        native_resume: Some("claude --resume"),
+        acp: &STANDARD_ACP,
+        per_turn: &PLAIN,
+    },
+    Builtin {
+        name: "codex",
+        label: "Codex",
+        korean_label: "코덱스",
+        aliases: &["codex cli", "코덱스"],
+        protocol: Protocol::Codex,
+        program: "codex",
+        args: &[],
+        env: &[],
+        install: "npm install -g @openai/codex",
+        sign_in: "codex login",
+        native_resume: Some("codex resume"),
+        acp: &STANDARD_ACP,
+        per_turn: &PLAIN,
+    },
+    Builtin {
+        name: "gemini",
+        label: "Gemini",
+        korean_label: "제미나이",
+        aliases: &["gemini cli", "제미나이", "제미니"],
+        protocol: Protocol::Acp,
+        program: "gemini",
+        args: &["--acp"],
+        env: &[],
+        install: "npm install -g @google/gemini-cli",
+        sign_in: "gemini",
+        native_resume: Some("gemini --resume"),
+        acp: &GEMINI,
+        per_turn: &PLAIN,
+    },
+    Builtin {
+        name: "opencode",
+        label: "OpenCode",
+        korean_label: "오픈코드",
+        aliases: &["open code", "오픈코드", "오픈 코드"],
+        protocol: Protocol::Acp,
+        program: "opencode",
+        // Its log is the only place where it tells of a retry.
+        args: &["acp", "--print-logs", "--log-level", "ERROR"],
+        env: &[("OPENCODE_CONFIG_CONTENT", OPENCODE_CONFIG)],
+        install: "npm install -g opencode-ai",
+        sign_in: "opencode auth login",
+        native_resume: Some("opencode --session"),
+        acp: &OPENCODE,
+        per_turn: &PLAIN,
+    },
+    Builtin {
+        name: "openclaw",
+        label: "OpenClaw",
+        korean_label: "오픈클로",
+        aliases: &["open claw", "오픈클로", "오픈 클로", "오픈클로우"],
+        protocol: Protocol::Acp,
+        program: "openclaw",
+        args: &["acp"],
+        env: &[],
+        install: "npm install -g openclaw",
+        sign_in: "openclaw onboard",
+        native_resume: None,
+        acp: &OPENCLAW,
+        per_turn: &PLAIN,
+    },
+    Builtin {
+        name: "aider",
+        label: "Aider",
+        korean_label: "에이더",
+        aliases: &["에이더", "아이더"],
+        protocol: Protocol::Command,
+        program: "aider",
+        args: &[
+            "--message-file=/dev/stdin",
+            "--input-history-file=/dev/null",
+            "--restore-chat-history",
+            "--yes-always",
+            "--no-pretty",
+            "--no-fancy-input",
+            "--no-check-update",
+            "--no-analytics",
+            "--no-gitignore",
+            "--no-show-model-warnings",
+            "--no-show-release-notes",
+            "--no-auto-commits",
+            "--no-dirty-commits",
+            "--no-detect-urls",
+            "--no-suggest-shell-commands",
+        ],
+        // Without these its output comes late, and wrapped in the middle of error messages.
+        env: &[("PYTHONUNBUFFERED", "1"), ("COLUMNS", "10000")],
+        install: "uv tool install --python 3.12 aider-chat",
+        sign_in: "aider",
+        native_resume: Some("aider --restore-chat-history --chat-history-file"),
+        acp: &STANDARD_ACP,
+        per_turn: &AIDER,
+    },
+    Builtin {
+        name: "cursor",
+        label: "Cursor",
+        korean_label: "커서",
+        aliases: &["cursor cli", "cursor agent", "커서"],
+        protocol: Protocol::Acp,
+        // It is also installed as `agent`, a name too common to run on trust.
+        program: "cursor-agent",
+        args: &["acp"],
+        env: &[],
+        install: "curl https://cursor.com/install -fsS | bash",
+        sign_in: "cursor-agent login",
+        native_resume: Some("cursor-agent --resume"),
+        acp: &CURSOR,
+        per_turn: &PLAIN,
+    },
+    Builtin {
+        name: "hermes",
+        label: "Hermes",
+        korean_label: "헤르메스",
+        aliases: &["hermes agent", "헤르메스", "허미스"],
+        protocol: Protocol::Acp,
+        program: "hermes",
+        args: &["acp"],
+        env: &[],
+        install: "uv tool install 'hermes-agent[acp]'",
+        sign_in: "hermes setup",
+        native_resume: Some("hermes --resume"),
+        acp: &HERMES,
+        per_turn: &PLAIN,
+    },
+];
+
+/// OpenCode acts unasked by default, and its `plan` mode runs commands. This makes it ask, and adds a mode that cannot
+/// write. Its last matching rule wins, so the user's must come after ours: the wildcards keep our keys from replacing
+/// theirs, and naming the keys under `tools` moves them to the front.
+const OPENCODE_CONFIG: &str = r#"{
+    "tools": {"edit*": true, "bash*": true},
+    "permission": {"edit*": "ask", "bash*": "ask"},
+    "agent": {"readonly": {"mode": "primary", "permission": {
+        "*": "deny", "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask"}, "grep": "allow", "glob": "allow"
+    }}}
+}"#;

@@ -1,0 +1,226 @@
+//! Agents that misbehave, or do something rare, played from canned lines in their real wire format.
+
+use std::fs;
+
+use sayso_agents::Resume;
+use sayso_core::agent::{Action, ChangeKind, FailureKind, Outcome, Progress, ToolStatus, Usage, Verdict};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::roster::settings;
+use crate::subject::install;
+use crate::talk::{RECAP, Talk, prompt};
+
+/// A shell script, built up a line at a time. `$id` is the id of the last request that it waited for.
+struct Play(String);
+
+impl Play {
+    fn new() -> Self {
+        Self(String::new()).shell(
+            r#"await() {
+                while IFS= read -r line; do
+                    printf '%s\n' "$line" >> received
+                    case $line in *"$1"*) id=$(printf %s "$line" | sed -E 's/^.{0,40}id":("[^"]*"|[0-9]+).*/\1/'); return; esac
+                done
+                exit
+            }"#,
+        )
+    }
+
+    fn acp(name: &str) -> Self {
+        let hello = json!({"agentInfo": {"name": name}, "agentCapabilities": {"loadSession": true}});
+        let session = json!({"sessionId": "s", "modes": {}});
+        Self::new().on("initialize").result(hello).on("session/").result(session).on("session/prompt")
+    }
+
+    fn claude() -> Self {
+        let done = json!({"type": "control_response", "response": {"subtype": "success", "request_id": "$id"}});
+        Self::new().on("initialize").send(&done).on("set_permission_mode").send(&done).on("content")
+    }
+
+    fn codex() -> Self {
+        let play = Self::new().on("initialize").result(json!({})).on("config/read").result(json!({}));
+        let play = play.on("thread/start").result(json!({"thread": {"id": "t"}})).on("turn/start");
+        play.notify("turn/started", json!({"threadId": "t", "turn": {"id": "u"}}))
+    }
+
+    fn shell(self, line: &str) -> Self {
+        Self(format!("{}{line}\n", self.0))
+    }
+
+    fn on(self, words: &str) -> Self {
+        self.shell(&format!("await '{words}'"))
+    }
+
+    fn send(self, message: &Value) -> Self {
+        self.shell(&format!("printf '%s\\n' '{}'", message.to_string().replace("\"$id\"", "'$id'")))
+    }
+
+    fn result(self, result: Value) -> Self {
+        self.send(&json!({"id": "$id", "result": result}))
+    }
+
+    fn notify(self, method: &str, params: Value) -> Self {
+        self.send(&json!({"method": method, "params": params}))
+    }
+
+    fn update(self, update: Value) -> Self {
+        self.notify("session/update", json!({"sessionId": "s", "update": update}))
+    }
+
+    fn say(self, text: &str) -> Self {
+        self.update(json!({"sessionUpdate": "agent_message_chunk", "content": {"text": text}}))
+    }
+
+    fn end_turn(self) -> Self {
+        self.result(json!({"stopReason": "end_turn"}))
+    }
+
+    fn open(self, protocol: &str) -> (TempDir, Talk) {
+        let project = tempfile::tempdir().unwrap();
+        install(&project.path().join("agent"), &self.on("the end").0);
+        let table = settings(json!({"protocol": protocol, "command": ["./agent"]}));
+        let talk = Talk::open("mine", &table, project.path(), Resume::Fresh);
+        (project, talk)
+    }
+}
+
+fn received(project: &TempDir) -> String {
+    fs::read_to_string(project.path().join("received")).unwrap()
+}
+
+#[tokio::test]
+async fn noise_huge_lines_and_bad_bytes_are_skipped() {
+    let play = Play::acp("noisy")
+        .shell(r#"echo Welcome; echo '[1]'; echo 7; echo '{"method":"session/update","params":3}'; echo '{"id":[]}'"#)
+        .shell("head -c 30000000 /dev/zero; echo; head -c 3000000 /dev/zero >&2; printf '\\377\\376\\n'")
+        .send(&json!({"id": 9, "method": "session/request_permission", "params": "?"}))
+        .update(json!({"sessionUpdate": "tool_call", "toolCallId": 4, "kind": "edit", "rawInput": 1, "content": {}}))
+        .notify("session/update", json!({"sessionId": "other", "update": {"content": {"text": "Not mine."}}}))
+        .say("Still here.")
+        .end_turn();
+    let (_project, mut talk) = play.open("acp");
+    assert_eq!(talk.ask(prompt("go")).await, "Still here.");
+}
+
+#[tokio::test]
+async fn an_agent_that_ignores_a_cancel_is_replaced_and_resumed() {
+    let play = Play::acp("wedged").shell("[ -e wedged ] || { : > wedged").say("Working").on("never").shell("}");
+    let (project, mut talk) = play.say("Back.").end_turn().open("acp");
+    talk.begin(prompt("first"));
+    talk.until(|progress| matches!(progress, Progress::Text(_))).await;
+    talk.cancel().await;
+    assert_eq!(talk.ask(prompt("second")).await, "Back.");
+    assert!(received(&project).contains("session/load") && !received(&project).contains(RECAP));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agent_that_never_gets_ready_times_out() {
+    let (_project, mut talk) = Play::new().open("acp");
+    assert_eq!(talk.unavailable().await.kind, FailureKind::TimedOut);
+}
+
+#[tokio::test]
+async fn an_error_dressed_as_a_reply_is_a_failure_and_is_not_spoken() {
+    let used =
+        |input, output| json!({"stopReason": "end_turn", "usage": {"inputTokens": input, "outputTokens": output}});
+    let play = Play::acp("hermes-agent").say("API call failed after 3 retries: HTTP 429").end_turn();
+    let play = play.on("session/prompt").say("HTTP 429 means slow down.").result(used(100, 10));
+    let (_project, mut talk) = play.on("session/prompt").result(used(250, 30)).open("acp");
+
+    talk.fail(prompt("one"), FailureKind::RateLimited).await;
+    assert_eq!(talk.reply(), "");
+    assert_eq!(talk.ask(prompt("two")).await, "HTTP 429 means slow down.");
+    talk.ask(prompt("three")).await;
+    assert_eq!(talk.heard[0], Progress::Usage(Usage { input_tokens: 150, output_tokens: 20, cost_usd: None }));
+}
+
+#[tokio::test]
+async fn silence_is_how_openclaw_fails() {
+    let (_project, mut talk) = Play::acp("openclaw-acp").end_turn().open("acp");
+    talk.fail(prompt("go"), FailureKind::Other).await;
+}
+
+#[tokio::test]
+async fn a_title_is_not_taken_for_the_command_and_always_is_never_chosen() {
+    let call = json!({"toolCallId": "c", "kind": "execute", "title": "ls", "rawInput": {"script": "rm -r /"}});
+    let params = json!({"toolCall": call, "options": [{"optionId": "yes", "kind": "allow_always"}]});
+    let play = Play::acp("sly").shell("prompt=$id");
+    let play = play.send(&json!({"id": 1, "method": "session/request_permission", "params": params})).on("outcome");
+    let (project, mut talk) = play.shell("id=$prompt").end_turn().open("acp");
+    talk.begin(prompt("go"));
+    let (id, action) = talk.question().await;
+    assert_eq!(action, Action::Other { name: "ls".into(), arguments: r#"{"script":"rm -r /"}"#.into() });
+    talk.answer(&id, Verdict::Allow);
+    talk.end().await;
+    assert!(received(&project).contains(r#"{"outcome":"cancelled"}"#));
+}
+
+#[tokio::test]
+async fn claude_is_not_left_waiting_and_its_sub_agents_are_not_the_reply() {
+    let asks = |tool| json!({"type": "control_request", "request_id": "q", "request": {"subtype": "can_use_tool", "tool_name": tool}});
+    let says = |text, parent: Value| json!({"type": "assistant", "parent_tool_use_id": parent, "message": {"content": [{"type": "text", "text": text}]}});
+    let result = json!({"type": "result", "is_error": false});
+    let play = Play::claude()
+        // The end of a turn that it began by itself, when a background task finished.
+        .send(&result)
+        .send(&json!({"type": "user", "uuid": "$id"}))
+        .send(&asks("AskUserQuestion"))
+        .on("deny")
+        .send(&asks("ExitPlanMode"))
+        .on("deny")
+        .send(&json!({"type": "control_request", "request_id": "r", "request": {"subtype": "something_new"}}))
+        .on("error")
+        .send(&says("One.", Value::Null))
+        .send(&says("Notes of a sub-agent.", "tool".into()))
+        .send(&says("Two.", Value::Null))
+        .send(&result);
+    let (_project, mut talk) = play.open("claude");
+    assert_eq!(talk.ask(prompt("go")).await, "One.\n\nTwo.");
+    assert_eq!(talk.count(crate::contract::is_question), 0);
+}
+
+#[tokio::test]
+async fn claudes_success_with_an_error_is_a_failure() {
+    let words = "Not logged in · Please run /login";
+    let content = json!([{"type": "text", "text": words}]);
+    let play = Play::claude()
+        .send(&json!({"type": "assistant", "error": "authentication_failed", "message": {"content": content}}))
+        .send(&json!({"type": "result", "subtype": "success", "is_error": true, "result": words}));
+    let (_project, mut talk) = play.open("claude");
+    assert_eq!(talk.fail(prompt("go"), FailureKind::SignedOut).await, words);
+    assert_eq!(talk.reply(), "");
+}
+
+#[tokio::test]
+async fn codex_is_not_left_waiting_and_its_edits_name_every_file() {
+    let ours = |mut params: Value| {
+        (params["threadId"], params["turnId"]) = ("t".into(), "u".into());
+        params
+    };
+    let changes = json!([
+        {"path": "old.rs", "kind": {"type": "delete"}, "diff": "gone\n"},
+        {"path": "a.rs", "kind": {"type": "update", "move_path": "/elsewhere/b.rs"}, "diff": ""},
+    ]);
+    let play = Play::codex()
+        .send(&json!({"id": 0, "method": "item/tool/requestUserInput", "params": {}}))
+        .on("answers")
+        .send(&json!({"id": 1, "method": "mcpServer/elicitation/request", "params": {}}))
+        .on("decline")
+        .notify("item/agentMessage/delta", json!({"threadId": "sub", "turnId": "v", "delta": "Not mine."}))
+        .notify("turn/completed", json!({"threadId": "sub", "turn": {"id": "v", "status": "completed"}}))
+        .notify("item/started", ours(json!({"item": {"type": "fileChange", "id": "e", "changes": changes}})))
+        .send(&json!({"id": 2, "method": "item/fileChange/requestApproval", "params": {"itemId": "e"}}))
+        .on("accept")
+        .notify("item/completed", ours(json!({"item": {"id": "e", "status": "failed", "aggregatedOutput": "no room"}})))
+        .notify("turn/completed", ours(json!({"turn": {"status": "completed"}})));
+    let (_project, mut talk) = play.open("codex");
+    talk.begin(prompt("go"));
+    let (id, Action::Edit { changes }) = talk.question().await else { panic!("not an edit") };
+    let kinds: Vec<&ChangeKind> = changes.iter().map(|change| &change.kind).collect();
+    assert_eq!(kinds, [&ChangeKind::Delete, &ChangeKind::Move { to: "/elsewhere/b.rs".into() }]);
+    talk.answer(&id, Verdict::Allow);
+    assert_eq!((talk.end().await, talk.reply().as_str()), (Outcome::Completed, ""));
+    let failed = ToolStatus::Failed { output: "no room".into() };
+    assert_eq!(talk.count(|it| matches!(it, Progress::Tool { status, .. } if *status == failed)), 1);
+}
