@@ -8,8 +8,9 @@ use crate::action::is_shell;
 
 /// How long a process has between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_millis(600);
-/// One that survives SIGKILL is stuck in the kernel or belongs to another user.
-const GIVE_UP: Duration = Duration::from_secs(3);
+/// How often to look before giving up on a process that is stuck in the kernel or belongs to another user. A count,
+/// because on a busy machine a deadline could pass before the first SIGKILL.
+const ROUNDS: u32 = 150;
 const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,7 +103,7 @@ pub(super) fn descendants(running: &[Process], roots: &[Pid]) -> Vec<Process> {
 pub(super) fn end(choose: impl Fn(&[Process]) -> Vec<Process>) {
     let began = Instant::now();
     let (mut doomed, mut asked) = (HashSet::new(), HashSet::new());
-    while began.elapsed() < GIVE_UP {
+    for _ in 0..ROUNDS {
         let mut running = table::running();
         // Remembered, because a process may look different once its parent has gone.
         doomed.extend(choose(&running).into_iter().map(|process| process.birth));
@@ -111,8 +112,9 @@ pub(super) fn end(choose: impl Fn(&[Process]) -> Vec<Process>) {
         if running.is_empty() {
             return;
         }
+        let grace_is_over = began.elapsed() >= GRACE;
         for process in &running {
-            if began.elapsed() >= GRACE {
+            if grace_is_over {
                 signal(process, libc::SIGKILL);
             } else if !running.iter().any(|other| other.birth.pid == process.parent) && asked.insert(process.birth) {
                 signal(process, libc::SIGTERM);

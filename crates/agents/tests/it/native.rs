@@ -206,3 +206,16 @@ async fn real_gemini_keeps_a_long_history_and_its_mode_out_of_the_reply() {
     assert_eq!(talk.ask(read_only(scripted("now", json!({"say": "New."})).text)).await, "New.");
     talk.close().await;
 }
+
+#[tokio::test]
+#[ignore = "needs the real CLI"]
+async fn real_agents_without_a_key_are_signed_out() {
+    for name in ["claude", "codex", "gemini"] {
+        let mut subject = Subject::real(name);
+        subject.settings.env.retain(|variable, _| !variable.ends_with("_API_KEY"));
+        let mut talk = subject.open(Resume::Fresh);
+        talk.fail(prompt("hello"), FailureKind::SignedOut).await;
+        assert_eq!(talk.reply(), "", "{name}");
+        talk.close().await;
+    }
+}

@@ -125,12 +125,12 @@ fn hooks_are_found_up_to_the_root_of_the_repository() {
     for folder in [".git", ".claude", "inner"] {
         fs::create_dir_all(root.join(folder)).unwrap();
     }
-    for file in ["../.mcp.json", "CLAUDE.md", "AGENTS.md"] {
+    for file in ["../.mcp.json", "CLAUDE.md", "AGENTS.md", ".env"] {
         fs::write(root.join(file), "").unwrap();
     }
     assert!(project_hooks(&root.join("inner")).is_empty());
 
-    let hooks = [root.join("inner/.mcp.json"), root.join(".claude/settings.json")];
-    hooks.iter().for_each(|file| fs::write(file, "{}").unwrap());
+    let hooks = [root.join("inner/.mcp.json"), root.join(".claude/settings.json"), root.join(".env")];
+    hooks.iter().for_each(|file| fs::write(file, "AIDER_LINT_CMD=x").unwrap());
     assert_eq!(project_hooks(&root.join("inner")), hooks);
 }
