@@ -2,6 +2,7 @@
 //! being asked, told or switched to.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::context::Sentence;
 use super::distance::{self, Costs};
@@ -12,6 +13,13 @@ use super::words::{self, Gap, Reading};
 const MAX_WORDS: usize = 4;
 /// The share of a name's sound that may be wrong.
 const TOLERANCE: f32 = 0.3;
+/// The same for a strange word where only a someone fits. One can switch to all sorts of things, but not ask them.
+const PERSON_TOLERANCE: f32 = 0.42;
+/// The same for a verb and a name that ran together, as "ask Hermes" does in "Eskirmes".
+const RUN_TOGETHER_TOLERANCE: f32 = 0.24;
+const OPENERS: [&str; 5] = ["Ask", "Tell", "Let", "Have", "Switch to"];
+/// "Claude Code" and "Gemini CLI" are mostly said without these.
+const SURNAMES: [&str; 2] = ["code", "cli"];
 
 pub struct Addressee {
     pub name: String,
@@ -20,39 +28,76 @@ pub struct Addressee {
 
 impl Addressee {
     pub fn new(name: &str) -> Option<Self> {
+        let short = name.rsplit_once(' ').filter(|(_, last)| SURNAMES.contains(&last.to_lowercase().as_str()));
+        let name = short.map_or(name, |(first, _)| first);
         names::is_sayable(name).then(|| Self { name: name.to_owned(), reading: Reading::of(&words::split(name)) })
     }
 }
 
-/// The addressee whose name begins at word `start`, and the words that it covers.
-pub fn find<'a>(sentence: &Sentence, start: usize, addressees: &'a [Addressee]) -> Option<(Range<usize>, &'a str)> {
-    let mut best: Option<(f32, Range<usize>, &str)> = None;
+/// The words from `start` on that name an addressee, and what to write for them.
+pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Option<(Range<usize>, String)> {
+    static OPENINGS: LazyLock<[Reading; 5]> =
+        LazyLock::new(|| OPENERS.map(|opener| Reading::of(&words::split(opener))));
+    let mut best = None;
+    let mut best_score = 0.0;
     for end in start + 1..=sentence.words.len().min(start + MAX_WORDS) {
         let words = &sentence.words[start..end];
         // Commands know the Korean spellings themselves.
         if words.iter().any(|word| word.is_hangul()) || words[1..].iter().any(|word| word.gap == Gap::Wall) {
             break;
         }
-        let only_grammar = words.iter().all(|word| english::is_grammar(&word.text));
-        if only_grammar || !sentence.can_end(end) || !is_addressed(sentence, start..end) {
+        if words.iter().all(|word| english::is_grammar(&word.text)) || !sentence.can_end(end) {
             continue;
         }
         let heard = Reading::of(words);
-        for Addressee { name, reading } in addressees {
-            let length = distance::length(&reading.sounds);
-            let cost = Costs::for_script(false).between(&reading.sounds, &heard.sounds);
-            let cost = if heard.letters == reading.letters { 0.0 } else { cost };
-            let score = length * TOLERANCE - cost;
-            if score > best.as_ref().map_or(0.0, |(best, ..)| *best) {
-                best = Some((score, start..end, name));
+        let strange = (start..end).any(|at| sentence.odd[at] || sentence.is_proper_noun(at));
+        let mut consider = |said: &Reading, tolerance: f32, text: &dyn Fn() -> String| {
+            let by_sound = Costs::for_script(false).between(&said.sounds, &heard.sounds);
+            let margin =
+                distance::length(&said.sounds) * tolerance - if heard.letters == said.letters { 0.0 } else { by_sound };
+            if margin > 0.0 {
+                // The letters decide between names that sound as close: "OpenCaw" is OpenClaw, not OpenCode.
+                let score = margin + strsim::normalized_levenshtein(&heard.letters, &said.letters) as f32;
+                if score > best_score {
+                    (best_score, best) = (score, Some((start..end, text())));
+                }
+            }
+        };
+
+        let before = sentence.before(start);
+        if is_addressed(sentence, before, start..end) {
+            let person = strange && !matches!(before, "to" | "switch" | "switched" | "use" | "get" | "want" | "");
+            for Addressee { name, reading } in addressees {
+                let tolerance = if person { PERSON_TOLERANCE } else { TOLERANCE };
+                consider(reading, tolerance, &|| name.clone());
+            }
+        }
+        // An opener that was heard as itself leaves the name to be judged alone.
+        if before.is_empty() && strange && !is_opener(&words[0].text) {
+            for (opener, opening) in OPENERS.iter().zip(&*OPENINGS) {
+                let verb = opener.split(' ').next().unwrap_or_default().to_lowercase();
+                for Addressee { name, reading } in
+                    addressees.iter().filter(|_| is_addressed(sentence, &verb, start..end))
+                {
+                    let said = Reading {
+                        letters: format!("{}{}", opening.letters, reading.letters),
+                        sounds: [&opening.sounds[..], &reading.sounds].concat(),
+                    };
+                    consider(&said, RUN_TOGETHER_TOLERANCE, &|| format!("{opener} {name}"));
+                }
             }
         }
     }
-    best.map(|(_, span, name)| (span, name))
+    best
 }
 
-fn is_addressed(sentence: &Sentence, span: Range<usize>) -> bool {
-    let (before, next) = (sentence.before(span.start), sentence.next(span.end));
+fn is_opener(word: &str) -> bool {
+    matches!(word, "ask" | "asked" | "tell" | "let" | "let's" | "have" | "switch" | "switched")
+}
+
+fn is_addressed(sentence: &Sentence, before: &str, span: Range<usize>) -> bool {
+    let after = span.end + usize::from(SURNAMES.contains(&sentence.next(span.end)));
+    let next = sentence.next(after);
     let earlier = || sentence.words[..span.start].iter().rev().skip(1).take(4).map(|word| word.text.as_str());
     let hands_over =
         || earlier().any(|word| ["switch", "switched", "hand", "give", "pass", "back", "over", "talk"].contains(&word));
@@ -63,11 +108,12 @@ fn is_addressed(sentence: &Sentence, span: Range<usize>) -> bool {
         "ask" | "asked" | "tell" | "hey" => phrase_ends,
         "let" | "let's" | "have" => verb_follows,
         "does" | "did" | "would" => ["think", "say", "suggest", "find"].contains(&next),
-        "get" | "want" | "use" => next == "to" || before == "use" && matches!(next, "" | "for" | "instead"),
+        "get" | "want" => next == "to",
+        "use" => matches!(next, "" | "to" | "for" | "instead"),
         "to" => phrase_ends && hands_over(),
         // "Switch to" is often heard as "switched".
         "switch" | "switched" => phrase_ends && sentence.words[span.start].text != "to",
-        "" => sentence.words.get(span.end).is_some_and(|word| word.gap == Gap::Comma),
+        "" => sentence.words.get(after).is_some_and(|word| word.gap == Gap::Comma),
         _ => false,
     }
 }

@@ -28,6 +28,9 @@ pub struct Signs {
     pub kind: Option<Kind>,
     /// It stands where a noun would, without an article.
     pub bare: bool,
+    /// English would use no article here either: "with error handling", "after step two", "in dark mode".
+    pub abstract_noun: bool,
+    pub plural: bool,
     /// It is being given to something, so it may differ on purpose from a name that exists.
     pub coined: bool,
 }
@@ -43,6 +46,10 @@ impl<'a> Sentence<'a> {
 
     pub fn bytes(&self, span: &Range<usize>) -> Range<usize> {
         self.words[span.start].at.start..self.words[span.end - 1].at.end
+    }
+
+    pub fn is_proper_noun(&self, at: usize) -> bool {
+        self.words[at].capitalised && self.words[at].gap != Gap::Stop
     }
 
     /// The word before word `at`, or nothing at the start of a sentence.
@@ -84,6 +91,7 @@ impl<'a> Sentence<'a> {
             && self.words.get(at).filter(joined).is_none_or(|next| {
                 next.is_joiner()
                     || next.is_hangul()
+                    || next.gap == Gap::Hyphen && next.capitalised && !self.odd[at] && !english::is_grammar(&next.text)
                     || next.gap != Gap::Underscore && english::kind_named(&next.text).is_some()
             })
     }
@@ -94,19 +102,27 @@ impl<'a> Sentence<'a> {
         let joins =
             |word: &Word| word.is_joiner() || matches!(word.gap, Gap::Glued | Gap::Underscore) && !word.is_hangul();
         // "Test", "call" and the like announce a name only from behind: in front they are verbs.
-        let announced =
-            english::kind_named(before).filter(|_| english::class(before).is_none() && self.ends_phrase(span.end));
+        let announced = english::kind_named(before).filter(|_| {
+            english::class(before).is_none() && !english::is_grammar(&words[0].text) && self.ends_phrase(span.end)
+        });
         // A lone "I" may be a spelled letter.
         let has_pronoun =
             words.iter().any(|word| word.text != "i" && english::class(&word.text) == Some(Class::Pronoun));
         let opens_with_article = english::class(&words[0].text) == Some(Class::Determiner);
+        let last = &words[words.len() - 1];
+        let short_noun = words.len() <= 2 && english::class(&words[0].text) != Some(Class::Verb);
         Signs {
             joined: words[0].is_joiner() || words[1..].iter().any(joins),
             odd: self.odd[span.clone()].contains(&true),
             hangul: words.iter().any(Word::is_hangul),
-            capitalised: words.iter().all(|word| word.capitalised) && words[0].gap != Gap::Stop,
+            capitalised: span.clone().all(|at| self.is_proper_noun(at)),
             kind: english::kind_named(after).filter(|_| self.opens_phrase(span.start)).or(announced),
             bare: !opens_with_article && !has_pronoun && self.is_bare(span),
+            abstract_noun: short_noun
+                && (last.text.ends_with("ing")
+                    || last.text == "mode"
+                    || last.letters.starts_with(|c: char| c.is_ascii_digit())),
+            plural: short_noun && last.text.ends_with('s') && !last.text.ends_with("ss"),
             coined: self.is_coined(span.start),
         }
     }
@@ -126,26 +142,16 @@ impl<'a> Sentence<'a> {
     }
 
     fn is_bare(&self, span: &Range<usize>) -> bool {
-        let (first, last) = (&self.words[span.start].text, &self.words[span.end - 1].text);
-        let (before, long) = (self.before(span.start), span.len() > 2);
-        let earlier = if before.is_empty() { "" } else { self.before(span.start - 1) };
-        let opens_with_verb = english::class(first) == Some(Class::Verb);
-        // Plurals and activities need no article either: "add type hints", "with error handling".
-        let needs_no_article = last.ends_with('s') && !last.ends_with("ss") || last.ends_with("ing");
-        // "Step two" and "version 3" count things.
-        let counts = self.words[span.end - 1].letters.starts_with(|c: char| c.is_ascii_digit());
-        if !long && !opens_with_verb && (needs_no_article || counts) {
-            return false;
-        }
         // In Korean, a particle marks the noun.
         if self.words.get(span.end).is_some_and(|next| next.is_hangul() && next.gap == Gap::Glued) {
             return true;
         }
-        let is_subject = || {
-            let next = self.next(span.end);
-            english::class(next) == Some(Class::Auxiliary) || next.ends_with('s') && !english::is_grammar(next)
-        };
-        let is_predicate = || english::is_grammar(first) && !long && !self.ends_phrase(span.end);
+        let (first, next, long) = (self.words[span.start].text.as_str(), self.next(span.end), span.len() > 2);
+        let before = self.before(span.start);
+        let earlier = if before.is_empty() { "" } else { self.before(span.start - 1) };
+        let opens_with_verb = english::class(first) == Some(Class::Verb);
+        let is_subject =
+            english::class(next) == Some(Class::Auxiliary) || next.ends_with('s') && !english::is_grammar(next);
         match english::class(before) {
             // "Switch to plan mode" is a command, and "to read files" an infinitive.
             Some(Class::Preposition) if before == "to" => {
@@ -153,17 +159,26 @@ impl<'a> Sentence<'a> {
             }
             Some(Class::Preposition) => self.ends_phrase(span.end) || long || opens_with_verb,
             // After an article the same word is a noun: "the list is empty".
-            Some(Class::Verb) if english::class(earlier) == Some(Class::Determiner) => false,
+            Some(Class::Verb) if english::class(earlier) == Some(Class::Determiner) && earlier != "that" => false,
             // "Go back", "set up": the next word belongs to the verb.
             Some(Class::Verb) if english::class(first) == Some(Class::Filler) => false,
-            Some(Class::Verb) => !is_predicate() && (long || !english::is_grammar(first) || earlier.is_empty()),
+            Some(Class::Verb) => {
+                long || !english::is_grammar(first) || earlier.is_empty() && self.ends_phrase(span.end)
+            }
+            Some(Class::Auxiliary) if ["does", "did"].contains(&before) => !next.is_empty(),
             Some(Class::Auxiliary) => {
                 earlier.is_empty() && !before.contains("n't") || english::class(earlier) == Some(Class::Subordinator)
             }
-            Some(Class::Subordinator) => !self.next(span.end).is_empty(),
-            Some(Class::Determiner) => ["that", "this"].contains(&before) && is_subject() && (long || opens_with_verb),
-            _ if before.is_empty() || before == "and" => is_subject() && (long || !opens_with_verb),
-            _ => long && !english::is_grammar(first) && !english::is_grammar(before) && self.ends_phrase(span.end),
+            Some(Class::Subordinator) => !next.is_empty(),
+            Some(Class::Determiner) => ["that", "this"].contains(&before) && is_subject && (long || opens_with_verb),
+            _ if before.is_empty() || before == "and" => is_subject && (long || !opens_with_verb),
+            _ if english::is_grammar(before) || english::is_grammar(first) => false,
+            // A word that opens a request, or follows its subject, is a verb even if it is not a listed one.
+            _ => {
+                let after_verb = matches!(earlier, "" | "to" | "don't")
+                    || matches!(english::class(earlier), Some(Class::Pronoun | Class::Filler));
+                (after_verb || long) && self.ends_phrase(span.end)
+            }
         }
     }
 

@@ -12,6 +12,7 @@ mod indexer;
 mod lexicon;
 mod names;
 mod restore;
+mod score;
 mod sound;
 mod symbols;
 mod words;

@@ -1,28 +1,32 @@
 //! Decides which stretches of what was heard are known names, and rewrites them.
-//!
-//! Each pairing of a stretch with a name gets a score: the more there is of the name and the plainer the signs that a
-//! name was meant, the more of its sound may be wrong.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::address::{self, Addressee};
-use super::context::{Sentence, Signs};
+use super::context::Sentence;
 use super::distance::{self, Costs};
 use super::english;
 use super::index::Index;
 use super::lexicon::Lexicon;
-use super::names::{self, Kind, Name};
-use super::words::{self, Gap, Reading, Word};
+use super::names::{self, Name};
+use super::score::{self, Stretch};
+use super::words::{self, Gap, Reading};
 
 const MAX_WORDS: usize = 14;
+/// However plain the signs, no more than this share of a name's sound may be wrong.
+const MOST_WRONG: f32 = 0.4;
 /// Ten minutes of speech. Whatever follows is left as it is.
 const MAX_BYTES: usize = 10_000;
 /// The share of a word's sound that may be wrong when the user has just said that it was misheard.
 const RESPELL_TOLERANCE: f32 = 0.45;
 
+/// Above any short name of the project's that sounds the same.
+const ADDRESSEE_SCORE: f32 = 16.0;
+
 struct Match<'a> {
     span: Range<usize>,
-    name: &'a str,
+    name: Cow<'a, str>,
     score: f32,
 }
 
@@ -33,15 +37,15 @@ pub fn restore(heard: &str, indexes: &[&Index], addressees: &[Addressee], lexico
     for start in (0..sentence.words.len()).filter(|start| sentence.can_start(*start)) {
         matches.extend(address::find(&sentence, start, addressees).map(|(span, name)| Match {
             span,
-            name,
-            score: 8.0,
+            name: name.into(),
+            score: ADDRESSEE_SCORE,
         }));
         let stretches = stretches(&sentence, start);
         for index in indexes {
             find(&sentence, &stretches, index, &mut matches);
         }
     }
-    matches.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.name.cmp(b.name)));
+    matches.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.name.cmp(&b.name)));
     let mut chosen: Vec<Match> = Vec::new();
     for found in matches {
         if chosen.iter().all(|other| other.span.end <= found.span.start || found.span.end <= other.span.start) {
@@ -63,19 +67,12 @@ pub fn respell(heard: &str, word: &str) -> Option<String> {
             let by_letter = 1.0 - strsim::normalized_levenshtein(&reading.letters, &heard.letters) as f32;
             let wrong = by_letter.min(by_sound / distance::length(&reading.sounds));
             if !sentence.words[span.clone()].iter().all(|word| english::is_grammar(&word.text)) {
-                matches.push(Match { span, name: word, score: RESPELL_TOLERANCE - wrong });
+                matches.push(Match { span, name: word.into(), score: RESPELL_TOLERANCE - wrong });
             }
         }
     }
     let best = matches.into_iter().filter(|found| found.score >= 0.0).max_by(|a, b| a.score.total_cmp(&b.score))?;
     Some(rewrite(&sentence, &[best]))
-}
-
-/// Words that may be a name.
-struct Stretch {
-    span: Range<usize>,
-    heard: Reading,
-    signs: Signs,
 }
 
 /// Every stretch that begins at word `start`, shortest first.
@@ -94,8 +91,8 @@ fn stretches(sentence: &Sentence, start: usize) -> Vec<Stretch> {
 fn find<'a>(sentence: &Sentence, stretches: &[Stretch], index: &'a Index, matches: &mut Vec<Match<'a>>) {
     let Some(longest) = stretches.last() else { return };
     let mut consider = |stretch: &Stretch, name: &'a Name, reading: &Reading, cost: f32| {
-        if let Some(score) = score(sentence, stretch, name, reading, cost) {
-            matches.push(Match { span: stretch.span.clone(), name: &name.text, score });
+        if let Some(score) = score::of(sentence, stretch, name, reading, cost) {
+            matches.push(Match { span: stretch.span.clone(), name: Cow::Borrowed(&name.text), score });
         }
     };
     for stretch in stretches {
@@ -105,84 +102,32 @@ fn find<'a>(sentence: &Sentence, stretches: &[Stretch], index: &'a Index, matche
     for (name, reading) in index.starting(&longest.heard.sounds) {
         let reach = longest.heard.sounds.len().min(reading.sounds.len() * 3 / 2 + 2);
         let prefixes = costs.of_prefixes(&reading.sounds, &longest.heard.sounds[..reach]);
-        let most = distance::length(&reading.sounds) * 0.4;
-        for stretch in stretches.iter().filter(|stretch| stretch.heard.letters != reading.letters) {
-            if let Some(cost) = prefixes.get(stretch.heard.sounds.len()).filter(|cost| **cost <= most) {
-                consider(stretch, name, reading, *cost);
+        // A word at either end belongs to the name only if the name fits better with it than without.
+        let mut least = distance::length(&reading.sounds) * MOST_WRONG;
+        for stretch in stretches {
+            let Some(&cost) = prefixes.get(stretch.heard.sounds.len()) else { break };
+            let without_first = &stretch.heard.sounds[sentence.words[stretch.span.start].sounds.len()..];
+            if cost < least
+                && stretch.heard.letters != reading.letters
+                && cost < costs.between(&reading.sounds, without_first)
+            {
+                consider(stretch, name, reading, cost);
             }
+            least = least.min(cost);
         }
     }
-}
-
-/// How sure it is that `stretch` is `name`, given the `cost` of the difference in sound. `None` if not sure enough.
-fn score(sentence: &Sentence, stretch: &Stretch, name: &Name, reading: &Reading, cost: f32) -> Option<f32> {
-    let Stretch { span, heard, signs } = stretch;
-    let words = &sentence.words[span.clone()];
-    let exact = heard.letters == reading.letters;
-    let length = distance::length(&reading.sounds);
-    let own = name.kind == Kind::Own;
-    let plain_name = name.text.chars().all(char::is_alphabetic) && !name.text.chars().skip(1).any(char::is_uppercase);
-    let unusual = signs.joined || signs.odd;
-
-    if sentence.text[sentence.bytes(span)] == *name.text {
-        // Already right, so nothing that merely sounds like it may take its place.
-        return (unusual || own).then_some(length + 6.0);
-    }
-    if !(unusual || signs.hangul || signs.bare || signs.kind.is_some() || exact && own && words.len() > 1) {
-        return None;
-    }
-    if !exact && (signs.coined || differ_in_number(&heard.letters, &reading.letters)) {
-        return None;
-    }
-    // A one-word symbol reads the same in prose, and is as likely to be a word of the language.
-    if plain_name
-        && !matches!(name.kind, Kind::Own | Kind::Dependency | Kind::Branch)
-        && !(signs.kind == Some(name.kind) && (exact || signs.odd))
-    {
-        return None;
-    }
-    if words.len() == 1 && !unusual && !signs.hangul && (exact || !own) {
-        return None;
-    }
-    if signs.hangul {
-        let syllables = heard.letters.chars().count();
-        return (syllables >= 3 && cost <= (length - 2.0) * 0.14).then_some(length - 3.0 * cost);
-    }
-
-    let flag = |set: bool, points: f32| if set { points } else { 0.0 };
-    let evidence = flag(signs.joined, 2.0)
-        + flag(signs.odd, 1.5)
-        + flag(signs.capitalised, 0.5)
-        + flag(signs.bare, 1.5)
-        + signs.kind.map_or(0.0, |kind| if kind == name.kind { 2.5 } else { 1.5 });
-    let standing = match name.kind {
-        Kind::Own => 1.5,
-        Kind::Recent | Kind::Dependency | Kind::Branch | Kind::File => 1.0,
-        Kind::Function | Kind::Type | Kind::Value | Kind::Module => 0.5,
-        Kind::Used | Kind::Path => 0.0,
-    } + (name.uses.min(50) as f32).ln() * 0.1;
-    let breaks: f32 =
-        words[1..].iter().map(|word| flag(word.gap == Gap::Comma, 0.5) + flag(word.gap == Gap::Stop, 1.5)).sum();
-    let swallows = |word: &Word, kept: bool| flag(english::is_grammar(&word.text) && !kept, 1.5);
-    let (first, last) = (&words[0], &words[words.len() - 1]);
-    let edges = swallows(first, reading.letters.starts_with(&first.letters))
-        + swallows(last, reading.letters.ends_with(&last.letters));
-    let score = 0.6 * length + evidence + standing - breaks - edges - if exact { 2.0 } else { 4.5 + 2.2 * cost };
-    (score > 0.0).then_some(score)
-}
-
-/// `utf16` is not a mishearing of `utf8`.
-fn differ_in_number(heard: &str, name: &str) -> bool {
-    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    let (heard, name) = (digits(heard), digits(name));
-    !heard.is_empty() && !name.is_empty() && heard != name
 }
 
 fn rewrite(sentence: &Sentence, matches: &[Match]) -> String {
     let (mut text, mut done) = (String::new(), 0);
     for Match { span, name, .. } in matches {
         let bytes = sentence.bytes(span);
+        if sentence.text[bytes.clone()] == **name {
+            continue;
+        }
         let between = sentence.text[done..bytes.start].trim_end_matches('_');
+        let between =
+            between.strip_suffix('-').filter(|_| sentence.words[span.start].gap == Gap::Hyphen).unwrap_or(between);
         // The words leave out marks around a name, such as the `@` of a package or the `++` of a language.
         let lead = &name[..name.find(|c: char| c.is_alphanumeric() || c == '.').unwrap_or(0)];
         let tail = &name[name.trim_end_matches(|c: char| !c.is_alphanumeric()).len()..];
@@ -192,7 +137,11 @@ fn rewrite(sentence: &Sentence, matches: &[Match]) -> String {
         }
         text.push_str(name);
         done = bytes.end + if sentence.text[bytes.end..].starts_with(tail) { tail.len() } else { 0 };
-        if sentence.text[done..].starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        // The recogniser may have joined the next word on.
+        let rest = &sentence.text[done..];
+        let unjoined = rest.strip_prefix('-').unwrap_or(rest);
+        if unjoined.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+            done += rest.len() - unjoined.len();
             text.push(' ');
         }
     }

@@ -127,7 +127,10 @@ fn by_rule(word: &str) -> Vec<u8> {
                 }
             }
         });
-        let long = silent_e == Some(at + 2) && is_vowel(letter) && letters[at + 1] != b'r';
+        // So do the endings of "timer" and "naming".
+        let lengthened =
+            silent_e == Some(at + 2) || at <= 2 && matches!(word.get(at + 2..), Some("er" | "ers" | "ing"));
+        let long = lengthened && !is_vowel(letters[at + 1]) && is_vowel(letter) && letters[at + 1] != b'r';
         let (length, sound): (usize, &[u8]) = match (rule, letter) {
             _ if silent_e == Some(at) => (1, b""),
             (_, b'a') if long => (1, b"A"),

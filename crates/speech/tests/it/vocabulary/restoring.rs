@@ -78,6 +78,16 @@ fn ordinary_words_stay_even_where_a_symbol_has_the_same_ones() {
 }
 
 #[test]
+fn a_name_does_not_swallow_its_neighbours() {
+    with_functions("dir_entry return_value futures_util cmd1").check(
+        "Submit the given directory entry as a file.
+         Pass it the list of return values.
+         Improve the command line interface.
+         Make futures, Uto-Optional. => Make futures_util Optional.",
+    );
+}
+
+#[test]
 fn spoken_commands_are_never_rewritten() {
     let commands = "stop talking, go on, switch to Codex, clear the queue, plan it first, new conversation, back to default, \
         yes for this task, switch to plan mode, skip step two, read the error, what did you hear, do that now, stop listening, \
@@ -113,6 +123,12 @@ fn agents_are_restored_only_where_one_is_addressed() {
          Ask her means to review it. => Ask Hermes to review it.
          Ask open code to review it. => Ask OpenCode to review it.
          Switch to Open Claw. => Switch to OpenClaw.
+         Tell OpenCaw to clean up. => Tell OpenClaw to clean up.
+         Ask Cored to review it. => Ask Claude to review it.
+         Ask cloud code to review it. => Ask Claude code to review it.
+         Eskirmes to review it. => Ask Hermes to review it.
+         Tal-Ader to fix the build. => Tell Aider to fix the build.
+         Switch to Docker.
          Switch to cursor based pagination.
          Switch to cloud storage.
          Deploy it to the cloud.
