@@ -72,7 +72,7 @@ fn may_be_name(words: &[Word], Stretch { heard, signs, .. }: &Stretch, name: &Na
         return false;
     }
     // "Command line" is not `cmd1`.
-    if !exact && digits(&heard.letters) != digits(&reading.letters) {
+    if digits(&heard.letters).is_empty() && !digits(&reading.letters).is_empty() {
         return false;
     }
     // "Add type hints" is English, but constants and types are often plural too.
