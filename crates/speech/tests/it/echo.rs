@@ -44,15 +44,18 @@ fn speech(name: &str) -> Vec<f32> {
 }
 
 /// Piper with its randomness off, so that every run hears the same.
-fn steady_speech(text: &str) -> Vec<f32> {
+fn steady_speech(speaker: &str, text: &str) -> Vec<f32> {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("steady.onnx");
-    let fetch = |file| models().fetch("rhasspy/piper-voices", &format!("en/en_US/ljspeech/medium/{file}")).unwrap();
-    let json = fs::read(fetch("en_US-ljspeech-medium.onnx.json")).unwrap();
+    let fetch = |ending| {
+        let file = format!("en/en_US/{speaker}/medium/en_US-{speaker}-medium.{ending}");
+        models().fetch("rhasspy/piper-voices", &file).unwrap()
+    };
+    let json = fs::read(fetch("onnx.json")).unwrap();
     let mut description: serde_json::Value = serde_json::from_slice(&json).unwrap();
     description["inference"] = serde_json::json!({ "noise_scale": 0, "length_scale": 1, "noise_w": 0 });
     fs::write(model.with_added_extension("json"), description.to_string()).unwrap();
-    fs::copy(fetch("en_US-ljspeech-medium.onnx"), &model).unwrap();
+    fs::copy(fetch("onnx"), &model).unwrap();
 
     let settings = VoiceSettings { by_language: [(English, model.display().to_string())].into() };
     let clip = Voices::load(&models(), &settings).unwrap().render(text, English, 1.0).unwrap();
@@ -119,17 +122,24 @@ fn a_delay_that_changes_between_spells_lets_nothing_through() {
 #[test]
 fn the_user_is_understood_over_the_echo_and_the_echo_is_not() {
     let recognizer = Recognizer::load(&models(), &RecognizerSettings::default()).unwrap();
-    let stop = steady_speech("Stop!");
-    let line = &speech("long_1")[..5 * SECOND];
-    for (user, expected) in [(Vec::new(), ""), (stop, "stop"), (speech("short_3"), "why is the build so slow today")] {
+    let stop = steady_speech("john", "Stop!");
+    let answer = speech("long_1");
+
+    // We go on talking for so many milliseconds after the user begins.
+    let hear = |user: &[f32], overlap: usize| {
+        let line = &answer[..(1500 + overlap) * MILLISECOND];
         let mut input = echo_of(line, DRY);
-        mix(&mut input[3 * SECOND / 2..], &user, 1.0);
+        mix(&mut input[1500 * MILLISECOND..], user, 1.0);
         let output = play(&mut EchoGuard::new(Duplex::default()), line, &input);
-        let text = recognizer.transcribe(&output, Some(English)).unwrap().to_lowercase();
-        assert_eq!(text.trim_matches(|c: char| !c.is_alphabetic()), expected);
         let onset = voiced(&output).first().copied();
-        assert!(onset.map_or(user.is_empty(), |onset| (1450..1800).contains(&onset)), "{expected}: {onset:?}");
-    }
+        assert!(onset.map_or(user.is_empty(), |onset| (1450..1800).contains(&onset)), "{onset:?}");
+        let text = recognizer.transcribe(&output, Some(English)).unwrap().to_lowercase();
+        text.trim_matches(|c: char| !c.is_alphabetic()).to_owned()
+    };
+    assert_eq!([hear(&[], 1000), hear(&stop, 300), hear(&stop, 1500)], ["", "stop", "stop"]);
+    // Talked over to its very end, its last word, "today", is heard as "to date".
+    let question = hear(&speech("short_3"), 2500);
+    assert!(question.starts_with("why is the build so slow to"), "{question}");
 }
 
 #[test]

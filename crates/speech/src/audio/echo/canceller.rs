@@ -4,7 +4,7 @@ use sonora_aec3::block::Block;
 use sonora_aec3::block_processor::BlockProcessor;
 use sonora_aec3::config::EchoCanceller3Config;
 
-use super::presence::Presence;
+use super::presence::{Energies, Presence, Stage};
 use crate::RATE;
 use crate::audio::energy;
 
@@ -19,11 +19,19 @@ pub(super) struct Canceller {
     block: Block,
     /// The input less the predicted echo, before what is left of the echo is damped.
     subtracted: Block,
+    /// The same for the block before, since damping runs one block late.
+    earlier: [f32; BLOCK],
 }
 
 impl Canceller {
     pub fn new() -> Self {
-        Self { processor: None, presence: Presence::new(), block: Block::new(1, 1), subtracted: Block::new(1, 1) }
+        Self {
+            processor: None,
+            presence: Presence::new(),
+            block: Block::new(1, 1),
+            subtracted: Block::new(1, 1),
+            earlier: [0.0; BLOCK],
+        }
     }
 
     /// AEC3 lets nothing through while it learns a delay, but leaks while it trusts one that has changed.
@@ -41,10 +49,19 @@ impl Canceller {
         let clipped = input.iter().any(|sample| sample.abs() > 0.998);
         processor.process_capture(false, clipped, Some(&mut self.subtracted), &mut self.block);
 
-        self.presence.observe(energy(played), energy(input), energy(self.subtracted.view(0, 0)) / (SCALE * SCALE));
-        if !self.presence.is_absent() {
-            copy(self.block.view(0, 0), input, 1.0 / SCALE);
+        let (subtracted, damped) = (self.subtracted.view(0, 0), self.block.view(0, 0));
+        let energies = Energies {
+            played: energy(played),
+            input: energy(input),
+            subtracted: energy(subtracted) / SCALE.powi(2),
+            damped: energy(damped) / SCALE.powi(2),
+        };
+        match self.presence.judge(energies) {
+            Stage::Input => {}
+            Stage::Subtracted => copy(&self.earlier, input, 1.0 / SCALE),
+            Stage::Damped => copy(damped, input, 1.0 / SCALE),
         }
+        self.earlier.copy_from_slice(subtracted);
     }
 }
 

@@ -1,7 +1,7 @@
-//! Whether the microphone hears the loudspeaker at all.
+//! What the microphone hears: any echo at all, and the user over it.
 //!
-//! AEC3 assumes an echo until it has heard many seconds without one, and meanwhile damps whatever is said over us.
-//! With headphones that would cost the user their first word, for nothing.
+//! AEC3 subtracts the echo, then damps whatever might be left of it, and that damages words said over us. It also
+//! assumes an echo until it has heard many seconds without one. So its damping is only used while it is needed.
 
 use std::collections::VecDeque;
 
@@ -28,38 +28,68 @@ const PROOF_OF_ABSENCE: usize = blocks(160);
 /// Input of which the canceller must explain most.
 const PROOF_OF_ECHO: usize = blocks(100);
 
+/// The user is speaking when this share of the input survives damping, this far above the noise.
+const USER_SHARE: f32 = 0.15;
+const USER_MARGIN: f32 = 10.0;
+const USER_FAINTEST: f32 = 0.004 * 0.004;
+/// Bridges the closure of a "t" or a "p".
+const USER_HOLD: usize = blocks(160);
+
+/// The energy of one block at each stage.
+#[derive(Clone, Copy)]
+pub(super) struct Energies {
+    pub played: f32,
+    pub input: f32,
+    pub subtracted: f32,
+    pub damped: f32,
+}
+
+/// The stage to hand on.
+pub(super) enum Stage {
+    Input,
+    Subtracted,
+    Damped,
+}
+
 pub(super) struct Presence {
+    /// An echo is assumed until its absence has been shown.
     absent: bool,
-    input: f32,
-    unexplained: f32,
+    smoothed: Option<Energies>,
     noise: f32,
     /// For each block since the input was last audible, as far back as an echo may take: whether we were loud.
     awaiting_echo: VecDeque<bool>,
     unheard: usize,
     explained: usize,
+    user_left: usize,
 }
 
 impl Presence {
     pub fn new() -> Self {
         let awaiting_echo = VecDeque::new();
-        Self { absent: false, input: 0.0, unexplained: 0.0, noise: 1.0, awaiting_echo, unheard: 0, explained: 0 }
+        Self { absent: false, smoothed: None, noise: 1.0, awaiting_echo, unheard: 0, explained: 0, user_left: 0 }
     }
 
-    /// An echo is assumed until its absence has been shown.
-    pub fn is_absent(&self) -> bool {
-        self.absent
-    }
+    pub fn judge(&mut self, block: Energies) -> Stage {
+        let smoothed = self.smoothed.get_or_insert(block);
+        smoothed.input += (block.input - smoothed.input) * SMOOTHING;
+        smoothed.subtracted += (block.subtracted - smoothed.subtracted) * SMOOTHING;
+        smoothed.damped += (block.damped - smoothed.damped) * SMOOTHING;
+        let Energies { input, subtracted, damped, .. } = *smoothed;
 
-    /// Takes one block's energies: what we played, what came in, and what the canceller could not subtract.
-    pub fn observe(&mut self, played: f32, input: f32, unexplained: f32) {
-        if self.input == 0.0 {
-            (self.input, self.unexplained) = (input, unexplained);
+        self.watch_for_echo(block.played, input, subtracted);
+        let user_speaks = damped > (input * USER_SHARE).max(self.noise * USER_MARGIN).max(USER_FAINTEST);
+        self.user_left = if user_speaks { USER_HOLD } else { self.user_left.saturating_sub(1) };
+        match (self.absent, self.user_left) {
+            (true, _) => Stage::Input,
+            (false, 1..) => Stage::Subtracted,
+            (false, 0) => Stage::Damped,
         }
-        self.input += (input - self.input) * SMOOTHING;
-        self.unexplained += (unexplained - self.unexplained) * SMOOTHING;
-        self.noise = (self.noise * NOISE_RISE).min(self.input).max(INAUDIBLE / NOISE_MARGIN);
+    }
 
-        if self.input <= self.noise * NOISE_MARGIN {
+    fn watch_for_echo(&mut self, played: f32, input: f32, subtracted: f32) {
+        self.noise = (self.noise * NOISE_RISE).min(input).max(INAUDIBLE / NOISE_MARGIN);
+
+        if input <= self.noise * NOISE_MARGIN {
             self.awaiting_echo.push_back(played > LOUD);
             if self.awaiting_echo.len() > LONGEST_DELAY && self.awaiting_echo.pop_front() == Some(true) {
                 self.unheard += 1;
@@ -68,7 +98,7 @@ impl Presence {
         } else {
             self.awaiting_echo.clear();
             self.unheard = 0;
-            self.explained = match self.unexplained < self.input / 3.0 {
+            self.explained = match subtracted < input / 3.0 {
                 true => (self.explained + 1).min(PROOF_OF_ECHO),
                 false => self.explained.saturating_sub(1),
             };
