@@ -80,13 +80,13 @@ async fn answers(subject: &Subject) {
     let mut talk = subject.open(Resume::Fresh);
     let remembers = talk.ready().await.remembers;
     for (words, answer) in
-        [("good morning", "Hello there, 안녕하세요."), ("/help with the parser", "A 401 means unauthorized.")]
+        [("good morning", "Hello there, 안녕하세요."), ("/clear the cache", "A 401 means unauthorized.")]
     {
         assert_eq!(talk.ask(scripted(words, json!({"say": answer}))).await, answer);
         let counted = talk.count(|it| matches!(it, Progress::Usage(usage) if (1..20).contains(&usage.output_tokens)));
         assert_eq!(counted, usize::from(subject.counts_tokens), "{:#?}", talk.heard);
     }
-    let sent = subject.sent_with("/help with the parser");
+    let sent = subject.sent_with("/clear the cache");
     assert_eq!(sent.matches(INSTRUCTIONS).count(), 1);
     assert_eq!((sent.contains("good morning"), sent.contains(RECAP)), (remembers, !remembers));
     talk.close().await;
