@@ -2,7 +2,7 @@
 //!
 //!     cargo run --release -p sayso-speech --example listen -- [--live | --whole] [--model NAME] [--hints A,B] FOLDER...
 //!
-//! Each folder holds 16 kHz mono WAV files and a `transcripts.tsv` with the columns `file` and `text`. Clips are fed
+//! Each folder holds audio files and a `transcripts.tsv` with the columns `file` and `text`. Clips are fed
 //! as fast as they can be heard, which is the worst case for splits. `--live` feeds them in real time and adds the
 //! timings; `--whole` transcribes each in one piece instead, for comparison.
 
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use sayso_speech::{
-    Hearing, Language, ListenSettings, Listener, Models, RATE, Recognizer, RecognizerSettings, Scheduler,
+    Hearing, Language, ListenSettings, Listener, Models, RATE, Recognizer, RecognizerSettings, Scheduler, audio,
 };
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -37,11 +37,11 @@ fn main() -> Outcome<()> {
     for folder in folders {
         let (mut errors, mut total, mut split, mut timings) = (0, 0, 0, Vec::new());
         for (file, said) in english_clips(&folder)? {
-            let clip = read_trimmed(&folder.join(&file))?;
+            let clip = audio::read_file(&folder.join(&file))?;
             let (pieces, timing) = if whole {
                 (vec![recognizer.transcribe_with_hints(&clip, ENGLISH, &hints)?], None)
             } else {
-                listen(&recognizer, &hints, &clip, live)?
+                listen(&recognizer, &hints, trimmed(&clip), live)?
             };
             let wrong = strsim::generic_levenshtein(&words(&said), &words(&pieces.join(" ")));
             (errors, total) = (errors + wrong, total + words(&said).len());
@@ -121,15 +121,12 @@ fn english_clips(folder: &Path) -> Outcome<Vec<(String, String)>> {
     Ok(english.filter_map(|row| cell(&row, "file").zip(cell(&row, "text"))).collect())
 }
 
-fn read_trimmed(path: &Path) -> Outcome<Vec<f32>> {
-    let samples: Vec<f32> =
-        hound::WavReader::open(path)?.samples::<i16>().map(|s| s.unwrap() as f32 / 32768.0).collect();
-    let floor = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak)) / 20.0;
+fn trimmed(clip: &[f32]) -> &[f32] {
+    let floor = clip.iter().fold(0.0, |peak, sample| sample.abs().max(peak)) / 20.0;
     let is_loud = |sample: &f32| sample.abs() > floor;
-    let loud = samples.iter().position(is_loud).zip(samples.iter().rposition(is_loud));
-    let (first, last) = loud.ok_or_else(|| format!("{} is silent", path.display()))?;
+    let (first, last) = clip.iter().position(is_loud).zip(clip.iter().rposition(is_loud)).unwrap_or_default();
     let margin = (MARGIN * RATE).as_secs() as usize;
-    Ok(samples[first.saturating_sub(margin)..(last + margin).min(samples.len())].to_vec())
+    &clip[first.saturating_sub(margin)..(last + margin).min(clip.len())]
 }
 
 fn words(text: &str) -> Vec<String> {

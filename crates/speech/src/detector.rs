@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustvani_vad::SileroVad;
 
 use crate::RATE;
+use crate::audio::to_pcm;
 
 /// 32 ms.
 pub(crate) const FRAME: usize = rustvani_vad::SAMPLES_PER_WINDOW;
@@ -81,7 +82,7 @@ impl Detector {
     fn chance_of_voice(&mut self, frame: &[f32; FRAME]) -> f32 {
         let mut bytes = [[0; 2]; FRAME];
         for (pair, sample) in bytes.iter_mut().zip(frame) {
-            *pair = ((sample * 32768.0) as i16).to_le_bytes();
+            *pair = to_pcm(*sample).to_le_bytes();
         }
         let chance = self.silero.infer(bytes.as_flattened()).expect("the frame has the length that Silero asks for");
         self.frames_without_voice = if chance < FAINT { self.frames_without_voice + 1 } else { 0 };
@@ -109,7 +110,8 @@ pub(crate) fn stretches_of_speech(samples: &[f32], longest: usize) -> Vec<Range<
     stretches
 }
 
-pub(crate) const fn samples_in(milliseconds: usize) -> usize {
+/// That long, in samples.
+pub(crate) const fn millis(milliseconds: usize) -> usize {
     milliseconds * RATE as usize / 1000
 }
 

@@ -30,16 +30,18 @@ pub fn read_file(path: &Path) -> Result<Vec<f32>, Error> {
 
 /// Writes 16-bit mono at the clip's own rate. It never seeks, so the path may be a pipe.
 pub fn write_wav(path: &Path, clip: &Clip) -> Result<(), Error> {
-    let write = || -> Result<(), hound::Error> {
-        let format = hound::SampleFormat::Int;
-        let spec = hound::WavSpec { channels: 1, sample_rate: clip.rate, bits_per_sample: 16, sample_format: format };
-        let mut bytes = Cursor::new(Vec::new());
-        let mut writer = hound::WavWriter::new(&mut bytes, spec)?;
-        clip.samples.iter().try_for_each(|&sample| writer.write_sample(to_pcm(sample)))?;
-        writer.finalize()?;
-        Ok(std::fs::write(path, bytes.into_inner())?)
-    };
+    let write = || -> Result<(), hound::Error> { Ok(std::fs::write(path, wav_bytes(&clip.samples, clip.rate)?)?) };
     write().map_err(|error| Error::File(format!("cannot write {}: {error}. Choose another path", path.display())))
+}
+
+pub(crate) fn wav_bytes(samples: &[f32], rate: u32) -> Result<Vec<u8>, hound::Error> {
+    let format = hound::SampleFormat::Int;
+    let spec = hound::WavSpec { channels: 1, sample_rate: rate, bits_per_sample: 16, sample_format: format };
+    let mut bytes = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut bytes, spec)?;
+    samples.iter().try_for_each(|&sample| writer.write_sample(to_pcm(sample)))?;
+    writer.finalize()?;
+    Ok(bytes.into_inner())
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 pub use devices::Devices;
 pub use echo::EchoGuard;
+pub(crate) use file::wav_bytes;
 pub use file::{read_file, write_wav};
 pub use pipe::Pipe;
 pub use resample::Resampler;

@@ -33,7 +33,9 @@ pub(super) const LEXICON: Lexicon = Lexicon {
         "no", "nope", "no thanks", "no thank you", "no don't", "don't do that", "don't do it", "deny", "stop",
         "stop it", "stop that", "stop talking", "cancel", "cancel that", "abort", "wait", "hold on", "be quiet",
     ],
+    style: "Two of the three tests have passed.",
     answers: &["No", "Yes", "Confirm", "Always"],
+    misheard_answers: &[("now", "No."), ("know", "No."), ("note", "No."), ("noh", "No.")],
     sign_offs: &[
         "you", "thank you for watching", "thanks for watching", "thank you so much for watching",
         "thank you very much for watching", "thank you for listening", "thanks for listening", "please subscribe",

@@ -1,4 +1,4 @@
-//! What the listener knows of each language. Every entry is written as [`plain`] gives it.
+//! What the listener knows of each language. Whatever is matched is written as [`plain`] gives it.
 
 mod en;
 mod ko;
@@ -24,8 +24,12 @@ pub(crate) struct Lexicon {
     pub openers: &'static [&'static str],
     /// Whole utterances that refuse or halt, which are never kept waiting.
     pub refusals: &'static [&'static str],
+    /// Whisper copies the manner of its prompt, so the list of hints is followed by some ordinary prose.
+    pub style: &'static str,
     /// Hints for recognition while a question is open.
     pub answers: &'static [&'static str],
+    /// What a brief answer is heard as, and the answer. Only an exact homophone may become an approval.
+    pub misheard_answers: &'static [(&'static str, &'static str)],
     /// Sentences that Whisper learnt from subtitles and writes for noise. Nobody says them to an agent.
     pub sign_offs: &'static [&'static str],
     /// What Whisper writes for noise, but people also say.

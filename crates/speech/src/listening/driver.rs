@@ -11,8 +11,9 @@ use super::ending::Manners;
 use super::passes::{Job, Outcome, Passes};
 use super::turn::{Effect, Turn};
 use super::{Hearing, Input, ListenSettings};
+use crate::audio::{self, duration_of};
 use crate::detector::{self, Detector, FRAME};
-use crate::{Error, Language, RATE, Recognizer, Scheduler, lexicon};
+use crate::{Clip, Error, Language, RATE, Recognizer, Scheduler, lexicon};
 
 pub(super) struct Driver {
     turn: Turn,
@@ -73,7 +74,7 @@ impl Driver {
                     Err(RecvError) => return,
                 },
                 recv(tick) -> _ => {
-                    self.next_tick += duration_of(FRAME);
+                    self.next_tick += duration_of(FRAME, RATE);
                     self.step(&[], Instant::now());
                 }
             }
@@ -113,14 +114,14 @@ impl Driver {
         }
         // Time is counted generously, so that neither a fast sound card nor one burst makes live audio seem recorded.
         let passed = arrived.saturating_duration_since(self.last_arrival).mul_f32(1.5);
-        self.lead = (self.lead.saturating_sub(passed) + duration_of(samples.len())).min(RECORDED * 2);
+        self.lead = (self.lead.saturating_sub(passed) + duration_of(samples.len(), RATE)).min(RECORDED * 2);
         self.last_arrival = arrived;
         if !self.is_deaf() {
-            let mut audio = std::mem::take(&mut self.spare);
-            audio.extend(samples);
-            let (frames, spare) = audio.as_chunks::<FRAME>();
+            let mut pending = std::mem::take(&mut self.spare);
+            pending.extend(samples);
+            let (frames, spare) = pending.as_chunks::<FRAME>();
             for (index, frame) in frames.iter().enumerate() {
-                let age = duration_of(audio.len() - index * FRAME).min(OLDEST);
+                let age = duration_of(pending.len() - index * FRAME, RATE).min(OLDEST);
                 self.step(frame, arrived.checked_sub(age).unwrap_or(arrived));
             }
             self.spare = spare.to_vec();
@@ -209,17 +210,12 @@ const RECORDED: Duration = Duration::from_secs(1);
 /// A large chunk was not spoken over the time that it would take to play, but handed over at once.
 const OLDEST: Duration = Duration::from_millis(250);
 
-fn duration_of(samples: usize) -> Duration {
-    Duration::from_secs(samples as u64) / RATE
-}
-
 fn keep(folder: &Path, samples: Vec<f32>) -> Result<(), Error> {
     std::fs::create_dir_all(folder).map_err(|error| {
         Error::File(format!("cannot keep audio in {}: {error}. Choose another folder", folder.display()))
     })?;
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-    std::fs::write(folder.join(format!("{now}.wav")), crate::recognition::server::wav(&samples).unwrap_or_default())
-        .map_err(|error| Error::File(error.to_string()))
+    audio::write_wav(&folder.join(format!("{now}.wav")), &Clip { samples, rate: RATE })
 }
 
 /// The louder of every two frames, in twentieths of a scale from -60 dB to full.

@@ -5,6 +5,7 @@ mod ending;
 mod passes;
 mod transcript;
 mod turn;
+mod utterance;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
 
-use crate::detector::samples_in;
+use crate::detector::millis;
 use crate::{Language, Recognizer, Scheduler, Sensitivity};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -134,7 +135,7 @@ impl Listener {
     }
 }
 
-const MOST_BACKLOG: usize = samples_in(120_000);
+const MOST_BACKLOG: usize = millis(120_000);
 
 #[derive(Debug)]
 enum Input {

@@ -38,8 +38,9 @@ impl Passes {
             let priority = || if urgent.load(Ordering::Relaxed) { Priority::Urgent } else { Priority::Ahead };
             for (job, cancel, reply) in queue.iter().filter(|(_, cancel, _)| !cancel.is_cancelled()) {
                 let Job { recognizer, samples, window, language, hints, asked } = &job;
-                let (earlier, known, language) = (&window.earlier, &window.known, language.or(window.language));
-                let pass = Pass { samples, language, hints, earlier, known, hurried: true };
+                let Window { earlier, known, .. } = window;
+                let (continues, language) = (window.continues, language.or(window.language));
+                let pass = Pass { samples, language, hints, earlier, known, continues, live: true };
                 if let Some(result) = recognizer.hear(&pass, &scheduler, &priority, &cancel).transpose() {
                     // Nobody listens if the pass was abandoned at the last moment.
                     let _ = reply.send(result.map(|heard| (heard, asked.elapsed())));

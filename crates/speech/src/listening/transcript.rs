@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::Language;
-use crate::detector::samples_in;
+use crate::detector::millis;
 use crate::recognition::{Heard, LONGEST_PASS};
 
 #[derive(Debug, Default)]
@@ -23,10 +23,13 @@ pub(super) struct Transcript {
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Window {
     pub audio: Range<usize>,
+    /// The last words before the audio, and the first words in it.
     pub earlier: String,
     pub known: String,
     /// Settled once the window has moved on from the start, since it cannot change in mid-sentence.
     pub language: Option<Language>,
+    /// Enough words have been heard to be sure that this is speech.
+    pub continues: bool,
     first_word: usize,
 }
 
@@ -40,10 +43,13 @@ struct Mark {
 impl Transcript {
     /// A window that ends at `end`, and is no longer than `length` if that leaves enough overlap.
     pub fn window(&self, end: usize, length: usize) -> Window {
-        let end = end.min(self.heard_to() + LONGEST_PASS);
+        // Half a pass at a time, so that the last mark but one is always within reach.
+        let end = end.min(self.heard_to() + LONGEST_PASS / 2);
         let marks = || [Mark::default()].into_iter().chain(self.marks.iter().copied());
         let reachable = || marks().filter(|mark| end - mark.at <= LONGEST_PASS);
-        let overlapping = reachable().rfind(|mark| mark.at + LEAST_OVERLAP <= self.heard_to());
+        let overlaps =
+            |mark: &Mark| mark.at + LEAST_OVERLAP <= self.heard_to() && mark.words + ANCHOR_WORDS <= self.words.len();
+        let overlapping = reachable().rfind(overlaps);
         let fitting = marks().find(|mark| end - mark.at <= length);
         let start = match (overlapping, fitting) {
             (Some(overlapping), Some(fitting)) if fitting.at < overlapping.at => fitting,
@@ -52,14 +58,15 @@ impl Transcript {
         };
 
         let overlap = &self.words[start.words..];
-        let anchor = 2.min(overlap.len().saturating_sub(1));
-        let known = if start.at == 0 { 0 } else { overlap.len().saturating_sub(3).max(anchor) };
+        let anchor = ANCHOR_WORDS.min(overlap.len().saturating_sub(1));
+        let known = if start.at == 0 { 0 } else { overlap.len().saturating_sub(WORDS_HEARD_AGAIN).max(anchor) };
         Window {
             audio: start.at..end,
             earlier: self.words[start.words.saturating_sub(EARLIER_WORDS)..start.words].join(" "),
             // Its punctuation may have been chosen when no word was known to follow.
             known: overlap[..known].join(" ").trim_end_matches(['.', ',', '?', '!']).to_owned(),
             language: self.language.filter(|_| start.words > 0),
+            continues: self.words.len() >= 3,
             first_word: start.words,
         }
     }
@@ -103,5 +110,11 @@ impl Transcript {
     }
 }
 
-const LEAST_OVERLAP: usize = samples_in(800);
-const EARLIER_WORDS: usize = 24;
+const LEAST_OVERLAP: usize = millis(800);
+/// Enough for Whisper to find its place in the audio.
+const ANCHOR_WORDS: usize = 2;
+/// Whisper garbles the word that a cut goes through, and may guess one or two more.
+const WORDS_HEARD_AGAIN: usize = 3;
+/// Those guesses are often right, so words that count as before a mark may lie after it. Whisper would loop back to
+/// them if it were not given them too.
+const EARLIER_WORDS: usize = 2;

@@ -6,8 +6,13 @@ use std::fs;
 pub(super) const HAS_GPU: bool =
     cfg!(any(feature = "cuda", feature = "vulkan", all(target_os = "macos", target_arch = "aarch64")));
 
+/// Whether there is time for three times the work that one core does: the `small` model, or a longer context.
+pub(super) fn is_quick(threads: Option<usize>) -> bool {
+    HAS_GPU || threads.unwrap_or_else(most_threads) >= 3
+}
+
 /// One core is left to the agent and the audio, and more than four gain little.
-pub(super) fn most_threads() -> usize {
+fn most_threads() -> usize {
     physical_cores().saturating_sub(1).clamp(1, 4)
 }
 

@@ -2,8 +2,9 @@
 
 mod catalog;
 mod convert;
+mod decoding;
 mod machine;
-pub(crate) mod server;
+mod server;
 mod text;
 mod whisper;
 
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 pub use server::Server;
 
-use crate::detector::{self, samples_in};
+use crate::detector::{self, millis};
 use crate::{Cancel, Error, Language, Models, Priority, Scheduler};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,12 +31,11 @@ pub struct RecognizerSettings {
 impl RecognizerSettings {
     /// The model that these settings lead to. A change of language needs a new recogniser only if it changes this.
     pub fn model_name(&self) -> &str {
-        // `small` halves the errors in Korean for three times the work, so it needs three threads to be as quick.
-        let keeps_up = machine::HAS_GPU || self.threads.unwrap_or_else(machine::most_threads) >= 3;
         match (&self.server, &self.model) {
             (Some(server), _) => &server.model,
             (None, Some(model)) => model,
-            (None, None) if keeps_up && self.language != Some(Language::English) => "small",
+            // It halves the errors in Korean, for three times the work.
+            (None, None) if machine::is_quick(self.threads) && self.language != Some(Language::English) => "small",
             (None, None) => "base",
         }
     }
@@ -80,7 +80,7 @@ impl Recognizer {
         let mut parts: Vec<String> = Vec::new();
         for stretch in detector::stretches_of_speech(samples, LONGEST_PASS) {
             let samples = &Vec::from_iter(samples[stretch].iter().copied().map(detector::sane));
-            let pass = Pass { samples, language, hints, earlier: "", known: "", hurried: false };
+            let pass = Pass { samples, language, hints, earlier: "", known: "", continues: false, live: false };
             let heard = self.hear(&pass, &scheduler, &|| Priority::Urgent, &cancel)?;
             parts.extend(heard.map(|heard| heard.text).filter(|text| !text.is_empty()));
         }
@@ -110,10 +110,12 @@ impl Recognizer {
     }
 
     pub(crate) fn pace(&self) -> Pace {
-        match *self.0 {
-            Engine::Local(_) => Pace { gap: samples_in(128), step: samples_in(1400), window: samples_in(4100) },
+        let local = |window| Pace { gap: millis(128), step: millis(1400), window };
+        match &*self.0 {
+            // As much as fits the encoder's least context.
+            Engine::Local(whisper) => local(millis(if whisper.is_ample { 7500 } else { 4100 })),
             // Each request may be paid for, and a long one takes hardly longer than a short one.
-            Engine::Remote(_) => Pace { gap: samples_in(250), step: samples_in(8000), window: samples_in(20_000) },
+            Engine::Remote(_) => Pace { gap: millis(250), step: millis(9000), window: millis(20_000) },
         }
     }
 }
@@ -125,7 +127,7 @@ impl fmt::Debug for Recognizer {
 }
 
 /// Whisper hears 30 s at most, and needs some silence after the words.
-pub(crate) const LONGEST_PASS: usize = samples_in(26_000);
+pub(crate) const LONGEST_PASS: usize = millis(26_000);
 const MOST_THREADS: usize = 64;
 
 /// One hearing of a stretch of audio.
@@ -133,12 +135,14 @@ pub(crate) struct Pass<'a> {
     pub samples: &'a [f32],
     pub language: Option<Language>,
     pub hints: &'a [String],
-    /// What was said just before this audio.
+    /// The last words before this audio.
     pub earlier: &'a str,
     /// The words that this audio is known to begin with.
     pub known: &'a str,
-    /// Someone is waiting, so the encoder's context is cut as short as it can safely be.
-    pub hurried: bool,
+    /// The same utterance has been heard before, so it is known to be speech.
+    pub continues: bool,
+    /// Someone is speaking or waiting, so time counts.
+    pub live: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -146,7 +150,7 @@ pub(crate) struct Heard {
     /// All that the audio holds, the known words included.
     pub text: String,
     pub language: Language,
-    /// From 0 to 1: how unsure the model was of its last token, which is mostly a full stop.
+    /// From 0 to 1: the chance that the sentence goes on, if the text ends as if it did not.
     pub doubt: f32,
 }
 

@@ -1,7 +1,7 @@
 //! Recognition on an OpenAI-compatible server.
 
 use std::fmt;
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::time::Duration;
 
 use reqwest::blocking::Client;
@@ -10,7 +10,7 @@ use reqwest::{StatusCode, Url};
 use serde::Deserialize;
 
 use super::{Heard, Pass, text};
-use crate::{Error, RATE, http};
+use crate::{Error, RATE, audio, http};
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Server {
@@ -59,8 +59,9 @@ impl Remote {
     }
 
     fn request(&self, pass: &Pass, prompt: &str) -> Result<String, Error> {
-        let audio = wav(pass.samples).map_err(|error| self.failed(&format!("was sent no audio ({error})")))?;
-        let file = Part::bytes(audio).file_name("speech.wav").mime_str("audio/wav").expect("a valid media type");
+        let wav = audio::wav_bytes(pass.samples, RATE)
+            .map_err(|error| self.failed(&format!("was sent no audio ({error})")))?;
+        let file = Part::bytes(wav).file_name("speech.wav").mime_str("audio/wav").expect("a valid media type");
         let mut form = Form::new().text("model", self.server.model.clone()).text("response_format", "json");
         if let Some(language) = pass.language {
             form = form.text("language", language.code());
@@ -92,7 +93,7 @@ impl Remote {
 
 const PATH: &str = "/audio/transcriptions";
 const TIMEOUT: Duration = Duration::from_secs(20);
-/// Whisper reads 224 tokens of a prompt, and earlier text needs its share.
+/// Whisper reads 224 tokens of a prompt.
 const HINT_BYTES: usize = 400;
 const REPLY_BYTES: u64 = 256 * 1024;
 
@@ -108,14 +109,4 @@ fn advice(status: StatusCode) -> &'static str {
         400..500 => "Check its url and the model's name",
         _ => "Check its log, or try again",
     }
-}
-
-pub(crate) fn wav(samples: &[f32]) -> hound::Result<Vec<u8>> {
-    let format =
-        hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
-    let mut bytes = Cursor::new(Vec::new());
-    let mut writer = hound::WavWriter::new(&mut bytes, format)?;
-    samples.iter().try_for_each(|sample| writer.write_sample((sample * 32768.0) as i16))?;
-    writer.finalize()?;
-    Ok(bytes.into_inner())
 }

@@ -10,7 +10,7 @@ pub(super) const DOUBTFUL: f32 = 0.25;
 
 /// The transcript without sound captions and stock phrases, with single spaces. Empty if no word is left.
 pub(super) fn spoken_words(transcript: &str, no_speech: f32) -> String {
-    let captionless = without_captions(transcript);
+    let captionless = without_captions(transcript.trim_start_matches(['.', ',', '?', '!']));
     let mut words: Vec<&str> = captionless.split_whitespace().filter(|word| !MARKS.contains(word)).collect();
     // Only a whole closing sentence counts, so a request may still mention subscriptions or say thanks.
     while let Some(start) = sign_off(&words) {
@@ -38,6 +38,11 @@ pub(super) fn recites(transcript: &str, hints: &[String]) -> bool {
     let (heard, hints) = (plain(transcript), Vec::from_iter(hints.iter().take(MOST_HINTS).map(|hint| plain(hint))));
     let is_run = |run: &[String]| run.join(" ") == heard;
     (2..=hints.len().min(heard.split(' ').count())).any(|length| hints.windows(length).any(is_run))
+}
+
+/// Whether the transcript is the sample of prose from the prompt.
+pub(super) fn repeats_style(transcript: &str, language: Language) -> bool {
+    plain(transcript).contains(&plain(lexicon::of(language).style))
 }
 
 /// Whether every word of the transcript is one that the hints suggested.

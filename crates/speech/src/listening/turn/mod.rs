@@ -6,10 +6,11 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::Hearing;
-use super::ending::Manners;
-use super::transcript::{Transcript, Window};
+use super::ending::{LONGEST_HABIT, Manners};
+use super::transcript::Window;
+use super::utterance::Utterance;
 use crate::RATE;
-use crate::detector::{FRAME, Sound, Verdict, samples_in};
+use crate::detector::{FRAME, Sound, Verdict, millis};
 use crate::recognition::{Heard, Pace};
 
 #[derive(Debug)]
@@ -21,6 +22,8 @@ pub(super) struct Turn {
     /// The last frames that no utterance has taken. The detector is always a little late for a word's first sound.
     lead_in: VecDeque<[f32; FRAME]>,
     open: Option<Utterance>,
+    /// The silence since the last word of the last request, while there is no other.
+    since_final: Option<usize>,
     effects: VecDeque<Effect>,
 }
 
@@ -40,16 +43,29 @@ pub(super) enum Effect {
 
 impl Turn {
     pub fn new(manners: Manners, pace: Pace) -> Self {
-        Self { manners, pace, held: false, lead_in: VecDeque::new(), open: None, effects: VecDeque::new() }
+        Self {
+            manners,
+            pace,
+            held: false,
+            lead_in: VecDeque::new(),
+            open: None,
+            since_final: None,
+            effects: VecDeque::new(),
+        }
     }
 
     /// `began` is when the frame's first sample was spoken. It is only copied into events.
     pub fn frame(&mut self, samples: &[f32; FRAME], verdict: Verdict, began: Instant) {
         if self.open.is_none() && verdict.sound == Sound::Voice {
-            self.open = Some(Utterance::new(began));
+            // Going on so soon shows that the last turn was ended too early. This one must not be.
+            let cut_off = self.since_final.take().filter(|&pause| pause < millis(LONGEST_HABIT));
+            self.open = Some(Utterance::new(began, cut_off.unwrap_or(0)));
             self.effects.push_back(Effect::Tell(Hearing::Started { at: began }));
         }
-        let Some(open) = &mut self.open else { return self.set_aside(samples) };
+        let Some(open) = &mut self.open else {
+            self.since_final = self.since_final.map(|silence| silence.saturating_add(FRAME));
+            return self.set_aside(samples);
+        };
         if verdict.sound == Sound::Voice || verdict.sound == Sound::Faint && open.silence < PAUSE_KEPT {
             open.tape.extend(self.lead_in.drain(..).flatten());
             open.add_voice(samples, verdict.level, began);
@@ -133,17 +149,18 @@ impl Turn {
         if open.pass.is_some() || !open.has_paused(self.pace) {
             return;
         }
-        let wait = || samples_in(self.manners.wait_after(&open.transcript.text(), open.transcript.doubt()));
+        let wait = || millis(self.manners.wait_after(&open.transcript.text(), open.transcript.doubt(), open.habit()));
         if open.finishing || !self.held && open.silence >= wait() {
             self.close(at_limit);
         }
     }
 
     fn close(&mut self, at_limit: bool) {
-        let Some(Utterance { transcript, tape, failure, began, ended, recognition, .. }) = self.open.take() else {
+        let Some(Utterance { transcript, tape, failure, silence, began, ended, recognition, .. }) = self.open.take()
+        else {
             return;
         };
-        let text = self.manners.without_closing_word(&transcript.text()).to_owned();
+        let text = self.manners.finished(&transcript.text()).to_owned();
         match (failure, transcript.language()) {
             // Half a request can mean the opposite of the whole, so it is shown but not acted on.
             (Some((_, message)), _) => {
@@ -151,6 +168,7 @@ impl Turn {
                 self.effects.extend([Hearing::Trouble(message + &lost), Hearing::Discarded].map(Effect::Tell));
             }
             (None, Some(language)) if !text.is_empty() => {
+                self.since_final = Some(silence);
                 self.effects.push_back(Effect::Recorded(tape));
                 self.effects.push_back(Effect::Tell(Hearing::Final { text, language, began, ended, recognition }));
                 if at_limit {
@@ -164,82 +182,15 @@ impl Turn {
     }
 }
 
-const LEAD_IN: usize = samples_in(320);
+const LEAD_IN: usize = millis(320);
 /// The rest of a longer pause is left out, since the encoder would be as slow over it as over speech.
-const PAUSE_KEPT: usize = samples_in(256);
-/// Less voice than this is a click.
-const LEAST_VOICE: usize = samples_in(96);
+const PAUSE_KEPT: usize = millis(256);
 /// Speech that resumes sooner than this, and before its first part has been heard, simply continues it.
-const UNDECIDED: usize = samples_in(1000);
-const WORDLESS: usize = samples_in(4000);
-const LONGEST: usize = samples_in(5 * 60 * 1000);
+const UNDECIDED: usize = millis(1000);
+const WORDLESS: usize = millis(4000);
+const LONGEST: usize = millis(5 * 60 * 1000);
 /// How long a gap to cut at is waited for, once the limit is reached.
-const LIMIT_GRACE: usize = samples_in(15_000);
+const LIMIT_GRACE: usize = millis(15_000);
 
-#[derive(Debug)]
-struct Utterance {
-    tape: Vec<f32>,
-    transcript: Transcript,
-    pass: Option<Window>,
-    /// Where the last pass ended, if it failed, and why.
-    failure: Option<(usize, String)>,
-    voice: usize,
-    voice_end: usize,
-    silence: usize,
-    usual_level: f32,
-    /// The last frame was much quieter than those before, as between two words.
-    in_dip: bool,
-    finishing: bool,
-    began: Instant,
-    ended: Instant,
-    recognition: Duration,
-}
-
-impl Utterance {
-    fn new(began: Instant) -> Self {
-        Self {
-            tape: Vec::new(),
-            transcript: Transcript::default(),
-            pass: None,
-            failure: None,
-            voice: 0,
-            voice_end: 0,
-            silence: 0,
-            usual_level: 0.0,
-            in_dip: false,
-            finishing: false,
-            began,
-            ended: began,
-            recognition: Duration::ZERO,
-        }
-    }
-
-    fn add_voice(&mut self, samples: &[f32; FRAME], level: f32, began: Instant) {
-        self.tape.extend(samples);
-        (self.voice, self.voice_end, self.silence) = (self.voice + FRAME, self.tape.len(), 0);
-        self.in_dip = level < self.usual_level * 0.3;
-        self.usual_level += (level - self.usual_level) * 0.1;
-        self.ended = began + Duration::from_secs(FRAME as u64) / RATE;
-    }
-
-    fn has_paused(&self, pace: Pace) -> bool {
-        self.finishing || self.silence >= pace.gap
-    }
-
-    /// The pass that should start now, in place of any that is running.
-    fn next_window(&self, pace: Pace) -> Option<Window> {
-        let settled = self.failure.as_ref().map_or(self.transcript.heard_to(), |(end, _)| *end);
-        let covered = self.pass.as_ref().map_or(settled, |window| window.audio.end);
-        if self.voice < LEAST_VOICE || self.voice_end <= covered {
-            return None;
-        }
-        let window = || self.transcript.window(self.tape.len(), pace.window);
-        if self.has_paused(pace) {
-            // A running pass is left to finish only if it spares the last one a longer window.
-            return Some(window()).filter(|window| self.pass.is_none() || window.audio.len() <= pace.window);
-        }
-        // In a silence it is better to wait for the gap: a pass begun now could hold up the one that counts.
-        let due = if self.in_dip { pace.step } else { pace.step * 4 / 3 };
-        (self.pass.is_none() && self.silence == 0 && self.tape.len() - covered >= due).then(window)
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,257 @@
+//! Scripts are words and pauses: "Rename it and [2000] test it." Each word is 320 ms of samples that hold its number,
+//! so a stand-in for Whisper can read back exactly which words a window holds, and which it cuts through.
+
+use super::*;
+use crate::Language;
+
+const PACE: Pace = Pace { gap: millis(128), step: millis(1400), window: millis(4100) };
+const WORD_LEVELS: [f32; 10] = [0.03, 0.1, 0.2, 0.2, 0.2, 0.15, 0.1, 0.1, 0.05, 0.02];
+const WORD: usize = WORD_LEVELS.len() * FRAME;
+/// A sound that passes for a voice, and has no words.
+const HUM: &str = "~";
+
+struct Scene {
+    turn: Turn,
+    words: Vec<String>,
+    /// In milliseconds, as is `now`.
+    pass_takes: usize,
+    fails: bool,
+    now: usize,
+    last_word: usize,
+    running: Option<(usize, Heard)>,
+    longest_window: usize,
+    /// Each with how long after the last word it came.
+    told: Vec<(Hearing, usize)>,
+}
+
+impl Scene {
+    fn new() -> Self {
+        let turn = Turn::new(Manners { patience: 1.0, closing_word: None, expecting_answer: false }, PACE);
+        let (words, told) = (vec![String::new()], Vec::new());
+        Self {
+            turn,
+            words,
+            told,
+            pass_takes: 320,
+            fails: false,
+            now: 0,
+            last_word: 0,
+            running: None,
+            longest_window: 0,
+        }
+    }
+
+    fn play(&mut self, script: &str) -> &mut Self {
+        for token in script.split_whitespace() {
+            if let Some(pause) = token.strip_prefix('[') {
+                let frames = millis(pause.trim_end_matches(']').parse().unwrap()) / FRAME;
+                (0..frames).for_each(|_| self.frame(0, Verdict { sound: Sound::Other, level: 0.0 }));
+            } else {
+                self.words.push(token.to_owned());
+                for level in WORD_LEVELS {
+                    self.last_word = if token == HUM { self.last_word } else { self.now + 32 };
+                    self.frame(self.words.len() - 1, Verdict { sound: Sound::Voice, level });
+                }
+            }
+        }
+        self
+    }
+
+    fn frame(&mut self, word: usize, verdict: Verdict) {
+        self.now += 32;
+        self.turn.frame(&[word as f32; FRAME], verdict, Instant::now());
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        loop {
+            while let Some(effect) = self.turn.next_effect() {
+                match effect {
+                    Effect::Tell(hearing) => self.told.push((hearing, self.now.saturating_sub(self.last_word))),
+                    Effect::Hear { samples, window } => {
+                        assert!(self.running.is_none(), "two passes at once");
+                        self.longest_window = self.longest_window.max(samples.len());
+                        self.running = Some((self.now + self.pass_takes, self.recognise(&samples, &window)));
+                    }
+                    Effect::Abandon => self.running = None,
+                    Effect::Recorded(_) => {}
+                }
+            }
+            match self.running.take_if(|(due, _)| *due <= self.now || self.turn.is_undecided()) {
+                Some(_) if self.fails => self.turn.failed("the server is down".to_owned()),
+                Some((_, heard)) => self.turn.heard(heard, Duration::ZERO),
+                None => return,
+            }
+        }
+    }
+
+    /// Like Whisper, it takes the known words on trust, and garbles a word that the window's end cuts through.
+    fn recognise(&self, samples: &[f32], window: &Window) -> Heard {
+        let runs = samples.chunk_by(|a, b| a == b).filter(|run| !["", HUM].contains(&&*self.words[run[0] as usize]));
+        let mut runs = runs.peekable();
+        runs.next_if(|run| run.len() < WORD && window.audio.start > 0);
+        let words = runs.map(|run| if run.len() < WORD { "garble." } else { &self.words[run[0] as usize] });
+        let mut words: Vec<&str> = words.collect();
+        let known: Vec<&str> = window.known.split_whitespace().collect();
+        let trusted = known.len().saturating_sub(1).min(words.len());
+        words[..trusted].copy_from_slice(&known[..trusted]);
+        Heard { text: words.join(" "), language: Language::English, doubt: 0.0 }
+    }
+
+    fn finals(&self) -> Vec<&str> {
+        self.told.iter().filter_map(|(hearing, _)| final_text(hearing)).collect()
+    }
+
+    fn wait(&self) -> usize {
+        self.told.iter().rfind(|(hearing, _)| final_text(hearing).is_some()).expect("no turn ended").1
+    }
+
+    /// The events without partial text, by name.
+    fn outline(&self) -> Vec<String> {
+        let name = |hearing| format!("{hearing:?}").split([' ', '(']).next().unwrap().to_owned();
+        self.told.iter().map(|(hearing, _)| name(hearing)).filter(|name| name != "Partial").collect()
+    }
+}
+
+fn final_text(hearing: &Hearing) -> Option<&str> {
+    if let Hearing::Final { text, .. } = hearing { Some(text) } else { None }
+}
+
+fn numbered(count: usize) -> String {
+    Vec::from_iter((1..=count).map(|number| format!("w{number}"))).join(" ") + "."
+}
+
+#[test]
+fn a_long_request_ends_as_promptly_as_a_short_one() {
+    for count in 1..45 {
+        let mut scene = Scene::new();
+        scene.play(&numbered(count)).play("[3000]");
+        assert_eq!(scene.finals(), [numbered(count)]);
+        assert_eq!(scene.wait(), 480, "{count} words");
+        assert!(scene.longest_window <= PACE.window + millis(300), "{count} words");
+    }
+}
+
+#[test]
+fn a_thinking_pause_does_not_end_the_turn() {
+    let mut scene = Scene::new();
+    scene.play("Rename the config loader and [2000] update its tests. [3000]");
+    assert_eq!(scene.finals(), ["Rename the config loader and update its tests."]);
+    assert_eq!(scene.outline(), ["Started", "Final"]);
+}
+
+#[test]
+fn a_sentence_left_hanging_still_arrives() {
+    assert!((2500..3100).contains(&Scene::new().play("Rename the loader and [5000]").wait()));
+}
+
+#[test]
+fn two_requests_stay_two_however_slow_the_passes() {
+    for pass_takes in [0, 320, 5000] {
+        let mut scene = Scene { pass_takes, ..Scene::new() };
+        scene.play("Run the tests. [1500] Push it. [1500]");
+        assert_eq!(scene.finals(), ["Run the tests.", "Push it."]);
+        assert_eq!(scene.outline(), ["Started", "Final", "Started", "Final"]);
+    }
+}
+
+#[test]
+fn an_approval_waits_for_its_tail_and_a_refusal_does_not() {
+    let mut scene = Scene::new();
+    scene.turn.manners.expecting_answer = true;
+    scene.play("Yes. [1000] But not on production. [3000] No. [3000]");
+    assert_eq!(scene.finals(), ["Yes. But not on production.", "No."]);
+    assert!(scene.wait() <= 480);
+}
+
+#[test]
+fn a_speaker_who_was_cut_off_is_given_longer() {
+    let mut scene = Scene::new();
+    scene.play("One. [800] Two. [800] Three. [900] Four. [3000] Five. [3000]");
+    assert_eq!(scene.finals(), ["One.", "Two. Three. Four.", "Five."]);
+    assert_eq!(scene.wait(), 480);
+}
+
+#[test]
+fn dictation_arrives_whole_whatever_the_speed_of_the_machine() {
+    for pass_takes in [0, 320, 2500, 40_000] {
+        let mut scene = Scene { pass_takes, ..Scene::new() };
+        scene.play(&numbered(300)).play("[3000]");
+        assert_eq!(scene.finals(), [numbered(300)], "passes of {pass_takes} ms");
+        assert!(scene.longest_window <= crate::recognition::LONGEST_PASS);
+    }
+}
+
+#[test]
+fn the_limit_is_announced_and_loses_nothing() {
+    let mut scene = Scene::new();
+    for sentence in 0..200 {
+        scene.play(&format!("This is sentence number {sentence}. [200]"));
+    }
+    scene.play("[3000]");
+    assert_eq!(scene.outline(), ["Started", "Final", "Trouble", "Started", "Final"]);
+    assert_eq!(scene.finals().join(" "), scene.words[1..].join(" "));
+}
+
+#[test]
+fn partial_text_grows_while_the_user_speaks() {
+    let mut scene = Scene::new();
+    scene.play(&numbered(20));
+    let partial = |(hearing, _): &(Hearing, usize)| matches!(hearing, Hearing::Partial(text) if text.contains("w12"));
+    assert!(scene.told.iter().any(partial) && scene.finals().is_empty());
+}
+
+#[test]
+fn a_click_is_discarded_without_a_pass() {
+    let mut scene = Scene::new();
+    scene.frame(0, Verdict { sound: Sound::Voice, level: 0.5 });
+    scene.play("[500]");
+    assert_eq!(scene.outline(), ["Started", "Discarded"]);
+    assert_eq!(scene.longest_window, 0);
+}
+
+#[test]
+fn a_wordless_sound_does_not_hold_the_turn_open() {
+    let mut scene = Scene::new();
+    scene.play("Run the tests.").play(&"~ ".repeat(60));
+    assert_eq!(scene.finals(), ["Run the tests."]);
+    assert!(scene.wait() < 8000);
+}
+
+#[test]
+fn while_held_only_release_ends_the_turn() {
+    let mut scene = Scene::new();
+    scene.turn.held = true;
+    scene.play("Run the tests. [60000] Then push and");
+    assert!(scene.finals().is_empty() && scene.longest_window <= PACE.window);
+    scene.turn.finish();
+    scene.settle();
+    assert_eq!(scene.finals(), ["Run the tests. Then push and"]);
+}
+
+#[test]
+fn the_closing_word_ends_the_turn_and_a_pause_does_not() {
+    let mut scene = Scene::new();
+    scene.turn.manners.closing_word = Some("over".to_owned());
+    scene.play("Run the tests. [3000] Then push, over. [1000]");
+    assert_eq!(scene.finals(), ["Run the tests. Then push"]);
+    assert!(scene.wait() <= 480);
+}
+
+#[test]
+fn half_a_request_is_reported_but_not_delivered() {
+    let mut scene = Scene::new();
+    scene.play("Delete the branch unless [600]").fails = true;
+    scene.play("it is merged. [4000]");
+    assert_eq!(scene.outline(), ["Started", "Trouble", "Discarded"]);
+    let trouble = Hearing::Trouble("the server is down. Only this was heard: Delete the branch unless".to_owned());
+    assert!(scene.told.iter().any(|(hearing, _)| *hearing == trouble));
+}
+
+#[test]
+fn a_failure_in_the_middle_is_made_up_for() {
+    let mut scene = Scene { fails: true, ..Scene::new() };
+    scene.play("one two three four five six seven eight").fails = false;
+    scene.play("nine ten. [3000]");
+    assert_eq!(scene.finals(), ["one two three four five six seven eight nine ten."]);
+}

@@ -1,0 +1,106 @@
+//! The utterance that is being spoken: its audio, and which part of it should be heard next.
+
+use std::time::{Duration, Instant};
+
+use super::ending::LONGEST_HABIT;
+use super::transcript::{Transcript, Window};
+use crate::RATE;
+use crate::audio::duration_of;
+use crate::detector::{FRAME, millis};
+use crate::recognition::Pace;
+
+/// Lengths and places are in samples.
+#[derive(Debug)]
+pub(super) struct Utterance {
+    pub tape: Vec<f32>,
+    pub transcript: Transcript,
+    pub pass: Option<Window>,
+    /// Where the last pass ended, if it failed, and why.
+    pub failure: Option<(usize, String)>,
+    voice: usize,
+    voice_end: usize,
+    pub silence: usize,
+    usual_level: f32,
+    longest_pause: usize,
+    /// The end of the last frame that was much quieter than those before, as between two words.
+    dip: usize,
+    /// The last frame was louder than those before, so its syllable is not over.
+    swelling: bool,
+    pub finishing: bool,
+    pub began: Instant,
+    pub ended: Instant,
+    pub recognition: Duration,
+}
+
+impl Utterance {
+    pub fn new(began: Instant, longest_pause: usize) -> Self {
+        Self {
+            tape: Vec::new(),
+            transcript: Transcript::default(),
+            pass: None,
+            failure: None,
+            voice: 0,
+            voice_end: 0,
+            silence: 0,
+            usual_level: 0.0,
+            longest_pause,
+            dip: 0,
+            swelling: false,
+            finishing: false,
+            began,
+            ended: began,
+            recognition: Duration::ZERO,
+        }
+    }
+
+    pub fn add_voice(&mut self, samples: &[f32; FRAME], level: f32, began: Instant) {
+        self.longest_pause = self.longest_pause.max(self.silence);
+        if self.silence > 0 {
+            self.dip = self.tape.len();
+        }
+        self.tape.extend(samples);
+        (self.voice, self.voice_end, self.silence) = (self.voice + FRAME, self.tape.len(), 0);
+        if level < self.usual_level * 0.4 {
+            self.dip = self.tape.len();
+        }
+        self.swelling = level > self.usual_level;
+        self.usual_level += (level - self.usual_level) * 0.1;
+        self.ended = began + duration_of(FRAME, RATE);
+    }
+
+    /// In milliseconds: how long this speaker may pause without being done.
+    pub fn habit(&self) -> usize {
+        if self.tape.len() >= DICTATION { LONGEST_HABIT } else { self.longest_pause / millis(1) }
+    }
+
+    pub fn has_paused(&self, pace: Pace) -> bool {
+        self.finishing || self.silence >= pace.gap
+    }
+
+    /// The pass that should start now, in place of any that is running.
+    pub fn next_window(&self, pace: Pace) -> Option<Window> {
+        let settled = self.failure.as_ref().map_or(self.transcript.heard_to(), |(end, _)| *end);
+        let covered = self.pass.as_ref().map_or(settled, |window| window.audio.end);
+        if self.voice < LEAST_VOICE || self.voice_end <= covered {
+            return None;
+        }
+        if self.has_paused(pace) {
+            // A running pass is left to finish only if it spares the last one a longer window.
+            let window = self.transcript.window(self.tape.len(), pace.window);
+            return (self.pass.is_none() || window.audio.len() <= pace.window).then_some(window);
+        }
+        // The encoder cannot be interrupted, so a pass begun as the voice fades could hold up the one that counts.
+        // One begun as a syllable swells is through its encoder by the time that the next gap is certain.
+        if self.pass.is_some() || self.silence > 0 || !self.swelling {
+            return None;
+        }
+        let end = if self.dip >= covered + pace.step { self.dip } else { self.tape.len() };
+        (self.dip >= covered + pace.step || end >= covered + pace.step * 4 / 3)
+            .then(|| self.transcript.window(end, pace.window))
+    }
+}
+
+/// Less voice than this is a click.
+const LEAST_VOICE: usize = millis(96);
+/// Whoever has talked this long is dictating, and minds being cut off more than waiting.
+const DICTATION: usize = millis(20_000);
