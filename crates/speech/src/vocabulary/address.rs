@@ -67,8 +67,8 @@ pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Opti
         let before = sentence.before(start);
         if is_addressed(sentence, before, start..end) {
             let person = strange && !matches!(before, "to" | "switch" | "switched" | "use" | "get" | "want" | "");
+            let tolerance = if person && !is_torn(&heard, addressees) { PERSON_TOLERANCE } else { TOLERANCE };
             for Addressee { name, reading } in addressees {
-                let tolerance = if person { PERSON_TOLERANCE } else { TOLERANCE };
                 consider(reading, tolerance, &|| name.clone());
             }
         }
@@ -89,6 +89,14 @@ pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Opti
         }
     }
     best
+}
+
+/// Whether two names are about as near as each other. A wrong agent is worse than none, so the match must be close.
+fn is_torn(heard: &Reading, addressees: &[Addressee]) -> bool {
+    let cost = |addressee: &Addressee| Costs::for_script(false).between(&addressee.reading.sounds, &heard.sounds);
+    let mut costs: Vec<f32> = addressees.iter().map(cost).collect();
+    costs.sort_by(f32::total_cmp);
+    matches!(costs[..], [nearest, next, ..] if next - nearest < 0.35)
 }
 
 fn is_opener(word: &str) -> bool {

@@ -15,8 +15,8 @@ const PER_WRONG_SOUND: f32 = 2.2;
 /// What the evidence has to outweigh, when the letters are the name's and when only the sound is near.
 const DOUBT_IF_EXACT: f32 = 2.0;
 const DOUBT_IF_NEAR: f32 = 4.5;
-/// For text that is a known name already, so that nothing which merely sounds like it takes its place.
-const ALREADY_RIGHT: f32 = 6.0;
+/// For text that is a known name already: enough to beat another spelling of it, but not a longer name around it.
+const ALREADY_RIGHT: f32 = 1.8;
 
 /// Words that may be a name.
 pub struct Stretch {
@@ -31,7 +31,8 @@ pub fn of(sentence: &Sentence, stretch: &Stretch, name: &Name, reading: &Reading
     let words = &sentence.words[span.clone()];
     let length = distance::length(&reading.sounds);
     if sentence.text[sentence.bytes(span)] == *name.text {
-        return (signs.joined || signs.odd || name.kind == Kind::Own).then_some(length + ALREADY_RIGHT);
+        let score = PER_SOUND * length + evidence(signs, name) + standing(name) - DOUBT_IF_EXACT + ALREADY_RIGHT;
+        return (signs.joined || signs.odd || name.kind == Kind::Own).then_some(score);
     }
     if !may_be_name(words, stretch, name, reading) {
         return None;

@@ -88,6 +88,12 @@ fn a_name_does_not_swallow_its_neighbours() {
 }
 
 #[test]
+fn a_name_written_right_stays_unless_it_is_part_of_a_longer_one() {
+    Project::with(&[("a.js", "class Axios {}\nclass AxiosError {}\nfunction axios_error() {}")], &[])
+        .check("Wrap it in Axios error class. => Wrap it in AxiosError class.\nDocument the axios_error class.");
+}
+
+#[test]
 fn spoken_commands_are_never_rewritten() {
     let commands = "stop talking, go on, switch to Codex, clear the queue, plan it first, new conversation, back to default, \
         yes for this task, switch to plan mode, skip step two, read the error, what did you hear, do that now, stop listening, \
@@ -128,6 +134,7 @@ fn agents_are_restored_only_where_one_is_addressed() {
          Ask cloud code to review it. => Ask Claude code to review it.
          Eskirmes to review it. => Ask Hermes to review it.
          Tal-Ader to fix the build. => Tell Aider to fix the build.
+         Ask Cater what it would change.
          Switch to Docker.
          Switch to cursor based pagination.
          Switch to cloud storage.
