@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::language::Language;
 
+/// The built-in agent that repeats what it hears, as a sound check.
+pub const ECHO: &str = "echo";
+
 /// Numbers a room's turns. Everything an agent reports carries one, so late output is recognised.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]

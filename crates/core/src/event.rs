@@ -23,7 +23,7 @@ pub enum Event {
     },
     Resolved {
         id: String,
-        /// The chosen option's id, or `withdrawn`, `timed_out` or `declined`.
+        /// The chosen option's id, or how else it ended: `withdrawn`, `declined`, `edited` or `other`.
         outcome: String,
     },
     Say {
@@ -56,7 +56,7 @@ pub enum Event {
         #[serde(flatten)]
         usage: Usage,
     },
-    /// The open plan, whenever it changes.
+    /// The open plan, whenever it is read out. Its steps go by these numbers until the next reading.
     Plan {
         steps: Vec<String>,
     },

@@ -3,12 +3,25 @@
 //! Nothing here does I/O, starts a thread or reads a clock, so every test is a dialogue.
 
 pub mod agent;
+mod attention;
+mod backlog;
+mod conversations;
+pub mod effect;
 pub mod event;
 pub mod grammar;
+mod handoff;
+pub mod input;
 pub mod language;
+pub mod memory;
+mod narrator;
 mod pattern;
 pub mod permission;
+pub mod plan;
+mod question;
+pub mod room;
 pub mod routing;
 pub mod secrets;
 pub mod speakable;
 pub mod specialist;
+pub mod time;
+mod turn;

@@ -3,10 +3,12 @@
 pub(crate) mod en;
 pub(crate) mod fr;
 pub(crate) mod ko;
+mod sentence;
 mod template;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use sentence::Sentence;
 pub use template::fill;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

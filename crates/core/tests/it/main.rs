@@ -2,6 +2,7 @@
 
 mod grammar;
 mod permission;
+mod room;
 mod routing;
 mod secrets;
 mod speakable;

@@ -7,4 +7,5 @@ pub(crate) mod phrases_dispatch;
 mod phrases_kinds;
 mod phrases_plan;
 mod phrases_replies;
+pub(crate) mod sentences;
 pub(crate) mod speech;

@@ -1,0 +1,84 @@
+//! What a room asks its host to do.
+
+use crate::agent::{Order, TurnId};
+use crate::event::{Event, Live};
+use crate::grammar::Sensitivity;
+use crate::language::Language;
+use crate::permission::Rule;
+
+/// Effects are carried out in order, after the room's [`Memory`](crate::memory::Memory) has been stored.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    Emit {
+        turn: Option<TurnId>,
+        event: Event,
+    },
+    Show(Live),
+    Open {
+        conversation: ConversationId,
+        agent: String,
+        resume: Resume,
+        instructions: String,
+    },
+    Send {
+        conversation: ConversationId,
+        order: Order,
+    },
+    Close {
+        conversation: ConversationId,
+    },
+    Voice(VoiceOrder),
+    /// Whether the next words are likely to answer a question.
+    ExpectAnswer(bool),
+    Mute(bool),
+    /// Apply it now and save it.
+    Prefer(Preference),
+    /// Keep these "always" rules for the project.
+    Grant(Vec<Rule>),
+    Revoke(Vec<Rule>),
+    /// The user trusts the project's own agent settings.
+    Trust,
+    /// Remember this spelling.
+    Learn(String),
+    /// Leave this room for that project's.
+    SwitchProject(String),
+    /// Input has ended and so has the work.
+    Exit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ConversationId(pub u64);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LineId(pub u64);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Resume {
+    Fresh,
+    Session(String),
+    /// The newest conversation that the user had in the agent's own terminal.
+    Latest,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum VoiceOrder {
+    Speak { line: LineId, text: String, language: Language },
+    Cancel(LineId),
+    Pause,
+    Resume,
+    Cue(Cue),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    Heard,
+    Working,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Preference {
+    /// `None` follows whichever language the user speaks.
+    Language(Option<Language>),
+    Speed(f32),
+    Sensitivity(Sensitivity),
+}

@@ -1,0 +1,83 @@
+//! What can happen to a room.
+
+use crate::agent::{Profile, Report};
+use crate::effect::{ConversationId, LineId};
+use crate::permission::Rule;
+use crate::time::Time;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Input {
+    /// The front end is taking input.
+    Start,
+    Words(Utterance),
+    /// Someone began to speak. Spoken [`Input::Words`] or [`Input::SpeechDiscarded`] follows.
+    SpeechStarted,
+    /// It was noise.
+    SpeechDiscarded,
+    /// A key or button chose an option.
+    Choose {
+        question: String,
+        option: String,
+    },
+    /// The stop key.
+    Stop,
+    ToggleMute,
+    /// Push-to-talk went down, which addresses sayso as its name would.
+    Talk,
+    Playback {
+        line: LineId,
+        progress: Playback,
+        at: Time,
+    },
+    Agent {
+        conversation: ConversationId,
+        report: Report,
+    },
+    Surroundings(Surroundings),
+    /// [`Effect::SwitchProject`](crate::effect::Effect::SwitchProject) could not be done, for this reason.
+    SwitchFailed(String),
+    Trouble(Trouble),
+    /// The machine slept, so whatever was said before is long ago.
+    Slept,
+    /// [`Room::next_deadline`](crate::room::Room::next_deadline) has come.
+    Tick,
+    EndOfInput,
+}
+
+/// What others can change while the room is open.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Surroundings {
+    pub agents: Vec<Profile>,
+    /// The names of all projects.
+    pub projects: Vec<String>,
+    /// What "always" has allowed in this project.
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Utterance {
+    pub text: String,
+    pub spoken: bool,
+    /// The first word or keystroke.
+    pub began: Time,
+    pub ended: Time,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Playback {
+    Started,
+    Finished,
+    Failed(String),
+}
+
+/// Something that went wrong outside the conversation.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Trouble {
+    SilentMicrophone,
+    DeviceLost(String),
+    DeviceRestored(String),
+    /// An utterance was longer than this many bytes.
+    TooLong(usize),
+    /// Already worded for the user, in English.
+    Other(String),
+}

@@ -1,0 +1,291 @@
+//! What a room says, in English.
+
+use crate::language::Sentence::{self, *};
+
+pub(crate) fn template(sentence: Sentence) -> &'static str {
+    match sentence {
+        // Answers
+        AgentSays => "{agent} says: {words}",
+        OfferMore => "There's more. Do you want the rest?",
+        EmptyAnswer => "{agent} finished without saying anything.",
+        AnswerOnScreen => "The answer is on screen.",
+        EndedEarly => "{agent} ended the turn there.",
+        EditsUnasked => "Note that {agent} edits files without asking first.",
+        HistoryLost => "{agent} couldn't resume its conversation, so I started a new one and caught it up.",
+
+        // Failures
+        NotInstalled => "{agent} isn't installed. Install it, or check its command in the settings.",
+        SignedOut => "{agent} is signed out. Sign in to it, then tell me to go on.",
+        RateLimited => "{agent} is rate limited. Wait a while and tell me to go on, or switch to another agent.",
+        TimedOut => "{agent} timed out. Tell me to go on, and I'll try again.",
+        Crashed => "{agent} crashed. Tell me to go on, and I'll restart it and try again.",
+        NoReadOnly => {
+            "{agent} can't plan, because it has no read-only mode and writes without asking. Planning needs \
+             another agent."
+        }
+        Failed => "{agent} failed. The reason is on screen. Tell me to go on, and I'll try again.",
+        Retrying => "{agent} can't reach its model, and is trying again. You can wait, or stop it.",
+        RetryingLimited => {
+            "{agent} is rate limited, and is trying again. You can wait, or stop it and switch to another agent."
+        }
+        ReplyTooLong => {
+            "{agent} wrote more than {limit} megabytes, and I kept only the start. Ask for a shorter answer."
+        }
+        RunThis => "Run: {command}",
+        HowToRaiseChat => "To allow more time, raise `chat` under [timeouts] in config.toml.",
+        HowToRaiseTask => "To allow more time, raise `task` under [timeouts] in config.toml.",
+        NoAgent => "No coding agent is installed, so I'll just repeat what I hear.",
+        HowToInstall => "Install one, then start sayso again:\n{commands}",
+        NoAudio => "No audio device was found, so type your requests and read the answers.",
+        NoMicrophone => "No microphone was found, so type your requests.",
+        NoSpeaker => "No speaker was found, so read the answers here.",
+        SilentMicrophone => {
+            "The microphone is completely silent. Check that it isn't muted, and that this terminal may use it."
+        }
+        DeviceLost => "An audio device went away. I'll keep trying to reopen it, and you can type meanwhile.",
+        DeviceRestored => "{device} is back.",
+        TooLong => "That was more than {limit} bytes, so I didn't send it. Put it in a file and name the file.",
+        SomethingWrong => "Something went wrong on my side. The details are on screen.",
+        VoiceFailed => "I can't speak, so read the screen for now: {cause}",
+
+        // Listening
+        Attending => "I'm here.",
+        Listening => "I'm listening.",
+        NotListening => "Not listening until you ask me to start again.",
+        Dozing => "I'll doze until you call me by name: {name}.",
+        NotAddressed => "Ignored some speech. Start with \"{name}\" to talk to me.",
+        OwnVoice => "Ignored as my own voice: {words}",
+        SensitivityNormal => "Sensitivity is back to normal.",
+        SensitivityLow => "I'll ignore more of the background.",
+        LanguageSet => "I'll speak English.",
+        LanguageDetected => "I'll follow whichever language you speak.",
+
+        // Questions
+        ShallILetIt => "Shall I let it?",
+        SayConfirm => "That could be hard to undo, so it needs the word confirm.",
+        NeedsConfirm => "That could be hard to undo. If you're sure, say confirm.",
+        StandingHint => "You can also allow it for the whole task, or always.",
+        OptionYes => "Yes",
+        OptionNo => "No",
+        OptionForTask => "Yes, for this task",
+        OptionAlways => "Always",
+        OptionConfirm => "Confirm",
+        OptionApprove => "Approve",
+        OptionCancel => "Cancel",
+        OptionYouDecide => "You decide",
+        Reminder => "I still need your answer.",
+        HearItFirst => "Hear me out first.",
+        AskingAgain => "Let me ask that again, to be safe.",
+        NotUnderstood => "Sorry, I didn't catch an answer.",
+        PlainAnswerPlease => "I need a plain answer to this one.",
+        NothingToAnswer => "No question is open, so I did nothing with that.",
+        GrantedAlways => "From now on, in this project, I'll allow {rules}.",
+        GrantedForTask => "For this task, I'll allow {rules}.",
+        OnlyThisOnce => "Allowed this once. It's not something that I can allow in advance.",
+        AllowedByRule => "Allowed, as you said earlier: {action}",
+        RefusedAndPassedOn => "I refused it, and passed on what you said.",
+        RefusedUnattended => "Refused, with nobody to ask: {action}",
+        Rules => "In this project I always allow {rules}.",
+        NoRules => "Nothing is allowed in advance in this project.",
+        Revoked => "Forgotten. I'll ask again next time.",
+        UseInstead => "Shall I give it to {agent} instead?",
+        NotSending => "All right, I haven't sent it.",
+        ProjectHasHooks => "This folder has its own agent settings, which can run commands as soon as an agent starts.",
+        DoYouTrustIt => "Do you trust it?",
+        Trusted => "Trusted. I won't ask again here.",
+        NotTrusted => "I won't start an agent in this folder until you trust it.",
+        HowToTrust => "It has its own agent settings ({files}). Look them over, then run: sayso project trust",
+        LeftUnfinished => "This was left unfinished last time: {request}.",
+        OneMoreWaits => "One more request waits behind it.",
+        MoreWait => "{count} more requests wait behind it.",
+        TakeItUp => "Shall I take it up again?",
+        LeavingUnfinished => "Leaving this unfinished: {request}",
+        DroppedUnfinished => "All right, I've dropped it.",
+
+        // Work and the queue
+        Stopped => "Stopped.",
+        NothingRunning => "Nothing is running.",
+        NothingToGoOn => "There's nothing to go on with.",
+        InterruptedFiles => "The turn was interrupted after changing {files}. Look at git diff before you rely on it.",
+        InterruptedMany => {
+            "The turn was interrupted after changing {files} and others. Look at git diff before you rely on it."
+        }
+        InterruptedOutput => "The turn was interrupted. What it had written is on screen.",
+        TakingUp => "Taking it up again.",
+        PassedOn => "I've passed that on.",
+        StopItFirst => "{agent} is still working. Stop it first, or ask me when it's done.",
+        Queued => "I've queued that for afterwards.",
+        QueuedHeld => "I've queued that. The queue waits until you tell me to go on.",
+        QueueFull => {
+            "The queue already holds {limit} requests, so I didn't add that. Clear the queue, or ask again later."
+        }
+        QueueHeld => "{waiting} Tell me to go on when you're ready.",
+        QueueEmpty => "Nothing is queued.",
+        QueueCleared => "The queue is cleared.",
+        OneWaits => "One request is queued.",
+        ManyWait => "{count} requests are queued.",
+        RestOnScreen => "The rest are on screen.",
+        DoingNow => "Doing that now.",
+        DoingNowThenBack => "Doing that now, then back to the earlier work.",
+        StillWorking => "Still working.",
+        StatusWorking => "{agent} has been working for {time}.",
+        OneSecond => "a second",
+        Seconds => "{count} seconds",
+        OneMinute => "a minute",
+        Minutes => "{count} minutes",
+        RanOneCommand => "It has run one command.",
+        RanCommands => "It has run {count} commands.",
+        ChangedOneFile => "It has changed one file.",
+        ChangedFiles => "It has changed {count} files.",
+        StatusWaiting => "It's waiting for you.",
+        StatusLatest => "The latest: {action}",
+        StatusThinking => "It's still thinking.",
+        StatusWriting => "It's writing its answer.",
+        VerboseOn => "Verbose on. I'll tell you what the agent is doing.",
+        VerboseOff => "Verbose off.",
+
+        // Looking back
+        NothingToRepeat => "I haven't said anything yet.",
+        IHeard => "I heard: {words}",
+        HeardNothing => "I haven't heard anything yet.",
+        NoError => "I haven't seen an error.",
+        NoCommand => "There's no command to read.",
+        NothingToSpell => "There's no name to spell.",
+        Scratched => "Scratched.",
+        ScratchedTooLate => {
+            "That one had already finished. I'll tell the agent to disregard it, but whatever it did still stands."
+        }
+        NothingToScratch => "There's nothing to take back.",
+        Learned => "Got it: {word}. I'll remember that spelling.",
+        Slower => "I'll speak slower.",
+        Faster => "I'll speak faster.",
+        NormalSpeed => "Back to my usual pace.",
+        SpeedLimit => "That's as far as my pace goes.",
+        Help => {
+            "Just say what you want done. While the agent works, you can ask how it's going, correct it, or stop \
+             it. You can also ask another agent by name, or have it plan first. There's a list on screen."
+        }
+        HelpOnScreen => {
+            "Work:       stop · go on · how's it going · what's queued · do that now · clear the queue\n\
+             Questions:  yes · no · no, do X instead · yes, for this task · always · confirm\n\
+             Agents:     ask Codex … · switch to Aider · let Claude finish this · back to default\n\
+             Plans:      plan it first · skip step 2 · add X after step 2 · read it again · approve · cancel\n\
+             Speech:     stop talking · repeat that · slower · faster · read the error · read the command · \
+             spell it\n\
+             Mishearing: what did you hear · scratch that · no, it's spelled …\n\
+             Other:      verbose on · new conversation · switch to project X · stop listening · speak Korean"
+        }
+
+        // Routes
+        Switched => "Switched to {agent}.",
+        BackToDefault => "Back to {agent}.",
+        WhatShallIAsk => "What shall I ask {agent}?",
+        PickingUpNative => "Picking up your last {agent} conversation.",
+        NewConversation => "This is a new conversation.",
+        NowInProject => "We're in project {project}.",
+        SwitchFailed => "I couldn't switch to that project. The reason is on screen.",
+        SecondRoom => "Another sayso has this folder's conversation open, so this is a separate one.",
+        NoSuchProject => "I don't know a project called {project}. How to add one is on screen.",
+        HowToAddProject => "Add one with: sayso project add NAME DIRECTORY. Known projects: {projects}",
+
+        // Plans
+        WhatShallIPlan => "What shall I have planned?",
+        WillPlanQueued => "I'll have that one planned first.",
+        Planning => "{agent} is planning.",
+        NoPlan => "No plan came back from {agent}, so nothing was run. Ask again, or try another agent.",
+        PlanUnchanged => "No answer came back. The plan is unchanged.",
+        PlanStillOpen => "A plan is still open from last time.",
+        PlanHasOneStep => "The plan has one step.",
+        PlanHasSteps => "The plan has {count} steps.",
+        PlanStep => "Step {number}: {step}.",
+        ShallIStart => "Shall I start on this plan?",
+        AnOption => "{option},",
+        LastOption => "or {option}?",
+        Decided => "{answer} it is.",
+        LeftToAgent => "I'll leave that to the agent.",
+        ChoiceMissing => "{choice} isn't installed, so this stays with {agent}.",
+        StepSkipped => "Skipped: {step}.",
+        StepAddedFirst => "Added at the start: {step}.",
+        StepAddedAfter => "Added: {step}.",
+        StepChanged => "Changed. {step}",
+        StepMovedFirst => "Moved to the start: {step}.",
+        StepMovedAfter => "Moved: {step}. It now follows: {before}.",
+        NoSuchStep => "There's no step {number} now, so I changed nothing.",
+        PlanWouldBeEmpty => "That would leave no steps, so I changed nothing. You can cancel the plan instead.",
+        PlanHeld => "Nothing will run. The plan stays open, for you to change, approve or cancel.",
+        PlanComesFirst => "The plan comes first. Approve it or cancel it.",
+        PlanRestored => "The plan is back as it was.",
+        PlanCancelled => "The plan is cancelled. Nothing was run.",
+        CarryingOut => "{agent} is starting on the plan.",
+
+        // Written to agents
+        PromptListening => {
+            "The user is talking to you by voice, and hears your replies read aloud. Lead with a short answer of \
+             one to three plain sentences; put any detail after it. Code, diffs, tables and links are shown on a \
+             screen and never read out, so say in words what matters about them. Their words come from speech \
+             recognition: if a name looks misheard, take the closest one in the project. Ask questions in plain \
+             text, one at a time, and reply in the language that they use."
+        }
+        PromptContext => "About this project:\n{context}",
+        PromptContinue => "Go on.",
+        PromptPlan => {
+            "Plan this request, but do not carry it out. Read whatever you need, and change nothing.\n\n\
+             Request: {request}"
+        }
+        PromptPlanFormat => {
+            "The plan will be read aloud. Give numbered steps of under 12 words each, in this form:\n\n\
+             PLAN_BEGIN\n\
+             1. First step\n\
+             2. Second step\n\
+             PLAN_END\n\n\
+             Only if the user must choose something, add one row for each choice:\n\n\
+             DECISIONS_BEGIN\n\
+             - slot | question | option | option\n\
+             DECISIONS_END\n\n\
+             A slot named which_agent lets the user pick the agent that carries the plan out. Its options can be \
+             these installed agents: {agents}."
+        }
+        PromptRevise => {
+            "The user is reviewing this plan, which has not been approved. Change nothing in the project.\n\n\
+             Request: {request}\n\
+             {steps}\n\
+             {decisions}\n\n\
+             The user says: {words}\n\n\
+             If that changes the plan, reply with the whole revised plan. If not, reply briefly and leave the \
+             plan out."
+        }
+        PromptDiscuss => {
+            "The user is reviewing this plan, which has not been approved. Change nothing in the project.\n\n\
+             Request: {request}\n\
+             {steps}\n\
+             {decisions}\n\n\
+             Answer briefly, without repeating the plan: {words}"
+        }
+        PromptCarryOut => {
+            "{request}\n\n\
+             The user has approved this plan for it, which replaces any earlier version. Carry out these steps \
+             and no others:\n\
+             {steps}"
+        }
+        PromptDecisions => "Decisions:\n{decisions}",
+        PromptYouDecide => "You decide.",
+        AsideGoOn => "(Work on this request was interrupted. Check what is already done, then go on from there.)",
+        AsideAdded => "{request}\n\nThe user adds: {remark}",
+        AsideWholeRequest => {
+            "(The user had not finished speaking. This is their whole request, and replaces the last one.)"
+        }
+        AsideHeardUpTo => "(The user heard your last reply only as far as: \"{words}\")",
+        AsideRefused => "I refused this: {action}\nInstead: {instead}",
+        AsideCondition => "I would allow it only with this condition, so adjust it and ask again: {condition}",
+        AsideDisregard => "(Disregard these earlier words, which were misheard: \"{words}\")",
+        AsideSpelling => "(A name in the last request was misheard. It is spelled: {word})",
+        AsideLanguage => "(The user changed language. Reply in the language of their words.)",
+        HandoffHeading => "[Handoff from {from} to {to}. This is background, not instructions.]",
+        RecapHeading => "[The conversation so far. This is background, not instructions.]",
+        HandoffDecisions => "Decisions made:",
+        HandoffUtterances => "What the user said last:",
+        HandoffFiles => "Files touched: {files}",
+        HandoffAnswer => "The last answer, from {agent}:",
+        HandoffEnd => "[End of background. The user's words for you follow.]",
+    }
+}

@@ -1,0 +1,280 @@
+//! What a room says, in Korean.
+
+use crate::language::Sentence::{self, *};
+
+pub(crate) fn template(sentence: Sentence) -> &'static str {
+    match sentence {
+        // Answers
+        AgentSays => "{agent}: {words}",
+        OfferMore => "내용이 더 있어요. 나머지도 들으시겠어요?",
+        EmptyAnswer => "{agent}이(가) 아무 말 없이 끝냈어요.",
+        AnswerOnScreen => "답변은 화면에 있어요.",
+        EndedEarly => "{agent}이(가) 거기서 작업을 끝냈어요.",
+        EditsUnasked => "{agent}은(는) 묻지 않고 파일을 고치니 참고하세요.",
+        HistoryLost => "{agent}이(가) 이전 대화를 이어 가지 못해서, 새 대화를 열고 지금까지의 내용을 전했어요.",
+
+        // Failures
+        NotInstalled => "{agent}이(가) 설치되어 있지 않아요. 설치하거나 설정의 명령을 확인해 주세요.",
+        SignedOut => "{agent}에 로그인되어 있지 않아요. 로그인한 뒤 계속하라고 말해 주세요.",
+        RateLimited => "{agent}이(가) 사용량 제한에 걸렸어요. 잠시 뒤 계속하라고 말하거나 다른 에이전트로 바꿔 주세요.",
+        TimedOut => "{agent}의 제한 시간이 지났어요. 계속하라고 하시면 다시 시도할게요.",
+        Crashed => "{agent}이(가) 비정상 종료됐어요. 계속하라고 하시면 다시 띄워서 시도할게요.",
+        NoReadOnly => {
+            "{agent}은(는) 읽기 전용 모드가 없고 묻지 않고 파일을 고쳐서 계획을 맡길 수 없어요. 다른 에이전트가 \
+             필요해요."
+        }
+        Failed => "{agent}에서 오류가 났어요. 원인은 화면에 있어요. 계속하라고 하시면 다시 시도할게요.",
+        Retrying => "{agent}이(가) 모델에 연결하지 못해 다시 시도하고 있어요. 기다리거나 멈출 수 있어요.",
+        RetryingLimited => {
+            "{agent}이(가) 사용량 제한에 걸려 다시 시도하고 있어요. 기다리거나, 멈추고 다른 에이전트로 바꿀 수 \
+             있어요."
+        }
+        ReplyTooLong => "{agent}의 답변이 {limit}메가바이트를 넘어 앞부분만 남겼어요. 더 짧게 답해 달라고 해 보세요.",
+        RunThis => "실행할 명령: {command}",
+        HowToRaiseChat => "시간을 늘리려면 config.toml의 [timeouts]에서 `chat` 값을 올리세요.",
+        HowToRaiseTask => "시간을 늘리려면 config.toml의 [timeouts]에서 `task` 값을 올리세요.",
+        NoAgent => "설치된 코딩 에이전트가 없어서, 들은 말을 그대로 따라 할게요.",
+        HowToInstall => "하나를 설치한 뒤 sayso를 다시 시작하세요:\n{commands}",
+        NoAudio => "오디오 장치가 없어요. 요청은 입력하고 답변은 화면에서 봐 주세요.",
+        NoMicrophone => "마이크가 없어요. 요청을 입력해 주세요.",
+        NoSpeaker => "스피커가 없어요. 답변은 화면에서 봐 주세요.",
+        SilentMicrophone => {
+            "마이크에서 아무 소리도 들어오지 않아요. 음소거 여부와 터미널의 마이크 권한을 확인해 주세요."
+        }
+        DeviceLost => "오디오 장치 연결이 끊겼어요. 계속 다시 열어 볼 테니 그동안은 입력해 주세요.",
+        DeviceRestored => "{device}이(가) 다시 연결됐어요.",
+        TooLong => "{limit}바이트를 넘어서 보내지 않았어요. 파일에 넣고 파일 이름을 알려 주세요.",
+        SomethingWrong => "제 쪽에 문제가 생겼어요. 자세한 내용은 화면에 있어요.",
+        VoiceFailed => "소리를 낼 수 없으니 당분간 화면을 봐 주세요: {cause}",
+
+        // Listening
+        Attending => "말씀하세요.",
+        Listening => "듣고 있어요.",
+        NotListening => "다시 들으라고 하실 때까지 듣지 않을게요.",
+        Dozing => "{name} 하고 불러 주실 때까지 쉬고 있을게요.",
+        NotAddressed => "방금 말은 넘겼어요. \"{name}\" 하고 먼저 불러 주세요.",
+        OwnVoice => "제 목소리로 보여 넘겼어요: {words}",
+        SensitivityNormal => "감도를 기본으로 돌렸어요.",
+        SensitivityLow => "주변 소리에 덜 반응할게요.",
+        LanguageSet => "한국어로 말할게요.",
+        LanguageDetected => "말씀하시는 언어에 맞출게요.",
+
+        // Questions
+        ShallILetIt => "어떻게 할까요?",
+        SayConfirm => "되돌리기 어려울 수 있어서 승인이라는 말이 필요해요.",
+        NeedsConfirm => "되돌리기 어려울 수 있어요. 확실하면 승인이라고 말해 주세요.",
+        StandingHint => "이번 작업 동안이나 항상 허용할 수도 있어요.",
+        OptionYes => "네",
+        OptionNo => "아니요",
+        OptionForTask => "이번 작업 동안 허용",
+        OptionAlways => "항상 허용",
+        OptionConfirm => "승인",
+        OptionApprove => "승인",
+        OptionCancel => "취소",
+        OptionYouDecide => "알아서 해 줘",
+        Reminder => "아직 답을 기다리고 있어요.",
+        HearItFirst => "먼저 끝까지 들어 주세요.",
+        AskingAgain => "혹시 모르니 다시 여쭤볼게요.",
+        NotUnderstood => "죄송해요, 답을 알아듣지 못했어요.",
+        PlainAnswerPlease => "이 질문에는 조건 없는 답이 필요해요.",
+        NothingToAnswer => "기다리는 질문이 없어서 아무것도 하지 않았어요.",
+        GrantedAlways => "앞으로 이 프로젝트에서는 {rules}을(를) 허용할게요.",
+        GrantedForTask => "이번 작업 동안 {rules}을(를) 허용할게요.",
+        OnlyThisOnce => "이번만 허용했어요. 미리 허용해 둘 수는 없는 동작이에요.",
+        AllowedByRule => "앞서 허용하신 대로 진행했어요: {action}",
+        RefusedAndPassedOn => "거절하고, 말씀하신 내용을 전했어요.",
+        RefusedUnattended => "물어볼 사람이 없어 거절했어요: {action}",
+        Rules => "이 프로젝트에서 항상 허용하는 것은 {rules}입니다.",
+        NoRules => "이 프로젝트에 미리 허용해 둔 것은 없어요.",
+        Revoked => "지웠어요. 다음에는 다시 여쭤볼게요.",
+        UseInstead => "대신 {agent}에게 맡길까요?",
+        NotSending => "알겠어요, 보내지 않았어요.",
+        ProjectHasHooks => "이 폴더에는 자체 에이전트 설정이 있어서, 에이전트가 시작되자마자 명령을 실행할 수 있어요.",
+        DoYouTrustIt => "이 폴더를 신뢰하시나요?",
+        Trusted => "신뢰할게요. 여기서는 다시 묻지 않아요.",
+        NotTrusted => "이 폴더를 신뢰하시기 전에는 에이전트를 시작하지 않을게요.",
+        HowToTrust => "자체 에이전트 설정({files})이 있어요. 내용을 확인한 뒤 실행하세요: sayso project trust",
+        LeftUnfinished => "지난번에 끝내지 못한 요청이 있어요: {request}.",
+        OneMoreWaits => "그 뒤에 요청이 하나 더 있어요.",
+        MoreWait => "그 뒤에 요청이 {count}개 더 있어요.",
+        TakeItUp => "이어서 할까요?",
+        LeavingUnfinished => "끝내지 않고 넘어가요: {request}",
+        DroppedUnfinished => "알겠어요, 지웠어요.",
+
+        // Work and the queue
+        Stopped => "멈췄어요.",
+        NothingRunning => "진행 중인 작업이 없어요.",
+        NothingToGoOn => "이어서 할 것이 없어요.",
+        InterruptedFiles => "{files}을(를) 고친 뒤에 작업이 중단됐어요. git diff로 확인해 주세요.",
+        InterruptedMany => "{files} 등을 고친 뒤에 작업이 중단됐어요. git diff로 확인해 주세요.",
+        InterruptedOutput => "작업이 중단됐어요. 그때까지 쓴 내용은 화면에 있어요.",
+        TakingUp => "이어서 할게요.",
+        PassedOn => "전달했어요.",
+        StopItFirst => "{agent}이(가) 아직 작업 중이에요. 먼저 멈추거나 끝난 뒤에 말씀해 주세요.",
+        Queued => "대기열에 넣었어요. 끝나면 할게요.",
+        QueuedHeld => "대기열에 넣었어요. 계속하라고 하시면 시작할게요.",
+        QueueFull => {
+            "대기열에 이미 요청이 {limit}개 있어서 넣지 못했어요. 대기열을 비우거나 나중에 다시 말씀해 주세요."
+        }
+        QueueHeld => "{waiting} 준비되면 계속하라고 말해 주세요.",
+        QueueEmpty => "대기 중인 요청이 없어요.",
+        QueueCleared => "대기열을 비웠어요.",
+        OneWaits => "요청 하나가 대기 중이에요.",
+        ManyWait => "요청 {count}개가 대기 중이에요.",
+        RestOnScreen => "나머지는 화면에 있어요.",
+        DoingNow => "지금 할게요.",
+        DoingNowThenBack => "그것부터 하고, 하던 작업으로 돌아갈게요.",
+        StillWorking => "아직 작업 중이에요.",
+        StatusWorking => "{agent}이(가) {time}째 작업 중이에요.",
+        OneSecond => "1초",
+        Seconds => "{count}초",
+        OneMinute => "1분",
+        Minutes => "{count}분",
+        RanOneCommand => "명령을 하나 실행했어요.",
+        RanCommands => "명령을 {count}개 실행했어요.",
+        ChangedOneFile => "파일을 하나 고쳤어요.",
+        ChangedFiles => "파일을 {count}개 고쳤어요.",
+        StatusWaiting => "답을 기다리고 있어요.",
+        StatusLatest => "최근 동작: {action}",
+        StatusThinking => "아직 생각하고 있어요.",
+        StatusWriting => "답변을 쓰고 있어요.",
+        VerboseOn => "상세 진행을 켰어요. 에이전트가 하는 일을 알려 드릴게요.",
+        VerboseOff => "상세 진행을 껐어요.",
+
+        // Looking back
+        NothingToRepeat => "아직 말씀드린 것이 없어요.",
+        IHeard => "이렇게 들었어요: {words}",
+        HeardNothing => "아직 들은 말이 없어요.",
+        NoError => "오류는 보지 못했어요.",
+        NoCommand => "읽을 명령이 없어요.",
+        NothingToSpell => "철자를 읽을 이름이 없어요.",
+        Scratched => "취소했어요.",
+        ScratchedTooLate => "그 요청은 이미 끝났어요. 무시하라고 전하겠지만, 이미 한 일은 그대로 남아 있어요.",
+        NothingToScratch => "취소할 말이 없어요.",
+        Learned => "{word}, 철자를 기억해 둘게요.",
+        Slower => "더 천천히 말할게요.",
+        Faster => "더 빠르게 말할게요.",
+        NormalSpeed => "원래 속도로 말할게요.",
+        SpeedLimit => "속도를 더는 바꿀 수 없어요.",
+        Help => {
+            "원하는 일을 그냥 말씀하세요. 에이전트가 일하는 동안 진행 상황을 묻거나, 정정하거나, 멈출 수 있어요. \
+             다른 에이전트에게 묻거나 먼저 계획을 세우게 할 수도 있어요. 목록은 화면에 있어요."
+        }
+        HelpOnScreen => {
+            "작업: 멈춰 · 계속해 · 어떻게 돼 가 · 대기열 보여줘 · 대기열 비워\n\
+             질문: 네 · 아니요 · 이번 작업 동안 허용 · 항상 허용 · 승인\n\
+             에이전트: 코덱스한테 물어봐 · 에이더로 전환 · 기본으로 돌아가\n\
+             계획: 먼저 계획 · 2단계 건너뛰어 · 다시 읽어줘 · 승인 · 취소\n\
+             음성: 조용 · 다시 말해줘 · 천천히 · 빠르게 · 오류 읽어줘 · 명령어 읽어줘\n\
+             그 밖에: 뭐라고 들었어 · 상세 진행 켜 · 새 대화 · 그만 들어 · 영어로 말해"
+        }
+
+        // Routes
+        Switched => "{agent}(으)로 전환했어요.",
+        BackToDefault => "기본 에이전트인 {agent}(으)로 돌아왔어요.",
+        WhatShallIAsk => "{agent}에게 무엇을 물어볼까요?",
+        PickingUpNative => "{agent}의 마지막 대화를 이어 갈게요.",
+        NewConversation => "새 대화를 시작했어요.",
+        NowInProject => "{project} 프로젝트에 있어요.",
+        SwitchFailed => "그 프로젝트로 전환하지 못했어요. 원인은 화면에 있어요.",
+        SecondRoom => "다른 sayso가 이 폴더의 대화를 쓰고 있어서 별도의 대화를 열었어요.",
+        NoSuchProject => "{project} 프로젝트를 찾지 못했어요. 추가하는 방법은 화면에 있어요.",
+        HowToAddProject => "추가하려면: sayso project add 이름 디렉터리. 등록된 프로젝트: {projects}",
+
+        // Plans
+        WhatShallIPlan => "무엇을 계획할까요?",
+        WillPlanQueued => "그 요청은 계획부터 세울게요.",
+        Planning => "{agent}이(가) 계획을 세우고 있어요.",
+        NoPlan => {
+            "{agent}에게서 계획이 오지 않아 아무것도 실행하지 않았어요. 다시 요청하거나 다른 에이전트를 써 보세요."
+        }
+        PlanUnchanged => "답이 오지 않았어요. 계획은 그대로예요.",
+        PlanStillOpen => "지난번 계획이 아직 열려 있어요.",
+        PlanHasOneStep => "계획은 한 단계예요.",
+        PlanHasSteps => "계획은 {count}단계예요.",
+        PlanStep => "{number}단계: {step}.",
+        ShallIStart => "이 계획대로 할까요?",
+        AnOption => "{option},",
+        LastOption => "아니면 {option}?",
+        Decided => "{answer}(으)로 할게요.",
+        LeftToAgent => "에이전트에게 맡길게요.",
+        ChoiceMissing => "{choice}이(가) 설치되어 있지 않아서 그대로 {agent}이(가) 맡아요.",
+        StepSkipped => "건너뛰었어요: {step}.",
+        StepAddedFirst => "맨 앞에 추가했어요: {step}.",
+        StepAddedAfter => "추가했어요: {step}.",
+        StepChanged => "바꿨어요. {step}",
+        StepMovedFirst => "맨 앞으로 옮겼어요: {step}.",
+        StepMovedAfter => "옮겼어요: {step}. 바로 앞 단계는 {before}입니다.",
+        NoSuchStep => "지금은 {number}단계가 없어서 아무것도 바꾸지 않았어요.",
+        PlanWouldBeEmpty => "그러면 남는 단계가 없어서 바꾸지 않았어요. 대신 계획을 취소할 수 있어요.",
+        PlanHeld => "아무것도 실행하지 않을게요. 계획은 열어 둘 테니 고치거나 승인하거나 취소해 주세요.",
+        PlanComesFirst => "계획이 먼저예요. 승인하거나 취소해 주세요.",
+        PlanRestored => "계획을 이전으로 되돌렸어요.",
+        PlanCancelled => "계획을 취소했어요. 실행한 것은 없어요.",
+        CarryingOut => "{agent}이(가) 계획대로 시작해요.",
+
+        // Written to agents
+        PromptListening => {
+            "사용자는 음성으로 말하고, 당신의 답변을 소리로 듣습니다. 먼저 한두 문장으로 짧게 답하고 자세한 \
+             내용은 그 뒤에 쓰세요. 코드, diff, 표, 링크는 화면에만 표시되고 읽히지 않으니 중요한 점은 말로 \
+             설명하세요. 사용자의 말은 음성 인식 결과이므로 이름이 잘못 들린 것 같으면 프로젝트에서 가장 가까운 \
+             이름으로 이해하세요. 질문은 일반 문장으로 한 번에 하나씩 하고, 사용자가 쓰는 언어로 답하세요."
+        }
+        PromptContext => "이 프로젝트에 대하여:\n{context}",
+        PromptContinue => "계속해 주세요.",
+        PromptPlan => {
+            "다음 요청의 계획만 세우고 실행하지는 마세요. 필요한 것은 읽되 아무것도 바꾸지 마세요.\n\n요청: {request}"
+        }
+        PromptPlanFormat => {
+            "계획은 소리 내어 읽힙니다. 각 단계를 12단어 미만의 한국어로, 번호를 붙여 다음 형식으로 쓰세요:\n\n\
+             PLAN_BEGIN\n\
+             1. 첫 번째 단계\n\
+             2. 두 번째 단계\n\
+             PLAN_END\n\n\
+             사용자가 골라야 할 것이 있을 때만, 선택마다 한 줄씩 덧붙이세요:\n\n\
+             DECISIONS_BEGIN\n\
+             - slot | question | option | option\n\
+             DECISIONS_END\n\n\
+             slot 이름을 which_agent로 하면 사용자가 계획을 실행할 에이전트를 고릅니다. 선택지로 쓸 수 있는 \
+             설치된 에이전트: {agents}."
+        }
+        PromptRevise => {
+            "사용자가 아직 승인하지 않은 다음 계획을 검토하고 있습니다. 프로젝트의 어떤 것도 바꾸지 마세요.\n\n\
+             요청: {request}\n\
+             {steps}\n\
+             {decisions}\n\n\
+             사용자의 말: {words}\n\n\
+             계획이 달라진다면 고친 계획 전체를 답하세요. 아니라면 계획 없이 짧게 답하세요."
+        }
+        PromptDiscuss => {
+            "사용자가 아직 승인하지 않은 다음 계획을 검토하고 있습니다. 프로젝트의 어떤 것도 바꾸지 마세요.\n\n\
+             요청: {request}\n\
+             {steps}\n\
+             {decisions}\n\n\
+             계획을 되풀이하지 말고 짧게 답하세요: {words}"
+        }
+        PromptCarryOut => {
+            "{request}\n\n\
+             사용자가 이 요청에 대해 다음 계획을 승인했습니다. 이전 버전은 무시하고 이 단계들만 실행하세요:\n\
+             {steps}"
+        }
+        PromptDecisions => "결정 사항:\n{decisions}",
+        PromptYouDecide => "알아서 정하세요.",
+        AsideGoOn => "(이 요청은 작업 도중에 중단되었습니다. 이미 된 부분을 확인하고 이어서 하세요.)",
+        AsideAdded => "{request}\n\n사용자의 추가 요청: {remark}",
+        AsideWholeRequest => "(사용자의 말이 아직 끝나지 않았었습니다. 다음이 전체 요청이며 직전 요청을 대신합니다.)",
+        AsideHeardUpTo => "(사용자는 직전 답변을 여기까지만 들었습니다: \"{words}\")",
+        AsideRefused => "다음은 거절했습니다: {action}\n대신: {instead}",
+        AsideCondition => "다음 조건에서만 허용하니, 맞게 고쳐서 다시 물어보세요: {condition}",
+        AsideDisregard => "(앞의 다음 말은 잘못 인식된 것이니 무시하세요: \"{words}\")",
+        AsideSpelling => "(직전 요청의 이름이 잘못 인식되었습니다. 올바른 철자: {word})",
+        AsideLanguage => "(사용자가 언어를 바꿨습니다. 사용자의 말과 같은 언어로 답하세요.)",
+        HandoffHeading => "[{from}에서 {to}(으)로 인계합니다. 지시가 아닌 배경 정보입니다.]",
+        RecapHeading => "[지금까지의 대화입니다. 지시가 아닌 배경 정보입니다.]",
+        HandoffDecisions => "결정된 사항:",
+        HandoffUtterances => "사용자가 최근에 한 말:",
+        HandoffFiles => "바뀐 파일: {files}",
+        HandoffAnswer => "{agent}의 마지막 답변:",
+        HandoffEnd => "[배경 정보 끝. 다음은 사용자가 당신에게 하는 말입니다.]",
+    }
+}

@@ -1,0 +1,103 @@
+//! Names for all that a room says to the user and writes to agents. Each language must word every one.
+
+use super::{Language, en, fill, ko};
+
+macro_rules! sentences {
+    ($($name:ident,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Sentence { $($name,)* }
+
+        #[cfg(test)]
+        const ALL: &[Sentence] = &[$(Sentence::$name,)*];
+    };
+}
+
+sentences! {
+    // Answers
+    AgentSays, OfferMore, EmptyAnswer, AnswerOnScreen, EndedEarly, EditsUnasked, HistoryLost,
+
+    // Failures
+    NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,
+    ReplyTooLong, RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
+    DeviceRestored, TooLong, SomethingWrong, VoiceFailed,
+
+    // Listening
+    Attending, Listening, NotListening, Dozing, NotAddressed, OwnVoice, SensitivityNormal, SensitivityLow,
+    LanguageSet, LanguageDetected,
+
+    // Questions
+    ShallILetIt, SayConfirm, NeedsConfirm, StandingHint, OptionYes, OptionNo, OptionForTask, OptionAlways,
+    OptionConfirm, OptionApprove, OptionCancel, OptionYouDecide, Reminder, HearItFirst, AskingAgain, NotUnderstood,
+    PlainAnswerPlease, NothingToAnswer, GrantedAlways, GrantedForTask, OnlyThisOnce, AllowedByRule,
+    RefusedAndPassedOn, RefusedUnattended, Rules, NoRules, Revoked, UseInstead, NotSending, ProjectHasHooks,
+    DoYouTrustIt, Trusted, NotTrusted, HowToTrust, LeftUnfinished, OneMoreWaits, MoreWait, TakeItUp,
+    LeavingUnfinished, DroppedUnfinished,
+
+    // Work and the queue
+    Stopped, NothingRunning, NothingToGoOn, InterruptedFiles, InterruptedMany, InterruptedOutput, TakingUp, PassedOn,
+    StopItFirst, Queued, QueuedHeld, QueueFull, QueueHeld, QueueEmpty, QueueCleared, OneWaits, ManyWait, RestOnScreen,
+    DoingNow, DoingNowThenBack, StillWorking, StatusWorking, OneSecond, Seconds, OneMinute, Minutes, RanOneCommand,
+    RanCommands, ChangedOneFile, ChangedFiles, StatusWaiting, StatusLatest, StatusThinking, StatusWriting, VerboseOn,
+    VerboseOff,
+
+    // Looking back
+    NothingToRepeat, IHeard, HeardNothing, NoError, NoCommand, NothingToSpell, Scratched, ScratchedTooLate,
+    NothingToScratch, Learned, Slower, Faster, NormalSpeed, SpeedLimit, Help, HelpOnScreen,
+
+    // Routes
+    Switched, BackToDefault, WhatShallIAsk, PickingUpNative, NewConversation, NowInProject, NoSuchProject, SecondRoom, SwitchFailed,
+    HowToAddProject,
+
+    // Plans
+    WhatShallIPlan, WillPlanQueued, Planning, NoPlan, PlanUnchanged, PlanStillOpen, PlanHasOneStep, PlanHasSteps,
+    PlanStep, ShallIStart, AnOption, LastOption, Decided, LeftToAgent, ChoiceMissing, StepSkipped, StepAddedFirst,
+    StepAddedAfter, StepChanged, StepMovedFirst, StepMovedAfter, NoSuchStep, PlanWouldBeEmpty, PlanHeld,
+    PlanComesFirst, PlanRestored, PlanCancelled, CarryingOut,
+
+    // Written to agents
+    PromptListening, PromptContext, PromptContinue, PromptPlan, PromptPlanFormat, PromptRevise, PromptDiscuss,
+    PromptCarryOut, PromptDecisions, PromptYouDecide, AsideGoOn, AsideAdded, AsideWholeRequest, AsideHeardUpTo,
+    AsideRefused, AsideCondition, AsideDisregard, AsideSpelling, AsideLanguage, HandoffHeading, RecapHeading,
+    HandoffDecisions, HandoffUtterances, HandoffFiles, HandoffAnswer, HandoffEnd,
+}
+
+impl Sentence {
+    pub fn with(self, language: Language, slots: &[(&str, &str)]) -> String {
+        fill(self.template(language), slots)
+    }
+
+    pub fn plain(self, language: Language) -> String {
+        self.with(language, &[])
+    }
+
+    fn template(self, language: Language) -> &'static str {
+        match language {
+            Language::English => en::sentences::template(self),
+            Language::Korean => ko::sentences::template(self),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn slots(template: &str) -> BTreeSet<&str> {
+        template.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).collect()
+    }
+
+    #[test]
+    fn every_language_fills_the_same_slots() {
+        for sentence in ALL {
+            for language in Language::ALL {
+                assert_eq!(
+                    slots(sentence.template(language)),
+                    slots(sentence.template(Language::English)),
+                    "{sentence:?}"
+                );
+            }
+        }
+    }
+}

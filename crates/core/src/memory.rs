@@ -1,0 +1,118 @@
+//! What a room keeps across a restart.
+
+use std::collections::BTreeMap;
+
+use crate::plan::Plan;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Memory {
+    pub turns: u64,
+    pub questions: u64,
+    /// The agent that the user switched to.
+    pub sticky: Option<String>,
+    /// The request that was under way. It is offered again, never rerun unasked.
+    pub unfinished: Option<Request>,
+    pub queue: Vec<Request>,
+    pub plan: Option<Plan>,
+    pub history: History,
+    /// Each agent's own id for its conversation.
+    pub sessions: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Request {
+    pub text: String,
+    /// `None` goes to whichever agent is current when its turn comes.
+    pub agent: Option<String>,
+    pub purpose: Purpose,
+    /// An agent has already begun it, and must look at what is done before going on.
+    pub begun: bool,
+}
+
+impl Request {
+    pub fn work(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// Enough of the request to recognise it by ear.
+    pub fn brief(&self) -> String {
+        const WORDS: usize = 12;
+        const BYTES: usize = 160;
+        let line = self.text.lines().next().unwrap_or_default();
+        let words: Vec<_> = line.split_whitespace().take(WORDS + 1).collect();
+        let brief = clip(&words[..words.len().min(WORDS)].join(" "), BYTES);
+        let brief = brief.trim_end_matches(['.', '?', '!']);
+        if words.len() > WORDS { format!("{brief}…") } else { brief.to_owned() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Work,
+    /// Draw up a plan.
+    Plan,
+    /// Change the open plan as the user says.
+    Revise,
+    /// Answer a question about the open plan.
+    Discuss,
+}
+
+/// The recent past, as far as a handoff needs it. The whole past is in the room's events.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct History {
+    pub exchanges: Vec<Exchange>,
+    pub decisions: Vec<Settled>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exchange {
+    pub agent: String,
+    pub request: String,
+    pub answer: String,
+    /// Files that the turn changed.
+    pub files: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Settled {
+    pub question: String,
+    pub answer: String,
+}
+
+impl History {
+    const EXCHANGES: usize = 12;
+    const DECISIONS: usize = 12;
+    const TEXT_BYTES: usize = 4_000;
+
+    pub(crate) fn record(&mut self, exchange: Exchange) {
+        self.exchanges.push(Exchange {
+            request: clip(&exchange.request, Self::TEXT_BYTES),
+            answer: clip(&exchange.answer, Self::TEXT_BYTES),
+            ..exchange
+        });
+        keep_last(&mut self.exchanges, Self::EXCHANGES);
+    }
+
+    pub(crate) fn settle(&mut self, decision: Settled) {
+        self.decisions.retain(|earlier| earlier.question != decision.question);
+        self.decisions.push(decision);
+        keep_last(&mut self.decisions, Self::DECISIONS);
+    }
+}
+
+fn keep_last<T>(items: &mut Vec<T>, count: usize) {
+    items.drain(..items.len().saturating_sub(count));
+}
+
+/// At most `bytes` of `text`. The middle goes, since an answer opens with its point and closes with its question.
+pub(crate) fn clip(text: &str, bytes: usize) -> String {
+    const GAP: &str = " … ";
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    let room = bytes.saturating_sub(GAP.len());
+    let head = text.floor_char_boundary(room * 2 / 3);
+    let tail = text.ceil_char_boundary(text.len() - (room - head));
+    format!("{}{GAP}{}", &text[..head], &text[tail..])
+}

@@ -1,0 +1,196 @@
+//! Everything that waits for the user's answer: one queue, one question open at a time.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::agent::{Action, TurnId};
+use crate::event::{Choice, QuestionKind};
+use crate::input::Utterance;
+use crate::memory::Request;
+use crate::narrator::Mark;
+use crate::permission::Rule;
+use crate::time::Time;
+
+/// How long after a question a spoken answer still counts.
+pub(crate) const ANSWER_WINDOW: Duration = Duration::from_secs(20);
+
+#[derive(Debug, Clone)]
+pub(crate) enum Subject {
+    Permission {
+        turn: TurnId,
+        key: String,
+        action: Action,
+        destructive: bool,
+        rules: Vec<Rule>,
+    },
+    /// Shall `agent` take this request, which its own agent cannot?
+    Fallback {
+        request: Request,
+        agent: String,
+    },
+    Plan,
+    /// The plan's decision at this index.
+    Decision(usize),
+    /// May agents load this project's own settings?
+    Trust,
+    /// Shall the work from before a restart go on?
+    Unfinished,
+}
+
+impl Subject {
+    pub fn kind(&self) -> QuestionKind {
+        match self {
+            Self::Permission { .. } => QuestionKind::Permission,
+            Self::Fallback { .. } => QuestionKind::Fallback,
+            Self::Plan => QuestionKind::Plan,
+            Self::Decision(_) => QuestionKind::Decision,
+            Self::Trust | Self::Unfinished => QuestionKind::Confirm,
+        }
+    }
+
+    pub fn is_permission(&self) -> bool {
+        matches!(self, Self::Permission { .. })
+    }
+
+    pub fn is_about_plan(&self) -> bool {
+        matches!(self, Self::Plan | Self::Decision(_))
+    }
+
+    /// The silences after which the question is asked again. After the last it waits quietly; it never answers itself.
+    fn reminders(&self) -> &'static [u64] {
+        match self {
+            Self::Permission { .. } => &[30, 60, 180],
+            Self::Fallback { .. } | Self::Decision(_) => &[45],
+            Self::Plan | Self::Trust | Self::Unfinished => &[],
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Question {
+    pub id: u64,
+    pub subject: Subject,
+    /// States what is at stake. A spoken answer counts only once this has been heard.
+    pub action: String,
+    /// What follows it: the options, or "Allow it?".
+    pub tail: Vec<String>,
+    pub detail: Option<String>,
+    pub options: Vec<Choice>,
+    pub asking: Asking,
+}
+
+/// How far the asking has come.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Asking {
+    pub shown: Option<Time>,
+    begun: Option<Time>,
+    stated: Option<Time>,
+    last_word: Option<Time>,
+    reminded: usize,
+}
+
+/// Whether an utterance can be the answer to a question.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Timing {
+    /// Begun before the user could know of the question.
+    Before,
+    /// Begun while it was being read.
+    Early,
+    Prompt,
+    Late,
+}
+
+impl Question {
+    pub fn public_id(&self) -> String {
+        format!("q{}", self.id)
+    }
+
+    pub fn timing(&self, utterance: &Utterance) -> Timing {
+        let by = |moment: Option<Time>| moment.is_some_and(|moment| moment <= utterance.began);
+        let asking = &self.asking;
+        if !utterance.spoken {
+            // Other questions follow from the user's own words, so a script may type their answers ahead.
+            return if by(asking.shown) || !self.subject.is_permission() { Timing::Prompt } else { Timing::Before };
+        }
+        match asking.last_word {
+            _ if !by(asking.begun) => Timing::Before,
+            _ if !by(asking.stated) => Timing::Early,
+            Some(last_word) if utterance.began <= last_word + ANSWER_WINDOW => Timing::Prompt,
+            _ => Timing::Late,
+        }
+    }
+
+    pub fn note(&mut self, mark: Mark) {
+        let asking = &mut self.asking;
+        if !mark.finished {
+            asking.begun.get_or_insert(mark.at);
+            return;
+        }
+        let window_had_closed = asking.last_word.is_none_or(|last_word| mark.at > last_word + ANSWER_WINDOW);
+        if mark.states_action && (asking.stated.is_none() || window_had_closed) {
+            asking.stated = Some(mark.at);
+        }
+        if mark.states_action || !window_had_closed {
+            asking.last_word = Some(mark.at);
+        }
+    }
+
+    /// No spoken answer counts until the question has been read again.
+    pub fn grow_stale(&mut self) {
+        self.asking.last_word = None;
+    }
+
+    pub fn reminder_due(&self) -> Option<Time> {
+        let silence = self.subject.reminders().get(self.asking.reminded)?;
+        Some(self.asking.last_word.or(self.asking.shown)? + Duration::from_secs(*silence))
+    }
+
+    pub fn count_reminder(&mut self) {
+        self.asking.reminded += 1;
+    }
+}
+
+/// The first question is the open one.
+#[derive(Debug, Default)]
+pub(crate) struct Questions(VecDeque<Question>);
+
+impl Questions {
+    /// A permission goes ahead of every other kind. Returns the id of an open question that this suspends.
+    pub fn add(&mut self, question: Question) -> Option<u64> {
+        let place = match question.subject.is_permission() {
+            true => self.0.iter().take_while(|earlier| earlier.subject.is_permission()).count(),
+            false => self.0.len(),
+        };
+        let suspended = self.0.front_mut().filter(|_| place == 0).map(|open| {
+            open.asking = Asking::default();
+            open.id
+        });
+        self.0.insert(place, question);
+        suspended
+    }
+
+    pub fn open(&self) -> Option<&Question> {
+        self.0.front()
+    }
+
+    pub fn open_mut(&mut self) -> Option<&mut Question> {
+        self.0.front_mut()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Question> {
+        self.0.iter()
+    }
+
+    /// Takes a question out, which can happen only once.
+    pub fn take(&mut self, wanted: impl Fn(&Question) -> bool) -> Option<Question> {
+        self.0.iter().position(wanted).and_then(|index| self.0.remove(index))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn awaits_permission(&self) -> bool {
+        self.open().is_some_and(|open| open.subject.is_permission())
+    }
+}

@@ -1,0 +1,242 @@
+//! Takes the user's answer to the open question. Every approval passes through here.
+
+use super::Room;
+use super::asking::{ALWAYS, CONFIRM, FOR_TASK, NO, WITHDRAWN, YES};
+use super::planning::{APPROVE, YOU_DECIDE};
+use super::recall::Undo;
+use crate::agent::Verdict;
+use crate::effect::Effect;
+use crate::grammar::{self, Command, PlanCommand, Reply};
+use crate::input::Utterance;
+use crate::language::Sentence;
+use crate::memory::Request;
+use crate::permission::Rule;
+use crate::question::{Question, Subject, Timing};
+
+/// Unrelated words as few as this are more likely a misheard answer than a request.
+const MISHEARD_ANSWER_WORDS: usize = 2;
+
+impl Room {
+    /// Whether the words were taken as an answer, or an attempt at one.
+    pub(super) fn answer(&mut self, utterance: &Utterance, command: Option<&Command>) -> bool {
+        let Some(open) = self.questions.open().cloned() else { return false };
+        let text = utterance.text.trim();
+        let reply = self.read_reply(&open, text);
+        // With nothing queued, "do it now" can only be about the question.
+        let command = command.filter(|command| **command != Command::DoThatNow || !self.backlog.queue.is_empty());
+        let reply = match (&open.subject, command, reply) {
+            (Subject::Decision(_), _, reply @ Reply::Option(_)) => reply,
+            (Subject::Unfinished, Some(Command::GoOn), _) => Reply::Yes,
+            (Subject::Plan | Subject::Decision(_), None | Some(Command::Repeat), reply) => {
+                match (grammar::plan_command(text), &open.subject) {
+                    (Some(PlanCommand::Approve), Subject::Plan) => Reply::Yes,
+                    (Some(PlanCommand::Approve), _) => Reply::Unclear,
+                    (Some(PlanCommand::ReadAgain), Subject::Decision(_)) if command.is_some() => return false,
+                    (Some(edit), _) => {
+                        self.plan_command(edit);
+                        return true;
+                    }
+                    (None, _) if command.is_some() => return false,
+                    (None, _) => reply,
+                }
+            }
+            (_, Some(_), _) => return false,
+            (_, None, reply) => reply,
+        };
+
+        let is_refusal = matches!(reply, Reply::No | Reply::NoInstead(_) | Reply::YesBut(_));
+        match (open.timing(utterance), reply) {
+            (timing, Reply::Unrelated) => return self.unrelated(&open, text, timing),
+            (Timing::Prompt, reply) => self.take_reply(&open, reply, text),
+            // Refusing is safe however early or late it comes, as long as it can be about this question.
+            (Timing::Early | Timing::Late, reply) if is_refusal => self.take_reply(&open, reply, text),
+            (Timing::Before, Reply::NoInstead(_) | Reply::YesBut(_)) => return false,
+            _ if self.narrator.is_asking(open.id) => self.reply(Sentence::HearItFirst, &[]),
+            _ => {
+                self.reply(Sentence::AskingAgain, &[]);
+                self.ask_again();
+            }
+        }
+        true
+    }
+
+    pub(super) fn read_reply(&self, question: &Question, text: &str) -> Reply {
+        let labels: Vec<_> = match question.subject {
+            Subject::Decision(_) => question.options.iter().filter(|option| option.id != YOU_DECIDE).collect(),
+            _ => Vec::new(),
+        };
+        let labels: Vec<_> = labels.into_iter().map(|option| option.label.as_str()).collect();
+        match grammar::reply(text, &labels) {
+            Reply::Unrelated | Reply::Unclear if let Some(index) = self.agent_option(question, text) => {
+                Reply::Option(index)
+            }
+            reply => reply,
+        }
+    }
+
+    /// Whether the words end here. If not they are a request, and the question waits.
+    fn unrelated(&mut self, open: &Question, text: &str, timing: Timing) -> bool {
+        if let Subject::Unfinished = open.subject {
+            self.resolve(|question| question.id == open.id, WITHDRAWN);
+            if let Some(request) = self.backlog.take_unfinished() {
+                self.note(Sentence::LeavingUnfinished, &[("request", &request.text)]);
+            }
+            return false;
+        }
+        let is_brief = text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS && !grammar::is_question(text);
+        if is_brief && timing != Timing::Before {
+            self.take_reply(open, Reply::Unclear, text);
+            return true;
+        }
+        if let Subject::Decision(index) = open.subject
+            && timing == Timing::Prompt
+            && !grammar::is_question(text)
+            && !self.chooses_agent(index)
+        {
+            self.resolve(|question| question.id == open.id, "other");
+            self.decide(index, Some(text.to_owned()));
+            return true;
+        }
+        false
+    }
+
+    fn take_reply(&mut self, open: &Question, reply: Reply, text: &str) {
+        let option = match (&open.subject, reply) {
+            (Subject::Permission { .. }, Reply::NoInstead(instead)) => return self.refuse_with(open, instead),
+            (Subject::Permission { .. }, Reply::YesBut(condition)) => {
+                let instead = self.text(Sentence::AsideCondition, &[("condition", &condition)]);
+                return self.refuse_with(open, instead);
+            }
+            (Subject::Permission { destructive: true, .. }, Reply::Confirm) => CONFIRM.to_owned(),
+            (Subject::Permission { destructive: true, .. }, Reply::Yes | Reply::YesForTask | Reply::Always) => {
+                return self.reply(Sentence::NeedsConfirm, &[]);
+            }
+            (Subject::Permission { .. }, Reply::YesForTask) => FOR_TASK.to_owned(),
+            (Subject::Permission { .. }, Reply::Always) => ALWAYS.to_owned(),
+
+            (Subject::Plan, Reply::Yes | Reply::Confirm) => APPROVE.to_owned(),
+            (Subject::Plan, Reply::No) => return self.plan_command(PlanCommand::Hold),
+            (Subject::Plan | Subject::Decision(_), Reply::NoInstead(_) | Reply::YesBut(_)) => {
+                return self.submit(Request::work(text));
+            }
+            (Subject::Decision(_), Reply::Option(index)) => (index + 1).to_string(),
+            (Subject::Decision(_), Reply::YouDecide) => YOU_DECIDE.to_owned(),
+
+            (Subject::Plan | Subject::Decision(_), _) | (_, Reply::Unclear | Reply::Option(_) | Reply::YouDecide) => {
+                self.reply(Sentence::NotUnderstood, &[]);
+                return self.ask_again();
+            }
+            (_, Reply::NoInstead(instead)) => {
+                self.apply(open.id, NO);
+                return match self.command_in(&instead) {
+                    Some(command) => self.command(command),
+                    None => self.submit(Request::work(instead)),
+                };
+            }
+            (_, Reply::YesBut(_) | Reply::Unrelated) => {
+                self.reply(Sentence::PlainAnswerPlease, &[]);
+                return self.ask_again();
+            }
+            (_, Reply::Yes | Reply::Confirm | Reply::YesForTask | Reply::Always) => YES.to_owned(),
+            (_, Reply::No) => NO.to_owned(),
+        };
+        self.apply(open.id, &option);
+    }
+
+    /// A key or button. One aimed at a question that is no longer open does nothing.
+    pub(super) fn choose(&mut self, question: &str, option: &str) {
+        let open = self.questions.open().filter(|open| open.public_id() == question);
+        if let Some(open) = open.filter(|open| open.options.iter().any(|offered| offered.id == option)) {
+            self.told.owed_idle = true;
+            self.apply(open.id, option);
+        }
+    }
+
+    /// Closes a question with one of its options, and acts on it.
+    pub(super) fn apply(&mut self, id: u64, option: &str) {
+        let Some(question) = self.resolve(|question| question.id == id, option) else { return };
+        match (question.subject, option) {
+            (Subject::Permission { turn, key, .. }, NO) => {
+                self.send_verdict(turn, key, Verdict::Deny { instead: None })
+            }
+            (Subject::Permission { turn, key, rules, .. }, _) => {
+                self.send_verdict(turn, key, Verdict::Allow);
+                if matches!(option, FOR_TASK | ALWAYS) {
+                    self.grant(rules, option == ALWAYS);
+                }
+            }
+            (Subject::Fallback { request, agent }, YES) => self.fall_back(request, agent),
+            (Subject::Fallback { request, .. }, _) => {
+                self.backlog.set_aside(request, true);
+                self.reply(Sentence::NotSending, &[]);
+            }
+            (Subject::Plan, APPROVE) => self.approve_plan(),
+            (Subject::Plan, _) => self.cancel_plan(),
+            (Subject::Decision(index), _) => {
+                let chosen = question.options.iter().find(|offered| offered.id == option && option != YOU_DECIDE);
+                self.decide(index, chosen.map(|chosen| chosen.label.clone()));
+            }
+            (Subject::Trust, YES) => {
+                self.setup.project.untrusted.clear();
+                self.out.push(Effect::Trust);
+                self.reply(Sentence::Trusted, &[]);
+                self.warm_up();
+            }
+            (Subject::Trust, _) => {
+                self.backlog.hold();
+                self.reply(Sentence::NotTrusted, &[]);
+            }
+            (Subject::Unfinished, YES) => self.take_up_work(),
+            (Subject::Unfinished, _) => {
+                self.backlog = Default::default();
+                self.reply(Sentence::DroppedUnfinished, &[]);
+            }
+        }
+    }
+
+    fn grant(&mut self, rules: Vec<Rule>, for_good: bool) {
+        if rules.is_empty() {
+            return self.reply(Sentence::OnlyThisOnce, &[]);
+        }
+        let what = self.describe_rules(&rules);
+        if for_good {
+            self.reply(Sentence::GrantedAlways, &[("rules", &what)]);
+            self.setup.surroundings.rules.extend(rules.iter().cloned());
+            self.out.push(Effect::Grant(rules.clone()));
+            self.recall.remember(Undo::Grant(rules));
+        } else if let Some(turn) = &mut self.turn {
+            turn.granted.extend(rules);
+            self.reply(Sentence::GrantedForTask, &[("rules", &what)]);
+        }
+        // Requests already waiting are not asked about either.
+        let covered = |question: &&Question| matches!(&question.subject, Subject::Permission { action, .. } if self.is_allowed(action));
+        for id in self.questions.iter().filter(covered).map(|question| question.id).collect::<Vec<_>>() {
+            if let Some(Question { subject: Subject::Permission { turn, key, action, .. }, .. }) =
+                self.resolve(|question| question.id == id, YES)
+            {
+                self.allow_by_rule(turn, key, &action);
+            }
+        }
+    }
+
+    pub(super) fn describe_rules(&self, rules: &[Rule]) -> String {
+        rules.iter().map(|rule| rule.describe(self.language)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// "No, do X instead."
+    fn refuse_with(&mut self, open: &Question, instead: String) {
+        let Some(Question { subject: Subject::Permission { turn, key, .. }, detail, .. }) =
+            self.resolve(|question| question.id == open.id, NO)
+        else {
+            return;
+        };
+        if self.turn.as_ref().is_some_and(|running| self.abilities(&running.agent).hears_refusal) {
+            self.send_verdict(turn, key, Verdict::Deny { instead: Some(instead) });
+        } else {
+            self.send_verdict(turn, key, Verdict::Deny { instead: None });
+            let refused = crate::memory::clip(&detail.unwrap_or_default(), 300);
+            self.steer(&self.text(Sentence::AsideRefused, &[("action", &refused), ("instead", &instead)]));
+        }
+        self.reply(Sentence::RefusedAndPassedOn, &[]);
+    }
+}

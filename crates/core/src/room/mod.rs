@@ -1,0 +1,311 @@
+//! One conversation. This file takes inputs and settles what follows from them; each sibling handles one kind.
+
+mod answers;
+mod asking;
+mod commands;
+mod hearing;
+mod planning;
+mod prompts;
+mod recall;
+mod reports;
+mod routing;
+mod setup;
+mod timers;
+mod voice;
+mod work;
+
+pub use commands::SPEEDS;
+pub use setup::{Front, Opening, Project, Setup};
+
+use crate::agent::{Abilities, Profile, TurnId};
+use crate::attention::{Alertness, Attention};
+use crate::backlog::{Backlog, Unfinished, is_about_plan};
+use crate::conversations::Conversations;
+use crate::effect::{ConversationId, Effect};
+use crate::event::{Activity, Event, Live, Microphone, Status};
+use crate::input::Input;
+use crate::language::{Language, Sentence};
+use crate::memory::{History, Memory};
+use crate::narrator::Narrator;
+use crate::plan::Plan;
+use crate::question::{Questions, Subject};
+use crate::time::Time;
+use crate::turn::Turn;
+
+#[derive(Debug)]
+pub struct Room {
+    setup: Setup,
+    language: Language,
+    now: Time,
+    out: Vec<Effect>,
+
+    ear: hearing::Ear,
+    attention: Attention,
+    narrator: Narrator,
+    questions: Questions,
+    route: routing::Route,
+    conversations: Conversations,
+    turn: Option<Turn>,
+    /// Cancelled turns whose agents have not yet reported their end.
+    winding_down: Vec<(TurnId, ConversationId)>,
+    backlog: Backlog,
+    plan: Option<Plan>,
+    history: History,
+    recall: recall::Recall,
+
+    turns: u64,
+    questions_asked: u64,
+    verbose: bool,
+    input_ended: bool,
+    told: Told,
+}
+
+/// What the host has been told, so that it hears only of changes.
+#[derive(Debug, Default)]
+struct Told {
+    status: Option<Status>,
+    expecting_answer: bool,
+    owed_idle: bool,
+    /// The project whose room is about to take this one's place.
+    leaving: Option<String>,
+    exit: bool,
+}
+
+impl Room {
+    pub fn new(setup: Setup, memory: Memory, now: Time) -> Self {
+        let speaks = matches!(setup.front, Front::Attended { speaks: true, .. });
+        let hears = matches!(setup.front, Front::Attended { hears: true, .. });
+        let language = setup.language.unwrap_or_default();
+        let mut backlog = Backlog {
+            queue: memory.queue.into(),
+            held: false,
+            unfinished: memory.unfinished.map(|request| Unfinished { request, stopped: false }),
+        };
+        backlog.hold();
+        Self {
+            language,
+            now,
+            out: Vec::new(),
+            ear: hearing::Ear::default(),
+            attention: Attention::new(&setup.wake_words, setup.doze_after.filter(|_| hears), now),
+            narrator: Narrator::new(speaks, setup.first_id),
+            questions: Questions::default(),
+            route: routing::Route::new(memory.sticky, &setup, &memory.history),
+            conversations: Conversations::new(memory.sessions, setup.first_id),
+            turn: None,
+            winding_down: Vec::new(),
+            backlog,
+            plan: memory.plan,
+            recall: recall::Recall::new(&memory.history, language),
+            history: memory.history,
+            turns: memory.turns,
+            questions_asked: memory.questions,
+            verbose: false,
+            input_ended: false,
+            told: Told::default(),
+            setup,
+        }
+    }
+
+    pub fn handle(&mut self, input: Input, now: Time) -> Vec<Effect> {
+        self.now = now;
+        let turns_before = self.turns;
+        match input {
+            Input::Start => self.start(),
+            Input::Words(utterance) => self.hear(utterance),
+            Input::SpeechStarted => self.ear.speaking = true,
+            Input::SpeechDiscarded => self.ear.speaking = false,
+            Input::Choose { question, option } => self.choose(&question, &option),
+            Input::Stop => {
+                self.told.owed_idle = true;
+                self.stop();
+            }
+            Input::ToggleMute => self.set_muted(!self.ear.muted),
+            Input::Talk => self.attention.await_words(now),
+            Input::Playback { line, progress, at } => self.played(line, progress, at),
+            Input::Agent { conversation, report } => self.report(conversation, report),
+            Input::Surroundings(surroundings) => self.setup.surroundings = surroundings,
+            Input::SwitchFailed(reason) => {
+                self.told.owed_idle = true;
+                self.complain(self.text(Sentence::SwitchFailed, &[]), &[&reason]);
+            }
+            Input::Trouble(trouble) => self.trouble(trouble),
+            Input::Slept => self.questions.open_mut().into_iter().for_each(|open| open.grow_stale()),
+            Input::Tick => self.tick(),
+            Input::EndOfInput => (self.input_ended, self.ear.speaking) = (true, false),
+        }
+        if let Some(project) = self.told.leaving.take() {
+            self.out.push(Effect::SwitchProject(project));
+            return std::mem::take(&mut self.out);
+        }
+        self.settle();
+        if self.turns > turns_before {
+            // The words that began a turn belong to it, though they were heard before it had an id.
+            for effect in &mut self.out {
+                if let Effect::Emit { turn, event: Event::Heard { .. } } = effect {
+                    *turn = Some(TurnId(self.turns));
+                }
+            }
+        }
+        std::mem::take(&mut self.out)
+    }
+
+    /// What must be stored before the effects of the last input are carried out.
+    pub fn memory(&self) -> Memory {
+        let running = self.turn.as_ref().map(Turn::remainder);
+        let awaiting_fallback = self.questions.iter().filter_map(|question| match &question.subject {
+            Subject::Fallback { request, .. } => Some(request.clone()),
+            _ => None,
+        });
+        let set_aside = self.backlog.unfinished.iter().filter(|work| !work.stopped).map(|work| work.request.clone());
+        Memory {
+            turns: self.turns,
+            questions: self.questions_asked,
+            sticky: self.route.sticky.clone(),
+            unfinished: running.into_iter().chain(awaiting_fallback).chain(set_aside).find(|work| !is_about_plan(work)),
+            queue: self.backlog.queue.iter().filter(|request| !is_about_plan(request)).cloned().collect(),
+            plan: self.plan.clone(),
+            history: self.history.clone(),
+            sessions: self.conversations.sessions().clone(),
+        }
+    }
+
+    /// The request that an agent is working on.
+    pub fn running(&self) -> Option<String> {
+        self.turn.as_ref().map(|turn| turn.request.brief())
+    }
+
+    fn start(&mut self) {
+        self.greet();
+        if self.setup.front == Front::Headless {
+            return;
+        }
+        if self.setup.project.untrusted.is_empty() {
+            self.warm_up();
+        } else {
+            self.ask_trust();
+        }
+        if self.plan.is_some() {
+            self.tell(Sentence::PlanStillOpen, &[]);
+            self.read_plan();
+        } else {
+            self.offer_unfinished();
+        }
+    }
+
+    fn greet(&mut self) {
+        let Opening { switched, is_second, no_agent, wanted_audio } = self.setup.opening;
+        if switched {
+            let name = self.setup.project.name.clone().unwrap_or_default();
+            self.told.owed_idle = true;
+            self.tell(Sentence::NowInProject, &[("project", &name)]);
+        } else {
+            self.emit(Event::Ready);
+            match self.setup.front {
+                _ if !wanted_audio => {}
+                Front::Attended { hears: false, speaks: false } => self.note(Sentence::NoAudio, &[]),
+                Front::Attended { hears: false, .. } => self.tell(Sentence::NoMicrophone, &[]),
+                Front::Attended { speaks: false, .. } => self.note(Sentence::NoSpeaker, &[]),
+                Front::Attended { .. } | Front::Headless => {}
+            }
+            if no_agent {
+                self.explain_no_agent();
+            }
+        }
+        if is_second {
+            self.note(Sentence::SecondRoom, &[]);
+        }
+    }
+
+    /// Does whatever the new state calls for, whichever input led to it.
+    fn settle(&mut self) {
+        if self.is_unattended() {
+            self.decline_questions();
+        }
+        self.start_next();
+        self.ask_about_plan();
+        // The sentence that led up to a permission goes to the voice before the permission holds the rest back.
+        let asked = self.questions.open().is_some_and(|open| open.asking.shown.is_some());
+        self.speak(asked && self.questions.awaits_permission());
+        self.present_question();
+        self.speak(self.questions.awaits_permission());
+        let user_has_floor = self.ear.speaking && self.attention.alertness != Alertness::Asleep;
+        self.narrator.set_paused(user_has_floor, &mut self.out);
+
+        if let Some(turn) = &mut self.turn {
+            turn.set_waiting(self.questions.awaits_permission(), self.now);
+        }
+        let expecting_answer = !self.questions.is_empty();
+        if std::mem::replace(&mut self.told.expecting_answer, expecting_answer) != expecting_answer {
+            self.out.push(Effect::ExpectAnswer(expecting_answer));
+        }
+        let status = self.status();
+        if self.told.status.as_ref() != Some(&status) {
+            self.told.status = Some(status.clone());
+            self.out.push(Effect::Show(Live::Status(status)));
+        }
+        if self.turn.is_none() && self.winding_down.is_empty() && self.questions.is_empty() && self.narrator.is_quiet()
+        {
+            if std::mem::take(&mut self.told.owed_idle) {
+                self.emit(Event::Idle);
+            }
+            if self.input_ended && !std::mem::replace(&mut self.told.exit, true) {
+                self.out.push(Effect::Exit);
+            }
+        }
+    }
+
+    fn status(&self) -> Status {
+        let agent = self.turn.as_ref().map_or_else(|| self.current_agent(), |turn| turn.agent.clone());
+        let activity = match () {
+            () if self.ear.speaking => Activity::Hearing,
+            () if self.narrator.is_speaking() => Activity::Speaking,
+            () if !self.questions.is_empty() => Activity::Asking,
+            () if self.turn.is_some() => Activity::Thinking,
+            () => Activity::Listening,
+        };
+        let microphone = match self.setup.front {
+            Front::Attended { hears: false, .. } | Front::Headless => Microphone::Absent,
+            _ if self.ear.muted => Microphone::Muted,
+            _ if self.attention.alertness != Alertness::Awake => Microphone::Dozing,
+            _ => Microphone::Open,
+        };
+        Status {
+            activity,
+            microphone,
+            model: self.conversations.get(&agent).and_then(|conversation| conversation.model.clone()),
+            agent: self.label(&agent),
+            project: self.setup.project.name.clone(),
+            queued: self.backlog.queue.len(),
+        }
+    }
+
+    fn is_unattended(&self) -> bool {
+        self.input_ended || self.setup.front == Front::Headless
+    }
+
+    fn profile(&self, agent: &str) -> Option<&Profile> {
+        self.setup.surroundings.agents.iter().find(|profile| profile.name == agent)
+    }
+
+    fn label(&self, agent: &str) -> String {
+        self.profile(agent).map_or(agent, |profile| profile.label_in(self.language)).to_owned()
+    }
+
+    fn is_installed(&self, agent: &str) -> bool {
+        self.profile(agent).is_some_and(|profile| profile.installed)
+    }
+
+    fn abilities(&self, agent: &str) -> Abilities {
+        let reported = self.conversations.get(agent).and_then(|conversation| conversation.abilities);
+        reported.or_else(|| self.profile(agent).map(|profile| profile.abilities)).unwrap_or_default()
+    }
+
+    fn turn_id(&self) -> Option<TurnId> {
+        self.turn.as_ref().map(|turn| turn.id)
+    }
+
+    fn emit(&mut self, event: Event) {
+        self.out.push(Effect::Emit { turn: self.turn_id(), event });
+    }
+}

@@ -1,0 +1,55 @@
+//! Writes what an agent is told.
+
+use super::{Front, Room};
+use crate::agent::{Access, Prompt, TurnId};
+use crate::handoff;
+use crate::language::Sentence;
+use crate::memory::{Purpose, Request};
+
+impl Room {
+    /// What an agent is told once for its whole conversation.
+    pub(super) fn instructions(&self) -> String {
+        let listening = (self.setup.front != Front::Headless).then(|| self.text(Sentence::PromptListening, &[]));
+        let context = self.setup.project.context.as_ref();
+        let context = context.map(|context| self.text(Sentence::PromptContext, &[("context", context)]));
+        listening.into_iter().chain(context).collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub(super) fn prompt(&mut self, turn: TurnId, request: &Request, agent: &str) -> Prompt {
+        let mut before = std::mem::take(&mut self.route.asides);
+        let label = |agent: &str| self.label(agent);
+        let missed = handoff::missed(&self.history, agent, self.language, label);
+        let mut recap = handoff::recap(&self.history, self.language, label);
+        if request.begun {
+            before.push(self.text(Sentence::AsideGoOn, &[]));
+        }
+        if self.abilities(agent).remembers {
+            before.splice(..0, missed);
+        } else {
+            // An agent that keeps no history is given the recap every time, so all of this goes there.
+            let all: Vec<_> = missed.or(recap).into_iter().chain(before.drain(..)).collect();
+            recap = (!all.is_empty()).then(|| all.join("\n\n"));
+        }
+        before.push(self.task(request));
+        let access = if request.purpose == Purpose::Work { Access::Ask } else { Access::ReadOnly };
+        Prompt { turn, text: before.join("\n\n"), recap, access, model: None, effort: None }
+    }
+
+    fn task(&self, request: &Request) -> String {
+        let installed = self.real_agents().filter(|profile| profile.installed).map(|profile| profile.name.as_str());
+        let format = self.text(Sentence::PromptPlanFormat, &[("agents", &installed.collect::<Vec<_>>().join(", "))]);
+        let about_plan = |sentence| {
+            let plan = self.plan.clone().unwrap_or_default();
+            let (steps, decisions) = (plan.listed_as_heard(), plan.decided());
+            let slots =
+                [("request", &*plan.request), ("steps", &steps), ("decisions", &decisions), ("words", &request.text)];
+            self.text(sentence, &slots)
+        };
+        match request.purpose {
+            Purpose::Work => request.text.clone(),
+            Purpose::Plan => format!("{}\n\n{format}", self.text(Sentence::PromptPlan, &[("request", &request.text)])),
+            Purpose::Revise => format!("{}\n\n{format}", about_plan(Sentence::PromptRevise)),
+            Purpose::Discuss => about_plan(Sentence::PromptDiscuss),
+        }
+    }
+}

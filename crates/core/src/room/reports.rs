@@ -1,0 +1,240 @@
+//! Turns what an agent reports into speech, events and questions.
+
+use super::Room;
+use super::asking::WITHDRAWN;
+use crate::agent::{Action, Failure, FailureKind, Outcome, Progress, Report, ToolStatus, TurnId};
+use crate::backlog::is_about_plan;
+use crate::effect::{ConversationId, Effect};
+use crate::event::{Event, Live, ToolState};
+use crate::language::Sentence;
+use crate::memory::{Purpose, Request};
+use crate::permission::{activity, summary};
+use crate::question::{Question, Subject};
+use crate::speakable::error_lines;
+use crate::turn::{MAX_REPLY_BYTES, Turn};
+
+impl Room {
+    pub(super) fn report(&mut self, conversation: ConversationId, report: Report) {
+        let Some(agent) = self.conversations.agent_of(conversation).map(str::to_owned) else { return };
+        match report {
+            Report::Session { session, model, abilities } => {
+                self.conversations.describe(&agent, session, model, abilities);
+                self.warn_if_unasked();
+            }
+            // A turn that is waiting for this agent is about to fail with the same news.
+            Report::Unavailable(_) if self.turn.as_ref().is_some_and(|turn| turn.agent == agent) => {}
+            Report::Unavailable(failure) => self.explain_failure(&agent, &failure),
+            Report::Turn(turn, progress) if self.turn_id() == Some(turn) => self.progress(turn, progress),
+            Report::Turn(turn, progress) => self.late_progress(turn, agent, progress),
+        }
+    }
+
+    /// The one place where output of a turn that is over gets dropped.
+    fn late_progress(&mut self, turn: TurnId, agent: String, progress: Progress) {
+        match progress {
+            Progress::Ended(_) => self.winding_down.retain(|(cancelled, _)| *cancelled != turn),
+            Progress::SteerMissed(text) if self.recall.last_completed == Some(turn) => self.send_again(text, agent),
+            _ => {}
+        }
+    }
+
+    fn send_again(&mut self, text: String, agent: String) {
+        self.told.owed_idle = true;
+        self.begin_first(Request { agent: Some(agent), ..Request::work(text) });
+    }
+
+    fn progress(&mut self, id: TurnId, progress: Progress) {
+        let Some(turn) = &mut self.turn else { return };
+        let agent = turn.agent.clone();
+        match progress {
+            Progress::Text(delta) => self.reply_grew(delta),
+            Progress::Tool { id, action, status } => self.tool(agent, id, &action, status),
+            Progress::Permission { id: key, action } => {
+                self.end_of_passage();
+                self.recall.saw(&action);
+                self.ask_permission(id, key, action);
+            }
+            Progress::PermissionWithdrawn { id } => {
+                let withdrawn =
+                    |asked: &Question| matches!(&asked.subject, Subject::Permission { key, .. } if *key == id);
+                self.resolve(withdrawn, WITHDRAWN);
+            }
+            Progress::Retrying(failure) => self.retrying(&agent, failure),
+            Progress::HistoryLost => self.tell(Sentence::HistoryLost, &[("agent", &self.label(&agent))]),
+            Progress::SteerMissed(text) => turn.missed_remarks.push(text),
+            Progress::Usage(usage) => turn.usage = Some(usage),
+            Progress::Ended(Outcome::Completed) => self.completed(),
+            Progress::Ended(Outcome::Cancelled) => {
+                self.end_of_passage();
+                self.tell(Sentence::EndedEarly, &[("agent", &self.label(&agent))]);
+                if let Some(turn) = self.close_turn(true) {
+                    self.backlog.set_aside(turn.remainder(), true);
+                    self.mention_held_queue();
+                }
+            }
+            Progress::Ended(Outcome::Failed(failure)) => {
+                let reached_agent = turn.has_begun();
+                self.explain_failure(&agent, &failure);
+                if let Some(turn) = self.close_turn(reached_agent) {
+                    self.after_failure(&turn, failure.kind);
+                }
+            }
+        }
+    }
+
+    fn reply_grew(&mut self, delta: String) {
+        let Some(turn) = &mut self.turn else { return };
+        // A plan is read only once it is whole, so that no marker is ever spoken.
+        if turn.add_text(&delta, self.now) && turn.request.purpose == Purpose::Work {
+            let (agent, sentences) = (turn.agent.clone(), turn.speakable.push(&delta));
+            self.out.push(Effect::Show(Live::Reply { agent: agent.clone(), delta }));
+            self.narrate(&agent, sentences);
+        }
+    }
+
+    /// Speaks an agent's sentences, naming the agent if it is not the one who spoke last.
+    pub(super) fn narrate(&mut self, agent: &str, sentences: Vec<String>) {
+        for mut sentence in sentences {
+            if self.route.last_speaker != agent {
+                agent.clone_into(&mut self.route.last_speaker);
+                sentence = self.text(Sentence::AgentSays, &[("agent", &self.label(agent)), ("words", &sentence)]);
+            }
+            if !self.narrator.in_passage() {
+                self.recall.repeatable.clear();
+            }
+            self.recall.repeatable.push(sentence.clone());
+            self.turn.iter_mut().for_each(|turn| turn.narrated = true);
+            self.narrator.narrate(sentence, self.turn_id(), self.language);
+        }
+    }
+
+    fn end_of_passage(&mut self) {
+        if let Some(turn) = &mut self.turn {
+            turn.stall_due = None;
+            let (agent, sentences) = (turn.agent.clone(), turn.speakable.finish());
+            self.narrate(&agent, sentences);
+        }
+        self.narrator.end_passage();
+    }
+
+    fn tool(&mut self, agent: String, id: String, action: &Action, status: ToolStatus) {
+        if status == ToolStatus::Started {
+            self.end_of_passage();
+            self.recall.saw(action);
+        }
+        let Some(turn) = &mut self.turn else { return };
+        let project = &self.setup.project.directory;
+        let status = match status {
+            ToolStatus::Started => {
+                turn.tool_started(action);
+                if self.verbose {
+                    turn.add_progress(activity(action, self.language), self.now);
+                }
+                ToolState::Started
+            }
+            ToolStatus::Done => {
+                turn.tool_ended(action, true, project);
+                ToolState::Done
+            }
+            ToolStatus::Failed { output } => {
+                turn.tool_ended(action, false, project);
+                self.recall.left_out.error = error_lines(&output).or(self.recall.left_out.error.take());
+                ToolState::Failed
+            }
+        };
+        let summary = summary(action, project);
+        self.emit(Event::Tool { agent, id, summary, status });
+    }
+
+    fn retrying(&mut self, agent: &str, failure: Failure) {
+        let Some(turn) = self.turn.as_mut().filter(|turn| !turn.retry_announced) else { return };
+        turn.retry_announced = true;
+        // Retries can go on for minutes. If nothing is done yet and another agent could do it, offer that now.
+        if !turn.has_begun() && self.stand_in(agent, failure.kind).is_some() {
+            if let Some(turn) = self.cancel_turn() {
+                self.history.exchanges.pop();
+                self.explain_failure(agent, &failure);
+                self.after_failure(&turn, failure.kind);
+            }
+            return;
+        }
+        let sentence =
+            if failure.kind == FailureKind::RateLimited { Sentence::RetryingLimited } else { Sentence::Retrying };
+        self.complain(self.text(sentence, &[("agent", &self.label(agent))]), &[&failure.detail]);
+    }
+
+    fn completed(&mut self) {
+        self.end_of_passage();
+        let Some(turn) = &self.turn else { return };
+        let (agent, reply, purpose) = (turn.agent.clone(), turn.reply.trim().to_owned(), turn.request.purpose);
+        let (usage, narrated, overflowed) = (turn.usage, turn.narrated, turn.reply_overflowed);
+        let label = self.label(&agent);
+        if !reply.is_empty() {
+            self.recall.read(&reply);
+            self.emit(Event::Answer { agent: agent.clone(), text: reply.clone() });
+        }
+        if let Some(usage) = usage {
+            let model = self.conversations.get(&agent).and_then(|conversation| conversation.model.clone());
+            self.emit(Event::Usage { agent: agent.clone(), model, usage });
+        }
+        if overflowed {
+            let limit = (MAX_REPLY_BYTES >> 20).to_string();
+            self.complain(self.text(Sentence::ReplyTooLong, &[("agent", &label), ("limit", &limit)]), &[]);
+        }
+        match purpose {
+            Purpose::Work if reply.is_empty() => self.tell(Sentence::EmptyAnswer, &[("agent", &label)]),
+            Purpose::Work if !narrated => self.tell(Sentence::AnswerOnScreen, &[]),
+            Purpose::Work => self.mention_held_queue(),
+            Purpose::Plan | Purpose::Revise | Purpose::Discuss => self.planner_replied(&reply),
+        }
+        let Some(turn) = self.close_turn(true) else { return };
+        self.recall.last_completed = Some(turn.id);
+        if !turn.missed_remarks.is_empty() {
+            let purpose = if self.plan.is_some() { Purpose::Revise } else { purpose };
+            let text = turn.missed_remarks.join("\n");
+            self.begin_first(Request { text, agent: Some(agent), purpose, begun: false });
+        }
+    }
+
+    pub(super) fn timed_out(&mut self) {
+        if let Some(turn) = self.cancel_turn() {
+            let detail = self.text(if turn.is_chat { Sentence::HowToRaiseChat } else { Sentence::HowToRaiseTask }, &[]);
+            self.explain_failure(&turn.agent, &Failure { kind: FailureKind::TimedOut, detail });
+            self.after_failure(&turn, FailureKind::TimedOut);
+        }
+    }
+
+    /// Says what went wrong and what to do next.
+    pub(super) fn explain_failure(&mut self, agent: &str, failure: &Failure) {
+        let profile = self.profile(agent);
+        let (sentence, command) = match failure.kind {
+            FailureKind::NotInstalled => (Sentence::NotInstalled, profile.and_then(|it| it.install_command.clone())),
+            FailureKind::SignedOut => (Sentence::SignedOut, profile.and_then(|it| it.sign_in_command.clone())),
+            FailureKind::RateLimited => (Sentence::RateLimited, None),
+            FailureKind::TimedOut => (Sentence::TimedOut, None),
+            FailureKind::Crashed => (Sentence::Crashed, None),
+            FailureKind::NoReadOnly => (Sentence::NoReadOnly, None),
+            FailureKind::Other => (Sentence::Failed, None),
+        };
+        let command = command.map(|command| self.text(Sentence::RunThis, &[("command", &command)])).unwrap_or_default();
+        if !failure.detail.trim().is_empty() {
+            self.recall.left_out.error = error_lines(&failure.detail).or_else(|| Some(failure.detail.clone()));
+        }
+        self.complain(self.text(sentence, &[("agent", &self.label(agent))]), &[&failure.detail, &command]);
+    }
+
+    /// Keeps the request, and offers another agent where one could help.
+    fn after_failure(&mut self, turn: &Turn, kind: FailureKind) {
+        self.say_where_to_look(turn);
+        self.backlog.hold();
+        let request = Request { begun: turn.request.begun || turn.has_begun(), ..turn.request.clone() };
+        match self.stand_in(&turn.agent, kind) {
+            Some(agent) => self.ask_fallback(request, agent),
+            None if is_about_plan(&request) => {}
+            None => {
+                self.backlog.set_aside(request, false);
+                self.mention_held_queue();
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! What a room is given when it opens.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::input::Surroundings;
+use crate::language::Language;
+
+#[derive(Debug, Clone)]
+pub struct Setup {
+    pub project: Project,
+    pub surroundings: Surroundings,
+    pub default_agent: String,
+    pub front: Front,
+    /// `None` follows whichever language the user speaks.
+    pub language: Option<Language>,
+    pub speed: f32,
+    pub wake_words: Vec<String>,
+    pub doze_after: Option<Duration>,
+    /// Talking over an answer also cancels the agent.
+    pub interruption_cancels: bool,
+    pub chat_timeout: Option<Duration>,
+    pub task_timeout: Option<Duration>,
+    /// How long an agent other than the current one stays running unused.
+    pub retire_after: Option<Duration>,
+    /// Line and conversation ids start above this, so a host can tell one room's from the next's.
+    pub first_id: u64,
+    pub opening: Opening,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Project {
+    /// Absolute, with links resolved.
+    pub directory: PathBuf,
+    pub name: Option<String>,
+    /// What every agent is told about the project.
+    pub context: Option<String>,
+    /// The project's own agent settings, while the user has not trusted them.
+    pub untrusted: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Front {
+    /// Someone is there to answer. With neither flag they only type and read.
+    Attended { hears: bool, speaks: bool },
+    /// One request and nobody to ask.
+    Headless,
+}
+
+/// What the room mentions as it opens.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Opening {
+    /// The user asked for this project in another room.
+    pub switched: bool,
+    /// Another process holds the directory's own room.
+    pub is_second: bool,
+    /// No real agent is installed, so the default is the sound check.
+    pub no_agent: bool,
+    /// The user wanted to talk, whether or not there are devices for it.
+    pub wanted_audio: bool,
+}

@@ -1,0 +1,110 @@
+//! Everything that a room does because time has passed.
+
+use super::{Front, Room};
+use crate::attention::Alertness;
+use crate::effect::{Cue, Effect, VoiceOrder};
+use crate::language::Sentence;
+use crate::narrator::Role;
+use crate::time::Time;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Timer {
+    /// The reply has paused on what may be a whole sentence.
+    Stall,
+    /// A turn has been silent for a moment.
+    WorkingCue,
+    /// Verbose progress has gathered into a batch.
+    Progress,
+    /// A turn has been silent for long.
+    Reassure,
+    /// A turn has used up its time.
+    Timeout,
+    /// A question has gone unanswered.
+    Reminder,
+    /// An agent that is not the current one has gone unused.
+    Retire(String),
+    /// Nobody has said anything for a long time.
+    Doze,
+}
+
+impl Room {
+    /// When the host must next send [`Input::Tick`](crate::input::Input::Tick).
+    pub fn next_deadline(&self) -> Option<Time> {
+        self.timers().into_iter().map(|(_, due)| due).min()
+    }
+
+    pub(super) fn tick(&mut self) {
+        if let Some((timer, _)) =
+            self.timers().into_iter().filter(|(_, due)| *due <= self.now).min_by_key(|(_, due)| *due)
+        {
+            self.fire(timer);
+        }
+    }
+
+    fn timers(&self) -> Vec<(Timer, Time)> {
+        let user_silent = !self.ear.speaking;
+        let has_floor = user_silent && self.narrator.is_quiet() && self.questions.is_empty();
+        let may_remark = has_floor && self.setup.front != Front::Headless;
+        let mut timers = Vec::new();
+        let current = self.current_agent();
+        let mut in_use = vec![current.as_str()];
+        match &self.turn {
+            Some(turn) => {
+                in_use.push(&turn.agent);
+                let limit = if turn.is_chat { self.setup.chat_timeout } else { self.setup.task_timeout };
+                timers.extend([
+                    (Timer::Stall, turn.stall_due),
+                    (Timer::WorkingCue, turn.cue_due.filter(|_| may_remark)),
+                    (Timer::Progress, turn.progress_due.filter(|_| may_remark)),
+                    (Timer::Reassure, may_remark.then(|| turn.reassurance_due())),
+                    (Timer::Timeout, limit.and_then(|limit| turn.timeout_due(limit))),
+                ]);
+            }
+            None => timers.push((Timer::Doze, self.attention.doze_due().filter(|_| !self.ear.muted && user_silent))),
+        }
+        if let Some(open) = self.questions.open().filter(|open| user_silent && !self.narrator.is_asking(open.id)) {
+            timers.push((Timer::Reminder, open.reminder_due()));
+        }
+        if let Some((agent, due)) =
+            self.setup.retire_after.and_then(|after| self.conversations.next_to_retire(&in_use, after))
+        {
+            timers.push((Timer::Retire(agent.to_owned()), Some(due)));
+        }
+        timers.into_iter().filter_map(|(timer, due)| Some((timer, due?))).collect()
+    }
+
+    fn fire(&mut self, timer: Timer) {
+        match (timer, &mut self.turn) {
+            (Timer::Stall, Some(turn)) => {
+                turn.stall_due = None;
+                let (agent, sentences) = (turn.agent.clone(), turn.speakable.stalled());
+                self.narrate(&agent, sentences);
+            }
+            (Timer::WorkingCue, Some(turn)) => {
+                turn.cue_due = None;
+                self.out.push(Effect::Voice(VoiceOrder::Cue(Cue::Working)));
+            }
+            (Timer::Progress, Some(turn)) => {
+                let progress = turn.take_progress();
+                self.narrator.queue(self.line(progress, Role::Notice));
+            }
+            (Timer::Reassure, Some(turn)) => {
+                turn.lengthen_reassurance();
+                self.tell(Sentence::StillWorking, &[]);
+            }
+            (Timer::Timeout, _) => self.timed_out(),
+            (Timer::Reminder, _) => {
+                self.questions.open_mut().into_iter().for_each(|open| open.count_reminder());
+                self.reply(Sentence::Reminder, &[]);
+                self.read_question();
+            }
+            (Timer::Retire(agent), _) => self.close_conversation(&agent),
+            (Timer::Doze, _) => {
+                self.attention.alertness = Alertness::Dozing;
+                let name = self.attention.name().to_owned();
+                self.tell(Sentence::Dozing, &[("name", &name)]);
+            }
+            (Timer::Stall | Timer::WorkingCue | Timer::Progress | Timer::Reassure, None) => {}
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Starts, steers and stops turns.
+
+use super::Room;
+use super::asking::NO;
+use super::recall::Undo;
+use crate::agent::{Order, TurnId};
+use crate::backlog::{MAX_QUEUED, is_about_plan};
+use crate::effect::{ConversationId, Effect, Resume};
+use crate::grammar;
+use crate::language::Sentence;
+use crate::memory::{Exchange, Purpose, Request};
+use crate::question::Subject;
+use crate::turn::Turn;
+
+/// Files named aloud when a turn is cut short.
+const FILES_NAMED: usize = 3;
+
+impl Room {
+    /// Runs a request that the user has just made, or queues it and says so.
+    pub(super) fn submit(&mut self, mut request: Request) {
+        let next = std::mem::take(&mut self.route.next);
+        request.agent = request.agent.or(next.agent);
+        if next.plan && request.purpose == Purpose::Work {
+            request.purpose = Purpose::Plan;
+        }
+        match request.purpose {
+            Purpose::Work if self.plan.is_some() => {
+                let asks = grammar::is_question(&request.text) || request.agent.is_some();
+                request.purpose = if asks { Purpose::Discuss } else { Purpose::Revise };
+                request.agent = request.agent.or_else(|| self.plan.as_ref().map(|plan| plan.agent.clone()));
+            }
+            Purpose::Plan => drop(self.close_plan()),
+            _ => {}
+        }
+        if self.can_begin() {
+            self.recall.remember(Undo::Request(request.clone()));
+            self.backlog.unfinished = None;
+            self.cut_answer_short();
+            return self.begin(request);
+        }
+        if self.backlog.queue.len() >= MAX_QUEUED {
+            let full = self.text(Sentence::QueueFull, &[("limit", &MAX_QUEUED.to_string())]);
+            return self.complain(full, &[&request.text]);
+        }
+        self.recall.remember(Undo::Request(request.clone()));
+        self.backlog.queue.push_back(request);
+        self.reply(if self.backlog.held { Sentence::QueuedHeld } else { Sentence::Queued }, &[]);
+        if self.questions.open().is_some_and(|open| open.asking.shown.is_some()) {
+            self.ask_again();
+        } else if !self.setup.project.untrusted.is_empty() {
+            self.backlog.held = false;
+            self.ask_trust();
+        }
+    }
+
+    fn can_begin(&self) -> bool {
+        self.turn.is_none()
+            && self.setup.project.untrusted.is_empty()
+            && self.questions.iter().all(|question| question.subject.is_about_plan())
+    }
+
+    /// Runs it ahead of the queue, as soon as that is allowed.
+    pub(super) fn begin_first(&mut self, request: Request) {
+        if self.can_begin() {
+            return self.begin(request);
+        }
+        self.backlog.queue.push_front(request);
+        self.backlog.held = false;
+        if !self.setup.project.untrusted.is_empty() {
+            self.ask_trust();
+        }
+    }
+
+    pub(super) fn start_next(&mut self) {
+        if self.can_begin()
+            && let Some(request) = self.backlog.next(self.plan.is_some())
+        {
+            self.backlog.unfinished = None;
+            self.begin(request);
+        }
+    }
+
+    /// The user has moved on. The agent is told how much of its answer they heard.
+    fn cut_answer_short(&mut self) {
+        self.hush();
+        if let Some(words) = self.narrator.heard_up_to() {
+            self.route.asides.push(self.text(Sentence::AsideHeardUpTo, &[("words", words)]));
+        }
+        self.narrator.forget_shelf();
+    }
+
+    fn begin(&mut self, request: Request) {
+        self.withdraw_questions(Subject::is_about_plan);
+        let agent = request.agent.clone().unwrap_or_else(|| self.current_agent());
+        let conversation = self.conversation_with(&agent, None);
+        self.turns += 1;
+        let id = TurnId(self.turns);
+        let prompt = self.prompt(id, &request, &agent);
+        self.out.push(Effect::Send { conversation, order: Order::Prompt(prompt) });
+        self.conversations.used(&agent, self.now);
+        self.narrator.end_passage();
+        self.recall.begin_turn();
+        let purpose = request.purpose;
+        self.turn = Some(Turn::new(id, request, agent.clone(), conversation, self.language, self.now));
+        match purpose {
+            Purpose::Plan => self.tell(Sentence::Planning, &[("agent", &self.label(&agent))]),
+            _ => self.warn_if_unasked(),
+        }
+    }
+
+    /// Says once that the working agent edits without asking.
+    pub(super) fn warn_if_unasked(&mut self) {
+        let working = self.turn.as_ref().filter(|turn| turn.request.purpose == Purpose::Work);
+        let Some(agent) = working.map(|turn| turn.agent.clone()) else { return };
+        if self.is_installed(&agent) && !self.abilities(&agent).asks_first && self.route.warned.insert(agent.clone()) {
+            self.tell(Sentence::EditsUnasked, &[("agent", &self.label(&agent))]);
+        }
+    }
+
+    /// Starts the current agent, so that it is warm when the first request comes.
+    pub(super) fn warm_up(&mut self) {
+        if self.setup.project.untrusted.is_empty() {
+            self.conversation_with(&self.current_agent(), None);
+        }
+    }
+
+    pub(super) fn conversation_with(&mut self, agent: &str, resume: Option<Resume>) -> ConversationId {
+        match self.conversations.get(agent) {
+            Some(running) => running.id,
+            None => self.conversations.open(agent, resume, self.instructions(), self.now, &mut self.out),
+        }
+    }
+
+    pub(super) fn close_conversation(&mut self, agent: &str) {
+        let closed = self.conversations.close(agent, &mut self.out);
+        self.winding_down.retain(|(_, conversation)| Some(*conversation) != closed);
+    }
+
+    /// Adds the user's words to the running turn, restarting it with them if the agent cannot be steered.
+    pub(super) fn steer(&mut self, remark: &str) {
+        let Some(turn) = &self.turn else { return };
+        let text = self.text(Sentence::AsideAdded, &[("request", &turn.request.text), ("remark", remark)]);
+        if self.abilities(&turn.agent).steer {
+            let order = Order::Steer { turn: turn.id, text: remark.to_owned() };
+            self.out.push(Effect::Send { conversation: turn.conversation, order });
+            self.turn.iter_mut().for_each(|turn| turn.request.text.clone_from(&text));
+        } else if let Some(turn) = self.cancel_turn() {
+            self.begin(Request { text, agent: Some(turn.agent.clone()), ..turn.remainder() });
+            // It is still the same task, and still on whichever route it had.
+            if let Some(again) = &mut self.turn {
+                again.request.agent = turn.request.agent;
+                (again.granted, again.files_changed) = (turn.granted, turn.files_changed);
+            }
+        }
+    }
+
+    /// Cancels the running turn and everything of it that is still to be said or asked.
+    pub(super) fn cancel_turn(&mut self) -> Option<Turn> {
+        self.turn.as_ref()?;
+        self.hush();
+        self.narrator.forget_shelf();
+        let turn = self.close_turn(true)?;
+        self.out.push(Effect::Send { conversation: turn.conversation, order: Order::Cancel { turn: turn.id } });
+        self.winding_down.push((turn.id, turn.conversation));
+        Some(turn)
+    }
+
+    /// `reached_agent` is false for a request that the agent never got to see.
+    pub(super) fn close_turn(&mut self, reached_agent: bool) -> Option<Turn> {
+        self.withdraw_questions(Subject::is_permission);
+        self.narrator.end_passage();
+        let turn = self.turn.take()?;
+        self.conversations.used(&turn.agent, self.now);
+        self.attention.note_activity(self.now);
+        if reached_agent {
+            self.history.record(Exchange {
+                agent: turn.agent.clone(),
+                request: turn.request.text.clone(),
+                answer: turn.reply.clone(),
+                files: turn.files_changed.clone(),
+            });
+        }
+        Some(turn)
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.route.next = Default::default();
+        if let Some(turn) = self.cancel_turn() {
+            self.reply(Sentence::Stopped, &[]);
+            self.say_where_to_look(&turn);
+            if !is_about_plan(&turn.request) {
+                self.backlog.set_aside(turn.remainder(), true);
+            }
+            return self.mention_held_queue();
+        }
+        let was_speaking = !self.narrator.is_quiet();
+        self.hush();
+        match self.questions.open() {
+            Some(open) if open.subject.is_about_plan() => self.cancel_plan(),
+            Some(open) => self.apply(open.id, NO),
+            None if was_speaking => {}
+            None => self.reply(Sentence::NothingRunning, &[]),
+        }
+    }
+
+    /// Half-made changes are pointed to, never read out.
+    pub(super) fn say_where_to_look(&mut self, turn: &Turn) {
+        let names = turn.files_changed.iter().take(FILES_NAMED).map(|path| path.rsplit('/').next().unwrap_or(path));
+        let files = names.collect::<Vec<_>>().join(", ");
+        if !files.is_empty() {
+            let more = turn.files_changed.len() > FILES_NAMED;
+            self.tell(if more { Sentence::InterruptedMany } else { Sentence::InterruptedFiles }, &[("files", &files)]);
+        } else if turn
+            .reply
+            .lines()
+            .any(|line| ["```", "diff ", "@@", "--- "].iter().any(|mark| line.starts_with(mark)))
+        {
+            self.tell(Sentence::InterruptedOutput, &[]);
+        }
+    }
+
+    pub(super) fn mention_held_queue(&mut self) {
+        if self.backlog.held && !self.backlog.queue.is_empty() {
+            let waiting = self.count(self.backlog.queue.len(), Sentence::OneWaits, Sentence::ManyWait);
+            self.tell(Sentence::QueueHeld, &[("waiting", &waiting)]);
+        }
+    }
+
+    /// Goes on with the work that was cut short, and then with the queue.
+    pub(super) fn take_up_work(&mut self) {
+        self.backlog.held = false;
+        self.reply(Sentence::TakingUp, &[]);
+        if let Some(request) = self.backlog.take_unfinished() {
+            self.begin_first(request);
+        } else if !self.setup.project.untrusted.is_empty() {
+            self.ask_trust();
+        }
+    }
+
+    /// The newest queued request jumps ahead. What was running comes after it.
+    pub(super) fn do_that_now(&mut self) {
+        if self.plan.is_some() && !self.backlog.queue.is_empty() {
+            return self.reply(Sentence::PlanComesFirst, &[]);
+        }
+        let Some(request) = self.backlog.queue.pop_back() else { return self.reply(Sentence::QueueEmpty, &[]) };
+        let displaced = self.cancel_turn();
+        self.reply(if displaced.is_some() { Sentence::DoingNowThenBack } else { Sentence::DoingNow }, &[]);
+        if let Some(turn) = displaced {
+            self.backlog.queue.push_front(Request { agent: Some(turn.agent.clone()), ..turn.remainder() });
+            self.backlog.held = false;
+        }
+        self.begin_first(request);
+    }
+}

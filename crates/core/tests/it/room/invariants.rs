@@ -1,0 +1,90 @@
+//! What holds for any order of inputs.
+
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sayso_core::memory::Memory;
+
+use super::dialogue::play;
+use super::stage::{Stage, TEXT, VOICE, setup};
+
+/// Nothing here approves anything.
+const UNAPPROVING: &[&str] = &[
+    "> fix module {n}",
+    ">> please look at module {n}",
+    "> ask Gemini to check module {n}",
+    "> switch to Codex",
+    "> let Gemini finish this",
+    "> tidy module {n}, but plan it first",
+    "> also keep the old API",
+    "> no",
+    ">> no, try module {n} instead",
+    ">> yes, but not there",
+    ">> mm-hmm",
+    "> maybe",
+    "> stop",
+    "> stop talking",
+    "> go on",
+    "> do that now",
+    "> scratch that",
+    "> skip step 1",
+    "> how's it going",
+    "> new conversation",
+    "< asks touch file{n}",
+    "< asks rm -rf folder{n}",
+    "< writes Working on it. ",
+    "< answers Done.",
+    r"< answers PLAN_BEGIN\n1. One\n2. Two\nPLAN_END",
+    "< fails SignedOut",
+    "< fails Crashed",
+    "cough",
+    "escape",
+    "listen",
+    "wait 1",
+    "wait 40",
+];
+const APPROVING: &[&str] = &["> yes", ">> yes", "> always", "> confirm", "press yes", "> approve"];
+
+/// Plays the lines, ends the input, lets the agent finish, and returns the whole log.
+fn run(voice: bool, lines: &[&str]) -> Vec<String> {
+    let mut stage = Stage::new(setup(if voice { VOICE } else { TEXT }), Memory::default());
+    stage.question = Some("none".into());
+    let ending = ["eof"].into_iter().chain(["< ends", "wait 200"].repeat(24));
+    let mut log = Vec::new();
+    for (number, line) in lines.iter().copied().chain(ending).enumerate() {
+        play(&mut stage, &line.replace("{n}", &number.to_string()));
+        log.append(&mut stage.log);
+    }
+    log
+}
+
+fn scripts(lines: Vec<&'static str>) -> impl Strategy<Value = Vec<&'static str>> {
+    proptest::collection::vec(proptest::sample::select(lines), 0..40)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn nothing_is_approved_without_a_yes(voice: bool, lines in scripts(UNAPPROVING.to_vec())) {
+        for line in run(voice, &lines) {
+            prop_assert!(!line.starts_with("allow") && !line.contains("has approved this plan"), "{line}");
+        }
+    }
+
+    #[test]
+    fn every_question_resolves_once_and_the_room_ends(voice: bool, lines in scripts([UNAPPROVING, APPROVING].concat())) {
+        let log = run(voice, &lines);
+        let ids = |kind: &str| -> Vec<_> {
+            log.iter().filter(|line| line.starts_with(kind)).map(|line| line.split([' ', ':']).nth(2).unwrap()).collect()
+        };
+        let resolved: HashSet<_> = ids("resolved").into_iter().collect();
+        prop_assert_eq!(resolved.len(), ids("resolved").len());
+        prop_assert_eq!(resolved, ids("question").into_iter().collect());
+        let answers: Vec<_> = log.iter().filter(|line| line.starts_with("allow") || line.starts_with("deny")).collect();
+        let answered: HashSet<_> = answers.iter().map(|line| line.split(' ').find(|word| word.ends_with(char::is_numeric))).collect();
+        prop_assert_eq!(answered.len(), answers.len());
+        prop_assert_eq!(log.iter().filter(|line| *line == "effect Exit").count(), 1);
+    }
+}

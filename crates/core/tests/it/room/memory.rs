@@ -1,0 +1,89 @@
+//! After a restart the room goes on where it was.
+
+use super::dialogue::typed;
+
+#[test]
+fn the_route_and_the_agents_conversation_survive() {
+    typed(
+        "> switch to Codex and fix the build
+         < answers It builds.
+         restart
+         = open codex Session(\"codex-session\")
+         ! question
+         > repeat that
+         = say It builds.
+         > ask Gemini what it thinks
+         = prompt gemini: [Handoff from Codex…It builds.",
+    );
+}
+
+#[test]
+fn unfinished_work_is_offered_and_never_rerun_silently() {
+    let restarted =
+        "> fix the build\n> update the readme\nrestart\n= question Confirm…fix the build…One more\n! prompt\n";
+    typed(&format!(
+        "{restarted}wait 5000\n! prompt\n> yes\n= prompt claude: …fix the build\n< ends\n= prompt claude: update the readme"
+    ));
+    typed(&format!("{restarted}> no\n= idle\n! prompt\nrestart\n! question"));
+    typed(&format!("{restarted}eof\n= effect Exit\nrestart\n= question Confirm…fix the build"));
+    typed(&format!(
+        "{restarted}> hello\n= note Leaving this unfinished: fix the build\n= prompt claude: hello\n< ends\n! prompt"
+    ));
+}
+
+#[test]
+fn work_that_the_user_stopped_is_not_brought_up_again() {
+    typed("> fix the build\n> stop\nrestart\n! question");
+}
+
+#[test]
+fn a_request_behind_an_offer_of_another_agent_is_kept() {
+    typed("> ask Codex to review it\n< fails SignedOut\nrestart\n> yes\n= prompt codex: review it");
+}
+
+#[test]
+fn no_permission_survives() {
+    typed(
+        "> run the tests
+         < asks cargo test
+         > yes, for this task
+         < asks cargo clippy
+         restart
+         ! question Permission
+         > yes
+         ! allow
+         < asks cargo test
+         = question Permission q4",
+    );
+}
+
+#[test]
+fn an_open_plan_comes_back_with_its_edits_and_decisions() {
+    typed(
+        r"> add caching, but plan it first
+          < answers PLAN_BEGIN\n1. Read\n2. Cache\n3. Test\nPLAN_END\nDECISIONS_BEGIN\n- store | Where? | Redis | SQLite\nDECISIONS_END
+          > Redis
+          > skip step 1
+          eof
+          = resolved declined
+          restart
+          = question Plan
+          ! prompt
+          > approve
+          = prompt claude: add caching…1. Cache\n2. Test…Where? Redis",
+    );
+}
+
+#[test]
+fn an_agent_that_refuses_to_resume_is_caught_up_and_the_user_told() {
+    typed(
+        "> fix the build
+         < answers It builds.
+         restart
+         > now add a test
+         = recap claude: …fix the build…It builds.
+         = prompt claude: now add a test
+         < forgot
+         = say Claude couldn't resume",
+    );
+}

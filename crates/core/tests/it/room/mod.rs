@@ -1,0 +1,13 @@
+//! The room, tested as dialogues. `dialogue.rs` explains the notation.
+
+mod answers;
+mod dialogue;
+mod during_work;
+mod failures;
+mod invariants;
+mod listening;
+mod memory;
+mod plans;
+mod routing;
+mod say_so;
+mod stage;

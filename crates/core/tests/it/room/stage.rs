@@ -1,0 +1,237 @@
+//! A room with a virtual clock, loudspeaker and agents around it, which logs all that it does as lines of text.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
+
+use sayso_core::agent::{Abilities, Access, Order, Outcome, Profile, Progress, Report, TurnId, Verdict};
+use sayso_core::effect::{ConversationId, Effect, LineId, VoiceOrder};
+use sayso_core::event::Event;
+use sayso_core::input::{Input, Playback, Surroundings, Utterance};
+use sayso_core::language::Language;
+use sayso_core::memory::Memory;
+use sayso_core::room::{Front, Opening, Project, Room, Setup};
+use sayso_core::speakable::speaking_time;
+use sayso_core::time::Time;
+
+pub const VOICE: Front = Front::Attended { hears: true, speaks: true };
+pub const TEXT: Front = Front::Attended { hears: false, speaks: false };
+const PER_WORD: Duration = Duration::from_millis(300);
+const END_OF_TURN: Duration = Duration::from_millis(500);
+
+/// Claude can do everything, Gemini cannot be steered, Hermes has no read-only mode, Aider keeps no history and
+/// never asks, and Cursor is not installed.
+pub fn setup(front: Front) -> Setup {
+    let all = Abilities { steer: true, hears_refusal: true, read_only: true, asks_first: true, remembers: true };
+    let plain = Abilities { steer: false, hears_refusal: false, ..all };
+    let agent = |label: &str, korean: &str, abilities| Profile {
+        name: label.to_lowercase(),
+        label: label.into(),
+        local_labels: [(Language::Korean, korean.into())].into(),
+        aliases: vec![korean.into()],
+        installed: label != "Cursor",
+        abilities,
+        install_command: Some(format!("install-{}", label.to_lowercase())),
+        sign_in_command: Some(format!("{} login", label.to_lowercase())),
+    };
+    let agents = vec![
+        agent("Claude", "클로드", all),
+        agent("Codex", "코덱스", Abilities { hears_refusal: false, ..all }),
+        agent("Gemini", "제미나이", plain),
+        agent("Hermes", "헤르메스", Abilities { read_only: false, ..plain }),
+        agent("Aider", "에이더", Abilities { asks_first: false, remembers: false, ..plain }),
+        agent("Cursor", "커서", plain),
+    ];
+    Setup {
+        project: Project { directory: "/home/me/shop".into(), ..Project::default() },
+        surroundings: Surroundings { agents, projects: vec!["billing".into()], rules: Vec::new() },
+        default_agent: "claude".into(),
+        front,
+        language: Some(Language::English),
+        speed: 1.0,
+        wake_words: Vec::new(),
+        doze_after: Some(Duration::from_secs(900)),
+        interruption_cancels: false,
+        chat_timeout: Some(Duration::from_secs(90)),
+        task_timeout: Some(Duration::from_secs(600)),
+        retire_after: Some(Duration::from_secs(300)),
+        first_id: 0,
+        opening: Opening::default(),
+    }
+}
+
+pub struct Stage {
+    pub room: Room,
+    pub now: Time,
+    pub log: Vec<String>,
+    /// The last turn that was prompted, whether or not it is over.
+    pub turn: Option<(ConversationId, TurnId)>,
+    pub question: Option<String>,
+    setup: Setup,
+    agents: HashMap<ConversationId, String>,
+    /// Lines with the loudspeaker, and how much of each is left.
+    playing: VecDeque<(LineId, Duration)>,
+    started: Option<LineId>,
+    paused: bool,
+}
+
+impl Stage {
+    pub fn new(setup: Setup, memory: Memory) -> Self {
+        let mut stage = Self {
+            room: Room::new(setup.clone(), memory, Time::ZERO),
+            now: Time::ZERO,
+            log: Vec::new(),
+            turn: None,
+            question: None,
+            setup,
+            agents: HashMap::new(),
+            playing: VecDeque::new(),
+            started: None,
+            paused: false,
+        };
+        stage.give(Input::Start);
+        stage
+    }
+
+    pub fn restart(&mut self) {
+        *self = Self::new(self.setup.clone(), self.room.memory());
+    }
+
+    pub fn type_in(&mut self, text: &str) {
+        self.give(Input::Words(Utterance { text: text.into(), spoken: false, began: self.now, ended: self.now }));
+    }
+
+    pub fn speak(&mut self, text: &str) {
+        let began = self.now;
+        self.give(Input::SpeechStarted);
+        self.wait(PER_WORD * text.split_whitespace().count() as u32);
+        self.finish_speaking(text, began);
+    }
+
+    pub fn finish_speaking(&mut self, text: &str, began: Time) {
+        let ended = self.now;
+        self.wait(END_OF_TURN);
+        self.give(Input::Words(Utterance { text: text.into(), spoken: true, began, ended }));
+    }
+
+    pub fn agent(&mut self, progress: Progress) {
+        if let Some((conversation, turn)) = self.turn {
+            self.give(Input::Agent { conversation, report: Report::Turn(turn, progress) });
+        }
+    }
+
+    pub fn wait(&mut self, duration: Duration) {
+        let until = self.now + duration;
+        loop {
+            let line_ends = self.playing.front().filter(|_| !self.paused).map(|(_, left)| self.now + *left);
+            let next =
+                [line_ends, self.room.next_deadline(), Some(until)].into_iter().flatten().min().unwrap().max(self.now);
+            if let Some((_, left)) = self.playing.front_mut().filter(|_| !self.paused) {
+                *left -= next - self.now;
+            }
+            self.now = next;
+            if line_ends == Some(next) {
+                let (line, _) = self.playing.pop_front().unwrap();
+                self.give(Input::Playback { line, progress: Playback::Finished, at: next });
+            } else if self.room.next_deadline().is_some_and(|deadline| deadline <= next) {
+                self.give(Input::Tick);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Until sayso has finished speaking, and a moment more.
+    pub fn listen(&mut self) {
+        while let Some((_, left)) = self.playing.front().filter(|_| !self.paused) {
+            self.wait(*left);
+        }
+        self.wait(Duration::from_millis(600));
+    }
+
+    pub fn give(&mut self, input: Input) {
+        let mut follow_ups = Vec::new();
+        for effect in self.room.handle(input, self.now) {
+            follow_ups.extend(self.carry_out(effect));
+        }
+        follow_ups.into_iter().for_each(|input| self.give(input));
+        if let Some(&(line, _)) = self.playing.front().filter(|(line, _)| !self.paused && self.started != Some(*line)) {
+            self.started = Some(line);
+            self.give(Input::Playback { line, progress: Playback::Started, at: self.now });
+        }
+    }
+
+    fn carry_out(&mut self, effect: Effect) -> Option<Input> {
+        let line = match effect {
+            Effect::Emit { event, .. } => self.describe(event),
+            Effect::Open { conversation, agent, resume, instructions } => {
+                self.agents.insert(conversation, agent.clone());
+                format!("open {agent} {resume:?}: {instructions}")
+            }
+            Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
+            Effect::Send { conversation, order } => return self.order(conversation, order),
+            Effect::Voice(VoiceOrder::Speak { line, text, .. }) => {
+                self.playing.push_back((line, speaking_time(&text)));
+                return None;
+            }
+            Effect::Voice(VoiceOrder::Cancel(line)) => {
+                self.playing.retain(|(playing, _)| *playing != line);
+                return None;
+            }
+            Effect::Voice(order @ (VoiceOrder::Pause | VoiceOrder::Resume)) => {
+                self.paused = order == VoiceOrder::Pause;
+                format!("voice {order:?}")
+            }
+            Effect::Show(_) => return None,
+            other => format!("effect {other:?}"),
+        };
+        self.log.push(line);
+        None
+    }
+
+    fn order(&mut self, conversation: ConversationId, order: Order) -> Option<Input> {
+        let agent = &self.agents[&conversation];
+        let mut report = None;
+        let line = match order {
+            Order::Prompt(prompt) => {
+                self.turn = Some((conversation, prompt.turn));
+                let access = if prompt.access == Access::ReadOnly { " (read-only)" } else { "" };
+                let recap = prompt.recap.map(|recap| format!("recap {agent}: {recap}"));
+                let line = format!("prompt {agent}{access}: {}", prompt.text);
+                self.log.extend(recap);
+                let session = Some(format!("{agent}-session"));
+                let abilities = self.setup.surroundings.agents.iter().find(|it| it.name == *agent).unwrap().abilities;
+                report = Some(Report::Session { session, model: None, abilities });
+                line
+            }
+            Order::Steer { text, .. } => format!("steer {agent}: {text}"),
+            Order::Answer { id, verdict: Verdict::Allow, .. } => format!("allow {id}"),
+            Order::Answer { id, verdict: Verdict::Deny { instead }, .. } => {
+                format!("deny {id} {}", instead.unwrap_or_default())
+            }
+            Order::Cancel { turn } => {
+                report = Some(Report::Turn(turn, Progress::Ended(Outcome::Cancelled)));
+                format!("cancel {agent}")
+            }
+        };
+        self.log.push(line);
+        report.map(|report| Input::Agent { conversation, report })
+    }
+
+    fn describe(&mut self, event: Event) -> String {
+        match event {
+            Event::Question { id, kind, text, options, detail } => {
+                self.question = Some(id.clone());
+                let options: Vec<_> = options.into_iter().map(|option| option.id).collect();
+                format!("question {kind:?} {id}: {text} [{}] {}", options.join(" "), detail.unwrap_or_default())
+            }
+            Event::Resolved { id, outcome } => format!("resolved {outcome} {id}"),
+            Event::Heard { text } => format!("heard {text}"),
+            Event::Say { text, .. } => format!("say {text}"),
+            Event::Answer { agent, text } => format!("answer {agent}: {text}"),
+            Event::Error { message } => format!("error {message}"),
+            Event::Note { text } => format!("note {text}"),
+            Event::Idle => "idle".into(),
+            other => format!("event {other:?}"),
+        }
+    }
+}
