@@ -1,4 +1,12 @@
 //! The `sayso` program: settings, the store, and the loop that carries out a room's effects.
 
+pub mod cli;
+pub mod commands;
+mod control;
+mod downloads;
 pub mod front;
+mod home;
+mod host;
+mod settings;
+mod store;
 pub mod terminal;

@@ -1,0 +1,160 @@
+//! The command line. Its names are public: add to them, and never rename or remove one.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use serde::{Deserialize, Serialize};
+
+use crate::settings::LanguageSetting;
+
+/// Work with coding agents by talking.
+#[derive(Debug, Parser)]
+#[command(name = "sayso", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub talk: Talk,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Converse through microphone and speaker in the current directory (the default)
+    Talk(Talk),
+    /// Converse by typing: each line of standard input is an utterance
+    Chat {
+        /// Print events, one JSON object a line
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        conversation: Conversation,
+    },
+    /// Run one request and print the answer, without ever asking a question
+    Ask {
+        /// The request
+        #[arg(required = true)]
+        text: Vec<String>,
+        #[command(flatten)]
+        conversation: Conversation,
+    },
+    /// Speak some text
+    Say {
+        /// The text, which may be Markdown
+        #[arg(required = true)]
+        text: Vec<String>,
+        /// Write a WAV file instead of playing it
+        #[arg(short, long, value_name = "FILE.wav")]
+        output: Option<PathBuf>,
+    },
+    /// Print one line of text for each audio file (WAV, FLAC, MP3 or Ogg)
+    Transcribe {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The language that is spoken [default: as in the settings]
+        #[arg(long)]
+        language: Option<LanguageSetting>,
+    },
+    /// Name projects, trust folders, and review what "always" has allowed
+    Project {
+        #[command(subcommand)]
+        action: Option<ProjectAction>,
+    },
+    /// Show rooms, their routes and what is running
+    Status {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Press a key of a running sayso, from a pedal or a global shortcut
+    Ctl {
+        key: Key,
+        /// For mute and talk [default: the opposite of now]
+        state: Option<Switch>,
+        /// The room, as `sayso status` names it [default: this directory's, or the only one]
+        #[arg(long)]
+        room: Option<String>,
+    },
+    /// Show where the time went in recent spoken turns
+    Latency {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Talk {
+    /// Use standard input and output for audio: raw 16 kHz mono s16le
+    #[arg(long, conflicts_with_all = ["input", "output"])]
+    pub pipe: bool,
+    /// The microphone, by part of its name
+    #[arg(long, value_name = "NAME")]
+    pub input: Option<String>,
+    /// The speaker, by part of its name
+    #[arg(long, value_name = "NAME")]
+    pub output: Option<String>,
+    #[command(flatten)]
+    pub conversation: Conversation,
+}
+
+#[derive(Debug, Args)]
+pub struct Conversation {
+    /// The default agent for this run
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+    /// The language for this run
+    #[arg(long)]
+    pub language: Option<LanguageSetting>,
+    /// Append events to this file, one JSON object a line
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ProjectAction {
+    /// List the projects (the default)
+    List,
+    /// Name a directory, so that "switch to project NAME" works; or change a project
+    Add {
+        name: String,
+        /// [default: the project's own, or the current one]
+        directory: Option<PathBuf>,
+        /// What every agent is told about the project
+        #[arg(long, value_name = "TEXT")]
+        context: Option<String>,
+    },
+    /// Forget a project's name and context; its conversation stays
+    Remove { name: String },
+    /// Let agents load a directory's own hooks and settings
+    Trust { directory: Option<PathBuf> },
+    /// Ask again before an agent starts in a directory
+    Untrust { directory: Option<PathBuf> },
+    /// List what "always" has allowed in the current directory
+    Rules,
+    /// Take back what "always" has allowed in the current directory
+    Revoke {
+        /// Numbers from `sayso project rules`
+        #[arg(required_unless_present = "all", conflicts_with = "all")]
+        numbers: Vec<usize>,
+        /// Every rule
+        #[arg(long)]
+        all: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Key {
+    /// Mute or unmute the microphone
+    Mute,
+    /// Begin or end push-to-talk
+    Talk,
+    /// Cancel the turn and fall silent
+    Stop,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}

@@ -1,0 +1,53 @@
+//! One file for each command, or family of commands.
+
+mod converse;
+mod ctl;
+mod latency;
+mod project;
+mod say;
+mod status;
+mod transcribe;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use crate::cli::{Cli, Command};
+use crate::home::{Home, open_private};
+use crate::terminal::printable;
+
+pub fn run(cli: Cli) -> Result<ExitCode> {
+    let home = Home::find()?;
+    start_log(&home)?;
+    let succeeded = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
+    match cli.command.unwrap_or(Command::Talk(cli.talk)) {
+        Command::Talk(talk) => converse::talk(home, talk),
+        Command::Chat { json, conversation } => converse::chat(home, &conversation, json),
+        Command::Ask { text, conversation } => converse::ask(home, &conversation, text.join(" ")),
+        Command::Say { text, output } => succeeded(say::run(&home, &text.join(" "), output.as_deref())),
+        Command::Transcribe { files, language } => transcribe::run(&home, &files, language),
+        Command::Project { action } => succeeded(project::run(&home, action)),
+        Command::Status { json } => succeeded(status::run(&home, json)),
+        Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),
+        Command::Latency { json } => succeeded(latency::run(&home, json)),
+    }
+}
+
+/// Nothing is logged unless `SAYSO_LOG` names a level, and then to a file, since the terminal is the conversation's.
+fn start_log(home: &Home) -> Result<()> {
+    let Some(level) = std::env::var("SAYSO_LOG").ok().filter(|level| !level.is_empty()) else { return Ok(()) };
+    let level: tracing::Level = level.parse().context("SAYSO_LOG")?;
+    let file = open_private(&home.data_file("sayso.log")?)?;
+    tracing_subscriber::fmt().with_max_level(level).with_writer(std::sync::Mutex::new(file)).init();
+    Ok(())
+}
+
+/// Prints a line that may hold a user's or an agent's text.
+fn print(line: impl AsRef<str>) -> std::io::Result<()> {
+    writeln!(std::io::stdout(), "{}", printable(line.as_ref()))
+}
+
+fn warn(line: impl AsRef<str>) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(line.as_ref()));
+}

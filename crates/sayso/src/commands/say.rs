@@ -1,0 +1,71 @@
+//! `sayso say`.
+
+use std::path::Path;
+use std::sync::mpsc;
+
+use anyhow::{Context, Result, bail, ensure};
+use sayso_core::language::Language;
+use sayso_core::speakable::sentences;
+use sayso_speech::audio::{Devices, Resampler, write_wav};
+use sayso_speech::{Clip, Error, Playback, Scheduler, Speaker, Voices};
+
+use crate::downloads::Downloads;
+use crate::home::Home;
+use crate::host::audio::{language, load_voices};
+use crate::settings::Settings;
+
+const SENTENCE_GAP_SECONDS: f32 = 0.2;
+
+pub fn run(home: &Home, text: &str, output: Option<&Path>) -> Result<()> {
+    let settings = Settings::load(home)?;
+    let usual = Language::of(text).or(settings.language.fixed()).unwrap_or_default();
+    let lines: Vec<_> =
+        sentences(text, usual).into_iter().map(|it| (language(Language::of(&it).unwrap_or(usual)), it)).collect();
+    ensure!(!lines.is_empty(), "there is nothing to pronounce in {text:?}");
+    let voices = load_voices(&settings, &Downloads::default().models()?)?;
+    match output {
+        Some(path) => Ok(write_wav(path, &render(&voices, &lines, settings.speech.speed)?)?),
+        None => play(voices, &lines, &settings),
+    }
+}
+
+type Line = (sayso_speech::Language, String);
+
+/// One clip at the first voice's rate.
+fn render(voices: &Voices, lines: &[Line], speed: f32) -> Result<Clip> {
+    let mut whole: Option<Clip> = None;
+    for (language, text) in lines {
+        let clip = voices.render(text, *language, speed)?;
+        match &mut whole {
+            None => whole = Some(clip),
+            Some(whole) => {
+                whole.samples.extend(std::iter::repeat_n(0.0, (SENTENCE_GAP_SECONDS * whole.rate as f32) as usize));
+                let mut resampler = Resampler::new(clip.rate, whole.rate);
+                whole.samples.extend(resampler.push(&clip.samples));
+                whole.samples.extend(resampler.finish());
+            }
+        }
+    }
+    whole.context("there is nothing to pronounce")
+}
+
+fn play(voices: Voices, lines: &[Line], settings: &Settings) -> Result<()> {
+    let (sender, playback) = mpsc::channel();
+    let speaker = Speaker::start(voices, Scheduler::new(), move |event| drop(sender.send(event)));
+    speaker.set_speed(settings.speech.speed);
+    let _devices = match Devices::open_output(settings.speech.output.as_deref(), speaker.clone()) {
+        Err(Error::NoAudioDevice) => bail!("no speaker was found. Write a file instead, with -o FILE.wav"),
+        opened => opened?,
+    };
+    for ((language, text), line) in lines.iter().zip(1..) {
+        speaker.say(line, text, *language);
+    }
+    for event in playback {
+        match event {
+            Playback::Finished { line, .. } if line == lines.len() as u64 => break,
+            Playback::Failed { message, .. } => bail!(message),
+            Playback::Started { .. } | Playback::Finished { .. } => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! `sayso status`.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use sayso_core::event::{Activity, Microphone};
+use sayso_core::memory::Request;
+use serde::Serialize;
+
+use super::{print, warn};
+use crate::control::{self, Running};
+use crate::home::Home;
+use crate::host::default_agent;
+use crate::settings::Settings;
+use crate::store::Store;
+
+#[derive(Serialize)]
+struct RoomStatus {
+    room: String,
+    directory: String,
+    project: Option<String>,
+    /// Where the next request goes.
+    agent: String,
+    /// Whether the user switched to that agent.
+    sticky: bool,
+    running: Option<Running>,
+    unfinished: Option<String>,
+    queue: Vec<String>,
+    plan_steps: Option<usize>,
+    /// For each agent, the command that continues the conversation in its own terminal.
+    resume: BTreeMap<String, String>,
+}
+
+pub fn run(home: &Home, json: bool) -> Result<()> {
+    let rooms = gather(home)?;
+    if json {
+        return Ok(print(serde_json::json!({ "rooms": rooms }).to_string())?);
+    }
+    if rooms.is_empty() {
+        print("No rooms yet. Start one by running sayso in a project's folder.")?;
+    }
+    Ok(rooms.iter().try_for_each(|room| print(describe(room)))?)
+}
+
+fn gather(home: &Home) -> Result<Vec<RoomStatus>> {
+    let (settings, store) = (Settings::load(home)?, Store::open(home)?);
+    let roster = settings.roster()?;
+    let mut rooms = Vec::new();
+    for room in store.rooms()? {
+        let running = control::call(home, &room, control::Request::Status).unwrap_or_else(|error| {
+            warn(format!("sayso: {error}"));
+            None
+        });
+        let memory = store.load_memory(room.id)?;
+        // A room that is never resumed matters only while it runs, or if it was left with something to do.
+        let has_work = memory.unfinished.is_some() || !memory.queue.is_empty() || memory.plan.is_some();
+        if !room.is_own() && running.is_none() && !has_work {
+            continue;
+        }
+        let resume =
+            |(agent, session): (&String, &String)| Some((agent.clone(), roster.native_resume_command(agent, session)?));
+        rooms.push(RoomStatus {
+            project: store.project_around(&room.directory)?.map(|project| project.name),
+            agent: memory.sticky.clone().unwrap_or_else(|| default_agent(&settings, &roster.profiles(&room.directory))),
+            sticky: memory.sticky.is_some(),
+            unfinished: memory.unfinished.as_ref().map(Request::brief),
+            queue: memory.queue.iter().map(Request::brief).collect(),
+            plan_steps: memory.plan.map(|plan| plan.steps.len()),
+            resume: memory.sessions.iter().filter_map(resume).collect(),
+            directory: room.directory.display().to_string(),
+            room: room.key,
+            running,
+        });
+    }
+    rooms.sort_by_key(|room| room.running.is_none());
+    Ok(rooms)
+}
+
+fn describe(room: &RoomStatus) -> String {
+    let mut rows = Vec::new();
+    rows.extend(room.project.clone().map(|project| ("Project", project)));
+    rows.push(("Route", format!("{} ({})", room.agent, if room.sticky { "switched to" } else { "default" })));
+    rows.push(("State", room.running.as_ref().map_or("not running".to_owned(), state)));
+    match room.running.as_ref().and_then(|running| Some((&running.status.agent, running.request.as_ref()?))) {
+        Some((agent, request)) => rows.push(("Working", format!("{agent}: {request}"))),
+        None => rows.extend(room.unfinished.clone().map(|request| ("Unfinished", request))),
+    }
+    rows.extend(room.queue.iter().map(|request| ("Queued", request.clone())));
+    rows.extend(room.plan_steps.map(|steps| ("Plan", format!("waiting for approval (steps: {steps})"))));
+    rows.extend(room.resume.values().map(|command| ("Resume", command.clone())));
+    rows.into_iter().fold(room.room.clone(), |text, (name, value)| format!("{text}\n  {name:<11}{value}"))
+}
+
+fn state(running: &Running) -> String {
+    let activity = match running.status.activity {
+        Activity::Listening => "idle",
+        Activity::Hearing => "hearing you",
+        Activity::Thinking => "thinking",
+        Activity::Speaking => "speaking",
+        Activity::Asking => "waiting for your answer",
+    };
+    let microphone = match running.status.microphone {
+        Microphone::Absent | Microphone::Open => "",
+        Microphone::Dozing => ", dozing",
+        Microphone::Muted => ", muted",
+    };
+    format!("running as process {}: {activity}{microphone}", running.pid)
+}

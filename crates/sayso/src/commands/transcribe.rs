@@ -1,0 +1,49 @@
+//! `sayso transcribe`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use sayso_speech::Recognizer;
+use sayso_speech::audio::read_file;
+
+use super::{print, warn};
+use crate::downloads::Downloads;
+use crate::home::Home;
+use crate::host::audio::recognizer_settings;
+use crate::settings::{LanguageSetting, Settings};
+
+pub fn run(home: &Home, files: &[PathBuf], language: Option<LanguageSetting>) -> Result<ExitCode> {
+    let mut settings = Settings::load(home)?;
+    settings.language = language.unwrap_or(settings.language);
+    let recognition = recognizer_settings(&settings)?;
+    // Loaded on first need, so that a mistyped file name is not preceded by a download.
+    let mut loaded = None;
+    let mut code = ExitCode::SUCCESS;
+    for file in files {
+        let text = match read_file(file) {
+            Ok(samples) => {
+                let recognizer = match &loaded {
+                    Some(recognizer) => recognizer,
+                    None => loaded.insert(Recognizer::load(&Downloads::default().models()?, &recognition)?),
+                };
+                recognizer
+                    .transcribe(&samples, recognition.language)
+                    .map_err(|error| format!("{}: {error}", file.display()))
+            }
+            Err(error) => Err(error.to_string()),
+        };
+        match text {
+            Ok(text) => print(text.split_whitespace().collect::<Vec<_>>().join(" "))?,
+            Err(message) => {
+                warn(format!("sayso: {message}"));
+                code = ExitCode::FAILURE;
+                // An empty line keeps the other lines in step with their files.
+                if files.len() > 1 {
+                    print("")?;
+                }
+            }
+        }
+    }
+    Ok(code)
+}

@@ -1,0 +1,87 @@
+//! Where sayso keeps its files.
+
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+#[derive(Debug, Clone)]
+pub struct Home {
+    config: PathBuf,
+    data: PathBuf,
+}
+
+impl Home {
+    /// `SAYSO_HOME` if it is set, else the platform's usual folders. Nothing is created yet.
+    pub fn find() -> Result<Self> {
+        if let Some(folder) = folder_in("SAYSO_HOME")? {
+            return Ok(Self::at(folder));
+        }
+        let usual = |folder: Option<PathBuf>| {
+            folder.map(|folder| folder.join("sayso")).context("cannot find your home folder. Set HOME or SAYSO_HOME")
+        };
+        Ok(Self { config: usual(dirs::config_dir())?, data: usual(dirs::data_dir())? })
+    }
+
+    pub fn at(folder: PathBuf) -> Self {
+        Self { config: folder.clone(), data: folder }
+    }
+
+    pub fn settings(&self) -> PathBuf {
+        self.config.join("config.toml")
+    }
+
+    /// A file in the data folder, which this creates.
+    pub fn data_file(&self, name: &str) -> Result<PathBuf> {
+        create_private_folder(&self.data).map(|()| self.data.join(name))
+    }
+
+    /// A lock or socket, in a folder that only the user can enter.
+    pub fn run_file(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.data.join("run");
+        create_private_folder(&folder).map(|()| folder.join(name))
+    }
+
+    /// Waits for a lock that lasts until the file is dropped.
+    pub fn lock(&self, name: &str) -> Result<File> {
+        let path = self.run_file(&format!("{name}.lock"))?;
+        let file = open_private(&path)?;
+        file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+        Ok(file)
+    }
+}
+
+/// The folder that an environment variable names.
+pub fn folder_in(variable: &str) -> Result<Option<PathBuf>> {
+    let named = std::env::var_os(variable).filter(|folder| !folder.is_empty());
+    named.map(std::path::absolute).transpose().with_context(|| format!("{variable} does not name a folder"))
+}
+
+pub fn create_private_folder(folder: &Path) -> Result<()> {
+    let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
+    created
+        .with_context(|| format!("cannot create {}. Set SAYSO_HOME to a folder that you can write", folder.display()))
+}
+
+/// Opens a file to append to, creating it for the user alone.
+pub fn open_private(path: &Path) -> Result<File> {
+    let opened = OpenOptions::new().append(true).create(true).mode(0o600).open(path);
+    opened.with_context(|| format!("cannot write to {}", path.display()))
+}
+
+/// The directory, or the current one, by the name that the store knows it by.
+pub fn real_directory(directory: Option<&Path>) -> Result<PathBuf> {
+    let named = directory.unwrap_or(Path::new("."));
+    let real = named.canonicalize().with_context(|| match directory {
+        Some(directory) => format!("cannot use the directory {}", directory.display()),
+        None => "the current directory is gone. Change to one that exists".to_owned(),
+    })?;
+    anyhow::ensure!(real.is_dir(), "{} is not a directory", named.display());
+    anyhow::ensure!(
+        real.to_str().is_some(),
+        "the name of {} is not UTF-8, which agents need. Rename it",
+        real.display()
+    );
+    Ok(real)
+}

@@ -1,0 +1,83 @@
+//! The room's running conversations, and their reports as one stream.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use sayso_agents::{Conversation, Open, Roster};
+use sayso_core::agent::{Order, Report};
+use sayso_core::effect::{ConversationId, Resume};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+
+/// An agent that is this many reports ahead of the room waits for it.
+const REPORTS_AHEAD: usize = 256;
+
+pub struct Agents {
+    open: HashMap<ConversationId, Conversation>,
+    closing: JoinSet<()>,
+    sender: mpsc::Sender<(ConversationId, Report)>,
+    reports: mpsc::Receiver<(ConversationId, Report)>,
+}
+
+impl Agents {
+    pub fn new() -> Self {
+        let (sender, reports) = mpsc::channel(REPORTS_AHEAD);
+        Self { open: HashMap::new(), closing: JoinSet::new(), sender, reports }
+    }
+
+    pub async fn next(&mut self) -> Option<(ConversationId, Report)> {
+        self.reports.recv().await
+    }
+
+    pub fn open(
+        &mut self,
+        roster: &Roster,
+        id: ConversationId,
+        agent: &str,
+        directory: &Path,
+        resume: Resume,
+        instructions: String,
+    ) {
+        let (reports, mut reported) = mpsc::channel(1);
+        let resume = match resume {
+            Resume::Fresh => sayso_agents::Resume::Fresh,
+            Resume::Session(session) => sayso_agents::Resume::Session(session),
+            Resume::Latest => sayso_agents::Resume::Latest,
+        };
+        let options = Open { directory: directory.to_owned(), instructions, resume, mcp_servers: Vec::new() };
+        self.open.insert(id, roster.open(agent, options, reports));
+        let sender = self.sender.clone();
+        tokio::spawn(async move {
+            while let Some(report) = reported.recv().await {
+                // After the room has gone the reports are still taken, so that the agent can finish closing.
+                let _ = sender.send((id, report)).await;
+            }
+        });
+    }
+
+    pub fn send(&self, id: ConversationId, order: Order) {
+        if let Some(conversation) = self.open.get(&id) {
+            conversation.send(order);
+        }
+    }
+
+    pub fn close(&mut self, id: ConversationId) {
+        while self.closing.try_join_next().is_some() {}
+        if let Some(conversation) = self.open.remove(&id) {
+            self.closing.spawn(conversation.close());
+        }
+    }
+
+    pub fn close_every_one(&mut self) {
+        for id in self.open.keys().copied().collect::<Vec<_>>() {
+            self.close(id);
+        }
+    }
+
+    /// Returns when every agent has ended.
+    pub async fn shut_down(mut self) {
+        self.reports.close();
+        self.close_every_one();
+        self.closing.join_all().await;
+    }
+}

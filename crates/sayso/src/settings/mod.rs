@@ -1,0 +1,246 @@
+//! `config.toml`, read once into checked values. Every setting has a default, and no file is needed.
+
+mod file;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sayso_agents::{AgentSettings, Roster};
+use sayso_core::grammar::Sensitivity;
+use sayso_core::room::SPEEDS;
+use serde::Deserialize;
+
+pub use file::save;
+pub use values::{LanguageSetting, Seconds};
+
+use crate::home::Home;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub agent: Option<String>,
+    pub language: LanguageSetting,
+    pub agents: BTreeMap<String, AgentSettings>,
+    pub speech: Speech,
+    pub timeouts: Timeouts,
+    dispatch: Dispatch,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Speech {
+    pub input: Option<String>,
+    pub output: Option<String>,
+    pub cues: bool,
+    pub speed: f32,
+    pub voices: Voices,
+    pub model: Option<String>,
+    pub server: Option<Server>,
+    pub threads: Option<usize>,
+    pub patience: f32,
+    pub closing_word: Option<String>,
+    pub sensitivity: Sensitivity,
+    pub echo_cancellation: bool,
+    pub half_duplex: bool,
+    pub interruption_cancels: bool,
+    pub wake_words: Vec<String>,
+    pub vocabulary: Vec<String>,
+    pub keep_audio: Option<PathBuf>,
+}
+
+impl Default for Speech {
+    fn default() -> Self {
+        Self {
+            input: None,
+            output: None,
+            cues: true,
+            speed: 1.0,
+            voices: Voices::default(),
+            model: None,
+            server: None,
+            threads: None,
+            patience: 1.0,
+            closing_word: None,
+            sensitivity: Sensitivity::Normal,
+            echo_cancellation: true,
+            half_duplex: false,
+            interruption_cancels: false,
+            wake_words: Vec::new(),
+            vocabulary: Vec::new(),
+            keep_audio: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Voices {
+    pub en: Option<String>,
+    pub ko: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Server {
+    pub url: String,
+    pub model: String,
+    /// The environment variable that holds the key, so that the settings can be shared.
+    pub api_key_env: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Timeouts {
+    pub chat: Seconds,
+    pub task: Seconds,
+    pub idle_agent: Seconds,
+    pub doze: Seconds,
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        Self {
+            chat: Seconds::new(90),
+            task: Seconds::new(3600),
+            idle_agent: Seconds::new(300),
+            doze: Seconds::new(900),
+        }
+    }
+}
+
+/// Checked, and without effect: sayso does not choose specialists yet.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Dispatch {
+    gate: Option<Gate>,
+    ask: Option<bool>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Gate {
+    Learn,
+    Always,
+    Off,
+}
+
+impl Settings {
+    pub fn load(home: &Home) -> Result<Self> {
+        let path = home.settings();
+        let parsed = Self::parse(&file::read(&path)?, path.parent().unwrap_or(&path));
+        parsed.with_context(|| format!("please correct {}", path.display()))
+    }
+
+    /// Paths are taken from `folder`, never from the project, which may not be trusted.
+    fn parse(text: &str, folder: &Path) -> Result<Self> {
+        let mut settings: Self = toml_edit::de::from_str(text).map_err(|error| anyhow!("{error}"))?;
+        let speech = &mut settings.speech;
+        let (slowest, fastest) = SPEEDS.into_inner();
+        ensure!(SPEEDS.contains(&speech.speed), "speech.speed must be from {slowest} to {fastest}");
+        ensure!((0.25..=10.0).contains(&speech.patience), "speech.patience must be from 0.25 to 10");
+        ensure!(
+            speech.threads.is_none_or(|threads| (1..=64).contains(&threads)),
+            "speech.threads must be from 1 to 64"
+        );
+        for (name, words) in [("wake_words", &speech.wake_words[..]), ("closing_word", speech.closing_word.as_slice())]
+        {
+            let pronounceable = words.iter().all(|word| word.chars().any(char::is_alphanumeric));
+            ensure!(pronounceable, "speech.{name} holds a word with no letters. Leave it out instead");
+        }
+        for name in [&mut speech.model, &mut speech.voices.en, &mut speech.voices.ko].into_iter().flatten() {
+            if name.starts_with(['~', '.']) || name.ends_with(".onnx") || name.ends_with(".bin") {
+                *name = resolve(Path::new(name), folder).display().to_string();
+            }
+        }
+        speech.keep_audio = speech.keep_audio.as_deref().map(|path| resolve(path, folder));
+
+        let roster = settings.roster()?;
+        if let Some(agent) = &mut settings.agent {
+            *agent = agent_named(&roster, agent).context("agent")?;
+        }
+        Ok(settings)
+    }
+
+    pub fn roster(&self) -> Result<Roster> {
+        Ok(Roster::new(&self.agents)?)
+    }
+}
+
+/// The roster's own name for an agent.
+pub fn agent_named(roster: &Roster, name: &str) -> Result<String> {
+    let names: Vec<_> = roster.profiles(Path::new("/")).into_iter().map(|profile| profile.name).collect();
+    names.iter().find(|known| known.eq_ignore_ascii_case(name.trim())).cloned().with_context(|| {
+        format!(
+            "there is no agent called {name:?}. Choose one of {}, or define it as [agents.{name}]",
+            names.join(", ")
+        )
+    })
+}
+
+fn resolve(path: &Path, folder: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Settings, String> {
+        Settings::parse(text, Path::new("/settings")).map_err(|error| format!("{error:#}"))
+    }
+
+    #[test]
+    fn a_bad_setting_is_named() {
+        for (text, named) in [
+            ("langauge = 'en'", "langauge"),
+            ("language = 'fr'", "language"),
+            ("agent = 'clyde'", "clyde"),
+            ("[speech]\ncues = 'maybe'", "cues"),
+            ("[speech]\nspeed = 9", "speech.speed"),
+            ("[speech]\npatience = nan", "speech.patience"),
+            ("[speech]\nwake_words = ['']", "speech.wake_words"),
+            ("[timeouts]\ntask = -1", "task"),
+            ("[dispatch]\ngate = 'sometimes'", "gate"),
+            ("[agents.mine]\nprotocol = 'smoke'", "protocol"),
+            ("[agents.mine]\nprotocol = 'acp'", "mine"),
+        ] {
+            let error = parse(text).unwrap_err();
+            assert!(error.contains(named), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn paths_start_from_the_settings_folder() {
+        let speech =
+            parse("[speech]\nmodel = 'ear.bin'\nkeep_audio = 'heard'\nvoices.en = 'en_US-john-medium'").unwrap().speech;
+        assert_eq!(speech.model.unwrap(), "/settings/ear.bin");
+        assert_eq!(speech.keep_audio.unwrap(), Path::new("/settings/heard"));
+        assert_eq!(speech.voices.en.unwrap(), "en_US-john-medium");
+    }
+
+    /// The names that the parser itself lists when it meets an unknown one in `table`.
+    fn names_in(table: &str) -> Vec<String> {
+        let error = parse(&format!("{table}\nunheard_of = 1")).unwrap_err();
+        let listed = error.split_once("expected").unwrap().1;
+        listed.split('`').skip(1).step_by(2).map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn the_manual_has_every_setting_and_its_example_loads() {
+        let manual = include_str!("../../../../docs/settings.md");
+        for table in ["", "[speech]", "[speech.voices]", "[speech.server]", "[timeouts]", "[dispatch]", "[agents.x]"] {
+            let names = names_in(table);
+            assert!(!names.is_empty());
+            for name in names {
+                let forms = [format!("`{name}`"), format!("[{name}"), format!(".{name}`"), format!("`{name}.")];
+                assert!(forms.iter().any(|form| manual.contains(form)), "{table} {name} is not in docs/settings.md");
+            }
+        }
+        parse(manual.split("```toml").nth(1).unwrap().split("```").next().unwrap()).unwrap();
+    }
+}

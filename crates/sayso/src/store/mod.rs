@@ -1,0 +1,95 @@
+//! The SQLite store, which any number of sayso processes share.
+
+mod memory;
+mod projects;
+mod rooms;
+mod timings;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::{Connection, Params, Row, TransactionBehavior};
+
+pub use projects::Project;
+pub use rooms::RoomRecord;
+pub use timings::Timing;
+
+use crate::home::{Home, open_private};
+
+/// Each entry raises the schema's version by one. A released entry is never edited.
+const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
+
+pub struct Store(Connection);
+
+impl Store {
+    pub fn open(home: &Home) -> Result<Self> {
+        let path = home.data_file("sayso.db")?;
+        // SQLite does not wait for another process while it changes the journal mode.
+        let _lock = home.lock("store")?;
+        // SQLite gives its side files the permissions of this one. Closing a second handle on an open database
+        // would drop SQLite's locks, so the file is touched only when it is new.
+        if !path.exists() {
+            open_private(&path)?;
+        }
+        let opened = Connection::open(&path).map_err(Into::into).and_then(Self::prepare);
+        opened.with_context(|| format!("cannot open the store {}", path.display()))
+    }
+
+    fn prepare(mut connection: Connection) -> Result<Self> {
+        connection.busy_timeout(Duration::from_secs(5))?;
+        let version = connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+        let version = version.context("it is damaged. Move it aside to start with an empty one")? as usize;
+        ensure!(version <= MIGRATIONS.len(), "a newer sayso wrote it (format {version}). Upgrade sayso");
+        // A commit then survives kill -9 without making the next prompt wait for the disk.
+        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
+        connection.set_transaction_behavior(TransactionBehavior::Immediate);
+        for (migration, version) in MIGRATIONS.iter().zip(1_u32..).skip(version) {
+            let transaction = connection.transaction()?;
+            transaction.execute_batch(migration)?;
+            transaction.pragma_update(None, "user_version", version)?;
+            transaction.commit()?;
+        }
+        Ok(Self(connection))
+    }
+
+    fn all<T>(&self, sql: &str, params: impl Params, read: impl Fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+        Ok(self.0.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.0.prepare_cached(sql)?.execute(params)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    pub fn scratch() -> (tempfile::TempDir, Home) {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path().join("home"));
+        (folder, home)
+    }
+
+    #[test]
+    fn a_store_from_a_newer_sayso_is_refused_untouched() {
+        let (_folder, home) = scratch();
+        Store::open(&home).unwrap().0.pragma_update(None, "user_version", 99).unwrap();
+        let before = std::fs::read(home.data_file("sayso.db").unwrap()).unwrap();
+        let error = format!("{:#}", Store::open(&home).err().unwrap());
+        assert!(error.contains("Upgrade sayso") && error.contains("sayso.db"), "{error}");
+        assert_eq!(std::fs::read(home.data_file("sayso.db").unwrap()).unwrap(), before);
+    }
+
+    #[test]
+    fn the_store_is_private() {
+        let (_folder, home) = scratch();
+        let _store = Store::open(&home).unwrap();
+        for name in ["sayso.db", "sayso.db-wal"] {
+            let mode = home.data_file(name).unwrap().metadata().unwrap().permissions().mode();
+            assert_eq!(mode & 0o077, 0, "{name}");
+        }
+    }
+}

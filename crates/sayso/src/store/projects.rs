@@ -1,0 +1,105 @@
+//! What is kept about a directory: its name and context, trust, "always" rules and spellings.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rusqlite::params;
+use sayso_core::permission::Rule;
+
+use super::Store;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Project {
+    pub name: String,
+    pub directory: PathBuf,
+    pub context: Option<String>,
+}
+
+impl Store {
+    pub fn projects(&self) -> Result<Vec<Project>> {
+        self.all("SELECT name, directory, context FROM projects ORDER BY name", [], |row| {
+            Ok(Project { name: row.get(0)?, directory: row.get::<_, String>(1)?.into(), context: row.get(2)? })
+        })
+    }
+
+    pub fn project_named(&self, name: &str) -> Result<Option<Project>> {
+        Ok(self.projects()?.into_iter().find(|project| project.name.eq_ignore_ascii_case(name)))
+    }
+
+    /// The innermost project that holds the directory.
+    pub fn project_around(&self, directory: &Path) -> Result<Option<Project>> {
+        let around = self.projects()?.into_iter().filter(|project| directory.starts_with(&project.directory));
+        Ok(around.max_by_key(|project| project.directory.components().count()))
+    }
+
+    pub fn save_project(&self, project: &Project) -> Result<()> {
+        let row = params![project.name, project.directory.to_string_lossy(), project.context];
+        self.run("INSERT OR REPLACE INTO projects VALUES (?, ?, ?)", row).map(drop)
+    }
+
+    /// Whether there was one.
+    pub fn remove_project(&self, name: &str) -> Result<bool> {
+        Ok(self.run("DELETE FROM projects WHERE name = ?", [name])? > 0)
+    }
+
+    pub fn is_trusted(&self, directory: &Path) -> Result<bool> {
+        let sql = "SELECT 1 FROM trusted_directories WHERE directory = ?";
+        Ok(self.0.prepare_cached(sql)?.exists([directory.to_string_lossy()])?)
+    }
+
+    pub fn set_trusted(&self, directory: &Path, trusted: bool) -> Result<()> {
+        let sql = match trusted {
+            true => "INSERT OR IGNORE INTO trusted_directories VALUES (?)",
+            false => "DELETE FROM trusted_directories WHERE directory = ?",
+        };
+        self.run(sql, [directory.to_string_lossy()]).map(drop)
+    }
+
+    /// Oldest first. A kind of rule that this version does not know allows nothing.
+    pub fn rules(&self, directory: &Path) -> Result<Vec<Rule>> {
+        let sql = "SELECT kind, subject, subcommand FROM rules WHERE directory = ? ORDER BY rowid";
+        let rows: Vec<(String, String, String)> = self.all(sql, [directory.to_string_lossy()], |row| row.try_into())?;
+        let rule = |(kind, subject, subcommand): (String, String, String)| match kind.as_str() {
+            "edits" => Some(Rule::Edits),
+            "program" => {
+                Some(Rule::Program { program: subject, subcommand: Some(subcommand).filter(|it| !it.is_empty()) })
+            }
+            "exact" => Some(Rule::Exact { command: subject }),
+            _ => None,
+        };
+        Ok(rows.into_iter().filter_map(rule).collect())
+    }
+
+    pub fn grant(&self, directory: &Path, rules: &[Rule]) -> Result<()> {
+        self.for_each_rule("INSERT OR IGNORE INTO rules VALUES (?, ?, ?, ?)", directory, rules)
+    }
+
+    pub fn revoke(&self, directory: &Path, rules: &[Rule]) -> Result<()> {
+        self.for_each_rule(
+            "DELETE FROM rules WHERE (directory, kind, subject, subcommand) = (?, ?, ?, ?)",
+            directory,
+            rules,
+        )
+    }
+
+    fn for_each_rule(&self, sql: &str, directory: &Path, rules: &[Rule]) -> Result<()> {
+        rules.iter().try_for_each(|rule| {
+            let (kind, subject, subcommand) = match rule {
+                Rule::Edits => ("edits", "", ""),
+                Rule::Program { program, subcommand } => ("program", &**program, subcommand.as_deref().unwrap_or("")),
+                Rule::Exact { command } => ("exact", &**command, ""),
+            };
+            self.run(sql, [&*directory.to_string_lossy(), kind, subject, subcommand]).map(drop)
+        })
+    }
+
+    /// Newest last.
+    pub fn spellings(&self, directory: &Path) -> Result<Vec<String>> {
+        let sql = "SELECT word FROM spellings WHERE directory = ? ORDER BY rowid";
+        self.all(sql, [directory.to_string_lossy()], |row| row.get(0))
+    }
+
+    pub fn add_spelling(&self, directory: &Path, word: &str) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO spellings VALUES (?, ?)", [&*directory.to_string_lossy(), word]).map(drop)
+    }
+}

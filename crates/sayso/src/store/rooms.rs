@@ -1,0 +1,59 @@
+//! Rooms and their events.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rusqlite::{Row, params};
+
+use super::Store;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RoomRecord {
+    pub id: i64,
+    /// The room's public name.
+    pub key: String,
+    pub directory: PathBuf,
+}
+
+impl RoomRecord {
+    fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self { id: row.get(0)?, key: row.get(1)?, directory: row.get::<_, String>(2)?.into() })
+    }
+
+    /// Whether it is the one that the next start in its directory resumes.
+    pub fn is_own(&self) -> bool {
+        Path::new(&self.key) == self.directory
+    }
+}
+
+impl Store {
+    /// The directory's own room, created on first use.
+    pub fn own_room(&self, directory: &Path) -> Result<RoomRecord> {
+        let sql = "INSERT INTO rooms (key, directory) VALUES (?1, ?1)
+                   ON CONFLICT DO UPDATE SET used_at = unixepoch() RETURNING id, key, directory";
+        self.all(sql, [directory.to_string_lossy()], RoomRecord::read)?.pop().context("the store lost a room")
+    }
+
+    /// A room that no later start resumes.
+    pub fn fresh_room(&self, directory: &Path) -> Result<RoomRecord> {
+        let transaction = self.0.unchecked_transaction()?;
+        self.run("INSERT INTO rooms (key, directory) VALUES ('', ?)", [directory.to_string_lossy()])?;
+        let sql = "UPDATE rooms SET key = directory || '#' || id WHERE key = '' RETURNING id, key, directory";
+        let room = self.all(sql, [], RoomRecord::read)?.pop().context("the store lost a room")?;
+        transaction.commit()?;
+        Ok(room)
+    }
+
+    /// Most recently used first.
+    pub fn rooms(&self) -> Result<Vec<RoomRecord>> {
+        self.all("SELECT id, key, directory FROM rooms ORDER BY used_at DESC, id DESC", [], RoomRecord::read)
+    }
+
+    pub fn last_seq(&self, room: i64) -> Result<i64> {
+        Ok(self.0.query_row("SELECT coalesce(max(seq), 0) FROM events WHERE room = ?", [room], |row| row.get(0))?)
+    }
+
+    pub fn add_event(&self, room: i64, seq: i64, json: &str) -> Result<()> {
+        self.run("INSERT INTO events VALUES (?, ?, ?)", params![room, seq, json]).map(drop)
+    }
+}

@@ -1,0 +1,108 @@
+CREATE TABLE projects (
+    name TEXT PRIMARY KEY COLLATE NOCASE,
+    directory TEXT NOT NULL,
+    context TEXT
+) STRICT;
+
+CREATE TABLE trusted_directories (directory TEXT PRIMARY KEY) STRICT;
+
+-- What "always" has allowed. `subject` is the program, or the exact command.
+CREATE TABLE rules (
+    directory TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    subcommand TEXT NOT NULL,
+    UNIQUE (directory, kind, subject, subcommand)
+) STRICT;
+
+CREATE TABLE spellings (directory TEXT NOT NULL, word TEXT NOT NULL, UNIQUE (directory, word)) STRICT;
+
+-- A directory's own room is keyed by the directory, and any other by the directory and "#id".
+CREATE TABLE rooms (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    directory TEXT NOT NULL,
+    sticky_agent TEXT,
+    turns INTEGER NOT NULL DEFAULT 0,
+    questions INTEGER NOT NULL DEFAULT 0,
+    used_at INTEGER NOT NULL DEFAULT (unixepoch())
+) STRICT;
+
+-- Position 0 is the request that was under way, and the queue follows from 1.
+CREATE TABLE requests (
+    room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    agent TEXT,
+    purpose TEXT NOT NULL,
+    begun INTEGER NOT NULL,
+    PRIMARY KEY (room, position)
+) STRICT;
+
+CREATE TABLE plans (
+    room INTEGER PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
+    request TEXT NOT NULL,
+    agent TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE plan_steps (
+    room INTEGER NOT NULL REFERENCES plans ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    heard_as INTEGER,
+    text TEXT NOT NULL,
+    PRIMARY KEY (room, position)
+) STRICT;
+
+-- `options` is a JSON array of strings.
+CREATE TABLE plan_decisions (
+    room INTEGER NOT NULL REFERENCES plans ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    slot TEXT NOT NULL,
+    question TEXT NOT NULL,
+    options TEXT NOT NULL,
+    answer TEXT,
+    PRIMARY KEY (room, position)
+) STRICT;
+
+-- The last few turns, for handoffs. `files` is a JSON array of strings.
+CREATE TABLE exchanges (
+    room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    request TEXT NOT NULL,
+    answer TEXT NOT NULL,
+    files TEXT NOT NULL,
+    PRIMARY KEY (room, position)
+) STRICT;
+
+CREATE TABLE decisions (
+    room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    question TEXT NOT NULL,
+    answer TEXT NOT NULL,
+    PRIMARY KEY (room, position)
+) STRICT;
+
+CREATE TABLE sessions (
+    room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    agent TEXT NOT NULL,
+    session TEXT NOT NULL,
+    PRIMARY KEY (room, agent)
+) STRICT;
+
+-- `json` is the event's line, in the public format.
+CREATE TABLE events (
+    room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    seq INTEGER NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (room, seq)
+) STRICT;
+
+CREATE TABLE timings (
+    id INTEGER PRIMARY KEY,
+    end_of_turn_ms INTEGER NOT NULL,
+    recognition_ms INTEGER NOT NULL,
+    dispatch_ms INTEGER NOT NULL,
+    agent_ms INTEGER NOT NULL,
+    voice_ms INTEGER NOT NULL
+) STRICT;

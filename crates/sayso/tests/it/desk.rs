@@ -1,0 +1,203 @@
+//! A throwaway home and project with scripted agents, and a running sayso in them.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const SCRIPTED_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/scripted_agent.py");
+/// Only ever reached by a failing test, so it can allow for a very busy machine.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let found = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+    String::from_utf8(found.stdout).unwrap().trim().to_owned()
+});
+
+pub struct Desk {
+    pub home: PathBuf,
+    pub project: PathBuf,
+    pub root: PathBuf,
+    _folder: TempDir,
+}
+
+impl Desk {
+    /// No agent is installed, and there are no settings.
+    pub fn bare() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        let [home, project, bin] = ["home", "project", "bin"].map(|name| root.join(name));
+        [&home, &project, &bin].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        // sayso looks for agents on PATH, so it gets one that holds none.
+        for program in ["espeak-ng", "sh", "sleep", "ps"] {
+            let path = std::env::var_os("PATH").unwrap();
+            if let Some(found) = std::env::split_paths(&path).map(|folder| folder.join(program)).find(|it| it.exists())
+            {
+                std::os::unix::fs::symlink(found, bin.join(program)).unwrap();
+            }
+        }
+        Self { home, project, root, _folder: folder }
+    }
+
+    /// Claude, the default, and Codex are scripted. `extra` goes at the end of the settings.
+    pub fn new(extra: &str) -> Self {
+        let desk = Self::bare();
+        let table = |name| {
+            format!(
+                "[agents.{name}]\nprotocol = 'acp'\ncommand = {}\n",
+                json!([*PYTHON, SCRIPTED_AGENT, name, desk.home])
+            )
+        };
+        desk.configure(&format!("{}{}{extra}", table("claude"), table("codex")));
+        desk
+    }
+
+    pub fn configure(&self, settings: &str) {
+        fs::write(self.home.join("config.toml"), settings).unwrap();
+    }
+
+    /// See `bench/scripted_agent.py`.
+    pub fn script(&self, script: Value) {
+        fs::write(self.home.join("script.json"), script.to_string()).unwrap();
+    }
+
+    /// What the scripted agents have logged of this kind.
+    pub fn received(&self, kind: &str) -> Vec<Value> {
+        json_lines(&self.home.join("agents.jsonl")).into_iter().filter(|entry| entry["event"] == kind).collect()
+    }
+
+    pub fn nth_received(&self, kind: &str, index: usize) -> Value {
+        eventually(&format!("an agent to get {kind} {index}"), || self.received(kind).get(index).cloned())
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sayso"));
+        command.args(arguments).current_dir(&self.project).env_clear().stdin(Stdio::null());
+        command.env("PATH", self.root.join("bin")).env("HOME", &self.root).env("SAYSO_HOME", &self.home);
+        command.env("SAYSO_MODELS", crate::sound::models().folder());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    /// Standard output of a run that must succeed.
+    pub fn output(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Standard error of a run that must fail.
+    pub fn complaint(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert!(!output.status.success(), "{arguments:?} succeeded");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    pub fn chat(&self) -> Session {
+        self.start(self.command(&["chat"]), Stdio::null())
+    }
+
+    /// Returns once it is ready.
+    pub fn start(&self, mut command: Command, stdout: Stdio) -> Session {
+        let scratch = || tempfile::NamedTempFile::new_in(&self.root).unwrap().keep().unwrap();
+        let ((_, events), (stderr, errors)) = (scratch(), scratch());
+        command.arg("--events").arg(&events).stdin(Stdio::piped()).stdout(stdout).stderr(stderr);
+        let mut session = Session { child: command.spawn().unwrap(), events, errors, seen: 0 };
+        session.expect("ready");
+        session
+    }
+}
+
+pub struct Session {
+    pub child: Child,
+    events: PathBuf,
+    errors: PathBuf,
+    seen: usize,
+}
+
+impl Session {
+    pub fn type_in(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+    }
+
+    /// Types a line and waits until it has been dealt with.
+    pub fn turn(&mut self, line: &str) {
+        self.type_in(line);
+        self.expect("idle");
+    }
+
+    pub fn events(&self) -> Vec<Value> {
+        json_lines(&self.events)
+    }
+
+    pub fn texts(&self, kind: &str) -> Vec<String> {
+        let of_kind = self.events().into_iter().filter(|event| event["type"] == kind);
+        of_kind.map(|event| event["text"].as_str().or(event["message"].as_str()).unwrap().to_owned()).collect()
+    }
+
+    /// The next event of this type, after the one that was last expected.
+    pub fn expect(&mut self, kind: &str) -> Value {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let has_ended = self.child.try_wait().unwrap().is_some();
+            let events = self.events();
+            if let Some(offset) = events[self.seen..].iter().position(|event| event["type"] == kind) {
+                self.seen += offset + 1;
+                return events[self.seen - 1].clone();
+            }
+            let story = || [&self.events, &self.errors].map(|path| fs::read_to_string(path).unwrap()).concat();
+            assert!(!has_ended && Instant::now() < deadline, "no {kind} event came:\n{}", story());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Ends the input and waits for sayso to exit.
+    pub fn finish(&mut self) -> ExitStatus {
+        drop(self.child.stdin.take());
+        eventually("sayso to exit", || self.child.try_wait().unwrap())
+    }
+
+    pub fn kill_9(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The whole lines of a file that may still be growing.
+fn json_lines(path: &Path) -> Vec<Value> {
+    let bytes = fs::read(path).unwrap_or_default();
+    let whole = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
+    whole.map(|line| serde_json::from_slice(line).unwrap()).collect()
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "{part:?} is not in {text:?}");
+}

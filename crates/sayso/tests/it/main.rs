@@ -1,0 +1,13 @@
+//! The `sayso` program, run as a user runs it.
+
+mod chat;
+mod command_line;
+mod desk;
+mod devices;
+mod processes;
+mod real_agents;
+#[path = "../../../agents/tests/it/rig.rs"]
+mod rig;
+mod rooms;
+mod sound;
+mod talk;

@@ -1,0 +1,85 @@
+//! The main job, with nothing faked but the model's API. Run by `./check --agents`.
+
+use serde_json::json;
+
+use crate::desk::{Desk, assert_has};
+use crate::rig::{Rig, marker};
+use crate::sound::{Call, floor, voice, words};
+
+/// sayso finds the agent on its PATH, and passes on the environment that aims it at the mock.
+fn command(desk: &Desk, rig: &Rig, arguments: &[&str]) -> std::process::Command {
+    let program = std::path::Path::new(&rig.command[0]);
+    let _ = std::os::unix::fs::symlink(program, desk.root.join("bin").join(&rig.name));
+    let mut command = desk.command(arguments);
+    command.envs(&rig.env).current_dir(&rig.project);
+    command.env("PATH", format!("{}:{}", desk.root.join("bin").display(), rig.env["PATH"]));
+    command.args(["--agent", &rig.name]);
+    command
+}
+
+fn a_spoken_request_and_a_spoken_yes_write_a_file(agent: &str) {
+    let _floor = floor();
+    let (request, yes) = (voice("Write the notes for the release."), voice("Yes."));
+    let (desk, rig) = (Desk::bare(), Rig::real(agent));
+    desk.configure("[speech]\ncues = false\n");
+    let file = rig.project.join("notes.txt");
+    rig.script(json!({"write": file, "content": "hello\n", "say": "The notes are written. They cover every change."}));
+    let mut call = Call::with(&desk, command(&desk, &rig, &["talk", "--pipe"]), 0.0);
+
+    call.speak(&request);
+    let question = call.session.expect("question");
+    assert_eq!(question["kind"], "permission");
+    assert_has(&question["text"], "notes");
+    assert_has(&question["detail"], "+hello");
+    call.hear_out("Shall I let it?");
+    assert_has(call.played(), "wants to");
+    assert!(!file.exists());
+
+    call.speak(&yes);
+    assert_eq!(call.session.expect("resolved")["outcome"], "yes");
+    assert_eq!(call.session.expect("answer")["agent"], agent);
+    call.session.expect("idle");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "hello\n");
+    let played = call.played();
+    assert_has(&played, "are written");
+    assert_has(&played, "every change");
+    let requests = rig.requests();
+    assert!(requests.iter().any(|request| words(&request["prompts"].to_string()).contains("notes for the release")));
+    assert!(requests.iter().any(|request| request["body"].to_string().contains("read aloud")));
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_claude_by_voice() {
+    a_spoken_request_and_a_spoken_yes_write_a_file("claude");
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_codex_by_voice() {
+    a_spoken_request_and_a_spoken_yes_write_a_file("codex");
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_gemini_by_voice() {
+    a_spoken_request_and_a_spoken_yes_write_a_file("gemini");
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_claude_conversations_go_both_ways_between_sayso_and_its_own_terminal() {
+    let (desk, rig) = (Desk::bare(), Rig::real("claude"));
+    assert!(rig.native().args(["-p", "the password is tangerine"]).output().unwrap().status.success());
+    let mut chat = desk.start(command(&desk, &rig, &["chat"]), std::process::Stdio::null());
+    chat.turn("Continue my last Claude conversation");
+    chat.turn(&format!("and the city is Lisbon {}", marker(json!({"say": "Noted."}))));
+    assert_eq!(chat.texts("answer"), ["Noted."]);
+    assert_has(&rig.requests().last().unwrap()["prompts"], "tangerine");
+    chat.finish();
+
+    let status = desk.output(&["status"]);
+    let session = status.split_once("claude --resume ").expect(&status).1.split_whitespace().next().unwrap();
+    assert!(rig.native().args(["--resume", session, "-p", "where was it?"]).output().unwrap().status.success());
+    assert_has(&rig.requests().last().unwrap()["prompts"], "Lisbon");
+}

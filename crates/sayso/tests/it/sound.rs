@@ -1,0 +1,144 @@
+//! The user's mouth and ears: real speech into `talk --pipe`, and real recognition of what comes out.
+
+use std::collections::VecDeque;
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use sayso_speech::audio::Resampler;
+use sayso_speech::{Language, Models, RATE, Recognizer, RecognizerSettings, VoiceSettings, Voices};
+
+use crate::desk::{Desk, Session, eventually};
+
+const FRAME: usize = RATE as usize / 50;
+const AUDIBLE: f32 = 0.015;
+
+pub fn models() -> Models {
+    Models::new(std::env::var_os("SAYSO_MODELS").map(Into::into), |_| {}).unwrap()
+}
+
+/// Loading these downloads what sayso needs too, since sayso is run without a way to the network.
+static SPEECH: LazyLock<(Voices, Recognizer)> = LazyLock::new(|| {
+    Voices::load(&models(), &VoiceSettings::default()).unwrap();
+    let another_voice = VoiceSettings { by_language: [(Language::English, "en_US-john-medium".to_owned())].into() };
+    let english = RecognizerSettings { language: Some(Language::English), ..Default::default() };
+    (Voices::load(&models(), &another_voice).unwrap(), Recognizer::load(&models(), &english).unwrap())
+});
+
+/// Tests in real time take turns, so that they do not starve each other.
+pub fn floor() -> MutexGuard<'static, ()> {
+    static FLOOR: Mutex<()> = Mutex::new(());
+    let floor = FLOOR.lock().unwrap_or_else(PoisonError::into_inner);
+    LazyLock::force(&SPEECH);
+    floor
+}
+
+/// The text, spoken at 16 kHz. A voice varies from one rendering to the next and now and then slurs, so this is a
+/// rendering in which the words can be made out.
+pub fn voice(text: &str) -> Vec<f32> {
+    let render = |_| {
+        let clip = SPEECH.0.render(text, Language::English, 0.9).unwrap();
+        let mut resampler = Resampler::new(clip.rate, RATE);
+        [resampler.push(&clip.samples), resampler.finish()].concat()
+    };
+    (0..12).map(render).find(|samples| transcript(samples) == words(text)).expect("the voice cannot say that clearly")
+}
+
+pub fn transcript(samples: &[f32]) -> String {
+    words(&SPEECH.1.transcribe(samples, Some(Language::English)).unwrap())
+}
+
+/// Lower case, without punctuation.
+pub fn words(text: &str) -> String {
+    let text = text.to_lowercase();
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+pub fn to_bytes(samples: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    samples.into_iter().flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes()).collect()
+}
+
+pub fn from_bytes(bytes: &[u8]) -> Vec<f32> {
+    bytes.chunks_exact(2).map(|pair| f32::from(i16::from_le_bytes([pair[0], pair[1]])) / 32768.0).collect()
+}
+
+/// A running `talk --pipe`, with a microphone that never stops and a loudspeaker that records.
+pub struct Call {
+    pub session: Session,
+    room: Arc<Mutex<Acoustics>>,
+}
+
+#[derive(Default)]
+struct Acoustics {
+    speech: VecDeque<f32>,
+    played: Vec<f32>,
+    echo: VecDeque<f32>,
+    last_audible: Option<Instant>,
+}
+
+impl Call {
+    pub fn start(desk: &Desk) -> Self {
+        Self::with(desk, desk.command(&["talk", "--pipe"]), 0.0)
+    }
+
+    /// `echo` is how loudly the loudspeaker comes back into the microphone, 120 ms late.
+    pub fn with(desk: &Desk, command: Command, echo: f32) -> Self {
+        let mut session = desk.start(command, Stdio::piped());
+        let room = Arc::new(Mutex::new(Acoustics::default()));
+        let (mut microphone, mut loudspeaker) =
+            (session.child.stdin.take().unwrap(), session.child.stdout.take().unwrap());
+        let (fed, filled) = (room.clone(), room.clone());
+        std::thread::spawn(move || {
+            let started = Instant::now();
+            for frame in 1.. {
+                std::thread::sleep(
+                    (started + Duration::from_millis(20) * frame).saturating_duration_since(Instant::now()),
+                );
+                let mut room = fed.lock().unwrap();
+                let next = |_| room.speech.pop_front().unwrap_or(0.0) + echo * room.echo.pop_front().unwrap_or(0.0);
+                let bytes = to_bytes((0..FRAME).map(next));
+                drop(room);
+                if microphone.write_all(&bytes).is_err() {
+                    return;
+                }
+            }
+        });
+        std::thread::spawn(move || {
+            let mut bytes = [0; FRAME];
+            while loudspeaker.read_exact(&mut bytes).is_ok() {
+                let (samples, mut room) = (from_bytes(&bytes), filled.lock().unwrap());
+                if samples.iter().any(|sample| sample.abs() > AUDIBLE) {
+                    room.last_audible = Some(Instant::now());
+                }
+                if room.echo.is_empty() {
+                    room.echo.extend([0.0; FRAME * 6]);
+                }
+                room.echo.extend(&samples);
+                room.played.extend(samples);
+            }
+        });
+        Self { session, room }
+    }
+
+    /// Returns when the last of it has gone into the microphone.
+    pub fn speak(&self, samples: &[f32]) {
+        self.room.lock().unwrap().speech.extend(samples);
+        eventually("the microphone to drain", || self.room.lock().unwrap().speech.is_empty().then_some(()));
+    }
+
+    /// Waits until sayso has said `last_words` and fallen silent.
+    pub fn hear_out(&mut self, last_words: &str) {
+        while !self.session.expect("say")["text"].as_str().unwrap().contains(last_words) {}
+        let said = Instant::now();
+        let is_quiet =
+            || self.room.lock().unwrap().last_audible.is_some_and(|at| at.max(said).elapsed().as_secs() >= 1);
+        eventually("silence", || is_quiet().then_some(()));
+    }
+
+    /// The words that were played since the last time.
+    pub fn played(&self) -> String {
+        let played = std::mem::take(&mut self.room.lock().unwrap().played);
+        transcript(&played)
+    }
+}
