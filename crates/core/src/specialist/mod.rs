@@ -1,13 +1,22 @@
 //! Specialists and skills: roles and procedures that an agent takes on, and which of them suits a task.
 
+mod examples;
 mod file;
 mod front_matter;
+mod index;
+mod phrases;
 mod ranking;
+mod search;
+mod task;
+mod words;
 
 use std::path::PathBuf;
 
+pub use examples::examples;
 pub use file::{Fields, Unusable, file_text, parse_draft};
+pub use index::{Index, Likeness, summary};
 pub use ranking::{Candidate, Fit, Lesson, Ranking};
+pub use task::Task;
 
 pub use crate::grammar::{UtteranceKind, kind_of};
 use crate::language::{Language, ko};

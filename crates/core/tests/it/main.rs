@@ -6,4 +6,5 @@ mod room;
 mod routing;
 mod secrets;
 mod speakable;
+mod specialist;
 mod table;
