@@ -16,6 +16,8 @@ const BREATH: Duration = Duration::from_secs(25);
 const AHEAD: usize = 2;
 /// How long after a line has ended its sound may still reach the microphone.
 const ECHO_TAIL: Duration = Duration::from_millis(300);
+/// How long playback goes on after speech has begun, until it is noticed and paused.
+const TIME_TO_PAUSE: Duration = Duration::from_millis(300);
 const LINES_REMEMBERED: usize = 32;
 
 #[derive(Debug, Clone)]
@@ -302,6 +304,13 @@ impl Narrator {
             .map(|played| played.text.as_str())
             .collect();
         (self.voiced && !overlapping.is_empty()).then(|| overlapping.join(" "))
+    }
+
+    /// Whether a sound could be wholly our own. Speech pauses playback, so an echo dies away soon after it is noticed.
+    pub fn could_be_echo(&self, began: Time, ended: Time) -> bool {
+        let paused = began + TIME_TO_PAUSE;
+        let outlasts = |played: &Played| ended <= played.to.map_or(paused, |to| to.min(paused)) + ECHO_TAIL;
+        self.voiced && self.played.iter().any(|played| played.from <= paused && outlasts(played))
     }
 
     /// How long an answer had been playing at `at`, counting from `since`.

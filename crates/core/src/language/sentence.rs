@@ -27,7 +27,7 @@ sentences! {
 
     // Questions
     ShallILetIt, SayConfirm, NeedsConfirm, StandingHint, OptionYes, OptionNo, OptionForTask, OptionAlways,
-    OptionConfirm, OptionApprove, OptionCancel, OptionYouDecide, Reminder, HearItFirst, AskingAgain, NotUnderstood,
+    OptionConfirm, OptionApprove, OptionCancel, OptionYouDecide, Reminder, HearItFirst, TalkedOverYou, AskingAgain, NotUnderstood,
     PlainAnswerPlease, NothingToAnswer, GrantedAlways, GrantedForTask, OnlyThisOnce, AllowedByRule,
     RefusedAndPassedOn, RefusedUnattended, Rules, NoRules, Revoked, UseInstead, NotSending, ProjectHasHooks,
     DoYouTrustIt, Trusted, NotTrusted, HowToTrust, LeftUnfinished, OneMoreWaits, MoreWait, TakeItUp,

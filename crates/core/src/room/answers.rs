@@ -45,13 +45,24 @@ impl Room {
         };
 
         let is_refusal = matches!(reply, Reply::No | Reply::NoInstead(_) | Reply::YesBut(_));
+        // The end of our own question, coming back, can pass for a yes.
+        let may_be_our_voice = utterance.spoken
+            && !matches!(open.subject, Subject::Decision(_))
+            && self.narrator.could_be_echo(utterance.began, utterance.ended);
         match (open.timing(utterance), reply) {
             (timing, Reply::Unrelated) => return self.unrelated(&open, text, timing),
+            (Timing::Prompt, _) if may_be_our_voice && !is_refusal => {
+                self.narrator.drop_question(open.id, self.now, &mut self.out);
+                self.reply(Sentence::TalkedOverYou, &[]);
+            }
             (Timing::Prompt, reply) => self.take_reply(&open, reply, text),
             // Refusing is safe however early or late it comes, as long as it can be about this question.
             (Timing::Early | Timing::Late, reply) if is_refusal => self.take_reply(&open, reply, text),
             (Timing::Before, Reply::NoInstead(_) | Reply::YesBut(_)) => return false,
-            _ if self.narrator.is_asking(open.id) => self.reply(Sentence::HearItFirst, &[]),
+            _ if self.narrator.is_asking(open.id) => {
+                self.reply(Sentence::HearItFirst, &[]);
+                self.read_question();
+            }
             _ => {
                 self.reply(Sentence::AskingAgain, &[]);
                 self.ask_again();

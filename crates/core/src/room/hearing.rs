@@ -7,7 +7,7 @@ use super::{Front, Room};
 use crate::attention::Alertness;
 use crate::effect::{Cue, Effect, VoiceOrder};
 use crate::event::Event;
-use crate::grammar::{self, Command, Names, Reply};
+use crate::grammar::{self, Command, Names, PlanCommand, Reply};
 use crate::input::Utterance;
 use crate::language::{Language, Sentence};
 use crate::memory::Request;
@@ -44,7 +44,12 @@ impl Room {
 
     fn is_own_voice(&mut self, utterance: &Utterance) -> bool {
         let spoken = self.narrator.spoken_over(utterance.began, utterance.ended);
-        let is_echo = spoken.is_some_and(|spoken| grammar::is_echo(&utterance.text, &spoken));
+        let is_our_words = spoken.is_some_and(|spoken| grammar::is_echo(&utterance.text, &spoken));
+        // A scrap of our voice is recognised as almost anything. No request is that short.
+        let is_scrap = self.narrator.could_be_echo(utterance.began, utterance.ended)
+            && !self.is_set_phrase(&utterance.text)
+            && !self.is_prompt_answer(utterance);
+        let is_echo = is_our_words || is_scrap;
         if is_echo {
             self.note(Sentence::OwnVoice, &[("words", &utterance.text)]);
         }
@@ -148,17 +153,25 @@ impl Room {
         }
     }
 
+    /// Whether the words are one of sayso's own phrases, with none of the user's free text in them.
+    pub fn is_set_phrase(&self, text: &str) -> bool {
+        match self.command_in(text) {
+            Some(command) => !carries_request(&command),
+            None => {
+                let edit = self.plan.as_ref().and_then(|_| grammar::plan_command(text));
+                is_bare_reply(text)
+                    || edit.is_some_and(|edit| !matches!(edit, PlanCommand::Add { .. } | PlanCommand::Change { .. }))
+            }
+        }
+    }
+
     pub(super) fn command_in(&self, text: &str) -> Option<Command> {
         let command = grammar::command(
             text,
             &Names { agents: &self.setup.surroundings.agents, projects: &self.setup.surroundings.projects },
         )?;
         // With no conversation to steer, only a command that carries a request means anything.
-        let carries_request = matches!(
-            command,
-            Command::Ask { .. } | Command::Switch { request: Some(_), .. } | Command::Plan { request: Some(_) }
-        );
-        (self.setup.front != Front::Headless || carries_request).then_some(command)
+        (self.setup.front != Front::Headless || carries_request(&command)).then_some(command)
     }
 
     /// Words that are no command and answer no question.
@@ -197,7 +210,8 @@ impl Room {
     fn is_stale_reply(&self, utterance: &Utterance) -> bool {
         let agent_asked = self.history.exchanges.last().is_some_and(|last| last.answer.contains(['?', '？']));
         let just_closed = self.recall.question_closed.is_some_and(|closed| utterance.began <= closed + ANSWER_WINDOW);
-        self.turn.is_some() || (just_closed && !agent_asked)
+        let could_be_echo = utterance.spoken && self.narrator.could_be_echo(utterance.began, utterance.ended);
+        self.turn.is_some() || could_be_echo || (just_closed && !agent_asked)
     }
 
     /// The user went on just after the first half was sent, so both go again as one request.
@@ -224,6 +238,13 @@ impl Room {
             self.attention.note_activity(self.now);
         }
     }
+}
+
+fn carries_request(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::Ask { .. } | Command::Switch { request: Some(_), .. } | Command::Plan { request: Some(_) }
+    )
 }
 
 fn is_bare_reply(text: &str) -> bool {

@@ -176,6 +176,8 @@ impl Room {
     }
 
     fn start(&mut self) {
+        // The grammar builds its tables on first use, which should not be the user's first request.
+        self.command_in("hello");
         self.greet();
         if self.setup.front == Front::Headless {
             return;

@@ -257,7 +257,9 @@ impl Host {
             Hearing::Final { text, began, ended, recognition, .. } => {
                 self.stopwatch.heard(ended, recognition);
                 self.show(Update::Live(Live::Partial(String::new())));
-                let text = self.with.audio.as_ref().map_or(text.clone(), |audio| audio.restore(&text));
+                // A project may well have a function called `stop_talking`.
+                let audio = self.with.audio.as_ref().filter(|_| !self.room.is_set_phrase(&text));
+                let text = audio.map_or(text.clone(), |audio| audio.restore(&text));
                 self.words(text, true, began, ended);
                 self.stopwatch.handled();
             }

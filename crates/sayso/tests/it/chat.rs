@@ -53,6 +53,13 @@ fn piped_lines_all_run_in_one_conversation_that_is_told_once_about_listening() {
 }
 
 #[test]
+fn with_no_agent_installed_the_sound_check_answers_and_says_how_to_get_one() {
+    let output = piped(&Desk::bare(), &["chat"], b"testing one two\n");
+    assert_has(&output, "@anthropic-ai/claude-code");
+    assert_eq!(output.matches("testing one two").count(), 2, "{output}");
+}
+
+#[test]
 fn the_agent_starts_before_the_first_utterance() {
     let desk = Desk::new("");
     let _chat = desk.chat();

@@ -23,7 +23,7 @@ impl Drop for Background {
 #[cfg_attr(not(target_os = "linux"), ignore = "needs PulseAudio")]
 fn a_conversation_through_a_virtual_microphone_and_speaker() {
     let desk = Desk::new("[speech]\ncues = false\n");
-    let server = format!("unix:{}", desk.root.join("pulse").display());
+    let server = format!("unix:{}", desk.root.join("socket").display());
     let pulse = |program: &str| {
         let mut command = Command::new(program);
         command
@@ -34,7 +34,7 @@ fn a_conversation_through_a_virtual_microphone_and_speaker() {
         command
     };
     let modules = [
-        format!("module-native-protocol-unix auth-anonymous=1 socket={}", desk.root.join("pulse").display()),
+        format!("module-native-protocol-unix auth-anonymous=1 socket={}", desk.root.join("socket").display()),
         "module-null-sink sink_name=mouth rate=44100 channels=2 norewinds=1".to_owned(),
         "module-remap-source source_name=headset master=mouth.monitor source_properties=device.description=Headset"
             .to_owned(),
@@ -43,7 +43,7 @@ fn a_conversation_through_a_virtual_microphone_and_speaker() {
     ];
     let mut daemon = pulse("pulseaudio");
     daemon
-        .args(["-n", "--exit-idle-time=-1", "--use-pid-file=no"])
+        .args(["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"])
         .args(modules.iter().flat_map(|module| ["-L", module]));
     let Ok(_daemon) = daemon.spawn().map(Background) else {
         assert!(std::env::var_os("CI").is_none(), "pulseaudio is not installed");

@@ -16,16 +16,16 @@ fn long_answer() -> String {
 }
 
 #[test]
-fn with_no_agent_the_sound_check_repeats_a_piped_recording_and_exits() {
+fn the_sound_check_repeats_a_piped_recording_and_exits() {
     let _floor = floor();
     let desk = Desk::bare();
-    let mut command = desk.command(&["talk", "--pipe"]);
+    let mut command = desk.command(&["talk", "--pipe", "--agent", "echo"]);
     let mut sayso = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    sayso.stdin.take().unwrap().write_all(&to_bytes(voice("The weather is lovely today."))).unwrap();
+    sayso.stdin.take().unwrap().write_all(&to_bytes(voice("We are testing the microphone."))).unwrap();
     let output = sayso.wait_with_output().unwrap();
     assert!(output.status.success());
-    assert_has(String::from_utf8_lossy(&output.stderr), "Install one");
-    assert_has(transcript(&from_bytes(&output.stdout)), "weather is lovely today");
+    assert_has(String::from_utf8_lossy(&output.stderr), "testing the microphone");
+    assert_has(transcript(&from_bytes(&output.stdout)), "microphone");
     let stored: Vec<_> = std::fs::read_dir(&desk.home).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     assert!(stored.iter().all(|name| !name.to_string_lossy().ends_with(".wav")), "{stored:?}");
 }
@@ -119,7 +119,8 @@ fn a_closed_output_ends_the_call() {
     let desk = Desk::bare();
     let mut session = desk.start(desk.command(&["talk", "--pipe"]), Stdio::piped());
     drop(session.child.stdout.take());
-    session.child.stdin.as_ref().unwrap().write_all(&to_bytes(voice("Tell me what changed."))).unwrap();
+    // It may already have ended on its greeting.
+    let _ = session.child.stdin.as_ref().unwrap().write_all(&to_bytes(voice("Tell me what changed.")));
     assert!(eventually("sayso to exit", || session.child.try_wait().unwrap()).success());
 }
 

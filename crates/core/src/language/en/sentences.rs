@@ -74,6 +74,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         OptionCancel => "Cancel",
         OptionYouDecide => "You decide",
         Reminder => "I still need your answer.",
+        TalkedOverYou => "We both spoke. Once more, please.",
         HearItFirst => "Hear me out first.",
         AskingAgain => "Let me ask that again, to be safe.",
         NotUnderstood => "Sorry, I didn't catch an answer.",

@@ -73,6 +73,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         OptionCancel => "취소",
         OptionYouDecide => "알아서 해 줘",
         Reminder => "아직 답을 기다리고 있어요.",
+        TalkedOverYou => "말이 겹쳤어요. 한 번 더 말씀해 주세요.",
         HearItFirst => "먼저 끝까지 들어 주세요.",
         AskingAgain => "혹시 모르니 다시 여쭤볼게요.",
         NotUnderstood => "죄송해요, 답을 알아듣지 못했어요.",

@@ -33,6 +33,13 @@ fn its_own_words_are_not_a_request_but_a_real_stop_works() {
 }
 
 #[test]
+fn a_misheard_scrap_of_its_own_voice_is_no_request() {
+    for scrap in ["Whisper.", "The puck.", "Sure."] {
+        spoken(&mid_answer(&format!("< ends\n>> {scrap}\nlisten\n= say Module 4 was\n! prompt")));
+    }
+}
+
+#[test]
 fn a_new_request_ends_the_answer_and_the_agent_learns_how_much_was_heard() {
     spoken(&mid_answer(
         "< ends

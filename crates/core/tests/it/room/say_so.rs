@@ -149,6 +149,23 @@ fn its_own_question_coming_back_approves_nothing() {
 }
 
 #[test]
+fn a_yes_short_enough_to_be_the_echo_of_the_question_is_asked_for_again() {
+    spoken(
+        ">> run the tests
+         < asks cargo test
+         wait 2.8
+         = say Shall I let it?
+         >> Yeah.
+         = say We both spoke.
+         ! allow
+         listen
+         >> Yeah.
+         = allow cargo test",
+    );
+    spoken(">> run the tests\n< asks cargo test\nwait 2.8\n= say Shall I let it?\n>> yes go ahead\n= allow");
+}
+
+#[test]
 fn for_this_task_lasts_for_the_task() {
     typed(
         "> run the tests
