@@ -14,7 +14,7 @@ use crate::home::Home;
 use crate::host::audio::{language, load_voices};
 use crate::settings::Settings;
 
-const SENTENCE_GAP_SECONDS: f32 = 0.2;
+const PAUSE_SECONDS: f32 = 0.25;
 
 pub fn run(home: &Home, text: &str, output: Option<&Path>) -> Result<()> {
     let settings = Settings::load(home)?;
@@ -31,22 +31,20 @@ pub fn run(home: &Home, text: &str, output: Option<&Path>) -> Result<()> {
 
 type Line = (sayso_speech::Language, String);
 
-/// One clip at the first voice's rate.
+/// One clip at the first voice's rate, with a pause around each sentence so that no player clips a word.
 fn render(voices: &Voices, lines: &[Line], speed: f32) -> Result<Clip> {
-    let mut whole: Option<Clip> = None;
-    for (language, text) in lines {
-        let clip = voices.render(text, *language, speed)?;
-        match &mut whole {
-            None => whole = Some(clip),
-            Some(whole) => {
-                whole.samples.extend(std::iter::repeat_n(0.0, (SENTENCE_GAP_SECONDS * whole.rate as f32) as usize));
-                let mut resampler = Resampler::new(clip.rate, whole.rate);
-                whole.samples.extend(resampler.push(&clip.samples));
-                whole.samples.extend(resampler.finish());
-            }
-        }
+    let clips =
+        lines.iter().map(|(language, text)| voices.render(text, *language, speed)).collect::<Result<Vec<_>, _>>()?;
+    let rate = clips.first().context("there is nothing to pronounce")?.rate;
+    let pause = vec![0.0; (PAUSE_SECONDS * rate as f32) as usize];
+    let mut samples = pause.clone();
+    for clip in clips {
+        let mut resampler = Resampler::new(clip.rate, rate);
+        samples.extend(resampler.push(&clip.samples));
+        samples.extend(resampler.finish());
+        samples.extend(&pause);
     }
-    whole.context("there is nothing to pronounce")
+    Ok(Clip { samples, rate })
 }
 
 fn play(voices: Voices, lines: &[Line], settings: &Settings) -> Result<()> {

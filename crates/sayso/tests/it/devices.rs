@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::json;
 
 use crate::desk::{Desk, assert_has, eventually};
-use crate::sound::{floor, from_bytes, to_bytes, transcript, voice};
+use crate::sound::{assert_heard, floor, from_bytes, to_bytes, transcript, voice};
 
 const RAW: [&str; 4] = ["--raw", "--format=s16le", "--rate=16000", "--channels=1"];
 
@@ -75,12 +75,12 @@ fn a_conversation_through_a_virtual_microphone_and_speaker() {
     mouth.stdin.take().unwrap().write_all(&to_bytes(speech)).unwrap();
     mouth.wait().unwrap();
 
-    assert_has(&sayso.expect("heard")["text"], "what fails");
+    assert_heard(&sayso.expect("heard")["text"], "Run the tests and fix what fails.");
     sayso.expect("idle");
     desk.script(json!({"say": "Typing works as well."}));
     sayso.turn("and can I type?");
     drop(recorder);
-    assert_has(transcript(&recording.join().unwrap()), "tests are failing");
+    assert_heard(transcript(&recording.join().unwrap()), "Two of the tests are failing.");
 }
 
 #[test]

@@ -4,7 +4,10 @@ use serde_json::json;
 
 use crate::desk::{Desk, assert_has};
 use crate::rig::{Rig, marker};
-use crate::sound::{Call, floor, voice, words};
+use crate::sound::{Call, assert_heard, floor, voice};
+
+const REQUEST: &str = "Write the notes for the next release.";
+const ANSWER: &str = "I have written the notes. They cover every change that we made this week.";
 
 /// sayso finds the agent on its PATH, and passes on the environment that aims it at the mock.
 fn command(desk: &Desk, rig: &Rig, arguments: &[&str]) -> std::process::Command {
@@ -19,11 +22,11 @@ fn command(desk: &Desk, rig: &Rig, arguments: &[&str]) -> std::process::Command 
 
 fn a_spoken_request_and_a_spoken_yes_write_a_file(agent: &str) {
     let _floor = floor();
-    let (request, yes) = (voice("Write the notes for the release."), voice("Yes."));
+    let (request, yes) = (voice(REQUEST), voice("Yes."));
     let (desk, rig) = (Desk::bare(), Rig::real(agent));
     desk.configure("[speech]\ncues = false\n");
     let file = rig.project.join("notes.txt");
-    rig.script(json!({"write": file, "content": "hello\n", "say": "The notes are written. They cover every change."}));
+    rig.script(json!({"write": file, "content": "hello\n", "say": ANSWER}));
     let mut call = Call::with(&desk, command(&desk, &rig, &["talk", "--pipe"]), 0.0);
 
     call.speak(&request);
@@ -32,7 +35,7 @@ fn a_spoken_request_and_a_spoken_yes_write_a_file(agent: &str) {
     assert_has(&question["text"], "notes");
     assert_has(&question["detail"], "+hello");
     call.hear_out("Shall I let it?");
-    assert_has(call.played(), "wants to");
+    assert_heard(call.played(), question["text"].as_str().unwrap());
     assert!(!file.exists());
 
     call.speak(&yes);
@@ -40,11 +43,10 @@ fn a_spoken_request_and_a_spoken_yes_write_a_file(agent: &str) {
     assert_eq!(call.session.expect("answer")["agent"], agent);
     call.session.expect("idle");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "hello\n");
-    let played = call.played();
-    assert_has(&played, "are written");
-    assert_has(&played, "every change");
-    let requests = rig.requests();
-    assert!(requests.iter().any(|request| words(&request["prompts"].to_string()).contains("notes for the release")));
+    assert_heard(call.played(), ANSWER);
+    let (requests, heard) = (rig.requests(), call.session.texts("heard"));
+    assert_heard(&heard[0], REQUEST);
+    assert!(requests.iter().any(|request| request["prompts"].to_string().contains(&heard[0])));
     assert!(requests.iter().any(|request| request["body"].to_string().contains("read aloud")));
 }
 

@@ -49,6 +49,17 @@ pub fn transcript(samples: &[f32]) -> String {
     words(&SPEECH.1.transcribe(samples, Some(Language::English)).unwrap())
 }
 
+/// Neither the voice nor the recogniser is exact, so two words in three, in their order, count as heard.
+#[track_caller]
+pub fn assert_heard(heard: impl ToString, said: &str) {
+    let (heard, said) = (words(&heard.to_string()), words(said));
+    let (heard_words, said_words): (Vec<_>, Vec<_>) = (heard.split(' ').collect(), said.split(' ').collect());
+    let stretches = (0..heard_words.len()).flat_map(|start| (start..=heard_words.len()).map(move |end| start..end));
+    let errors =
+        stretches.map(|stretch| strsim::generic_levenshtein(&heard_words[stretch].to_vec(), &said_words)).min();
+    assert!(errors.is_some_and(|errors| errors * 3 <= said_words.len()), "{said:?} was heard as {heard:?}");
+}
+
 /// Lower case, without punctuation.
 pub fn words(text: &str) -> String {
     let text = text.to_lowercase();

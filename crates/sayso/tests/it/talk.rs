@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::desk::{Desk, assert_has, eventually};
-use crate::sound::{Call, floor, from_bytes, to_bytes, transcript, voice, words};
+use crate::sound::{Call, assert_heard, floor, from_bytes, to_bytes, transcript, voice, words};
 
 const NO_CUES: &str = "[speech]\ncues = false\n";
 
@@ -19,13 +19,14 @@ fn long_answer() -> String {
 fn the_sound_check_repeats_a_piped_recording_and_exits() {
     let _floor = floor();
     let desk = Desk::bare();
+    let said = "We are testing the microphone and the speaker this morning.";
     let mut command = desk.command(&["talk", "--pipe", "--agent", "echo"]);
     let mut sayso = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    sayso.stdin.take().unwrap().write_all(&to_bytes(voice("We are testing the microphone."))).unwrap();
+    sayso.stdin.take().unwrap().write_all(&to_bytes(voice(said))).unwrap();
     let output = sayso.wait_with_output().unwrap();
     assert!(output.status.success());
-    assert_has(String::from_utf8_lossy(&output.stderr), "testing the microphone");
-    assert_has(transcript(&from_bytes(&output.stdout)), "microphone");
+    assert_heard(String::from_utf8_lossy(&output.stderr), said);
+    assert_heard(transcript(&from_bytes(&output.stdout)), said);
     let stored: Vec<_> = std::fs::read_dir(&desk.home).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     assert!(stored.iter().all(|name| !name.to_string_lossy().ends_with(".wav")), "{stored:?}");
 }
@@ -48,8 +49,9 @@ fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
     call.hear_out("Shall I let it?");
     call.speak(&no);
     call.session.expect("idle");
-    let heard: Vec<_> = call.session.texts("heard").iter().map(|text| words(text)).collect();
-    assert_eq!(heard, ["run the tests and fix what fails", "no"]);
+    let heard = call.session.texts("heard");
+    assert_eq!(heard.len(), 2, "{heard:?}");
+    assert_heard(&heard[0], "Run the tests and fix what fails.");
     assert_eq!(desk.received("prompt").len(), 1);
     assert_eq!(desk.received("permission")[0]["answer"], "reject_once");
     assert_has(call.session.texts("answer").concat(), "cargo zebra");
@@ -99,7 +101,8 @@ fn a_muted_microphone_hears_only_while_talk_is_held() {
     call.speak(&[request, vec![0.0; 4_000]].concat());
     desk.output(&["ctl", "talk", "off"]);
     call.session.expect("idle");
-    assert_eq!(words(&call.session.texts("heard").concat()), "tell me what changed");
+    assert_eq!(call.session.texts("heard").len(), 1);
+    assert_heard(call.session.texts("heard").concat(), "Tell me what changed.");
 }
 
 #[test]
@@ -138,7 +141,7 @@ fn what_say_writes_transcribe_reads_a_line_for_each_file() {
     assert_has(String::from_utf8_lossy(&output.stderr), "notes.wav");
     let lines: Vec<_> = String::from_utf8(output.stdout).unwrap().lines().map(words).collect();
     assert_eq!((lines.len(), lines[1].as_str(), &lines[0]), (3, "", &lines[2]));
-    assert_has(&lines[0], "is ready");
+    assert_heard(&lines[0], "All of the tests pass. The build is ready.");
 }
 
 #[test]

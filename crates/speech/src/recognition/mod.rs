@@ -79,7 +79,9 @@ impl Recognizer {
         let (scheduler, cancel) = (Scheduler::new(), Cancel::new());
         let mut parts: Vec<String> = Vec::new();
         for stretch in detector::stretches_of_speech(samples, LONGEST_PASS) {
-            let samples = &Vec::from_iter(samples[stretch].iter().copied().map(detector::sane));
+            // Whisper invents an opening for a word that begins with the very first sample.
+            let lead_in = std::iter::repeat_n(0.0, if stretch.start == 0 { LEAD_IN } else { 0 });
+            let samples = &Vec::from_iter(lead_in.chain(samples[stretch].iter().copied().map(detector::sane)));
             let pass = Pass { samples, language, hints, earlier: "", known: "", continues: false, live: false };
             let heard = self.hear(&pass, &scheduler, &|| Priority::Urgent, &cancel)?;
             parts.extend(heard.map(|heard| heard.text).filter(|text| !text.is_empty()));
@@ -128,6 +130,7 @@ impl fmt::Debug for Recognizer {
 
 /// Whisper hears 30 s at most, and needs some silence after the words.
 pub(crate) const LONGEST_PASS: usize = millis(26_000);
+const LEAD_IN: usize = millis(300);
 const MOST_THREADS: usize = 64;
 
 /// One hearing of a stretch of audio.

@@ -135,11 +135,6 @@ impl Vocabulary {
         let _ = self.refresh.try_send(());
     }
 
-    /// `heard` with the stretch that sounds most like `word` replaced by it, or `None` if nothing is close.
-    pub fn respell(heard: &str, word: &str) -> Option<String> {
-        restore::respell(heard, word)
-    }
-
     fn change(&self, change: impl FnOnce(&mut Known)) {
         let before = self.hints();
         {

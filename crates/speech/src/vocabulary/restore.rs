@@ -18,8 +18,6 @@ const MAX_WORDS: usize = 14;
 const MOST_WRONG: f32 = 0.4;
 /// Ten minutes of speech. Whatever follows is left as it is.
 const MAX_BYTES: usize = 10_000;
-/// The share of a word's sound that may be wrong when the user has just said that it was misheard.
-const RESPELL_TOLERANCE: f32 = 0.45;
 
 /// Above any short name of the project's that sounds the same.
 const ADDRESSEE_SCORE: f32 = 16.0;
@@ -54,25 +52,6 @@ pub fn restore(heard: &str, indexes: &[&Index], addressees: &[Addressee], lexico
     }
     chosen.sort_by_key(|found| found.span.start);
     rewrite(&sentence, &chosen) + rest
-}
-
-pub fn respell(heard: &str, word: &str) -> Option<String> {
-    let word = Some(word.trim()).filter(|word| names::is_sayable(word) && heard.len() <= MAX_BYTES)?;
-    let sentence = Sentence::new(heard, &Lexicon::default());
-    let mut matches = Vec::new();
-    for reading in words::readings(word) {
-        let starts = (0..sentence.words.len()).filter(|start| sentence.can_start(*start));
-        for Stretch { span, heard, signs } in starts.flat_map(|start| stretches(&sentence, start)) {
-            let by_sound = Costs::for_script(signs.hangul).between(&reading.sounds, &heard.sounds);
-            let by_letter = 1.0 - strsim::normalized_levenshtein(&reading.letters, &heard.letters) as f32;
-            let wrong = by_letter.min(by_sound / distance::length(&reading.sounds));
-            if !sentence.words[span.clone()].iter().all(|word| english::is_grammar(&word.text)) {
-                matches.push(Match { span, name: word.into(), score: RESPELL_TOLERANCE - wrong });
-            }
-        }
-    }
-    let best = matches.into_iter().filter(|found| found.score >= 0.0).max_by(|a, b| a.score.total_cmp(&b.score))?;
-    Some(rewrite(&sentence, &[best]))
 }
 
 /// Every stretch that begins at word `start`, shortest first.

@@ -184,17 +184,6 @@ fn names_in_a_recent_answer_are_known_but_keys_are_not() {
 }
 
 #[test]
-fn respelling_replaces_the_closest_stretch() {
-    let respell = |heard, word| Vocabulary::respell(heard, word);
-    assert_eq!(respell("Add sir day to the project.", "serde").unwrap(), "Add serde to the project.");
-    assert_eq!(respell("Upgrade Tokyo, then run the tests", "tokio").unwrap(), "Upgrade tokio, then run the tests");
-    assert_eq!(respell("토키오를 올려줘", "tokio").unwrap(), "tokio를 올려줘");
-    assert_eq!(respell("Run the tests.", "kubernetes"), None);
-    assert_eq!(respell("", "serde"), None);
-    assert_eq!(respell("Run the tests.", ""), None);
-}
-
-#[test]
 fn any_text_is_taken() {
     let project =
         Project::with(&[("a_b.rs", "fn is_empty() {}")], &["C++", "@scope/pkg", "", "\u{1b}[2J", "İstanbul", "x²"]);
@@ -205,8 +194,6 @@ fn any_text_is_taken() {
     proptest::proptest!(|(pieces in texts)| {
         let text = pieces.concat();
         assert!(!project.vocabulary.restore(&text).contains('\u{1b}'));
-        Vocabulary::respell(&text, &text);
-        Vocabulary::respell("ask a dot b", &text);
         project.vocabulary.notice(&text);
     });
     let long = "그리고 ".repeat(5_000);
