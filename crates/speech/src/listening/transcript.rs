@@ -8,13 +8,18 @@ use std::ops::Range;
 
 use crate::Language;
 use crate::detector::millis;
+use crate::lexicon::plain;
 use crate::recognition::{Heard, LONGEST_PASS};
 
 #[derive(Debug, Default)]
 pub(super) struct Transcript {
     words: Vec<String>,
+    /// No window starts before this: the utterance's start, or a place that Whisper would not go on from.
+    origin: Mark,
     marks: Vec<Mark>,
     grew_at: usize,
+    /// The last pass stopped at the words that it was given, although much audio followed them.
+    stalled: bool,
     language: Option<Language>,
     doubt: f32,
 }
@@ -31,6 +36,7 @@ pub(super) struct Window {
     /// Enough words have been heard to be sure that this is speech.
     pub continues: bool,
     first_word: usize,
+    afresh: bool,
 }
 
 /// Where a pass ended, and how many words come before that.
@@ -45,7 +51,14 @@ impl Transcript {
     pub fn window(&self, end: usize, length: usize) -> Window {
         // Half a pass at a time, so that the last mark but one is always within reach.
         let end = end.min(self.heard_to() + LONGEST_PASS / 2);
-        let marks = || [Mark::default()].into_iter().chain(self.marks.iter().copied());
+        if self.stalled {
+            // With no words to go on from there is nothing to stop at, and a cough is caught as it is in a first pass.
+            let start = if end - self.grew_at <= LONGEST_PASS { self.grew_at } else { self.heard_to() };
+            let (earlier, known, first_word) = (String::new(), String::new(), self.words.len());
+            let language = self.language;
+            return Window { audio: start..end, earlier, known, language, continues: false, first_word, afresh: true };
+        }
+        let marks = || [self.origin].into_iter().chain(self.marks.iter().copied());
         let reachable = || marks().filter(|mark| end - mark.at <= LONGEST_PASS);
         let overlaps =
             |mark: &Mark| mark.at + LEAST_OVERLAP <= self.heard_to() && mark.words + ANCHOR_WORDS <= self.words.len();
@@ -59,22 +72,34 @@ impl Transcript {
 
         let overlap = &self.words[start.words..];
         let anchor = ANCHOR_WORDS.min(overlap.len().saturating_sub(1));
-        let known = if start.at == 0 { 0 } else { overlap.len().saturating_sub(WORDS_HEARD_AGAIN).max(anchor) };
+        let known =
+            if start.at == self.origin.at { 0 } else { overlap.len().saturating_sub(WORDS_HEARD_AGAIN).max(anchor) };
         Window {
             audio: start.at..end,
-            earlier: self.words[start.words.saturating_sub(EARLIER_WORDS)..start.words].join(" "),
+            earlier: self.words[start.words.saturating_sub(EARLIER_WORDS).max(self.origin.words)..start.words]
+                .join(" "),
             // Its punctuation may have been chosen when no word was known to follow.
             known: overlap[..known].join(" ").trim_end_matches(['.', ',', '?', '!']).to_owned(),
             language: self.language.filter(|_| start.words > 0),
             continues: self.words.len() >= 3,
             first_word: start.words,
+            afresh: false,
         }
     }
 
     pub fn accept(&mut self, window: &Window, heard: Heard) {
         let before = self.words.len();
+        let is_same = heard.text.is_empty() || plain(&heard.text) == plain(&self.words[window.first_word..].join(" "));
+        self.stalled = is_same && before > 0 && !window.afresh && window.audio.end - self.grew_at >= STALL;
+        if self.stalled {
+            return;
+        }
         // Noise after the words can make a whole window seem empty. What was heard in it before still stands.
         if !heard.text.is_empty() {
+            if window.afresh {
+                self.origin = Mark { at: window.audio.start, words: before };
+                self.marks.clear();
+            }
             self.words.truncate(window.first_word);
             self.words.extend(heard.text.split(' ').map(String::from));
             (self.language, self.doubt) = (Some(heard.language), heard.doubt);
@@ -110,6 +135,8 @@ impl Transcript {
     }
 }
 
+/// This much speech cannot have passed without a word.
+const STALL: usize = millis(1200);
 const LEAST_OVERLAP: usize = millis(800);
 /// Enough for Whisper to find its place in the audio.
 const ANCHOR_WORDS: usize = 2;

@@ -16,6 +16,8 @@ struct Scene {
     /// In milliseconds, as is `now`.
     pass_takes: usize,
     fails: bool,
+    /// Like Whisper at its worst, it hears nothing after a window's first sentence.
+    stops_early: bool,
     now: usize,
     last_word: usize,
     running: Option<(usize, Heard)>,
@@ -34,6 +36,7 @@ impl Scene {
             told,
             pass_takes: 320,
             fails: false,
+            stops_early: false,
             now: 0,
             last_word: 0,
             running: None,
@@ -95,6 +98,9 @@ impl Scene {
         let known: Vec<&str> = window.known.split_whitespace().collect();
         let trusted = known.len().saturating_sub(1).min(words.len());
         words[..trusted].copy_from_slice(&known[..trusted]);
+        if let Some(last) = words.iter().position(|word| self.stops_early && word.ends_with('!')) {
+            words.truncate(last + 1);
+        }
         Heard { text: words.join(" "), language: Language::English, doubt: 0.0 }
     }
 
@@ -179,6 +185,15 @@ fn dictation_arrives_whole_whatever_the_speed_of_the_machine() {
         scene.play(&numbered(300)).play("[3000]");
         assert_eq!(scene.finals(), [numbered(300)], "passes of {pass_takes} ms");
         assert!(scene.longest_window <= crate::recognition::LONGEST_PASS);
+    }
+}
+
+#[test]
+fn words_that_a_pass_stops_short_of_are_heard_again() {
+    for count in 4..20 {
+        let mut scene = Scene { stops_early: true, ..Scene::new() };
+        scene.play("Run all the tests! [200]").play(&numbered(count)).play("[3000]");
+        assert_eq!(scene.finals(), [format!("Run all the tests! {}", numbered(count))]);
     }
 }
 
