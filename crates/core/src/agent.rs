@@ -111,7 +111,12 @@ pub enum Report {
     /// The agent is up, or one of these facts has changed. `session` resumes the conversation later.
     Session {
         session: Option<String>,
+        /// What the running or latest turn really ran on.
         model: Option<String>,
+        /// What a prompt that names no model runs on.
+        own_model: Option<String>,
+        /// What it offers. Empty if it does not say.
+        models: Vec<Model>,
         abilities: Abilities,
     },
     /// The agent could not be started ahead of time. The next prompt tries again.

@@ -194,9 +194,10 @@ impl<D: Driver> Host<D> {
 
     /// Tells the room whatever has changed.
     async fn announce(&mut self) {
-        let Facts { model, abilities, .. } = self.facts();
+        let Facts { model, own_model, models, abilities, .. } = self.facts();
+        let own_model = self.context.agent.settings.model.clone().or(own_model);
         let session = if let Resume::Session(session) = &self.resume { Some(session.clone()) } else { None };
-        let report = Report::Session { session, model, abilities };
+        let report = Report::Session { session, model, own_model, models, abilities };
         if self.announced.as_ref() != Some(&report) {
             self.announced = Some(report.clone());
             self.inbox.report(report).await;

@@ -10,7 +10,7 @@ mod rpc;
 
 use std::sync::Arc;
 
-use sayso_core::agent::{Abilities, Access, Failure, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Access, Failure, Model, Prompt, Verdict};
 
 pub(crate) use self::acp::Acp;
 pub(crate) use self::claude::Claude;
@@ -89,6 +89,8 @@ pub(crate) struct Facts {
     /// It has the history that it was asked to resume.
     pub resumed: bool,
     pub model: Option<String>,
+    pub own_model: Option<String>,
+    pub models: Vec<Model>,
     pub abilities: Abilities,
     /// The instructions went into its system prompt.
     pub has_system_prompt: bool,
@@ -122,6 +124,12 @@ fn some_text(value: &serde_json::Value) -> Option<String> {
 /// The items of a JSON array, or none if it is anything else.
 fn items(value: &serde_json::Value) -> &[serde_json::Value] {
     value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A model as an agent lists it. One with no display name goes by its id.
+fn listed(id: &str, name: &str, efforts: Vec<String>) -> Option<Model> {
+    let name = if name.is_empty() { id } else { name };
+    (!id.is_empty()).then(|| Model { id: id.to_owned(), name: name.to_owned(), efforts })
 }
 
 fn count(value: &serde_json::Value) -> u64 {

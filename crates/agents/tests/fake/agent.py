@@ -17,6 +17,7 @@ from typing import Any
 
 from mind import Json, Mind, Wire
 
+EFFORTS = ["low", "medium", "high"]
 FLAGS = dict(flag.partition("=")[::2] for flag in sys.argv[2:])
 answers: queue.Queue[Json] = queue.Queue()
 output = threading.Lock()
@@ -102,16 +103,25 @@ def claude() -> None:
                 mind.cancelled.clear()
                 in_background(turn)
         else:
+            reply: Json = {}
             match message["request"]:
-                case {"subtype": "initialize", "appendSystemPrompt": system}:
-                    mind.system = system
+                case {"subtype": "initialize"} as hello:
+                    mind.system = hello.get("appendSystemPrompt", "")
+                    names = [("default", "mock-1"), ("mock-1", "mock-1"), ("mock-2", "mock-2")]
+                    reply["models"] = [
+                        {"value": value, "resolvedModel": model, "displayName": value, "supportedEffortLevels": EFFORTS}
+                        for value, model in names
+                    ]
+                case {"subtype": "get_settings"}:
+                    reply = {"effective": {}, "applied": {"model": mind.model, "effort": mind.effort}}
                 case {"subtype": "set_model", "model": model}:
-                    mind.model = model or "mock-1"
+                    reply["model"] = mind.model = model or "mock-1"
                 case {"subtype": "apply_flag_settings", "settings": {"effortLevel": effort}}:
                     mind.effort = effort or "medium"
                 case {"subtype": "interrupt"}:
                     mind.cancelled.set()
-            send(type="control_response", response={"subtype": "success", "request_id": message["request_id"]})
+            response = {"subtype": "success", "request_id": message["request_id"], "response": reply}
+            send(type="control_response", response=response)
 
 
 def codex() -> None:
@@ -178,6 +188,10 @@ def codex() -> None:
                 mind.system = params["developerInstructions"]
                 result = {"thread": {"id": mind.session}, "model": mind.model, "reasoningEffort": mind.effort}
                 result["sandbox"] = {"type": "workspaceWrite"}
+            case "model/list":
+                efforts = [{"reasoningEffort": effort} for effort in EFFORTS]
+                entry = {"supportedReasoningEfforts": efforts, "defaultReasoningEffort": "medium", "hidden": False}
+                result["data"] = [{**entry, "model": it, "isDefault": it == "mock-1"} for it in ("mock-1", "mock-2")]
             case "turn/start":
                 mind.model, mind.effort = params["model"] or mind.model, params["effort"] or mind.effort
                 mind.unread = [("", params["input"][0]["text"])]
@@ -236,7 +250,7 @@ def cursor() -> None:
         settings = [
             ("mode", "mode", mode, ["agent", "plan", "ask"]),
             ("model", "model", mind.model, ["mock-1", "mock-2"]),
-            ("effort", "thought_level", mind.effort, ["low", "medium", "high"]),
+            ("effort", "thought_level", mind.effort, EFFORTS),
         ]
         options = [
             {"id": name, "category": category, "currentValue": value, "options": [{"value": it} for it in values]}

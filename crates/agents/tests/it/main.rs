@@ -1,5 +1,6 @@
 mod commands;
 mod contract;
+mod models;
 mod native;
 mod processes;
 mod rig;

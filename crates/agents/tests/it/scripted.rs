@@ -57,6 +57,19 @@ async fn it_works_under_every_name_without_that_agents_quirks() {
 }
 
 #[tokio::test]
+async fn it_lists_its_models_and_goes_back_to_its_own_after_a_routed_turn() {
+    let stage = Stage::new();
+    let mut talk = stage.open("mine", Resume::Fresh);
+    talk.ask(Prompt { model: Some("haiku".into()), effort: Some("low".into()), ..prompt("routed") }).await;
+    assert_eq!(Vec::from_iter(talk.models.offered.iter().map(|model| &model.id)), ["haiku", "sonnet", "opus"]);
+    assert_eq!(talk.models.offered[0].efforts, ["low", "medium", "high", "xhigh", "max"]);
+    assert_eq!([&talk.models.running, &talk.models.own].map(Option::as_deref), [Some("haiku"), Some("opus")]);
+    talk.ask(prompt("as you like")).await;
+    assert_eq!(talk.models.running.unwrap(), "opus");
+    assert_eq!([stage.prompts("model"), stage.prompts("thought_level")], [["haiku", "opus"], ["low", "high"]]);
+}
+
+#[tokio::test]
 async fn instructions_go_once_and_a_leading_slash_or_bang_is_only_words() {
     let stage = Stage::new();
     let mut talk = stage.open("mine", Resume::Fresh);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sayso_agents::{AgentSettings, Conversation, Open, Resume, Roster};
 use sayso_core::agent::{
-    Abilities, Access, Action, Failure, FailureKind, Order, Outcome, Progress, Prompt, Report, TurnId, Verdict,
+    Abilities, Access, Action, Failure, FailureKind, Model, Order, Outcome, Progress, Prompt, Report, TurnId, Verdict,
 };
 use tokio::sync::mpsc;
 
@@ -23,7 +23,16 @@ pub struct Talk {
     pub heard: Vec<Progress>,
     pub session: Option<String>,
     pub abilities: Option<Abilities>,
+    pub models: Models,
     pub unavailable: Vec<Failure>,
+}
+
+/// What the agent last said of its models.
+#[derive(Debug, Default)]
+pub struct Models {
+    pub running: Option<String>,
+    pub own: Option<String>,
+    pub offered: Vec<Model>,
 }
 
 pub fn prompt(text: impl Into<String>) -> Prompt {
@@ -49,14 +58,26 @@ impl Talk {
         let (sender, reports) = mpsc::channel(16);
         let conversation = roster(name, settings).open(name, options, sender);
         let (heard, unavailable) = (Vec::new(), Vec::new());
-        Self { conversation, reports, turn: TurnId(0), heard, session: None, abilities: None, unavailable }
+        Self {
+            conversation,
+            reports,
+            turn: TurnId(0),
+            heard,
+            session: None,
+            abilities: None,
+            models: Models::default(),
+            unavailable,
+        }
     }
 
     /// Takes in one report, and returns it if it is about a turn.
     pub async fn next(&mut self) -> Option<(TurnId, Progress)> {
         let report = tokio::time::timeout(PATIENCE, self.reports.recv()).await;
         match report.unwrap_or_else(|_| panic!("nothing more came after {:#?}", self.heard)).unwrap() {
-            Report::Session { session, abilities, .. } => (self.session, self.abilities) = (session, Some(abilities)),
+            Report::Session { session, abilities, model, own_model, models } => {
+                (self.session, self.abilities) = (session, Some(abilities));
+                self.models = Models { running: model, own: own_model, offered: models };
+            }
             Report::Unavailable(failure) => self.unavailable.push(failure),
             Report::Turn(turn, progress) => return Some((turn, progress)),
         }

@@ -17,7 +17,7 @@ impl Room {
     pub(super) fn report(&mut self, conversation: ConversationId, report: Report) {
         let Some(agent) = self.conversations.agent_of(conversation).map(str::to_owned) else { return };
         match report {
-            Report::Session { session, model, abilities } => {
+            Report::Session { session, model, abilities, .. } => {
                 self.conversations.describe(&agent, session, model, abilities);
                 self.warn_if_unasked();
             }

@@ -69,6 +69,8 @@ impl Driver for Acp {
             session: Some(self.session.id.clone()),
             resumed: self.session.resumed,
             model: self.session.model(),
+            own_model: self.session.own_model(),
+            models: self.session.models(),
             abilities: abilities(self.quirks, self.session.read_only_mode().is_some()),
             has_system_prompt: false,
             forgets_cancelled_prompt: self.quirks.forgets_cancelled_prompt,

@@ -1,12 +1,12 @@
 //! Opens an ACP session, and sets its mode, model and effort by whichever means it offers.
 
-use sayso_core::agent::{Access, Failure, FailureKind};
+use sayso_core::agent::{Access, Failure, FailureKind, Model};
 use serde_json::{Value, json};
 
 use crate::catalog::AcpQuirks;
 use crate::conversation::{McpServer, Open, Resume};
 use crate::driver::rpc::Rpc;
-use crate::driver::{Choices, items, some_text, text};
+use crate::driver::{Choices, items, listed, some_text, text};
 use crate::failure::failure;
 
 pub(super) struct Session {
@@ -98,6 +98,16 @@ impl Session {
         self.model.current.clone()
     }
 
+    pub fn own_model(&self) -> Option<String> {
+        self.model.own.clone()
+    }
+
+    /// The protocol gives the efforts of the current model only, so they stand for those of every model.
+    pub fn models(&self) -> Vec<Model> {
+        let efforts: Vec<String> = self.effort.offered.iter().map(|(effort, _)| effort.clone()).collect();
+        self.model.offered.iter().filter_map(|(id, name)| listed(id, name, efforts.clone())).collect()
+    }
+
     pub fn read_only_mode(&self) -> Option<String> {
         self.quirks.read_only_modes.iter().find(|mode| self.mode.offers(mode)).map(|&mode| mode.to_owned())
     }
@@ -169,6 +179,10 @@ impl Session {
 
     /// Options are found by category, since their ids differ in every agent.
     fn take_options(&mut self, options: &Value) {
+        // The list is always whole, and a model with no efforts drops that option from it.
+        if !items(options).is_empty() {
+            self.effort.means = None;
+        }
         for option in items(options) {
             let setting = match text(&option["category"]) {
                 "mode" => &mut self.mode,

@@ -1,13 +1,14 @@
 //! Claude Code, over stream-json on its standard input and output.
 
 mod history;
+mod models;
 mod tools;
 mod turn;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use sayso_core::agent::{Abilities, Access, Action, Failure, FailureKind, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Access, Action, Failure, FailureKind, Model, Prompt, Verdict};
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
@@ -42,6 +43,10 @@ pub(crate) struct Claude {
     session: String,
     resumed: bool,
     model: Option<String>,
+    models: Vec<Model>,
+    /// Asked for by name to go back to them: a null would give the account's default, not the user's setting.
+    own_model: Option<String>,
+    own_effort: Option<String>,
     choices: Choices,
     /// `None` until we have set it.
     mode: Option<String>,
@@ -75,6 +80,9 @@ impl Driver for Claude {
             session,
             resumed,
             model: None,
+            models: Vec::new(),
+            own_model: None,
+            own_effort: None,
             choices: Choices::default(),
             mode: None,
             cost: (!resumed).then_some(0.0),
@@ -89,7 +97,8 @@ impl Driver for Claude {
         if !context.options.instructions.is_empty() {
             hello["appendSystemPrompt"] = context.options.instructions.as_str().into();
         }
-        claude.call(hello).await?;
+        claude.models = models::offered(&claude.call(hello).await?);
+        claude.learn_own_choices(&context.agent, resume).await?;
         let servers: Map<String, Value> = (context.options.mcp_servers.iter())
             .map(|it| {
                 (it.name.clone(), json!({"type": "stdio", "command": it.command, "args": it.args, "env": it.env}))
@@ -106,6 +115,8 @@ impl Driver for Claude {
             session: Some(self.session.clone()),
             resumed: self.resumed,
             model: self.model.clone(),
+            own_model: self.own_model.clone(),
+            models: self.models.clone(),
             abilities: ABILITIES,
             has_system_prompt: true,
             forgets_cancelled_prompt: false,
@@ -118,12 +129,12 @@ impl Driver for Claude {
             self.mode = Some("default".to_owned());
         }
         if choices.model != self.choices.model {
-            let reply = self.call(json!({"subtype": "set_model", "model": choices.model})).await?;
-            self.model = some_text(&reply["model"]).or_else(|| choices.model.clone());
+            self.set_model(choices.model.clone().or_else(|| self.own_model.clone())).await?;
             self.choices.model.clone_from(&choices.model);
         }
         if choices.effort != self.choices.effort {
-            self.call(json!({"subtype": "apply_flag_settings", "settings": {"effortLevel": choices.effort}})).await?;
+            let effort = choices.effort.as_ref().or(self.own_effort.as_ref());
+            self.call(json!({"subtype": "apply_flag_settings", "settings": {"effortLevel": effort}})).await?;
         }
         self.choices = choices.clone();
         Ok(())
@@ -166,6 +177,25 @@ impl Driver for Claude {
 }
 
 impl Claude {
+    async fn learn_own_choices(&mut self, agent: &Agent, resume: &Resume) -> Result<(), Failure> {
+        let settings = self.attempt(json!({"subtype": "get_settings"})).await?;
+        self.model = some_text(&settings["applied"]["model"]);
+        self.own_effort = some_text(&settings["applied"]["effort"]);
+        // A resumed conversation comes back on the model of its last turn, which may have been our choice.
+        if matches!(resume, Resume::Session(_)) {
+            let own = json!({"subtype": "set_model", "model": models::configured(agent, &settings)});
+            self.model = some_text(&self.attempt(own).await?["model"]).or(self.model.take());
+        }
+        self.own_model = self.model.clone();
+        Ok(())
+    }
+
+    async fn set_model(&mut self, model: Option<String>) -> Result<(), Failure> {
+        let reply = self.call(json!({"subtype": "set_model", "model": model})).await?;
+        self.model = some_text(&reply["model"]).or(model);
+        Ok(())
+    }
+
     fn take(&mut self, message: &Value, out: &mut Outbox) {
         let id = text(&message["request_id"]);
         match text(&message["type"]) {
@@ -178,6 +208,11 @@ impl Claude {
                 self.session = some_text(&message["session_id"]).unwrap_or_else(|| self.session.clone());
                 self.model = some_text(&message["model"]);
                 self.mode = some_text(&message["permissionMode"]);
+            }
+            // This is the model that answered, which differs from the one asked for after a fallback.
+            "assistant" if message["parent_tool_use_id"].is_null() && message["error"].is_null() => {
+                let answered = some_text(&message["message"]["model"]).filter(|model| !model.starts_with('<'));
+                self.model = answered.or(self.model.take());
             }
             "result" => {
                 let total = message["total_cost_usd"].as_f64();
@@ -249,6 +284,14 @@ impl Claude {
             } else {
                 return Err(explained(text(&response["error"]), FailureKind::Other));
             }
+        }
+    }
+
+    /// A request that an older Claude may refuse, which then gives null.
+    async fn attempt(&mut self, request: Value) -> Result<Value, Failure> {
+        match self.call(request).await {
+            Err(Failure { kind: FailureKind::Other, .. }) => Ok(Value::Null),
+            result => result,
         }
     }
 

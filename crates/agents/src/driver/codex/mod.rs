@@ -58,6 +58,8 @@ impl Driver for Codex {
             session: Some(self.thread.id.clone()),
             resumed: self.thread.resumed,
             model: self.thread.model(),
+            own_model: self.thread.own_model.clone(),
+            models: self.thread.models(),
             abilities: ABILITIES,
             has_system_prompt: true,
             forgets_cancelled_prompt: false,
@@ -65,7 +67,8 @@ impl Driver for Codex {
     }
 
     async fn configure(&mut self, choices: &Choices) -> Result<(), Failure> {
-        self.thread.configure(&mut self.rpc, choices).await
+        self.thread.configure(choices);
+        Ok(())
     }
 
     async fn begin(&mut self, _: &Prompt, text: String) -> Result<(), Failure> {

@@ -1,11 +1,11 @@
 //! Opens a Codex thread, and keeps the settings that go with each of its turns.
 
-use sayso_core::agent::{Access, Failure, FailureKind};
+use sayso_core::agent::{Access, Failure, FailureKind, Model};
 use serde_json::{Map, Value, json};
 
 use crate::conversation::{Open, Resume};
 use crate::driver::rpc::Rpc;
-use crate::driver::{CLIENT, Choices, items, some_text};
+use crate::driver::{CLIENT, Choices, items, listed, some_text, text};
 use crate::failure::failure;
 
 /// Asks before every edit, and before any command that is not known to be harmless or allowed by the user's rules.
@@ -16,8 +16,10 @@ const READ_ONLY: &str = "sayso-read-only";
 pub(super) struct Thread {
     pub id: String,
     pub resumed: bool,
-    own_model: Option<String>,
+    pub own_model: Option<String>,
     own_effort: Option<String>,
+    /// The entries of `model/list`, hidden ones included.
+    catalog: Vec<Value>,
     /// As Codex resolved it, with the user's writable roots and network setting.
     sandbox: Value,
     knows_profiles: bool,
@@ -55,26 +57,29 @@ impl Thread {
         let instructions = some_text(&config["config"]["developer_instructions"]).into_iter();
         let instructions: Vec<String> = instructions.chain([options.instructions.clone()]).collect();
         params["developerInstructions"] = instructions.join("\n\n").trim().into();
+        let list = rpc.attempt("model/list", json!({"includeHidden": true})).await?.unwrap_or_default();
+        let catalog = items(&list["data"]);
         if let Some(id) = wanted {
             let mut params = params.clone();
             (params["threadId"], params["excludeTurns"]) = (id.into(), true.into());
             if let Some(state) = rpc.attempt("thread/resume", params).await? {
-                let mut thread = Self::new(&state, true)?;
+                let mut thread = Self::new(&state, catalog, true)?;
                 if *resume != Resume::Latest {
-                    thread.recall_own_choices(rpc, &config["config"]).await?;
+                    thread.recall_own_choices(&config["config"]);
                 }
                 return Ok(thread);
             }
         }
-        Self::new(&rpc.call("thread/start", params).await?, false)
+        Self::new(&rpc.call("thread/start", params).await?, catalog, false)
     }
 
-    fn new(state: &Value, resumed: bool) -> Result<Self, Failure> {
+    fn new(state: &Value, catalog: &[Value], resumed: bool) -> Result<Self, Failure> {
         Ok(Self {
             id: some_text(&state["thread"]["id"]).ok_or_else(|| failure(FailureKind::Other, "no thread was opened"))?,
             resumed,
             own_model: some_text(&state["model"]),
             own_effort: some_text(&state["reasoningEffort"]),
+            catalog: catalog.to_vec(),
             sandbox: state["sandbox"].clone(),
             knows_profiles: state.get("activePermissionProfile").is_some(),
             choices: Choices::default(),
@@ -83,31 +88,39 @@ impl Thread {
     }
 
     /// A resumed thread comes back with the model and effort of its last turn, which may have been our choice.
-    async fn recall_own_choices(&mut self, rpc: &mut Rpc, config: &Value) -> Result<(), Failure> {
+    fn recall_own_choices(&mut self, config: &Value) {
         self.effort_changed = self.own_effort.is_some();
         self.own_effort = some_text(&config["model_reasoning_effort"]);
-        let own_model = match some_text(&config["model"]) {
-            None => some_text(&listed_model(rpc, |model| model["isDefault"] == true).await?["model"]),
-            configured => configured,
-        };
+        let default = self.catalog.iter().find(|model| model["isDefault"] == true);
+        let own_model = some_text(&config["model"]).or_else(|| some_text(&default?["model"]));
         self.own_model = own_model.or(self.own_model.take());
-        Ok(())
     }
 
     pub fn model(&self) -> Option<String> {
         self.choices.model.clone().or_else(|| self.own_model.clone())
     }
 
-    pub async fn configure(&mut self, rpc: &mut Rpc, choices: &Choices) -> Result<(), Failure> {
+    pub fn models(&self) -> Vec<Model> {
+        let shown = |model: &&Value| model["hidden"] != true || model["model"].as_str() == self.own_model.as_deref();
+        let described = |model: &Value| {
+            let efforts = items(&model["supportedReasoningEfforts"]).iter();
+            let efforts = efforts.filter_map(|effort| some_text(&effort["reasoningEffort"])).collect();
+            listed(text(&model["model"]), text(&model["displayName"]), efforts)
+        };
+        self.catalog.iter().filter(shown).filter_map(described).collect()
+    }
+
+    pub fn configure(&mut self, choices: &Choices) {
         self.choices = choices.clone();
         self.choices.effort = choices.effort.clone().or_else(|| self.own_effort.clone());
         self.effort_changed |= choices.effort.is_some();
         if self.choices.effort.is_none() && self.effort_changed {
             let name = self.model();
-            let model = listed_model(rpc, |model| model["model"].as_str() == name.as_deref()).await?;
-            self.choices.effort = some_text(&model["defaultReasoningEffort"]);
+            let model = self.catalog.iter().find(|model| model["model"].as_str() == name.as_deref());
+            // Codex does not say what an unlisted model's own effort is, and naming none would keep the last one.
+            let own = model.and_then(|model| some_text(&model["defaultReasoningEffort"]));
+            self.choices.effort = own.or(Some("medium".to_owned()));
         }
-        Ok(())
     }
 
     /// The parameters of `turn/start`.
@@ -126,11 +139,6 @@ impl Thread {
             limit_key: limit,
         })
     }
-}
-
-async fn listed_model(rpc: &mut Rpc, wanted: impl Fn(&Value) -> bool) -> Result<Value, Failure> {
-    let list = rpc.attempt("model/list", json!({"includeHidden": true})).await?.unwrap_or_default();
-    Ok(items(&list["data"]).iter().find(|model| wanted(model)).cloned().unwrap_or_default())
 }
 
 async fn latest(rpc: &mut Rpc, directory: &str) -> Result<Option<String>, Failure> {

@@ -200,7 +200,7 @@ impl Stage {
                 self.log.extend(recap);
                 let session = Some(format!("{agent}-session"));
                 let abilities = self.setup.surroundings.agents.iter().find(|it| it.name == *agent).unwrap().abilities;
-                report = Some(Report::Session { session, model: None, abilities });
+                report = Some(Report::Session { session, model: None, own_model: None, models: Vec::new(), abilities });
                 line
             }
             Order::Steer { text, .. } => format!("steer {agent}: {text}"),
