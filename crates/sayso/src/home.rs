@@ -32,6 +32,10 @@ impl Home {
         self.config.join("config.toml")
     }
 
+    pub fn routing(&self) -> PathBuf {
+        self.config.join("routing.json")
+    }
+
     /// A file in the data folder, which this creates.
     pub fn data_file(&self, name: &str) -> Result<PathBuf> {
         create_private_folder(&self.data).map(|()| self.data.join(name))

@@ -7,6 +7,8 @@ mod downloads;
 pub mod front;
 mod home;
 mod host;
+pub mod routing;
 mod settings;
 mod store;
 pub mod terminal;
+mod whole_file;

@@ -1,30 +1,20 @@
 //! Reads `config.toml`, and changes one value in it without disturbing the rest.
 
-use std::fs;
-use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use sayso_core::effect::Preference;
 use sayso_core::grammar::Sensitivity;
 use toml_edit::{DocumentMut, Item, Value};
 
-use crate::home::{Home, create_private_folder};
+use crate::home::Home;
+use crate::whole_file;
 
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// A missing file reads as an empty one.
 pub fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            return Err(error).with_context(|| format!("cannot read {}", path.display()));
-        }
-        _ => ensure!(bytes.len() as u64 <= MAX_BYTES, "{} is over 1 MB, so it cannot be settings", path.display()),
-    }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "{} is not UTF-8 text. Save it again as UTF-8", path.display());
-    Ok(text.into_owned())
+    Ok(whole_file::read(path, MAX_BYTES)?.unwrap_or_default())
 }
 
 pub fn save(home: &Home, preference: Preference) -> Result<()> {
@@ -35,8 +25,7 @@ pub fn save(home: &Home, preference: Preference) -> Result<()> {
         Preference::Sensitivity(Sensitivity::Conservative) => (Some("speech"), "sensitivity", "conservative".into()),
     };
     let _lock = home.lock("settings")?;
-    // The file may be a link into a dotfiles repository.
-    let path = home.settings().canonicalize().unwrap_or_else(|_| home.settings());
+    let path = home.settings();
     let saved = || {
         let mut document: DocumentMut = read(&path)?.parse()?;
         let table = match table {
@@ -48,26 +37,15 @@ pub fn save(home: &Home, preference: Preference) -> Result<()> {
         let mut value = value;
         *value.decor_mut() = decor;
         *slot = Item::Value(value);
-        replace(&path, &document.to_string())
+        whole_file::replace(&path, &document.to_string())
     };
     saved().with_context(|| format!("cannot save {key} in {}, so it holds for this run only", path.display()))
 }
 
-fn replace(path: &Path, text: &str) -> Result<()> {
-    let folder = path.parent().context("it has no folder")?;
-    create_private_folder(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use sayso_core::language::Language;
 
     use super::*;

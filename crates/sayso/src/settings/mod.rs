@@ -1,5 +1,6 @@
 //! `config.toml`, read once into checked values. Every setting has a default, and no file is needed.
 
+mod dispatch;
 mod file;
 mod values;
 
@@ -12,6 +13,7 @@ use sayso_core::grammar::Sensitivity;
 use sayso_core::room::SPEEDS;
 use serde::Deserialize;
 
+pub use dispatch::Dispatch;
 pub use file::save;
 pub use values::{LanguageSetting, Seconds};
 
@@ -25,7 +27,7 @@ pub struct Settings {
     pub agents: BTreeMap<String, AgentSettings>,
     pub speech: Speech,
     pub timeouts: Timeouts,
-    dispatch: Dispatch,
+    pub dispatch: Dispatch,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -108,22 +110,6 @@ impl Default for Timeouts {
             doze: Seconds::new(900),
         }
     }
-}
-
-/// Checked, and without effect: sayso does not choose specialists yet.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Dispatch {
-    gate: Option<Gate>,
-    ask: Option<bool>,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Gate {
-    Learn,
-    Always,
-    Off,
 }
 
 impl Settings {

@@ -1,0 +1,57 @@
+//! Finds a directory's origin remote by reading files. git is not run, as a repository's settings can name programs.
+
+use std::path::{Path, PathBuf};
+
+use crate::whole_file;
+
+const MAX_BYTES: usize = 4 << 20;
+
+pub fn repo_key(directory: &Path) -> Option<String> {
+    let config = read(&git_folder(directory)?.join("config"))?;
+    sayso_core::routing::repo_key(&origin_url(&config)?)
+}
+
+/// The folder that holds the repository's settings, which all of its worktrees share.
+fn git_folder(directory: &Path) -> Option<PathBuf> {
+    let top = directory.ancestors().find(|folder| folder.join(".git").exists())?;
+    let mut folder = top.join(".git");
+    // In a worktree or a submodule, `.git` is a file that says where the folder is.
+    if !folder.is_dir() {
+        folder = top.join(read(&folder)?.strip_prefix("gitdir:")?.trim());
+    }
+    Some(read(&folder.join("commondir")).map_or_else(|| folder.clone(), |common| folder.join(common.trim())))
+}
+
+/// The first one, which is the one that git fetches from.
+fn origin_url(config: &str) -> Option<String> {
+    let mut in_origin = false;
+    config.lines().find_map(|line| {
+        let mut line = line.trim();
+        if let Some((header, rest)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) {
+            let (section, name) = header.split_once([' ', '\t', '.']).unwrap_or((header, ""));
+            in_origin = section.eq_ignore_ascii_case("remote") && name.trim().trim_matches('"') == "origin";
+            line = rest;
+        }
+        let (key, value) = line.split_once('=')?;
+        (in_origin && key.trim().eq_ignore_ascii_case("url")).then(|| unquoted(value))
+    })
+}
+
+/// A value without its quotes and the comment after it.
+fn unquoted(value: &str) -> String {
+    let (mut text, mut quoted) = (String::new(), false);
+    let mut characters = value.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '"' => quoted = !quoted,
+            '#' | ';' if !quoted => break,
+            '\\' => text.extend(characters.next()),
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
+fn read(path: &Path) -> Option<String> {
+    whole_file::read(path, MAX_BYTES).ok().flatten()
+}
