@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::front_matter::{is_rule, split};
 use super::{Kind, Origin, Specialist};
 
@@ -103,6 +105,7 @@ fn scalar(text: &str) -> String {
 
 /// A name that is already one word keeps its case, since other tools know it by that. "UI Designer" is `ui-designer`.
 fn slug(name: &str) -> String {
+    let name: String = name.nfc().collect();
     let words = name.split(|letter: char| !letter.is_alphanumeric() && !"-_.:/".contains(letter));
     let words = words.map(|word| word.trim_matches(|mark: char| !mark.is_alphanumeric()));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
@@ -112,7 +115,7 @@ fn slug(name: &str) -> String {
 
 fn one_line(text: &str) -> String {
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").chars().take(LONGEST_DESCRIPTION).collect()
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").nfc().take(LONGEST_DESCRIPTION).collect()
 }
 
 impl fmt::Display for Unusable {

@@ -16,7 +16,11 @@ pub(super) fn split(text: &str) -> (BTreeMap<String, String>, &str) {
     let text = text.trim_start_matches(|mark: char| mark.is_whitespace() || mark == '\u{feff}');
     let mut lines = text.split_inclusive('\n');
     let Some(start) = lines.next().filter(|line| is_rule(line)).map(str::len) else { return (BTreeMap::new(), text) };
-    let head = |end: usize| strictly(&text[start..end]).unwrap_or_else(|| line_by_line(&text[start..end]));
+    let head = |end: usize| {
+        // Text pasted from a web page has these, and YAML takes them for letters.
+        let head = text[start..end].replace('\u{a0}', " ");
+        strictly(&head).unwrap_or_else(|| line_by_line(&head))
+    };
     let mut at = start;
     let mut first_blank = None;
     for line in lines {

@@ -34,6 +34,7 @@ fn a_head_is_read_however_it_is_broken() {
         "name: a\ndescription: Use for: x and y\nmodel: opus # the best",
         "Name: \"a\"\ndescription: >-\n  Use for: x\n  and y\ntools: [Read, Write\nmodel: opus",
         "tools:\n  name: wrong\nhooks: [[name, wrong]]\nname: a\ndescription: |\n  Use for: x\n  and y\nmodel: opus",
+        "name:\u{a0}a\ndescription:\u{a0}\"Use for: x and y\"\nmodel: opus",
         "name:a\ndescription:\tUse\nfor: x\nand y\nmodel:opus",
     ];
     for head in heads {
@@ -50,6 +51,7 @@ fn names_are_made_safe_and_an_empty_file_is_refused() {
     assert_eq!(read("Only a prompt.").name, "from-file");
     assert_eq!(read("---\nname: UI Designer\n---\nx").name, "ui-designer");
     assert_eq!(read("---\nname: \"../../a\\e[2J\"\n---\nx").name, "a-2j");
+    assert_eq!(read("---\nname: re\u{301}dacteur\n---\nx").name, "rédacteur");
     assert_eq!(read("---\nname: unclosed\n\nThe prompt.").prompt, "The prompt.");
     let empty = Fields::of_markdown("---\nname: a\n---\n");
     assert_eq!(empty.into_specialist("", Kind::Skill, Origin::User), Err(Unusable::Empty));
