@@ -36,6 +36,10 @@ impl Home {
         self.config.join("routing.json")
     }
 
+    pub fn specialists(&self) -> PathBuf {
+        self.config.join("specialists")
+    }
+
     /// A file in the data folder, which this creates.
     pub fn data_file(&self, name: &str) -> Result<PathBuf> {
         create_private_folder(&self.data).map(|()| self.data.join(name))

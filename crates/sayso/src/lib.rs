@@ -9,6 +9,7 @@ mod home;
 mod host;
 pub mod routing;
 mod settings;
+pub mod specialists;
 mod store;
 pub mod terminal;
 mod whole_file;

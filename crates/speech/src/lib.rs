@@ -1,6 +1,7 @@
 //! Listening and speaking, on this machine. Knows nothing of agents or rooms.
 
 pub mod audio;
+mod background;
 mod detector;
 mod error;
 mod http;
@@ -14,6 +15,7 @@ mod speaker;
 mod vocabulary;
 mod voice;
 
+pub use background::lower_priority;
 pub use detector::Sensitivity;
 pub use error::Error;
 pub use language::Language;

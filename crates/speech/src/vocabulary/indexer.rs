@@ -20,7 +20,7 @@ const MAX_REST: Duration = Duration::from_secs(30);
 
 pub fn spawn(project: PathBuf, models: Models, shared: Weak<Shared>, requests: Receiver<()>) {
     let thread = thread::Builder::new().name("vocabulary".into()).spawn(move || {
-        lower_priority();
+        crate::lower_priority();
         let lexicon = Lexicon::load(&models);
         if let Some(shared) = shared.upgrade() {
             shared.lexicon.get_or_init(|| lexicon);
@@ -96,17 +96,4 @@ fn prominent(names: &[Name], lexicon: &Lexicon) -> Vec<String> {
         .take(HINTED_PROJECT)
         .map(|name| name.text.to_string())
         .collect()
-}
-
-fn lower_priority() {
-    // SAFETY: no pointers are passed. On Linux the niceness of "process 0" is that of the calling thread alone.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        libc::setpriority(libc::PRIO_PROCESS, 0, 10);
-    }
-    // SAFETY: no pointers are passed, and only the calling thread is affected.
-    #[cfg(target_os = "macos")]
-    unsafe {
-        libc::pthread_set_qos_class_self_np(libc::qos_class_t::QOS_CLASS_UTILITY, 0);
-    }
 }
