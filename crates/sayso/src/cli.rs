@@ -59,6 +59,11 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<ProjectAction>,
     },
+    /// Show or change which model and effort each specialist and skill runs on
+    Route {
+        #[command(subcommand)]
+        action: Option<RouteAction>,
+    },
     /// Show rooms, their routes and what is running
     Status {
         /// Print it as JSON
@@ -108,6 +113,43 @@ pub struct Conversation {
     /// Append events to this file, one JSON object a line
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum RouteAction {
+    /// Print the routing table as it applies in this directory (the default)
+    Show,
+    /// List the rows and phases that are not yet decided
+    Pending,
+    /// Let rows and phases choose the model and effort
+    On,
+    /// Leave every agent on its own model and effort
+    Off,
+    /// Turn first-use questions on or off
+    Ask { state: Switch },
+    /// Have every running sayso read the table again
+    Reload,
+    /// Put a specialist or skill in a phase
+    Set {
+        name: String,
+        phase: String,
+        /// In this repository only
+        #[arg(long)]
+        project: bool,
+        /// NAME is a skill
+        #[arg(long, conflicts_with = "specialist")]
+        skill: bool,
+        /// NAME is a specialist
+        #[arg(long)]
+        specialist: bool,
+    },
+    /// Take back what was decided, so that it is asked again
+    Forget {
+        /// A specialist, skill or phase; or "projects"; or "all"
+        name: String,
+    },
+    /// Report specialist files whose own model or effort differs from their row
+    Check,
 }
 
 #[derive(Debug, Subcommand)]

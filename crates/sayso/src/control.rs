@@ -32,6 +32,8 @@ const PATIENCE: Duration = Duration::from_secs(3);
 #[serde(rename_all = "snake_case")]
 pub enum Request {
     Status,
+    /// The routing file has changed.
+    Reload,
     /// `on` is `None` to toggle.
     Press {
         key: Key,

@@ -4,6 +4,7 @@ mod converse;
 mod ctl;
 mod latency;
 mod project;
+mod route;
 mod say;
 mod status;
 mod transcribe;
@@ -28,6 +29,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Say { text, output } => succeeded(say::run(&home, &text.join(" "), output.as_deref())),
         Command::Transcribe { files, language } => transcribe::run(&home, &files, language),
         Command::Project { action } => succeeded(project::run(&home, action)),
+        Command::Route { action } => succeeded(route::run(&home, action)),
         Command::Status { json } => succeeded(status::run(&home, json)),
         Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),
         Command::Latency { json } => succeeded(latency::run(&home, json)),

@@ -9,5 +9,6 @@ mod real_agents;
 #[path = "../../../agents/tests/it/rig.rs"]
 mod rig;
 mod rooms;
+mod route;
 mod sound;
 mod talk;
