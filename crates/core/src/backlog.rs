@@ -12,6 +12,8 @@ pub(crate) struct Backlog {
     pub queue: VecDeque<Request>,
     /// After a stop or a failure the queue waits for the user.
     pub held: bool,
+    /// The user has been told that it waits.
+    pub mentioned: bool,
     /// What "go on" takes up.
     pub unfinished: Option<Unfinished>,
 }
@@ -25,7 +27,7 @@ pub(crate) struct Unfinished {
 
 impl Backlog {
     pub fn hold(&mut self) {
-        self.held = !self.queue.is_empty();
+        (self.held, self.mentioned) = (!self.queue.is_empty(), false);
     }
 
     pub fn set_aside(&mut self, request: Request, stopped: bool) {

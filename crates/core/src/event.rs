@@ -23,7 +23,7 @@ pub enum Event {
     },
     Resolved {
         id: String,
-        /// The chosen option's id, or how else it ended: `withdrawn`, `declined`, `edited` or `other`.
+        /// The chosen option's id, or how else it ended: `withdrawn`, `declined` or `edited`.
         outcome: String,
     },
     Say {

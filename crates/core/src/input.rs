@@ -52,6 +52,8 @@ pub struct Surroundings {
     pub projects: Vec<String>,
     /// What "always" has allowed in this project.
     pub rules: Vec<Rule>,
+    /// The user has trusted the project's own agent settings.
+    pub trusted: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -88,6 +88,11 @@ impl Lease {
         });
         Ok(Some(Self { room, socket, server, _socket_folder: socket_folder, lock }))
     }
+
+    /// For a room that has been deleted. Its id is never used again.
+    pub fn discard(self, home: &Home) {
+        let _ = lock_file(home, &self.room).map(fs::remove_file);
+    }
 }
 
 impl Drop for Lease {

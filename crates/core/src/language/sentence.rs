@@ -31,11 +31,11 @@ sentences! {
     PlainAnswerPlease, NothingToAnswer, GrantedAlways, GrantedForTask, OnlyThisOnce, AllowedByRule,
     RefusedAndPassedOn, RefusedUnattended, Rules, NoRules, Revoked, UseInstead, NotSending, ProjectHasHooks,
     DoYouTrustIt, Trusted, NotTrusted, HowToTrust, LeftUnfinished, OneMoreWaits, MoreWait, TakeItUp,
-    LeavingUnfinished, DroppedUnfinished,
+    LeavingUnfinished,
 
     // Work and the queue
-    Stopped, NothingRunning, NothingToGoOn, InterruptedFiles, InterruptedMany, InterruptedOutput, TakingUp, PassedOn,
-    StopItFirst, Queued, QueuedHeld, QueueFull, QueueHeld, QueueEmpty, QueueCleared, OneWaits, ManyWait, RestOnScreen,
+    Stopped, AllRight, NothingRunning, NothingToGoOn, InterruptedFiles, InterruptedMany, InterruptedOutput, TakingUp, PassedOn,
+    StopItFirst, Queued, QueuedHeld, QueueFull, QueueHeld, QueueEmpty, KeptForNextTime, QueueCleared, OneWaits, ManyWait, RestOnScreen,
     DoingNow, DoingNowThenBack, StillWorking, StatusWorking, OneSecond, Seconds, OneMinute, Minutes, RanOneCommand,
     RanCommands, ChangedOneFile, ChangedFiles, StatusWaiting, StatusLatest, StatusThinking, StatusWriting, VerboseOn,
     VerboseOff,
@@ -49,7 +49,7 @@ sentences! {
     HowToAddProject,
 
     // Plans
-    WhatShallIPlan, WillPlanQueued, Planning, NoPlan, PlanUnchanged, PlanStillOpen, PlanHasOneStep, PlanHasSteps,
+    WhatShallIPlan, WillPlanQueued, Planning, ChangeNotApplied, NoLongerPlanning, NoPlan, PlanUnchanged, PlanStillOpen, PlanHasOneStep, PlanHasSteps,
     PlanStep, ShallIStart, AnOption, LastOption, Decided, LeftToAgent, ChoiceMissing, StepSkipped, StepAddedFirst,
     StepAddedAfter, StepChanged, StepMovedFirst, StepMovedAfter, NoSuchStep, PlanWouldBeEmpty, PlanHeld,
     PlanComesFirst, PlanRestored, PlanCancelled, CarryingOut,
@@ -57,7 +57,7 @@ sentences! {
     // Written to agents
     PromptListening, PromptContext, PromptContinue, PromptPlan, PromptPlanFormat, PromptRevise, PromptDiscuss,
     PromptCarryOut, PromptDecisions, PromptYouDecide, AsideGoOn, AsideAdded, AsideWholeRequest, AsideHeardUpTo,
-    AsideRefused, AsideCondition, AsideDisregard, AsideSpelling, AsideLanguage, HandoffHeading, RecapHeading,
+    AsideRefused, AsideCondition, AsideDisregard, AsideSpelling, AsideLanguage, AsidePlanCancelled, HandoffHeading, RecapHeading,
     HandoffDecisions, HandoffUtterances, HandoffFiles, HandoffAnswer, HandoffEnd,
 }
 

@@ -6,7 +6,7 @@ use super::planning::{APPROVE, YOU_DECIDE};
 use super::recall::Undo;
 use crate::agent::Verdict;
 use crate::effect::Effect;
-use crate::grammar::{self, Command, PlanCommand, Reply};
+use crate::grammar::{self, Command, PlanCommand, Reply, UtteranceKind};
 use crate::input::Utterance;
 use crate::language::Sentence;
 use crate::memory::Request;
@@ -39,6 +39,13 @@ impl Room {
                     (None, _) if command.is_some() => return false,
                     (None, _) => reply,
                 }
+            }
+            (_, Some(Command::Stop | Command::Spelling { .. }), _) => return false,
+            (Subject::Permission { .. }, Some(_), Reply::No) => Reply::No,
+            // "No, switch to Codex" is a refusal as well as a command.
+            (Subject::Permission { .. }, Some(_), Reply::NoInstead(_)) if open.timing(utterance) != Timing::Before => {
+                self.apply(open.id, NO);
+                return false;
             }
             (_, Some(_), _) => return false,
             (_, None, reply) => reply,
@@ -87,26 +94,24 @@ impl Room {
 
     /// Whether the words end here. If not they are a request, and the question waits.
     fn unrelated(&mut self, open: &Question, text: &str, timing: Timing) -> bool {
-        if let Subject::Unfinished = open.subject {
-            self.resolve(|question| question.id == open.id, WITHDRAWN);
-            if let Some(request) = self.backlog.take_unfinished() {
-                self.note(Sentence::LeavingUnfinished, &[("request", &request.text)]);
-            }
-            return false;
-        }
-        let is_brief = text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS && !grammar::is_question(text);
-        if is_brief && timing != Timing::Before {
+        let is_question = grammar::is_question(text);
+        let is_misheard_answer = match open.subject {
+            Subject::Unfinished => is_question || grammar::kind_of(text, true) == UtteranceKind::FollowUp,
+            // "Use MySQL" is an answer of its own, which the planner will understand.
+            Subject::Decision(_) => text.split_whitespace().count() == 1 && !is_question,
+            _ => false,
+        };
+        let is_brief = text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS
+            && !is_question
+            && !matches!(open.subject, Subject::Decision(_) | Subject::Unfinished);
+        if (is_misheard_answer || is_brief) && timing != Timing::Before {
             self.take_reply(open, Reply::Unclear, text);
             return true;
         }
-        if let Subject::Decision(index) = open.subject
-            && timing == Timing::Prompt
-            && !grammar::is_question(text)
-            && !self.chooses_agent(index)
-        {
-            self.resolve(|question| question.id == open.id, "other");
-            self.decide(index, Some(text.to_owned()));
-            return true;
+        if let Subject::Unfinished = open.subject {
+            self.resolve(|question| question.id == open.id, WITHDRAWN);
+            self.backlog.take_unfinished().into_iter().for_each(|request| self.backlog.queue.push_front(request));
+            self.backlog.hold();
         }
         false
     }
@@ -199,8 +204,9 @@ impl Room {
             }
             (Subject::Unfinished, YES) => self.take_up_work(),
             (Subject::Unfinished, _) => {
-                self.backlog = Default::default();
-                self.reply(Sentence::DroppedUnfinished, &[]);
+                self.backlog.unfinished.iter_mut().for_each(|work| work.stopped = true);
+                self.reply(Sentence::AllRight, &[]);
+                self.mention_held_queue();
             }
         }
     }

@@ -94,13 +94,16 @@ impl Room {
     /// Takes up whatever was last put down: the answer, the question, or the work.
     fn go_on(&mut self) {
         let has_work = self.backlog.unfinished.is_some() || (self.backlog.held && !self.backlog.queue.is_empty());
+        // After a plan that was not approved, "go on" must not set the agent to work on it.
+        let agent_can_go_on =
+            self.history.exchanges.last().is_some_and(|last| crate::plan::parse(&last.answer).is_none());
         if self.narrator.go_on(self.language) || !self.questions.is_empty() {
             self.read_question();
         } else if has_work {
             self.take_up_work();
         } else if self.turn.is_some() {
             self.say_status();
-        } else if self.narrator.is_quiet() && self.history.exchanges.is_empty() {
+        } else if self.narrator.is_quiet() && !agent_can_go_on {
             self.reply(Sentence::NothingToGoOn, &[]);
         } else if self.narrator.is_quiet() {
             self.submit(Request::work(self.text(Sentence::PromptContinue, &[])));

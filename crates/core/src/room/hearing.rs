@@ -133,6 +133,8 @@ impl Room {
         let command = self.command_in(text);
         let keeps_last_heard = matches!(command, Some(Command::WhatDidYouHear));
         let undo_before = self.recall.undos;
+        // Or talking on to a colleague would never need the wake word again.
+        let may_go_on = !continues || self.setup.wake_words.is_empty();
 
         match (first_half, command) {
             (Some((first_half, _)), None) if !is_bare_reply(text) => self.complete_request(first_half, text),
@@ -148,7 +150,7 @@ impl Room {
             && self.recall.undos != undo_before
             && let Some(Undo::Request(request)) = &self.recall.undo
         {
-            self.ear.first_half = Some((request.clone(), utterance.ended));
+            self.ear.first_half = may_go_on.then(|| (request.clone(), utterance.ended));
             self.out.push(Effect::Voice(VoiceOrder::Cue(Cue::Heard)));
         }
     }
@@ -181,6 +183,10 @@ impl Room {
             && let Some(command) = grammar::plan_command(text)
         {
             return self.plan_command(command);
+        }
+        if self.route.next.is_armed() && self.turn.is_none() && grammar::plan_command(text) == Some(PlanCommand::Cancel)
+        {
+            return self.stop();
         }
         if is_bare_reply(text) && self.questions.is_empty() {
             if self.narrator.is_offering() {

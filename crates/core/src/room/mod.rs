@@ -25,7 +25,7 @@ use crate::effect::{ConversationId, Effect};
 use crate::event::{Activity, Event, Live, Microphone, Status};
 use crate::input::Input;
 use crate::language::{Language, Sentence};
-use crate::memory::{History, Memory};
+use crate::memory::{History, Memory, Purpose};
 use crate::narrator::Narrator;
 use crate::plan::Plan;
 use crate::question::{Questions, Subject};
@@ -78,8 +78,8 @@ impl Room {
         let language = setup.language.unwrap_or_default();
         let mut backlog = Backlog {
             queue: memory.queue.into(),
-            held: false,
             unfinished: memory.unfinished.map(|request| Unfinished { request, stopped: false }),
+            ..Backlog::default()
         };
         backlog.hold();
         Self {
@@ -124,7 +124,14 @@ impl Room {
             Input::Talk => self.attention.await_words(now),
             Input::Playback { line, progress, at } => self.played(line, progress, at),
             Input::Agent { conversation, report } => self.report(conversation, report),
-            Input::Surroundings(surroundings) => self.setup.surroundings = surroundings,
+            Input::Surroundings(surroundings) => {
+                let trust = self.questions.iter().find(|question| matches!(question.subject, Subject::Trust));
+                if surroundings.trusted {
+                    trust.map(|question| question.id).into_iter().for_each(|id| self.apply(id, asking::YES));
+                    self.setup.project.untrusted.clear();
+                }
+                self.setup.surroundings = surroundings;
+            }
             Input::SwitchFailed(reason) => {
                 self.told.owed_idle = true;
                 self.complain(self.text(Sentence::SwitchFailed, &[]), &[&reason]);
@@ -162,7 +169,11 @@ impl Room {
             turns: self.turns,
             questions: self.questions_asked,
             sticky: self.route.sticky.clone(),
-            unfinished: running.into_iter().chain(awaiting_fallback).chain(set_aside).find(|work| !is_about_plan(work)),
+            unfinished: running
+                .into_iter()
+                .chain(awaiting_fallback)
+                .chain(set_aside)
+                .find(|work| work.purpose != Purpose::Discuss),
             queue: self.backlog.queue.iter().filter(|request| !is_about_plan(request)).cloned().collect(),
             plan: self.plan.clone(),
             history: self.history.clone(),
@@ -190,6 +201,9 @@ impl Room {
         if self.plan.is_some() {
             self.tell(Sentence::PlanStillOpen, &[]);
             self.read_plan();
+            if let Some(change) = self.backlog.unfinished.take_if(|work| is_about_plan(&work.request)) {
+                self.tell(Sentence::ChangeNotApplied, &[("request", &change.request.brief())]);
+            }
         } else {
             self.offer_unfinished();
         }
@@ -248,6 +262,11 @@ impl Room {
         }
         if self.turn.is_none() && self.winding_down.is_empty() && self.questions.is_empty() && self.narrator.is_quiet()
         {
+            let is_leaving_work = self.input_ended && !self.told.exit && !self.backlog.queue.is_empty();
+            if is_leaving_work && self.setup.front != Front::Headless {
+                let waiting = self.count(self.backlog.queue.len(), Sentence::OneWaits, Sentence::ManyWait);
+                self.note(Sentence::KeptForNextTime, &[("waiting", &waiting)]);
+            }
             if std::mem::take(&mut self.told.owed_idle) {
                 self.emit(Event::Idle);
             }

@@ -60,7 +60,7 @@ impl Room {
                 self.complain(self.text(Sentence::NoPlan, &[("agent", &self.label(&agent))]), &[]);
                 self.backlog.set_aside(request, true);
                 // If it asked something first, the user's answer must not run as a task.
-                self.route.next.plan = reply.ends_with(['?', '？']);
+                self.route.next.plan = reply.contains(['?', '？']);
                 self.route.next.agent = self.route.next.plan.then(|| agent.clone());
             } else if is_silent {
                 self.tell(Sentence::PlanUnchanged, &[]);
@@ -271,6 +271,7 @@ impl Room {
         self.resolve(|question| question.subject.is_about_plan(), CANCEL);
         let Some(plan) = self.close_plan() else { return };
         self.recall.remember(Undo::Plan(plan));
+        self.route.asides.push(self.text(Sentence::AsidePlanCancelled, &[]));
         self.hush();
         self.narrator.forget_shelf();
         self.backlog.hold();

@@ -143,6 +143,8 @@ impl Room {
             }
             Some(Undo::Plan(plan)) => {
                 self.withdraw_questions(Subject::is_about_plan);
+                let cancelled = self.text(Sentence::AsidePlanCancelled, &[]);
+                self.route.asides.retain(|aside| *aside != cancelled);
                 self.plan = Some(plan);
                 self.reply(Sentence::PlanRestored, &[]);
             }
@@ -159,12 +161,17 @@ impl Room {
             self.backlog.queue.remove(index);
             return self.reply(Sentence::Scratched, &[]);
         }
+        let is_it = |other: &Request| other.text.starts_with(&request.text);
+        if self.turn.as_ref().is_some_and(|turn| !is_it(&turn.request)) {
+            return self.reply(Sentence::NothingToScratch, &[]);
+        }
         let cancelled = self.cancel_turn();
         let offers = self.questions.iter().any(|question| matches!(question.subject, Subject::Fallback { .. }));
         self.withdraw_questions(|subject| matches!(subject, Subject::Fallback { .. }));
-        let set_aside = self.backlog.take_unfinished().is_some();
+        let set_aside = self.backlog.unfinished.take_if(|work| is_it(&work.request)).is_some();
         if request.purpose == crate::memory::Purpose::Plan {
             self.close_plan();
+            self.route.next.plan = true;
         }
         self.history.exchanges.pop_if(|last| last.request.starts_with(&request.text));
         self.route.asides.push(self.text(Sentence::AsideDisregard, &[("words", &request.brief())]));

@@ -31,6 +31,12 @@ pub(super) struct Next {
     pub plan: bool,
 }
 
+impl Next {
+    pub fn is_armed(&self) -> bool {
+        self.agent.is_some() || self.plan
+    }
+}
+
 impl Route {
     pub fn new(sticky: Option<String>, setup: &Setup, history: &History) -> Self {
         let sticky = sticky.filter(|sticky| setup.surroundings.agents.iter().any(|profile| profile.name == *sticky));
@@ -200,6 +206,7 @@ impl Room {
         if self.setup.project.name.as_ref() == Some(&name) {
             self.reply(Sentence::NowInProject, &[("project", &name)]);
         } else if self.setup.surroundings.projects.contains(&name) {
+            self.take_fallback().into_iter().for_each(|request| self.backlog.set_aside(request, false));
             self.withdraw_questions(|_| true);
             self.hush();
             // The room that opens says when the switch has been dealt with.

@@ -1,12 +1,12 @@
 //! Starts, steers and stops turns.
 
-use super::Room;
 use super::asking::NO;
 use super::recall::Undo;
+use super::{Front, Room};
 use crate::agent::{Order, TurnId};
-use crate::backlog::{MAX_QUEUED, is_about_plan};
+use crate::backlog::{MAX_QUEUED, Unfinished, is_about_plan};
 use crate::effect::{ConversationId, Effect, Resume};
-use crate::grammar;
+use crate::grammar::{self, UtteranceKind};
 use crate::language::Sentence;
 use crate::memory::{Exchange, Purpose, Request};
 use crate::question::Subject;
@@ -20,22 +20,27 @@ impl Room {
     pub(super) fn submit(&mut self, mut request: Request) {
         let next = std::mem::take(&mut self.route.next);
         request.agent = request.agent.or(next.agent);
+        if self.can_begin() {
+            request = self.join_unfinished(request, next.plan);
+        }
         if next.plan && request.purpose == Purpose::Work {
             request.purpose = Purpose::Plan;
         }
+        let is_planning = self.turn.as_ref().is_some_and(|turn| turn.request.purpose == Purpose::Plan);
         match request.purpose {
             Purpose::Work if self.plan.is_some() => {
                 let asks = grammar::is_question(&request.text) || request.agent.is_some();
                 request.purpose = if asks { Purpose::Discuss } else { Purpose::Revise };
                 request.agent = request.agent.or_else(|| self.plan.as_ref().map(|plan| plan.agent.clone()));
             }
+            Purpose::Work if is_planning && grammar::is_question(&request.text) => request.purpose = Purpose::Discuss,
             Purpose::Plan => drop(self.close_plan()),
             _ => {}
         }
         if self.can_begin() {
             self.recall.remember(Undo::Request(request.clone()));
-            self.backlog.unfinished = None;
             self.cut_answer_short();
+            self.leave_unfinished(&request);
             return self.begin(request);
         }
         if self.backlog.queue.len() >= MAX_QUEUED {
@@ -44,12 +49,41 @@ impl Room {
         }
         self.recall.remember(Undo::Request(request.clone()));
         self.backlog.queue.push_back(request);
-        self.reply(if self.backlog.held { Sentence::QueuedHeld } else { Sentence::Queued }, &[]);
+        if self.setup.front != Front::Headless {
+            self.reply(if self.backlog.held { Sentence::QueuedHeld } else { Sentence::Queued }, &[]);
+        }
         if self.questions.open().is_some_and(|open| open.asking.shown.is_some()) {
             self.ask_again();
         } else if !self.setup.project.untrusted.is_empty() {
             self.backlog.held = false;
             self.ask_trust();
+        }
+    }
+
+    /// Words that follow up on work which was cut short take that work along, so a request to plan stays one.
+    fn join_unfinished(&mut self, request: Request, answers_planner: bool) -> Request {
+        let follows_up = request.purpose == Purpose::Work
+            && (grammar::kind_of(&request.text, true) == UtteranceKind::FollowUp || answers_planner);
+        let belongs = |work: &mut Unfinished| match work.request.purpose {
+            Purpose::Plan => follows_up,
+            _ => follows_up && !answers_planner && !grammar::is_question(&request.text),
+        };
+        let Some(Unfinished { request: earlier, .. }) = self.backlog.unfinished.take_if(belongs) else {
+            return request;
+        };
+        let text = self.text(Sentence::AsideAdded, &[("request", &earlier.text), ("remark", &request.text)]);
+        Request { text, agent: request.agent, ..earlier }
+    }
+
+    /// A new task displaces work that was cut short. A question or small talk leaves it for "go on".
+    fn leave_unfinished(&mut self, request: &Request) {
+        let is_task = grammar::kind_of(&request.text, false) == UtteranceKind::Task;
+        let displaces = is_task && !grammar::is_question(&request.text) && !is_about_plan(request);
+        let Some(work) = self.backlog.unfinished.take_if(|_| displaces) else { return };
+        if work.request.purpose == Purpose::Plan && request.purpose == Purpose::Work {
+            self.reply(Sentence::NoLongerPlanning, &[]);
+        } else if !work.stopped {
+            self.note(Sentence::LeavingUnfinished, &[("request", &work.request.text)]);
         }
     }
 
@@ -75,7 +109,7 @@ impl Room {
         if self.can_begin()
             && let Some(request) = self.backlog.next(self.plan.is_some())
         {
-            self.backlog.unfinished = None;
+            self.leave_unfinished(&request);
             self.begin(request);
         }
     }
@@ -184,7 +218,7 @@ impl Room {
     }
 
     pub(super) fn stop(&mut self) {
-        self.route.next = Default::default();
+        let was_armed = std::mem::take(&mut self.route.next).is_armed();
         if let Some(turn) = self.cancel_turn() {
             self.reply(Sentence::Stopped, &[]);
             self.say_where_to_look(&turn);
@@ -198,6 +232,7 @@ impl Room {
         match self.questions.open() {
             Some(open) if open.subject.is_about_plan() => self.cancel_plan(),
             Some(open) => self.apply(open.id, NO),
+            None if was_armed => self.reply(Sentence::AllRight, &[]),
             None if was_speaking => {}
             None => self.reply(Sentence::NothingRunning, &[]),
         }
@@ -220,7 +255,8 @@ impl Room {
     }
 
     pub(super) fn mention_held_queue(&mut self) {
-        if self.backlog.held && !self.backlog.queue.is_empty() {
+        if self.backlog.held && !self.backlog.queue.is_empty() && !std::mem::replace(&mut self.backlog.mentioned, true)
+        {
             let waiting = self.count(self.backlog.queue.len(), Sentence::OneWaits, Sentence::ManyWait);
             self.tell(Sentence::QueueHeld, &[("waiting", &waiting)]);
         }

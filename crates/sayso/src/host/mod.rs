@@ -128,6 +128,10 @@ impl Host {
         };
         drop(self.with.audio.take());
         self.agents.shut_down().await;
+        if self.with.front == Front::Headless {
+            self.with.store.delete_room(self.lease.room.id)?;
+            self.lease.discard(&self.with.home);
+        }
         Ok(ending)
     }
 

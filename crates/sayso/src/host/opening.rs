@@ -53,7 +53,7 @@ pub fn open(with: &mut Resources, place: Place, calls: &mpsc::Sender<Call>, seri
     let last_seq = store.last_seq(lease.room.id)?;
     let spellings = store.spellings(&directory)?;
     let surroundings = surroundings(with, &directory)?;
-    let hooks = if store.is_trusted(&directory)? { Vec::new() } else { sayso_agents::project_hooks(&directory) };
+    let hooks = if surroundings.trusted { Vec::new() } else { sayso_agents::project_hooks(&directory) };
     let untrusted =
         hooks.iter().map(|file| file.strip_prefix(&directory).unwrap_or(file).display().to_string()).collect();
 
@@ -94,6 +94,7 @@ pub fn surroundings(with: &Resources, directory: &Path) -> Result<Surroundings> 
         agents: with.roster.profiles(directory),
         projects: with.store.projects()?.into_iter().map(|project| project.name).collect(),
         rules: with.store.rules(directory)?,
+        trusted: with.store.is_trusted(directory)?,
     })
 }
 

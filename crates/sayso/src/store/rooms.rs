@@ -44,6 +44,10 @@ impl Store {
         Ok(room)
     }
 
+    pub fn delete_room(&self, room: i64) -> Result<()> {
+        self.run("DELETE FROM rooms WHERE id = ?", [room]).map(drop)
+    }
+
     /// Most recently used first.
     pub fn rooms(&self) -> Result<Vec<RoomRecord>> {
         self.all("SELECT id, key, directory FROM rooms ORDER BY used_at DESC, id DESC", [], RoomRecord::read)

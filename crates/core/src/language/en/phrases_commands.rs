@@ -55,7 +55,7 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
         |<dont> read (the rest|<it> out) <aloud>|/quiet"),
     (Is(GoOn), "go on|(continue|resume|carry on) [reading|talking|speaking|working]
         |keep [on] (going|reading|talking|working)|read on|(read|tell) [me] the rest
-        |finish (what you were saying|reading|your sentence)|you were saying|(im|i am) listening
+        |take (it|that) up again|finish (what you were saying|reading|your sentence)|you were saying|(im|i am) listening
         |(continue|resume|pick up|carry on|go on) [from] where you (left off|stopped|were)|/continue"),
     (Is(Repeat), "(repeat|repeating) [<it>|yourself|what you said|(the|that) last (part|bit|answer|sentence|thing)]
             <aloud>|(say|saying|read) (<it>|(the|that) last (part|bit|sentence)) [to me] (again|one more time|once more)

@@ -244,3 +244,22 @@ fn language_is_changed_and_saved_by_voice() {
          = note 작업:",
     );
 }
+
+#[test]
+fn scratch_that_never_cancels_another_request() {
+    typed("> fix the parser\n> write the docs page\n> clear the queue\n> scratch that\n! cancel");
+}
+
+#[test]
+fn a_correction_after_a_stop_takes_the_stopped_work_along() {
+    typed(
+        "> fix the parser\n> stop\n> no, use the other file\n> stop\n> go on\n= prompt claude: …fix the parser…the other file",
+    );
+}
+
+#[test]
+fn a_question_in_between_leaves_failed_work_for_go_on() {
+    typed(
+        "> fix the parser\n< fails Crashed\n> what is the time\n< answers Noon.\n> go on\n= prompt claude: fix the parser",
+    );
+}

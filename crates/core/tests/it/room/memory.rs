@@ -24,10 +24,12 @@ fn unfinished_work_is_offered_and_never_rerun_silently() {
     typed(&format!(
         "{restarted}wait 5000\n! prompt\n> yes\n= prompt claude: …fix the build\n< ends\n= prompt claude: update the readme"
     ));
-    typed(&format!("{restarted}> no\n= idle\n! prompt\nrestart\n! question"));
+    typed(&format!(
+        "{restarted}> not now\n= say One request is queued.\n= idle\n! prompt\nrestart\n= question…update the readme\n! question…fix the build"
+    ));
     typed(&format!("{restarted}eof\n= effect Exit\nrestart\n= question Confirm…fix the build"));
     typed(&format!(
-        "{restarted}> hello\n= note Leaving this unfinished: fix the build\n= prompt claude: hello\n< ends\n! prompt"
+        "{restarted}> bump the version\n= prompt claude: bump the version\n< answers Done.\n= say 2 requests are queued.\n! prompt\n> go on\n= prompt claude: …fix the build"
     ));
 }
 
@@ -85,5 +87,31 @@ fn an_agent_that_refuses_to_resume_is_caught_up_and_the_user_told() {
          = prompt claude: now add a test
          < forgot
          = say Claude couldn't resume",
+    );
+}
+
+#[test]
+fn unclear_words_do_not_lose_unfinished_work() {
+    for words in ["which one?", "maybe", "try again"] {
+        typed(&format!("> fix the build\nrestart\n> {words}\n! prompt\n> yes\n= prompt claude: …fix the build"));
+    }
+}
+
+#[test]
+fn a_change_to_the_plan_that_a_restart_cut_off_is_pointed_out() {
+    typed(
+        r"> add caching, but plan it first
+          < answers PLAN_BEGIN\n1. Read\nPLAN_END
+          > I want it to use a transaction for safety
+          restart
+          = say Your last change did not get into it: I want it to use a transaction
+          ! prompt",
+    );
+}
+
+#[test]
+fn a_request_behind_an_offer_survives_a_change_of_project() {
+    typed(
+        "> ask Codex to review it\n< fails SignedOut\n> switch to project billing\nrestart\n> yes\n= prompt codex: review it",
     );
 }

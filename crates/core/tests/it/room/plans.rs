@@ -255,3 +255,60 @@ fn queued_work_waits_for_the_plan() {
          = prompt claude: update the readme"
     ));
 }
+
+#[test]
+fn a_follow_up_to_planning_that_came_to_nothing_is_still_only_planned() {
+    for (ending, words) in [
+        ("< answers Which database? Tell me and I will plan.", "use postgres for it please"),
+        ("< answers Shall I look at the schema?", "yes"),
+        ("< answers I would rather not.", "go ahead"),
+        ("< fails Crashed", "try again"),
+        ("> stop", "actually use postgres instead"),
+    ] {
+        typed(&format!(
+            "> plan it first: migrate the database\n{ending}\n> {words}\n= prompt claude (read-only): …migrate the database"
+        ));
+    }
+    typed(
+        "> plan it first: migrate the cash\n> scratch that\n> migrate the cache\n= prompt claude (read-only): …migrate the cache",
+    );
+    typed(
+        "> plan it first: migrate it\n> stop\n> write the release notes\n= prompt claude: write the\n= say That's a new task",
+    );
+}
+
+#[test]
+fn the_request_outlasts_a_question_from_the_planner() {
+    typed(&format!(
+        "> plan it first: migrate the database\n< answers Which one?\n> postgres please\n< answers {STEPS}
+         > approve
+         = prompt claude: migrate the database…postgres please…1. Read the code"
+    ));
+}
+
+#[test]
+fn a_cancelled_plan_is_not_taken_up_by_go_on_and_the_agent_is_told() {
+    typed(&planned(
+        "> cancel\n> continue\n! prompt\n> fix the typo\n= prompt claude: (The user cancelled your last plan",
+    ));
+}
+
+#[test]
+fn a_question_during_planning_is_answered_read_only_before_anything_runs() {
+    typed(&format!(
+        "> plan it first: add caching\n> what about the indexes?\n< answers {STEPS}\n= prompt claude (read-only): …the indexes?"
+    ));
+}
+
+#[test]
+fn an_answer_that_is_no_option_goes_to_the_planner() {
+    typed(&with_decisions(
+        "- store | Which store? | Redis | SQLite",
+        "> use MySQL\n= prompt claude (read-only): …use MySQL",
+    ));
+}
+
+#[test]
+fn never_mind_takes_back_a_bare_plan_it_first() {
+    typed("> plan it first\n> never mind\n= idle\n! prompt\n> fix the typo\n= prompt claude: fix the typo");
+}

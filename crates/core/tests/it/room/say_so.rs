@@ -345,3 +345,13 @@ fn no_agent_starts_among_a_repositorys_own_hooks_until_the_user_trusts_them() {
         ),
     );
 }
+
+#[test]
+fn a_refusal_counts_even_when_it_is_a_command_too() {
+    let asked = "> run the tests\n< asks cargo test\n";
+    typed(&format!("{asked}> no, switch to codex\n= deny cargo test\n= say Switched to Codex."));
+    typed(&format!("{asked}> no, wait\n= deny cargo test"));
+    for words in ["stop talking", "how's it going", "repeat that", "wait"] {
+        typed(&format!("{asked}> {words}\n! resolved"));
+    }
+}

@@ -43,7 +43,7 @@ pub fn setup(front: Front) -> Setup {
     ];
     Setup {
         project: Project { directory: "/home/me/shop".into(), ..Project::default() },
-        surroundings: Surroundings { agents, projects: vec!["billing".into()], rules: Vec::new() },
+        surroundings: Surroundings { agents, projects: vec!["billing".into()], ..Surroundings::default() },
         default_agent: "claude".into(),
         front,
         language: Some(Language::English),
