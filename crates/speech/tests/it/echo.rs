@@ -1,12 +1,13 @@
 //! Our voice coming back through a simulated room, with no clock.
 
+use std::collections::VecDeque;
 use std::fs;
 
 use sayso_speech::Language::English;
 use sayso_speech::audio::{Duplex, EchoGuard, Resampler};
 use sayso_speech::{RATE, Recognizer, RecognizerSettings, Sound, VoiceSettings, Voices};
 
-use crate::sound::{SECOND, models, request};
+use crate::sound::{SECOND, energy, models, request};
 
 const FRAME: usize = 320;
 const MILLISECOND: usize = SECOND / 1000;
@@ -119,27 +120,101 @@ fn a_delay_that_changes_between_spells_lets_nothing_through() {
     }
 }
 
+/// The echo of `line` when it breaks off every so many milliseconds, and comes back between 100 and 400 ms late.
+fn jumping_echo_of(line: &[f32], room: Room, every: usize) -> Vec<f32> {
+    let mut input = echo_of(line, Room { gain: 0.0, ..room });
+    let (echo, length) = (echo_of(line, Room { delay: 0, noise: 0.0, ..room }), every * MILLISECOND);
+    for ((index, piece), chance) in echo[..line.len()].chunks(length).enumerate().zip(noise().skip(every)) {
+        let arrival = index * length + ((250.0 + 150.0 * chance) * MILLISECOND as f32) as usize;
+        let mut heard: Vec<f32> = noise().take(input.len() - arrival).map(|sample| sample * room.noise).collect();
+        mix(&mut heard, piece, 1.0);
+        input[arrival..].copy_from_slice(&heard);
+    }
+    input
+}
+
+#[test]
+fn a_delay_that_jumps_within_a_spell_lets_nothing_through() {
+    let live = Room { gain: 0.5, live: true, noise: 0.001, ..DRY };
+    let cases = [
+        ("short_1", DRY, 170),
+        ("short_2", DRY, 430),
+        ("long_1", DRY, 1900),
+        ("long_1", live, 1900),
+        ("short_4", live, 610),
+    ];
+    let leaks = cases.map(|(name, room, every)| {
+        let line = speech(name);
+        let input = jumping_echo_of(&line, room, every);
+        assert!(voiced(&input).len() > 10, "the bare echo should be heard");
+        voiced(&play(&mut EchoGuard::new(Duplex::default()), &line, &input))
+    });
+    assert!(leaks.iter().all(Vec::is_empty), "{leaks:?}");
+}
+
+/// As a pipe's reader does it: whenever its buffer has run dry, the delay starts anew.
+#[test]
+fn pauses_and_late_writes_let_nothing_through() {
+    let (line, mut guard) = (speech("long_1"), EchoGuard::new(Duplex::default()));
+    let (mut room, mut output) = (VecDeque::new(), Vec::new());
+    let mut record = |guard: &mut EchoGuard, room: &mut VecDeque<f32>, frames: usize| {
+        let input: Vec<f32> = (0..frames * FRAME).map(|_| room.pop_front().unwrap_or(0.0) * DRY.gain).collect();
+        output.extend(guard.filter(&input));
+    };
+    for (spell, pause) in line.chunks(75 * FRAME).zip([3, 60, 12, 30].into_iter().cycle()) {
+        guard.begin_spell();
+        for (frame, chance) in spell.chunks(FRAME).zip(noise().skip(pause)) {
+            guard.played(frame, Sound::Speech);
+            if room.is_empty() {
+                room.resize(DRY.delay * MILLISECOND, 0.0);
+            }
+            room.extend(frame);
+            record(&mut guard, &mut room, if chance > 0.85 { (chance * 100.0) as usize - 83 } else { 1 });
+        }
+        record(&mut guard, &mut room, pause);
+    }
+    assert_eq!(voiced(&output), [0; 0]);
+}
+
+#[test]
+fn with_no_echo_a_request_over_our_very_first_words_is_unchanged() {
+    for (ours, theirs, start) in [("short_4", "short_1", 0), ("short_2", "short_3", 100), ("short_1", "short_2", 300)] {
+        let (line, user) = (speech(ours), speech(theirs));
+        let mut input = vec![0.0; line.len().max(user.len()) + 2 * SECOND];
+        mix(&mut input[start * MILLISECOND..], &user, 1.0);
+        let output = play(&mut EchoGuard::new(Duplex::default()), &line, &input);
+        let lost: f32 = input.iter().zip(&output).map(|(said, heard)| (said - heard).powi(2)).sum();
+        assert!(output.len() == input.len() && lost < 1e-4 * energy(&input), "{theirs}: {}", lost / energy(&input));
+    }
+}
+
 #[test]
 fn the_user_is_understood_over_the_echo_and_the_echo_is_not() {
     let recognizer = Recognizer::load(&models(), &RecognizerSettings::default()).unwrap();
-    let stop = steady_speech("john", "Stop!");
+    let [stop, soft_stop] = ["john", "ljspeech"].map(|voice| steady_speech(voice, "Stop!"));
+    let stop_talking = steady_speech("ljspeech", "Stop talking.");
     let answer = speech("long_1");
 
     // We go on talking for so many milliseconds after the user begins.
-    let hear = |user: &[f32], overlap: usize| {
+    let hear = |user: &[f32], overlap: usize, room: Room| {
         let line = &answer[..(1500 + overlap) * MILLISECOND];
-        let mut input = echo_of(line, DRY);
+        let mut input = echo_of(line, room);
         mix(&mut input[1500 * MILLISECOND..], user, 1.0);
         let output = play(&mut EchoGuard::new(Duplex::default()), line, &input);
         let onset = voiced(&output).first().copied();
-        assert!(onset.map_or(user.is_empty(), |onset| (1450..1800).contains(&onset)), "{onset:?}");
+        assert!(onset.is_some_and(|onset| (1450..1800).contains(&onset)), "{onset:?}");
         let text = recognizer.transcribe(&output, Some(English)).unwrap().to_lowercase();
         text.trim_matches(|c: char| !c.is_alphabetic()).to_owned()
     };
-    assert_eq!([hear(&[], 1000), hear(&stop, 300), hear(&stop, 1500)], ["", "stop", "stop"]);
-    // Talked over to its very end, its last word, "today", is heard as "to date".
-    let question = hear(&speech("short_3"), 2500);
-    assert!(question.starts_with("why is the build so slow to"), "{question}");
+    let live = Room { live: true, noise: 0.001, ..DRY };
+    let cases: [(&[f32], _, _, _); _] = [
+        (&stop, 1500, DRY, "stop"),
+        (&soft_stop, 300, DRY, "stop"),
+        (&soft_stop, 300, live, "stop"),
+        (&stop_talking, 300, live, "stop talking"),
+        (&speech("short_3"), 2500, DRY, "why is the build so slow today"),
+    ];
+    assert_eq!(cases.map(|(user, overlap, room, _)| hear(user, overlap, room)), cases.map(|case| case.3));
 }
 
 #[test]

@@ -1,10 +1,9 @@
-//! Removes the echo, with sonora's port of WebRTC's AEC3.
+//! Subtracts a room's echo, with sonora's port of WebRTC's AEC3. It needs a delay that stays the same for a while.
 
 use sonora_aec3::block::Block;
 use sonora_aec3::block_processor::BlockProcessor;
 use sonora_aec3::config::EchoCanceller3Config;
 
-use super::presence::{Energies, Presence, Stage};
 use crate::RATE;
 use crate::audio::energy;
 
@@ -15,56 +14,40 @@ const SCALE: f32 = 32768.0;
 pub(super) struct Canceller {
     /// Made on first use.
     processor: Option<BlockProcessor>,
-    presence: Presence,
     block: Block,
-    /// The input less the predicted echo, before what is left of the echo is damped.
     subtracted: Block,
-    /// The same for the block before, since damping runs one block late.
-    earlier: [f32; BLOCK],
+}
+
+pub(super) struct Cancelled {
+    /// The input less the predicted echo.
+    pub subtracted: [f32; BLOCK],
+    /// The energy left once AEC3 has damped whatever might still be echo. That sound itself has damaged words.
+    pub surviving: f32,
 }
 
 impl Canceller {
     pub fn new() -> Self {
-        Self {
-            processor: None,
-            presence: Presence::new(),
-            block: Block::new(1, 1),
-            subtracted: Block::new(1, 1),
-            earlier: [0.0; BLOCK],
-        }
+        Self { processor: None, block: Block::new(1, 1), subtracted: Block::new(1, 1) }
     }
 
-    /// AEC3 lets nothing through while it learns a delay, but leaks while it trusts one that has changed.
+    /// AEC3 learns a new delay faster than it gives up an old one.
     pub fn forget_delay(&mut self) {
         self.processor = None;
     }
 
-    /// Where there is no echo, `input` stays as it is. AEC3 still runs, to notice one that appears.
-    pub fn process(&mut self, played: &[f32; BLOCK], input: &mut [f32]) {
+    pub fn process(&mut self, played: &[f32; BLOCK], input: &[f32; BLOCK]) -> Cancelled {
         let new = || BlockProcessor::new(&EchoCanceller3Config::default(), RATE as usize, 1, 1);
         let processor = self.processor.get_or_insert_with(new);
-        copy(played, self.block.view_mut(0, 0), SCALE);
+        self.block.view_mut(0, 0).copy_from_slice(&played.map(|sample| sample * SCALE));
         processor.buffer_render(&self.block);
-        copy(input, self.block.view_mut(0, 0), SCALE);
+        self.block.view_mut(0, 0).copy_from_slice(&input.map(|sample| sample * SCALE));
         let clipped = input.iter().any(|sample| sample.abs() > 0.998);
         processor.process_capture(false, clipped, Some(&mut self.subtracted), &mut self.block);
 
-        let (subtracted, damped) = (self.subtracted.view(0, 0), self.block.view(0, 0));
-        let energies = Energies {
-            played: energy(played),
-            input: energy(input),
-            subtracted: energy(subtracted) / SCALE.powi(2),
-            damped: energy(damped) / SCALE.powi(2),
-        };
-        match self.presence.judge(energies) {
-            Stage::Input => {}
-            Stage::Subtracted => copy(&self.earlier, input, 1.0 / SCALE),
-            Stage::Damped => copy(damped, input, 1.0 / SCALE),
+        let subtracted = self.subtracted.view(0, 0);
+        Cancelled {
+            subtracted: std::array::from_fn(|index| subtracted[index] / SCALE),
+            surviving: energy(self.block.view(0, 0)) / SCALE.powi(2),
         }
-        self.earlier.copy_from_slice(subtracted);
     }
-}
-
-fn copy(from: &[f32], to: &mut [f32], scale: f32) {
-    to.iter_mut().zip(from).for_each(|(out, sample)| *out = sample * scale);
 }
