@@ -3,6 +3,7 @@
 use super::matcher::Matcher;
 use super::utterance::Utterance;
 use super::{is_correction, is_small_talk};
+use crate::specialist::Task;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum UtteranceKind {
@@ -23,6 +24,8 @@ pub fn kind_of(utterance: &str, has_task_in_hand: bool) -> UtteranceKind {
         UtteranceKind::Chat
     } else if has_task_in_hand && !is("new-subject") && (is("follow-up") || is_correction(utterance)) {
         UtteranceKind::FollowUp
+    } else if !is("holds-an-order") && Task::read(utterance).is_sociable() {
+        UtteranceKind::Chat
     } else {
         UtteranceKind::Task
     }

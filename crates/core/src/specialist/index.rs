@@ -228,7 +228,8 @@ fn fits_nobody(task: &Task, likeness: &Likeness, scored: &[Scored]) -> bool {
     let nearest = likeness.examples.iter().max_by(|one, other| one.1.total_cmp(other.1));
     let has_its_words = task.triggers(ELSEWHERE) > 0.0;
     let is_elsewhere = nearest.map_or(has_its_words && task.fields.is_empty(), |(label, likeness)| {
-        *label == ELSEWHERE && (has_its_words || *likeness >= LIKE_ELSEWHERE)
+        *label == ELSEWHERE
+            && (has_its_words || (*likeness >= LIKE_ELSEWHERE && task.strongest_trigger() < CLEAR_STRENGTH))
     });
     let is_wanted = |one: &Scored| one.strength.is_none() && one.score >= NO_FIT;
     scored.is_empty() || (is_elsewhere && task.triggers("software") == 0.0 && !scored.iter().any(is_wanted))

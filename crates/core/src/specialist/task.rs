@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use super::examples::wording;
+use super::examples::{ELSEWHERE, wording};
 use super::phrases::List;
 use super::words::{fold, is_jamo, stem, stems};
 
 /// Who should take a task shows in how it begins, and this bounds the work.
 const LONGEST: usize = 600;
+const MOST_CHAT_TERMS: usize = 7;
 
 const ENGLISH_FILLERS: &str = "a an the this that these those my our your their its it i we you they he she me us them is \
     are was were be been am do does did have has had can could would will should to of in on at by for from with into as \
@@ -43,7 +44,7 @@ pub struct Task {
     /// The English words that carry meaning.
     pub(super) words: Vec<String>,
     pub(super) fields: Vec<&'static str>,
-    /// By the label of the trigger lines: a built-in specialist, `software` or `elsewhere`.
+    /// By the label of the trigger lines: a built-in specialist, `software`, `elsewhere` or `chat`.
     pub(super) signs: BTreeMap<&'static str, Sign>,
     pub(super) wording: BTreeMap<&'static str, f32>,
     pub(super) is_translated: bool,
@@ -90,6 +91,17 @@ impl Task {
     /// The task and the fields that it belongs to, for a model that knows only English.
     pub fn in_english(&self) -> String {
         format!("{} {}", self.english, self.fields.join(" ")).trim().to_owned()
+    }
+
+    /// Short, with a word of small talk and no word of any trade.
+    pub(crate) fn is_sociable(&self) -> bool {
+        let is_work = self.triggers("software") > 0.0 || !self.fields.is_empty() || self.strongest_trigger() > 2.0;
+        self.triggers("chat") > 0.0 && !is_work && self.terms.len() <= MOST_CHAT_TERMS
+    }
+
+    /// Of any built-in specialist.
+    pub(super) fn strongest_trigger(&self) -> f32 {
+        self.wording.keys().filter(|label| **label != ELSEWHERE).map(|name| self.triggers(name)).fold(0.0, f32::max)
     }
 
     pub(super) fn triggers(&self, label: &str) -> f32 {

@@ -23,6 +23,8 @@ pub(super) const RULES: &[Rule] = &[
         |[im going to|im gonna|let me|i need to|i need|time for|off to] [go] [grab|get|take|have|for] [a|some|my]
             (coffee|lunch|dinner|tea|quick break)|[lets] (call it a (day|night)|take a break)|talk [to you] (later|soon)
         |(i was|was) talking to (someone else|my <word>)|not you|(its been|what) a long (day|week)"),
+    ("holds-an-order", "[...] (<opening>* (,|now|please|and|then|(can|could) you) <opening>* <verb>) [...]|<opening>* <verb> [...]
+        |... , <lead-in>* !<auxiliary> !<wh-word> !<pleasantry> <word> (<determiner>|it|all) [...]"),
     ("bare-answer", "<hesitation>* (<yes-word>|<go-ahead>|<no-word>|please do)+ <courtesy>*"),
     ("new-subject", "<opening>* ((new|next|another|different|separate) (task|topic|thing|question|job)|moving on
             |(changing|change of) (topic|subject)|something (else|different)|unrelated|on another note) [...]"),

@@ -109,10 +109,19 @@ fn chat_is_no_task() {
     sorts(
         |said| kind_of(said, false) == UtteranceKind::Chat,
         "hello|Thanks, that was really helpful!|good morning, how was your weekend?|what time is it|no|...
+        |morning! did you sleep well|phew, what a week, I need a coffee|커피 한잔 하고 올게|merci, tu me sauves la vie
         |I'm going to grab a coffee, be right back|고마워, 오늘 수고했어|오늘 날씨 어때|Merci beaucoup, c'est parfait|Salut, ça va ?",
         "hello, fix the build|thanks, now add a test|write a hello world|what time is the cron job|테스트 고쳐줘
-        |merci de corriger le bug|the coffee page is broken",
+        |merci de corriger le bug|the coffee page is broken|thanks, now frobnicate the zorbs|make it look nice
+        |great, the checkout crashes|고마워, 색깔도 바꿔줘",
     );
+}
+
+#[test]
+fn no_ordinary_request_is_taken_for_chat() {
+    let requests = corpus::rows().filter(|(reader, ..)| *reader == "request").map(|(_, said, _)| said);
+    let taken: Vec<_> = requests.filter(|said| kind_of(said, false) == UtteranceKind::Chat).collect();
+    assert!(taken.is_empty(), "{taken:?}");
 }
 
 #[test]
