@@ -31,7 +31,10 @@ impl Backlog {
     }
 
     pub fn set_aside(&mut self, request: Request, stopped: bool) {
-        self.unfinished = Some(Unfinished { request, stopped });
+        // Research belongs to an interview, which ends with it.
+        if request.purpose != Purpose::Draft {
+            self.unfinished = Some(Unfinished { request, stopped });
+        }
         self.hold();
     }
 

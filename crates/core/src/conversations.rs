@@ -3,19 +3,34 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::agent::Abilities;
+use crate::agent::{Abilities, Model};
 use crate::effect::{ConversationId, Effect, Resume};
 use crate::time::Time;
 
 #[derive(Debug)]
 pub(crate) struct Conversation {
     pub id: ConversationId,
+    /// What the latest turn really ran on.
     pub model: Option<String>,
+    pub own_model: Option<String>,
+    pub offered: Vec<Model>,
+    failed_to_start: bool,
     /// As the running agent reported them, which overrides its profile.
     pub abilities: Option<Abilities>,
     pub last_used: Time,
     session: Option<String>,
     has_history: bool,
+}
+
+impl Conversation {
+    pub fn is_starting(&self) -> bool {
+        self.abilities.is_none() && !self.failed_to_start
+    }
+
+    pub fn own_model_name(&self) -> Option<&str> {
+        let own = self.own_model.as_deref()?;
+        Some(self.offered.iter().find(|model| model.id == own).map_or(own, |model| &model.name))
+    }
 }
 
 #[derive(Debug)]
@@ -59,8 +74,17 @@ impl Conversations {
         self.next_id += 1;
         let id = ConversationId(self.next_id);
         let has_history = resume == Resume::Latest;
-        let conversation =
-            Conversation { id, model: None, abilities: None, last_used: now, session: None, has_history };
+        let conversation = Conversation {
+            id,
+            model: None,
+            own_model: None,
+            offered: Vec::new(),
+            failed_to_start: false,
+            abilities: None,
+            last_used: now,
+            session: None,
+            has_history,
+        };
         self.running.insert(agent.to_owned(), conversation);
         out.push(Effect::Open { conversation: id, agent: agent.to_owned(), resume, instructions });
         id
@@ -82,6 +106,20 @@ impl Conversations {
         running.model = model.or(running.model.take());
         running.abilities = Some(abilities);
         self.remember(agent);
+    }
+
+    pub fn offers(&mut self, agent: &str, own_model: Option<String>, offered: Vec<Model>) {
+        if let Some(running) = self.running.get_mut(agent) {
+            (running.own_model, running.offered) = (own_model, offered);
+        }
+    }
+
+    pub fn offered_models(&self) -> impl Iterator<Item = &Model> {
+        self.running.values().flat_map(|running| &running.offered)
+    }
+
+    pub fn failed_to_start(&mut self, agent: &str) {
+        self.running.get_mut(agent).into_iter().for_each(|running| running.failed_to_start = true);
     }
 
     /// The agent was given a turn, or ended one.

@@ -5,6 +5,8 @@ use crate::event::{Event, Live};
 use crate::grammar::Sensitivity;
 use crate::language::Language;
 use crate::permission::Rule;
+use crate::routing::Edit;
+use crate::specialist::{Lesson, Specialist};
 
 /// Effects are carried out in order, after the room's [`Memory`](crate::memory::Memory) has been stored.
 #[derive(Debug, Clone, PartialEq)]
@@ -28,6 +30,7 @@ pub enum Effect {
         conversation: ConversationId,
     },
     Voice(VoiceOrder),
+    Dispatch(DispatchOrder),
     /// Whether the next words are likely to answer a question.
     ExpectAnswer(bool),
     Mute(bool),
@@ -81,4 +84,23 @@ pub enum Preference {
     Language(Option<Language>),
     Speed(f32),
     Sensitivity(Sensitivity),
+}
+
+/// The host answers each but `Teach` with [`DispatchNews`](crate::input::DispatchNews), before any other input.
+#[derive(Debug, Clone, PartialEq)]
+pub enum DispatchOrder {
+    /// `asked` is set if the user only wants to know.
+    Rank {
+        task: String,
+        asked: bool,
+    },
+    Teach(Lesson),
+    /// Read the routing table again, and perhaps the specialists.
+    Reread {
+        roster: bool,
+    },
+    Write(Vec<Edit>),
+    Save(Specialist),
+    /// Compare the specialists' files with their rows.
+    Check,
 }

@@ -56,6 +56,14 @@ pub enum Event {
         #[serde(flatten)]
         usage: Usage,
     },
+    /// A turn was given a specialist or skill, a phase, a model or an effort.
+    Route {
+        agent: String,
+        specialist: Option<String>,
+        phase: Option<String>,
+        model: Option<String>,
+        effort: Option<String>,
+    },
     /// The open plan, whenever it is read out. Its steps go by these numbers until the next reading.
     Plan {
         steps: Vec<String>,
@@ -69,6 +77,10 @@ pub enum QuestionKind {
     Fallback,
     Plan,
     Decision,
+    Route,
+    Scope,
+    Specialist,
+    Interview,
     Confirm,
 }
 

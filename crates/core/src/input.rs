@@ -3,6 +3,8 @@
 use crate::agent::{Profile, Report};
 use crate::effect::{ConversationId, LineId};
 use crate::permission::Rule;
+use crate::routing::Table;
+use crate::specialist::{Ranking, Specialist};
 use crate::time::Time;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +38,7 @@ pub enum Input {
     Surroundings(Surroundings),
     /// [`Effect::SwitchProject`](crate::effect::Effect::SwitchProject) could not be done, for this reason.
     SwitchFailed(String),
+    Dispatch(Vec<DispatchNews>),
     Trouble(Trouble),
     /// The machine slept, so whatever was said before is long ago.
     Slept,
@@ -82,4 +85,20 @@ pub enum Trouble {
     TooLong(usize),
     /// Already worded for the user, in English.
     Other(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum DispatchNews {
+    Roster(Vec<Specialist>),
+    Table(Box<Table>),
+    /// For the screen.
+    Problems(Vec<String>),
+    Ranked {
+        ranking: Ranking,
+        asked: bool,
+    },
+    Reread,
+    Written(Result<(), String>),
+    /// The new specialist's file, or why there is none.
+    Saved(Result<String, String>),
 }

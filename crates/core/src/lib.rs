@@ -6,6 +6,7 @@ pub mod agent;
 mod attention;
 mod backlog;
 mod conversations;
+pub mod dispatch;
 pub mod effect;
 pub mod event;
 pub mod grammar;

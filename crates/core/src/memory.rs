@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::dispatch::Assignment;
 use crate::plan::Plan;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -25,6 +26,7 @@ pub struct Request {
     /// `None` goes to whichever agent is current when its turn comes.
     pub agent: Option<String>,
     pub purpose: Purpose,
+    pub assignment: Assignment,
     /// An agent has already begun it, and must look at what is done before going on.
     pub begun: bool,
 }
@@ -56,6 +58,8 @@ pub enum Purpose {
     Revise,
     /// Answer a question about the open plan.
     Discuss,
+    /// Research a trade and draft a specialist for it.
+    Draft,
 }
 
 /// The recent past, as far as a handoff needs it. The whole past is in the room's events.

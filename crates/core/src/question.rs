@@ -9,10 +9,12 @@ use crate::input::Utterance;
 use crate::memory::Request;
 use crate::narrator::Mark;
 use crate::permission::Rule;
+use crate::routing::RowKey;
 use crate::time::Time;
 
 /// How long after a question a spoken answer still counts.
 pub(crate) const ANSWER_WINDOW: Duration = Duration::from_secs(20);
+const LAPSE: Duration = Duration::from_secs(6);
 
 #[derive(Debug, Clone)]
 pub(crate) enum Subject {
@@ -35,6 +37,34 @@ pub(crate) enum Subject {
     Trust,
     /// Shall the work from before a restart go on?
     Unfinished,
+    Dispatch(Topic),
+}
+
+/// A question about the request that waits at the gate.
+#[derive(Debug, Clone)]
+pub(crate) enum Topic {
+    /// Keep this phase for this row, or keep the phase itself? If it `lapses`, silence is "later".
+    Route {
+        row: Option<RowKey>,
+        phase: String,
+        lapses: bool,
+    },
+    Scope {
+        row: RowKey,
+        to: String,
+    },
+    /// Shall the proposed specialist take it?
+    Validate,
+    Alternatives,
+    NoFit,
+    Interview,
+    Draft,
+}
+
+impl Topic {
+    pub fn lapses(&self) -> bool {
+        matches!(self, Self::Route { lapses: true, .. } | Self::Scope { .. })
+    }
 }
 
 impl Subject {
@@ -42,6 +72,11 @@ impl Subject {
         match self {
             Self::Permission { .. } => QuestionKind::Permission,
             Self::Fallback { .. } => QuestionKind::Fallback,
+            Self::Dispatch(Topic::Route { .. }) => QuestionKind::Route,
+            Self::Dispatch(Topic::Scope { .. }) => QuestionKind::Scope,
+            Self::Dispatch(Topic::Validate | Topic::Alternatives | Topic::NoFit) => QuestionKind::Specialist,
+            Self::Dispatch(Topic::Interview) => QuestionKind::Interview,
+            Self::Dispatch(Topic::Draft) => QuestionKind::Confirm,
             Self::Plan => QuestionKind::Plan,
             Self::Decision(_) => QuestionKind::Decision,
             Self::Trust | Self::Unfinished => QuestionKind::Confirm,
@@ -60,7 +95,7 @@ impl Subject {
     fn reminders(&self) -> &'static [u64] {
         match self {
             Self::Permission { .. } => &[30, 60, 180],
-            Self::Fallback { .. } | Self::Decision(_) => &[45],
+            Self::Fallback { .. } | Self::Decision(_) | Self::Dispatch(_) => &[45],
             Self::Plan | Self::Trust | Self::Unfinished => &[],
         }
     }
@@ -143,6 +178,12 @@ impl Question {
     pub fn reminder_due(&self) -> Option<Time> {
         let silence = self.subject.reminders().get(self.asking.reminded)?;
         Some(self.asking.last_word.or(self.asking.shown)? + Duration::from_secs(*silence))
+    }
+
+    /// When silence answers "later". That starts the task as it would have started unasked, and approves nothing.
+    pub fn lapse_due(&self) -> Option<Time> {
+        let lapses = matches!(&self.subject, Subject::Dispatch(topic) if topic.lapses());
+        self.asking.last_word.or(self.asking.shown).filter(|_| lapses).map(|asked| asked + LAPSE)
     }
 
     pub fn count_reminder(&mut self) {

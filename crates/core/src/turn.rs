@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::agent::{Action, ChangeKind, TurnId, Usage};
+use crate::agent::{Action, ChangeKind, Model, TurnId, Usage};
 use crate::effect::ConversationId;
 use crate::language::Language;
 use crate::memory::Request;
@@ -40,6 +40,9 @@ pub(crate) struct Turn {
     /// What "yes, for this task" has allowed.
     pub granted: Vec<Rule>,
     pub retry_announced: bool,
+    /// The model that its route chose.
+    pub model: Option<Model>,
+    pub stepped_down: bool,
     /// Small talk, until the agent reaches for a tool.
     pub is_chat: bool,
     pub commands_run: usize,
@@ -80,6 +83,8 @@ impl Turn {
             usage: None,
             granted: Vec::new(),
             retry_announced: false,
+            model: None,
+            stepped_down: false,
             commands_run: 0,
             files_changed: Vec::new(),
             latest_action: None,

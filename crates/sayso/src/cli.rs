@@ -54,6 +54,15 @@ pub enum Command {
         #[arg(long)]
         language: Option<LanguageSetting>,
     },
+    /// Show what some words would lead to and why, running no work
+    Explain {
+        /// The utterance
+        #[arg(required = true)]
+        text: Vec<String>,
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Name projects, trust folders, and review what "always" has allowed
     Project {
         #[command(subcommand)]

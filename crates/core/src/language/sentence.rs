@@ -54,6 +54,14 @@ sentences! {
     StepAddedAfter, StepChanged, StepMovedFirst, StepMovedAfter, NoSuchStep, PlanWouldBeEmpty, PlanHeld,
     PlanComesFirst, PlanRestored, PlanCancelled, CarryingOut,
 
+    // Dispatch
+    GoesTo, TheSpecialist, TheSkill, ThePhase, OwnModel, AtEffort, KeepThat, GoAheadWith, WhichScope, OthersFit,
+    NameAnother, NoFit, NobodyFits, OneFits, EitherFits, NothingToReassign, NotNow, OptionLater, OptionKeep,
+    OptionEverywhere, OptionThisProject, OptionAnyway, OptionNoSpecialist, OptionCreate, RoutingChanged,
+    RoutingNotWritten, RoutingOn, RoutingOff, Reloaded, OnScreen, RouteUnknown, ModelForbidden, ModelNotOffered,
+    SteppedDown, InterviewJob, InterviewScope, InterviewRedLines, Researching, NoDraft, SaveDraft, SpecialistSaved,
+    SpecialistNotSaved, PromptRole, PromptSkill, PromptDraft,
+
     // Written to agents
     PromptListening, PromptContext, PromptContinue, PromptPlan, PromptPlanFormat, PromptRevise, PromptDiscuss,
     PromptCarryOut, PromptDecisions, PromptYouDecide, AsideGoOn, AsideAdded, AsideWholeRequest, AsideHeardUpTo,

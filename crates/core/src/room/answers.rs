@@ -20,6 +20,9 @@ impl Room {
     /// Whether the words were taken as an answer, or an attempt at one.
     pub(super) fn answer(&mut self, utterance: &Utterance, command: Option<&Command>) -> bool {
         let Some(open) = self.questions.open().cloned() else { return false };
+        if let Subject::Dispatch(topic) = &open.subject {
+            return self.answer_dispatch(&open, topic, utterance, command);
+        }
         let text = utterance.text.trim();
         let reply = self.read_reply(&open, text);
         // With nothing queued, "do it now" can only be about the question.
@@ -192,6 +195,7 @@ impl Room {
                 let chosen = question.options.iter().find(|offered| offered.id == option && option != YOU_DECIDE);
                 self.decide(index, chosen.map(|chosen| chosen.label.clone()));
             }
+            (Subject::Dispatch(topic), _) => self.apply_dispatch(topic, option),
             (Subject::Trust, YES) => {
                 self.setup.project.untrusted.clear();
                 self.out.push(Effect::Trust);

@@ -1,14 +1,16 @@
 //! Raises questions, reads them out, and closes each exactly once.
 
+use super::choosing::{ANYWAY, LATER};
 use super::{Front, Room};
 use crate::agent::{Action, Order, TurnId, Verdict};
+use crate::dispatch::Gate;
 use crate::effect::Effect;
 use crate::event::{Choice, Event};
 use crate::language::Sentence;
 use crate::memory::Request;
 use crate::narrator::Role;
 use crate::permission::{assess, covers, summary};
-use crate::question::{Asking, Question, Subject};
+use crate::question::{Asking, Question, Subject, Topic};
 
 pub(super) const YES: &str = "yes";
 pub(super) const NO: &str = "no";
@@ -25,7 +27,7 @@ impl Room {
         self.ask_showing(subject, action, tail, options, None);
     }
 
-    fn ask_showing(
+    pub(super) fn ask_showing(
         &mut self,
         subject: Subject,
         action: String,
@@ -191,6 +193,14 @@ impl Room {
                     self.send_verdict(turn, key, Verdict::Deny { instead: None });
                 }
                 Subject::Fallback { request, .. } => self.backlog.set_aside(request, false),
+                Subject::Dispatch(topic) if topic.lapses() => self.apply_dispatch(topic, LATER),
+                Subject::Dispatch(topic)
+                    if self.setup.gate == Gate::Always || !matches!(topic, Topic::NoFit | Topic::Validate) =>
+                {
+                    self.abandon_pending().into_iter().for_each(|request| self.backlog.set_aside(request, false));
+                }
+                // Without a specialist that the user has accepted, the agent takes it alone.
+                Subject::Dispatch(_) => self.apply_dispatch(Topic::NoFit, ANYWAY),
                 Subject::Trust if !self.backlog.queue.is_empty() => {
                     self.backlog.hold();
                     let files = self.setup.project.untrusted.join(", ");

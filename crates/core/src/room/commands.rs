@@ -23,6 +23,11 @@ impl Room {
             {
                 self.reply(Sentence::StopItFirst, &[("agent", &self.label(&turn.agent))]);
             }
+            Command::NewConversation | Command::ContinueNative { .. } | Command::SwitchProject { .. }
+                if self.gate.is_busy() =>
+            {
+                self.reply(Sentence::NotNow, &[]);
+            }
             Command::Stop => self.stop(),
             Command::StopTalking | Command::Wait => self.stop_talking(),
             Command::GoOn => self.go_on(),

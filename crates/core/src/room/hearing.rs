@@ -7,11 +7,11 @@ use super::{Front, Room};
 use crate::attention::Alertness;
 use crate::effect::{Cue, Effect, VoiceOrder};
 use crate::event::Event;
-use crate::grammar::{self, Command, Names, PlanCommand, Reply};
+use crate::grammar::{self, Command, Dispatch, Names, PlanCommand, Reply};
 use crate::input::Utterance;
 use crate::language::{Language, Sentence};
 use crate::memory::Request;
-use crate::question::{ANSWER_WINDOW, Timing};
+use crate::question::{ANSWER_WINDOW, Subject, Timing, Topic};
 use crate::time::Time;
 
 /// Speech that begins this soon after a request is its second half...
@@ -103,6 +103,10 @@ impl Room {
                 && (matches!(grammar::reply(&utterance.text, &[]), Reply::Yes | Reply::No)
                     || matches!(self.command_in(&utterance.text), Some(Command::GoOn)));
         };
+        if let Subject::Dispatch(topic) = &open.subject {
+            let answers = matches!(topic, Topic::Interview) || self.dispatch_option(topic, &utterance.text).is_some();
+            return answers && open.timing(utterance) == Timing::Prompt;
+        }
         open.timing(utterance) == Timing::Prompt
             && (self.read_reply(open, &utterance.text) != Reply::Unrelated
                 || (open.subject.is_about_plan() && grammar::plan_command(&utterance.text).is_some()))
@@ -137,9 +141,10 @@ impl Room {
         let may_go_on = !continues || self.setup.wake_words.is_empty();
 
         match (first_half, command) {
-            (Some((first_half, _)), None) if !is_bare_reply(text) => self.complete_request(first_half, text),
+            (Some((first_half, _)), None) if !self.is_set_phrase(text) => self.complete_request(first_half, text),
             (_, command) if self.answer(&utterance, command.as_ref()) => {}
             (_, Some(command)) => self.command(command),
+            (_, None) if self.dispatch_command(text) => {}
             (_, None) => self.request_or_remark(&utterance),
         }
 
@@ -161,7 +166,13 @@ impl Room {
             Some(command) => !carries_request(&command),
             None => {
                 let edit = self.plan.as_ref().and_then(|_| grammar::plan_command(text));
+                let is_dispatch = self.with_cast(|cast| {
+                    let is_asked = self.gate.is_busy() && grammar::dispatch_reply(text, cast).is_some();
+                    is_asked
+                        || matches!(grammar::dispatch(text, cast), Some(Dispatch::Reassign { .. } | Dispatch::Route(_)))
+                });
                 is_bare_reply(text)
+                    || is_dispatch
                     || edit.is_some_and(|edit| !matches!(edit, PlanCommand::Add { .. } | PlanCommand::Change { .. }))
             }
         }
@@ -200,7 +211,7 @@ impl Room {
             }
         }
         let talked_over = utterance.spoken && self.narrator.is_speaking();
-        if self.turn.is_some() && grammar::is_correction(text) {
+        if (self.turn.is_some() || self.gate.pending.is_some()) && grammar::is_correction(text) {
             self.recall.remember(Undo::Remark(text.to_owned()));
             self.steer(text);
             return self.reply(Sentence::PassedOn, &[]);
@@ -228,11 +239,13 @@ impl Room {
             queued.text = whole.text;
             return;
         }
+        if self.abandon_pending().is_none() {
+            self.route.asides.push(self.text(Sentence::AsideWholeRequest, &[]));
+        }
         self.cancel_turn();
-        self.withdraw_questions(|subject| !matches!(subject, crate::question::Subject::Trust));
+        self.withdraw_questions(|subject| !matches!(subject, Subject::Trust));
         self.hush();
         self.narrator.forget_shelf();
-        self.route.asides.push(self.text(Sentence::AsideWholeRequest, &[]));
         self.submit(whole);
     }
 

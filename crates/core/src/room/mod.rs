@@ -2,12 +2,16 @@
 
 mod answers;
 mod asking;
+mod choosing;
 mod commands;
+mod gate;
 mod hearing;
+mod interview;
 mod planning;
 mod prompts;
 mod recall;
 mod reports;
+mod route_commands;
 mod routing;
 mod setup;
 mod timers;
@@ -44,6 +48,7 @@ pub struct Room {
     narrator: Narrator,
     questions: Questions,
     route: routing::Route,
+    gate: gate::Gatekeeper,
     conversations: Conversations,
     turn: Option<Turn>,
     /// Cancelled turns whose agents have not yet reported their end.
@@ -66,6 +71,8 @@ struct Told {
     status: Option<Status>,
     expecting_answer: bool,
     owed_idle: bool,
+    /// A command's result has yet to come from the host.
+    awaits_host: bool,
     /// The project whose room is about to take this one's place.
     leaving: Option<String>,
     exit: bool,
@@ -92,6 +99,7 @@ impl Room {
             questions: Questions::default(),
             route: routing::Route::new(memory.sticky, &setup, &memory.history),
             conversations: Conversations::new(memory.sessions, setup.first_id),
+            gate: gate::Gatekeeper::default(),
             turn: None,
             winding_down: Vec::new(),
             backlog,
@@ -136,6 +144,10 @@ impl Room {
                 self.told.owed_idle = true;
                 self.complain(self.text(Sentence::SwitchFailed, &[]), &[&reason]);
             }
+            Input::Dispatch(news) => {
+                self.told.awaits_host = false;
+                news.into_iter().for_each(|news| self.dispatch_news(news));
+            }
             Input::Trouble(trouble) => self.trouble(trouble),
             Input::Slept => self.questions.open_mut().into_iter().for_each(|open| open.grow_stale()),
             Input::Tick => self.tick(),
@@ -159,7 +171,8 @@ impl Room {
 
     /// What must be stored before the effects of the last input are carried out.
     pub fn memory(&self) -> Memory {
-        let running = self.turn.as_ref().map(Turn::remainder);
+        let at_the_gate = self.gate.pending.as_ref().map(|pending| pending.request.clone());
+        let running = at_the_gate.or_else(|| self.turn.as_ref().map(Turn::remainder));
         let awaiting_fallback = self.questions.iter().filter_map(|question| match &question.subject {
             Subject::Fallback { request, .. } => Some(request.clone()),
             _ => None,
@@ -173,12 +186,18 @@ impl Room {
                 .into_iter()
                 .chain(awaiting_fallback)
                 .chain(set_aside)
-                .find(|work| work.purpose != Purpose::Discuss),
+                .find(|work| !matches!(work.purpose, Purpose::Discuss | Purpose::Draft)),
             queue: self.backlog.queue.iter().filter(|request| !is_about_plan(request)).cloned().collect(),
             plan: self.plan.clone(),
             history: self.history.clone(),
             sessions: self.conversations.sessions().clone(),
         }
+    }
+
+    /// Takes over what holds for the whole run from the room that the user has left.
+    pub fn inherit(&mut self, left: Self) {
+        self.gate = left.gate.for_another_room();
+        self.verbose = left.verbose;
     }
 
     /// The request that an agent is working on.
@@ -235,10 +254,16 @@ impl Room {
 
     /// Does whatever the new state calls for, whichever input led to it.
     fn settle(&mut self) {
-        if self.is_unattended() {
+        self.end_stranded_interview();
+        // Declining a question can let a request through, and that request can raise the next.
+        loop {
+            self.advance_gate();
+            self.start_next();
+            if !self.is_unattended() || self.questions.is_empty() {
+                break;
+            }
             self.decline_questions();
         }
-        self.start_next();
         self.ask_about_plan();
         // The sentence that led up to a permission goes to the voice before the permission holds the rest back.
         let asked = self.questions.open().is_some_and(|open| open.asking.shown.is_some());
@@ -260,8 +285,8 @@ impl Room {
             self.told.status = Some(status.clone());
             self.out.push(Effect::Show(Live::Status(status)));
         }
-        if self.turn.is_none() && self.winding_down.is_empty() && self.questions.is_empty() && self.narrator.is_quiet()
-        {
+        let is_working = self.turn.is_some() || self.gate.is_busy() || self.told.awaits_host;
+        if !is_working && self.winding_down.is_empty() && self.questions.is_empty() && self.narrator.is_quiet() {
             let is_leaving_work = self.input_ended && !self.told.exit && !self.backlog.queue.is_empty();
             if is_leaving_work && self.setup.front != Front::Headless {
                 let waiting = self.count(self.backlog.queue.len(), Sentence::OneWaits, Sentence::ManyWait);
@@ -282,7 +307,7 @@ impl Room {
             () if self.ear.speaking => Activity::Hearing,
             () if self.narrator.is_speaking() => Activity::Speaking,
             () if !self.questions.is_empty() => Activity::Asking,
-            () if self.turn.is_some() => Activity::Thinking,
+            () if self.turn.is_some() || self.gate.is_busy() => Activity::Thinking,
             () => Activity::Listening,
         };
         let microphone = match self.setup.front {

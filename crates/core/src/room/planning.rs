@@ -24,7 +24,7 @@ impl Room {
                 Some(Command::Ask { agent, request }) => (Some(agent), request),
                 _ => (None, text),
             };
-            return self.submit(Request { text, agent, purpose: Purpose::Plan, begun: false });
+            return self.submit(Request { text, agent, purpose: Purpose::Plan, ..Request::default() });
         }
         if self.plan.is_some() {
             return self.plan_command(PlanCommand::ReadAgain);
@@ -35,7 +35,8 @@ impl Room {
             queued.purpose = Purpose::Plan;
             return self.reply(Sentence::WillPlanQueued, &[]);
         }
-        match self.cancel_turn().map(|turn| turn.request).or_else(|| self.backlog.take_unfinished()) {
+        let running = self.cancel_turn().map(|turn| turn.request);
+        match self.abandon_pending().or(running).or_else(|| self.backlog.take_unfinished()) {
             Some(request) => {
                 let agent = self.route.next.agent.take().or(request.agent);
                 self.begin_first(Request { agent, purpose: Purpose::Plan, begun: false, ..request });
@@ -264,6 +265,8 @@ impl Room {
         self.hush();
         self.narrator.forget_shelf();
         self.reply(Sentence::CarryingOut, &[("agent", &self.label(&self.current_agent()))]);
+        // The work is a new task, whatever its first words look like, and no longer the planning phase.
+        self.gate.in_hand = None;
         self.begin_first(Request::work(text));
     }
 

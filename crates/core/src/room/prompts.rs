@@ -5,6 +5,7 @@ use crate::agent::{Access, Prompt, TurnId};
 use crate::handoff;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
+use crate::specialist::{Kind, Specialist};
 
 impl Room {
     /// What an agent is told once for its whole conversation.
@@ -15,7 +16,13 @@ impl Room {
         listening.into_iter().chain(context).collect::<Vec<_>>().join("\n\n")
     }
 
-    pub(super) fn prompt(&mut self, turn: TurnId, request: &Request, agent: &str) -> Prompt {
+    pub(super) fn prompt(
+        &mut self,
+        turn: TurnId,
+        request: &Request,
+        agent: &str,
+        holder: Option<&Specialist>,
+    ) -> Prompt {
         let mut before = std::mem::take(&mut self.route.asides);
         let label = |agent: &str| self.label(agent);
         let missed = handoff::missed(&self.history, agent, self.language, label);
@@ -30,6 +37,11 @@ impl Room {
             let all: Vec<_> = missed.or(recap).into_iter().chain(before.drain(..)).collect();
             recap = (!all.is_empty()).then(|| all.join("\n\n"));
         }
+        before.extend(holder.map(|holder| {
+            let sentence = if holder.kind == Kind::Skill { Sentence::PromptSkill } else { Sentence::PromptRole };
+            let file = holder.path.as_ref().map_or("-".into(), |path| path.display().to_string());
+            self.text(sentence, &[("name", &holder.name), ("prompt", holder.prompt.trim()), ("file", &file)])
+        }));
         before.push(self.task(request));
         let access = if request.purpose == Purpose::Work { Access::Ask } else { Access::ReadOnly };
         Prompt { turn, text: before.join("\n\n"), recap, access, model: None, effort: None }
@@ -46,7 +58,7 @@ impl Room {
             self.text(sentence, &slots)
         };
         match request.purpose {
-            Purpose::Work => request.text.clone(),
+            Purpose::Work | Purpose::Draft => request.text.clone(),
             Purpose::Plan => format!("{}\n\n{format}", self.text(Sentence::PromptPlan, &[("request", &request.text)])),
             Purpose::Revise => format!("{}\n\n{format}", about_plan(Sentence::PromptRevise)),
             Purpose::Discuss => about_plan(Sentence::PromptDiscuss),

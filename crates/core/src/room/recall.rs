@@ -162,6 +162,11 @@ impl Room {
             return self.reply(Sentence::Scratched, &[]);
         }
         let is_it = |other: &Request| other.text.starts_with(&request.text);
+        if self.gate.pending.as_ref().is_some_and(|pending| is_it(&pending.request)) {
+            self.cancel_turn();
+            self.abandon_pending();
+            return self.reply(Sentence::Scratched, &[]);
+        }
         if self.turn.as_ref().is_some_and(|turn| !is_it(&turn.request)) {
             return self.reply(Sentence::NothingToScratch, &[]);
         }

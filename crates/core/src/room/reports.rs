@@ -17,13 +17,19 @@ impl Room {
     pub(super) fn report(&mut self, conversation: ConversationId, report: Report) {
         let Some(agent) = self.conversations.agent_of(conversation).map(str::to_owned) else { return };
         match report {
-            Report::Session { session, model, abilities, .. } => {
+            Report::Session { session, model, own_model, models, abilities } => {
+                self.conversations.offers(&agent, own_model, models);
                 self.conversations.describe(&agent, session, model, abilities);
                 self.warn_if_unasked();
             }
-            // A turn that is waiting for this agent is about to fail with the same news.
-            Report::Unavailable(_) if self.turn.as_ref().is_some_and(|turn| turn.agent == agent) => {}
-            Report::Unavailable(failure) => self.explain_failure(&agent, &failure),
+            Report::Unavailable(failure) => {
+                self.conversations.failed_to_start(&agent);
+                // A request that is waiting for this agent is about to fail with the same news.
+                let at_the_gate = self.gate.pending.as_ref().map(|pending| self.agent_for(&pending.request));
+                if self.turn.as_ref().map(|turn| turn.agent.clone()).or(at_the_gate).as_ref() != Some(&agent) {
+                    self.explain_failure(&agent, &failure);
+                }
+            }
             Report::Turn(turn, progress) if self.turn_id() == Some(turn) => self.progress(turn, progress),
             Report::Turn(turn, progress) => self.late_progress(turn, agent, progress),
         }
@@ -44,6 +50,12 @@ impl Room {
     }
 
     fn progress(&mut self, id: TurnId, progress: Progress) {
+        if let Progress::Retrying(failure) | Progress::Ended(Outcome::Failed(failure)) = &progress
+            && failure.kind == FailureKind::RateLimited
+            && self.step_down(matches!(progress, Progress::Retrying(_)))
+        {
+            return;
+        }
         let Some(turn) = &mut self.turn else { return };
         let agent = turn.agent.clone();
         match progress {
@@ -185,6 +197,7 @@ impl Room {
             Purpose::Work if reply.is_empty() => self.tell(Sentence::EmptyAnswer, &[("agent", &label)]),
             Purpose::Work if !narrated => self.tell(Sentence::AnswerOnScreen, &[]),
             Purpose::Work => self.mention_held_queue(),
+            Purpose::Draft => self.draft_came(&reply),
             Purpose::Plan | Purpose::Revise | Purpose::Discuss => self.planner_replied(&reply),
         }
         let Some(turn) = self.close_turn(true) else { return };
@@ -192,7 +205,7 @@ impl Room {
         if !turn.missed_remarks.is_empty() {
             let purpose = if self.plan.is_some() { Purpose::Revise } else { purpose };
             let text = turn.missed_remarks.join("\n");
-            self.begin_first(Request { text, agent: Some(agent), purpose, begun: false });
+            self.begin_first(Request { text, agent: Some(agent), purpose, ..Request::default() });
         }
     }
 
@@ -228,7 +241,7 @@ impl Room {
         self.say_where_to_look(turn);
         self.backlog.hold();
         let request = Request { begun: turn.request.begun || turn.has_begun(), ..turn.request.clone() };
-        match self.stand_in(&turn.agent, kind) {
+        match self.stand_in(&turn.agent, kind).filter(|_| request.purpose != Purpose::Draft) {
             Some(agent) => self.ask_fallback(request, agent),
             None if is_about_plan(&request) => {}
             None => {

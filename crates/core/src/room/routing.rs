@@ -6,7 +6,7 @@ use super::asking::WITHDRAWN;
 use super::recall::Undo;
 use super::{Room, Setup};
 use crate::agent::{Failure, FailureKind, Profile};
-use crate::effect::Resume;
+use crate::effect::{DispatchOrder, Effect, Resume};
 use crate::event::Event;
 use crate::grammar::Command;
 use crate::language::Sentence;
@@ -194,6 +194,8 @@ impl Room {
         }
         self.conversations.forget_sessions();
         self.history = History::default();
+        self.gate.in_hand = None;
+        self.out.push(Effect::Dispatch(DispatchOrder::Reread { roster: true }));
         self.backlog.unfinished = None;
         self.backlog.hold();
         (self.route.next, self.route.asides) = Default::default();

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::dispatch::Gate;
 use crate::input::Surroundings;
 use crate::language::Language;
 
@@ -12,6 +13,7 @@ pub struct Setup {
     pub surroundings: Surroundings,
     pub default_agent: String,
     pub front: Front,
+    pub gate: Gate,
     /// `None` follows whichever language the user speaks.
     pub language: Option<Language>,
     pub speed: f32,

@@ -21,6 +21,10 @@ enum Timer {
     Timeout,
     /// A question has gone unanswered.
     Reminder,
+    /// Nobody objected to a route.
+    Lapse(u64),
+    /// A starting agent has not listed its models in time.
+    SlowAgent,
     /// An agent that is not the current one has gone unused.
     Retire(String),
     /// Nobody has said anything for a long time.
@@ -48,6 +52,7 @@ impl Room {
         let mut timers = Vec::new();
         let current = self.current_agent();
         let mut in_use = vec![current.as_str()];
+        in_use.extend(self.gate.pending.iter().filter_map(|pending| pending.request.agent.as_deref()));
         match &self.turn {
             Some(turn) => {
                 in_use.push(&turn.agent);
@@ -63,8 +68,9 @@ impl Room {
             None => timers.push((Timer::Doze, self.attention.doze_due().filter(|_| !self.ear.muted && user_silent))),
         }
         if let Some(open) = self.questions.open().filter(|open| user_silent && !self.narrator.is_asking(open.id)) {
-            timers.push((Timer::Reminder, open.reminder_due()));
+            timers.extend([(Timer::Reminder, open.reminder_due()), (Timer::Lapse(open.id), open.lapse_due())]);
         }
+        timers.push((Timer::SlowAgent, self.gate.agent_deadline()));
         if let Some((agent, due)) =
             self.setup.retire_after.and_then(|after| self.conversations.next_to_retire(&in_use, after))
         {
@@ -98,6 +104,8 @@ impl Room {
                 self.reply(Sentence::Reminder, &[]);
                 self.read_question();
             }
+            (Timer::Lapse(question), _) => self.apply(question, super::choosing::LATER),
+            (Timer::SlowAgent, _) => self.advance_gate(),
             (Timer::Retire(agent), _) => self.close_conversation(&agent),
             (Timer::Doze, _) => {
                 self.attention.alertness = Alertness::Dozing;

@@ -3,13 +3,16 @@
 use super::asking::NO;
 use super::recall::Undo;
 use super::{Front, Room};
-use crate::agent::{Order, TurnId};
+use crate::agent::{Order, Prompt, TurnId};
 use crate::backlog::{MAX_QUEUED, Unfinished, is_about_plan};
 use crate::effect::{ConversationId, Effect, Resume};
+use crate::event::Event;
 use crate::grammar::{self, UtteranceKind};
 use crate::language::Sentence;
 use crate::memory::{Exchange, Purpose, Request};
 use crate::question::Subject;
+use crate::routing::Route;
+use crate::specialist::Specialist;
 use crate::turn::Turn;
 
 /// Files named aloud when a turn is cut short.
@@ -18,6 +21,9 @@ const FILES_NAMED: usize = 3;
 impl Room {
     /// Runs a request that the user has just made, or queues it and says so.
     pub(super) fn submit(&mut self, mut request: Request) {
+        let mut assignment = request.assignment.clone();
+        request.text = self.with_cast(|cast| assignment.read(&request.text, cast));
+        request.assignment = assignment;
         let next = std::mem::take(&mut self.route.next);
         request.agent = request.agent.or(next.agent);
         if self.can_begin() {
@@ -63,6 +69,7 @@ impl Room {
     /// Words that follow up on work which was cut short take that work along, so a request to plan stays one.
     fn join_unfinished(&mut self, request: Request, answers_planner: bool) -> Request {
         let follows_up = request.purpose == Purpose::Work
+            && request.assignment == Default::default()
             && (grammar::kind_of(&request.text, true) == UtteranceKind::FollowUp || answers_planner);
         let belongs = |work: &mut Unfinished| match work.request.purpose {
             Purpose::Plan => follows_up,
@@ -87,8 +94,9 @@ impl Room {
         }
     }
 
-    fn can_begin(&self) -> bool {
+    pub(super) fn can_begin(&self) -> bool {
         self.turn.is_none()
+            && !self.gate.is_busy()
             && self.setup.project.untrusted.is_empty()
             && self.questions.iter().all(|question| question.subject.is_about_plan())
     }
@@ -125,17 +133,31 @@ impl Room {
 
     fn begin(&mut self, request: Request) {
         self.withdraw_questions(Subject::is_about_plan);
-        let agent = request.agent.clone().unwrap_or_else(|| self.current_agent());
+        self.admit(request);
+    }
+
+    /// `holder` is the specialist or skill to introduce to the agent.
+    pub(super) fn launch(&mut self, request: Request, route: &Route, holder: Option<&Specialist>) {
+        let agent = self.agent_for(&request);
         let conversation = self.conversation_with(&agent, None);
         self.turns += 1;
         let id = TurnId(self.turns);
-        let prompt = self.prompt(id, &request, &agent);
+        let (model, effort) = (route.model.as_ref().map(|model| model.id.clone()), route.effort.clone());
+        let prompt =
+            Prompt { model: model.clone(), effort: effort.clone(), ..self.prompt(id, &request, &agent, holder) };
+        let specialist = request.assignment.role.as_ref().map(|role| role.name.clone());
+        let phase = request.assignment.phase_in(&self.gate.table, &self.gate.roster);
+        if [&specialist, &phase, &model, &effort].iter().any(|part| part.is_some()) {
+            let event = Event::Route { agent: agent.clone(), specialist, phase, model, effort };
+            self.out.push(Effect::Emit { turn: Some(id), event });
+        }
         self.out.push(Effect::Send { conversation, order: Order::Prompt(prompt) });
         self.conversations.used(&agent, self.now);
         self.narrator.end_passage();
         self.recall.begin_turn();
         let purpose = request.purpose;
-        self.turn = Some(Turn::new(id, request, agent.clone(), conversation, self.language, self.now));
+        let turn = self.turn.insert(Turn::new(id, request, agent.clone(), conversation, self.language, self.now));
+        turn.model.clone_from(&route.model);
         match purpose {
             Purpose::Plan => self.tell(Sentence::Planning, &[("agent", &self.label(&agent))]),
             _ => self.warn_if_unasked(),
@@ -172,6 +194,11 @@ impl Room {
 
     /// Adds the user's words to the running turn, restarting it with them if the agent cannot be steered.
     pub(super) fn steer(&mut self, remark: &str) {
+        if let Some(pending) = &mut self.gate.pending {
+            let slots = [("request", pending.request.text.as_str()), ("remark", remark)];
+            pending.request.text = Sentence::AsideAdded.with(self.language, &slots);
+            return;
+        }
         let Some(turn) = &self.turn else { return };
         let text = self.text(Sentence::AsideAdded, &[("request", &turn.request.text), ("remark", remark)]);
         if self.abilities(&turn.agent).steer {
@@ -219,6 +246,13 @@ impl Room {
 
     pub(super) fn stop(&mut self) {
         let was_armed = std::mem::take(&mut self.route.next).is_armed();
+        if self.gate.is_busy() {
+            self.cancel_turn();
+            self.abandon_pending().into_iter().for_each(|request| self.backlog.set_aside(request, true));
+            self.hush();
+            self.reply(Sentence::Stopped, &[]);
+            return self.mention_held_queue();
+        }
         if let Some(turn) = self.cancel_turn() {
             self.reply(Sentence::Stopped, &[]);
             self.say_where_to_look(&turn);

@@ -2,6 +2,7 @@
 
 mod converse;
 mod ctl;
+mod explain;
 mod latency;
 mod project;
 mod route;
@@ -28,6 +29,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Ask { text, conversation } => converse::ask(home, &conversation, text.join(" ")),
         Command::Say { text, output } => succeeded(say::run(&home, &text.join(" "), output.as_deref())),
         Command::Transcribe { files, language } => transcribe::run(&home, &files, language),
+        Command::Explain { text, json } => succeeded(explain::run(&home, &text.join(" "), json)),
         Command::Project { action } => succeeded(project::run(&home, action)),
         Command::Route { action } => succeeded(route::run(&home, action)),
         Command::Status { json } => succeeded(status::run(&home, json)),

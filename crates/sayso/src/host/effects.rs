@@ -41,6 +41,10 @@ impl Host {
             Effect::Send { conversation, order } => self.agents.send(conversation, order),
             Effect::Close { conversation } => self.agents.close(conversation),
             Effect::Voice(order) => audio.iter_mut().for_each(|audio| audio.order(&order)),
+            Effect::Dispatch(order) => {
+                let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
+                self.pending.push_back(Input::Dispatch(news));
+            }
             Effect::ExpectAnswer(expecting) => audio.iter().for_each(|audio| audio.expect_answer(expecting)),
             Effect::Mute(muted) => audio.iter().for_each(|audio| audio.set_muted(muted)),
             Effect::Prefer(preference) => self.prefer(preference),
@@ -74,9 +78,13 @@ impl Host {
             Ok(opened) => {
                 self.agents.close_every_one();
                 self.with.audio.iter_mut().for_each(super::Audio::start_over);
-                (self.lease, self.room, self.stored) = (opened.lease, opened.room, opened.memory);
+                let left = std::mem::replace(&mut self.room, opened.room);
+                self.room.inherit(left);
+                (self.lease, self.stored) = (opened.lease, opened.memory);
                 self.rooms_opened += 1;
-                self.pending.push_back(Input::Start);
+                let entered = self.dispatcher.enter(&self.with.home, &self.with.store, &self.lease.room.directory);
+                self.pending.extend([Input::Dispatch(self.dispatcher.news(true)), Input::Start]);
+                self.check_store(entered);
                 if self.status.microphone == Microphone::Muted {
                     self.pending.push_back(Input::ToggleMute);
                 }

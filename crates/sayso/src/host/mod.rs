@@ -2,6 +2,7 @@
 
 mod agents;
 pub mod audio;
+mod dispatch;
 mod effects;
 mod journal;
 mod opening;
@@ -26,6 +27,7 @@ use sayso_speech::audio::Notice;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
+pub use dispatch::Dispatcher;
 pub use journal::Journal;
 pub use opening::default_agent;
 
@@ -69,6 +71,7 @@ pub struct Host {
     rooms_opened: u64,
     stored: Memory,
     agents: agents::Agents,
+    dispatcher: Dispatcher,
     calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
     stopwatch: stopwatch::Stopwatch,
     /// Inputs that arose while effects were carried out.
@@ -82,6 +85,7 @@ pub struct Host {
 impl Host {
     pub fn open(mut with: Resources, directory: PathBuf) -> Result<Self> {
         let (epoch, calls) = (Instant::now(), mpsc::channel(8));
+        let mut dispatcher = Dispatcher::open(&with.home, &with.settings, &with.store, &directory)?;
         let opened = opening::open(&mut with, opening::Place::Directory(directory), &calls.0, 0, Time::ZERO)?;
         Ok(Self {
             with,
@@ -94,7 +98,8 @@ impl Host {
             agents: agents::Agents::new(),
             calls,
             stopwatch: stopwatch::Stopwatch::default(),
-            pending: [Input::Start].into(),
+            pending: [Input::Start, Input::Dispatch(dispatcher.news(true))].into(),
+            dispatcher,
             status: Status::default(),
             talking: false,
             last_complaint: None,
@@ -224,6 +229,11 @@ impl Host {
                 Key::Talk => self.control(Control::Talk(on.unwrap_or(!self.talking))),
                 Key::Stop => self.control(Control::Stop),
             }
+        }
+        if let control::Request::Reload = request {
+            self.dispatcher.routing.reload();
+            let news = self.dispatcher.news(false);
+            self.step(Input::Dispatch(news));
         }
         Running { pid: std::process::id(), status: self.status.clone(), request: self.room.running() }
     }

@@ -75,6 +75,7 @@ pub fn open(with: &mut Resources, place: Place, calls: &mpsc::Sender<Call>, seri
         surroundings,
         default_agent,
         front: with.front,
+        gate: settings.dispatch.gate,
         language: settings.language.fixed(),
         speed: settings.speech.speed,
         wake_words: settings.speech.wake_words.clone(),

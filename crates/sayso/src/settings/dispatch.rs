@@ -1,5 +1,6 @@
 //! `[dispatch]`: the entry gate, and this machine's layer of the routing table.
 
+use sayso_core::dispatch::Gate;
 use sayso_core::routing::Machine;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -15,14 +16,6 @@ pub struct Dispatch {
     phases: Map<String, Value>,
     skills: Map<String, Value>,
     agents: Map<String, Value>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Gate {
-    Learn,
-    Always,
-    Off,
 }
 
 impl Default for Dispatch {

@@ -223,7 +223,13 @@ mod tests {
             let names = names_in(table);
             assert!(!names.is_empty());
             for name in names {
-                let forms = [format!("`{name}`"), format!("[{name}"), format!(".{name}`"), format!("`{name}.")];
+                let forms = [
+                    format!("`{name}`"),
+                    format!("[{name}"),
+                    format!(".{name}`"),
+                    format!("`{name}."),
+                    format!(".{name}]"),
+                ];
                 assert!(forms.iter().any(|form| manual.contains(form)), "{table} {name} is not in docs/settings.md");
             }
         }

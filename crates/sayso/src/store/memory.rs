@@ -3,8 +3,10 @@
 use anyhow::Result;
 use rusqlite::types::Type;
 use rusqlite::{Row, params};
+use sayso_core::dispatch::Assignment;
 use sayso_core::memory::{Exchange, History, Memory, Purpose, Request, Settled};
 use sayso_core::plan::{Decision, Plan, Step};
+use sayso_core::routing::{RowKey, RowKind};
 
 use super::Store;
 
@@ -17,7 +19,8 @@ impl Store {
         let (sticky, turns, questions): (_, i64, i64) = self.0.query_row(sql, [room], |row| row.try_into())?;
         let requests = |positions: &str| {
             let sql = format!(
-                "SELECT text, agent, purpose, begun FROM requests WHERE room = ? AND {positions} ORDER BY position"
+                "SELECT text, agent, purpose, begun, specialist, skill, phase, model, effort
+                 FROM requests WHERE room = ? AND {positions} ORDER BY position"
             );
             self.all(&sql, [room], read_request)
         };
@@ -45,8 +48,11 @@ impl Store {
             self.run("DELETE FROM requests WHERE room = ?", [room])?;
             for (request, position) in memory.unfinished.iter().zip(0..).chain(memory.queue.iter().zip(1..)) {
                 let purpose = PURPOSES.iter().find(|(purpose, _)| *purpose == request.purpose).map(|(_, name)| name);
-                let row = params![room, position, request.text, request.agent, purpose, request.begun];
-                self.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?)", row)?;
+                let Request { text, agent, begun, assignment: Assignment { role, phase, model, effort }, .. } = request;
+                let named = |kind| role.as_ref().filter(|role| role.kind == kind).map(|role| &role.name);
+                let (specialist, skill) = (named(RowKind::Specialist), named(RowKind::Skill));
+                let row = params![room, position, text, agent, purpose, begun, specialist, skill, phase, model, effort];
+                self.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
             }
         }
         if memory.plan != stored.plan {
@@ -121,7 +127,10 @@ fn read_request(row: &Row) -> rusqlite::Result<Request> {
     let (purpose, _) = PURPOSES.into_iter().find(|(_, known)| *known == name).ok_or_else(|| {
         rusqlite::Error::FromSqlConversionFailure(2, Type::Text, format!("unknown purpose {name:?}").into())
     })?;
-    Ok(Request { text: row.get(0)?, agent: row.get(1)?, purpose, begun: row.get(3)? })
+    let (specialist, skill): (Option<String>, Option<String>) = (row.get(4)?, row.get(5)?);
+    let role = specialist.as_deref().map(RowKey::specialist).or(skill.as_deref().map(RowKey::skill));
+    let assignment = Assignment { role, phase: row.get(6)?, model: row.get(7)?, effort: row.get(8)? };
+    Ok(Request { text: row.get(0)?, agent: row.get(1)?, purpose, assignment, begun: row.get(3)? })
 }
 
 fn strings(row: &Row, column: usize) -> rusqlite::Result<Vec<String>> {
@@ -146,7 +155,15 @@ mod tests {
             sticky: Some("codex".into()),
             unfinished: Some(Request { begun: true, ..Request::work("fix it'; DROP TABLE rooms; --") }),
             queue: vec![
-                Request::work("둘째"),
+                Request {
+                    assignment: Assignment {
+                        role: Some(RowKey::skill("deploy")),
+                        phase: Some("apply".into()),
+                        model: Some("opus".into()),
+                        effort: Some("low".into()),
+                    },
+                    ..Request::work("둘째")
+                },
                 Request { purpose: Purpose::Plan, agent: Some("aider".into()), ..Request::work("third") },
             ],
             plan: Some(Plan {

@@ -1,5 +1,6 @@
 //! The SQLite store, which any number of sayso processes share.
 
+mod lessons;
 mod memory;
 mod projects;
 mod rooms;

@@ -36,6 +36,11 @@ CREATE TABLE requests (
     agent TEXT,
     purpose TEXT NOT NULL,
     begun INTEGER NOT NULL,
+    specialist TEXT,
+    skill TEXT,
+    phase TEXT,
+    model TEXT,
+    effort TEXT,
     PRIMARY KEY (room, position)
 ) STRICT;
 
@@ -106,3 +111,6 @@ CREATE TABLE timings (
     agent_ms INTEGER NOT NULL,
     voice_ms INTEGER NOT NULL
 ) STRICT;
+
+-- Tasks that the user gave to another specialist than the one proposed.
+CREATE TABLE lessons (id INTEGER PRIMARY KEY, task TEXT NOT NULL UNIQUE, specialist TEXT NOT NULL) STRICT;

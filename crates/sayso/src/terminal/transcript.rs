@@ -84,6 +84,11 @@ impl Transcript {
                 let chosen = self.options.remove(id).into_iter().flatten().find(|option| option.id == *outcome);
                 vec![entry(Kind::Outcome, &chosen.map_or_else(|| outcome.replace('_', " "), |option| option.label))]
             }
+            Event::Route { specialist, phase, model, effort, .. } => {
+                let parts: Vec<_> =
+                    [specialist, phase, model, effort].into_iter().flatten().map(|it| one_line(it)).collect();
+                vec![entry(Kind::Usage, &parts.join(" · "))]
+            }
             Event::Plan { steps } if steps.is_empty() => Vec::new(),
             Event::Plan { steps } => {
                 let steps: String = (1..).zip(steps).map(|(number, step)| format!("\n{number}. {step}")).collect();

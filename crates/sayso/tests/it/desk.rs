@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+pub const GATE_OFF: &str = "[dispatch]\ngate = 'off'\n";
 const SCRIPTED_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/scripted_agent.py");
 /// Only ever reached by a failing test, so it can allow for a very busy machine.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -44,8 +45,13 @@ impl Desk {
         Self { home, project, root, _folder: folder }
     }
 
-    /// Claude, the default, and Codex are scripted. `extra` goes at the end of the settings.
+    /// Claude, the default, and Codex are scripted, and the gate is off. `extra` goes at the end of the settings.
     pub fn new(extra: &str) -> Self {
+        Self::dispatching(&format!("{GATE_OFF}{extra}"))
+    }
+
+    /// The same, with dispatch as it is by default.
+    pub fn dispatching(extra: &str) -> Self {
         let desk = Self::bare();
         let table = |name| {
             format!(

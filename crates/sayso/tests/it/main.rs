@@ -4,6 +4,7 @@ mod chat;
 mod command_line;
 mod desk;
 mod devices;
+mod dispatch;
 mod processes;
 mod real_agents;
 #[path = "../../../agents/tests/it/rig.rs"]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::desk::{Desk, assert_has};
+use crate::desk::{Desk, GATE_OFF, assert_has};
 use crate::rig::{Rig, marker};
 use crate::sound::{Call, assert_heard, floor, voice};
 
@@ -24,7 +24,7 @@ fn a_spoken_request_and_a_spoken_yes_write_a_file(agent: &str) {
     let _floor = floor();
     let (request, yes) = (voice(REQUEST), voice("Yes."));
     let (desk, rig) = (Desk::bare(), Rig::real(agent));
-    desk.configure("[speech]\ncues = false\n");
+    desk.configure(&format!("{GATE_OFF}[speech]\ncues = false\n"));
     let file = rig.project.join("notes.txt");
     rig.script(json!({"write": file, "content": "hello\n", "say": ANSWER}));
     let mut call = Call::with(&desk, command(&desk, &rig, &["talk", "--pipe"]), 0.0);
@@ -72,6 +72,7 @@ fn real_gemini_by_voice() {
 #[ignore = "needs the real CLIs"]
 fn real_claude_conversations_go_both_ways_between_sayso_and_its_own_terminal() {
     let (desk, rig) = (Desk::bare(), Rig::real("claude"));
+    desk.configure(GATE_OFF);
     assert!(rig.native().args(["-p", "the password is tangerine"]).output().unwrap().status.success());
     let mut chat = desk.start(command(&desk, &rig, &["chat"]), std::process::Stdio::null());
     chat.turn("Continue my last Claude conversation");
@@ -84,4 +85,20 @@ fn real_claude_conversations_go_both_ways_between_sayso_and_its_own_terminal() {
     let session = status.split_once("claude --resume ").expect(&status).1.split_whitespace().next().unwrap();
     assert!(rig.native().args(["--resume", session, "-p", "where was it?"]).output().unwrap().status.success());
     assert_has(&rig.requests().last().unwrap()["prompts"], "Lisbon");
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_claude_runs_a_specialist_on_the_model_and_effort_of_its_row() {
+    let (desk, rig) = (Desk::bare(), Rig::real("claude"));
+    let mut chat = desk.start(command(&desk, &rig, &["chat"]), std::process::Stdio::null());
+    chat.type_in("Have the explorer find the config loader");
+    assert_has(&chat.expect("question")["text"], "Sonnet");
+    chat.turn("keep");
+    let requests = rig.requests();
+    let request =
+        requests.iter().rfind(|request| request["body"].to_string().contains("You are the explorer")).unwrap();
+    assert_has(&request["model"], "sonnet");
+    assert_eq!(request["effort"], "medium");
+    assert_eq!(chat.events().into_iter().find(|event| event["type"] == "usage").unwrap()["model"], request["model"]);
 }

@@ -6,12 +6,11 @@ use std::ops::Range;
 use super::address::{self, Addressee};
 use super::context::Sentence;
 use super::distance::{self, Costs};
-use super::english;
 use super::index::Index;
 use super::lexicon::Lexicon;
-use super::names::{self, Name};
+use super::names::Name;
 use super::score::{self, Stretch};
-use super::words::{self, Gap, Reading};
+use super::words::{Gap, Reading};
 
 const MAX_WORDS: usize = 14;
 /// However plain the signs, no more than this share of a name's sound may be wrong.

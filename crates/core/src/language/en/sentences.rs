@@ -222,6 +222,72 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         PlanCancelled => "The plan is cancelled. Nothing was run.",
         CarryingOut => "{agent} is starting on the plan.",
 
+        // Dispatch
+        GoesTo => "That's one for the {who}.",
+        TheSpecialist => "The {name}",
+        TheSkill => "The {name} skill",
+        ThePhase => "The {name} phase",
+        OwnModel => "{agent}'s own model",
+        AtEffort => "{model} at {effort} effort",
+        KeepThat => "{who}, on {route}. Keep that?",
+        GoAheadWith => "{who}, on {route}. Shall I send it?",
+        WhichScope => "Everywhere, or this project only?",
+        OthersFit => "Others who might fit: {names}.",
+        NameAnother => "The task is on hold. Which specialist or phase do you want?",
+        NoFit => "No specialist fits that. Shall I go on anyway, or create one?",
+        NobodyFits => "No specialist fits that.",
+        OneFits => "That would be the {first}.",
+        EitherFits => "Probably the {first}, or else the {second}.",
+        NothingToReassign => "There's no task to hand over.",
+        NotNow => "Something else is under way. Finish it or stop it first.",
+        OptionLater => "Later",
+        OptionKeep => "Keep",
+        OptionEverywhere => "Everywhere",
+        OptionThisProject => "This project only",
+        OptionAnyway => "Go on anyway",
+        OptionNoSpecialist => "Go on anyway, with no specialist",
+        OptionCreate => "Create a specialist",
+        RoutingChanged => "The routing file has changed.",
+        RoutingNotWritten => "I couldn't change the routing file, so nothing is saved. The reason is on screen.",
+        RoutingOn => "Routing is on for this run.",
+        RoutingOff => "Routing is off for this run.",
+        Reloaded => "I've read the routing file and the specialists again.",
+        OnScreen => "It's on screen.",
+        RouteUnknown => "I don't know that route command. The list is on screen.",
+        ModelForbidden => {
+            "{model} is forbidden, so I ran nothing. To allow it, take it out of the forbidden models in the \
+             routing file."
+        }
+        ModelNotOffered => "{agent} has no model called {model}, so I ran nothing. Name another, or none.",
+        SteppedDown => "{model} is rate limited, so this runs on {next}.",
+        InterviewJob => "What is this specialist's job?",
+        InterviewScope => "What should it cover, and what should it leave to others?",
+        InterviewRedLines => "What must it never do?",
+        Researching => "{agent} is looking into that trade, and will write a draft.",
+        NoDraft => "No draft came back, so nothing was saved.",
+        SaveDraft => "Here's the {name}. {description} The whole draft is on screen. Shall I save it?",
+        SpecialistSaved => "The {name} is saved.",
+        SpecialistNotSaved => "I couldn't save the specialist. The reason is on screen.",
+        PromptRole => {
+            "[For the request below and its follow-ups only, take the role {name}. File: {file}]\n\
+             {prompt}\n\
+             [End of role]"
+        }
+        PromptSkill => {
+            "[Follow the skill {name} for the request below. Its paths start from {file}]\n{prompt}\n[End of skill]"
+        }
+        PromptDraft => {
+            "Draft a specialist for a coding agent to play. Change no files.\n\n\
+             Job: {job}\n\
+             Scope: {scope}\n\
+             It must never: {red_lines}\n\
+             Its first task: {task}\n\n\
+             First research how good practitioners of this trade work, with web tools if you have them. Then \
+             reply with only a file in Claude Code's agent format: YAML front matter with a short lower-case \
+             `name` and a one-sentence `description`, then a prompt of under 400 words that holds the trade's \
+             method and those red lines."
+        }
+
         // Written to agents
         PromptListening => {
             "The user is talking to you by voice, and hears your replies read aloud. Lead with a short answer of \

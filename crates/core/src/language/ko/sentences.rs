@@ -217,6 +217,66 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         PlanCancelled => "계획을 취소했어요. 실행한 것은 없어요.",
         CarryingOut => "{agent}이(가) 계획대로 시작해요.",
 
+        // Dispatch
+        GoesTo => "{who}에게 맡길게요.",
+        TheSpecialist => "{name}",
+        TheSkill => "{name} 스킬",
+        ThePhase => "{name} 단계",
+        OwnModel => "{agent}의 기본 모델",
+        AtEffort => "{model}, 추론 강도 {effort}",
+        KeepThat => "{who}, 모델은 {route}. 이대로 둘까요?",
+        GoAheadWith => "{who}, 모델은 {route}. 이대로 보낼까요?",
+        WhichScope => "모든 프로젝트에 적용할까요, 이 프로젝트에만 적용할까요?",
+        OthersFit => "다른 후보: {names}.",
+        NameAnother => "작업은 잠시 멈춰 뒀어요. 어떤 전문가나 단계로 할까요?",
+        NoFit => "맞는 전문가가 없어요. 그냥 할까요, 새로 만들까요?",
+        NobodyFits => "맞는 전문가가 없어요.",
+        OneFits => "{first}이(가) 맞아요.",
+        EitherFits => "아마 {first}, 아니면 {second}입니다.",
+        NothingToReassign => "넘길 작업이 없어요.",
+        NotNow => "다른 일이 진행 중이에요. 먼저 끝내거나 멈춰 주세요.",
+        OptionLater => "나중에",
+        OptionKeep => "유지",
+        OptionEverywhere => "모든 프로젝트",
+        OptionThisProject => "이 프로젝트만",
+        OptionAnyway => "그냥 진행",
+        OptionNoSpecialist => "전문가 없이 그냥 진행",
+        OptionCreate => "전문가 만들기",
+        RoutingChanged => "라우팅 파일이 바뀌었어요.",
+        RoutingNotWritten => "라우팅 파일을 바꾸지 못해 저장하지 않았어요. 원인은 화면에 있어요.",
+        RoutingOn => "이번 실행 동안 라우팅을 켰어요.",
+        RoutingOff => "이번 실행 동안 라우팅을 껐어요.",
+        Reloaded => "라우팅 파일과 전문가를 다시 읽었어요.",
+        OnScreen => "화면에 띄웠어요.",
+        RouteUnknown => "모르는 라우트 명령이에요. 목록은 화면에 있어요.",
+        ModelForbidden => {
+            "{model}은(는) 금지된 모델이라 실행하지 않았어요. 허용하려면 라우팅 파일의 금지 목록에서 빼 주세요."
+        }
+        ModelNotOffered => {
+            "{agent}에는 {model} 모델이 없어서 실행하지 않았어요. 다른 모델을 말하거나 모델 없이 요청해 주세요."
+        }
+        SteppedDown => "{model}이(가) 사용량 제한에 걸려 {next}(으)로 실행해요.",
+        InterviewJob => "이 전문가는 어떤 일을 하나요?",
+        InterviewScope => "어디까지 맡고, 무엇은 맡지 않나요?",
+        InterviewRedLines => "절대 하면 안 되는 일은 무엇인가요?",
+        Researching => "{agent}이(가) 그 분야를 조사해서 초안을 쓸게요.",
+        NoDraft => "초안이 오지 않아 아무것도 저장하지 않았어요.",
+        SaveDraft => "{name} 초안이에요. {description} 전체 내용은 화면에 있어요. 저장할까요?",
+        SpecialistSaved => "{name}을(를) 저장했어요.",
+        SpecialistNotSaved => "전문가를 저장하지 못했어요. 원인은 화면에 있어요.",
+        PromptRole => "[아래 요청과 그 후속 요청에 한해 {name} 역할을 맡으세요. 파일: {file}]\n{prompt}\n[역할 끝]",
+        PromptSkill => "[아래 요청에는 {name} 스킬을 따르세요. 경로의 기준: {file}]\n{prompt}\n[스킬 끝]",
+        PromptDraft => {
+            "코딩 에이전트가 맡을 전문가의 초안을 쓰세요. 파일은 바꾸지 마세요.\n\n\
+             하는 일: {job}\n\
+             범위: {scope}\n\
+             금지 사항: {red_lines}\n\
+             첫 작업: {task}\n\n\
+             먼저 이 분야의 숙련자가 어떻게 일하는지 조사하세요(웹 도구가 있으면 사용). 그런 다음 Claude Code \
+             에이전트 형식의 파일 내용만 답하세요: 짧은 영문 소문자 `name`과 한 문장 `description`이 있는 YAML \
+             머리말, 그리고 그 분야의 방법과 금지 사항을 담은 400단어 미만의 프롬프트."
+        }
+
         // Written to agents
         PromptListening => {
             "사용자는 음성으로 말하고, 당신의 답변을 소리로 듣습니다. 먼저 한두 문장으로 짧게 답하고 자세한 \

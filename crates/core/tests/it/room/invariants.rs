@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use sayso_core::dispatch::Gate;
 use sayso_core::memory::Memory;
+use sayso_core::room::Setup;
 
 use super::dialogue::play;
 use super::stage::{Stage, TEXT, VOICE, setup};
@@ -23,6 +25,10 @@ const UNAPPROVING: &[&str] = &[
     ">> yes, but not there",
     ">> mm-hmm",
     "> maybe",
+    "> no, the tester",
+    "> bake cake {n}",
+    "> create a specialist",
+    "< retries RateLimited",
     "> stop",
     "> stop talking",
     "> go on",
@@ -47,8 +53,9 @@ const UNAPPROVING: &[&str] = &[
 const APPROVING: &[&str] = &["> yes", ">> yes", "> always", "> confirm", "press yes", "> approve"];
 
 /// Plays the lines, ends the input, lets the agent finish, and returns the whole log.
-fn run(voice: bool, lines: &[&str]) -> Vec<String> {
-    let mut stage = Stage::new(setup(if voice { VOICE } else { TEXT }), Memory::default());
+fn run((voice, gate): (bool, usize), lines: &[&str]) -> Vec<String> {
+    let gate = [Gate::Off, Gate::Learn, Gate::Always][gate];
+    let mut stage = Stage::new(Setup { gate, ..setup(if voice { VOICE } else { TEXT }) }, Memory::default());
     stage.question = Some("none".into());
     let ending = ["eof"].into_iter().chain(["< ends", "wait 200"].repeat(24));
     let mut log = Vec::new();
@@ -67,17 +74,17 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn nothing_is_approved_without_a_yes(voice: bool, lines in scripts(UNAPPROVING.to_vec())) {
-        for line in run(voice, &lines) {
-            prop_assert!(!line.starts_with("allow") && !line.contains("has approved this plan"), "{line}");
+    fn nothing_is_approved_without_a_yes(room in (any::<bool>(), 0..3_usize), lines in scripts(UNAPPROVING.to_vec())) {
+        for line in run(room, &lines) {
+            prop_assert!(!line.starts_with("allow") && !line.starts_with("write") && !line.starts_with("save") && !line.contains("has approved this plan"), "{line}");
         }
     }
 
     #[test]
-    fn every_question_resolves_once_and_the_room_ends(voice: bool, lines in scripts([UNAPPROVING, APPROVING].concat())) {
-        let log = run(voice, &lines);
+    fn every_question_resolves_once_and_the_room_ends(room in (any::<bool>(), 0..3_usize), lines in scripts([UNAPPROVING, APPROVING].concat())) {
+        let log = run(room, &lines);
         let ids = |kind: &str| -> Vec<_> {
-            log.iter().filter(|line| line.starts_with(kind)).map(|line| line.split([' ', ':']).nth(2).unwrap()).collect()
+            log.iter().filter(|line| line.starts_with(kind)).map(|line| line.split(' ').nth(2).unwrap().trim_end_matches(':')).collect()
         };
         let resolved: HashSet<_> = ids("resolved").into_iter().collect();
         prop_assert_eq!(resolved.len(), ids("resolved").len());

@@ -2,8 +2,10 @@
 
 mod answers;
 mod dialogue;
+mod dispatch;
 mod during_work;
 mod failures;
+mod host;
 mod invariants;
 mod listening;
 mod memory;

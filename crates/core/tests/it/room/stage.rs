@@ -3,7 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use sayso_core::agent::{Abilities, Access, Order, Outcome, Profile, Progress, Report, TurnId, Verdict};
+use sayso_core::agent::{Abilities, Access, Model, Order, Outcome, Profile, Progress, Report, TurnId, Verdict};
+use sayso_core::dispatch::Gate;
 use sayso_core::effect::{ConversationId, Effect, LineId, VoiceOrder};
 use sayso_core::event::Event;
 use sayso_core::input::{Input, Playback, Surroundings, Utterance};
@@ -12,6 +13,8 @@ use sayso_core::memory::Memory;
 use sayso_core::room::{Front, Opening, Project, Room, Setup};
 use sayso_core::speakable::speaking_time;
 use sayso_core::time::Time;
+
+use super::host::Host;
 
 pub const VOICE: Front = Front::Attended { hears: true, speaks: true };
 pub const TEXT: Front = Front::Attended { hears: false, speaks: false };
@@ -46,6 +49,7 @@ pub fn setup(front: Front) -> Setup {
         surroundings: Surroundings { agents, projects: vec!["billing".into()], ..Surroundings::default() },
         default_agent: "claude".into(),
         front,
+        gate: Gate::Off,
         language: Some(Language::English),
         speed: 1.0,
         wake_words: Vec::new(),
@@ -66,6 +70,7 @@ pub struct Stage {
     /// The last turn that was prompted, whether or not it is over.
     pub turn: Option<(ConversationId, TurnId)>,
     pub question: Option<String>,
+    pub host: Host,
     setup: Setup,
     agents: HashMap<ConversationId, String>,
     /// Lines with the loudspeaker, and how much of each is left.
@@ -76,12 +81,17 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(setup: Setup, memory: Memory) -> Self {
+        Self::hosted(setup, memory, Host::new())
+    }
+
+    fn hosted(setup: Setup, memory: Memory, host: Host) -> Self {
         let mut stage = Self {
             room: Room::new(setup.clone(), memory, Time::ZERO),
             now: Time::ZERO,
             log: Vec::new(),
             turn: None,
             question: None,
+            host,
             setup,
             agents: HashMap::new(),
             playing: VecDeque::new(),
@@ -89,11 +99,12 @@ impl Stage {
             paused: false,
         };
         stage.give(Input::Start);
+        stage.give(Input::Dispatch(stage.host.news()));
         stage
     }
 
     pub fn restart(&mut self) {
-        *self = Self::new(self.setup.clone(), self.room.memory());
+        *self = Self::hosted(self.setup.clone(), self.room.memory(), self.host.clone());
     }
 
     pub fn type_in(&mut self, text: &str) {
@@ -165,8 +176,10 @@ impl Stage {
             Effect::Emit { event, .. } => self.describe(event),
             Effect::Open { conversation, agent, resume, instructions } => {
                 self.agents.insert(conversation, agent.clone());
-                format!("open {agent} {resume:?}: {instructions}")
+                self.log.push(format!("open {agent} {resume:?}: {instructions}"));
+                return Some(Input::Agent { conversation, report: self.session(&agent) });
             }
+            Effect::Dispatch(order) => return Some(Input::Dispatch(self.host.carry_out(order, &mut self.log))),
             Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
             Effect::Send { conversation, order } => return self.order(conversation, order),
             Effect::Voice(VoiceOrder::Speak { line, text, .. }) => {
@@ -188,6 +201,19 @@ impl Stage {
         None
     }
 
+    fn session(&self, agent: &str) -> Report {
+        let efforts = ["low", "medium", "high", "xhigh", "max"].map(String::from).to_vec();
+        let models =
+            ["haiku", "sonnet", "opus"].map(|id| Model { id: id.into(), name: id.into(), efforts: efforts.clone() });
+        Report::Session {
+            session: Some(format!("{agent}-session")),
+            model: None,
+            own_model: Some("opus".into()),
+            models: models.into(),
+            abilities: self.setup.surroundings.agents.iter().find(|it| it.name == agent).unwrap().abilities,
+        }
+    }
+
     fn order(&mut self, conversation: ConversationId, order: Order) -> Option<Input> {
         let agent = &self.agents[&conversation];
         let mut report = None;
@@ -198,9 +224,8 @@ impl Stage {
                 let recap = prompt.recap.map(|recap| format!("recap {agent}: {recap}"));
                 let line = format!("prompt {agent}{access}: {}", prompt.text);
                 self.log.extend(recap);
-                let session = Some(format!("{agent}-session"));
-                let abilities = self.setup.surroundings.agents.iter().find(|it| it.name == *agent).unwrap().abilities;
-                report = Some(Report::Session { session, model: None, own_model: None, models: Vec::new(), abilities });
+                self.log
+                    .extend(prompt.model.map(|model| format!("model {model} {}", prompt.effort.unwrap_or_default())));
                 line
             }
             Order::Steer { text, .. } => format!("steer {agent}: {text}"),

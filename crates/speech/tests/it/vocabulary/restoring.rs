@@ -1,5 +1,3 @@
-use sayso_speech::Vocabulary;
-
 use super::Project;
 
 fn with_functions(names: &str) -> Project {

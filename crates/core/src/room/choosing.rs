@@ -1,0 +1,277 @@
+//! The gate's questions: who takes a task, on which model, and for which projects that holds.
+
+use super::Room;
+use super::asking::{NO, YES};
+use super::gate::{Waiting, gist};
+use crate::dispatch::Gate;
+use crate::effect::{DispatchOrder, Effect};
+use crate::event::Choice;
+use crate::grammar::{self, Command, Dispatch, DispatchReply, Reply};
+use crate::input::Utterance;
+use crate::language::Sentence;
+use crate::question::{Question, Subject, Timing, Topic};
+use crate::routing::{Edit, Route, RowKey, RowKind, Scope};
+use crate::specialist::{Lesson, spoken_name, suggested_phase};
+
+pub(super) const LATER: &str = "later";
+const KEEP: &str = "keep";
+const EVERYWHERE: &str = "everywhere";
+const THIS_PROJECT: &str = "project";
+pub(super) const ANYWAY: &str = "anyway";
+const CREATE: &str = "create";
+/// An option that names a specialist has this before the name, since a phase may be called the same.
+const SPECIALIST: &str = "specialist:";
+const ALTERNATIVES_SPOKEN: usize = 2;
+
+impl Room {
+    pub(super) fn ask_dispatch(&mut self, topic: Topic, action: String, options: Vec<Choice>, detail: Option<String>) {
+        self.gate.pending.iter_mut().for_each(|pending| pending.waiting = Waiting::User);
+        self.ask_showing(Subject::Dispatch(topic), action, Vec::new(), options, detail);
+    }
+
+    /// "The reviewer, on Opus at high effort. Keep that?"
+    pub(super) fn ask_route(&mut self, first_use: bool) {
+        let Some(pending) = &self.gate.pending else { return };
+        let (request, roster) = (pending.request.clone(), &self.gate.roster);
+        let holder = request.assignment.holder(roster);
+        let offered_row = holder.filter(|_| first_use).map(|holder| suggested_phase(holder).to_owned());
+        let phase = request.assignment.phase_in(&self.gate.table, roster).or(offered_row);
+        let who = match (&request.assignment.phase, &request.assignment.role, holder) {
+            (Some(phase), ..) => self.text(Sentence::ThePhase, &[("name", phase)]),
+            (None, Some(role), Some(holder)) => {
+                let sentence = if role.kind == RowKind::Skill { Sentence::TheSkill } else { Sentence::TheSpecialist };
+                self.text(sentence, &[("name", &spoken_name(holder, self.language))])
+            }
+            _ => self.label(&self.agent_for(&request)),
+        };
+        let runs_on =
+            self.route_aloud(&self.agent_for(&request), &self.route_of(&request, phase.as_deref()).unwrap_or_default());
+        let slots = [("who", who.as_str()), ("route", &runs_on)];
+        let Some(phase) = phase.filter(|_| first_use) else {
+            let options = self.choices(&[(YES, Sentence::OptionYes), (NO, Sentence::OptionNo)]);
+            return self.ask_dispatch(Topic::Validate, self.text(Sentence::GoAheadWith, &slots), options, None);
+        };
+        let row = request.assignment.role.filter(|_| request.assignment.phase.is_none());
+        let mut options = self.choices(&[(LATER, Sentence::OptionLater), (KEEP, Sentence::OptionKeep)]);
+        options.extend(row.iter().flat_map(|_| self.phase_choices(Some(&phase))));
+        let lapses = !(self.setup.gate == Gate::Always && pending.proposed);
+        self.ask_dispatch(Topic::Route { row, phase, lapses }, self.text(Sentence::KeepThat, &slots), options, None);
+    }
+
+    fn route_aloud(&self, agent: &str, route: &Route) -> String {
+        let own = self.conversations.get(agent).and_then(|conversation| conversation.own_model_name());
+        let model = match route.model.as_ref().map(|model| model.name.as_str()).or(own) {
+            Some(name) => name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect(),
+            None => self.text(Sentence::OwnModel, &[("agent", &self.label(agent))]),
+        };
+        match &route.effort {
+            Some(effort) => {
+                self.text(Sentence::AtEffort, &[("model", &model), ("effort", &effort.replace("xhigh", "extra high"))])
+            }
+            None => model,
+        }
+    }
+
+    fn phase_choices(&self, except: Option<&str>) -> Vec<Choice> {
+        let others = self.gate.table.phases().into_iter().filter(|phase| Some(*phase) != except);
+        others.map(|phase| Choice { id: phase.to_owned(), label: phase.to_owned() }).collect()
+    }
+
+    pub(super) fn specialist_aloud(&self, name: &str) -> String {
+        let found = self.gate.roster.iter().find(|one| one.name == name);
+        found.map_or_else(|| name.to_owned(), |one| spoken_name(one, self.language))
+    }
+
+    /// "No" holds the task until the user has picked something else.
+    fn ask_alternatives(&mut self) {
+        let Some(pending) = &self.gate.pending else { return };
+        let named = |name: &String| Choice { id: format!("{SPECIALIST}{name}"), label: self.specialist_aloud(name) };
+        let mut options: Vec<_> = pending.runners_up.iter().map(named).collect();
+        let spoken: Vec<_> = options.iter().take(ALTERNATIVES_SPOKEN).map(|option| option.label.as_str()).collect();
+        let action = match spoken.join(", ") {
+            names if names.is_empty() => self.text(Sentence::NameAnother, &[]),
+            names => format!(
+                "{} {}",
+                self.text(Sentence::OthersFit, &[("names", &names)]),
+                self.text(Sentence::NameAnother, &[])
+            ),
+        };
+        options.extend(self.phase_choices(None));
+        options.extend(self.choices(&[(ANYWAY, Sentence::OptionNoSpecialist)]));
+        self.ask_dispatch(Topic::Alternatives, action, options, None);
+    }
+
+    pub(super) fn ask_no_fit(&mut self) {
+        let options = self.choices(&[(ANYWAY, Sentence::OptionAnyway), (CREATE, Sentence::OptionCreate)]);
+        self.ask_dispatch(Topic::NoFit, self.text(Sentence::NoFit, &[]), options, None);
+    }
+
+    /// The option that the words pick, whether or not it was listed.
+    pub(super) fn dispatch_option(&self, topic: &Topic, text: &str) -> Option<String> {
+        let named = self.with_cast(|cast| match grammar::dispatch(text, cast) {
+            Some(Dispatch::Reassign { specialist }) => Some(DispatchReply::Specialist(specialist)),
+            _ => grammar::dispatch_reply(text, cast),
+        });
+        let plain = grammar::reply(text, &[]);
+        let is_yes = matches!(plain, Reply::Yes | Reply::Confirm | Reply::Always) || named == Some(DispatchReply::Keep);
+        let option = match (topic, named) {
+            (Topic::Interview, _) => return None,
+            (Topic::Draft, _) if is_yes => YES,
+            (Topic::Draft, _) => return (plain == Reply::No).then(|| NO.to_owned()),
+            (Topic::Scope { .. }, Some(DispatchReply::Everywhere)) => EVERYWHERE,
+            (Topic::Scope { .. }, Some(DispatchReply::ThisProject)) => THIS_PROJECT,
+            (Topic::Scope { .. } | Topic::Route { .. }, Some(DispatchReply::Later)) => LATER,
+            (Topic::Scope { .. }, _) => return None,
+            (_, Some(DispatchReply::Specialist(name))) => return Some(format!("{SPECIALIST}{name}")),
+            (Topic::Route { row: Some(_), .. } | Topic::Alternatives, Some(DispatchReply::Phase(phase))) => {
+                return Some(phase);
+            }
+            (Topic::NoFit | Topic::Alternatives, Some(DispatchReply::Create)) => CREATE,
+            (Topic::NoFit | Topic::Alternatives, Some(DispatchReply::Anyway)) => ANYWAY,
+            (Topic::Route { .. }, _) if is_yes => KEEP,
+            (Topic::Validate, _) if is_yes => YES,
+            (Topic::Route { .. } | Topic::Validate, _) if plain == Reply::No => NO,
+            _ => return None,
+        };
+        Some(option.to_owned())
+    }
+
+    /// Whether the words end here.
+    pub(super) fn answer_dispatch(
+        &mut self,
+        open: &Question,
+        topic: &Topic,
+        utterance: &Utterance,
+        command: Option<&Command>,
+    ) -> bool {
+        use Command::{Plan, ReadCommand, Repeat, ScratchThat, Stop, StopTalking, Wait, WhatDidYouHear};
+        let (text, timing) = (utterance.text.trim(), open.timing(utterance));
+        if matches!(command, Some(Stop | ScratchThat | Plan { request: None })) {
+            return false;
+        }
+        let option = self.dispatch_option(topic, text);
+        let is_too_soon = matches!(timing, Timing::Before | Timing::Early)
+            || (utterance.spoken && self.narrator.could_be_echo(utterance.began, utterance.ended));
+        let is_about_asking = matches!(command, Some(Repeat | WhatDidYouHear | ReadCommand | StopTalking | Wait));
+        let is_brief = command.is_none() && text.split_whitespace().count() <= 2;
+        match (option, topic) {
+            (Some(option), _) if [KEEP, YES].contains(&option.as_str()) && (is_too_soon || timing == Timing::Late) => {
+                self.reply(Sentence::AskingAgain, &[]);
+                self.read_question();
+            }
+            (Some(option), _) => self.apply(open.id, &option),
+            (None, _) if is_about_asking => return false,
+            (None, Topic::Interview) if command.is_none() => {
+                self.resolve(|question| question.id == open.id, "answered");
+                self.interview_answered(text);
+            }
+            (None, _) if topic.lapses() => {
+                self.apply(open.id, LATER);
+                self.advance_gate();
+                return is_brief;
+            }
+            (None, _) if is_brief => {
+                self.reply(Sentence::NotUnderstood, &[]);
+                self.ask_again();
+            }
+            (None, _) => return false,
+        }
+        true
+    }
+
+    pub(super) fn apply_dispatch(&mut self, topic: Topic, option: &str) {
+        self.resume_gate(Waiting::User);
+        if let Some(name) = option.strip_prefix(SPECIALIST) {
+            return self.reassign(name);
+        }
+        match (topic, option) {
+            (Topic::Draft, YES) => self.save_draft(),
+            (Topic::Draft | Topic::Interview, _) => self.drop_interview(),
+            (Topic::Route { .. } | Topic::Validate, NO) => self.ask_alternatives(),
+            (Topic::Route { row, phase, .. }, KEEP) => self.write_choice(vec![Edit::Keep { row, phase }]),
+            (Topic::Route { .. } | Topic::Scope { .. }, LATER) | (Topic::Validate, _) => self.put_off(),
+            (Topic::Scope { row, to }, _) => {
+                let scope = if option == THIS_PROJECT { Scope::Project } else { Scope::Everywhere };
+                // With no row to confirm, every other project would ask again.
+                let holder = self.gate.pending.as_ref().and_then(|it| it.request.assignment.holder(&self.gate.roster));
+                let base = holder.filter(|_| scope == Scope::Project && self.gate.table.row(&row).is_none());
+                let base =
+                    base.map(|holder| Edit::Keep { row: Some(row.clone()), phase: suggested_phase(holder).to_owned() });
+                self.write_choice(base.into_iter().chain([Edit::Change { row, to, scope }]).collect());
+            }
+            (_, CREATE) => self.start_interview(),
+            (Topic::NoFit, _) | (_, ANYWAY) => {
+                if let Some(pending) = &mut self.gate.pending {
+                    (pending.request.assignment, pending.settled) = (Default::default(), true);
+                }
+            }
+            (Topic::Route { .. } | Topic::Alternatives, phase) => self.choose_phase(phase.to_owned()),
+        }
+    }
+
+    fn choose_phase(&mut self, to: String) {
+        let Some(pending) = &mut self.gate.pending else { return };
+        let assignment = &mut pending.request.assignment;
+        match assignment.row_key(&self.gate.roster).cloned().filter(|_| assignment.phase.is_none()) {
+            Some(row) if self.gate.table.has_repo_key() => {
+                let options = self.choices(&[
+                    (LATER, Sentence::OptionLater),
+                    (EVERYWHERE, Sentence::OptionEverywhere),
+                    (THIS_PROJECT, Sentence::OptionThisProject),
+                ]);
+                self.ask_dispatch(Topic::Scope { row, to }, self.text(Sentence::WhichScope, &[]), options, None);
+            }
+            Some(row) => self.write_choice(vec![Edit::Change { row, to, scope: Scope::Everywhere }]),
+            // There is no row to change, so it holds for this task.
+            None => (assignment.phase, pending.settled) = (Some(to), true),
+        }
+    }
+
+    /// The default applies, nothing is written, and this run does not ask again.
+    pub(super) fn put_off(&mut self) {
+        let Some(pending) = &mut self.gate.pending else { return };
+        (pending.settled, pending.proposed) = (true, false);
+        match &pending.request.assignment {
+            crate::dispatch::Assignment { phase: Some(phase), .. } => {
+                _ = self.gate.put_off_phases.insert(phase.clone())
+            }
+            assignment => self.gate.put_off.extend(assignment.role.clone()),
+        }
+    }
+
+    /// The task waits for the write, whose result decides its route.
+    fn write_choice(&mut self, edits: Vec<Edit>) {
+        if let Some(pending) = &mut self.gate.pending {
+            (pending.settled, pending.proposed, pending.waiting) = (true, false, Waiting::Host);
+        }
+        self.out.push(Effect::Dispatch(DispatchOrder::Write(edits)));
+    }
+
+    pub(super) fn written(&mut self, result: Result<(), String>) {
+        let is_awaited = self.gate.pending.as_ref().is_some_and(|pending| pending.waiting == Waiting::Host);
+        match result {
+            Ok(()) => self.reply(Sentence::RoutingChanged, &[]),
+            Err(reason) => {
+                self.complain(self.text(Sentence::RoutingNotWritten, &[]), &[&reason]);
+                if is_awaited {
+                    self.put_off();
+                }
+            }
+        }
+        self.resume_gate(Waiting::Host);
+    }
+
+    /// "No, the tester": the task in hand changes hands, and the matcher learns from it.
+    pub(super) fn reassign(&mut self, specialist: &str) {
+        let waiting = self.abandon_pending();
+        let Some(mut request) = waiting.or_else(|| self.gate.in_hand.clone()) else {
+            return self.reply(Sentence::NothingToReassign, &[]);
+        };
+        self.cancel_turn();
+        let lesson = Lesson { task: gist(&request).to_owned(), specialist: specialist.to_owned() };
+        self.out.push(Effect::Dispatch(DispatchOrder::Teach(lesson)));
+        (request.assignment.role, request.begun) = (Some(RowKey::specialist(specialist)), false);
+        self.reply(Sentence::GoesTo, &[("who", &self.specialist_aloud(specialist))]);
+        self.begin_first(request);
+    }
+}

@@ -1,0 +1,309 @@
+//! The entry gate: takes a request from accepted to launched, by way of a specialist, a route and at most one question.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::Room;
+use super::interview::Interview;
+use crate::agent::ECHO;
+use crate::dispatch::{Assignment, Gate, PLANNING_PHASE, proposal};
+use crate::effect::{DispatchOrder, Effect};
+use crate::grammar::{self, Cast, UtteranceKind};
+use crate::input::DispatchNews;
+use crate::language::Sentence;
+use crate::memory::{Purpose, Request};
+use crate::question::Subject;
+use crate::routing::{self, Edit, Refusal, Route, RowKey, Table, Want};
+use crate::specialist::{Origin, Ranking, Specialist, spoken_name};
+use crate::time::Time;
+
+const FIRST_USE_QUESTIONS: usize = 3;
+/// How long a request waits for a starting agent to list its models.
+const AGENT_PATIENCE: Duration = Duration::from_secs(20);
+/// How long a rate-limited model is stepped past.
+const DOWN_FOR: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Debug, Default)]
+pub(super) struct Gatekeeper {
+    pub table: Table,
+    pub roster: Vec<Specialist>,
+    pub pending: Option<Pending>,
+    pub interview: Option<Interview>,
+    /// The last task, which follow-ups belong to.
+    pub in_hand: Option<Request>,
+    /// Rows, and phases, that this run does not ask about again.
+    pub put_off: BTreeSet<RowKey>,
+    pub put_off_phases: BTreeSet<String>,
+    /// "/route on" or "off", for this run.
+    pub enabled: Option<bool>,
+    questions_asked: usize,
+    down: Vec<(String, Time)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Pending {
+    pub request: Request,
+    pub waiting: Waiting,
+    /// Other specialists who might fit, best first.
+    pub runners_up: Vec<String>,
+    /// The gate chose the specialist, and the user has yet to hear who.
+    pub proposed: bool,
+    /// No further question is asked about it.
+    pub settled: bool,
+    follows_up: bool,
+    reread: bool,
+    agent_deadline: Time,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Waiting {
+    Nothing,
+    Host,
+    Agent,
+    User,
+}
+
+impl Gatekeeper {
+    pub fn is_busy(&self) -> bool {
+        self.pending.is_some() || self.interview.is_some()
+    }
+
+    pub fn for_another_room(self) -> Self {
+        Self { pending: None, interview: None, in_hand: None, ..self }
+    }
+
+    pub fn agent_deadline(&self) -> Option<Time> {
+        self.pending.as_ref().filter(|it| it.waiting == Waiting::Agent).map(|it| it.agent_deadline)
+    }
+}
+
+impl Room {
+    pub(super) fn with_cast<T>(&self, read: impl FnOnce(&Cast) -> T) -> T {
+        let offered = self.conversations.offered_models().flat_map(|model| [model.id.clone(), model.name.clone()]);
+        let models: Vec<_> = offered.chain(self.gate.table.forbidden_models().iter().cloned()).collect();
+        read(&Cast { specialists: &self.gate.roster, phases: &self.gate.table.phases(), models: &models })
+    }
+
+    pub(super) fn agent_for(&self, request: &Request) -> String {
+        request.agent.clone().unwrap_or_else(|| self.current_agent())
+    }
+
+    /// Every request that may start comes through here.
+    pub(super) fn admit(&mut self, mut request: Request) {
+        let is_gated = self.setup.gate != Gate::Off && self.agent_for(&request) != ECHO;
+        let is_unassigned = request.assignment == Assignment::default() && !request.begun;
+        let follows_up = is_unassigned
+            && match request.purpose {
+                Purpose::Work => grammar::kind_of(gist(&request), self.gate.in_hand.is_some()) != UtteranceKind::Task,
+                Purpose::Plan => false,
+                Purpose::Revise | Purpose::Discuss | Purpose::Draft => true,
+            };
+        let assignment = &mut request.assignment;
+        if follows_up {
+            // A model that was named for one agent means nothing to another.
+            let agent = request.agent.clone().unwrap_or_else(|| self.current_agent());
+            let in_hand = self.gate.in_hand.iter().find(|task| task.agent.as_ref() == Some(&agent));
+            *assignment = in_hand.map(|task| task.assignment.clone()).unwrap_or_default();
+        } else if is_gated && request.purpose == Purpose::Plan && assignment.role.is_none() {
+            assignment.phase.get_or_insert_with(|| PLANNING_PHASE.to_owned());
+        }
+        let settled = follows_up || request.begun;
+        let needs_match = is_gated && !settled && assignment.role.is_none() && assignment.phase.is_none();
+        if needs_match {
+            self.out.push(Effect::Dispatch(DispatchOrder::Rank { task: gist(&request).to_owned(), asked: false }));
+        }
+        self.gate.pending = Some(Pending {
+            request,
+            waiting: if needs_match { Waiting::Host } else { Waiting::Nothing },
+            runners_up: Vec::new(),
+            proposed: false,
+            settled,
+            follows_up,
+            reread: false,
+            agent_deadline: self.now + AGENT_PATIENCE,
+        });
+        self.advance_gate();
+    }
+
+    pub(super) fn dispatch_news(&mut self, news: DispatchNews) {
+        match news {
+            DispatchNews::Roster(roster) => self.gate.roster = roster,
+            DispatchNews::Table(table) => self.set_table(*table),
+            DispatchNews::Ranked { ranking, asked: true } => self.say_who_fits(&ranking),
+            DispatchNews::Ranked { ranking, asked: false } => self.ranked(&ranking),
+            DispatchNews::Reread => self.resume_gate(Waiting::Host),
+            DispatchNews::Written(result) => self.written(result),
+            DispatchNews::Saved(result) => self.specialist_saved(result),
+            DispatchNews::Problems(lines) => self.emit(crate::event::Event::Note { text: lines.join("\n") }),
+        }
+    }
+
+    pub(super) fn set_table(&mut self, table: Table) {
+        self.gate.table = match self.gate.enabled {
+            Some(enabled) => table.after(&Edit::Enabled(enabled)),
+            None => table,
+        };
+    }
+
+    pub(super) fn resume_gate(&mut self, from: Waiting) {
+        if let Some(pending) = self.gate.pending.as_mut().filter(|pending| pending.waiting == from) {
+            pending.waiting = Waiting::Nothing;
+        }
+    }
+
+    fn ranked(&mut self, ranking: &Ranking) {
+        let can_ask = !self.is_unattended();
+        let Some(pending) = self.gate.pending.as_mut().filter(|pending| pending.waiting == Waiting::Host) else {
+            return;
+        };
+        let role = proposal(ranking, self.setup.gate);
+        let names = ranking.candidates.iter().map(|candidate| candidate.name.clone());
+        pending.runners_up = names.filter(|name| role.as_ref().is_none_or(|role| role.name != *name)).collect();
+        (pending.proposed, pending.waiting) = (role.is_some(), Waiting::Nothing);
+        pending.request.assignment.role = role;
+        if !pending.proposed && can_ask {
+            self.ask_no_fit();
+        }
+    }
+
+    /// Takes the waiting request as far as it can go now.
+    pub(super) fn advance_gate(&mut self) {
+        let Some(pending) =
+            self.gate.pending.as_ref().filter(|it| matches!(it.waiting, Waiting::Nothing | Waiting::Agent))
+        else {
+            return;
+        };
+        let (request, deadline, reread) = (pending.request.clone(), pending.agent_deadline, pending.reread);
+        let agent = self.agent_for(&request);
+        self.conversation_with(&agent, None);
+        let is_routed = request.assignment != Assignment::default();
+        let is_starting = self.conversations.get(&agent).is_some_and(|conversation| conversation.is_starting());
+        let (first_use, validation) = (self.is_first_use(), self.needs_validation());
+        let Some(pending) = &mut self.gate.pending else { return };
+        if is_routed && is_starting && self.now < deadline {
+            pending.waiting = Waiting::Agent;
+        } else if first_use && !reread {
+            // Another process may have decided meanwhile.
+            (pending.reread, pending.waiting) = (true, Waiting::Host);
+            self.out.push(Effect::Dispatch(DispatchOrder::Reread { roster: false }));
+        } else if first_use || validation {
+            self.gate.questions_asked += usize::from(first_use || self.setup.gate == Gate::Learn);
+            self.ask_route(first_use);
+        } else if let Some(pending) = self.gate.pending.take() {
+            self.pass(pending);
+        }
+    }
+
+    fn may_ask_first_use(&self, pending: &Pending) -> bool {
+        let has_questions_left = self.setup.gate != Gate::Learn || self.gate.questions_asked < FIRST_USE_QUESTIONS;
+        let is_put_off = pending.request.assignment.role.as_ref().is_some_and(|role| self.gate.put_off.contains(role));
+        !pending.settled && !self.is_unattended() && self.gate.table.may_ask() && has_questions_left && !is_put_off
+    }
+
+    /// Whether the waiting request's row, or the phase that it declares, has yet to be endorsed.
+    fn is_first_use(&self) -> bool {
+        let Gatekeeper { table, roster, put_off_phases, .. } = &self.gate;
+        let Some(pending) = self.gate.pending.as_ref().filter(|it| self.may_ask_first_use(it)) else { return false };
+        let assignment = &pending.request.assignment;
+        let is_undecided = match (&assignment.phase, assignment.row_key(roster)) {
+            (Some(phase), _) => !table.phase_decided(phase) && !put_off_phases.contains(phase),
+            (None, Some(key)) => table.row(key).is_none_or(|row| !row.decided),
+            (None, None) => false,
+        };
+        is_undecided
+            && assignment.model.is_none()
+            && table.enabled()
+            && self.is_installed(&self.agent_for(&pending.request))
+    }
+
+    /// Whether the gate's proposal needs the user's word, apart from any question about its route.
+    fn needs_validation(&self) -> bool {
+        let Some(pending) = self.gate.pending.as_ref().filter(|it| it.proposed && !it.settled) else { return false };
+        let is_the_projects =
+            pending.request.assignment.holder(&self.gate.roster).is_some_and(|it| it.origin == Origin::Project);
+        match self.setup.gate {
+            Gate::Always => self.setup.front != super::Front::Headless,
+            Gate::Learn | Gate::Off => is_the_projects && self.may_ask_first_use(pending),
+        }
+    }
+
+    /// The one place where a route is decided.
+    pub(super) fn route_of(&self, request: &Request, phase: Option<&str>) -> Result<Route, Refusal> {
+        let (agent, assignment) = (self.agent_for(request), &request.assignment);
+        if self.setup.gate == Gate::Off && *assignment == Assignment::default() {
+            return Ok(Route::default());
+        }
+        let conversation = self.conversations.get(&agent);
+        let still_down = self.gate.down.iter().filter(|(_, until)| self.now < *until);
+        let want = Want {
+            agent: &agent,
+            offered: conversation.map_or(&[], |conversation| &conversation.offered),
+            own_model: conversation.and_then(|conversation| conversation.own_model.as_deref()),
+            named_model: assignment.model.as_deref(),
+            named_effort: assignment.effort.as_deref(),
+            phase,
+            down: &still_down.map(|(model, _)| model.clone()).collect::<Vec<_>>(),
+        };
+        routing::resolve(&self.gate.table, &want)
+    }
+
+    pub(super) fn standing_route(&self, request: &Request) -> Result<Route, Refusal> {
+        self.route_of(request, request.assignment.phase_in(&self.gate.table, &self.gate.roster).as_deref())
+    }
+
+    fn pass(&mut self, Pending { request, proposed, follows_up, .. }: Pending) {
+        let agent = self.agent_for(&request);
+        let route = match self.standing_route(&request) {
+            Ok(route) => route,
+            Err(refusal) => {
+                let (sentence, model) = match &refusal {
+                    Refusal::Forbidden { model } => (Sentence::ModelForbidden, model),
+                    Refusal::NotOffered { model } => (Sentence::ModelNotOffered, model),
+                };
+                self.backlog.hold();
+                let said = self.text(sentence, &[("model", model), ("agent", &self.label(&agent))]);
+                return self.complain(said, &[&refusal.to_string(), &request.text]);
+            }
+        };
+        let holder = request.assignment.holder(&self.gate.roster).filter(|_| !follows_up).cloned();
+        if !follows_up {
+            self.gate.in_hand = Some(Request { agent: Some(agent), ..request.clone() });
+        }
+        self.launch(request, &route, holder.as_ref());
+        if let Some(holder) = holder.filter(|_| proposed) {
+            self.tell(Sentence::GoesTo, &[("who", &spoken_name(&holder, self.language))]);
+        }
+    }
+
+    /// Runs a rate-limited turn again on the next model of its tier, once. False if there is none.
+    pub(super) fn step_down(&mut self, still_running: bool) -> bool {
+        let routed = self.turn.as_ref().filter(|turn| !turn.stepped_down && turn.request.assignment.model.is_none());
+        let Some((turn, limited)) = routed.and_then(|turn| Some((turn, turn.model.clone()?))) else { return false };
+        let request = Request { begun: turn.request.begun || turn.has_begun(), ..turn.request.clone() };
+        self.gate.down.push((limited.id.clone(), self.now + DOWN_FOR));
+        let route = self.standing_route(&request).unwrap_or_default();
+        let Some(next) = route.model.as_ref().filter(|next| next.id != limited.id) else { return false };
+        if still_running {
+            self.cancel_turn()
+        } else {
+            self.close_turn(false)
+        };
+        let holder = request.assignment.holder(&self.gate.roster).cloned();
+        self.launch(request, &route, holder.as_ref());
+        self.turn.iter_mut().for_each(|turn| turn.stepped_down = true);
+        self.tell(Sentence::SteppedDown, &[("model", &limited.name), ("next", &next.name)]);
+        true
+    }
+
+    /// Takes back the request that waits at the gate, with any question or interview about it.
+    pub(super) fn abandon_pending(&mut self) -> Option<Request> {
+        self.withdraw_questions(|subject| matches!(subject, Subject::Dispatch(_)));
+        self.gate.interview = None;
+        self.gate.pending.take().map(|pending| pending.request)
+    }
+}
+
+/// The user's own words, without a plan or remarks that were added below them.
+pub(super) fn gist(request: &Request) -> &str {
+    request.text.split("\n\n").next().unwrap_or_default()
+}

@@ -1,0 +1,373 @@
+//! The entry gate and "ask once". The stage's matcher gives a wide lead to a specialist whose name is in the task,
+//! no fit to a task about cake, and a narrow lead to the debugger otherwise.
+
+use sayso_core::dispatch::Gate;
+use sayso_core::memory::Memory;
+use sayso_core::room::Front;
+use sayso_core::routing::{Edit, RowKey};
+use sayso_core::specialist::{Kind, Origin, Specialist};
+
+use super::dialogue::{play, with};
+use super::stage::{Stage, TEXT, VOICE, setup};
+
+const REVIEW: &str = "> review the last commit\n";
+const DRAFT: &str = r"---\nname: baker\ndescription: Bakes cakes.\n---\nWeigh everything.";
+
+fn stage(gate: Gate, front: Front) -> Stage {
+    let mut setup = setup(front);
+    setup.gate = gate;
+    Stage::new(setup, Memory::default())
+}
+
+fn learning(script: &str) -> Stage {
+    played(stage(Gate::Learn, TEXT), script)
+}
+
+fn played(mut stage: Stage, script: &str) -> Stage {
+    play(&mut stage, script);
+    stage
+}
+
+fn with_one(name: &str, kind: Kind, origin: Origin) -> Stage {
+    let mut stage = stage(Gate::Learn, TEXT);
+    let (description, prompt) = ("Does it.".into(), format!("The text of {name}."));
+    stage.host.roster.push(Specialist {
+        name: name.into(),
+        kind,
+        origin,
+        description,
+        prompt,
+        model: None,
+        effort: None,
+        path: None,
+    });
+    stage.restart();
+    stage
+}
+
+#[test]
+fn the_first_use_asks_once_with_the_real_model_and_keep_is_remembered() {
+    for answer in ["keep", "yes", "네"] {
+        learning(&format!(
+            "{REVIEW}
+             = question Route q1: The reviewer, on Opus at high effort. Keep that? [later keep plan
+             ! prompt
+             > {answer}
+             = resolved keep
+             = write Keep…reviewer…reflect
+             = model opus high
+             = prompt claude: …You are the reviewer…review the last commit
+             = say The routing file has changed.
+             < answers Fine.
+             restart
+             > review the parser module
+             = model opus high
+             = say That's one for the reviewer.
+             ! question"
+        ));
+    }
+}
+
+#[test]
+fn small_talk_commands_and_follow_ups_pass_the_gate() {
+    learning(&format!(
+        "> hello
+         = prompt claude: hello
+         ! question
+         ! model
+         < answers Hi.
+         {REVIEW}> keep
+         < answers One fault.
+         > why?
+         = model opus high
+         = prompt claude: why?
+         ! say"
+    ));
+}
+
+#[test]
+fn silence_or_anything_else_is_later() {
+    for (answer, more) in [
+        ("wait 6.1", ""),
+        ("> later", ""),
+        ("> banana", "! say I've queued"),
+        ("> update the readme file", "= say I've queued"),
+        ("eof", ""),
+    ] {
+        learning(&format!(
+            "{REVIEW}wait 0\n{answer}\n= resolved\n= model opus high\n= prompt claude: …the last commit\n! write\n{more}"
+        ));
+    }
+    learning(&format!(
+        "{REVIEW}> later\n< ends\n> review the parser module\n! question\n< ends\n> /route pending\n= note …reviewer…put off"
+    ));
+}
+
+#[test]
+fn the_six_seconds_begin_when_the_question_has_been_spoken() {
+    played(
+        stage(Gate::Learn, VOICE),
+        ">> review the last commit\nlisten\nwait 5\n! prompt\nwait 1\n= resolved later\n= prompt",
+    );
+}
+
+#[test]
+fn another_phase_asks_for_its_scope_and_applies_at_once() {
+    for (answer, scope) in [("everywhere", "Everywhere"), ("this project only", "Project")] {
+        learning(&format!(
+            "{REVIEW}> verify
+             = question Scope…Everywhere, or this project only?
+             > {answer}
+             = write Change…reviewer…verify…{scope}
+             = model sonnet xhigh"
+        ));
+    }
+}
+
+#[test]
+fn with_no_remote_there_is_no_question_of_scope() {
+    let mut stage = stage(Gate::Learn, TEXT);
+    stage.host.table = stage.host.table.in_repository(None);
+    played(stage, &format!("{REVIEW}> verify\n= write Change…Everywhere\n! question"));
+}
+
+#[test]
+fn no_holds_the_task_and_offers_the_alternatives() {
+    learning(&format!(
+        "{REVIEW}> no
+         = question Specialist…debugger…on hold
+         wait 100
+         ! prompt
+         > the debugger
+         = teach review the last commit: debugger
+         = question Route…The debugger"
+    ));
+}
+
+#[test]
+fn no_the_tester_reassigns_a_running_task_and_teaches_the_matcher() {
+    learning(&format!(
+        "{REVIEW}> keep
+         > no, the tester
+         = cancel claude
+         = teach review the last commit: tester
+         > keep
+         = model sonnet xhigh
+         = prompt claude: …You are the tester…review the last commit"
+    ));
+}
+
+#[test]
+fn a_narrow_lead_goes_to_the_developer() {
+    learning("> tidy the parser module\n= question Route…The developer, on Sonnet at medium effort.");
+}
+
+#[test]
+fn a_run_asks_at_most_three_first_use_questions() {
+    let asked: String = ["reviewer", "tester", "writer"]
+        .map(|who| format!("> have the {who} look at it\n= question\n> later\n< ends\n"))
+        .concat();
+    learning(&format!("{asked}> have the explorer look at it\n! question\n= model sonnet medium"));
+}
+
+#[test]
+fn a_decision_made_elsewhere_is_seen_just_before_asking() {
+    let mut stage = stage(Gate::Learn, TEXT);
+    stage.host.table =
+        stage.host.table.after(&Edit::Keep { row: Some(RowKey::specialist("reviewer")), phase: "reflect".into() });
+    played(stage, &format!("{REVIEW}= prompt\n! question"));
+}
+
+#[test]
+fn a_write_that_is_refused_is_later() {
+    let mut stage = stage(Gate::Learn, TEXT);
+    stage.host.refuses_writes = true;
+    played(
+        stage,
+        &format!(
+            "{REVIEW}> verify\n> everywhere\n= error I couldn't change the routing file\n= model opus high\n< ends\n> review the parser module\n! question"
+        ),
+    );
+}
+
+#[test]
+fn it_never_asks_when_headless_with_a_named_model_with_ask_off_or_while_the_file_is_unreadable() {
+    played(stage(Gate::Always, Front::Headless), &format!("{REVIEW}= model opus high\n! question"));
+    learning(
+        "> use haiku to review the last commit\n= model haiku high\n= prompt claude: …You are the reviewer\n! question",
+    );
+    learning(&format!("> /route ask off\n= write Ask(false)\n= idle\n{REVIEW}= model opus high\n! question"));
+    let mut unreadable = stage(Gate::Learn, TEXT);
+    unreadable.host.table = unreadable.host.table.clone().while_unreadable();
+    played(unreadable, &format!("{REVIEW}= model opus high\n! question"));
+}
+
+#[test]
+fn a_forbidden_model_is_refused_with_the_remedy() {
+    learning("> use fable to review the last commit\n= error fable is forbidden…forbidden_models\n= idle\n! prompt");
+}
+
+#[test]
+fn a_declared_phase_has_only_later_and_keep() {
+    learning(
+        "> /phase verify check the diff
+         = question Route…The verify phase, on Sonnet at extra high effort. Keep that? [later keep] 
+         > keep
+         = write Keep { row: None, phase: \"verify\"
+         = prompt claude: check the diff",
+    );
+}
+
+#[test]
+fn a_plan_runs_in_the_planning_phase_and_its_work_meets_the_gate() {
+    learning(
+        r"> add caching, but plan it first
+          > keep
+          = model opus xhigh
+          = prompt claude (read-only)
+          < answers PLAN_BEGIN\n1. Cache it\nPLAN_END
+          > approve
+          > keep
+          = model sonnet medium
+          = prompt claude: …You are the developer…1. Cache it",
+    );
+}
+
+#[test]
+fn always_has_every_task_validated_and_silence_runs_nothing() {
+    played(
+        stage(Gate::Always, TEXT),
+        &format!(
+            "{REVIEW}= question Route
+             wait 100
+             ! prompt
+             > keep
+             < ends
+             > review the parser module
+             = question Specialist…The reviewer, on Opus at high effort.
+             > yes
+             = prompt
+             < ends
+             > tidy the parser module
+             = question…The debugger
+             eof
+             = effect Exit
+             ! prompt"
+        ),
+    );
+}
+
+#[test]
+fn off_leaves_the_agent_alone_unless_a_specialist_is_named() {
+    with(
+        setup(TEXT),
+        &format!(
+            "{REVIEW}= prompt claude: review the last\n! model\n< ends\n> have the reviewer check it\n> later\n= model opus high"
+        ),
+    );
+}
+
+#[test]
+fn which_specialist_only_asks_the_matcher() {
+    learning("> which specialist for reviewing a commit?\n= say That would be the reviewer.\n= idle\n! prompt");
+}
+
+#[test]
+fn a_skill_runs_by_name_or_slash_and_is_offered_a_row() {
+    for words in ["run the deploy skill", "/deploy"] {
+        played(
+            with_one("deploy", Kind::Skill, Origin::User),
+            &format!(
+                "> {words}\n= question Route…The deploy skill\n> keep\n= write Keep…Skill…deploy\n= prompt claude: …The text of deploy."
+            ),
+        );
+    }
+}
+
+#[test]
+fn a_projects_specialist_inherits_no_row_or_confirmation() {
+    let mut stage = with_one("auditor", Kind::Specialist, Origin::Project);
+    stage.host.table =
+        stage.host.table.after(&Edit::Keep { row: Some(RowKey::specialist("auditor")), phase: "escalate".into() });
+    stage.restart();
+    played(
+        stage,
+        "> audit the login code\n= question Specialist\n> yes\n= prompt claude: …The text of auditor.\n! model\n! write",
+    );
+}
+
+#[test]
+fn a_rate_limited_model_steps_down_once() {
+    learning(&format!(
+        "{REVIEW}> keep
+         < retries RateLimited
+         = cancel claude
+         = model sonnet high
+         = say opus is rate limited, so this runs on sonnet.
+         < fails RateLimited
+         = error Claude is rate limited
+         ! prompt"
+    ));
+}
+
+#[test]
+fn routing_off_lasts_through_a_reload() {
+    learning(&format!("> /route off\n> /route reload\n= idle\n{REVIEW}= prompt\n! model\n! question\n! write"));
+}
+
+#[test]
+fn a_request_at_the_gate_can_be_stopped_corrected_and_survives_a_restart() {
+    learning(&format!(
+        "{REVIEW}> stop\n= resolved withdrawn\n= idle\n! prompt\n> go on\n> later\n= prompt claude: …the last commit"
+    ));
+    learning(&format!("{REVIEW}> scratch that\n= idle\n! prompt"));
+    learning(&format!("{REVIEW}restart\n= question Confirm…review the last commit"));
+    played(
+        stage(Gate::Learn, VOICE),
+        ">> Review the last commit.\n>> and the one before it\nlisten\nwait 7\n= prompt claude: …last commit and the one before it",
+    );
+}
+
+#[test]
+fn with_no_fit_it_offers_to_go_on_anyway() {
+    learning(
+        "> bake a lemon cake\n= question Specialist…No specialist fits\n> go on anyway\n= prompt claude: bake a lemon cake\n! model",
+    );
+}
+
+fn interviewed(script: &str) -> Stage {
+    learning(&format!(
+        "> bake a lemon cake
+         > create one
+         = question Interview…job
+         > It bakes cakes
+         = question Interview…cover
+         > Cakes, and not bread
+         = question Interview…never
+         > Never use nuts
+         = prompt claude (read-only): …It bakes cakes…Cakes, and not bread…Never use nuts…research
+         {script}"
+    ))
+}
+
+#[test]
+fn a_specialist_is_created_by_interview_and_then_takes_the_waiting_task() {
+    interviewed(&format!(
+        "< answers {DRAFT}
+         = question Confirm…baker…Bakes cakes.…Weigh everything.
+         ! save
+         > yes
+         = save baker
+         = prompt claude: …Weigh everything.…bake a lemon cake"
+    ));
+}
+
+#[test]
+fn an_interview_that_comes_to_nothing_keeps_the_task() {
+    for ending in [format!("< answers {DRAFT}\n> no"), "< answers I cannot.".into(), "< fails Crashed".into()] {
+        interviewed(&format!(
+            "{ending}\n= question Specialist\n! save\n> go on anyway\n= prompt claude: bake a lemon cake"
+        ));
+    }
+    interviewed("> stop\n= cancel claude\n= idle\n> go on\n= question Specialist");
+}
