@@ -3,6 +3,7 @@
 //! Output comes in spells. Within one it is unbroken, so the echo keeps its delay. Between spells nothing is written:
 //! a reader that once fell behind an endless stream would stay behind for good, and every answer would be late.
 
+use std::collections::VecDeque;
 use std::io::{ErrorKind, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -25,6 +26,9 @@ const INPUT_GAP: Duration = Duration::from_millis(500);
 /// A reader that takes nothing for this long is not listening.
 const OUTPUT_STALL: Duration = Duration::from_secs(2);
 const IDLE_CHECK: Duration = Duration::from_millis(100);
+/// Frames kept while no input comes, and reads that may wait for the echo guard.
+const MAX_PLAYED: usize = 200;
+const MAX_READS: usize = 1000;
 
 /// Stops when dropped. A thread that is blocked on the reader or the writer ends when that call returns.
 #[derive(Debug)]
@@ -32,8 +36,22 @@ pub struct Pipe(Arc<AtomicBool>);
 
 struct Shared {
     stopped: Arc<AtomicBool>,
-    guard: Mutex<EchoGuard>,
+    played: Mutex<Played>,
     on_notice: Box<dyn Fn(Notice) + Send + Sync>,
+}
+
+/// What has gone out since the last read.
+#[derive(Default)]
+struct Played {
+    began_spell: bool,
+    frames: VecDeque<([f32; FRAME], Sound)>,
+}
+
+/// Input, paired on arrival with what was played, so that the two stay in step however late they are processed.
+struct Arrival {
+    input: Vec<f32>,
+    after_gap: bool,
+    played: Played,
 }
 
 impl Pipe {
@@ -46,11 +64,13 @@ impl Pipe {
         on_notice: impl Fn(Notice) + Send + Sync + 'static,
     ) -> Self {
         let stopped = Arc::new(AtomicBool::new(false));
-        let guard = Mutex::new(EchoGuard::new(duplex));
-        let shared = Arc::new(Shared { stopped: stopped.clone(), guard, on_notice: Box::new(on_notice) });
+        let shared =
+            Arc::new(Shared { stopped: stopped.clone(), played: Mutex::default(), on_notice: Box::new(on_notice) });
         let (frames, to_write) = crossbeam_channel::bounded(0);
-        let [reading, writing] = [shared.clone(), shared.clone()];
-        thread::spawn(move || reading.read(reader, on_input));
+        let (arrivals, to_filter) = crossbeam_channel::bounded(MAX_READS);
+        let [reading, filtering, writing] = [shared.clone(), shared.clone(), shared.clone()];
+        thread::spawn(move || reading.read(reader, &arrivals));
+        thread::spawn(move || filtering.filter(EchoGuard::new(duplex), &to_filter, on_input));
         thread::spawn(move || writing.write(writer, &to_write));
         thread::spawn(move || shared.pace(speaker.outlet(RATE), &frames));
         Self(stopped)
@@ -64,7 +84,7 @@ impl Drop for Pipe {
 }
 
 impl Shared {
-    fn read(&self, mut reader: impl Read, mut on_input: impl FnMut(&[f32])) {
+    fn read(&self, mut reader: impl Read, arrivals: &Sender<Arrival>) {
         let mut bytes = [0; 4096];
         let mut held = 0;
         loop {
@@ -74,21 +94,37 @@ impl Shared {
                 Ok(count @ 1..) => held += count,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(FRAME_TIME),
-                Ok(0) | Err(_) => break,
+                Ok(0) | Err(_) => return,
             }
             let (pairs, odd) = bytes[..held].as_chunks();
-            let samples: Vec<f32> = pairs.iter().map(|&pair| from_pcm(i16::from_le_bytes(pair))).collect();
+            let input = pairs.iter().map(|&pair| from_pcm(i16::from_le_bytes(pair))).collect();
             (bytes[0], held) = (odd.first().copied().unwrap_or(0), odd.len());
 
-            if asked.elapsed() > INPUT_GAP {
-                self.guard().realign();
+            let played = std::mem::take(&mut *self.played());
+            if arrivals.send(Arrival { input, after_gap: asked.elapsed() > INPUT_GAP, played }).is_err() {
+                return;
             }
-            let clean = self.guard().filter(&samples);
+        }
+    }
+
+    /// On a thread of its own: output that had to wait for this would break up, and make its echo harder to remove.
+    fn filter(&self, mut guard: EchoGuard, arrivals: &Receiver<Arrival>, mut on_input: impl FnMut(&[f32])) {
+        for Arrival { input, after_gap, played } in arrivals.iter().take_while(|_| !self.is_stopped()) {
+            if played.began_spell {
+                guard.begin_spell();
+            }
+            played.frames.iter().for_each(|(frame, sound)| guard.played(frame, *sound));
+            if after_gap {
+                guard.realign();
+            }
+            let clean = guard.filter(&input);
             if !clean.is_empty() {
                 on_input(&clean);
             }
         }
-        (self.on_notice)(Notice::InputEnded);
+        if !self.is_stopped() {
+            (self.on_notice)(Notice::InputEnded);
+        }
     }
 
     /// On a thread of its own, because a write blocks for as long as the reader likes.
@@ -123,7 +159,7 @@ impl Shared {
     }
 
     fn play_spell(&self, outlet: &mut Outlet, frames: &Sender<Vec<u8>>) -> Result<(), SendTimeoutError<Vec<u8>>> {
-        self.guard().begin_spell();
+        self.played().began_spell = true;
         let mut playhead = Instant::now();
         let mut silence = Duration::ZERO;
         while silence < SPELL_END && !self.is_stopped() {
@@ -132,7 +168,7 @@ impl Shared {
             let mut frame = [0.0; FRAME];
             let sound = outlet.fill(&mut frame, playhead);
             silence = if sound == Sound::Silence { silence + FRAME_TIME } else { Duration::ZERO };
-            self.guard().played(&frame, sound);
+            self.note_played(frame, sound);
             frames
                 .send_timeout(frame.iter().flat_map(|&sample| to_pcm(sample).to_le_bytes()).collect(), OUTPUT_STALL)?;
             playhead += FRAME_TIME;
@@ -141,8 +177,16 @@ impl Shared {
         Ok(())
     }
 
-    fn guard(&self) -> MutexGuard<'_, EchoGuard> {
-        self.guard.lock().unwrap_or_else(PoisonError::into_inner)
+    fn note_played(&self, frame: [f32; FRAME], sound: Sound) {
+        let frames = &mut self.played().frames;
+        if frames.len() == MAX_PLAYED {
+            frames.pop_front();
+        }
+        frames.push_back((frame, sound));
+    }
+
+    fn played(&self) -> MutexGuard<'_, Played> {
+        self.played.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn is_stopped(&self) -> bool {

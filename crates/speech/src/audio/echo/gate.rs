@@ -38,8 +38,12 @@ impl Gate {
         if self.is_open() {
             self.open_left -= 1;
             self.flush(output);
-        } else if self.held.len() > LOOK_BACK {
-            output.extend(self.held.pop_front().filter(|(_, harmless)| *harmless).map_or([0.0; BLOCK], |held| held.0));
+        }
+        while let Some(&(block, harmless)) = self.held.front()
+            && (harmless || self.held.len() > LOOK_BACK)
+        {
+            output.extend(if harmless { block } else { [0.0; BLOCK] });
+            self.held.pop_front();
         }
     }
 
