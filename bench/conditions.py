@@ -1,0 +1,126 @@
+#!/usr/bin/env python3
+"""Measure sayso under the conditions that latency.py does not cover. Linux only.
+
+    conditions.py [--rounds 1] /abs/target/release/sayso [CONDITION...]
+
+    rest   start-up, then processor time and memory while listening to a quiet room
+    idle   latency.py's turns, with sayso's own account of the stages
+    busy   the same with one core kept busy
+    gate   the same with the default entry gate
+    echo   false prompts while its own voice comes back at a quarter of the level
+
+Read the figures as ratios to `idle` in the same run.
+"""
+
+import argparse
+import array
+import contextlib
+import csv
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from latency import LONG, median_ms, time_turn
+from rig import RATE, Rig, load_clip, wait_for, write_home
+
+REQUESTS = Path(__file__).resolve().parent / "requests"
+REST_SECONDS = 15
+
+
+@contextlib.contextmanager
+def running(sayso: str, gate: str = "off", echo: float = 0.0) -> Iterator[Rig]:
+    with tempfile.TemporaryDirectory() as home:
+        command = [sayso, "talk", "--pipe", "--events", "{events}"]
+        rig = Rig(command, Path(home), write_home(Path(home), gate=gate), echo)
+        try:
+            yield rig
+        finally:
+            rig.close()
+
+
+@contextlib.contextmanager
+def one_core_busy() -> Iterator[None]:
+    spinner = subprocess.Popen([sys.executable, "-c", "while True: pass"])
+    try:
+        yield
+    finally:
+        spinner.kill()
+        spinner.wait()
+
+
+def processor_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_mb(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 10**6
+
+
+def rest(sayso: str) -> str:
+    launched = time.monotonic()
+    with running(sayso) as rig:
+        ready = time.monotonic() - launched
+        rig.speak(load_clip(REQUESTS / "long_1.wav"))
+        wait_for(lambda: rig.events("idle"), 30)
+        hiss = array.array("h", (round(random.gauss(0, 30)) for _ in range(REST_SECONDS * RATE)))
+        before = processor_seconds(rig.process.pid)
+        rig.speak(hiss)
+        share = (processor_seconds(rig.process.pid) - before) / REST_SECONDS
+        return f"ready after {ready:.2f} s; after one turn, {share:.1%} of a core and {resident_mb(rig.process.pid)} MB"
+
+
+def turns(sayso: str, rounds: int, gate: str = "off") -> str:
+    with open(REQUESTS / "transcripts.tsv", encoding="utf-8") as file:
+        clips = [(load_clip(REQUESTS / row["file"]), row["text"]) for row in csv.DictReader(file, delimiter="\t")]
+    with running(sayso, gate) as rig:
+        time.sleep(1)
+        timed = [time_turn(rig, clip, text, serial) for serial, (clip, text) in enumerate(clips * rounds)]
+        environment = {"SAYSO_HOME": str(rig.home)}
+        stages = subprocess.run([sayso, "latency"], env=environment, capture_output=True, text=True, check=True).stdout
+    short = median_ms(turn["to_audio"] for turn in timed if turn["seconds"] < 6)
+    long = median_ms(turn["to_audio"] for turn in timed if turn["seconds"] >= 6)
+    agent = median_ms(turn["to_agent"] for turn in timed)
+    broken = sum(turn["prompts"] != 1 for turn in timed)
+    return f"to agent {agent} ms; to audio {short} ms short, {long} ms long; {broken} split or lost\n{stages}"
+
+
+def busy(sayso: str, rounds: int) -> str:
+    with one_core_busy():
+        return turns(sayso, rounds)
+
+
+def echo(sayso: str) -> str:
+    with running(sayso, echo=0.25) as rig:
+        rig.script(say=LONG)
+        rig.speak(load_clip(REQUESTS / "short_1.wav"))
+        wait_for(lambda: rig.events("idle"), 60)
+        return f"{len(rig.received('prompt')) - 1} false prompts in {len(rig.events('say'))} spoken sentences"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sayso")
+    parser.add_argument("conditions", nargs="*", metavar="CONDITION")
+    parser.add_argument("--rounds", type=int, default=1)
+    options = parser.parse_args()
+    conditions = {
+        "rest": lambda: rest(options.sayso),
+        "idle": lambda: turns(options.sayso, options.rounds),
+        "busy": lambda: busy(options.sayso, options.rounds),
+        "gate": lambda: turns(options.sayso, options.rounds, gate="learn"),
+        "echo": lambda: echo(options.sayso),
+    }
+    if unknown := set(options.conditions) - set(conditions):
+        parser.error(f"no such condition: {', '.join(sorted(unknown))}")
+    for name in options.conditions or conditions:
+        print(f"{name}: {conditions[name]()}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
