@@ -35,11 +35,13 @@ impl Play {
 
     fn claude() -> Self {
         let done = json!({"type": "control_response", "response": {"subtype": "success", "request_id": "$id"}});
-        Self::new().on("initialize").send(&done).on("set_permission_mode").send(&done).on("content")
+        let play = Self::new().on("initialize").send(&done).on("get_settings").send(&done);
+        play.on("set_permission_mode").send(&done).on("content")
     }
 
     fn codex() -> Self {
         let play = Self::new().on("initialize").result(json!({})).on("config/read").result(json!({}));
+        let play = play.on("model/list").result(json!({}));
         let play = play.on("thread/start").result(json!({"thread": {"id": "t"}})).on("turn/start");
         play.notify("turn/started", json!({"threadId": "t", "turn": {"id": "u"}}))
     }
