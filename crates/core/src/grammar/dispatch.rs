@@ -10,7 +10,7 @@ use crate::language::{en, ko};
 use crate::specialist::{Kind, Specialist};
 
 /// Models that people call by one word, whatever version an agent offers.
-const FAMILIES: [&str; 4] = ["opus", "sonnet", "haiku", "fable"];
+pub const MODEL_FAMILIES: [&str; 4] = ["opus", "sonnet", "haiku", "fable"];
 const EFFORTS: [&str; 6] = ["minimal", "low", "medium", "high", "xhigh", "max"];
 
 /// The dispatch command that the whole utterance is. `None` is an ordinary request.
@@ -115,7 +115,7 @@ impl<'a> Cast<'a> {
 
     fn lexicons(&self) -> Vec<(Role, Lexicon<'a>)> {
         let is_offered = |family: &&str| self.models.iter().any(|model| model.to_lowercase().contains(family));
-        let models = self.models.iter().map(String::as_str).chain(FAMILIES.into_iter().filter(is_offered));
+        let models = self.models.iter().map(String::as_str).chain(MODEL_FAMILIES.into_iter().filter(is_offered));
         vec![
             (Role::Specialist, lexicon(self.names(Kind::Specialist))),
             (Role::Skill, lexicon(self.names(Kind::Skill))),

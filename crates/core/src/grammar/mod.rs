@@ -21,7 +21,7 @@ mod spelling;
 mod utterance;
 
 pub use command::{Command, Names, Sensitivity, command};
-pub use dispatch::{Cast, Dispatch, DispatchReply, RouteCommand, dispatch, dispatch_reply};
+pub use dispatch::{Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply};
 pub use echo::is_echo;
 pub use kind::{UtteranceKind, kind_of};
 pub use manner::{is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};

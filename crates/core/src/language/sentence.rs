@@ -55,9 +55,9 @@ sentences! {
     PlanComesFirst, PlanRestored, PlanCancelled, CarryingOut,
 
     // Dispatch
-    GoesTo, TheSpecialist, TheSkill, ThePhase, OwnModel, AtEffort, KeepThat, GoAheadWith, WhichScope, OthersFit,
-    NameAnother, NoFit, NobodyFits, OneFits, EitherFits, NothingToReassign, NotNow, OptionLater, OptionKeep,
-    OptionEverywhere, OptionThisProject, OptionAnyway, OptionNoSpecialist, OptionCreate, RoutingChanged,
+    GoesTo, TheSpecialist, TheSkill, ThePhase, OwnModel, AtEffort, KeepThat, GoAheadWith, WhichScope, TakenAsLater, OthersFit,
+    NameAnother, NoFit, NobodyFits, NoSuchSpecialist, OneFits, EitherFits, NothingToReassign, NotNow, OptionLater, OptionKeep,
+    OptionEverywhere, OptionThisProject, OptionAnyway, OptionNoSpecialist, OptionCreate, OptionAsProposed, RoutingChanged,
     RoutingNotWritten, RoutingOn, RoutingOff, Reloaded, OnScreen, RouteUnknown, ModelForbidden, ModelNotOffered,
     SteppedDown, InterviewJob, InterviewScope, InterviewRedLines, Researching, NoDraft, SaveDraft, SpecialistSaved,
     SpecialistNotSaved, PromptRole, PromptSkill, PromptDraft,

@@ -2,11 +2,11 @@
 
 use super::Room;
 use super::asking::{NO, YES};
-use super::gate::{Waiting, gist};
+use super::gate::{Gatekeeper, Waiting, gist};
 use crate::dispatch::Gate;
 use crate::effect::{DispatchOrder, Effect};
 use crate::event::Choice;
-use crate::grammar::{self, Command, Dispatch, DispatchReply, Reply};
+use crate::grammar::{self, Command, Dispatch, DispatchReply, PlanCommand, Reply};
 use crate::input::Utterance;
 use crate::language::Sentence;
 use crate::question::{Question, Subject, Timing, Topic};
@@ -26,6 +26,7 @@ const ALTERNATIVES_SPOKEN: usize = 2;
 impl Room {
     pub(super) fn ask_dispatch(&mut self, topic: Topic, action: String, options: Vec<Choice>, detail: Option<String>) {
         self.gate.pending.iter_mut().for_each(|pending| pending.waiting = Waiting::User);
+        self.recall.route_asked = Some(self.now);
         self.ask_showing(Subject::Dispatch(topic), action, Vec::new(), options, detail);
     }
 
@@ -97,7 +98,7 @@ impl Room {
             ),
         };
         options.extend(self.phase_choices(None));
-        options.extend(self.choices(&[(ANYWAY, Sentence::OptionNoSpecialist)]));
+        options.extend(self.choices(&[(ANYWAY, Sentence::OptionNoSpecialist), (LATER, Sentence::OptionAsProposed)]));
         self.ask_dispatch(Topic::Alternatives, action, options, None);
     }
 
@@ -114,6 +115,8 @@ impl Room {
         });
         let plain = grammar::reply(text, &[]);
         let is_yes = matches!(plain, Reply::Yes | Reply::Confirm | Reply::Always) || named == Some(DispatchReply::Keep);
+        let openings = [text.split(',').next(), text.split(' ').next()];
+        let opens_with_wait = || openings.iter().flatten().any(|it| self.command_in(it) == Some(Command::Wait));
         let option = match (topic, named) {
             (Topic::Interview, _) => return None,
             (Topic::Draft, _) if is_yes => YES,
@@ -127,13 +130,31 @@ impl Room {
                 return Some(phase);
             }
             (Topic::NoFit | Topic::Alternatives, Some(DispatchReply::Create)) => CREATE,
-            (Topic::NoFit | Topic::Alternatives, Some(DispatchReply::Anyway)) => ANYWAY,
+            (Topic::Alternatives, Some(DispatchReply::Later)) => LATER,
+            (Topic::Alternatives, _) if is_yes || self.command_in(text) == Some(Command::GoOn) => LATER,
+            (Topic::NoFit | Topic::Alternatives, Some(DispatchReply::Anyway | DispatchReply::Later)) => ANYWAY,
+            (Topic::NoFit, _) if is_yes => ANYWAY,
             (Topic::Route { .. }, _) if is_yes => KEEP,
             (Topic::Validate, _) if is_yes => YES,
-            (Topic::Route { .. } | Topic::Validate, _) if plain == Reply::No => NO,
+            (Topic::Route { .. } | Topic::Validate, _)
+                if matches!(plain, Reply::No | Reply::NoInstead(_) | Reply::YesBut(_)) || opens_with_wait() =>
+            {
+                NO
+            }
             _ => return None,
         };
         Some(option.to_owned())
+    }
+
+    /// The model in a short answer such as "no, use haiku".
+    fn model_named(&self, text: &str) -> Option<String> {
+        const SHORT: usize = 3;
+        let words: Vec<_> = text.split_whitespace().map(|word| word.trim_matches([',', '.', '!'])).collect();
+        let is_named = |model: &&String| words.last().is_some_and(|last| last.eq_ignore_ascii_case(model));
+        // "Not opus" and "don't use opus" name a model too.
+        let is_choice =
+            words.len() <= SHORT && !words.iter().any(|word| word.eq_ignore_ascii_case("not") || word.ends_with("n't"));
+        self.with_cast(|cast| cast.models.iter().find(is_named).cloned()).filter(|_| is_choice)
     }
 
     /// Whether the words end here.
@@ -149,7 +170,24 @@ impl Room {
         if matches!(command, Some(Stop | ScratchThat | Plan { request: None })) {
             return false;
         }
+        if grammar::plan_command(text) == Some(PlanCommand::Cancel) {
+            self.stop();
+            return true;
+        }
+        let is_about_route = matches!(topic, Topic::Route { .. } | Topic::Validate | Topic::Alternatives);
+        if let Some(model) = self.model_named(text).filter(|_| is_about_route) {
+            self.gate.pending.iter_mut().for_each(|pending| pending.request.assignment.model = Some(model.clone()));
+            self.resolve(|question| question.id == open.id, LATER);
+            self.apply_dispatch(Topic::Validate, YES);
+            return true;
+        }
         let option = self.dispatch_option(topic, text);
+        if option.as_deref() == Some(NO)
+            && matches!(grammar::reply(text, &[]), Reply::NoInstead(_) | Reply::YesBut(_))
+            && is_about_route
+        {
+            self.steer(text);
+        }
         let is_too_soon = matches!(timing, Timing::Before | Timing::Early)
             || (utterance.spoken && self.narrator.could_be_echo(utterance.began, utterance.ended));
         let is_about_asking = matches!(command, Some(Repeat | WhatDidYouHear | ReadCommand | StopTalking | Wait));
@@ -168,7 +206,11 @@ impl Room {
             (None, _) if topic.lapses() => {
                 self.apply(open.id, LATER);
                 self.advance_gate();
-                return is_brief;
+                let is_noise = command.is_none() && text.split_whitespace().count() == 1;
+                if is_noise {
+                    self.reply(Sentence::TakenAsLater, &[]);
+                }
+                return is_noise;
             }
             (None, _) if is_brief => {
                 self.reply(Sentence::NotUnderstood, &[]);
@@ -189,7 +231,16 @@ impl Room {
             (Topic::Draft | Topic::Interview, _) => self.drop_interview(),
             (Topic::Route { .. } | Topic::Validate, NO) => self.ask_alternatives(),
             (Topic::Route { row, phase, .. }, KEEP) => self.write_choice(vec![Edit::Keep { row, phase }]),
-            (Topic::Route { .. } | Topic::Scope { .. }, LATER) | (Topic::Validate, _) => self.put_off(),
+            (Topic::Route { phase, .. }, LATER) => {
+                self.put_off();
+                // A specialist with no row runs this once on what the question named.
+                let Gatekeeper { pending, table, roster, .. } = &mut self.gate;
+                let assignments = pending.iter_mut().map(|pending| &mut pending.request.assignment);
+                assignments
+                    .filter(|it| it.phase_in(table, roster).is_none())
+                    .for_each(|it| it.phase = Some(phase.clone()));
+            }
+            (Topic::Scope { .. } | Topic::Alternatives, LATER) | (Topic::Validate, _) => self.put_off(),
             (Topic::Scope { row, to }, _) => {
                 let scope = if option == THIS_PROJECT { Scope::Project } else { Scope::Everywhere };
                 // With no row to confirm, every other project would ask again.

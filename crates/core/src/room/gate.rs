@@ -1,6 +1,6 @@
 //! The entry gate: takes a request from accepted to launched, by way of a specialist, a route and at most one question.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::Room;
@@ -8,7 +8,7 @@ use super::interview::Interview;
 use crate::agent::ECHO;
 use crate::dispatch::{Assignment, Gate, PLANNING_PHASE, proposal};
 use crate::effect::{DispatchOrder, Effect};
-use crate::grammar::{self, Cast, UtteranceKind};
+use crate::grammar::{self, Cast, MODEL_FAMILIES, UtteranceKind};
 use crate::input::DispatchNews;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
@@ -29,8 +29,10 @@ pub(super) struct Gatekeeper {
     pub roster: Vec<Specialist>,
     pub pending: Option<Pending>,
     pub interview: Option<Interview>,
-    /// The last task, which follow-ups belong to.
+    /// The last task.
     pub in_hand: Option<Request>,
+    /// Each agent's last task had this, and so do its follow-ups.
+    pub assigned: BTreeMap<String, Assignment>,
     /// Rows, and phases, that this run does not ask about again.
     pub put_off: BTreeSet<RowKey>,
     pub put_off_phases: BTreeSet<String>,
@@ -68,8 +70,12 @@ impl Gatekeeper {
         self.pending.is_some() || self.interview.is_some()
     }
 
+    pub fn forget_tasks(&mut self) {
+        (self.in_hand, self.assigned) = Default::default();
+    }
+
     pub fn for_another_room(self) -> Self {
-        Self { pending: None, interview: None, in_hand: None, ..self }
+        Self { pending: None, interview: None, in_hand: None, assigned: BTreeMap::new(), ..self }
     }
 
     pub fn agent_deadline(&self) -> Option<Time> {
@@ -80,7 +86,10 @@ impl Gatekeeper {
 impl Room {
     pub(super) fn with_cast<T>(&self, read: impl FnOnce(&Cast) -> T) -> T {
         let offered = self.conversations.offered_models().flat_map(|model| [model.id.clone(), model.name.clone()]);
-        let models: Vec<_> = offered.chain(self.gate.table.forbidden_models().iter().cloned()).collect();
+        // An agent that is still starting has listed nothing yet.
+        let known =
+            MODEL_FAMILIES.map(String::from).into_iter().chain(self.gate.table.forbidden_models().iter().cloned());
+        let models: Vec<_> = offered.chain(known).collect();
         read(&Cast { specialists: &self.gate.roster, phases: &self.gate.table.phases(), models: &models })
     }
 
@@ -90,20 +99,19 @@ impl Room {
 
     /// Every request that may start comes through here.
     pub(super) fn admit(&mut self, mut request: Request) {
-        let is_gated = self.setup.gate != Gate::Off && self.agent_for(&request) != ECHO;
+        let agent = self.agent_for(&request);
+        let is_gated = self.setup.gate != Gate::Off && agent != ECHO;
+        let has_past = !self.history.exchanges.is_empty();
         let is_unassigned = request.assignment == Assignment::default() && !request.begun;
         let follows_up = is_unassigned
             && match request.purpose {
-                Purpose::Work => grammar::kind_of(gist(&request), self.gate.in_hand.is_some()) != UtteranceKind::Task,
+                Purpose::Work => grammar::kind_of(gist(&request), has_past) != UtteranceKind::Task,
                 Purpose::Plan => false,
                 Purpose::Revise | Purpose::Discuss | Purpose::Draft => true,
             };
         let assignment = &mut request.assignment;
         if follows_up {
-            // A model that was named for one agent means nothing to another.
-            let agent = request.agent.clone().unwrap_or_else(|| self.current_agent());
-            let in_hand = self.gate.in_hand.iter().find(|task| task.agent.as_ref() == Some(&agent));
-            *assignment = in_hand.map(|task| task.assignment.clone()).unwrap_or_default();
+            *assignment = self.gate.assigned.get(&agent).cloned().unwrap_or_default();
         } else if is_gated && request.purpose == Purpose::Plan && assignment.role.is_none() {
             assignment.phase.get_or_insert_with(|| PLANNING_PHASE.to_owned());
         }
@@ -166,8 +174,19 @@ impl Room {
         }
     }
 
+    /// The request may name a model that its agent had not listed when the words came.
+    fn read_pending_again(&mut self) {
+        let Some(mut pending) = self.gate.pending.take_if(|it| it.waiting == Waiting::Agent && !it.settled) else {
+            return;
+        };
+        let Request { text, assignment, .. } = &mut pending.request;
+        *text = self.with_cast(|cast| assignment.read(text, cast));
+        self.gate.pending = Some(pending);
+    }
+
     /// Takes the waiting request as far as it can go now.
     pub(super) fn advance_gate(&mut self) {
+        self.read_pending_again();
         let Some(pending) =
             self.gate.pending.as_ref().filter(|it| matches!(it.waiting, Waiting::Nothing | Waiting::Agent))
         else {
@@ -267,6 +286,7 @@ impl Room {
         };
         let holder = request.assignment.holder(&self.gate.roster).filter(|_| !follows_up).cloned();
         if !follows_up {
+            self.gate.assigned.insert(agent.clone(), request.assignment.clone());
             self.gate.in_hand = Some(Request { agent: Some(agent), ..request.clone() });
         }
         self.launch(request, &route, holder.as_ref());

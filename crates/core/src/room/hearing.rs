@@ -7,7 +7,7 @@ use super::{Front, Room};
 use crate::attention::Alertness;
 use crate::effect::{Cue, Effect, VoiceOrder};
 use crate::event::Event;
-use crate::grammar::{self, Command, Dispatch, Names, PlanCommand, Reply};
+use crate::grammar::{self, Command, Dispatch, DispatchReply, Names, PlanCommand, Reply};
 use crate::input::Utterance;
 use crate::language::{Language, Sentence};
 use crate::memory::Request;
@@ -198,6 +198,15 @@ impl Room {
         if self.route.next.is_armed() && self.turn.is_none() && grammar::plan_command(text) == Some(PlanCommand::Cancel)
         {
             return self.stop();
+        }
+        // The question that they answer has lapsed.
+        if matches!(
+            self.with_cast(|cast| grammar::dispatch_reply(text, cast)),
+            Some(DispatchReply::Keep | DispatchReply::Later)
+        ) && self.recall.route_asked.is_some_and(|asked| utterance.began <= asked + ANSWER_WINDOW * 2)
+            && !is_bare_reply(text)
+        {
+            return self.reply(Sentence::NothingToAnswer, &[]);
         }
         if is_bare_reply(text) && self.questions.is_empty() {
             if self.narrator.is_offering() {

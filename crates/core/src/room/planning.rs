@@ -265,8 +265,8 @@ impl Room {
         self.hush();
         self.narrator.forget_shelf();
         self.reply(Sentence::CarryingOut, &[("agent", &self.label(&self.current_agent()))]);
-        // The work is a new task, whatever its first words look like, and no longer the planning phase.
-        self.gate.in_hand = None;
+        // Whatever its first words look like, the work does not stay in the planning phase.
+        self.gate.forget_tasks();
         self.begin_first(Request::work(text));
     }
 

@@ -22,6 +22,7 @@ pub(super) struct Recall {
     pub undos: u64,
     pub last_completed: Option<TurnId>,
     pub question_closed: Option<Time>,
+    pub route_asked: Option<Time>,
     pub permissions_asked: usize,
     pub voice_failure: Option<String>,
 }
@@ -49,6 +50,7 @@ impl Recall {
             undos: 0,
             last_completed: None,
             question_closed: None,
+            route_asked: None,
             permissions_asked: 0,
             voice_failure: None,
         }

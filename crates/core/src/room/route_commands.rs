@@ -49,10 +49,20 @@ impl Room {
                 self.reply(Sentence::Reloaded, &[]);
             }
             RouteCommand::Set { name, phase, project } => {
-                let is_a = |kind| self.gate.roster.iter().any(|one| one.kind == kind && one.name == name);
-                let is_skill =
-                    (is_a(Kind::Skill) || table.row(&RowKey::skill(&name)).is_some()) && !is_a(Kind::Specialist);
-                let row = if is_skill { RowKey::skill(&name) } else { RowKey::specialist(&name) };
+                let known = self
+                    .gate
+                    .roster
+                    .iter()
+                    .filter(|one| one.name.eq_ignore_ascii_case(&name))
+                    .min_by_key(|one| one.kind);
+                let in_roster = known.map(|one| {
+                    if one.kind == Kind::Skill { RowKey::skill(&one.name) } else { RowKey::specialist(&one.name) }
+                });
+                let in_table =
+                    [RowKey::specialist(&name), RowKey::skill(&name)].into_iter().find(|row| table.row(row).is_some());
+                let Some(row) = in_roster.or(in_table) else {
+                    return self.complain(self.text(Sentence::NoSuchSpecialist, &[("name", &name)]), &[]);
+                };
                 let scope = if project { Scope::Project } else { Scope::Everywhere };
                 self.order(DispatchOrder::Write(vec![Edit::Change { row, to: phase, scope }]));
             }

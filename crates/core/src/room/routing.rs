@@ -194,7 +194,7 @@ impl Room {
         }
         self.conversations.forget_sessions();
         self.history = History::default();
-        self.gate.in_hand = None;
+        self.gate.forget_tasks();
         self.out.push(Effect::Dispatch(DispatchOrder::Reread { roster: true }));
         self.backlog.unfinished = None;
         self.backlog.hold();

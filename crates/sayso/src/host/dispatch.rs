@@ -88,7 +88,10 @@ impl Dispatcher {
         let (mut with_roster, mut trouble) = (false, Ok(()));
         let reply = match order {
             DispatchOrder::Rank { task, asked } => {
-                let ranking = self.matcher(store).map(|matcher| matcher.rank(&task));
+                let ranking = self.matcher(store).map(|matcher| {
+                    matcher.wait_briefly();
+                    matcher.rank(&task)
+                });
                 let ranking = ranking.unwrap_or_else(|_| Matcher::lexical(&self.roster, Vec::new()).rank(&task));
                 return vec![DispatchNews::Ranked { ranking, asked }];
             }

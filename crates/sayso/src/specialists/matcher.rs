@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use rten::ThreadPool;
@@ -12,7 +13,10 @@ use sayso_speech::Models;
 use super::embedder::one_thread;
 use super::meanings::Meanings;
 
+const USUAL_WARMING: Duration = Duration::from_millis(1500);
+
 pub struct Matcher {
+    started: Instant,
     index: Index,
     /// Set once, by the thread that warms it.
     meanings: Option<Arc<OnceLock<Result<Meanings>>>>,
@@ -34,12 +38,19 @@ impl Matcher {
     pub fn lexical(specialists: &[Specialist], lessons: Vec<Lesson>) -> Self {
         let mut index = Index::new(specialists);
         lessons.iter().for_each(|lesson| index.teach(lesson));
-        Self { index, meanings: None, thread: OnceLock::new() }
+        Self { started: Instant::now(), index, meanings: None, thread: OnceLock::new() }
     }
 
     /// Also returns when the model has failed to load.
     pub fn wait_until_warm(&self) {
         self.meanings.as_ref().map(|meanings| meanings.wait());
+    }
+
+    /// Waits as long as warming takes with its vectors cached, and only if the matcher has just started.
+    pub fn wait_briefly(&self) {
+        while self.meanings.as_ref().is_some_and(|it| it.get().is_none()) && self.started.elapsed() < USUAL_WARMING {
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
 
     /// Why ranking stays lexical, if the model could not be had.

@@ -120,3 +120,11 @@ fn explain_gives_each_choice_and_runs_no_work() {
     assert_has(desk.output(&["explain", "use fable to fix the build"]), "forbidden_models");
     assert!(desk.received("prompt").is_empty());
 }
+
+#[test]
+fn ask_honours_a_named_model_before_its_agent_has_started() {
+    let desk = Desk::dispatching("");
+    desk.output(&["ask", "use haiku to fix the typo in the README"]);
+    assert_eq!(last_route(&desk)[0], "haiku");
+    assert!(!desk.received("prompt")[0]["text"].to_string().contains("use haiku"));
+}

@@ -89,8 +89,9 @@ fn a_closed_output_is_reported_and_fails_lines_while_input_goes_on() {
         assert!(matches!(next_end(&running.events), Playback::Failed { line: failed, .. } if failed == line));
     }
     assert_eq!(running.notices.recv_timeout(DEADLINE), Ok(Notice::OutputClosed));
-    microphone.write_all(&[0; 6400]).unwrap();
-    until("input arrives", || running.input.lock().unwrap().len() == 3200);
+    // The echo guard may hold the last of it back.
+    microphone.write_all(&[0; 64_000]).unwrap();
+    until("input arrives", || running.input.lock().unwrap().len() >= 16_000);
 }
 
 /// Blocks until the channel's sender is dropped.

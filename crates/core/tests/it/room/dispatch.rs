@@ -371,3 +371,41 @@ fn an_interview_that_comes_to_nothing_keeps_the_task() {
     }
     interviewed("> stop\n= cancel claude\n= idle\n> go on\n= question Specialist");
 }
+
+#[test]
+fn whatever_begins_with_no_or_wait_holds_the_task() {
+    for words in ["hold on", "wait, no", "no, that's the wrong folder"] {
+        learning(&format!(
+            "{REVIEW}> {words}\n= question Specialist\nwait 30\n! prompt\n> keep\n= model opus high\n! write"
+        ));
+    }
+    learning(&format!("{REVIEW}> no\n> never mind\n= idle\n! prompt"));
+}
+
+#[test]
+fn a_model_named_in_the_answer_wins_for_that_task() {
+    for words in ["no, use haiku", "Haiku.", "on haiku"] {
+        learning(&format!("{REVIEW}> {words}\n= model haiku high\n! write"));
+    }
+    learning(&format!("{REVIEW}> not haiku\n! model haiku"));
+}
+
+#[test]
+fn a_short_request_at_the_question_is_kept_and_a_late_keep_is_no_task() {
+    learning(&format!("{REVIEW}> run lint\n= say I've queued that"));
+    learning(&format!("{REVIEW}wait 7\n> keep\n= say No question is open\n! write"));
+}
+
+#[test]
+fn a_follow_up_keeps_its_own_agents_route_after_a_side_request() {
+    learning(
+        "> have the tester cover the parser\n> later\n< ends\n> ask Codex to review it all\n> later\n< ends\n> try again\n= model sonnet xhigh\n= prompt claude",
+    );
+}
+
+#[test]
+fn route_set_knows_its_names() {
+    learning(
+        "> /route set Tester apply\n= write Change…\"tester\"\n> /route set nobody apply\n= error There's no specialist\n= idle\n! write",
+    );
+}
