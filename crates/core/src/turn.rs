@@ -11,8 +11,6 @@ use crate::permission::Rule;
 use crate::speakable::Speakable;
 use crate::time::Time;
 
-/// The longest reply that is kept. The rest of a longer one is dropped, and the user is told.
-pub const MAX_REPLY_BYTES: usize = 4 << 20;
 const MAX_FILES: usize = 200;
 /// A pause in the stream after which a sentence that looks complete is spoken.
 const STALL: Duration = Duration::from_millis(350);
@@ -30,7 +28,6 @@ pub(crate) struct Turn {
     pub conversation: ConversationId,
     pub started: Time,
     pub reply: String,
-    pub reply_overflowed: bool,
     pub speakable: Speakable,
     /// Whether any of the reply was fit to be spoken.
     pub narrated: bool,
@@ -76,7 +73,6 @@ impl Turn {
             conversation,
             started: now,
             reply: String::new(),
-            reply_overflowed: false,
             speakable: Speakable::new(language),
             narrated: false,
             missed_remarks: Vec::new(),
@@ -104,15 +100,9 @@ impl Turn {
         Request { begun: true, ..self.request.clone() }
     }
 
-    /// Whether the reply had room for it.
-    pub fn add_text(&mut self, delta: &str, now: Time) -> bool {
-        self.reply_overflowed |= self.reply.len() + delta.len() > MAX_REPLY_BYTES;
-        if !self.reply_overflowed {
-            self.reply.push_str(delta);
-            self.stall_due = Some(now + STALL);
-            self.cue_due = None;
-        }
-        !self.reply_overflowed
+    pub fn add_text(&mut self, delta: &str, now: Time) {
+        self.reply.push_str(delta);
+        (self.stall_due, self.cue_due) = (Some(now + STALL), None);
     }
 
     pub fn tool_started(&mut self, action: &Action) {

@@ -18,7 +18,7 @@ sentences! {
 
     // Failures
     NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,
-    ReplyTooLong, RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
+    RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
     DeviceRestored, TooLong, SomethingWrong, VoiceFailed,
 
     // Listening

@@ -11,7 +11,7 @@ use crate::memory::{Purpose, Request};
 use crate::permission::{activity, summary};
 use crate::question::{Question, Subject};
 use crate::speakable::error_lines;
-use crate::turn::{MAX_REPLY_BYTES, Turn};
+use crate::turn::Turn;
 
 impl Room {
     pub(super) fn report(&mut self, conversation: ConversationId, report: Report) {
@@ -96,8 +96,9 @@ impl Room {
 
     fn reply_grew(&mut self, delta: String) {
         let Some(turn) = &mut self.turn else { return };
+        turn.add_text(&delta, self.now);
         // A plan is read only once it is whole, so that no marker is ever spoken.
-        if turn.add_text(&delta, self.now) && turn.request.purpose == Purpose::Work {
+        if turn.request.purpose == Purpose::Work {
             let (agent, sentences) = (turn.agent.clone(), turn.speakable.push(&delta));
             self.out.push(Effect::Show(Live::Reply { agent: agent.clone(), delta }));
             self.narrate(&agent, sentences);
@@ -179,7 +180,7 @@ impl Room {
         self.end_of_passage();
         let Some(turn) = &self.turn else { return };
         let (agent, reply, purpose) = (turn.agent.clone(), turn.reply.trim().to_owned(), turn.request.purpose);
-        let (usage, narrated, overflowed) = (turn.usage, turn.narrated, turn.reply_overflowed);
+        let (usage, narrated) = (turn.usage, turn.narrated);
         let label = self.label(&agent);
         if !reply.is_empty() {
             self.recall.read(&reply);
@@ -188,10 +189,6 @@ impl Room {
         if let Some(usage) = usage {
             let model = self.conversations.get(&agent).and_then(|conversation| conversation.model.clone());
             self.emit(Event::Usage { agent: agent.clone(), model, usage });
-        }
-        if overflowed {
-            let limit = (MAX_REPLY_BYTES >> 20).to_string();
-            self.complain(self.text(Sentence::ReplyTooLong, &[("agent", &label), ("limit", &limit)]), &[]);
         }
         match purpose {
             Purpose::Work if reply.is_empty() => self.tell(Sentence::EmptyAnswer, &[("agent", &label)]),

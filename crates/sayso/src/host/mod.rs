@@ -111,9 +111,7 @@ impl Host {
         let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];
         let (mut interrupt, mut terminate, mut hangup) = (signal(kinds[0])?, signal(kinds[1])?, signal(kinds[2])?);
         let ending = loop {
-            while let Some(input) = self.pending.pop_front() {
-                self.step(input);
-            }
+            self.catch_up();
             if let Some(ending) = self.ending {
                 break ending;
             }
@@ -138,6 +136,12 @@ impl Host {
             self.lease.discard(&self.with.home);
         }
         Ok(ending)
+    }
+
+    fn catch_up(&mut self) {
+        while let Some(input) = self.pending.pop_front() {
+            self.step(input);
+        }
     }
 
     fn step(&mut self, input: Input) {
@@ -275,6 +279,7 @@ impl Host {
                 let audio = self.with.audio.as_ref().filter(|_| !self.room.is_set_phrase(&text));
                 let text = audio.map_or(text.clone(), |audio| audio.restore(&text));
                 self.words(text, true, began, ended);
+                self.catch_up();
                 self.stopwatch.handled();
             }
             Hearing::Discarded => {

@@ -34,7 +34,7 @@ fn the_sound_check_repeats_a_piped_recording_and_exits() {
 #[test]
 fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
     let _floor = floor();
-    let desk = Desk::new(NO_CUES);
+    let desk = Desk::dispatching(&format!("{NO_CUES}[dispatch]\nask = false\n"));
     let (request, no) = (voice("Run the tests and fix what fails."), voice("No."));
     desk.script(json!({"permission": "cargo test", "say": "I left **the tests** alone:\n\n```sh\ncargo zebra\n```\n"}));
     let mut call = Call::start(&desk);

@@ -28,9 +28,6 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         RetryingLimited => {
             "{agent} is rate limited, and is trying again. You can wait, or stop it and switch to another agent."
         }
-        ReplyTooLong => {
-            "{agent} wrote more than {limit} megabytes, and I kept only the start. Ask for a shorter answer."
-        }
         RunThis => "Run: {command}",
         HowToRaiseChat => "To allow more time, raise `chat` under [timeouts] in config.toml.",
         HowToRaiseTask => "To allow more time, raise `task` under [timeouts] in config.toml.",

@@ -29,7 +29,6 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "{agent}이(가) 사용량 제한에 걸려 다시 시도하고 있어요. 기다리거나, 멈추고 다른 에이전트로 바꿀 수 \
              있어요."
         }
-        ReplyTooLong => "{agent}의 답변이 {limit}메가바이트를 넘어 앞부분만 남겼어요. 더 짧게 답해 달라고 해 보세요.",
         RunThis => "실행할 명령: {command}",
         HowToRaiseChat => "시간을 늘리려면 config.toml의 [timeouts]에서 `chat` 값을 올리세요.",
         HowToRaiseTask => "시간을 늘리려면 config.toml의 [timeouts]에서 `task` 값을 올리세요.",
