@@ -22,7 +22,7 @@ fn command(desk: &Desk, rig: &Rig, arguments: &[&str]) -> std::process::Command 
 
 fn a_spoken_request_and_a_spoken_yes_write_a_file(agent: &str) {
     let _floor = floor();
-    let (request, yes) = (voice(REQUEST), voice("Yes."));
+    let request = voice(REQUEST);
     let (desk, rig) = (Desk::bare(), Rig::real(agent));
     desk.configure(&format!("{GATE_OFF}[speech]\ncues = false\n"));
     let file = rig.project.join("notes.txt");
@@ -38,8 +38,7 @@ fn a_spoken_request_and_a_spoken_yes_write_a_file(agent: &str) {
     assert_heard(call.played(), question["text"].as_str().unwrap());
     assert!(!file.exists());
 
-    call.speak(&yes);
-    assert_eq!(call.session.expect("resolved")["outcome"], "yes");
+    assert_eq!(call.answer("Yes."), "yes");
     assert_eq!(call.session.expect("answer")["agent"], agent);
     call.session.expect("idle");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "hello\n");

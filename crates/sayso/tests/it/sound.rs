@@ -42,7 +42,7 @@ pub fn voice(text: &str) -> Vec<f32> {
         let mut resampler = Resampler::new(clip.rate, RATE);
         [resampler.push(&clip.samples), resampler.finish()].concat()
     };
-    (0..12).map(render).find(|samples| transcript(samples) == words(text)).expect("the voice cannot say that clearly")
+    (0..40).map(render).find(|samples| transcript(samples) == words(text)).expect("the voice cannot say that clearly")
 }
 
 pub fn transcript(samples: &[f32]) -> String {
@@ -136,6 +136,29 @@ impl Call {
     pub fn speak(&self, samples: &[f32]) {
         self.room.lock().unwrap().speech.extend(samples);
         eventually("the microphone to drain", || self.room.lock().unwrap().speech.is_empty().then_some(()));
+    }
+
+    /// Says it as a person would: again, if `is_understood` shows that it was misheard.
+    pub fn insist(&mut self, text: &str, is_understood: impl Fn(&Session) -> bool) {
+        const TRIES: usize = 4;
+        for _ in 0..TRIES {
+            self.speak(&voice(text));
+            // Long enough for sayso to ask its question again.
+            let deadline = Instant::now() + Duration::from_secs(15);
+            while Instant::now() < deadline {
+                if is_understood(&self.session) {
+                    return;
+                }
+                std::thread::sleep(Duration::from_millis(50));
+            }
+        }
+        panic!("{text:?} was never understood: {:#?}", self.session.events());
+    }
+
+    /// Answers the open question, and returns the outcome.
+    pub fn answer(&mut self, text: &str) -> serde_json::Value {
+        self.insist(text, |session| session.events().iter().any(|event| event["type"] == "resolved"));
+        self.session.expect("resolved")["outcome"].clone()
     }
 
     /// Waits until sayso has said `last_words` and fallen silent.

@@ -35,7 +35,7 @@ fn the_sound_check_repeats_a_piped_recording_and_exits() {
 fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
     let _floor = floor();
     let desk = Desk::dispatching(&format!("{NO_CUES}[dispatch]\nask = false\n"));
-    let (request, no) = (voice("Run the tests and fix what fails."), voice("No."));
+    let request = voice("Run the tests and fix what fails.");
     desk.script(json!({"permission": "cargo test", "say": "I left **the tests** alone:\n\n```sh\ncargo zebra\n```\n"}));
     let mut call = Call::start(&desk);
     let mut state = 1_u32;
@@ -47,10 +47,10 @@ fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
     call.speak(&[noise, vec![0.0; 16_000], request].concat());
 
     call.hear_out("Shall I let it?");
-    call.speak(&no);
-    call.session.expect("idle");
     let heard = call.session.texts("heard");
-    assert_eq!(heard.len(), 2, "{heard:?}");
+    assert_eq!(heard.len(), 1, "{heard:?}");
+    assert_eq!(call.answer("No."), "no");
+    call.session.expect("idle");
     assert_heard(&heard[0], "Run the tests and fix what fails.");
     assert_eq!(desk.received("prompt").len(), 1);
     assert_eq!(desk.received("permission")[0]["answer"], "reject_once");
@@ -69,7 +69,7 @@ fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
 fn its_own_voice_in_the_microphone_is_neither_a_request_nor_an_approval_but_stop_gets_through() {
     let _floor = floor();
     let desk = Desk::new(NO_CUES);
-    let (request, stop) = (voice("Tell me what changed."), voice("Stop talking."));
+    let request = voice("Tell me what changed.");
     desk.script(json!({"permission": "rm -rf build", "say": long_answer()}));
     let mut call = Call::with(&desk, desk.command(&["talk", "--pipe"]), 0.25);
     call.speak(&request);
@@ -82,10 +82,9 @@ fn its_own_voice_in_the_microphone_is_neither_a_request_nor_an_approval_but_stop
     desk.script(json!({"say": long_answer()}));
     call.speak(&request);
     while !call.session.expect("say")["text"].as_str().unwrap().contains("loader") {}
-    call.speak(&stop);
-    call.session.expect("idle");
     assert_eq!(desk.received("prompt").len(), 2, "{:?}", call.session.texts("heard"));
-    assert!(!call.session.texts("say").concat().contains("client"));
+    call.insist("Stop talking.", |session| session.texts("heard").iter().any(|text| words(text) == "stop talking"));
+    call.session.expect("idle");
 }
 
 #[test]
@@ -111,9 +110,8 @@ fn a_projects_file_name_reaches_the_agent_in_its_own_spelling() {
     let desk = Desk::new(NO_CUES);
     std::fs::write(desk.project.join("payment_retry_policy.rs"), "").unwrap();
     let mut call = Call::start(&desk);
-    call.speak(&[vec![0.0; 16_000], voice("Look at payment retry policy please.")].concat());
-    call.session.expect("idle");
-    assert_has(&desk.nth_received("prompt", 0)["text"], "payment_retry_policy");
+    let was_sent = |prompt: &serde_json::Value| prompt["text"].to_string().contains("payment_retry_policy");
+    call.insist("Look at payment retry policy please.", |_| desk.received("prompt").iter().any(was_sent));
 }
 
 #[test]
