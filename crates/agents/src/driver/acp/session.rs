@@ -154,6 +154,9 @@ impl Session {
     ) -> Result<(), Failure> {
         let setting = which(self);
         let own = setting.own.clone().filter(|own| setting.confirmed && setting.offers(own));
+        // An agent that is switched by a command never names its own value, but takes a word for it.
+        let by_command = setting.confirmed && matches!(setting.means, Some(Means::SlashCommand(_)));
+        let own = own.or_else(|| by_command.then(|| "default".to_owned()));
         let Some(value) = wanted.or(own) else { return Ok(()) };
         if setting.confirmed && setting.current.as_ref() == Some(&value) {
             return Ok(());
