@@ -100,6 +100,11 @@ impl Turn {
         Request { begun: true, ..self.request.clone() }
     }
 
+    /// The request, as it is to be tried again after a failure, which may have come before any work.
+    pub fn retry(&self) -> Request {
+        Request { begun: self.request.begun || self.has_begun(), ..self.request.clone() }
+    }
+
     pub fn add_text(&mut self, delta: &str, now: Time) {
         self.reply.push_str(delta);
         (self.stall_due, self.cue_due) = (Some(now + STALL), None);

@@ -299,7 +299,7 @@ impl Room {
     pub(super) fn step_down(&mut self, still_running: bool) -> bool {
         let routed = self.turn.as_ref().filter(|turn| !turn.stepped_down && turn.request.assignment.model.is_none());
         let Some((turn, limited)) = routed.and_then(|turn| Some((turn, turn.model.clone()?))) else { return false };
-        let request = Request { begun: turn.request.begun || turn.has_begun(), ..turn.request.clone() };
+        let request = turn.retry();
         self.gate.down.push((limited.id.clone(), self.now + DOWN_FOR));
         let route = self.standing_route(&request).unwrap_or_default();
         let Some(next) = route.model.as_ref().filter(|next| next.id != limited.id) else { return false };

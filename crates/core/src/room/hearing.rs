@@ -253,8 +253,7 @@ impl Room {
         }
         self.cancel_turn();
         self.withdraw_questions(|subject| !matches!(subject, Subject::Trust));
-        self.hush();
-        self.narrator.forget_shelf();
+        self.drop_speech();
         self.submit(whole);
     }
 

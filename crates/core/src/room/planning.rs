@@ -262,8 +262,7 @@ impl Room {
             text = format!("{text}\n\n{}", self.text(Sentence::PromptDecisions, &[("decisions", &plan.decided())]));
         }
         self.recall.undo = None;
-        self.hush();
-        self.narrator.forget_shelf();
+        self.drop_speech();
         self.reply(Sentence::CarryingOut, &[("agent", &self.label(&self.current_agent()))]);
         // Whatever its first words look like, the work does not stay in the planning phase.
         self.gate.forget_tasks();
@@ -275,8 +274,7 @@ impl Room {
         let Some(plan) = self.close_plan() else { return };
         self.recall.remember(Undo::Plan(plan));
         self.route.asides.push(self.text(Sentence::AsidePlanCancelled, &[]));
-        self.hush();
-        self.narrator.forget_shelf();
+        self.drop_speech();
         self.backlog.hold();
         self.reply(Sentence::PlanCancelled, &[]);
         self.mention_held_queue();

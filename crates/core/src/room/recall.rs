@@ -182,8 +182,7 @@ impl Room {
         }
         self.history.exchanges.pop_if(|last| last.request.starts_with(&request.text));
         self.route.asides.push(self.text(Sentence::AsideDisregard, &[("words", &request.brief())]));
-        self.hush();
-        self.narrator.forget_shelf();
+        self.drop_speech();
         self.backlog.hold();
         let in_time = cancelled.is_some() || offers || set_aside || request.purpose != crate::memory::Purpose::Work;
         self.reply(if in_time { Sentence::Scratched } else { Sentence::ScratchedTooLate }, &[]);

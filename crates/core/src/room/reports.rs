@@ -237,7 +237,7 @@ impl Room {
     fn after_failure(&mut self, turn: &Turn, kind: FailureKind) {
         self.say_where_to_look(turn);
         self.backlog.hold();
-        let request = Request { begun: turn.request.begun || turn.has_begun(), ..turn.request.clone() };
+        let request = turn.retry();
         match self.stand_in(&turn.agent, kind).filter(|_| request.purpose != Purpose::Draft) {
             Some(agent) => self.ask_fallback(request, agent),
             None if is_about_plan(&request) => {}

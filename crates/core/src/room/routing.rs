@@ -152,7 +152,7 @@ impl Room {
 
     pub(super) fn fall_back(&mut self, request: Request, agent: String) {
         // A sticky route to an agent that cannot work would bring the same question after every request.
-        let failed = request.agent.clone().unwrap_or_else(|| self.current_agent());
+        let failed = self.agent_for(&request);
         let is_work = request.purpose == crate::memory::Purpose::Work;
         if is_work && self.route.sticky.as_ref() == Some(&failed) && agent == self.setup.default_agent {
             self.stick_to(None);
@@ -185,8 +185,7 @@ impl Room {
     }
 
     pub(super) fn new_conversation(&mut self) {
-        self.hush();
-        self.narrator.forget_shelf();
+        self.drop_speech();
         self.close_plan();
         self.withdraw_questions(|subject| !matches!(subject, Subject::Trust));
         for agent in self.conversations.agents() {

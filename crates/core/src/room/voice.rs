@@ -109,6 +109,12 @@ impl Room {
         self.narrator.shelve(self.now, &mut self.out);
     }
 
+    /// Falls silent, and keeps nothing for "go on".
+    pub(super) fn drop_speech(&mut self) {
+        self.hush();
+        self.narrator.forget_shelf();
+    }
+
     /// "One request" or "3 requests".
     pub(super) fn count(&self, count: usize, one: Sentence, many: Sentence) -> String {
         self.text(if count == 1 { one } else { many }, &[("count", &count.to_string())])

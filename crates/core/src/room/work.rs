@@ -26,7 +26,7 @@ impl Room {
         request.assignment = assignment;
         let next = std::mem::take(&mut self.route.next);
         request.agent = request.agent.or(next.agent);
-        if self.can_begin() {
+        if self.can_begin() && self.backlog.unfinished.is_some() {
             request = self.join_unfinished(request, next.plan);
         }
         if next.plan && request.purpose == Purpose::Work {
@@ -84,9 +84,9 @@ impl Room {
 
     /// A new task displaces work that was cut short. A question or small talk leaves it for "go on".
     fn leave_unfinished(&mut self, request: &Request) {
-        let is_task = grammar::kind_of(&request.text, false) == UtteranceKind::Task;
-        let displaces = is_task && !grammar::is_question(&request.text) && !is_about_plan(request);
-        let Some(work) = self.backlog.unfinished.take_if(|_| displaces) else { return };
+        let is_task = || grammar::kind_of(&request.text, false) == UtteranceKind::Task;
+        let displaces = || is_task() && !grammar::is_question(&request.text) && !is_about_plan(request);
+        let Some(work) = self.backlog.unfinished.take_if(|_| displaces()) else { return };
         if work.request.purpose == Purpose::Plan && request.purpose == Purpose::Work {
             self.reply(Sentence::NoLongerPlanning, &[]);
         } else if !work.stopped {
@@ -218,8 +218,7 @@ impl Room {
     /// Cancels the running turn and everything of it that is still to be said or asked.
     pub(super) fn cancel_turn(&mut self) -> Option<Turn> {
         self.turn.as_ref()?;
-        self.hush();
-        self.narrator.forget_shelf();
+        self.drop_speech();
         let turn = self.close_turn(true)?;
         self.out.push(Effect::Send { conversation: turn.conversation, order: Order::Cancel { turn: turn.id } });
         self.winding_down.push((turn.id, turn.conversation));
