@@ -24,6 +24,7 @@ sox         sox,libsox-fmt-mp3    sox                      sox,libmad,libid3tag 
 tmux        tmux                  tmux                     tmux                  tmux
 git         git                   git                      git                   git
 ip          iproute2              iproute                  iproute2              iproute2
+ps          procps                procps-ng                procps-ng             -
 pulseaudio  pulseaudio            pulseaudio               pulseaudio            pulseaudio
 pactl       pulseaudio-utils      pulseaudio-utils         libpulse              pulseaudio
 alsa-pulse  libasound2-plugins    alsa-plugins-pulseaudio  alsa-plugins          -
@@ -57,7 +58,7 @@ list_needs() {
     [ "$purpose" = check ] || return 0
     echo python3 shellcheck sox tmux git
     [ "$system" = Linux ] || return 0
-    echo ip pactl
+    echo ip ps pactl
     # Installing PulseAudio would remove PipeWire, or take the desktop's sound over from it.
     if ! have pulseaudio && { have pipewire || have pipewire-pulse; }; then
         note "leaving PipeWire in place and PulseAudio out: the tests of audio devices cannot run here."
