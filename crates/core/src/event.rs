@@ -49,6 +49,12 @@ pub enum Event {
         summary: String,
         status: ToolState,
     },
+    /// What changed in the working tree, when the user asks.
+    Diff {
+        /// A unified diff, cut short if it is very long.
+        patch: String,
+        files: Vec<ChangedFile>,
+    },
     Usage {
         agent: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -107,6 +113,28 @@ pub enum ToolState {
     Started,
     Done,
     Failed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChangedFile {
+    /// From the top of the working tree.
+    pub path: String,
+    pub status: FileStatus,
+    /// The earlier path of a renamed file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// Lines. A binary file has none.
+    pub added: usize,
+    pub removed: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FileStatus {
+    Added,
+    Modified,
+    Deleted,
+    Renamed,
 }
 
 /// Passing state, which is neither numbered nor stored.

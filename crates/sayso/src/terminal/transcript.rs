@@ -72,6 +72,7 @@ impl Transcript {
                 vec![Entry::ReplyEnded]
             }
             Event::Tool { agent, id, summary, status } => self.tool((agent.clone(), id.clone()), summary, *status),
+            Event::Diff { patch, .. } => vec![entry(Kind::Detail, patch)],
             Event::Question { id, text, options, detail, .. } => {
                 self.options.insert(id.clone(), options.clone());
                 let labels: Vec<_> = options.iter().map(|option| one_line(&option.label)).collect();
