@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::json;
 
 use crate::desk::{Desk, assert_has, eventually};
-use crate::sound::{assert_heard, floor, from_bytes, to_bytes, transcript, voice};
+use crate::sound::{REQUEST, assert_heard, floor, from_bytes, to_bytes, transcript, voice};
 
 const RAW: [&str; 4] = ["--raw", "--format=s16le", "--rate=16000", "--channels=1"];
 
@@ -53,7 +53,7 @@ fn a_conversation_through_a_virtual_microphone_and_speaker() {
     eventually("the sound server", || {
         pulse("pactl").args(["set-default-sink", "loudspeaker"]).status().unwrap().success().then_some(())
     });
-    desk.script(json!({"say": "Two of the tests are failing."}));
+    desk.script(json!({"say": "Two of the tests are failing because the server is not running."}));
 
     let mut wrong = desk.command(&["--input", "banjo"]);
     let complaint = String::from_utf8(wrong.env("PULSE_SERVER", &server).output().unwrap().stderr).unwrap();
@@ -71,16 +71,19 @@ fn a_conversation_through_a_virtual_microphone_and_speaker() {
         recording.read_to_end(&mut bytes).map(|_| from_bytes(&bytes)).unwrap()
     });
     let mut mouth = pulse("pacat").args(RAW).arg("--device=mouth").stdin(Stdio::piped()).spawn().unwrap();
-    let speech = [vec![0.0; 16_000], voice("Run the tests and fix what fails."), vec![0.0; 8_000]].concat();
+    let speech = [vec![0.0; 16_000], voice(REQUEST), vec![0.0; 8_000]].concat();
     mouth.stdin.take().unwrap().write_all(&to_bytes(speech)).unwrap();
     mouth.wait().unwrap();
 
-    assert_heard(&sayso.expect("heard")["text"], "Run the tests and fix what fails.");
+    assert_heard(&sayso.expect("heard")["text"], REQUEST);
     sayso.expect("idle");
     desk.script(json!({"say": "Typing works as well."}));
     sayso.turn("and can I type?");
     drop(recorder);
-    assert_heard(transcript(&recording.join().unwrap()), "Two of the tests are failing.");
+    assert_heard(
+        transcript(&recording.join().unwrap()),
+        "Two of the tests are failing because the server is not running.",
+    );
 }
 
 #[test]

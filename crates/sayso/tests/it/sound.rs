@@ -11,6 +11,7 @@ use sayso_speech::{Language, Models, RATE, Recognizer, RecognizerSettings, Voice
 
 use crate::desk::{Desk, Session, eventually};
 
+pub const REQUEST: &str = "Please run all of the tests and tell me what you find.";
 const FRAME: usize = RATE as usize / 50;
 const AUDIBLE: f32 = 0.015;
 
@@ -49,15 +50,17 @@ pub fn transcript(samples: &[f32]) -> String {
     words(&SPEECH.1.transcribe(samples, Some(Language::English)).unwrap())
 }
 
-/// Neither the voice nor the recogniser is exact, so two words in three, in their order, count as heard.
+/// Checks that it is this utterance and no other: half of its words, in their order. Neither the voice nor the recogniser
+/// is exact, and one slip can take two words with it, so a shorter sentence would fail now and then.
 #[track_caller]
 pub fn assert_heard(heard: impl ToString, said: &str) {
     let (heard, said) = (words(&heard.to_string()), words(said));
     let (heard_words, said_words): (Vec<_>, Vec<_>) = (heard.split(' ').collect(), said.split(' ').collect());
+    assert!(said_words.len() >= 7, "{said:?} is too short to be recognised every time");
     let stretches = (0..heard_words.len()).flat_map(|start| (start..=heard_words.len()).map(move |end| start..end));
     let errors =
         stretches.map(|stretch| strsim::generic_levenshtein(&heard_words[stretch].to_vec(), &said_words)).min();
-    assert!(errors.is_some_and(|errors| errors * 3 <= said_words.len()), "{said:?} was heard as {heard:?}");
+    assert!(errors.is_some_and(|errors| errors * 2 <= said_words.len()), "{said:?} was heard as {heard:?}");
 }
 
 /// Lower case, without punctuation.

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::desk::{Desk, assert_has, eventually};
-use crate::sound::{Call, assert_heard, floor, from_bytes, to_bytes, transcript, voice, words};
+use crate::sound::{Call, REQUEST, assert_heard, floor, from_bytes, to_bytes, transcript, voice, words};
 
 const NO_CUES: &str = "[speech]\ncues = false\n";
 
@@ -35,7 +35,7 @@ fn the_sound_check_repeats_a_piped_recording_and_exits() {
 fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
     let _floor = floor();
     let desk = Desk::dispatching(&format!("{NO_CUES}[dispatch]\nask = false\n"));
-    let request = voice("Run the tests and fix what fails.");
+    let request = voice(REQUEST);
     desk.script(json!({"permission": "cargo test", "say": "I left **the tests** alone:\n\n```sh\ncargo zebra\n```\n"}));
     let mut call = Call::start(&desk);
     let mut state = 1_u32;
@@ -51,7 +51,7 @@ fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
     assert_eq!(heard.len(), 1, "{heard:?}");
     assert_eq!(call.answer("No."), "no");
     call.session.expect("idle");
-    assert_heard(&heard[0], "Run the tests and fix what fails.");
+    assert_heard(&heard[0], REQUEST);
     assert_eq!(desk.received("prompt").len(), 1);
     assert_eq!(desk.received("permission")[0]["answer"], "reject_once");
     assert_has(call.session.texts("answer").concat(), "cargo zebra");
@@ -91,7 +91,7 @@ fn its_own_voice_in_the_microphone_is_neither_a_request_nor_an_approval_but_stop
 fn a_muted_microphone_hears_only_while_talk_is_held() {
     let _floor = floor();
     let desk = Desk::new(NO_CUES);
-    let (private, request) = (voice("Order a pizza for tonight."), voice("Tell me what changed."));
+    let (private, request) = (voice("Order a pizza for tonight."), voice(REQUEST));
     let mut call = Call::start(&desk);
     desk.output(&["ctl", "mute"]);
     assert_has(desk.output(&["status"]), "muted");
@@ -101,7 +101,7 @@ fn a_muted_microphone_hears_only_while_talk_is_held() {
     desk.output(&["ctl", "talk", "off"]);
     call.session.expect("idle");
     assert_eq!(call.session.texts("heard").len(), 1);
-    assert_heard(call.session.texts("heard").concat(), "Tell me what changed.");
+    assert_heard(call.session.texts("heard").concat(), REQUEST);
 }
 
 #[test]
