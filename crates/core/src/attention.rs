@@ -43,6 +43,13 @@ impl Attention {
         }
     }
 
+    /// Someone has come to the microphone, or left it.
+    pub fn start_over(&mut self, doze_after: Option<Duration>, now: Time) {
+        self.doze_after = doze_after.filter(|_| !self.name_required);
+        self.addressed();
+        self.note_activity(now);
+    }
+
     pub fn name(&self) -> &str {
         &self.names[0]
     }

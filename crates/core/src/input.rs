@@ -24,6 +24,13 @@ pub enum Input {
     /// The stop key.
     Stop,
     ToggleMute,
+    /// The audio has changed hands. Whatever the old voice still held is gone.
+    Audio {
+        hears: bool,
+        speaks: bool,
+    },
+    /// Recent chat beside the conversation, for the agent's next prompt. It replaces any earlier one.
+    Context(String),
     /// Push-to-talk went down, which addresses sayso as its name would.
     Talk,
     Playback {

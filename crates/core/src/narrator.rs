@@ -95,6 +95,29 @@ impl Narrator {
         Self { voiced, next_id: first_id, ..Self::default() }
     }
 
+    /// Lines that the old voice held begin again with the new one.
+    pub fn change_voice(&mut self, voiced: bool, now: Time, out: &mut Vec<Effect>) {
+        self.recall(now, out);
+        self.played.clear();
+        (self.voiced, self.paused) = (voiced, false);
+    }
+
+    /// Reads the first `count` sentences, and offers the rest.
+    pub fn recap(&mut self, sentences: Vec<String>, count: usize, language: Language) {
+        self.end_passage();
+        for (index, sentence) in sentences.into_iter().enumerate() {
+            if index == count {
+                self.breath_used = BREATH;
+            }
+            self.narrate(sentence, None, language);
+        }
+        self.end_passage();
+    }
+
+    pub fn is_answering(&self) -> bool {
+        self.lines().any(|line| matches!(line.role, Role::Answer { .. }))
+    }
+
     /// Spoken after all that is waiting.
     pub fn queue(&mut self, line: Line) {
         self.waiting.push_back(line);

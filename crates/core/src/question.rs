@@ -175,6 +175,11 @@ impl Question {
         self.asking.last_word = None;
     }
 
+    /// It stays on screen, but counts as never spoken.
+    pub fn forget_reading(&mut self) {
+        self.asking = Asking { shown: self.asking.shown, ..Asking::default() };
+    }
+
     pub fn reminder_due(&self) -> Option<Time> {
         let silence = self.subject.reminders().get(self.asking.reminded)?;
         Some(self.asking.last_word.or(self.asking.shown)? + Duration::from_secs(*silence))

@@ -37,6 +37,8 @@ pub enum Command {
         #[command(flatten)]
         conversation: Conversation,
     },
+    /// Serve the web page and Discord, with no terminal view
+    Serve(Serve),
     /// Speak some text
     Say {
         /// The text, which may be Markdown
@@ -107,6 +109,12 @@ pub struct Talk {
     /// The speaker, by part of its name
     #[arg(long, value_name = "NAME")]
     pub output: Option<String>,
+    #[command(flatten)]
+    pub conversation: Conversation,
+}
+
+#[derive(Debug, Args)]
+pub struct Serve {
     #[command(flatten)]
     pub conversation: Conversation,
 }

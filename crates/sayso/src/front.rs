@@ -27,6 +27,8 @@ pub enum Control {
         question: String,
         option: String,
     },
+    /// Recent chat beside the conversation, offered to the agent with the next request.
+    Context(String),
     Stop,
     ToggleMute,
     /// Push-to-talk went down or came up.

@@ -32,6 +32,10 @@ impl Home {
         self.config.join("config.toml")
     }
 
+    pub fn credentials(&self) -> PathBuf {
+        self.config.join("credentials.toml")
+    }
+
     pub fn routing(&self) -> PathBuf {
         self.config.join("routing.json")
     }

@@ -3,10 +3,12 @@
 pub mod cli;
 pub mod commands;
 mod control;
+pub mod credentials;
 mod downloads;
 pub mod front;
 mod home;
 mod host;
+pub mod hub;
 pub mod routing;
 mod settings;
 pub mod specialists;

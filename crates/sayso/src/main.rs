@@ -7,6 +7,7 @@ use sayso::terminal::printable;
 
 fn main() -> ExitCode {
     sayso_agents::run_helper_if_asked();
+    sayso_speech::install_tls_provider();
     match sayso::commands::run(Cli::parse()) {
         Ok(code) => code,
         // Whoever read our output has seen enough, as in `sayso status | head`.

@@ -22,7 +22,7 @@ sentences! {
     DeviceRestored, TooLong, SomethingWrong, VoiceFailed,
 
     // Listening
-    Attending, Listening, NotListening, Dozing, NotAddressed, OwnVoice, SensitivityNormal, SensitivityLow,
+    Attending, Listening, NotListening, FailedMeanwhile, ManyFinishedMeanwhile, FinishedMeanwhile, Dozing, NotAddressed, OwnVoice, SensitivityNormal, SensitivityLow,
     LanguageSet, LanguageDetected,
 
     // Questions
@@ -65,7 +65,7 @@ sentences! {
     // Written to agents
     PromptListening, PromptContext, PromptContinue, PromptPlan, PromptPlanFormat, PromptRevise, PromptDiscuss,
     PromptCarryOut, PromptDecisions, PromptYouDecide, AsideGoOn, AsideAdded, AsideWholeRequest, AsideHeardUpTo,
-    AsideRefused, AsideCondition, AsideDisregard, AsideSpelling, AsideLanguage, AsidePlanCancelled, HandoffHeading, RecapHeading,
+    AsideRefused, AsideCondition, AsideDisregard, AsideSpelling, AsideSideChat, AsideLanguage, AsidePlanCancelled, HandoffHeading, RecapHeading,
     HandoffDecisions, HandoffUtterances, HandoffFiles, HandoffAnswer, HandoffEnd,
 }
 

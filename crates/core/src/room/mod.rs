@@ -8,6 +8,7 @@ mod gate;
 mod hearing;
 mod interview;
 mod planning;
+mod presence;
 mod prompts;
 mod recall;
 mod reports;
@@ -45,6 +46,8 @@ pub struct Room {
 
     ear: hearing::Ear,
     attention: Attention,
+    absence: Option<presence::Absence>,
+    side_chat: Option<String>,
     narrator: Narrator,
     questions: Questions,
     route: routing::Route,
@@ -94,6 +97,8 @@ impl Room {
             now,
             out: Vec::new(),
             ear: hearing::Ear::default(),
+            absence: None,
+            side_chat: None,
             attention: Attention::new(&setup.wake_words, setup.doze_after.filter(|_| hears), now),
             narrator: Narrator::new(speaks, setup.first_id),
             questions: Questions::default(),
@@ -129,6 +134,8 @@ impl Room {
                 self.stop();
             }
             Input::ToggleMute => self.set_muted(!self.ear.muted),
+            Input::Audio { hears, speaks } => self.change_audio(hears, speaks),
+            Input::Context(chat) => self.side_chat = Some(chat).filter(|chat| !chat.trim().is_empty()),
             Input::Talk => self.attention.await_words(now),
             Input::Playback { line, progress, at } => self.played(line, progress, at),
             Input::Agent { conversation, report } => self.report(conversation, report),
@@ -352,6 +359,7 @@ impl Room {
     }
 
     fn emit(&mut self, event: Event) {
+        self.absence.iter_mut().for_each(|absence| absence.note(&event));
         self.out.push(Effect::Emit { turn: self.turn_id(), event });
     }
 }

@@ -37,6 +37,7 @@ impl Room {
             let all: Vec<_> = missed.or(recap).into_iter().chain(before.drain(..)).collect();
             recap = (!all.is_empty()).then(|| all.join("\n\n"));
         }
+        before.extend(self.side_chat.take().map(|chat| self.text(Sentence::AsideSideChat, &[("chat", &chat)])));
         before.extend(holder.map(|holder| {
             let sentence = if holder.kind == Kind::Skill { Sentence::PromptSkill } else { Sentence::PromptRole };
             let file = holder.path.as_ref().map_or("-".into(), |path| path.display().to_string());

@@ -1,7 +1,6 @@
 //! `talk`, `chat` and `ask`: the same room behind three front ends.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
@@ -9,27 +8,26 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use sayso_core::event::{Event, Source};
-use sayso_core::room::Front;
-use tokio::sync::mpsc::{self, Sender};
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::Sender;
 
 use super::{print, warn};
 use crate::cli::{Conversation, Talk};
-use crate::downloads::Downloads;
 use crate::front::{Control, Update};
-use crate::home::{Home, real_directory};
+use crate::home::Home;
 use crate::host::audio::{Audio, Transport};
-use crate::host::{Ending, Host, Journal, Resources};
+use crate::host::{Ending, Journal};
+use crate::hub::{Address, Desk, Hub};
 use crate::settings::{Settings, agent_named};
-use crate::store::Store;
 use crate::terminal::{Plain, read_lines, run_live};
 
-const TYPING_ONLY: Front = Front::Attended { hears: false, speaks: false };
 /// How far a slow screen may fall behind before the room waits for it.
 const SCREEN_BACKLOG: usize = 8192;
 
 pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
-    let mut start = Start::new(home, &talk.conversation, false)?;
-    let speech = &mut start.settings.speech;
+    let hub = open_hub(home, &talk.conversation, false)?;
+    let mut settings = hub.settings().clone();
+    let speech = &mut settings.speech;
     speech.input = talk.input.or(speech.input.take());
     speech.output = talk.output.or(speech.output.take());
     ensure!(
@@ -37,13 +35,11 @@ pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
         "--pipe reads and writes raw audio, so redirect standard input and output, or leave it out"
     );
 
-    let downloads = Downloads::default();
     let transport = if talk.pipe { Transport::Pipe } else { Transport::Devices };
-    let audio = Audio::open(&start.settings, downloads.models()?, transport)?;
-    downloads.hide();
-    let front = audio.as_ref().map_or(TYPING_ONLY, Audio::front);
-    start.wanted_audio = true;
-    start.run(front, audio, move |updates, controls| match transport {
+    let mut audio = Audio::new(&settings, hub.engines().clone());
+    audio.open_local(&settings, transport)?;
+    hub.engines().downloads.hide();
+    converse(&hub, Desk { audio: Some(audio), ..Desk::default() }, move |updates, controls| match transport {
         Transport::Pipe => show_plainly(updates, io::stderr()),
         Transport::Devices if io::stdin().is_terminal() && io::stdout().is_terminal() => {
             run_live(updates, controls).map(|()| ExitCode::SUCCESS)
@@ -56,7 +52,7 @@ pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
 }
 
 pub fn chat(home: Home, conversation: &Conversation, json: bool) -> Result<ExitCode> {
-    Start::new(home, conversation, json)?.run(TYPING_ONLY, None, move |updates, controls| {
+    converse(&open_hub(home, conversation, json)?, Desk::default(), move |updates, controls| {
         take_lines(controls);
         if json { show_plainly(updates, io::sink()) } else { show_plainly(updates, io::stdout()) }
     })
@@ -64,7 +60,8 @@ pub fn chat(home: Home, conversation: &Conversation, json: bool) -> Result<ExitC
 
 pub fn ask(home: Home, conversation: &Conversation, text: String) -> Result<ExitCode> {
     ensure!(!text.trim().is_empty(), "the request is empty. Try: sayso ask \"why does the build fail?\"");
-    Start::new(home, conversation, false)?.run(Front::Headless, None, move |updates, controls| {
+    let desk = Desk { is_headless: true, ..Desk::default() };
+    converse(&open_hub(home, conversation, false)?, desk, move |updates, controls| {
         for control in [Control::Typed { text, began: Instant::now() }, Control::EndOfInput] {
             let _ = controls.blocking_send(control);
         }
@@ -97,58 +94,43 @@ fn show_plainly(updates: Receiver<Update>, output: impl Write) -> io::Result<Exi
 }
 
 /// All that can be checked before models are loaded, so that a mistake is reported at once.
-struct Start {
-    home: Home,
-    directory: PathBuf,
-    settings: Settings,
-    store: Store,
-    journal: Journal,
-    wanted_audio: bool,
+pub(super) fn open_hub(home: Home, flags: &Conversation, json: bool) -> Result<Hub> {
+    let mut settings = Settings::load(&home)?;
+    if let Some(agent) = &flags.agent {
+        settings.agent = Some(agent_named(&settings.roster()?, agent).context("--agent")?);
+    }
+    settings.language = flags.language.unwrap_or(settings.language);
+    Hub::new(home, settings, Journal::new(flags.events.as_deref(), json)?)
 }
 
-impl Start {
-    fn new(home: Home, flags: &Conversation, json: bool) -> Result<Self> {
-        let mut settings = Settings::load(&home)?;
-        if let Some(agent) = &flags.agent {
-            settings.agent = Some(agent_named(&settings.roster()?, agent).context("--agent")?);
-        }
-        settings.language = flags.language.unwrap_or(settings.language);
-        let journal = Journal::new(flags.events.as_deref(), json)?;
-        Ok(Self {
-            directory: real_directory(None)?,
-            settings,
-            store: Store::open(&home)?,
-            journal,
-            home,
-            wanted_audio: false,
-        })
-    }
+pub(super) fn runtime() -> io::Result<Runtime> {
+    tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()
+}
 
-    /// Hosts the room, with `screen` on a thread of its own until the room has closed.
-    fn run(
-        self,
-        front: Front,
-        audio: Option<Audio>,
-        screen: impl FnOnce(Receiver<Update>, Sender<Control>) -> io::Result<ExitCode> + Send + 'static,
-    ) -> Result<ExitCode> {
-        let Self { home, directory, settings, store, journal, wanted_audio } = self;
-        let roster = settings.roster()?;
-        let (updates, shown) = sync_channel(SCREEN_BACKLOG);
-        let (controls, controlled) = mpsc::channel(16);
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-        let host = runtime.block_on(async {
-            Host::open(
-                Resources { home, settings, roster, store, journal, audio, wanted_audio, front, screen: updates },
-                directory,
-            )
-        })?;
-        let screen = thread::spawn(move || screen(shown, controls));
-        let ending = runtime.block_on(host.run(controlled));
-        runtime.shutdown_background();
-        let code = screen.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        match ending? {
-            Ending::Done => Ok(code?),
-            Ending::Signal(signal) => Ok(ExitCode::from(128 + signal as u8)),
-        }
+pub(super) fn exit_code(ending: Ending, if_done: ExitCode) -> ExitCode {
+    match ending {
+        Ending::Done => if_done,
+        Ending::Signal(signal) => ExitCode::from(128 + signal as u8),
+        Ending::Crashed => ExitCode::FAILURE,
     }
+}
+
+/// Hosts this directory's room, with `screen` on a thread of its own until the room has closed.
+fn converse(
+    hub: &Hub,
+    desk: Desk,
+    screen: impl FnOnce(Receiver<Update>, Sender<Control>) -> io::Result<ExitCode> + Send + 'static,
+) -> Result<ExitCode> {
+    let (updates, shown) = sync_channel(SCREEN_BACKLOG);
+    let runtime = runtime()?;
+    let room = runtime.block_on(async {
+        hub.end_on_signals()?;
+        hub.host(Address::Directory(hub.directory().to_owned()), Desk { screen: Some(updates), ..desk }).await
+    })?;
+    let controls = room.controls();
+    let screen = thread::spawn(move || screen(shown, controls));
+    let ending = runtime.block_on(async { hub.shut_down(room.ended().await).await });
+    runtime.shutdown_background();
+    let code = screen.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    Ok(exit_code(ending, if ending == Ending::Done { code? } else { ExitCode::FAILURE }))
 }

@@ -7,6 +7,7 @@ mod latency;
 mod project;
 mod route;
 mod say;
+mod serve;
 mod status;
 mod transcribe;
 
@@ -27,6 +28,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Talk(talk) => converse::talk(home, talk),
         Command::Chat { json, conversation } => converse::chat(home, &conversation, json),
         Command::Ask { text, conversation } => converse::ask(home, &conversation, text.join(" ")),
+        Command::Serve(flags) => serve::run(home, &flags),
         Command::Say { text, output } => succeeded(say::run(&home, &text.join(" "), output.as_deref())),
         Command::Transcribe { files, language } => transcribe::run(&home, &files, language),
         Command::Explain { text, json } => succeeded(explain::run(&home, &text.join(" "), json)),

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
@@ -13,9 +14,10 @@ use serde::Serialize;
 use crate::home::open_private;
 use crate::store::RoomRecord;
 
+#[derive(Clone)]
 pub struct Journal {
     seq: i64,
-    file: Option<(PathBuf, File)>,
+    file: Option<(PathBuf, Arc<File>)>,
     to_stdout: bool,
 }
 
@@ -33,7 +35,7 @@ struct Line<'a> {
 
 impl Journal {
     pub fn new(file: Option<&Path>, to_stdout: bool) -> Result<Self> {
-        let file = file.map(|path| open_private(path).map(|file| (path.to_owned(), file))).transpose();
+        let file = file.map(|path| open_private(path).map(|file| (path.to_owned(), Arc::new(file)))).transpose();
         Ok(Self { seq: 0, file: file.context("--events")?, to_stdout })
     }
 

@@ -5,27 +5,24 @@ pub mod audio;
 mod dispatch;
 mod effects;
 mod journal;
+mod moving;
 mod opening;
+mod sounds;
 mod stopwatch;
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 use sayso_agents::Roster;
 use sayso_core::agent::{Progress, Report};
-use sayso_core::effect::LineId;
-use sayso_core::event::{Live, Microphone, Status};
-use sayso_core::input::{Input, Playback, Trouble, Utterance};
+use sayso_core::event::{Microphone, Status};
+use sayso_core::input::{Input, Trouble, Utterance};
 use sayso_core::memory::Memory;
-use sayso_core::room::{Front, Room};
+use sayso_core::room::Room;
 use sayso_core::time::Time;
-use sayso_speech::Hearing;
-use sayso_speech::audio::Notice;
-use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot, watch};
 
 pub use dispatch::Dispatcher;
 pub use journal::Journal;
@@ -35,9 +32,10 @@ use crate::cli::Key;
 use crate::control::{self, Call, Lease, Running};
 use crate::front::{Control, MAX_UTTERANCE, Update};
 use crate::home::Home;
+use crate::hub::{Address, Feed, Window};
 use crate::settings::Settings;
 use crate::store::Store;
-use audio::{Audio, Sound};
+use audio::{Audio, Line, Warm};
 
 /// The wall clock running this far ahead of ours means that the machine slept.
 const SLEPT: Duration = Duration::from_secs(5);
@@ -49,10 +47,11 @@ pub struct Resources {
     pub roster: Roster,
     pub store: Store,
     pub journal: Journal,
-    pub audio: Option<Audio>,
+    pub audio: Audio,
     pub wanted_audio: bool,
-    pub front: Front,
-    pub screen: SyncSender<Update>,
+    /// One request, and nobody to ask.
+    pub is_headless: bool,
+    pub screen: Option<SyncSender<Update>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,13 +59,23 @@ pub enum Ending {
     /// Input ended and the work was finished, or the user quit.
     Done,
     Signal(i32),
+    /// The room's thread panicked.
+    Crashed,
+}
+
+/// What the hub asks of a host, beside the user's controls.
+pub enum Errand {
+    Lend(Box<Warm>, oneshot::Sender<Line>),
+    Reset(oneshot::Sender<()>),
 }
 
 pub struct Host {
     with: Resources,
     epoch: Instant,
     epoch_on_the_wall: SystemTime,
+    address: Address,
     lease: Lease,
+    window: Window,
     room: Room,
     rooms_opened: u64,
     stored: Memory,
@@ -83,15 +92,19 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn open(mut with: Resources, directory: PathBuf) -> Result<Self> {
+    pub fn open(mut with: Resources, address: Address) -> Result<Self> {
         let (epoch, calls) = (Instant::now(), mpsc::channel(8));
-        let mut dispatcher = Dispatcher::open(&with.home, &with.settings, &with.store, &directory)?;
-        let opened = opening::open(&mut with, opening::Place::Directory(directory), &calls.0, 0, Time::ZERO)?;
+        let lease = opening::lease(&mut with, &address, &calls.0)?;
+        let mut dispatcher = Dispatcher::open(&with.home, &with.settings, &with.store, &lease.room.directory)?;
+        let arrival = opening::Arrival { address: &address, switched_to: None, serial: 0, now: Time::ZERO };
+        let opened = opening::open(&mut with, &lease.room, arrival)?;
         Ok(Self {
             with,
             epoch,
             epoch_on_the_wall: SystemTime::now(),
-            lease: opened.lease,
+            address,
+            window: Window::new(lease.room.clone(), opened.last_seq),
+            lease,
             room: opened.room,
             rooms_opened: 1,
             stored: opened.memory,
@@ -107,9 +120,17 @@ impl Host {
         })
     }
 
-    pub async fn run(mut self, mut controls: mpsc::Receiver<Control>) -> Result<Ending> {
-        let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];
-        let (mut interrupt, mut terminate, mut hangup) = (signal(kinds[0])?, signal(kinds[1])?, signal(kinds[2])?);
+    pub fn window(&self) -> Window {
+        self.window.clone()
+    }
+
+    pub async fn run(
+        mut self,
+        mut controls: mpsc::Receiver<Control>,
+        mut errands: mpsc::Receiver<Errand>,
+        mut process_ending: watch::Receiver<Option<Ending>>,
+    ) -> Ending {
+        process_ending.mark_changed();
         let ending = loop {
             self.catch_up();
             if let Some(ending) = self.ending {
@@ -119,23 +140,37 @@ impl Host {
             // The user comes first, so that "stop" overtakes an agent that floods.
             tokio::select! {
                 biased;
-                _ = interrupt.recv() => self.ending = Some(Ending::Signal(kinds[0].as_raw_value())),
-                _ = terminate.recv() => self.ending = Some(Ending::Signal(kinds[1].as_raw_value())),
-                _ = hangup.recv() => self.ending = Some(Ending::Signal(kinds[2].as_raw_value())),
-                Some(sound) = Audio::next(&mut self.with.audio) => self.sound(sound),
+                Ok(()) = process_ending.changed() => self.ending = *process_ending.borrow(),
+                Some(sound) = self.with.audio.next() => self.sound(sound),
+                Some(errand) = errands.recv() => self.errand(errand),
                 Some(control) = controls.recv() => self.control(control),
                 Some((request, reply)) = self.calls.1.recv() => drop(reply.send(self.call(request))),
                 () = sleep_until(deadline) => self.step(Input::Tick),
                 Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
             }
         };
-        drop(self.with.audio.take());
+        drop((controls, errands));
+        self.with.audio.close();
+        self.window.publish(Feed::Closed);
         self.agents.shut_down().await;
-        if self.with.front == Front::Headless {
-            self.with.store.delete_room(self.lease.room.id)?;
+        if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
             self.lease.discard(&self.with.home);
         }
-        Ok(ending)
+        ending
+    }
+
+    fn errand(&mut self, errand: Errand) {
+        match errand {
+            Errand::Lend(warm, reply) => {
+                let line = self.with.audio.lend(*warm);
+                self.audio_changed();
+                drop(reply.send(line));
+            }
+            Errand::Reset(reply) => {
+                self.reset();
+                let _ = reply.send(());
+            }
+        }
     }
 
     fn catch_up(&mut self) {
@@ -150,6 +185,7 @@ impl Host {
         let effects = self.room.handle(input, self.epoch.elapsed());
         if !is_text {
             self.store_memory();
+            self.window.change(|view| view.request = self.room.running());
         }
         for effect in effects {
             self.stopwatch.observe(&effect);
@@ -211,15 +247,16 @@ impl Host {
             Control::Typed { text, began } => self.words(text, false, began, Instant::now()),
             Control::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
             Control::Choose { question, option } => self.step(Input::Choose { question, option }),
+            Control::Context(chat) => self.step(Input::Context(chat)),
             Control::Stop => self.step(Input::Stop),
             Control::ToggleMute => self.step(Input::ToggleMute),
             Control::Talk(held) => {
                 self.talking = held;
-                self.with.audio.iter().for_each(|audio| audio.hold(held));
+                self.with.audio.hold(held);
                 self.step(Input::Talk);
             }
             // With a microphone the conversation goes on, even if nobody can type.
-            Control::EndOfInput if self.status.microphone != Microphone::Absent => {}
+            Control::EndOfInput if self.with.audio.has_local_microphone() => {}
             Control::EndOfInput => self.step(Input::EndOfInput),
             Control::Quit => self.ending = Some(Ending::Done),
         }
@@ -240,61 +277,6 @@ impl Host {
             self.step(Input::Dispatch(news));
         }
         Running { pid: std::process::id(), status: self.status.clone(), request: self.room.running() }
-    }
-
-    fn sound(&mut self, sound: Sound) {
-        use sayso_speech::Playback::{Failed, Finished, Started};
-        match sound {
-            Sound::Heard(hearing) => self.heard(hearing),
-            Sound::Played(Started { line, at }) => {
-                if let Some(timing) = self.stopwatch.playing(LineId(line), at) {
-                    self.check_store(self.with.store.add_timing(timing));
-                }
-                self.played(line, Playback::Started, at);
-            }
-            Sound::Played(Finished { line, at }) => self.played(line, Playback::Finished, at),
-            Sound::Played(Failed { line, message }) => self.played(line, Playback::Failed(message), Instant::now()),
-            Sound::Notice(Notice::InputEnded) => self.with.audio.iter().for_each(Audio::end_of_input),
-            Sound::Notice(Notice::OutputClosed) => self.ending = Some(Ending::Done),
-            Sound::Notice(Notice::SilentMicrophone) => self.step(Input::Trouble(Trouble::SilentMicrophone)),
-            Sound::Notice(Notice::Lost { device }) => self.step(Input::Trouble(Trouble::DeviceLost(device))),
-            Sound::Notice(Notice::Restored { device }) => self.step(Input::Trouble(Trouble::DeviceRestored(device))),
-            Sound::HintsChanged => self.with.audio.iter().for_each(Audio::update_hints),
-        }
-    }
-
-    fn played(&mut self, line: u64, progress: Playback, at: Instant) {
-        self.step(Input::Playback { line: LineId(line), progress, at: self.time_of(at) });
-    }
-
-    fn heard(&mut self, hearing: Hearing) {
-        match hearing {
-            Hearing::Level(level) => drop(self.with.screen.try_send(Update::Live(Live::Level(level)))),
-            Hearing::Started { .. } => self.step(Input::SpeechStarted),
-            Hearing::Partial(text) => self.show(Update::Live(Live::Partial(text))),
-            Hearing::Final { text, began, ended, recognition, .. } => {
-                self.stopwatch.heard(ended, recognition);
-                self.show(Update::Live(Live::Partial(String::new())));
-                // A project may well have a function called `stop_talking`.
-                let audio = self.with.audio.as_ref().filter(|_| !self.room.is_set_phrase(&text));
-                let text = audio.map_or(text.clone(), |audio| audio.restore(&text));
-                self.words(text, true, began, ended);
-                self.catch_up();
-                self.stopwatch.handled();
-            }
-            Hearing::Discarded => {
-                self.show(Update::Live(Live::Partial(String::new())));
-                self.step(Input::SpeechDiscarded);
-            }
-            Hearing::Trouble(message) => self.step(Input::Trouble(Trouble::Other(message))),
-            Hearing::Ended => self.step(Input::EndOfInput),
-        }
-    }
-
-    fn show(&mut self, update: Update) {
-        if self.with.screen.send(update).is_err() {
-            self.ending.get_or_insert(Ending::Done);
-        }
     }
 }
 

@@ -1,6 +1,6 @@
-//! Finds, takes and restores the room for a directory.
+//! Finds, takes and restores a room.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use sayso_core::agent::{ECHO, Profile};
@@ -11,46 +11,90 @@ use sayso_core::time::Time;
 use tokio::sync::mpsc;
 
 use super::Resources;
+use super::audio::Names;
 use crate::control::{Call, Lease};
 use crate::home::real_directory;
+use crate::hub::Address;
 use crate::settings::Settings;
-
-pub enum Place {
-    Directory(PathBuf),
-    Project(String),
-}
+use crate::store::{RoomRecord, Store};
 
 pub struct Opened {
-    pub lease: Lease,
     pub room: Room,
     pub memory: Memory,
+    pub last_seq: i64,
 }
 
-/// `serial` counts the rooms that this process has opened before.
-pub fn open(with: &mut Resources, place: Place, calls: &mpsc::Sender<Call>, serial: u64, now: Time) -> Result<Opened> {
-    let store = &with.store;
-    let switched = matches!(place, Place::Project(_));
-    let (directory, project) = match place {
-        Place::Directory(directory) => (directory.clone(), store.project_around(&directory)?),
-        Place::Project(name) => {
-            let project = store.project_named(&name)?.with_context(|| format!("project {name} has been removed"))?;
-            let advice = || format!("project {name} has moved. Run: sayso project add {name} DIRECTORY");
-            (real_directory(Some(&project.directory)).with_context(advice)?, Some(project))
+/// Where "switch to project" leads from `current`. A channel keeps its room, and takes it along.
+pub fn address_of_project(store: &Store, name: &str, current: &Address) -> Result<Address> {
+    let project = store.project_named(name)?.with_context(|| format!("project {name} has been removed"))?;
+    let advice = || format!("project {name} has moved. Run: sayso project add {name} DIRECTORY");
+    let directory = real_directory(Some(&project.directory)).with_context(advice)?;
+    Ok(match current {
+        Address::Directory(_) => Address::Directory(directory),
+        Address::Channel { key, .. } => {
+            Address::Channel { key: key.clone(), directory, project: Some(project.name), context: project.context }
         }
-    };
-    let own = match with.front {
-        Front::Headless => None,
-        Front::Attended { .. } => Lease::take(&with.home, store.own_room(&directory)?, calls.clone())?,
-    };
-    let is_second = own.is_none() && with.front != Front::Headless;
-    let lease = match own {
-        Some(lease) => lease,
-        None => {
-            Lease::take(&with.home, store.fresh_room(&directory)?, calls.clone())?.context("a new room is taken")?
+    })
+}
+
+pub fn lease(with: &mut Resources, address: &Address, calls: &mpsc::Sender<Call>) -> Result<Lease> {
+    let (home, store) = (&with.home, &mut with.store);
+    match address {
+        Address::Channel { key, directory, .. } => {
+            let lease = Lease::take(home, store.channel_room(key, directory)?, calls.clone())?;
+            let mut lease = lease.with_context(|| format!("another sayso is serving {key}. Stop that one first"))?;
+            move_channel(store, &mut lease.room, directory).map(|()| lease)
         }
+        Address::Directory(directory) => {
+            if !with.is_headless
+                && let Some(own) = Lease::take(home, store.own_room(directory)?, calls.clone())?
+            {
+                return Ok(own);
+            }
+            Lease::take(home, store.fresh_room(directory)?, calls.clone())?.context("a new room is taken")
+        }
+    }
+}
+
+/// Sessions and requests belong to the directory that they began in.
+pub fn move_channel(store: &mut Store, room: &mut RoomRecord, directory: &Path) -> Result<()> {
+    if room.directory != directory {
+        forget(store, room)?;
+        store.move_room(room.id, directory)?;
+        directory.clone_into(&mut room.directory);
+    }
+    Ok(())
+}
+
+/// Turns and questions keep their numbers, so that an old button cannot answer a new question.
+pub fn forget(store: &mut Store, room: &RoomRecord) -> Result<()> {
+    let old = store.load_memory(room.id)?;
+    store.save_memory(room.id, &Memory { turns: old.turns, questions: old.questions, ..Memory::default() }, &old)
+}
+
+/// How a host came to open a room.
+pub struct Arrival<'a> {
+    pub address: &'a Address,
+    /// The project that the user asked for.
+    pub switched_to: Option<&'a str>,
+    /// How many rooms the host has opened before.
+    pub serial: u64,
+    pub now: Time,
+}
+
+pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Result<Opened> {
+    let (store, directory) = (&with.store, record.directory.clone());
+    let project = match arrival.switched_to {
+        Some(name) => store.project_named(name)?,
+        None => store.project_around(&directory)?,
     };
-    let memory = store.load_memory(lease.room.id)?;
-    let last_seq = store.last_seq(lease.room.id)?;
+    let (mut name, mut context) = project.map(|project| (Some(project.name), project.context)).unwrap_or_default();
+    if let Address::Channel { project, context: own, .. } = arrival.address {
+        (name, context) = (project.clone().or(name), own.clone().or(context));
+    }
+    let is_second = matches!(arrival.address, Address::Directory(_)) && !record.is_own() && !with.is_headless;
+    let memory = store.load_memory(record.id)?;
+    let last_seq = store.last_seq(record.id)?;
     let spellings = store.spellings(&directory)?;
     let surroundings = surroundings(with, &directory)?;
     let hooks = if surroundings.trusted { Vec::new() } else { sayso_agents::project_hooks(&directory) };
@@ -60,21 +104,20 @@ pub fn open(with: &mut Resources, place: Place, calls: &mpsc::Sender<Call>, seri
     let settings = &with.settings;
     let default_agent = default_agent(settings, &surroundings.agents);
     let no_agent = settings.agent.is_none() && default_agent == ECHO;
+    let switched = arrival.switched_to.is_some();
     let opening = Opening { switched, is_second, no_agent, wanted_audio: with.wanted_audio };
     with.journal.continue_from(last_seq);
-    if let Some(audio) = &mut with.audio {
-        let installed = surroundings.agents.iter().filter(|agent| agent.installed && agent.name != ECHO);
-        let missing = surroundings.agents.iter().filter(|agent| !agent.installed);
-        let names = installed.chain(missing).map(|agent| agent.label.clone()).chain(surroundings.projects.clone());
-        let own = [&settings.speech.wake_words[..], &settings.speech.vocabulary, &spellings].concat();
-        audio.enter(&directory, names.collect(), own);
-    }
-    let (name, context) = project.map(|project| (Some(project.name), project.context)).unwrap_or_default();
+    let installed = surroundings.agents.iter().filter(|agent| agent.installed && agent.name != ECHO);
+    let missing = surroundings.agents.iter().filter(|agent| !agent.installed);
+    let names = installed.chain(missing).map(|agent| agent.label.clone()).chain(surroundings.projects.clone());
+    let own = [&settings.speech.wake_words[..], &settings.speech.vocabulary, &spellings].concat();
+    with.audio.enter(Names { directory: directory.clone(), agents_and_projects: names.collect(), own });
+    let attended = Front::Attended { hears: with.audio.hears(), speaks: with.audio.speaks() };
     let setup = Setup {
         project: Project { directory, name, context, untrusted },
         surroundings,
         default_agent,
-        front: with.front,
+        front: if with.is_headless { Front::Headless } else { attended },
         gate: settings.dispatch.gate,
         language: settings.language.fixed(),
         speed: settings.speech.speed,
@@ -84,10 +127,10 @@ pub fn open(with: &mut Resources, place: Place, calls: &mpsc::Sender<Call>, seri
         chat_timeout: settings.timeouts.chat.limit(),
         task_timeout: settings.timeouts.task.limit(),
         retire_after: settings.timeouts.idle_agent.limit(),
-        first_id: serial << 32,
+        first_id: arrival.serial << 32,
         opening,
     };
-    Ok(Opened { lease, room: Room::new(setup, memory.clone(), now), memory })
+    Ok(Opened { room: Room::new(setup, memory.clone(), arrival.now), memory, last_seq })
 }
 
 pub fn surroundings(with: &Resources, directory: &Path) -> Result<Surroundings> {

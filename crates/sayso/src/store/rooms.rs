@@ -29,9 +29,18 @@ impl RoomRecord {
 impl Store {
     /// The directory's own room, created on first use.
     pub fn own_room(&self, directory: &Path) -> Result<RoomRecord> {
-        let sql = "INSERT INTO rooms (key, directory) VALUES (?1, ?1)
+        self.channel_room(&directory.to_string_lossy(), directory)
+    }
+
+    /// The room of that name, created in `directory` on first use.
+    pub fn channel_room(&self, key: &str, directory: &Path) -> Result<RoomRecord> {
+        let sql = "INSERT INTO rooms (key, directory) VALUES (?, ?)
                    ON CONFLICT DO UPDATE SET used_at = unixepoch() RETURNING id, key, directory";
-        self.all(sql, [directory.to_string_lossy()], RoomRecord::read)?.pop().context("the store lost a room")
+        self.all(sql, [key, &directory.to_string_lossy()], RoomRecord::read)?.pop().context("the store lost a room")
+    }
+
+    pub fn move_room(&self, room: i64, directory: &Path) -> Result<()> {
+        self.run("UPDATE rooms SET directory = ? WHERE id = ?", params![directory.to_string_lossy(), room]).map(drop)
     }
 
     /// A room that no later start resumes.
@@ -55,6 +64,11 @@ impl Store {
 
     pub fn last_seq(&self, room: i64) -> Result<i64> {
         Ok(self.0.query_row("SELECT coalesce(max(seq), 0) FROM events WHERE room = ?", [room], |row| row.get(0))?)
+    }
+
+    pub fn events_after(&self, room: i64, seq: i64, limit: usize) -> Result<Vec<String>> {
+        let sql = "SELECT json FROM events WHERE room = ? AND seq > ? ORDER BY seq LIMIT ?";
+        self.all(sql, [room, seq, limit.try_into().unwrap_or(i64::MAX)], |row| row.get(0))
     }
 
     pub fn add_event(&self, room: i64, seq: i64, json: &str) -> Result<()> {

@@ -17,7 +17,7 @@ CREATE TABLE rules (
 
 CREATE TABLE spellings (directory TEXT NOT NULL, word TEXT NOT NULL, UNIQUE (directory, word)) STRICT;
 
--- A directory's own room is keyed by the directory, and any other by the directory and "#id".
+-- A directory's own room is keyed by the directory, a channel's by its own name, and any other by the directory and "#id".
 CREATE TABLE rooms (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL UNIQUE,

@@ -48,6 +48,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         // Listening
         Attending => "I'm here.",
         Listening => "I'm listening.",
+        FinishedMeanwhile => "While you were away, {agent} finished: {request}.",
+        ManyFinishedMeanwhile => "While you were away, {count} requests finished. The last, by {agent}: {request}.",
+        FailedMeanwhile => "Something failed while you were away.",
         NotListening => "Not listening until you ask me to start again.",
         Dozing => "I'll doze until you call me by name: {name}.",
         NotAddressed => "Ignored some speech. Start with \"{name}\" to talk to me.",
@@ -348,6 +351,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         AsideRefused => "I refused this: {action}\nInstead: {instead}",
         AsideCondition => "I would allow it only with this condition, so adjust it and ask again: {condition}",
         AsideDisregard => "(Disregard these earlier words, which were misheard: \"{words}\")",
+        AsideSideChat => "Recent chat in this channel, as background only. It is not a request:\n{chat}",
         AsideSpelling => "(A name in the last request was misheard. It is spelled: {word})",
         AsidePlanCancelled => "(The user cancelled your last plan. Do not carry it out.)",
         AsideLanguage => "(The user changed language. Reply in the language of their words.)",

@@ -79,6 +79,7 @@ fn act(stage: &mut Stage, verb: &str, rest: &str) {
             stage.give(Input::Choose { question: question.unwrap(), option: option.into() });
         }
         "escape" => stage.give(Input::Stop),
+        "leave" | "return" => stage.give(Input::Audio { hears: verb == "return", speaks: verb == "return" }),
         "slept" => stage.give(Input::Slept),
         "eof" => stage.give(Input::EndOfInput),
         "restart" => stage.restart(),

@@ -10,6 +10,7 @@ mod invariants;
 mod listening;
 mod memory;
 mod plans;
+mod presence;
 mod routing;
 mod say_so;
 mod stage;

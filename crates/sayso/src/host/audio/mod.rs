@@ -1,28 +1,35 @@
-//! Connects a room to the speech crate: one listener, one speaker, and the devices or pipe between them and the user.
+//! Connects a room to the speech crate. The user sits at this machine's devices or pipe, or at the end of a [`Line`].
+
+mod ears;
+mod engines;
+mod line;
 
 use std::collections::HashSet;
-use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sayso_core::effect::{Cue, Preference, VoiceOrder};
 use sayso_core::grammar::Sensitivity;
 use sayso_core::language::Language;
-use sayso_core::room::Front;
 use sayso_speech as speech;
 use sayso_speech::audio::{Devices, Duplex, Notice, Pipe};
-use sayso_speech::{Hearing, Listener, Models, Playback, Recognizer, Scheduler, Speaker, Vocabulary, Voices};
-use tokio::sync::mpsc;
+use sayso_speech::{Hearing, Models, Playback, Speaker, Vocabulary};
+use tokio::sync::{mpsc, watch};
+
+use ears::Ears;
+pub use ears::{EarId, Microphone};
+pub use engines::{Engines, Warm, load_voices, recognizer_settings};
+pub use line::Line;
 
 use crate::settings::Settings;
 
 #[derive(Debug)]
 pub enum Sound {
-    Heard(Hearing),
+    Heard(EarId, Hearing),
     Played(Playback),
     Notice(Notice),
     HintsChanged,
+    HungUp(SeatId),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,65 +38,94 @@ pub enum Transport {
     Pipe,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SeatId(u64);
+
+impl SeatId {
+    const LOCAL: Self = Self(0);
+}
+
 pub struct Audio {
-    /// Audio flows for as long as this is kept.
-    _transport: Box<dyn Send>,
-    speaker: Speaker,
-    speaks: bool,
+    engines: Engines,
+    /// The last one holds the audio. This machine's own waits beneath a line, for when that hangs up.
+    seats: Vec<Seat>,
+    lines_lent: u64,
+    ears: Ears,
+    speaking: HashSet<EarId>,
     cues: bool,
+    speed: f32,
     lines: HashSet<u64>,
-    ear: Option<Ear>,
-    models: Models,
+    words: Words,
     // Unbounded, since the audio threads must never wait; they produce only as fast as sound arrives.
     sender: mpsc::UnboundedSender<Sound>,
     sounds: mpsc::UnboundedReceiver<Sound>,
 }
 
-struct Ear {
-    listener: Listener,
-    settings: speech::RecognizerSettings,
-    /// Counts changes of model, so that a slow download cannot undo a later change.
-    changes: Arc<AtomicU64>,
+struct Seat {
+    id: SeatId,
+    speaker: Speaker,
+    hears: bool,
+    speaks: bool,
+    /// Audio flows for as long as this is kept.
+    _transport: Box<dyn Send>,
+}
+
+/// A project's names, which are learned only once somebody can say them.
+#[derive(Default)]
+struct Words {
+    wanted: Option<Names>,
+    models: Option<Models>,
     vocabulary: Option<Vocabulary>,
 }
 
+pub(super) struct Names {
+    pub directory: PathBuf,
+    pub agents_and_projects: Vec<String>,
+    pub own: Vec<String>,
+}
+
 impl Audio {
-    /// Returns with the models warm, or with `None` if the machine has no audio device.
-    pub fn open(settings: &Settings, models: Models, transport: Transport) -> Result<Option<Self>> {
+    /// With nobody to hear or to speak to yet.
+    pub fn new(settings: &Settings, engines: Engines) -> Self {
+        let (speech, (sender, sounds)) = (&settings.speech, mpsc::unbounded_channel());
+        let listen = speech::ListenSettings {
+            language: settings.language.fixed().map(language),
+            patience: speech.patience,
+            closing_word: speech.closing_word.clone(),
+            sensitivity: sensitivity(speech.sensitivity),
+            keep_audio: speech.keep_audio.clone(),
+        };
+        Self {
+            engines,
+            seats: Vec::new(),
+            lines_lent: 0,
+            ears: Ears::new(listen, sender.clone()),
+            speaking: HashSet::new(),
+            cues: speech.cues,
+            speed: speech.speed,
+            lines: HashSet::new(),
+            words: Words::default(),
+            sender,
+            sounds,
+        }
+    }
+
+    /// Returns with the models warm. On a machine with no audio device it does nothing.
+    pub fn open_local(&mut self, settings: &Settings, transport: Transport) -> Result<()> {
         let (inputs, outputs) = match transport {
             Transport::Devices => Devices::names(),
             Transport::Pipe => (vec![String::new()], Vec::new()),
         };
         let speech = &settings.speech;
         if inputs.is_empty() && outputs.is_empty() && speech.input.is_none() && speech.output.is_none() {
-            return Ok(None);
+            return Ok(());
         }
-        let recognition = recognizer_settings(settings)?;
-        let (voices, recognizer) = std::thread::scope(|scope| {
-            let voices = scope.spawn(|| load_voices(settings, &models));
-            let recognizer = (!inputs.is_empty()).then(|| Recognizer::load(&models, &recognition));
-            (voices.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), recognizer.transpose())
-        });
-        let (voices, recognizer) = (voices?, recognizer?);
-
-        let (sender, sounds) = mpsc::unbounded_channel();
-        let scheduler = Scheduler::new();
-        let speaker = Speaker::start(voices, scheduler.clone(), forward(&sender, Sound::Played));
-        speaker.set_speed(speech.speed);
-        let listen = speech::ListenSettings {
-            language: recognition.language,
-            patience: speech.patience,
-            closing_word: speech.closing_word.clone(),
-            sensitivity: sensitivity(speech.sensitivity),
-            keep_audio: speech.keep_audio.clone(),
-        };
-        let listener = recognizer.map(|it| Listener::start(it, scheduler, listen, forward(&sender, Sound::Heard)));
-        let feed = {
-            let listener = listener.clone();
-            move |samples: &[f32]| listener.iter().for_each(|listener| listener.feed(samples))
-        };
+        let speaker = self.equip(self.engines.warm(settings, !inputs.is_empty())?);
+        self.ears.switch(|ears| ears.seat = Some(SeatId::LOCAL));
+        let microphone = self.ears.microphone(SeatId::LOCAL);
+        let feed = move |samples: &[f32]| microphone.feed(samples);
         let duplex = Duplex { echo_cancellation: speech.echo_cancellation, half_duplex: speech.half_duplex };
-        let notice = forward(&sender, Sound::Notice);
+        let notice = forward(&self.sender, Sound::Notice);
         let (hears, speaks, transport): (_, _, Box<dyn Send>) = match transport {
             Transport::Pipe => {
                 let pipe = Pipe::start(std::io::stdin(), std::io::stdout(), duplex, speaker.clone(), feed, notice);
@@ -98,72 +134,142 @@ impl Audio {
             Transport::Devices => {
                 let (input, output) = (speech.input.as_deref(), speech.output.as_deref());
                 match Devices::open(input, output, duplex, speaker.clone(), feed, notice) {
-                    Ok(devices) => (devices.has_input(), devices.has_output(), Box::new(devices)),
-                    Err(speech::Error::NoAudioDevice) => return Ok(None),
+                    Ok(devices) => (devices.has_input() && !inputs.is_empty(), devices.has_output(), Box::new(devices)),
+                    Err(speech::Error::NoAudioDevice) => return Ok(()),
                     Err(error) => return Err(error.into()),
                 }
             }
         };
-        let ear = listener.filter(|_| hears).map(|listener| Ear {
-            listener,
-            settings: recognition,
-            changes: Arc::default(),
-            vocabulary: None,
-        });
-        let (cues, lines) = (speech.cues && speaks, HashSet::new());
-        Ok(Some(Self { _transport: transport, speaker, speaks, cues, lines, ear, models, sender, sounds }))
+        self.seats.push(Seat { id: SeatId::LOCAL, speaker, hears, speaks, _transport: transport });
+        Ok(())
     }
 
-    pub fn front(&self) -> Front {
-        Front::Attended { hears: self.ear.is_some(), speaks: self.speaks }
+    /// Takes the audio from whoever holds it.
+    pub(super) fn lend(&mut self, warm: Warm) -> Line {
+        self.lines_lent += 1;
+        let (id, speaker, (holding, held)) = (SeatId(self.lines_lent), self.equip(warm), watch::channel(()));
+        let seat = Seat { id, speaker: speaker.clone(), hears: true, speaks: true, _transport: Box::new(holding) };
+        self.reseat(Some(seat));
+        Line { seat: id, speaker, ears: self.ears.clone(), sounds: self.sender.clone(), held }
     }
 
-    pub(super) async fn next(audio: &mut Option<Self>) -> Option<Sound> {
-        let audio = audio.as_mut()?;
-        let sound = audio.sounds.recv().await?;
-        if let Sound::Played(Playback::Finished { line, .. } | Playback::Failed { line, .. }) = &sound {
-            audio.lines.remove(line);
+    /// Whether that line held the audio.
+    pub(super) fn hang_up(&mut self, line: SeatId) -> bool {
+        let held = self.seats.last().is_some_and(|seat| seat.id == line);
+        if held {
+            self.reseat(None);
         }
-        Some(sound)
+        held
+    }
+
+    fn reseat(&mut self, line: Option<Seat>) {
+        self.silence();
+        self.seats.retain(|seat| seat.id == SeatId::LOCAL);
+        self.seats.extend(line);
+        let seat = self.seats.last().map(|seat| seat.id);
+        self.ears.switch(|ears| (ears.seat, ears.held) = (seat, false));
+        self.speaking.clear();
+        self.learn_names();
+    }
+
+    fn equip(&mut self, warm: Warm) -> Speaker {
+        if let Some((settings, recognizer)) = warm.recognizer {
+            self.ears.offer_model(settings, recognizer, warm.scheduler.clone());
+            self.ears.fit_model_to_language(&self.engines);
+            self.words.models = Some(warm.models);
+        }
+        let speaker = Speaker::start(warm.voices, warm.scheduler, forward(&self.sender, Sound::Played));
+        speaker.set_speed(self.speed);
+        speaker
+    }
+
+    pub fn hears(&self) -> bool {
+        self.seats.last().is_some_and(|seat| seat.hears)
+    }
+
+    pub fn speaks(&self) -> bool {
+        self.seats.last().is_some_and(|seat| seat.speaks)
+    }
+
+    /// Whether this machine's own microphone is open, or will be again.
+    pub(super) fn has_local_microphone(&self) -> bool {
+        self.seats.first().is_some_and(|seat| seat.id == SeatId::LOCAL && seat.hears)
+    }
+
+    pub(super) fn is_anyone_speaking(&self) -> bool {
+        !self.speaking.is_empty()
+    }
+
+    pub(super) fn close(&mut self) {
+        self.seats.clear();
+        self.words = Words::default();
+    }
+
+    pub(super) async fn next(&mut self) -> Option<Sound> {
+        loop {
+            let sound = self.sounds.recv().await?;
+            match &sound {
+                Sound::Played(Playback::Finished { line, .. } | Playback::Failed { line, .. }) => {
+                    self.lines.remove(line);
+                }
+                Sound::Heard(ear, Hearing::Started { .. }) => drop(self.speaking.insert(*ear)),
+                Sound::Heard(ear, Hearing::Final { .. } | Hearing::Discarded) => drop(self.speaking.remove(ear)),
+                // A caller who leaves does not end the room's input.
+                Sound::Heard(ear, Hearing::Ended) if ear.seat != SeatId::LOCAL || self.seats.is_empty() => continue,
+                _ => {}
+            }
+            return Some(sound);
+        }
     }
 
     /// Begins to learn a project's names.
-    pub(super) fn enter(&mut self, directory: &Path, names: Vec<String>, own: Vec<String>) {
-        let hints_changed = forward(&self.sender, |()| Sound::HintsChanged);
-        if let Some(ear) = &mut self.ear {
-            ear.vocabulary = Some(Vocabulary::start(directory, &self.models, names, own, move || hints_changed(())));
+    pub(super) fn enter(&mut self, names: Names) {
+        (self.words.wanted, self.words.vocabulary) = (Some(names), None);
+        self.learn_names();
+    }
+
+    fn learn_names(&mut self) {
+        let Some(models) = self.words.models.as_ref().filter(|_| self.hears()) else { return };
+        if let Some(Names { directory, agents_and_projects, own }) = self.words.wanted.take() {
+            let changed = forward(&self.sender, |()| Sound::HintsChanged);
+            self.words.vocabulary =
+                Some(Vocabulary::start(&directory, models, agents_and_projects, own, move || changed(())));
         }
         self.update_hints();
     }
 
     /// Drops all that the last room had left to say.
     pub(super) fn start_over(&mut self) {
-        self.lines.drain().for_each(|line| self.speaker.cancel(line));
-        self.speaker.resume();
+        self.silence();
         self.expect_answer(false);
     }
 
+    fn silence(&mut self) {
+        let Some(Seat { speaker, .. }) = self.seats.last() else { return };
+        self.lines.drain().for_each(|line| speaker.cancel(line));
+        speaker.resume();
+    }
+
     pub(super) fn order(&mut self, order: &VoiceOrder) {
+        let Some(Seat { speaker, .. }) = self.seats.last() else { return };
         match order {
             VoiceOrder::Speak { line, text, language: spoken } => {
                 self.lines.insert(line.0);
-                self.speaker.say(line.0, text, language(*spoken));
+                speaker.say(line.0, text, language(*spoken));
             }
             VoiceOrder::Cancel(line) => {
                 self.lines.remove(&line.0);
-                self.speaker.cancel(line.0);
+                speaker.cancel(line.0);
             }
-            VoiceOrder::Pause => self.speaker.pause(),
-            VoiceOrder::Resume => self.speaker.resume(),
+            VoiceOrder::Pause => speaker.pause(),
+            VoiceOrder::Resume => speaker.resume(),
             VoiceOrder::Cue(Cue::Heard) => self.cue(speech::Cue::Heard),
             VoiceOrder::Cue(Cue::Working) => self.cue(speech::Cue::Working),
         }
     }
 
     fn cue(&self, cue: speech::Cue) {
-        if self.cues {
-            self.speaker.cue(cue);
-        }
+        self.seats.last().filter(|seat| seat.speaks && self.cues).into_iter().for_each(|seat| seat.speaker.cue(cue));
     }
 
     pub(super) fn ready(&self) {
@@ -171,113 +277,62 @@ impl Audio {
     }
 
     pub(super) fn prefer(&mut self, preference: Preference) {
-        match (preference, &mut self.ear) {
-            (Preference::Speed(speed), _) => self.speaker.set_speed(speed),
-            (Preference::Sensitivity(wanted), Some(ear)) => ear.listener.set_sensitivity(sensitivity(wanted)),
-            (Preference::Language(wanted), Some(ear)) => {
-                ear.set_language(wanted.map(language), &self.models, forward(&self.sender, Sound::Heard));
+        match preference {
+            Preference::Speed(speed) => {
+                self.speed = speed;
+                self.seats.iter().for_each(|seat| seat.speaker.set_speed(speed));
             }
-            (_, None) => {}
+            Preference::Sensitivity(wanted) => {
+                let wanted = sensitivity(wanted);
+                self.ears.change(|ears| ears.settings.sensitivity = wanted, |ear| ear.set_sensitivity(wanted));
+            }
+            Preference::Language(wanted) => self.ears.set_language(wanted.map(language), &self.engines),
         }
     }
 
-    fn listener(&self) -> impl Iterator<Item = &Listener> {
-        self.ear.iter().map(|ear| &ear.listener)
-    }
-
     pub(super) fn expect_answer(&self, expecting: bool) {
-        self.listener().for_each(|listener| listener.expect_answer(expecting));
+        self.ears.change(|ears| ears.expecting_answer = expecting, |ear| ear.expect_answer(expecting));
     }
 
     pub(super) fn set_muted(&self, muted: bool) {
-        self.listener().for_each(|listener| listener.set_muted(muted));
+        self.ears.switch(|ears| ears.muted = muted);
     }
 
     pub(super) fn hold(&self, held: bool) {
-        self.listener().for_each(|listener| listener.hold(held));
+        self.ears.switch(|ears| ears.held = held);
     }
 
     pub(super) fn end_of_input(&self) {
-        self.listener().for_each(Listener::end_of_input);
-    }
-
-    fn vocabulary(&self) -> Option<&Vocabulary> {
-        self.ear.as_ref()?.vocabulary.as_ref()
+        self.ears.unplug(|ear| ear.seat == SeatId::LOCAL);
     }
 
     pub(super) fn update_hints(&self) {
-        self.listener().zip(self.vocabulary()).for_each(|(listener, words)| listener.set_hints(words.hints()));
+        if let Some(hints) = self.words.vocabulary.as_ref().map(Vocabulary::hints) {
+            self.ears.change(|ears| ears.hints.clone_from(&hints), |ear| ear.set_hints(hints.clone()));
+        }
     }
 
     pub(super) fn restore(&self, heard: &str) -> String {
-        self.vocabulary().map_or_else(|| heard.to_owned(), |vocabulary| vocabulary.restore(heard))
+        self.words.vocabulary.as_ref().map_or_else(|| heard.to_owned(), |vocabulary| vocabulary.restore(heard))
     }
 
-    pub(super) fn learn(&self, word: &str) {
-        self.vocabulary().into_iter().for_each(|vocabulary| vocabulary.learn(word));
+    pub(super) fn learn(&mut self, word: &str) {
+        self.words.vocabulary.iter().for_each(|vocabulary| vocabulary.learn(word));
+        self.words.wanted.iter_mut().for_each(|names| names.own.push(word.to_owned()));
     }
 
     /// The user may well say the names in this answer next, or those of files that the turn made.
     pub(super) fn answered(&self, text: &str) {
-        if let Some(vocabulary) = self.vocabulary() {
+        if let Some(vocabulary) = &self.words.vocabulary {
             vocabulary.notice(text);
             vocabulary.refresh();
         }
     }
 }
 
-impl Ear {
-    /// If the language calls for another model, the old one listens until the new one is warm.
-    fn set_language(
-        &mut self,
-        language: Option<speech::Language>,
-        models: &Models,
-        tell: impl Fn(Hearing) + Send + 'static,
-    ) {
-        self.listener.set_language(language);
-        let before = self.settings.model_name().to_owned();
-        self.settings.language = language;
-        if self.settings.model_name() == before {
-            return;
-        }
-        let change = self.changes.fetch_add(1, Ordering::Relaxed) + 1;
-        let (models, settings, listener, changes) =
-            (models.clone(), self.settings.clone(), self.listener.clone(), self.changes.clone());
-        std::thread::spawn(move || match Recognizer::load(&models, &settings) {
-            Ok(recognizer) if changes.load(Ordering::Relaxed) == change => listener.set_recognizer(recognizer),
-            Ok(_) => {}
-            Err(error) => tell(Hearing::Trouble(format!("keeping the {before} model for listening: {error}"))),
-        });
-    }
-}
-
 fn forward<T, F: Fn(T) -> Sound>(sender: &mpsc::UnboundedSender<Sound>, wrap: F) -> impl Fn(T) + use<T, F> {
     let sender = sender.clone();
     move |event| drop(sender.send(wrap(event)))
-}
-
-pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSettings> {
-    let speech = &settings.speech;
-    let key_in = |variable: &String| {
-        std::env::var(variable).with_context(|| format!("speech.server.api_key_env names {variable}, which is not set"))
-    };
-    let server = speech.server.as_ref().map(|server| {
-        let api_key = server.api_key_env.as_ref().map(key_in).transpose()?;
-        anyhow::Ok(speech::Server { url: server.url.clone(), model: server.model.clone(), api_key })
-    });
-    Ok(speech::RecognizerSettings {
-        model: speech.model.clone(),
-        server: server.transpose()?,
-        threads: speech.threads,
-        language: settings.language.fixed().map(language),
-    })
-}
-
-pub fn load_voices(settings: &Settings, models: &Models) -> Result<Voices> {
-    let voices = &settings.speech.voices;
-    let named = [(speech::Language::English, &voices.en), (speech::Language::Korean, &voices.ko)];
-    let by_language = named.into_iter().filter_map(|(language, name)| Some((language, name.clone()?))).collect();
-    Ok(Voices::load(models, &speech::VoiceSettings { by_language })?)
 }
 
 pub fn language(language: Language) -> speech::Language {

@@ -1,0 +1,45 @@
+//! `serve`: rooms for the web page and Discord, with no terminal view.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::converse::{exit_code, open_hub, runtime};
+use super::warn;
+use crate::cli::Serve;
+use crate::home::Home;
+use crate::host::Ending;
+use crate::hub::Hub;
+
+pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
+    let hub = open_hub(home, &flags.conversation, false)?;
+    let runtime = runtime()?;
+    let ending = runtime.block_on(async {
+        hub.end_on_signals()?;
+        warm_up(hub.clone());
+        let served = tokio::try_join!(
+            // The page.
+            until_the_end(&hub),
+            // The bots.
+            until_the_end(&hub),
+        );
+        let ending = hub.shut_down(Ending::Done).await;
+        served.map(|_| ending)
+    });
+    runtime.shutdown_background();
+    Ok(exit_code(ending?, ExitCode::SUCCESS))
+}
+
+async fn until_the_end(hub: &Hub) -> Result<()> {
+    hub.ending().await;
+    Ok(())
+}
+
+/// Typing works meanwhile, and also if this fails. Whoever first takes a room's audio waits for it, or tries again.
+fn warm_up(hub: Hub) {
+    std::thread::spawn(move || {
+        if let Err(error) = hub.engines().warm(hub.settings(), true) {
+            warn(format!("sayso: cannot speak or listen yet: {error:#}"));
+        }
+    });
+}

@@ -1,0 +1,85 @@
+//! Tokens and keys: in the environment, or in a file that only the user can read.
+
+use std::fmt;
+use std::os::unix::fs::PermissionsExt;
+
+use anyhow::{Context, Result, anyhow};
+use toml_edit::DocumentMut;
+
+use crate::home::Home;
+use crate::whole_file;
+
+const MAX_BYTES: usize = 64 << 10;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("Secret")
+    }
+}
+
+/// The environment variable of that name, or else the entry in `credentials.toml`.
+pub fn find(home: &Home, name: &str) -> Result<Option<Secret>> {
+    let filled = |value: &str| Some(value.trim()).filter(|value| !value.is_empty()).map(|value| Secret(value.into()));
+    if let Some(secret) = std::env::var(name).ok().and_then(|value| filled(&value)) {
+        return Ok(Some(secret));
+    }
+    let document = read(home)?;
+    let Some(entry) = document.get(name) else { return Ok(None) };
+    let value = entry.as_str().with_context(|| format!("put {name} in quotes in {}", home.credentials().display()))?;
+    Ok(filled(value))
+}
+
+pub fn save(home: &Home, name: &str, value: &str) -> Result<()> {
+    let _lock = home.lock("credentials")?;
+    let (mut document, path) = (read(home)?, home.credentials());
+    document[name] = toml_edit::value(value.trim());
+    if path.exists() {
+        std::fs::set_permissions(&path, PermissionsExt::from_mode(0o600))?;
+    }
+    whole_file::replace(&path, &document.to_string())
+}
+
+fn read(home: &Home) -> Result<DocumentMut> {
+    let path = home.credentials();
+    let text = whole_file::read(&path, MAX_BYTES)?.unwrap_or_default();
+    // The parser's own message quotes the line, and with it the secret.
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        anyhow!("line {} of {} is not NAME = \"value\". Correct it", before.matches('\n').count() + 1, path.display())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_secret_is_private_and_found_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path().to_owned());
+        std::fs::write(home.credentials(), "\u{feff}OTHER = 'kept'\r\n").unwrap();
+        save(&home, "SOME_TOKEN", " abc\n").unwrap();
+        assert_eq!(find(&home, "SOME_TOKEN").unwrap().unwrap().expose(), "abc");
+        assert_eq!(find(&home, "OTHER").unwrap().unwrap().expose(), "kept");
+        assert_eq!(find(&home, "UNHEARD_OF").unwrap(), None);
+        assert_eq!(home.credentials().metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_broken_file_is_reported_without_its_secrets() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path().to_owned());
+        std::fs::write(home.credentials(), "A = 'one'\nSOME_TOKEN=hunter2\n").unwrap();
+        let error = format!("{:#}", find(&home, "SOME_TOKEN").unwrap_err());
+        assert!(error.contains("line 2") && !error.contains("hunter2"), "{error}");
+    }
+}

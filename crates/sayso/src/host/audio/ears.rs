@@ -1,0 +1,163 @@
+//! A room's listeners, one for each speaker, all kept to the same settings.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sayso_speech::{Hearing, Language, ListenSettings, Listener, Recognizer, RecognizerSettings, Scheduler};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{Engines, SeatId, Sound};
+
+/// Tells one speaker's words from another's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct EarId {
+    pub(super) seat: SeatId,
+    number: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Ears(Arc<Mutex<State>>);
+
+pub(super) struct State {
+    pub settings: ListenSettings,
+    pub hints: Vec<String>,
+    pub muted: bool,
+    pub held: bool,
+    pub expecting_answer: bool,
+    /// Only this seat's microphones are heard.
+    pub seat: Option<SeatId>,
+    model: Option<(RecognizerSettings, Recognizer, Scheduler)>,
+    listeners: Vec<(EarId, Listener)>,
+    opened: u64,
+    sounds: UnboundedSender<Sound>,
+}
+
+/// One speaker's way into a room. When its last clone is dropped, their utterance ends.
+#[derive(Clone)]
+pub struct Microphone(Arc<Plugged>);
+
+struct Plugged {
+    id: EarId,
+    listener: Option<Listener>,
+    ears: Ears,
+}
+
+impl Microphone {
+    /// Takes 16 kHz mono. A turn ends only on silence that is fed too.
+    pub fn feed(&self, samples: &[f32]) {
+        self.0.listener.iter().for_each(|listener| listener.feed(samples));
+    }
+}
+
+impl Drop for Plugged {
+    fn drop(&mut self) {
+        self.ears.unplug(|id| id == self.id);
+    }
+}
+
+impl Ears {
+    pub fn new(settings: ListenSettings, sounds: UnboundedSender<Sound>) -> Self {
+        Self(Arc::new(Mutex::new(State {
+            settings,
+            hints: Vec::new(),
+            muted: false,
+            held: false,
+            expecting_answer: false,
+            seat: None,
+            model: None,
+            listeners: Vec::new(),
+            opened: 0,
+            sounds,
+        })))
+    }
+
+    /// The first model stays: it may be the one that the room's language has called for since.
+    pub fn offer_model(&self, settings: RecognizerSettings, recognizer: Recognizer, scheduler: Scheduler) {
+        self.state().model.get_or_insert((settings, recognizer, scheduler));
+    }
+
+    pub fn microphone(&self, seat: SeatId) -> Microphone {
+        let mut state = self.state();
+        state.opened += 1;
+        let (id, sounds) = (EarId { seat, number: state.opened }, state.sounds.clone());
+        let listener = state.model.clone().map(|(_, recognizer, scheduler)| {
+            let tell = move |hearing| drop(sounds.send(Sound::Heard(id, hearing)));
+            Listener::start(recognizer, scheduler, state.settings.clone(), tell)
+        });
+        if let Some(listener) = &listener {
+            listener.set_hints(state.hints.clone());
+            listener.expect_answer(state.expecting_answer);
+            state.open_or_close(id, listener);
+            state.listeners.push((id, listener.clone()));
+        }
+        Microphone(Arc::new(Plugged { id, listener, ears: self.clone() }))
+    }
+
+    /// What they have heard so far is still delivered.
+    pub fn unplug(&self, which: impl Fn(EarId) -> bool) {
+        self.state().listeners.extract_if(.., |(id, _)| which(*id)).for_each(|(_, listener)| listener.end_of_input());
+    }
+
+    /// Changes a setting for microphones to come, and tells those that are there.
+    pub fn change(&self, note: impl FnOnce(&mut State), tell: impl Fn(&Listener)) {
+        let mut state = self.state();
+        note(&mut state);
+        state.listeners.iter().for_each(|(_, listener)| tell(listener));
+    }
+
+    /// Changes who is heard: `muted`, `held` or `seat`.
+    pub fn switch(&self, note: impl FnOnce(&mut State)) {
+        let mut state = self.state();
+        note(&mut state);
+        state.listeners.iter().for_each(|(id, listener)| state.open_or_close(*id, listener));
+    }
+
+    pub fn set_language(&self, language: Option<Language>, engines: &Engines) {
+        self.change(|state| state.settings.language = language, |listener| listener.set_language(language));
+        self.fit_model_to_language(engines);
+    }
+
+    /// If the language calls for another model, the old one listens until the new one is warm.
+    pub fn fit_model_to_language(&self, engines: &Engines) {
+        let Some(wanted) = self.state().wanted_model() else { return };
+        let (ears, engines) = (self.clone(), engines.clone());
+        std::thread::spawn(move || {
+            let loaded = engines.recognizer(&wanted);
+            let mut state = ears.state();
+            // The language may have changed again during a slow download.
+            if state.wanted_model().is_none_or(|still| still.model_name() != wanted.model_name()) {
+                return;
+            }
+            let State { model: Some((settings, recognizer, _)), listeners, sounds, .. } = &mut *state else { return };
+            match loaded {
+                Ok(loaded) => {
+                    listeners.iter().for_each(|(_, listener)| listener.set_recognizer(loaded.clone()));
+                    (*settings, *recognizer) = (wanted, loaded);
+                }
+                Err(error) => {
+                    let message = format!("keeping the {} model for listening: {error}", settings.model_name());
+                    let nobody = EarId { seat: SeatId::LOCAL, number: 0 };
+                    drop(sounds.send(Sound::Heard(nobody, Hearing::Trouble(message))));
+                }
+            }
+        });
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn open_or_close(&self, id: EarId, listener: &Listener) {
+        let is_seated = self.seat == Some(id.seat);
+        listener.set_muted(self.muted || !is_seated);
+        listener.hold(self.held && is_seated);
+    }
+
+    /// `None` if the model in use is the right one.
+    fn wanted_model(&self) -> Option<RecognizerSettings> {
+        let (settings, ..) = self.model.as_ref()?;
+        let wanted = RecognizerSettings { language: self.settings.language, ..settings.clone() };
+        (wanted.model_name() != settings.model_name()).then_some(wanted)
+    }
+}

@@ -1,0 +1,82 @@
+//! The speech models of a process, loaded once for all its rooms.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use sayso_speech as speech;
+use sayso_speech::{Models, Recognizer, RecognizerSettings, Scheduler, Voices};
+
+use super::language;
+use crate::downloads::Downloads;
+use crate::settings::Settings;
+
+#[derive(Clone, Default)]
+pub struct Engines {
+    pub downloads: Downloads,
+    scheduler: Scheduler,
+    voices: Arc<Mutex<Option<Voices>>>,
+    /// The one that was last asked for, by its model's name.
+    recognizer: Arc<Mutex<Option<(String, Recognizer)>>>,
+}
+
+/// Models that are ready for use.
+pub struct Warm {
+    pub(super) models: Models,
+    pub(super) scheduler: Scheduler,
+    pub(super) voices: Voices,
+    pub(super) recognizer: Option<(RecognizerSettings, Recognizer)>,
+}
+
+impl Engines {
+    /// Blocks, for minutes if a model has to be downloaded.
+    pub fn warm(&self, settings: &Settings, hears: bool) -> Result<Warm> {
+        let (models, recognition) = (self.downloads.models()?, recognizer_settings(settings)?);
+        let (voices, recognizer) = std::thread::scope(|scope| {
+            let voices = scope.spawn(|| self.voices(settings, &models));
+            let recognizer = hears.then(|| self.recognizer(&recognition));
+            (voices.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), recognizer.transpose())
+        });
+        let (voices, recognizer) = (voices?, recognizer?.map(|recognizer| (recognition, recognizer)));
+        Ok(Warm { models, scheduler: self.scheduler.clone(), voices, recognizer })
+    }
+
+    fn voices(&self, settings: &Settings, models: &Models) -> Result<Voices> {
+        let mut loaded = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
+        let voices = loaded.clone().map_or_else(|| load_voices(settings, models), Ok)?;
+        Ok(loaded.insert(voices).clone())
+    }
+
+    pub(super) fn recognizer(&self, settings: &RecognizerSettings) -> Result<Recognizer> {
+        let mut loaded = self.recognizer.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, recognizer)) = loaded.as_ref().filter(|(name, _)| name == settings.model_name()) {
+            return Ok(recognizer.clone());
+        }
+        let recognizer = Recognizer::load(&self.downloads.models()?, settings)?;
+        *loaded = Some((settings.model_name().to_owned(), recognizer.clone()));
+        Ok(recognizer)
+    }
+}
+
+pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSettings> {
+    let speech = &settings.speech;
+    let key_in = |variable: &String| {
+        std::env::var(variable).with_context(|| format!("speech.server.api_key_env names {variable}, which is not set"))
+    };
+    let server = speech.server.as_ref().map(|server| {
+        let api_key = server.api_key_env.as_ref().map(key_in).transpose()?;
+        anyhow::Ok(speech::Server { url: server.url.clone(), model: server.model.clone(), api_key })
+    });
+    Ok(speech::RecognizerSettings {
+        model: speech.model.clone(),
+        server: server.transpose()?,
+        threads: speech.threads,
+        language: settings.language.fixed().map(language),
+    })
+}
+
+pub fn load_voices(settings: &Settings, models: &Models) -> Result<Voices> {
+    let voices = &settings.speech.voices;
+    let named = [(speech::Language::English, &voices.en), (speech::Language::Korean, &voices.ko)];
+    let by_language = named.into_iter().filter_map(|(language, name)| Some((language, name.clone()?))).collect();
+    Ok(Voices::load(models, &speech::VoiceSettings { by_language })?)
+}

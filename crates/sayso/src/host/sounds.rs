@@ -1,0 +1,83 @@
+//! Turns what is heard and played into the room's inputs.
+
+use std::time::Instant;
+
+use sayso_core::effect::LineId;
+use sayso_core::event::Live;
+use sayso_core::input::{Input, Playback, Trouble};
+use sayso_speech::Hearing;
+use sayso_speech::audio::Notice;
+
+use super::audio::Sound;
+use super::{Ending, Host};
+use crate::front::Update;
+use crate::hub::Feed;
+
+impl Host {
+    pub(super) fn sound(&mut self, sound: Sound) {
+        use sayso_speech::Playback::{Failed, Finished, Started};
+        match sound {
+            Sound::Heard(_, hearing) => self.heard(hearing),
+            Sound::Played(Started { line, at }) => {
+                if let Some(timing) = self.stopwatch.playing(LineId(line), at) {
+                    self.check_store(self.with.store.add_timing(timing));
+                }
+                self.played(line, Playback::Started, at);
+            }
+            Sound::Played(Finished { line, at }) => self.played(line, Playback::Finished, at),
+            Sound::Played(Failed { line, message }) => self.played(line, Playback::Failed(message), Instant::now()),
+            Sound::Notice(Notice::InputEnded) => self.with.audio.end_of_input(),
+            Sound::Notice(Notice::OutputClosed) => self.ending = Some(Ending::Done),
+            Sound::Notice(Notice::SilentMicrophone) => self.step(Input::Trouble(Trouble::SilentMicrophone)),
+            Sound::Notice(Notice::Lost { device }) => self.step(Input::Trouble(Trouble::DeviceLost(device))),
+            Sound::Notice(Notice::Restored { device }) => self.step(Input::Trouble(Trouble::DeviceRestored(device))),
+            Sound::HintsChanged => self.with.audio.update_hints(),
+            Sound::HungUp(line) if self.with.audio.hang_up(line) => self.audio_changed(),
+            Sound::HungUp(_) => {}
+        }
+    }
+
+    fn played(&mut self, line: u64, progress: Playback, at: Instant) {
+        self.step(Input::Playback { line: LineId(line), progress, at: self.time_of(at) });
+    }
+
+    fn heard(&mut self, hearing: Hearing) {
+        match hearing {
+            Hearing::Level(level) => {
+                self.with.screen.iter().for_each(|screen| drop(screen.try_send(Update::Live(Live::Level(level)))));
+                self.window.publish(Feed::Live(Live::Level(level)));
+            }
+            Hearing::Started { .. } => self.step(Input::SpeechStarted),
+            Hearing::Partial(text) => self.show(Live::Partial(text)),
+            Hearing::Final { text, began, ended, recognition, .. } => {
+                self.stopwatch.heard(ended, recognition);
+                self.show(Live::Partial(String::new()));
+                // A project may well have a function called `stop_talking`.
+                let text = if self.room.is_set_phrase(&text) { text } else { self.with.audio.restore(&text) };
+                self.words(text, true, began, ended);
+                self.catch_up();
+                self.stopwatch.handled();
+                self.leave_the_floor_to_others();
+            }
+            Hearing::Discarded => {
+                self.show(Live::Partial(String::new()));
+                self.step(Input::SpeechDiscarded);
+                self.leave_the_floor_to_others();
+            }
+            Hearing::Trouble(message) => self.step(Input::Trouble(Trouble::Other(message))),
+            Hearing::Ended => self.step(Input::EndOfInput),
+        }
+    }
+
+    /// One speaker has finished, but another may not have.
+    fn leave_the_floor_to_others(&mut self) {
+        if self.with.audio.is_anyone_speaking() {
+            self.step(Input::SpeechStarted);
+        }
+    }
+
+    pub(super) fn audio_changed(&mut self) {
+        self.talking = false;
+        self.step(Input::Audio { hears: self.with.audio.hears(), speaks: self.with.audio.speaks() });
+    }
+}

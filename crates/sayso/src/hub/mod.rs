@@ -1,0 +1,216 @@
+//! The rooms of one process. Each runs on its own thread, and all share the speech models.
+
+mod feed;
+mod handle;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::{mpsc, oneshot, watch};
+
+pub use feed::{Attendance, Feed, Record, View, Window};
+pub use handle::RoomHandle;
+
+use crate::front::Update;
+use crate::home::{Home, real_directory};
+use crate::host::audio::{Audio, Engines};
+pub use crate::host::audio::{Line, Microphone};
+use crate::host::{Ending, Host, Journal, Resources};
+use crate::settings::Settings;
+use crate::store::Store;
+
+/// Each room keeps an agent running.
+pub const MAX_ROOMS: usize = 32;
+
+#[derive(Clone)]
+pub struct Hub {
+    shared: Arc<Shared>,
+    rooms: Arc<Mutex<Vec<RoomHandle>>>,
+    /// Held while a room opens, so that two callers get the same one.
+    opening: Arc<tokio::sync::Mutex<()>>,
+}
+
+struct Shared {
+    home: Home,
+    settings: Settings,
+    directory: PathBuf,
+    store: Mutex<Store>,
+    journal: Journal,
+    engines: Engines,
+    rooms_opened: AtomicU64,
+    ending: watch::Sender<Option<Ending>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Address {
+    Directory(PathBuf),
+    /// A room with a name of its own, such as `discord:123`. In another directory than before, it starts over.
+    Channel {
+        key: String,
+        directory: PathBuf,
+        project: Option<String>,
+        context: Option<String>,
+    },
+}
+
+/// The front end on this machine, for the room that a process is started for.
+#[derive(Default)]
+pub struct Desk {
+    /// Gets every update. The room waits for it, and closes when it is gone.
+    pub screen: Option<SyncSender<Update>>,
+    pub audio: Option<Audio>,
+    pub is_headless: bool,
+}
+
+impl Hub {
+    pub fn new(home: Home, settings: Settings, journal: Journal) -> Result<Self> {
+        let shared = Shared {
+            directory: real_directory(None)?,
+            store: Mutex::new(Store::open(&home)?),
+            home,
+            settings,
+            journal,
+            engines: Engines::default(),
+            rooms_opened: AtomicU64::new(0),
+            ending: watch::Sender::new(None),
+        };
+        Ok(Self { shared: Arc::new(shared), rooms: Arc::default(), opening: Arc::default() })
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.shared.home
+    }
+
+    /// As they were at the start.
+    pub fn settings(&self) -> &Settings {
+        &self.shared.settings
+    }
+
+    /// Where the process was started.
+    pub fn directory(&self) -> &Path {
+        &self.shared.directory
+    }
+
+    pub fn store(&self) -> MutexGuard<'_, Store> {
+        self.shared.store()
+    }
+
+    pub fn engines(&self) -> &Engines {
+        &self.shared.engines
+    }
+
+    pub fn rooms(&self) -> Vec<RoomHandle> {
+        let mut rooms = self.rooms.lock().unwrap_or_else(PoisonError::into_inner);
+        rooms.retain(|room| room.ended.has_changed().is_ok());
+        rooms.iter().filter(|room| room.is_open()).cloned().collect()
+    }
+
+    /// Says where a person can reach the room. It is sent in pushes, so it must hold no token.
+    pub fn set_link(&self, room: &RoomHandle, url: String) {
+        room.window.change(|view| view.link = Some(url));
+    }
+
+    /// Opens the room, or gives the one that is hosted already.
+    pub async fn room(&self, mut address: Address) -> Result<RoomHandle> {
+        let (Address::Directory(directory) | Address::Channel { directory, .. }) = &mut address;
+        *directory = real_directory(Some(directory))?;
+        let directory = directory.clone();
+        let _opening = self.opening.lock().await;
+        for room in self.rooms() {
+            let is_there = room.view().room.directory == directory;
+            match (&room.address, &address) {
+                (Address::Directory(_), Address::Directory(_)) if is_there => return Ok(room),
+                (Address::Channel { key, directory: first, .. }, Address::Channel { key: wanted, .. })
+                    if key == wanted =>
+                {
+                    let has_moved_there = *first != directory;
+                    if is_there && (has_moved_there || room.address == address) {
+                        return Ok(room);
+                    }
+                    room.close().await;
+                }
+                _ => {}
+            }
+        }
+        self.host(address, Desk::default()).await
+    }
+
+    pub async fn host(&self, address: Address, desk: Desk) -> Result<RoomHandle> {
+        ensure!(self.shared.ending.borrow().is_none(), "sayso is shutting down");
+        ensure!(self.rooms().len() < MAX_ROOMS, "{MAX_ROOMS} rooms are open, which is the limit. Restart sayso");
+        let Shared { home, settings, journal, engines, ending, .. } = &*self.shared;
+        let with = Resources {
+            home: home.clone(),
+            settings: settings.clone(),
+            roster: settings.roster()?,
+            store: Store::open(home)?,
+            journal: journal.clone(),
+            wanted_audio: desk.audio.is_some(),
+            audio: desk.audio.unwrap_or_else(|| Audio::new(settings, engines.clone())),
+            is_headless: desk.is_headless,
+            screen: desk.screen,
+        };
+        let ((controls, controlled), (errands, asked)) = (mpsc::channel(16), mpsc::channel(4));
+        let ((opened, window), (end, ended)) = (oneshot::channel(), watch::channel(None));
+        let (start, started) = oneshot::channel();
+        let (runtime, place, ending) = (tokio::runtime::Handle::current(), address.clone(), ending.subscribe());
+        let run = async move {
+            match Host::open(with, place) {
+                Ok(host) => {
+                    let _ = opened.send(Ok(host.window()));
+                    let _ = started.await;
+                    end.send_replace(Some(host.run(controlled, asked, ending).await));
+                }
+                Err(error) => drop(opened.send(Err(error))),
+            }
+        };
+        std::thread::Builder::new().name("room".into()).stack_size(8 << 20).spawn(move || runtime.block_on(run))?;
+        let window = window.await.context("the room failed as it opened")??;
+        let id = self.shared.rooms_opened.fetch_add(1, Ordering::Relaxed);
+        let room = RoomHandle { id, address, shared: self.shared.clone(), window, controls, errands, ended };
+        self.rooms.lock().unwrap_or_else(PoisonError::into_inner).push(room.clone());
+        let _ = start.send(());
+        Ok(room)
+    }
+
+    /// From now on, a signal ends the process in good order.
+    pub fn end_on_signals(&self) -> Result<()> {
+        for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+            let (mut signals, hub) = (signal(kind)?, self.clone());
+            tokio::spawn(async move {
+                signals.recv().await;
+                hub.end(Ending::Signal(kind.as_raw_value()));
+            });
+        }
+        Ok(())
+    }
+
+    /// Resolves when the process is to end.
+    pub async fn ending(&self) {
+        let _ = self.shared.ending.subscribe().wait_for(Option::is_some).await;
+    }
+
+    /// Closes every room, and returns the first reason that was given for it.
+    pub async fn shut_down(&self, ending: Ending) -> Ending {
+        self.end(ending);
+        let rooms = self.rooms.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        for room in rooms {
+            room.ended().await;
+        }
+        self.shared.ending.borrow().unwrap_or(ending)
+    }
+
+    pub fn end(&self, ending: Ending) {
+        self.shared.ending.send_modify(|first| *first = first.or(Some(ending)));
+    }
+}
+
+impl Shared {
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
