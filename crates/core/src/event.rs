@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Usage;
+use crate::team::Entry;
 
 /// Fields and variants may be added, never renamed or removed: see docs/events.md.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,6 +63,8 @@ pub enum Event {
         #[serde(flatten)]
         usage: Usage,
     },
+    /// An entry was added to a team's board.
+    Board(Entry),
     /// A turn was given a specialist or skill, a phase, a model or an effort.
     Route {
         agent: String,

@@ -24,5 +24,6 @@ pub mod routing;
 pub mod secrets;
 pub mod speakable;
 pub mod specialist;
+pub mod team;
 pub mod time;
 mod turn;

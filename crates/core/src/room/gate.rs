@@ -262,6 +262,7 @@ impl Room {
             named_effort: assignment.effort.as_deref(),
             phase,
             down: &still_down.map(|(model, _)| model.clone()).collect::<Vec<_>>(),
+            work: routing::Work::default(),
         };
         routing::resolve(&self.gate.table, &want)
     }
@@ -277,6 +278,7 @@ impl Room {
             Err(refusal) => {
                 let (sentence, model) = match &refusal {
                     Refusal::Forbidden { model } => (Sentence::ModelForbidden, model),
+                    Refusal::NoVerifier => (Sentence::Failed, &agent),
                     Refusal::NotOffered { model } => (Sentence::ModelNotOffered, model),
                 };
                 self.backlog.hold();

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Invalid;
 
-/// What the first start writes. Its phases, tiers and forbidden models are also the built-in layer.
+/// What the first start writes. Its phases, tiers, runtime table and forbidden models are also the built-in layer.
 pub const STARTER: &str = include_str!("starter.json");
 
 pub const MAX_BYTES: usize = 64 * 1024;
@@ -25,9 +25,8 @@ impl Document {
         let Value::Object(object) = value else { return Err(Invalid("it must be a JSON object, in { }".into())) };
         for (key, value) in &object {
             let (fits, expected) = match key.as_str() {
-                "phases" | "tiers" | "skills" | "agents" | "projects" | "confirmed" | "changed" => {
-                    (value.is_object(), "an object, in { }")
-                }
+                "phases" | "tiers" | "skills" | "agents" | "projects" | "confirmed" | "changed" | "natures"
+                | "complexity" => (value.is_object(), "an object, in { }"),
                 "ask" | "enabled" => (value.is_boolean(), "true or false"),
                 "forbidden_models" => (names(value).is_some(), "a list of names, such as [\"fable\"]"),
                 _ => continue,

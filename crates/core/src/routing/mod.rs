@@ -7,7 +7,9 @@ mod effort;
 mod models;
 mod repo_key;
 mod resolve;
+mod runtime;
 mod show;
+mod staffing;
 mod table;
 
 pub use document::{Document, MAX_BYTES, STARTER};
@@ -16,6 +18,7 @@ pub use edit::{Edit, Forget, Scope};
 pub use repo_key::repo_key;
 pub use resolve::{Refusal, Route, Want, resolve};
 pub use show::{show, show_pending};
+pub use staffing::{Duty, Terms, Work, is_stand_in_verifier};
 pub use table::{Layer, Machine, Table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,7 +1,9 @@
-//! The one resolver: a model that the user names, then the phase, then the agent's own.
+//! The one resolver: a model that the user names, then the phase, then the runtime table, then the agent's own.
 
+use super::runtime::Runtime;
+use super::staffing::{shown_by, staff};
 use super::table::{Phase, RunsOn};
-use super::{Table, effort, models};
+use super::{Duty, Table, Terms, Work, effort, models};
 use crate::agent::Model;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -16,10 +18,14 @@ pub struct Want<'a> {
     pub phase: Option<&'a str>,
     /// Rate-limited models to step past.
     pub down: &'a [String],
+    pub work: Work<'a>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Route {
+    /// If this is not [`Want::agent`], its models were not known: ask again once it has listed them.
+    pub agent: String,
+    pub terms: Terms,
     /// `None` leaves the agent on its own.
     pub model: Option<Model>,
     pub effort: Option<String>,
@@ -31,21 +37,35 @@ pub struct Route {
 pub enum Refusal {
     Forbidden { model: String },
     NotOffered { model: String },
+    NoVerifier,
 }
 
 pub fn resolve(table: &Table, want: &Want) -> Result<Route, Refusal> {
+    let mut reasons = Vec::new();
+    let (agent, terms) = staff(table, want, &mut reasons)?;
+    if agent != want.agent {
+        return Ok(Route { agent, terms, reasons, ..Route::default() });
+    }
+    // A model is named for the work itself, not for those who frame and judge it.
+    let want =
+        &if want.work.duty == Duty::Do { *want } else { Want { named_model: None, named_effort: None, ..*want } };
     let own = want.own_model.map(|own| models::identify(want.offered, own).cloned().unwrap_or_else(|| unlisted(own)));
-    let mut choice = Choice { table, want, own, reasons: Vec::new() };
+    let mut choice = Choice { table, want, own, reasons };
     let phase = choice.phase();
-    let model = match want.named_model {
-        Some(name) => Some(choice.named(name)?),
-        None => match phase.and_then(|phase| choice.of_phase(phase)) {
-            Some(model) => Some(model),
-            None => choice.own_or_allowed()?,
-        },
+    let runtime = if phase.is_none() && want.named_model.is_none() { choice.runtime() } else { None };
+    let chosen = match (want.named_model, phase, runtime) {
+        (Some(name), ..) => Some(choice.named(name)?),
+        _ if want.work.duty == Duty::Frame => None,
+        (None, Some(phase), _) => choice.of_phase(phase),
+        (None, None, runtime) => runtime.and_then(|runtime| choice.first_usable(runtime.model.as_slice())),
     };
-    let effort = choice.effort(model.as_ref(), phase);
-    Ok(Route { model, effort, reasons: choice.reasons })
+    let model = match chosen {
+        Some(model) => Some(model),
+        None => choice.own_or_allowed()?,
+    };
+    let effort = phase.map(|phase| ("phase", &phase.effort)).or(runtime.map(|runtime| ("complexity", &runtime.effort)));
+    let effort = choice.effort(model.as_ref(), effort.and_then(|(source, effort)| Some((source, effort.as_deref()?))));
+    Ok(Route { agent, terms, model, effort, reasons: choice.reasons })
 }
 
 struct Choice<'a> {
@@ -65,6 +85,16 @@ impl<'a> Choice<'a> {
         };
         self.reasons.push(reason);
         None
+    }
+
+    fn runtime(&mut self) -> Option<&'a Runtime> {
+        let (Want { agent, work, .. }, runtimes) = (*self.want, &self.table.runtimes);
+        let task = work.task.filter(|_| work.duty == Duty::Do && self.table.enabled())?;
+        let (complexity, word) = runtimes.complexity_of(task);
+        let runtime = runtimes.runtime(complexity, agent)?;
+        let (level, shown) = (complexity.name(), shown_by(word));
+        self.reasons.push(format!("The task's complexity is {level}{shown}, for which {agent} runs on {runtime}."));
+        Some(runtime)
     }
 
     fn named(&mut self, name: &str) -> Result<Model, Refusal> {
@@ -94,6 +124,11 @@ impl<'a> Choice<'a> {
             }
             _ => format!("The phase {} runs on {runs_on}.", phase.name),
         });
+        self.first_usable(names)
+    }
+
+    fn first_usable(&mut self, names: &[String]) -> Option<Model> {
+        let agent = self.want.agent;
         if self.want.offered.is_empty() {
             self.reasons.push(format!("{agent} has not listed its models."));
             return None;
@@ -142,9 +177,10 @@ impl<'a> Choice<'a> {
         Ok(Some(other.clone()))
     }
 
-    fn effort(&mut self, model: Option<&Model>, phase: Option<&Phase>) -> Option<String> {
+    /// `routed` is what set an effort, and that effort.
+    fn effort(&mut self, model: Option<&Model>, routed: Option<(&str, &str)>) -> Option<String> {
         let Want { offered, named_effort, .. } = *self.want;
-        let wanted = named_effort.or(phase.and_then(|phase| phase.effort.as_deref()))?;
+        let (source, wanted) = named_effort.map(|named| ("user", named)).or(routed)?;
         if offered.is_empty() {
             return named_effort.map(str::to_owned);
         }
@@ -155,7 +191,7 @@ impl<'a> Choice<'a> {
             (None, _) => format!("The model has no effort like {wanted}, so none is set."),
             (Some(nearest), _) if nearest != wanted => format!("The model's nearest effort to {wanted} is {nearest}."),
             (Some(_), Some(_)) => format!("You named the effort {wanted}."),
-            (Some(_), None) => format!("The phase's effort is {wanted}."),
+            (Some(_), None) => format!("The {source}'s effort is {wanted}."),
         });
         nearest.cloned()
     }
@@ -189,6 +225,7 @@ impl std::fmt::Display for Refusal {
                 formatter,
                 "{model} is forbidden. To allow it, take it out of forbidden_models in routing.json or config.toml"
             ),
+            Self::NoVerifier => formatter.write_str("no agent is there to verify the work"),
             Self::NotOffered { model } => write!(formatter, "the agent offers no model called {model}"),
         }
     }

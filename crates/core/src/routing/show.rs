@@ -8,6 +8,11 @@ pub fn show(table: &Table) -> String {
         format!("Routing: {}", if table.enabled() { "on" } else { "off" }),
         format!("First-use questions: {}", table.why_not_ask().map_or("on".into(), |why| format!("off ({why})"))),
         format!("This project: {}", table.repo_key.as_deref().unwrap_or("no origin remote, so no rows of its own")),
+        match (table.delegates(), table.delegate_edits()) {
+            (false, _) => "Delegation: off (delegate under [dispatch] in config.toml turns it on)".to_owned(),
+            (true, false) => "Delegation: on, and a delegate returns a diff".to_owned(),
+            (true, true) => "Delegation: on, and a delegate edits directly".to_owned(),
+        },
         match table.forbidden_models() {
             [] => "Forbidden models: none".to_owned(),
             models => format!("Forbidden models: {}", models.join(", ")),
@@ -35,8 +40,18 @@ pub fn show(table: &Table) -> String {
         };
         vec![key.to_string(), phase.clone(), state]
     });
-    let sections =
-        [("Phases", columns(phases.collect())), ("Tiers", columns(tiers.collect())), ("Rows", columns(rows.collect()))];
+    let natures = table.runtimes.natures.iter().map(|it| vec![it.name.clone(), it.agent.clone(), it.words.join(", ")]);
+    let levels = table.runtimes.levels.iter().map(|(complexity, level)| {
+        let runtimes: Vec<_> = level.agents.iter().map(|(agent, runtime)| format!("{agent}: {runtime}")).collect();
+        vec![complexity.name().to_owned(), runtimes.join("; "), level.words.join(", ")]
+    });
+    let sections = [
+        ("Phases", columns(phases.collect())),
+        ("Tiers", columns(tiers.collect())),
+        ("Natures", columns(natures.collect())),
+        ("Complexity", columns(levels.collect())),
+        ("Rows", columns(rows.collect())),
+    ];
     for (title, section) in sections.into_iter().filter(|(_, section)| !section.is_empty()) {
         lines.extend([String::new(), title.to_owned()]);
         lines.extend(section);

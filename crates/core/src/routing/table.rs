@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::document::{self, Document, Object};
+use super::runtime::Runtimes;
 use super::{Edit, Invalid, Row, RowKey, RowKind, effort, models};
 use crate::agent::Model;
 
@@ -21,6 +22,7 @@ pub struct Table {
     pub(super) tiers: BTreeMap<String, BTreeMap<String, Vec<String>>>,
     pub(super) phases: Vec<Phase>,
     pub(super) rows: BTreeMap<RowKey, (String, Layer)>,
+    pub(super) runtimes: Runtimes,
     forbidden: Vec<String>,
     problems: Vec<String>,
 }
@@ -68,6 +70,7 @@ impl Table {
             tiers: BTreeMap::new(),
             phases: Vec::new(),
             rows: BTreeMap::new(),
+            runtimes: Runtimes::default(),
             forbidden: Vec::new(),
             problems: Vec::new(),
         };
@@ -75,6 +78,10 @@ impl Table {
         let layers = [(Layer::BuiltIn, &starter.0), (Layer::File, &file.0), (Layer::Machine, &machine.0)];
         table.merge(&layers, "tiers", Self::add_tier);
         table.merge(&layers, "phases", Self::add_phase);
+        table.merge(&layers, "natures", |table, layer, name, value| {
+            table.runtimes.add_nature(name, value, layer == Layer::BuiltIn)
+        });
+        table.merge(&layers, "complexity", |table, _, name, value| table.runtimes.add_level(name, value));
         let forbidden = layers.iter().rev().find_map(|(_, layer)| document::names(layer.get("forbidden_models")?));
         table.forbidden = forbidden.unwrap_or_default();
 
@@ -132,6 +139,22 @@ impl Table {
     /// When off, rows and phases choose nothing. A named model and `forbidden_models` still hold.
     pub fn enabled(&self) -> bool {
         self.file.0.get("enabled") != Some(&Value::Bool(false))
+    }
+
+    /// Whether a task's nature may send it to another agent. Only this machine's settings can say so.
+    pub fn delegates(&self) -> bool {
+        self.machine.0.get("delegate") == Some(&Value::Bool(true))
+    }
+
+    pub(super) fn delegate_edits(&self) -> bool {
+        self.machine.0.get("delegate_edits") == Some(&Value::Bool(true))
+    }
+
+    /// Whether the row is still as the first start wrote it, and so says nothing of what the user wants.
+    pub fn is_untouched(&self, key: &RowKey) -> bool {
+        let starter = Document::starter();
+        let first = starter.text(&[key.kind.section(), &key.name]);
+        self.row(key).is_some_and(|row| !row.decided && first == Some(&row.phase))
     }
 
     pub fn may_ask(&self) -> bool {

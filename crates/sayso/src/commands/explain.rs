@@ -136,6 +136,7 @@ fn explain(home: &Home, text: &str) -> Result<Explanation> {
         named_effort: assignment.effort.as_deref(),
         phase: found.phase.as_deref(),
         down: &[],
+        work: Default::default(),
     };
     match resolve(&table, &want) {
         Ok(route) => {

@@ -90,6 +90,7 @@ impl Transcript {
                     [specialist, phase, model, effort].into_iter().flatten().map(|it| one_line(it)).collect();
                 vec![entry(Kind::Usage, &parts.join(" · "))]
             }
+            Event::Board(posted) => vec![entry(Kind::Plan, &posted.to_string())],
             Event::Plan { steps } if steps.is_empty() => Vec::new(),
             Event::Plan { steps } => {
                 let steps: String = (1..).zip(steps).map(|(number, step)| format!("\n{number}. {step}")).collect();

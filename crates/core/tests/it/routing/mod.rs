@@ -5,6 +5,7 @@ mod edits;
 mod layers;
 mod repo_key;
 mod resolver;
+mod runtime;
 
 use sayso_core::agent::Model;
 use sayso_core::routing::{Document, Machine, Route, RowKey, STARTER, Table, Want, resolve};
