@@ -5,6 +5,7 @@
 pub mod agent;
 mod attention;
 mod backlog;
+pub mod changes;
 mod conversations;
 pub mod dispatch;
 pub mod effect;

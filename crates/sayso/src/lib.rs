@@ -15,3 +15,4 @@ pub mod specialists;
 mod store;
 pub mod terminal;
 mod whole_file;
+pub mod worktree;

@@ -1,25 +1,12 @@
 //! Finds a directory's origin remote by reading files. git is not run, as a repository's settings can name programs.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::whole_file;
-
-const MAX_BYTES: usize = 4 << 20;
+use crate::worktree::Layout;
 
 pub fn repo_key(directory: &Path) -> Option<String> {
-    let config = read(&git_folder(directory)?.join("config"))?;
+    let config = Layout::around(directory)?.shared("config")?;
     sayso_core::routing::repo_key(&origin_url(&config)?)
-}
-
-/// The folder that holds the repository's settings, which all of its worktrees share.
-fn git_folder(directory: &Path) -> Option<PathBuf> {
-    let top = directory.ancestors().find(|folder| folder.join(".git").exists())?;
-    let mut folder = top.join(".git");
-    // In a worktree or a submodule, `.git` is a file that says where the folder is.
-    if !folder.is_dir() {
-        folder = top.join(read(&folder)?.strip_prefix("gitdir:")?.trim());
-    }
-    Some(read(&folder.join("commondir")).map_or_else(|| folder.clone(), |common| folder.join(common.trim())))
 }
 
 /// The first one, which is the one that git fetches from.
@@ -50,8 +37,4 @@ fn unquoted(value: &str) -> String {
         }
     }
     text
-}
-
-fn read(path: &Path) -> Option<String> {
-    whole_file::read(path, MAX_BYTES).ok().flatten()
 }

@@ -1,0 +1,113 @@
+//! What a room and its host say to each other about the working tree.
+//!
+//! The host takes the write lock and a checkpoint around every prompt that may write, without being told to.
+
+use crate::event::ChangedFile;
+
+/// The host answers each but `Abandon` with [`TreeNews`], in its own time.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum TreeOrder {
+    /// `so_far` is set while a turn is running.
+    Describe {
+        so_far: bool,
+    },
+    Preview(Reach),
+    Restore {
+        step: u64,
+        files: Vec<String>,
+    },
+    /// A restore that still waits for the write lock gives up.
+    Abandon,
+}
+
+/// Which step to revert.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// The last that changed files, even if that was an undo.
+    Last,
+    /// The last turn before it that has not been undone.
+    Earlier,
+    /// The last undo.
+    Redo,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum TreeNews {
+    /// A prompt or a restore is held up, or with `None` no longer is.
+    Held(Option<Hold>),
+    /// Whether a turn's changes have yet to be recorded. Until they are, the room is not idle.
+    Recording(bool),
+    /// A turn goes without a checkpoint, for this reason.
+    Unprotected(String),
+    Described(Account),
+    Previewed(Preview),
+    Restored(Restored),
+    /// The answer to any order, outside git.
+    NoRepository,
+    /// The answer to an order that failed.
+    Failed(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hold {
+    /// Another room or process is writing to the tree.
+    Writer,
+    /// The checkpoint is taking long, as the first of a large tree does.
+    Checkpoint,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StepKind {
+    Turn,
+    Undo,
+    Redo,
+}
+
+/// The step that an answer is about.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Subject {
+    /// `None` if there is no such step.
+    pub kind: Option<StepKind>,
+    /// The turn's request, in brief.
+    pub request: String,
+    pub beyond: Beyond,
+    /// A turn that came after it, and changed no file that is kept.
+    pub later_turn: Option<Beyond>,
+}
+
+/// What a turn did that no checkpoint can take back.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Beyond {
+    /// Ignored, too large, or outside the tree.
+    pub files: Vec<String>,
+    pub commits: bool,
+    pub commands: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Account {
+    pub subject: Subject,
+    pub patch: String,
+    pub files: Vec<ChangedFile>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Preview {
+    pub subject: Subject,
+    pub step: u64,
+    /// What the step did.
+    pub files: Vec<ChangedFile>,
+    /// Paths that can be restored, and that the turn's tool events account for.
+    pub explained: Vec<String>,
+    /// Paths that can be restored, but that the user or another program may have changed during the turn.
+    pub unexplained: Vec<String>,
+    pub edited_since: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Restored {
+    pub files: Vec<String>,
+    pub edited_since: Vec<String>,
+    /// Each path that could not be written, with the reason.
+    pub failed: Vec<String>,
+}

@@ -1,0 +1,89 @@
+//! Runs git on a repository of sayso's own, with nobody's settings.
+
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+
+use crate::home::create_private_folder;
+
+pub const CHECKPOINTS: &str = "refs/checkpoints";
+const SETTINGS: &str = "[core]
+compression = 1
+quotePath = false
+protectNTFS = false
+protectHFS = false
+logAllRefUpdates = false
+[gc]
+auto = 0
+";
+
+pub struct Git {
+    program: PathBuf,
+    pub folder: PathBuf,
+}
+
+impl Git {
+    pub fn at(folder: PathBuf) -> Result<Self> {
+        let is_program =
+            |file: &PathBuf| file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        // A relative entry would find a `git` that the project brought along.
+        let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+        let program = folders.map(|folder| folder.join("git")).find(is_program);
+        Ok(Self { program: program.context("git is not on PATH. Install it, then start sayso again")?, folder })
+    }
+
+    /// By hand, since `git init` would copy a template's hooks and might choose another format for references.
+    pub fn create(&self) -> Result<()> {
+        if !self.folder.join("HEAD").exists() {
+            for name in ["objects", "info", CHECKPOINTS] {
+                create_private_folder(&self.folder.join(name))?;
+            }
+            std::fs::write(self.folder.join("config"), SETTINGS)?;
+            std::fs::write(self.folder.join("HEAD"), "ref: refs/heads/none\n")?;
+        }
+        Ok(())
+    }
+
+    /// With no HOME, git finds none of the user's settings either.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(arguments).current_dir(&self.folder).env_clear().env("GIT_DIR", &self.folder);
+        command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_ATTR_NOSYSTEM", "1"), ("GIT_FLUSH", "0"), ("LC_ALL", "C")]);
+        // Ctrl-C in the terminal must not end the checkpoint that closes the last turn.
+        command.env("PATH", "/usr/bin:/bin").process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn command_in(&self, top: &Path, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command.current_dir(top).env("GIT_WORK_TREE", top);
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        output(&mut self.command(arguments), |_| Ok(()))
+    }
+}
+
+/// What the command prints, given what `feed` writes.
+pub fn output(command: &mut Command, feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send) -> Result<Vec<u8>> {
+    let mut child = command.spawn().context("cannot run git")?;
+    let mut input = BufWriter::with_capacity(1 << 16, child.stdin.take().context("git has no input")?);
+    let ended = std::thread::scope(|scope| {
+        // If git stops reading, its own complaint says why.
+        scope.spawn(move || feed(&mut input).and_then(|()| input.flush()));
+        child.wait_with_output()
+    })?;
+    let complaint = String::from_utf8_lossy(&ended.stderr);
+    // A silent 1 is git's way to say that it found nothing.
+    if !ended.status.success() && (ended.status.code() != Some(1) || !complaint.is_empty()) {
+        bail!("git failed ({}): {}", ended.status, complaint.trim());
+    }
+    Ok(ended.stdout)
+}

@@ -1,0 +1,251 @@
+//! Looks at every file of the tree without reading any. This is all that a prompt usually waits for.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::ErrorKind;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::{Context, Result, ensure};
+
+use super::ignoring::Ignoring;
+use super::{Checkpoint, Checkpoints, fields, path_of};
+
+pub const MAX_FILE_BYTES: u64 = 20 << 20;
+const MAX_ENTRIES: usize = 1_000_000;
+/// A file may change twice within one tick of its clock, and the coarsest clocks tick every two seconds.
+const SETTLES_AFTER: u64 = 2;
+const MAX_THREADS: usize = 8;
+const FOLDERS_PER_THREAD: usize = 8;
+
+#[derive(Default, PartialEq)]
+pub struct Survey {
+    /// By path from the top, each sorted by name.
+    pub folders: BTreeMap<OsString, Vec<Entry>>,
+    /// A digest of all that decided what is ignored.
+    rules: u64,
+}
+
+#[derive(PartialEq)]
+pub struct Entry {
+    pub name: OsString,
+    pub kind: Kind,
+    pub is_ignored: bool,
+    /// Whether any later change is sure to alter the stamp.
+    pub is_settled: bool,
+    pub mode: u32,
+    pub size: u64,
+    pub stamp: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    File,
+    Link,
+    Folder,
+    /// Too large, unreadable, or not a file at all.
+    Other,
+}
+
+const KINDS: [Kind; 4] = [Kind::File, Kind::Link, Kind::Folder, Kind::Other];
+
+pub fn stamp(file: &Metadata) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let times = [file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
+    (times, file.size(), file.ino(), file.mode()).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Checkpoints {
+    /// git is asked whether to ignore only those names that `last` does not know, unless the rules have changed.
+    pub(super) fn survey(&self, ignoring: &Ignoring, last: Option<&Survey>) -> Result<Survey> {
+        let (mut survey, mut level, mut count) = (Survey::default(), vec![PathBuf::new()], 0);
+        let mut rules = DefaultHasher::new();
+        ignoring.describe(&mut rules);
+        while !level.is_empty() {
+            let mut listed = Vec::new();
+            for (folder, entries) in self.list_all(level) {
+                match entries {
+                    Ok(entries) => listed.push((folder, entries)),
+                    Err(error) if folder.as_os_str().is_empty() => {
+                        return Err(error).with_context(|| format!("cannot read {}", self.layout.top.display()));
+                    }
+                    Err(_) => survey.mark_unreadable(&folder),
+                }
+            }
+            self.judge(&mut listed, ignoring, last)?;
+            level = Vec::new();
+            for (folder, entries) in listed {
+                level.extend(entries.iter().filter(|entry| entry.is_entered()).map(|entry| folder.join(&entry.name)));
+                find(&entries, ".gitignore".as_ref()).inspect(|file| (&folder, file.stamp).hash(&mut rules));
+                count += entries.len();
+                survey.folders.insert(folder.into_os_string(), entries);
+            }
+            ensure!(count <= MAX_ENTRIES, "the tree has over {MAX_ENTRIES} files. Have git ignore some");
+        }
+        survey.rules = rules.finish();
+        if last.is_some_and(|last| last.rules != survey.rules) { self.survey(ignoring, None) } else { Ok(survey) }
+    }
+
+    fn judge(&self, listed: &mut [(PathBuf, Vec<Entry>)], ignoring: &Ignoring, last: Option<&Survey>) -> Result<()> {
+        let (mut paths, mut unknown) = (Vec::new(), Vec::new());
+        for (folder, entries) in listed {
+            let earlier = last.map_or(&[][..], |last| last.entries(folder));
+            for (index, entry) in entries.iter_mut().enumerate() {
+                let known = earlier.get(index).filter(|known| known.name == entry.name);
+                match known.or_else(|| find(earlier, &entry.name)).filter(|known| known.kind == entry.kind) {
+                    Some(known) => entry.is_ignored = known.is_ignored,
+                    None => {
+                        paths.push(folder.join(&entry.name));
+                        unknown.push(entry);
+                    }
+                }
+            }
+        }
+        let ignored = ignoring.among(&self.git, &self.layout.top, &paths)?;
+        unknown.into_iter().zip(&paths).for_each(|(entry, path)| entry.is_ignored = ignored.contains(path));
+        Ok(())
+    }
+
+    /// In the order given.
+    fn list_all(&self, folders: Vec<PathBuf>) -> impl Iterator<Item = (PathBuf, std::io::Result<Vec<Entry>>)> {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            indices.map_while(|index| Some((index, self.list(folders.get(index)?)))).collect::<Vec<_>>()
+        };
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = cores.min(MAX_THREADS).min(folders.len() / FOLDERS_PER_THREAD);
+        let mut listed = std::thread::scope(|scope| {
+            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+            let own = work();
+            others
+                .into_iter()
+                .flat_map(|other| other.join().expect("listing does not panic"))
+                .chain(own)
+                .collect::<Vec<_>>()
+        });
+        listed.sort_unstable_by_key(|(index, _)| *index);
+        folders.into_iter().zip(listed.into_iter().map(|(_, entries)| entries))
+    }
+
+    fn list(&self, folder: &Path) -> std::io::Result<Vec<Entry>> {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        let path = self.layout.top.join(folder);
+        let mut entries = Vec::new();
+        for found in fs::read_dir(&path)? {
+            let found = found?;
+            let (name, file) = match found.metadata() {
+                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                file => (found.file_name(), file?),
+            };
+            let is_ours = || [self.own_folder.as_path(), &self.git.folder].contains(&path.join(&name).as_path());
+            if !(name.eq_ignore_ascii_case(".git") || file.is_dir() && is_ours()) {
+                entries.push(Entry::new(name, &file, now));
+            }
+        }
+        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        Ok(entries)
+    }
+}
+
+impl Entry {
+    fn new(name: OsString, file: &Metadata, now: u64) -> Self {
+        let kind = match file.file_type() {
+            // A folder's own times say nothing that its entries do not.
+            kind if kind.is_dir() => {
+                return Self {
+                    name,
+                    kind: Kind::Folder,
+                    is_ignored: false,
+                    is_settled: true,
+                    mode: 0,
+                    size: 0,
+                    stamp: 0,
+                };
+            }
+            kind if kind.is_symlink() => Kind::Link,
+            kind if kind.is_file() && file.size() <= MAX_FILE_BYTES => Kind::File,
+            _ => Kind::Other,
+        };
+        let is_settled = now.abs_diff(file.ctime().unsigned_abs()) > SETTLES_AFTER;
+        Self {
+            name,
+            kind,
+            is_ignored: false,
+            is_settled,
+            mode: file.mode() & 0o7777,
+            size: file.size(),
+            stamp: stamp(file),
+        }
+    }
+
+    pub fn is_entered(&self) -> bool {
+        self.kind == Kind::Folder && !self.is_ignored
+    }
+}
+
+pub fn find<'a>(entries: &'a [Entry], name: &std::ffi::OsStr) -> Option<&'a Entry> {
+    entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name)).ok().map(|index| &entries[index])
+}
+
+impl Survey {
+    pub fn entries(&self, folder: &Path) -> &[Entry] {
+        self.folders.get(folder.as_os_str()).map_or(&[], Vec::as_slice)
+    }
+
+    /// What it holds is unknown, which is not the same as gone.
+    fn mark_unreadable(&mut self, folder: &Path) {
+        let siblings = folder.parent().and_then(|parent| self.folders.get_mut(parent.as_os_str()));
+        let entry = siblings.into_iter().flatten().find(|entry| Some(entry.name.as_os_str()) == folder.file_name());
+        entry.into_iter().for_each(|entry| entry.kind = Kind::Other);
+    }
+
+    /// Fields that end in a zero byte: `/folder`, then `numbers/name` for each entry. The checkpoint comes last, so
+    /// that a file which was cut short has none.
+    pub fn to_bytes(&self, checkpoint: &Checkpoint) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let mut push =
+            |head: &str, name: &[u8]| bytes.extend_from_slice(&[head.as_bytes(), b"/", name, b"\0"].concat());
+        for (folder, entries) in &self.folders {
+            push("", folder.as_bytes());
+            for Entry { name, kind, is_ignored, is_settled, mode, size, stamp } in entries {
+                let [kind, ignored, settled] = [*kind as u8, u8::from(*is_ignored), u8::from(*is_settled)];
+                push(&format!("{kind} {ignored} {settled} {mode} {size} {stamp}"), name.as_bytes());
+            }
+        }
+        push(&self.rules.to_string(), checkpoint.0.as_bytes());
+        bytes
+    }
+
+    /// `None` if there is no sound file, and then every file of the tree is read again.
+    pub fn load(path: &Path) -> Option<(Self, Checkpoint)> {
+        let bytes = fs::read(path).ok()?;
+        let mut folders: Vec<(OsString, Vec<Entry>)> = Vec::new();
+        for field in fields(bytes.strip_suffix(b"\0")?) {
+            let (head, name) = field.split_at(field.iter().position(|byte| *byte == b'/')?);
+            let name = path_of(&name[1..]).as_os_str().to_owned();
+            let numbers = str::from_utf8(head).ok()?.split_terminator(' ').map(|number| number.parse::<u64>().ok());
+            match numbers.collect::<Option<Vec<_>>>()?[..] {
+                [] => folders.push((name, Vec::new())),
+                [kind, ignored, settled, mode, size, stamp] => {
+                    let (kind, mode) = (*KINDS.get(usize::try_from(kind).ok()?)?, u32::try_from(mode).ok()?);
+                    let entry =
+                        Entry { name, kind, is_ignored: ignored == 1, is_settled: settled == 1, mode, size, stamp };
+                    folders.last_mut()?.1.push(entry);
+                }
+                [rules] => {
+                    let survey = Self { folders: folders.into_iter().collect(), rules };
+                    return Some((survey, Checkpoint(name.into_string().ok()?)));
+                }
+                _ => return None,
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,160 @@
+//! Whatever a turn does to whatever tree, undo restores it byte for byte, and so does undoing the undo.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use sayso_core::changes::Reach;
+
+use super::{Repository, open, picture};
+use crate::worktree::{is_inside, path_of};
+
+/// Few enough that files, folders and links often want the same name.
+const NAMES: &[&[u8]] = &[
+    b"a.txt",
+    b"src",
+    b"run.bat",
+    b"two words ",
+    b"line\nbreak",
+    b"\"quo\\ted\"",
+    b"-rf",
+    b":(glob)*",
+    b"git~1",
+    "한글.txt".as_bytes(),
+    #[cfg(target_os = "linux")]
+    b"caf\xe9",
+];
+const ATTRIBUTES: &str = "* text=auto\n*.txt text eol=lf ident\n*.bat eol=crlf\nsrc working-tree-encoding=UTF-16\n";
+
+#[derive(Debug, Clone)]
+enum Act {
+    Write(PathBuf, Vec<u8>),
+    Link(PathBuf, PathBuf),
+    MakeFolder(PathBuf),
+    /// The same size, and the old time put back.
+    Disguise(Index),
+    Chmod(Index, u32),
+    Rename(Index, PathBuf),
+    Remove(Index),
+}
+
+fn paths() -> impl Strategy<Value = PathBuf> {
+    proptest::collection::vec(select(NAMES), 1..4).prop_map(|names| names.into_iter().map(path_of).collect())
+}
+
+fn acts() -> impl Strategy<Value = Vec<Act>> {
+    let texts = ["", "one\ntwo\n", "one\r\ntwo\r\n", "mixed\r\nends\nand\rnone", "$Id: kept $\n", "\u{feff}done\n"];
+    let contents = prop_oneof![
+        select(texts.to_vec()).prop_map(|text| text.as_bytes().to_vec()),
+        proptest::collection::vec(any::<u8>(), 0..300),
+    ];
+    let modes = select(vec![0o600, 0o644, 0o664, 0o700, 0o755, 0o444]);
+    let act = prop_oneof![
+        5 => (paths(), contents).prop_map(|(path, content)| Act::Write(path, content)),
+        2 => (paths(), paths()).prop_map(|(path, target)| Act::Link(path, target)),
+        1 => paths().prop_map(Act::MakeFolder),
+        1 => any::<Index>().prop_map(Act::Disguise),
+        2 => (any::<Index>(), modes).prop_map(|(which, mode)| Act::Chmod(which, mode)),
+        2 => (any::<Index>(), paths()).prop_map(|(which, to)| Act::Rename(which, to)),
+        2 => any::<Index>().prop_map(Act::Remove),
+    ];
+    proptest::collection::vec(act, 1..12)
+}
+
+fn remove(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+}
+
+/// Clears whatever is in the way of a new entry.
+fn make_room(top: &Path, path: &Path) -> PathBuf {
+    let mut place = top.to_owned();
+    for name in path {
+        if place.is_symlink() || !place.is_dir() {
+            remove(&place);
+            fs::create_dir(&place).unwrap();
+        }
+        place.push(name);
+    }
+    remove(&place);
+    place
+}
+
+fn perform(top: &Path, acts: &[Act]) {
+    for act in acts {
+        let existing: Vec<_> = picture(top).into_keys().skip(1).filter(|path| is_inside(top, path)).collect();
+        let pick = |which: &Index| top.join(which.get(&existing));
+        let is_file = |which: &Index| pick(which).symlink_metadata().unwrap().is_file();
+        match act {
+            Act::Write(path, content) => fs::write(make_room(top, path), content).unwrap(),
+            Act::Link(path, target) => std::os::unix::fs::symlink(target, make_room(top, path)).unwrap(),
+            Act::MakeFolder(path) => fs::create_dir(make_room(top, path)).unwrap(),
+            _ if existing.is_empty() => {}
+            Act::Disguise(which) if is_file(which) && !pick(which).ends_with(".gitattributes") => {
+                let (file, time) = (pick(which), pick(which).metadata().unwrap().modified().unwrap());
+                let flipped: Vec<_> = fs::read(&file).unwrap().into_iter().map(|byte| !byte).collect();
+                let _ = fs::write(&file, flipped).and_then(|()| fs::File::open(&file)?.set_modified(time));
+            }
+            Act::Chmod(which, mode) if is_file(which) => {
+                fs::set_permissions(pick(which), Permissions::from_mode(*mode)).unwrap();
+            }
+            Act::Rename(which, to) => {
+                let aside = top.with_file_name("aside");
+                fs::rename(pick(which), &aside).unwrap();
+                fs::rename(aside, make_room(top, to)).unwrap();
+            }
+            Act::Remove(which) => remove(&pick(which)),
+            Act::Disguise(_) | Act::Chmod(..) => {}
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(6), failure_persistence: None, max_shrink_iters: 60, ..Default::default() })]
+
+    #[test]
+    fn undo_restores_every_byte_and_can_itself_be_undone(users in acts(), turns in [acts(), acts()], restarts: bool) {
+        let mut repository = Repository::with(&[("a.txt", "committed\r\n"), ("src/run.bat", "echo\n")]);
+        repository.git(&["config", "core.autocrlf", "true"]);
+        repository.write(".gitattributes", ATTRIBUTES);
+        let top = repository.top.clone();
+        perform(&top, &users);
+        let mut pictures = vec![picture(&top)];
+        for (number, turn) in turns.iter().enumerate() {
+            repository.turn(&[], || {
+                perform(&top, turn);
+                repository.write("turn", number.to_string());
+            });
+            pictures.push(picture(&top));
+            if restarts {
+                repository.checkpoints.tidy().unwrap();
+                repository.checkpoints = open(&repository.root);
+            }
+        }
+        for (reach, expected) in [(Reach::Last, 1), (Reach::Last, 2), (Reach::Last, 1), (Reach::Earlier, 0), (Reach::Redo, 1), (Reach::Redo, 2)] {
+            let restored = repository.undo(reach);
+            prop_assert!(restored.failed.is_empty() && restored.edited_since.is_empty(), "{restored:?}");
+            prop_assert_eq!(&picture(&top), &pictures[expected], "after {:?}", reach);
+        }
+    }
+
+    #[test]
+    fn undo_never_touches_what_the_user_has_done_since(turn in acts(), later in acts()) {
+        let repository = Repository::with(&[("a.txt", "committed\n"), ("src/run.bat", "echo\n")]);
+        let top = &repository.top;
+        repository.turn(&[], || {
+            perform(top, &turn);
+            repository.write("turn", "1");
+        });
+        let after_turn = picture(top);
+        perform(top, &later);
+        let before_undo = picture(top);
+        repository.undo(Reach::Last);
+        let now = picture(top);
+        for (path, item) in before_undo.iter().filter(|(_, item)| **item != super::Item::Folder) {
+            prop_assert!(after_turn.get(path) == Some(item) || now.get(path) == Some(item), "{path:?} was the user's");
+        }
+    }
+}
