@@ -24,6 +24,7 @@ sox         sox,libsox-fmt-mp3    sox                      sox,libmad,libid3tag 
 tmux        tmux                  tmux                     tmux                  tmux
 git         git                   git                      git                   git
 ip          iproute2              iproute                  iproute2              iproute2
+qemu        qemu-user             qemu-user                qemu-user             -
 ps          procps                procps-ng                procps-ng             -
 pulseaudio  pulseaudio            pulseaudio               pulseaudio            pulseaudio
 pactl       pulseaudio-utils      pulseaudio-utils         libpulse              pulseaudio
@@ -59,6 +60,7 @@ list_needs() {
     echo python3 shellcheck sox tmux git
     [ "$system" = Linux ] || return 0
     echo ip ps pactl
+    [ "$(uname -m)" != x86_64 ] || echo qemu
     # Installing PulseAudio would remove PipeWire, or take the desktop's sound over from it.
     if ! have pulseaudio && { have pipewire || have pipewire-pulse; }; then
         note "leaving PipeWire in place and PulseAudio out: the tests of audio devices cannot run here."
@@ -84,6 +86,7 @@ is_present() {
     alsa) pkg-config --exists alsa || any_exists /usr/include/alsa/asoundlib.h ;;
     alsa-pulse) any_exists /usr/lib*/alsa-lib/*pcm_pulse.so /usr/lib/*/alsa-lib/*pcm_pulse.so ;;
     python3) python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 10))' ;;
+    qemu) have qemu-x86_64 ;;
     sox) sox --help | grep 'AUDIO FILE FORMATS' | grep -w flac | grep -w mp3 | grep -w ogg ;;
     *) have "$1" ;;
     esac

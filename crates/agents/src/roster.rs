@@ -76,6 +76,15 @@ impl Roster {
         Some(format!("{} {}", speaker.or(agent.builtin)?.native_resume?, shlex::try_quote(session).ok()?))
     }
 
+    /// A command that succeeds only if the agent is signed in, where it has one.
+    pub fn sign_in_check(&self, agent: &str, directory: &Path) -> Option<std::process::Command> {
+        let agent = self.find(agent)?;
+        let mut command = std::process::Command::new(agent.program(directory)?);
+        command.args(&agent.command[1..]).args(agent.genuine?.sign_in_check?);
+        command.envs(agent.environment()).current_dir(directory);
+        Some(command)
+    }
+
     fn find(&self, name: &str) -> Option<&Arc<Agent>> {
         self.agents.iter().find(|agent| agent.name == name)
     }

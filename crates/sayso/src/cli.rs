@@ -90,6 +90,31 @@ pub enum Command {
         #[arg(long)]
         room: Option<String>,
     },
+    /// Try each part of the installation, and say how to mend what fails
+    Doctor {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+        /// Have each agent answer a short request, which uses its model
+        #[arg(long)]
+        ask_agents: bool,
+    },
+    /// Keep `sayso serve` running, with systemd or launchd
+    Service {
+        #[command(subcommand)]
+        action: ServiceAction,
+        /// [default: this system's]
+        #[arg(long, global = true)]
+        manager: Option<crate::service::Manager>,
+    },
+    /// Print a script that completes sayso's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man {
+        /// Write a page for each command into this folder instead
+        #[arg(short, long, value_name = "FOLDER")]
+        output: Option<PathBuf>,
+    },
     /// Show where the time went in recent spoken turns
     Latency {
         /// Print it as JSON
@@ -167,6 +192,24 @@ pub enum RouteAction {
     },
     /// Report specialist files whose own model or effort differs from their row
     Check,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ServiceAction {
+    /// Serve the current directory, now and at every login
+    Install {
+        /// Flags for `sayso serve`, after --
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
+    /// Print what `install` would write
+    Show {
+        /// Flags for `sayso serve`, after --
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
+    /// Stop the service and remove it
+    Uninstall,
 }
 
 #[derive(Debug, Subcommand)]

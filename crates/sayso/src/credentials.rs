@@ -38,6 +38,11 @@ pub fn find(home: &Home, name: &str) -> Result<Option<Secret>> {
     Ok(filled(value))
 }
 
+/// Whether the file can be read.
+pub fn verify(home: &Home) -> Result<()> {
+    read(home).map(drop)
+}
+
 pub fn save(home: &Home, name: &str, value: &str) -> Result<()> {
     let _lock = home.lock("credentials")?;
     let (mut document, path) = (read(home)?, home.credentials());

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub const STORE: &str = "sayso.db";
+
 #[derive(Debug, Clone)]
 pub struct Home {
     config: PathBuf,
@@ -42,6 +44,10 @@ impl Home {
 
     pub fn specialists(&self) -> PathBuf {
         self.config.join("specialists")
+    }
+
+    pub fn store(&self) -> PathBuf {
+        self.data.join(STORE)
     }
 
     /// A file in the data folder, which this creates.

@@ -5,7 +5,14 @@ use clap::Parser;
 use sayso::cli::Cli;
 use sayso::terminal::printable;
 
+/// whisper.cpp's constructors run before `main` and already use those instructions, so the check runs before them.
+#[cfg(target_os = "linux")]
+#[used]
+#[unsafe(link_section = ".init_array.00200")]
+static CHECK_PROCESSOR: extern "C" fn() = sayso::processor::check;
+
 fn main() -> ExitCode {
+    sayso::processor::check();
     sayso_agents::run_helper_if_asked();
     sayso_speech::install_tls_provider();
     match sayso::commands::run(Cli::parse()) {

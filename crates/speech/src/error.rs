@@ -9,6 +9,8 @@ pub enum Error {
     File(String),
     #[error("{0}")]
     Model(String),
+    #[error("{0} has not been downloaded yet")]
+    NotDownloaded(String),
     #[error("{0}")]
     Recognition(String),
     #[error("{0}")]

@@ -2,12 +2,15 @@
 
 mod converse;
 mod ctl;
+mod doctor;
 mod explain;
 mod latency;
+mod manual;
 mod project;
 mod route;
 mod say;
 mod serve;
+mod service;
 mod status;
 mod transcribe;
 
@@ -36,6 +39,10 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Route { action } => succeeded(route::run(&home, action)),
         Command::Status { json } => succeeded(status::run(&home, json)),
         Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),
+        Command::Doctor { json, ask_agents } => doctor::run(&home, json, ask_agents),
+        Command::Service { action, manager } => succeeded(service::run(&home, manager, action)),
+        Command::Completions { shell } => succeeded(manual::completions(shell)),
+        Command::Man { output } => succeeded(manual::man(output.as_deref())),
         Command::Latency { json } => succeeded(latency::run(&home, json)),
     }
 }

@@ -110,7 +110,7 @@ impl RoutingFile {
     }
 }
 
-fn read(path: &Path) -> Result<Document> {
+pub fn read(path: &Path) -> Result<Document> {
     let Some(text) = whole_file::read(path, MAX_BYTES)? else {
         match path.read_link() {
             Ok(target) => bail!("{} links to {}, which is gone. Put it back", path.display(), target.display()),

@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod file;
+mod suggestion;
 mod values;
 
 use std::collections::BTreeMap;
@@ -121,7 +122,7 @@ impl Settings {
 
     /// Paths are taken from `folder`, never from the project, which may not be trusted.
     fn parse(text: &str, folder: &Path) -> Result<Self> {
-        let mut settings: Self = toml_edit::de::from_str(text).map_err(|error| anyhow!("{error}"))?;
+        let mut settings: Self = toml_edit::de::from_str(text).map_err(|error| anyhow!(suggestion::explain(&error)))?;
         let speech = &mut settings.speech;
         let (slowest, fastest) = SPEEDS.into_inner();
         ensure!(SPEEDS.contains(&speech.speed), "speech.speed must be from {slowest} to {fastest}");

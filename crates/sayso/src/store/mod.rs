@@ -6,25 +6,28 @@ mod projects;
 mod rooms;
 mod timings;
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, Params, Row, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, TransactionBehavior};
 
 pub use projects::Project;
 pub use rooms::RoomRecord;
 pub use timings::Timing;
 
-use crate::home::{Home, open_private};
+use crate::home::{Home, STORE, open_private};
 
 /// Each entry raises the schema's version by one. A released entry is never edited.
 const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
+
+const DAMAGED: &str = "it is damaged. Move it aside to start with an empty one";
 
 pub struct Store(Connection);
 
 impl Store {
     pub fn open(home: &Home) -> Result<Self> {
-        let path = home.data_file("sayso.db")?;
+        let path = home.data_file(STORE)?;
         // SQLite does not wait for another process while it changes the journal mode.
         let _lock = home.lock("store")?;
         // SQLite gives its side files the permissions of this one. Closing a second handle on an open database
@@ -36,11 +39,21 @@ impl Store {
         opened.with_context(|| format!("cannot open the store {}", path.display()))
     }
 
+    /// Reads every page, and changes nothing.
+    pub fn verify(path: &Path) -> Result<()> {
+        let verified = || {
+            let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+            readable_version(&connection)?;
+            let verdict: String =
+                connection.pragma_query_value(None, "quick_check", |row| row.get(0)).context(DAMAGED)?;
+            ensure!(verdict == "ok", "{DAMAGED}: {verdict}");
+            Ok(())
+        };
+        verified().with_context(|| format!("cannot use the store {}", path.display()))
+    }
+
     fn prepare(mut connection: Connection) -> Result<Self> {
-        connection.busy_timeout(Duration::from_secs(5))?;
-        let version = connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
-        let version = version.context("it is damaged. Move it aside to start with an empty one")? as usize;
-        ensure!(version <= MIGRATIONS.len(), "a newer sayso wrote it (format {version}). Upgrade sayso");
+        let version = readable_version(&connection)?;
         // A commit then survives kill -9 without making the next prompt wait for the disk.
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
         connection.set_transaction_behavior(TransactionBehavior::Immediate);
@@ -60,6 +73,17 @@ impl Store {
     fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
         Ok(self.0.prepare_cached(sql)?.execute(params)?)
     }
+}
+
+fn readable_version(connection: &Connection) -> Result<usize> {
+    connection.busy_timeout(Duration::from_secs(5))?;
+    let version = connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+    let version = version.map_err(|error| match error.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => anyhow::Error::from(error).context(DAMAGED),
+        _ => anyhow::Error::from(error).context("check the free disk space, and that you may write its folder"),
+    })? as usize;
+    ensure!(version <= MIGRATIONS.len(), "a newer sayso wrote it (format {version}). Upgrade sayso");
+    Ok(version)
 }
 
 #[cfg(test)]

@@ -5,11 +5,13 @@ mod command_line;
 mod desk;
 mod devices;
 mod dispatch;
+mod doctor;
 mod processes;
 mod real_agents;
 #[path = "../../../agents/tests/it/rig.rs"]
 mod rig;
 mod rooms;
 mod route;
+mod service;
 mod sound;
 mod talk;

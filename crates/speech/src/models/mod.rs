@@ -21,6 +21,7 @@ use hub::Hub;
 pub struct Models {
     folder: PathBuf,
     hub: Hub,
+    is_offline: bool,
     progress: Arc<dyn Fn(Download) + Send + Sync>,
 }
 
@@ -37,7 +38,7 @@ impl Models {
     /// Keeps models in `folder`, or else in the platform's cache. Honours `HF_ENDPOINT` and `HF_TOKEN`.
     pub fn new(folder: Option<PathBuf>, progress: impl Fn(Download) + Send + Sync + 'static) -> Result<Self, Error> {
         let folder = folder.map_or_else(shared_cache, Ok)?;
-        Ok(Self { folder, hub: Hub::from_environment(), progress: Arc::new(progress) })
+        Ok(Self { folder, hub: Hub::from_environment(), is_offline: false, progress: Arc::new(progress) })
     }
 
     /// Downloads from this hub, whatever the environment says.
@@ -45,6 +46,11 @@ impl Models {
         self.hub.endpoint = endpoint.to_owned();
         self.hub.token = token.map(str::to_owned);
         self
+    }
+
+    /// Downloads nothing: what is missing is [`Error::NotDownloaded`].
+    pub fn offline(self) -> Self {
+        Self { is_offline: true, ..self }
     }
 
     pub fn folder(&self) -> &Path {
@@ -62,6 +68,9 @@ impl Models {
         let path = self.folder.join(&address);
         if path.is_file() {
             return Ok(path);
+        }
+        if self.is_offline {
+            return Err(Error::NotDownloaded(label(repository, file)));
         }
 
         let mut last = None;

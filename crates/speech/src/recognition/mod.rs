@@ -4,6 +4,7 @@ mod catalog;
 mod convert;
 mod decoding;
 mod machine;
+pub(crate) mod processor;
 mod server;
 mod text;
 mod whisper;

@@ -1,0 +1,53 @@
+//! A launch agent of macOS.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use html_escape::encode_text;
+
+use super::{RESTART_SECONDS, Service, run};
+
+pub const LABEL: &str = "sayso.serve";
+pub const ADVICE: &str = "Its output, with the page's address: ~/Library/Logs/sayso.log";
+
+pub fn property_list(service: &Service) -> Result<String> {
+    let string = |text: &str| format!("<string>{}</string>", encode_text(text));
+    let log = dirs::home_dir().context("cannot find your home folder. Set HOME")?.join("Library/Logs/sayso.log");
+    let (log, directory) = (string(&log.to_string_lossy()), string(&service.directory));
+    let command: String = service.command.iter().map(|word| string(word)).collect();
+    let environment: String =
+        service.environment.iter().map(|(name, value)| format!("<key>{name}</key>{}", string(value))).collect();
+    Ok(format!(
+        r#"<?xml version="1.0" encoding="UTF-8"?>
+<plist version="1.0">
+<dict>
+  <key>Label</key><string>{LABEL}</string>
+  <key>ProgramArguments</key><array>{command}</array>
+  <key>WorkingDirectory</key>{directory}
+  <key>EnvironmentVariables</key><dict>{environment}</dict>
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+  <key>ThrottleInterval</key><integer>{RESTART_SECONDS}</integer>
+  <key>ProcessType</key><string>Interactive</string>
+  <key>StandardOutPath</key>{log}
+  <key>StandardErrorPath</key>{log}
+</dict>
+</plist>
+"#
+    ))
+}
+
+pub fn start(file: &Path) -> Result<()> {
+    // It fails if none is loaded, which is just as good.
+    let _ = stop();
+    run("launchctl", &["bootstrap", &domain(), &file.to_string_lossy()])
+}
+
+pub fn stop() -> Result<()> {
+    run("launchctl", &["bootout", &format!("{}/{LABEL}", domain())])
+}
+
+fn domain() -> String {
+    // SAFETY: it takes no arguments and cannot fail.
+    format!("gui/{}", unsafe { libc::getuid() })
+}
