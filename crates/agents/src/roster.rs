@@ -142,7 +142,7 @@ impl Agent {
     }
 
     /// A name that is no longer in the settings, such as a stored route. It fails like any missing agent.
-    fn unknown(name: &str) -> Self {
+    pub fn unknown(name: &str) -> Self {
         Self {
             name: name.to_owned(),
             protocol: Some(Protocol::Command),

@@ -71,8 +71,7 @@ impl Conversations {
         out: &mut Vec<Effect>,
     ) -> ConversationId {
         let resume = resume.or_else(|| self.sessions.get(agent).cloned().map(Resume::Session)).unwrap_or(Resume::Fresh);
-        self.next_id += 1;
-        let id = ConversationId(self.next_id);
+        let id = self.new_id();
         let has_history = resume == Resume::Latest;
         let conversation = Conversation {
             id,
@@ -88,6 +87,11 @@ impl Conversations {
         self.running.insert(agent.to_owned(), conversation);
         out.push(Effect::Open { conversation: id, agent: agent.to_owned(), resume, instructions });
         id
+    }
+
+    pub fn new_id(&mut self) -> ConversationId {
+        self.next_id += 1;
+        ConversationId(self.next_id)
     }
 
     pub fn close(&mut self, agent: &str, out: &mut Vec<Effect>) -> Option<ConversationId> {

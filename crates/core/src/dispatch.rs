@@ -71,6 +71,12 @@ impl Assignment {
     }
 }
 
+/// Whether the runtime table may send a new task to a delegate. A question is not answered with a diff, and a user who
+/// validates every route gets the one that they were told.
+pub fn may_delegate(task: &str, gate: Gate) -> bool {
+    gate != Gate::Always && !grammar::is_question(task)
+}
+
 /// The specialist that the gate puts forward. A narrow lead goes ahead only if the user is going to check it.
 pub fn proposal(ranking: &Ranking, gate: Gate) -> Option<RowKey> {
     let first = ranking.candidates.first().map_or(GENERALIST, |first| &first.name);

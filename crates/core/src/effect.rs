@@ -31,6 +31,10 @@ pub enum Effect {
     },
     Voice(VoiceOrder),
     Dispatch(DispatchOrder),
+    Team {
+        turn: TurnId,
+        job: crate::team::Job,
+    },
     /// Whether the next words are likely to answer a question.
     ExpectAnswer(bool),
     Mute(bool),

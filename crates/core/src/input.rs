@@ -46,6 +46,10 @@ pub enum Input {
     /// [`Effect::SwitchProject`](crate::effect::Effect::SwitchProject) could not be done, for this reason.
     SwitchFailed(String),
     Dispatch(Vec<DispatchNews>),
+    Team {
+        turn: crate::agent::TurnId,
+        news: crate::team::News,
+    },
     Trouble(Trouble),
     /// The machine slept, so whatever was said before is long ago.
     Slept,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::dispatch::Assignment;
 use crate::plan::Plan;
+use crate::team::Run;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Memory {
@@ -15,6 +16,8 @@ pub struct Memory {
     pub unfinished: Option<Request>,
     pub queue: Vec<Request>,
     pub plan: Option<Plan>,
+    /// The latest team run, with its board.
+    pub team: Option<Run>,
     pub history: History,
     /// Each agent's own id for its conversation.
     pub sessions: BTreeMap<String, String>,
@@ -52,6 +55,8 @@ impl Request {
 pub enum Purpose {
     #[default]
     Work,
+    /// Have a team frame, do and verify it.
+    Team,
     /// Draw up a plan.
     Plan,
     /// Change the open plan as the user says.

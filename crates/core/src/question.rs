@@ -33,6 +33,8 @@ pub(crate) enum Subject {
     Plan,
     /// The plan's decision at this index.
     Decision(usize),
+    /// The architect asks what only the user can answer.
+    Team,
     /// May agents load this project's own settings?
     Trust,
     /// Shall the work from before a restart go on?
@@ -78,7 +80,7 @@ impl Subject {
             Self::Dispatch(Topic::Interview) => QuestionKind::Interview,
             Self::Dispatch(Topic::Draft) => QuestionKind::Confirm,
             Self::Plan => QuestionKind::Plan,
-            Self::Decision(_) => QuestionKind::Decision,
+            Self::Decision(_) | Self::Team => QuestionKind::Decision,
             Self::Trust | Self::Unfinished => QuestionKind::Confirm,
         }
     }
@@ -95,7 +97,7 @@ impl Subject {
     fn reminders(&self) -> &'static [u64] {
         match self {
             Self::Permission { .. } => &[30, 60, 180],
-            Self::Fallback { .. } | Self::Decision(_) | Self::Dispatch(_) => &[45],
+            Self::Fallback { .. } | Self::Decision(_) | Self::Dispatch(_) | Self::Team => &[45],
             Self::Plan | Self::Trust | Self::Unfinished => &[],
         }
     }

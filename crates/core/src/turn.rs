@@ -166,6 +166,11 @@ impl Turn {
         }
     }
 
+    /// How long it has run, less the time spent waiting for the user.
+    pub fn worked(&self, now: Time) -> Duration {
+        self.waiting_since.unwrap_or(now).saturating_sub(self.started + self.waited)
+    }
+
     pub fn timeout_due(&self, limit: Duration) -> Option<Time> {
         self.waiting_since.is_none().then(|| self.started + self.waited + limit)
     }

@@ -34,8 +34,22 @@ pub enum Command {
         /// The request
         #[arg(required = true)]
         text: Vec<String>,
+        /// Have an architect frame it, a developer do it and a verifier judge it. Fails unless it passes
+        #[arg(long)]
+        team: bool,
         #[command(flatten)]
         conversation: Conversation,
+    },
+    /// Show what a team's members said to each other in this directory
+    Board {
+        /// A number from --list [default: the latest]
+        run: Option<i64>,
+        /// List the runs
+        #[arg(long, conflicts_with = "run")]
+        list: bool,
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
     },
     /// Serve the web page and Discord, with no terminal view
     Serve(Serve),
@@ -231,6 +245,14 @@ pub enum ProjectAction {
     Trust { directory: Option<PathBuf> },
     /// Ask again before an agent starts in a directory
     Untrust { directory: Option<PathBuf> },
+    /// Show or set the command that checks a team's work in the current directory
+    Check {
+        /// A shell command, in quotes
+        command: Option<String>,
+        /// Forget it, so that the next team asks
+        #[arg(long, conflicts_with = "command")]
+        clear: bool,
+    },
     /// List what "always" has allowed in the current directory
     Rules,
     /// Take back what "always" has allowed in the current directory

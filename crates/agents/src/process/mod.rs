@@ -2,6 +2,7 @@
 
 mod family;
 mod pipes;
+mod shell;
 mod supervisor;
 mod table;
 
@@ -20,6 +21,7 @@ use tokio::process::Child;
 
 use self::family::{Family, Role};
 pub(crate) use self::pipes::{Piece, Pipes};
+pub use self::shell::{Finished, run_shell};
 pub use self::supervisor::run_helper_if_asked;
 use self::table::Birth;
 use crate::failure::failure;

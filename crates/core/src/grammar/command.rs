@@ -79,6 +79,15 @@ pub enum Command {
         agent: String,
         request: Option<String>,
     },
+    /// With no request, the work or the plan in hand.
+    Team {
+        request: Option<String>,
+    },
+    TellTeam {
+        remark: String,
+    },
+    ResumeTeam,
+    ShowBoard,
     /// Like a switch, and the agent takes up the work in hand.
     HandOver {
         agent: String,
@@ -117,6 +126,8 @@ pub(crate) const ASK: Meaning<Command> = Built(|found| {
 });
 pub(crate) const SWITCH: Meaning<Command> =
     Built(|found| Some(Command::Switch { agent: found.name()?, request: found.text() }));
+pub(crate) const TEAM: Meaning<Command> = Built(|found| Some(Command::Team { request: found.text() }));
+pub(crate) const TELL_TEAM: Meaning<Command> = Built(|found| Some(Command::TellTeam { remark: found.text()? }));
 pub(crate) const HAND_OVER: Meaning<Command> = Built(|found| Some(Command::HandOver { agent: found.name()? }));
 pub(crate) const CONTINUE_NATIVE: Meaning<Command> =
     Built(|found| Some(Command::ContinueNative { agent: found.name() }));

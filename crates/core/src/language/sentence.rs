@@ -54,6 +54,18 @@ sentences! {
     StepAddedAfter, StepChanged, StepMovedFirst, StepMovedAfter, NoSuchStep, PlanWouldBeEmpty, PlanHeld,
     PlanComesFirst, PlanRestored, PlanCancelled, CarryingOut,
 
+    // Teams
+    TheTeam, WhatShallTheTeamDo, TeamWillTakeQueued, TeamWillTakePlan, TeamIsOnIt, NoTeam, TeamFraming, TeamAdvising,
+    TeamDeveloping, TeamMending, TeamChecking, TeamVerifying, TeamVerifyingAlone, TeamFailedRound, TeamNoVerdict,
+    TeamVerifierWrote, TeamOnTrust, TeamHasNoDiff, TeamHasNoCheck, HowToSetCheck, TeamCheckFromNowOn, ArchitectAsks,
+    TeamStatus, TeamPassed, TeamPassedDespiteCheck, OneRound, Rounds, TeamOutOfRounds, TeamOutOfTime, TeamOutOfCost,
+    TeamArchitectFailed, TeamDeveloperFailed, TeamUnverified, TeamNoRoute, HowToRaiseRounds, HowToRaiseCost, Delegating,
+    DelegateUnavailable, DelegateTimedOut, DelegateOutOfQuota, DelegateEmptyDiff, DelegateBadDiff,
+    DelegateForbiddenDiff, DiffApplied, RemarkAdded, RemarkKept, BoardFull, NoBoard, BoardOnScreen, BoardFromUser,
+    BoardFromArchitect, BoardFromDeveloper, BoardFromVerifier, BoardFromSayso, BoardExit, BoardTimedOut,
+    BoardNotStarted, BoardNoCommand, BoardYouDecide, PromptArchitect, PromptFrame, PromptAdvise, PromptDeveloper,
+    PromptDevelop, PromptAsDiff, PromptVerifier, PromptDiff, PromptNothingChanged, PromptNoDiff, PromptVerify,
+
     // Dispatch
     GoesTo, TheSpecialist, TheSkill, ThePhase, OwnModel, AtEffort, KeepThat, GoAheadWith, WhichScope, TakenAsLater, OthersFit,
     NameAnother, NoFit, NobodyFits, NoSuchSpecialist, OneFits, EitherFits, NothingToReassign, NotNow, OptionLater, OptionKeep,

@@ -23,12 +23,19 @@ impl Room {
         if let Subject::Dispatch(topic) = &open.subject {
             return self.answer_dispatch(&open, topic, utterance, command);
         }
+        if let Subject::Team = open.subject {
+            return self.answer_team(&open, utterance, command);
+        }
         let text = utterance.text.trim();
         let reply = self.read_reply(&open, text);
         // With nothing queued, "do it now" can only be about the question.
         let command = command.filter(|command| **command != Command::DoThatNow || !self.backlog.queue.is_empty());
         let reply = match (&open.subject, command, reply) {
             (Subject::Decision(_), _, reply @ Reply::Option(_)) => reply,
+            (Subject::Plan, Some(Command::Team { request: None }), _) if !text.contains(['?', '？']) => {
+                self.team.takes_plan = true;
+                Reply::Yes
+            }
             (Subject::Unfinished, Some(Command::GoOn), _) => Reply::Yes,
             (Subject::Plan | Subject::Decision(_), None | Some(Command::Repeat), reply) => {
                 match (grammar::plan_command(text), &open.subject) {
@@ -175,6 +182,8 @@ impl Room {
     pub(super) fn apply(&mut self, id: u64, option: &str) {
         let Some(question) = self.resolve(|question| question.id == id, option) else { return };
         match (question.subject, option) {
+            (Subject::Permission { .. }, _) if self.team_asks_leave() => self.team_was_answered(option),
+            (Subject::Team, _) => self.leave_it_to_team(),
             (Subject::Permission { turn, key, .. }, NO) => {
                 self.send_verdict(turn, key, Verdict::Deny { instead: None })
             }

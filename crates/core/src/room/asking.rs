@@ -90,6 +90,12 @@ impl Room {
     }
 
     pub(super) fn send_verdict(&mut self, turn: TurnId, id: String, verdict: Verdict) {
+        if self.team_asks_leave() {
+            if let Verdict::Deny { instead: Some(instead) } = verdict {
+                self.add_remark(&instead);
+            }
+            return self.team_was_answered(NO);
+        }
         if let Some(running) = self.turn.as_ref().filter(|running| running.id == turn) {
             let order = Order::Answer { turn, id, verdict };
             self.out.push(Effect::Send { conversation: running.conversation, order });
@@ -192,6 +198,7 @@ impl Room {
                     );
                     self.send_verdict(turn, key, Verdict::Deny { instead: None });
                 }
+                Subject::Team => self.leave_it_to_team(),
                 Subject::Fallback { request, .. } => self.backlog.set_aside(request, false),
                 Subject::Dispatch(topic) if topic.lapses() => self.apply_dispatch(topic, LATER),
                 Subject::Dispatch(topic)

@@ -81,6 +81,10 @@ impl Room {
             Command::AskBare { agent } => self.ask_agent_next(agent),
             Command::Switch { agent, request } => self.switch(agent, request),
             Command::HandOver { agent } => self.hand_over(agent),
+            Command::Team { request } => self.put_team_on(request),
+            Command::TellTeam { remark } => self.tell_team(&remark),
+            Command::ResumeTeam => self.resume_team(),
+            Command::ShowBoard => self.show_board(),
             Command::BackToDefault => self.back_to_default(),
             Command::ContinueNative { agent } => self.continue_native(agent),
             Command::SwitchProject { name } => self.switch_project(name),
@@ -137,7 +141,7 @@ impl Room {
 
     /// Answered from what the agent has reported, so the agent is not disturbed.
     fn say_status(&mut self) {
-        let mut parts = Vec::new();
+        let mut parts = Vec::from_iter(self.team_status());
         match &self.turn {
             Some(turn) => {
                 let seconds = self.now.saturating_sub(turn.started).as_secs() as usize;
@@ -154,7 +158,9 @@ impl Room {
                     done.into_iter().filter(|(count, ..)| *count > 0).map(|(n, one, many)| self.count(n, one, many)),
                 );
                 parts.push(match &turn.latest_action {
-                    _ if self.questions.awaits_permission() => self.text(Sentence::StatusWaiting, &[]),
+                    _ if self.questions.awaits_permission() || self.team.awaits_user() => {
+                        self.text(Sentence::StatusWaiting, &[])
+                    }
                     Some(action) => self.text(Sentence::StatusLatest, &[("action", &activity(action, self.language))]),
                     None if turn.reply.is_empty() => self.text(Sentence::StatusThinking, &[]),
                     None => self.text(Sentence::StatusWriting, &[]),

@@ -78,6 +78,11 @@ impl Gatekeeper {
         Self { pending: None, interview: None, in_hand: None, assigned: BTreeMap::new(), ..self }
     }
 
+    /// The models that are being stepped past.
+    pub fn models_down(&self, now: Time) -> Vec<String> {
+        self.down.iter().filter(|(_, until)| now < *until).map(|(model, _)| model.clone()).collect()
+    }
+
     pub fn agent_deadline(&self) -> Option<Time> {
         self.pending.as_ref().filter(|it| it.waiting == Waiting::Agent).map(|it| it.agent_deadline)
     }
@@ -106,9 +111,12 @@ impl Room {
         let follows_up = is_unassigned
             && match request.purpose {
                 Purpose::Work => grammar::kind_of(gist(&request), has_past) != UtteranceKind::Task,
-                Purpose::Plan => false,
+                Purpose::Plan | Purpose::Team => false,
                 Purpose::Revise | Purpose::Discuss | Purpose::Draft => true,
             };
+        if request.purpose == Purpose::Team || (!follows_up && self.is_errand(&request)) {
+            return self.start_team(request);
+        }
         let assignment = &mut request.assignment;
         if follows_up {
             *assignment = self.gate.assigned.get(&agent).cloned().unwrap_or_default();
@@ -253,7 +261,13 @@ impl Room {
             return Ok(Route::default());
         }
         let conversation = self.conversations.get(&agent);
-        let still_down = self.gate.down.iter().filter(|(_, until)| self.now < *until);
+        // A follow-up stays on the model of its task.
+        let has_past = !self.history.exchanges.is_empty();
+        let is_task =
+            request.purpose == Purpose::Work && grammar::kind_of(gist(request), has_past) == UtteranceKind::Task;
+        let in_hand = self.gate.in_hand.as_ref().filter(|task| task.agent.as_ref() == Some(&agent));
+        let task = if is_task { Some(request) } else { in_hand }.filter(|task| task.purpose == Purpose::Work);
+        let task = task.filter(|_| self.setup.gate != Gate::Off).map(|task| task.text.as_str());
         let want = Want {
             agent: &agent,
             offered: conversation.map_or(&[], |conversation| &conversation.offered),
@@ -261,8 +275,8 @@ impl Room {
             named_model: assignment.model.as_deref(),
             named_effort: assignment.effort.as_deref(),
             phase,
-            down: &still_down.map(|(model, _)| model.clone()).collect::<Vec<_>>(),
-            work: routing::Work::default(),
+            down: &self.gate.models_down(self.now),
+            work: routing::Work { task, is_placed: true, ..routing::Work::default() },
         };
         routing::resolve(&self.gate.table, &want)
     }

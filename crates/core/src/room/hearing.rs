@@ -109,6 +109,7 @@ impl Room {
         }
         open.timing(utterance) == Timing::Prompt
             && (self.read_reply(open, &utterance.text) != Reply::Unrelated
+                || matches!(open.subject, Subject::Team)
                 || (open.subject.is_about_plan() && grammar::plan_command(&utterance.text).is_some()))
     }
 
@@ -163,6 +164,7 @@ impl Room {
     /// Whether the words are one of sayso's own phrases, with none of the user's free text in them.
     pub fn is_set_phrase(&self, text: &str) -> bool {
         match self.command_in(text) {
+            Some(Command::TellTeam { .. }) => false,
             Some(command) => !carries_request(&command),
             None => {
                 let edit = self.plan.as_ref().and_then(|_| grammar::plan_command(text));
@@ -183,6 +185,7 @@ impl Room {
             text,
             &Names { agents: &self.setup.surroundings.agents, projects: &self.setup.surroundings.projects },
         )?;
+        let command = Some(command).filter(|command| self.has_team_for(command, text))?;
         // With no conversation to steer, only a command that carries a request means anything.
         (self.setup.front != Front::Headless || carries_request(&command)).then_some(command)
     }
@@ -270,7 +273,10 @@ impl Room {
 fn carries_request(command: &Command) -> bool {
     matches!(
         command,
-        Command::Ask { .. } | Command::Switch { request: Some(_), .. } | Command::Plan { request: Some(_) }
+        Command::Ask { .. }
+            | Command::Switch { request: Some(_), .. }
+            | Command::Plan { request: Some(_) }
+            | Command::Team { request: Some(_) }
     )
 }
 

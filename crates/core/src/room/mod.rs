@@ -15,6 +15,7 @@ mod reports;
 mod route_commands;
 mod routing;
 mod setup;
+mod team;
 mod timers;
 mod voice;
 mod work;
@@ -58,6 +59,7 @@ pub struct Room {
     winding_down: Vec<(TurnId, ConversationId)>,
     backlog: Backlog,
     plan: Option<Plan>,
+    team: team::Team,
     history: History,
     recall: recall::Recall,
 
@@ -109,6 +111,7 @@ impl Room {
             winding_down: Vec::new(),
             backlog,
             plan: memory.plan,
+            team: team::Team::new(memory.team),
             recall: recall::Recall::new(&memory.history, language),
             history: memory.history,
             turns: memory.turns,
@@ -155,6 +158,7 @@ impl Room {
                 self.told.awaits_host = false;
                 news.into_iter().for_each(|news| self.dispatch_news(news));
             }
+            Input::Team { turn, news } => self.team_news(turn, news),
             Input::Trouble(trouble) => self.trouble(trouble),
             Input::Slept => self.questions.open_mut().into_iter().for_each(|open| open.grow_stale()),
             Input::Tick => self.tick(),
@@ -196,6 +200,7 @@ impl Room {
                 .find(|work| !matches!(work.purpose, Purpose::Discuss | Purpose::Draft)),
             queue: self.backlog.queue.iter().filter(|request| !is_about_plan(request)).cloned().collect(),
             plan: self.plan.clone(),
+            team: self.team.run.clone(),
             history: self.history.clone(),
             sessions: self.conversations.sessions().clone(),
         }
@@ -266,6 +271,7 @@ impl Room {
         loop {
             self.advance_gate();
             self.start_next();
+            self.advance_team();
             if !self.is_unattended() || self.questions.is_empty() {
                 break;
             }
@@ -281,7 +287,7 @@ impl Room {
         self.narrator.set_paused(user_has_floor, &mut self.out);
 
         if let Some(turn) = &mut self.turn {
-            turn.set_waiting(self.questions.awaits_permission(), self.now);
+            turn.set_waiting(self.questions.awaits_permission() || self.team.awaits_user(), self.now);
         }
         let expecting_answer = !self.questions.is_empty();
         if std::mem::replace(&mut self.told.expecting_answer, expecting_answer) != expecting_answer {

@@ -263,10 +263,14 @@ impl Room {
         }
         self.recall.undo = None;
         self.drop_speech();
-        self.reply(Sentence::CarryingOut, &[("agent", &self.label(&self.current_agent()))]);
+        let (purpose, who) = match std::mem::take(&mut self.team.takes_plan) {
+            true => (Purpose::Team, self.text(Sentence::TheTeam, &[])),
+            false => (Purpose::Work, self.label(&self.current_agent())),
+        };
+        self.reply(Sentence::CarryingOut, &[("agent", &who)]);
         // Whatever its first words look like, the work does not stay in the planning phase.
         self.gate.forget_tasks();
-        self.begin_first(Request::work(text));
+        self.begin_first(Request { purpose, ..Request::work(text) });
     }
 
     pub(super) fn cancel_plan(&mut self) {

@@ -11,9 +11,19 @@ impl Room {
     /// What an agent is told once for its whole conversation.
     pub(super) fn instructions(&self) -> String {
         let listening = (self.setup.front != Front::Headless).then(|| self.text(Sentence::PromptListening, &[]));
+        listening.into_iter().chain(self.project_context()).collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub(super) fn project_context(&self) -> Option<String> {
         let context = self.setup.project.context.as_ref();
-        let context = context.map(|context| self.text(Sentence::PromptContext, &[("context", context)]));
-        listening.into_iter().chain(context).collect::<Vec<_>>().join("\n\n")
+        context.map(|context| self.text(Sentence::PromptContext, &[("context", context)]))
+    }
+
+    /// The role or skill for the agent to take on.
+    pub(super) fn introduction(&self, holder: &Specialist) -> String {
+        let sentence = if holder.kind == Kind::Skill { Sentence::PromptSkill } else { Sentence::PromptRole };
+        let file = holder.path.as_ref().map_or("-".into(), |path| path.display().to_string());
+        self.text(sentence, &[("name", &holder.name), ("prompt", holder.prompt.trim()), ("file", &file)])
     }
 
     pub(super) fn prompt(
@@ -38,11 +48,7 @@ impl Room {
             recap = (!all.is_empty()).then(|| all.join("\n\n"));
         }
         before.extend(self.side_chat.take().map(|chat| self.text(Sentence::AsideSideChat, &[("chat", &chat)])));
-        before.extend(holder.map(|holder| {
-            let sentence = if holder.kind == Kind::Skill { Sentence::PromptSkill } else { Sentence::PromptRole };
-            let file = holder.path.as_ref().map_or("-".into(), |path| path.display().to_string());
-            self.text(sentence, &[("name", &holder.name), ("prompt", holder.prompt.trim()), ("file", &file)])
-        }));
+        before.extend(holder.map(|holder| self.introduction(holder)));
         before.push(self.task(request));
         let access = if request.purpose == Purpose::Work { Access::Ask } else { Access::ReadOnly };
         Prompt { turn, text: before.join("\n\n"), recap, access, model: None, effort: None }
@@ -59,7 +65,7 @@ impl Room {
             self.text(sentence, &slots)
         };
         match request.purpose {
-            Purpose::Work | Purpose::Draft => request.text.clone(),
+            Purpose::Work | Purpose::Team | Purpose::Draft => request.text.clone(),
             Purpose::Plan => format!("{}\n\n{format}", self.text(Sentence::PromptPlan, &[("request", &request.text)])),
             Purpose::Revise => format!("{}\n\n{format}", about_plan(Sentence::PromptRevise)),
             Purpose::Discuss => about_plan(Sentence::PromptDiscuss),

@@ -15,6 +15,9 @@ use crate::turn::Turn;
 
 impl Room {
     pub(super) fn report(&mut self, conversation: ConversationId, report: Report) {
+        if self.is_seated(conversation) {
+            return self.seat_reported(conversation, report);
+        }
         let Some(agent) = self.conversations.agent_of(conversation).map(str::to_owned) else { return };
         match report {
             Report::Session { session, model, own_model, models, abilities } => {
@@ -49,7 +52,7 @@ impl Room {
         self.begin_first(Request { agent: Some(agent), ..Request::work(text) });
     }
 
-    fn progress(&mut self, id: TurnId, progress: Progress) {
+    pub(super) fn progress(&mut self, id: TurnId, progress: Progress) {
         if let Progress::Retrying(failure) | Progress::Ended(Outcome::Failed(failure)) = &progress
             && failure.kind == FailureKind::RateLimited
             && self.step_down(matches!(progress, Progress::Retrying(_)))
@@ -160,8 +163,7 @@ impl Room {
     }
 
     fn retrying(&mut self, agent: &str, failure: Failure) {
-        let Some(turn) = self.turn.as_mut().filter(|turn| !turn.retry_announced) else { return };
-        turn.retry_announced = true;
+        let Some(turn) = self.turn.as_ref().filter(|turn| !turn.retry_announced) else { return };
         // Retries can go on for minutes. If nothing is done yet and another agent could do it, offer that now.
         if !turn.has_begun() && self.stand_in(agent, failure.kind).is_some() {
             if let Some(turn) = self.cancel_turn() {
@@ -171,12 +173,20 @@ impl Room {
             }
             return;
         }
+        self.mention_retry(agent, &failure);
+    }
+
+    /// Once a turn.
+    pub(super) fn mention_retry(&mut self, agent: &str, failure: &Failure) {
+        if self.turn.as_mut().is_none_or(|turn| std::mem::replace(&mut turn.retry_announced, true)) {
+            return;
+        }
         let sentence =
             if failure.kind == FailureKind::RateLimited { Sentence::RetryingLimited } else { Sentence::Retrying };
         self.complain(self.text(sentence, &[("agent", &self.label(agent))]), &[&failure.detail]);
     }
 
-    fn completed(&mut self) {
+    pub(super) fn completed(&mut self) {
         self.end_of_passage();
         let Some(turn) = &self.turn else { return };
         let (agent, reply, purpose) = (turn.agent.clone(), turn.reply.trim().to_owned(), turn.request.purpose);
@@ -194,6 +204,7 @@ impl Room {
             Purpose::Work if reply.is_empty() => self.tell(Sentence::EmptyAnswer, &[("agent", &label)]),
             Purpose::Work if !narrated => self.tell(Sentence::AnswerOnScreen, &[]),
             Purpose::Work => self.mention_held_queue(),
+            Purpose::Team => {}
             Purpose::Draft => self.draft_came(&reply),
             Purpose::Plan | Purpose::Revise | Purpose::Discuss => self.planner_replied(&reply),
         }
@@ -207,6 +218,9 @@ impl Room {
     }
 
     pub(super) fn timed_out(&mut self) {
+        if self.team.is_at_work() {
+            return self.conclude(crate::team::Ending::OutOfTime);
+        }
         if let Some(turn) = self.cancel_turn() {
             let detail = self.text(if turn.is_chat { Sentence::HowToRaiseChat } else { Sentence::HowToRaiseTask }, &[]);
             self.explain_failure(&turn.agent, &Failure { kind: FailureKind::TimedOut, detail });

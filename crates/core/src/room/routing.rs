@@ -29,11 +29,12 @@ pub(super) struct Route {
 pub(super) struct Next {
     pub agent: Option<String>,
     pub plan: bool,
+    pub team: bool,
 }
 
 impl Next {
     pub fn is_armed(&self) -> bool {
-        self.agent.is_some() || self.plan
+        self.agent.is_some() || self.plan || self.team
     }
 }
 
@@ -60,6 +61,10 @@ impl Room {
             Some(Command::Plan { request }) => {
                 self.route.next.agent = Some(agent);
                 self.plan_first(request);
+            }
+            Some(Command::Team { request: Some(request) }) => {
+                self.route.next.agent = Some(agent);
+                self.put_team_on(Some(request));
             }
             _ => self.submit(Request { agent: Some(agent), ..Request::work(text) }),
         }

@@ -19,6 +19,8 @@ enum Timer {
     Reassure,
     /// A turn has used up its time.
     Timeout,
+    /// A delegate has used up its time.
+    SlowDelegate,
     /// A question has gone unanswered.
     Reminder,
     /// Nobody objected to a route.
@@ -70,6 +72,7 @@ impl Room {
         if let Some(open) = self.questions.open().filter(|open| user_silent && !self.narrator.is_asking(open.id)) {
             timers.extend([(Timer::Reminder, open.reminder_due()), (Timer::Lapse(open.id), open.lapse_due())]);
         }
+        timers.push((Timer::SlowDelegate, self.delegate_deadline()));
         timers.push((Timer::SlowAgent, self.gate.agent_deadline()));
         if let Some((agent, due)) =
             self.setup.retire_after.and_then(|after| self.conversations.next_to_retire(&in_use, after))
@@ -99,6 +102,7 @@ impl Room {
                 self.tell(Sentence::StillWorking, &[]);
             }
             (Timer::Timeout, _) => self.timed_out(),
+            (Timer::SlowDelegate, _) => self.delegate_failed(crate::team::Setback::TimedOut),
             (Timer::Reminder, _) => {
                 self.questions.open_mut().into_iter().for_each(|open| open.count_reminder());
                 self.reply(Sentence::Reminder, &[]);

@@ -32,6 +32,9 @@ impl Room {
         if next.plan && request.purpose == Purpose::Work {
             request.purpose = Purpose::Plan;
         }
+        if next.team && request.purpose == Purpose::Work {
+            request.purpose = Purpose::Team;
+        }
         let is_planning = self.turn.as_ref().is_some_and(|turn| turn.request.purpose == Purpose::Plan);
         match request.purpose {
             Purpose::Work if self.plan.is_some() => {
@@ -199,6 +202,10 @@ impl Room {
             pending.request.text = Sentence::AsideAdded.with(self.language, &slots);
             return;
         }
+        if self.team.is_at_work() {
+            self.add_remark(remark);
+            return;
+        }
         let Some(turn) = &self.turn else { return };
         let text = self.text(Sentence::AsideAdded, &[("request", &turn.request.text), ("remark", remark)]);
         if self.abilities(&turn.agent).steer {
@@ -219,6 +226,9 @@ impl Room {
     pub(super) fn cancel_turn(&mut self) -> Option<Turn> {
         self.turn.as_ref()?;
         self.drop_speech();
+        if self.team.has_turn() {
+            return self.disband(crate::team::Ending::Cancelled);
+        }
         let turn = self.close_turn(true)?;
         self.out.push(Effect::Send { conversation: turn.conversation, order: Order::Cancel { turn: turn.id } });
         self.winding_down.push((turn.id, turn.conversation));

@@ -83,15 +83,19 @@ named! {
     }
 }
 
-impl Entry {
-    /// Such as `developer → architect (question)`.
-    pub fn heading(&self) -> String {
-        format!("{} → {} ({})", self.from, self.to, self.kind)
+impl Ending {
+    /// How a run ends when this member cannot do its part.
+    pub fn without(member: Member) -> Self {
+        match member {
+            Member::Architect => Self::ArchitectFailed,
+            Member::Verifier => Self::Unverified,
+            _ => Self::DeveloperFailed,
+        }
     }
 }
 
 impl std::fmt::Display for Entry {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}\n{}", self.heading(), self.content.trim_end())
+        write!(formatter, "{} → {} ({})\n{}", self.from, self.to, self.kind, self.content.trim_end())
     }
 }

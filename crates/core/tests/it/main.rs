@@ -8,3 +8,4 @@ mod secrets;
 mod speakable;
 mod specialist;
 mod table;
+mod team_replies;

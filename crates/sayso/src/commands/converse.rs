@@ -58,8 +58,10 @@ pub fn chat(home: Home, conversation: &Conversation, json: bool) -> Result<ExitC
     })
 }
 
-pub fn ask(home: Home, conversation: &Conversation, text: String) -> Result<ExitCode> {
+pub fn ask(home: Home, conversation: &Conversation, text: String, team: bool) -> Result<ExitCode> {
     ensure!(!text.trim().is_empty(), "the request is empty. Try: sayso ask \"why does the build fail?\"");
+    ensure!(!team || text.contains(char::is_alphanumeric), "the request has no words for the team to work on");
+    let text = if team { format!("/team {text}") } else { text };
     let desk = Desk { is_headless: true, ..Desk::default() };
     converse(&open_hub(home, conversation, false)?, desk, move |updates, controls| {
         for control in [Control::Typed { text, began: Instant::now() }, Control::EndOfInput] {

@@ -1,5 +1,6 @@
 //! One file for each command, or family of commands.
 
+mod board;
 mod converse;
 mod ctl;
 mod doctor;
@@ -30,7 +31,8 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
     match cli.command.unwrap_or(Command::Talk(cli.talk)) {
         Command::Talk(talk) => converse::talk(home, talk),
         Command::Chat { json, conversation } => converse::chat(home, &conversation, json),
-        Command::Ask { text, conversation } => converse::ask(home, &conversation, text.join(" ")),
+        Command::Ask { text, team, conversation } => converse::ask(home, &conversation, text.join(" "), team),
+        Command::Board { run, list, json } => succeeded(board::run(&home, run, list, json)),
         Command::Serve(flags) => serve::run(home, &flags),
         Command::Say { text, output } => succeeded(say::run(&home, &text.join(" "), output.as_deref())),
         Command::Transcribe { files, language } => transcribe::run(&home, &files, language),

@@ -32,6 +32,7 @@ pub fn run(home: &Home, action: Option<ProjectAction>) -> Result<()> {
             store.set_trusted(&directory, false)?;
             Ok(print(format!("sayso will ask before agents load the hooks and settings in {}.", directory.display()))?)
         }
+        ProjectAction::Check { command, clear } => check(&store, command.as_deref().map(str::trim), clear),
         ProjectAction::Rules => rules(&store),
         ProjectAction::Revoke { numbers, all } => revoke(&store, (!all).then_some(&numbers)),
     }
@@ -65,6 +66,18 @@ fn add(store: &Store, name: &str, directory: Option<&Path>, context: Option<Stri
     let context = context.or(old.and_then(|old| old.context)).filter(|context| !context.trim().is_empty());
     store.save_project(&Project { name: name.to_owned(), directory: directory.clone(), context })?;
     Ok(print(format!("Project {name} is {}.", directory.display()))?)
+}
+
+fn check(store: &Store, command: Option<&str>, clear: bool) -> Result<()> {
+    let directory = real_directory(None)?;
+    ensure!(command != Some(""), "the command is empty. To have none, run: sayso project check --clear");
+    if clear || command.is_some() {
+        store.set_check_command(&directory, command)?;
+    }
+    Ok(print(match store.check_command(&directory)? {
+        Some(command) => format!("A team's work in {} is checked with: {command}", directory.display()),
+        None => format!("{} has no check command. Set one with: sayso project check COMMAND", directory.display()),
+    })?)
 }
 
 fn rules(store: &Store) -> Result<()> {

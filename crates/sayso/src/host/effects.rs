@@ -41,6 +41,7 @@ impl Host {
                 let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
                 self.pending.push_back(Input::Dispatch(news));
             }
+            Effect::Team { turn, job } => self.do_team_job(turn, job),
             Effect::ExpectAnswer(expecting) => audio.expect_answer(expecting),
             Effect::Mute(muted) => audio.set_muted(muted),
             Effect::Prefer(preference) => self.prefer(preference),

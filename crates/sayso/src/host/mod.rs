@@ -9,6 +9,7 @@ mod moving;
 mod opening;
 mod sounds;
 mod stopwatch;
+mod team;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::SyncSender;
@@ -81,6 +82,7 @@ pub struct Host {
     stored: Memory,
     agents: agents::Agents,
     dispatcher: Dispatcher,
+    team_job: team::Running,
     calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
     stopwatch: stopwatch::Stopwatch,
     /// Inputs that arose while effects were carried out.
@@ -109,6 +111,7 @@ impl Host {
             rooms_opened: 1,
             stored: opened.memory,
             agents: agents::Agents::new(),
+            team_job: team::Running::default(),
             calls,
             stopwatch: stopwatch::Stopwatch::default(),
             pending: [Input::Start, Input::Dispatch(dispatcher.news(true))].into(),
@@ -145,11 +148,13 @@ impl Host {
                 Some(errand) = errands.recv() => self.errand(errand),
                 Some(control) = controls.recv() => self.control(control),
                 Some((request, reply)) = self.calls.1.recv() => drop(reply.send(self.call(request))),
+                Some(input) = self.team_job.finished() => self.step(input),
                 () = sleep_until(deadline) => self.step(Input::Tick),
                 Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
             }
         };
         drop((controls, errands));
+        self.team_job = team::Running::default();
         self.with.audio.close();
         self.window.publish(Feed::Closed);
         self.agents.shut_down().await;

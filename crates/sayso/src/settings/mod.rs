@@ -3,6 +3,7 @@
 mod dispatch;
 mod file;
 mod suggestion;
+mod team;
 mod values;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ pub struct Settings {
     pub speech: Speech,
     pub timeouts: Timeouts,
     pub dispatch: Dispatch,
+    pub team: team::Team,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -123,6 +125,7 @@ impl Settings {
     /// Paths are taken from `folder`, never from the project, which may not be trusted.
     fn parse(text: &str, folder: &Path) -> Result<Self> {
         let mut settings: Self = toml_edit::de::from_str(text).map_err(|error| anyhow!(suggestion::explain(&error)))?;
+        settings.team.check()?;
         let speech = &mut settings.speech;
         let (slowest, fastest) = SPEEDS.into_inner();
         ensure!(SPEEDS.contains(&speech.speed), "speech.speed must be from {slowest} to {fastest}");
@@ -192,6 +195,8 @@ mod tests {
             ("[speech]\npatience = nan", "speech.patience"),
             ("[speech]\nwake_words = ['']", "speech.wake_words"),
             ("[timeouts]\ntask = -1", "task"),
+            ("[team]\nrounds = 0", "team.rounds"),
+            ("[team]\nmax_cost = nan", "team.max_cost"),
             ("[dispatch]\ngate = 'sometimes'", "gate"),
             ("[agents.mine]\nprotocol = 'smoke'", "protocol"),
             ("[agents.mine]\nprotocol = 'acp'", "mine"),
@@ -220,7 +225,9 @@ mod tests {
     #[test]
     fn the_manual_has_every_setting_and_its_example_loads() {
         let manual = include_str!("../../../../docs/settings.md");
-        for table in ["", "[speech]", "[speech.voices]", "[speech.server]", "[timeouts]", "[dispatch]", "[agents.x]"] {
+        for table in
+            ["", "[speech]", "[speech.voices]", "[speech.server]", "[timeouts]", "[dispatch]", "[team]", "[agents.x]"]
+        {
             let names = names_in(table);
             assert!(!names.is_empty());
             for name in names {

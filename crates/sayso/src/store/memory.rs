@@ -10,8 +10,13 @@ use sayso_core::routing::{RowKey, RowKind};
 
 use super::Store;
 
-const PURPOSES: [(Purpose, &str); 4] =
-    [(Purpose::Work, "work"), (Purpose::Plan, "plan"), (Purpose::Revise, "revise"), (Purpose::Discuss, "discuss")];
+const PURPOSES: [(Purpose, &str); 5] = [
+    (Purpose::Work, "work"),
+    (Purpose::Team, "team"),
+    (Purpose::Plan, "plan"),
+    (Purpose::Revise, "revise"),
+    (Purpose::Discuss, "discuss"),
+];
 
 impl Store {
     pub fn load_memory(&self, room: i64) -> Result<Memory> {
@@ -32,6 +37,7 @@ impl Store {
             unfinished: requests("position = 0")?.pop(),
             queue: requests("position > 0")?,
             plan: self.load_plan(room)?,
+            team: self.load_team(room)?,
             history: self.load_history(room)?,
             sessions: sessions.into_iter().collect(),
         })
@@ -58,6 +64,9 @@ impl Store {
         if memory.plan != stored.plan {
             self.run("DELETE FROM plans WHERE room = ?", [room])?;
             memory.plan.iter().try_for_each(|plan| self.save_plan(room, plan))?;
+        }
+        if memory.team != stored.team {
+            self.save_team(room, memory.team.as_ref(), stored.team.as_ref())?;
         }
         if memory.history != stored.history {
             self.save_history(room, &memory.history)?;
@@ -172,6 +181,7 @@ mod tests {
                 steps: vec![step(Some(2), "Read"), step(None, "Write")],
                 decisions: vec![Decision { slot: "store".into(), question: "Where?".into(), options, answer: None }],
             }),
+            team: None,
             history: History {
                 exchanges: vec![Exchange {
                     agent: "claude".into(),

@@ -1,5 +1,6 @@
 //! The SQLite store, which any number of sayso processes share.
 
+mod board;
 mod lessons;
 mod memory;
 mod projects;

@@ -69,6 +69,28 @@ CREATE TABLE plan_decisions (
     PRIMARY KEY (room, position)
 ) STRICT;
 
+-- `room` is set only for a room's latest run. A board outlives its room. `baseline` is a checkpoint.
+CREATE TABLE team_runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    room INTEGER UNIQUE REFERENCES rooms ON DELETE SET NULL,
+    directory TEXT NOT NULL,
+    turn INTEGER NOT NULL,
+    baseline TEXT
+) STRICT;
+
+CREATE TABLE board (
+    run INTEGER NOT NULL REFERENCES team_runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    sender TEXT NOT NULL,
+    recipient TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    content TEXT NOT NULL,
+    time REAL NOT NULL,
+    PRIMARY KEY (run, position)
+) STRICT;
+
+CREATE TABLE check_commands (directory TEXT PRIMARY KEY, command TEXT NOT NULL) STRICT;
+
 -- The last few turns, for handoffs. `files` is a JSON array of strings.
 CREATE TABLE exchanges (
     room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,

@@ -15,3 +15,4 @@ mod route;
 mod service;
 mod sound;
 mod talk;
+mod team;

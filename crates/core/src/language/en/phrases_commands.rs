@@ -3,6 +3,7 @@
 use crate::grammar::Command::{self, *};
 use crate::grammar::Sensitivity::{Conservative, Normal};
 use crate::grammar::meanings::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
+use crate::grammar::meanings::{TEAM, TELL_TEAM};
 use crate::grammar::phrasebook::Meaning::Is;
 use crate::grammar::phrasebook::{Entry, Rule};
 use crate::language::Language::{English, Korean};
@@ -22,6 +23,12 @@ pub(super) const RULES: &[Rule] = &[
     ("aloud", "(out|back|aloud|out loud|to me|again|once more|one more time)*"),
     ("nearly", "[nearly|almost|about|close to]"),
     ("this-work", "<it>|(this|that|the) (one|task|job|work)|the rest|things"),
+    ("the-team", "(the|a|your) team"),
+    ("the-board", "the [team|teams] board"),
+    ("for-the-team", "<it>|(this|that|the) (one|task|job|plan)"),
+    ("team-on-it", "(put|get|set) <the-team> [to work] on <for-the-team>
+        |(have|let) <the-team> (do|handle|take|work on) <for-the-team>
+        |(give|hand) <for-the-team> [over] to <the-team>|(do|run) <for-the-team> (as|with) <the-team>"),
     ("conversation", "conversation|chat"),
     ("set-language", "(change|switch|set) [the|your|my] (language|voice|speech|stt|speech language|recognition) [back]
             [to]|language [to]"),
@@ -128,6 +135,18 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
     (Is(ListRules), "what (have|did) i [always] (allowed|allow|approved|approve) [you to do] [so far|here]
         |(list|show [me]|tell me|read) <allowed>|(whats|what is) always allowed|what are you allowed to do|/rules"),
     (Is(RevokeRules), "(forget|revoke|clear|reset) <allowed>|/rules clear"),
+    (Is(ShowBoard), "(show|read|open) [me|out] <the-board> <aloud>|(whats|what is) on <the-board>
+        |what (did|has) the (team|verifier) (say|said)|/board"),
+    (Is(ResumeTeam), "(resume|restart) the team|resume the (team|teams) (work|run|task)
+        |(let|have) the team (carry on|continue|go on|try again)|put the team back on <it>"),
+    (TEAM, "<team-on-it>|use the team|/team"),
+    (TEAM, "/team {...}|<team-on-it> (,|and) {...}|(put|get|set) <the-team> to work on {...}
+        |put the team on {[...] (bug|issue|ticket|task|refactor|migration|feature)|(fixing|adding|building|making) ...}
+        |(have|let) the team {<verb> (<determiner>|a|an|it|all) [...]|(fix|add|implement|refactor|write) ...}
+        |(ask|get) the team to {<order>}|{...} (and|but|,) <lead-in>* <team-on-it>"),
+    (TELL_TEAM, "(tell|remind) the (team|architect|verifier) [that|to] {...}|let the team know [that] {...}
+        |[add|leave] [a] (note|remark) (for|to|on) (the team|<the-board>) [that] {...}
+        |(add to|put on|write on) <the-board> [that] {...}|/board {...}"),
     (Is(BackToDefault), "[go|switch|change] back to [the|my] default [agent|one]
         |[switch to|use|return to] [the|my] default agent|switch to default
         |[go|switch] back to (the|my) (usual|normal) agent|/default"),

@@ -292,7 +292,7 @@ fn a_projects_specialist_inherits_no_row_or_confirmation() {
     stage.restart();
     played(
         stage,
-        "> audit the login code\n= question Specialist\n> yes\n= prompt claude: …The text of auditor.\n! model\n! write",
+        "> audit the login code\n= question Specialist\n> yes\n= event Route…phase: None\n= prompt claude: …The text of auditor.\n! model opus\n! write",
     );
 }
 
@@ -331,7 +331,7 @@ fn a_request_at_the_gate_can_be_stopped_corrected_and_survives_a_restart() {
 #[test]
 fn with_no_fit_it_offers_to_go_on_anyway() {
     learning(
-        "> bake a lemon cake\n= question Specialist…No specialist fits\n> go on anyway\n= prompt claude: bake a lemon cake\n! model",
+        "> bake a lemon cake\n= question Specialist…No specialist fits\n> go on anyway\n= event Route…specialist: None, phase: None\n= prompt claude: bake a lemon cake",
     );
 }
 

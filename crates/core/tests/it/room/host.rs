@@ -10,12 +10,13 @@ pub struct Host {
     pub table: Table,
     pub roster: Vec<Specialist>,
     pub refuses_writes: bool,
+    pub tree: super::team::Tree,
 }
 
 impl Host {
     pub fn new() -> Self {
         let table = Table::default().in_repository(Some("example.com/me/shop".into()));
-        Self { table, roster: built_in(), refuses_writes: false }
+        Self { table, roster: built_in(), refuses_writes: false, tree: Default::default() }
     }
 
     pub fn news(&self) -> Vec<DispatchNews> {

@@ -19,6 +19,11 @@ const UNAPPROVING: &[&str] = &[
     "> switch to Codex",
     "> let Gemini finish this",
     "> tidy module {n}, but plan it first",
+    "> /team mend module {n}",
+    "> resume the team",
+    "< answers QUESTION: Which one?",
+    r"< answers Design.\nCHECK_COMMAND: make test",
+    "< answers VERDICT: FAIL",
     "> also keep the old API",
     "> no",
     ">> no, try module {n} instead",
@@ -57,7 +62,7 @@ fn run((voice, gate): (bool, usize), lines: &[&str]) -> Vec<String> {
     let gate = [Gate::Off, Gate::Learn, Gate::Always][gate];
     let mut stage = Stage::new(Setup { gate, ..setup(if voice { VOICE } else { TEXT }) }, Memory::default());
     stage.question = Some("none".into());
-    let ending = ["eof"].into_iter().chain(["< ends", "wait 200"].repeat(24));
+    let ending = ["eof"].into_iter().chain(["< ends", "wait 200"].repeat(48));
     let mut log = Vec::new();
     for (number, line) in lines.iter().copied().chain(ending).enumerate() {
         play(&mut stage, &line.replace("{n}", &number.to_string()));
@@ -76,7 +81,7 @@ proptest! {
     #[test]
     fn nothing_is_approved_without_a_yes(room in (any::<bool>(), 0..3_usize), lines in scripts(UNAPPROVING.to_vec())) {
         for line in run(room, &lines) {
-            prop_assert!(!line.starts_with("allow") && !line.starts_with("write") && !line.starts_with("save") && !line.contains("has approved this plan"), "{line}");
+            prop_assert!(!line.starts_with("allow") && !line.starts_with("write") && !line.starts_with("save") && !line.starts_with("check ") && !line.contains("has approved this plan"), "{line}");
         }
     }
 

@@ -1,6 +1,7 @@
 //! The room, tested as dialogues. `dialogue.rs` explains the notation.
 
 mod answers;
+mod delegates;
 mod dialogue;
 mod dispatch;
 mod during_work;
@@ -14,3 +15,4 @@ mod presence;
 mod routing;
 mod say_so;
 mod stage;
+mod team;

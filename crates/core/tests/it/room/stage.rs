@@ -180,6 +180,9 @@ impl Stage {
                 return Some(Input::Agent { conversation, report: self.session(&agent) });
             }
             Effect::Dispatch(order) => return Some(Input::Dispatch(self.host.carry_out(order, &mut self.log))),
+            Effect::Team { turn, job } => {
+                return self.host.tree.carry_out(job, &mut self.log).map(|news| Input::Team { turn, news });
+            }
             Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
             Effect::Send { conversation, order } => return self.order(conversation, order),
             Effect::Voice(VoiceOrder::Speak { line, text, .. }) => {
@@ -255,6 +258,7 @@ impl Stage {
             Event::Answer { agent, text } => format!("answer {agent}: {text}"),
             Event::Error { message } => format!("error {message}"),
             Event::Note { text } => format!("note {text}"),
+            Event::Board(entry) => format!("board {} {} {}: {}", entry.from, entry.to, entry.kind, entry.content),
             Event::Idle => "idle".into(),
             other => format!("event {other:?}"),
         }

@@ -1,0 +1,54 @@
+//! `sayso board`.
+
+use std::io::{Write, stdout};
+
+use anyhow::{Context, Result, ensure};
+use sayso_core::memory::Request;
+use sayso_core::team::{Entry, Run};
+use serde::Serialize;
+
+use super::print;
+use crate::home::{Home, real_directory};
+use crate::store::Store;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    run: i64,
+    seq: usize,
+    #[serde(flatten)]
+    entry: &'a Entry,
+    time: f64,
+}
+
+pub fn run(home: &Home, number: Option<i64>, list: bool, json: bool) -> Result<()> {
+    let (store, directory) = (Store::open(home)?, real_directory(None)?);
+    let runs = store.team_runs(&directory)?;
+    let none = || format!("no team has worked in {}. Try: sayso ask --team \"add a test\"", directory.display());
+    let number = number.or(runs.last().copied()).with_context(none)?;
+    if list {
+        return runs.into_iter().try_for_each(|id| {
+            let run = store.team_run(id)?.run;
+            Ok(print(match json {
+                true => serde_json::json!({ "run": id, "task": run.task(), "ending": run.ending() }).to_string(),
+                false => format!("{id:4}  {:16}  {}", state(&run), Request::work(run.task()).brief()),
+            })?)
+        });
+    }
+    ensure!(runs.contains(&number), "this directory has no run {number}. See: sayso board --list");
+    let stored = store.team_run(number)?;
+    if !json {
+        print(format!("Run {number}: {}", state(&stored.run)))?;
+    }
+    for ((entry, time), seq) in stored.run.board.iter().zip(stored.times).zip(1..) {
+        match json {
+            // An export loses nothing, so it does not go through `print`. JSON escapes control characters itself.
+            true => writeln!(stdout(), "{}", serde_json::to_string(&Line { run: number, seq, entry, time })?)?,
+            false => print(format!("\n{entry}"))?,
+        }
+    }
+    Ok(())
+}
+
+fn state(run: &Run) -> &'static str {
+    run.ending().map_or("unfinished", |ending| ending.name())
+}

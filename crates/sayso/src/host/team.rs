@@ -1,0 +1,126 @@
+//! What a team needs from outside the conversation: its diff, its check command and its delegate's patches.
+
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::time::Duration;
+
+use anyhow::Result;
+use sayso_core::agent::TurnId;
+use sayso_core::input::Input;
+use sayso_core::secrets::redact;
+use sayso_core::team::{Check, Exit, Job, News, Setback};
+
+use super::Host;
+use crate::home::Home;
+use crate::worktree::{Checkpoint, Checkpoints, Diff, PatchError, apply_patch};
+
+/// The most of a diff that a verifier is given. It can read the files for the rest.
+const DIFF_BYTES: usize = 80_000;
+const FILES_LISTED: usize = 300;
+
+/// The job that is running. Dropping it ends the job.
+#[derive(Default)]
+pub struct Running(Option<Pin<Box<dyn Future<Output = Input> + Send>>>);
+
+impl Running {
+    /// Cancel safe.
+    pub async fn finished(&mut self) -> Option<Input> {
+        let input = self.0.as_mut()?.await;
+        self.0 = None;
+        Some(input)
+    }
+
+    fn start(&mut self, turn: TurnId, job: impl Future<Output = News> + Send + 'static) {
+        self.0 = Some(Box::pin(async move { Input::Team { turn, news: job.await } }));
+    }
+}
+
+impl Host {
+    pub(super) fn do_team_job(&mut self, turn: TurnId, job: Job) {
+        let tree = Tree { home: self.with.home.clone(), directory: self.lease.room.directory.clone() };
+        let settings = self.with.settings.team;
+        match job {
+            Job::Prepare { baseline } => {
+                let command = self.with.store.check_command(&tree.directory).unwrap_or_else(|error| {
+                    self.check_store(Err(error));
+                    None
+                });
+                self.team_job.start(turn, async move {
+                    let baseline =
+                        if baseline { tree.look(|checkpoints| Ok(checkpoints.take()?.0)).await } else { None };
+                    News::Prepared { limits: settings.limits(), baseline, command }
+                });
+            }
+            // Not in the background, so that no "stop" can come between a patch and the news of it.
+            Job::Apply { patch } => {
+                self.pending.push_back(Input::Team { turn, news: News::Applied(apply(&tree.directory, &patch)) });
+            }
+            Job::Inspect { baseline, command } => self.team_job.start(turn, async move {
+                let check = match command {
+                    Some(command) => Some(check(&command, &tree.directory, settings.check_timeout.limit()).await),
+                    None => None,
+                };
+                let diff = match baseline {
+                    Some(baseline) => tree.look(|checkpoints| changes_since(checkpoints, baseline)).await,
+                    None => None,
+                };
+                News::Inspected { diff, check }
+            }),
+            Job::KeepCheck(command) => {
+                self.check_store(self.with.store.set_check_command(&tree.directory, Some(&command)));
+            }
+            Job::Stop => self.team_job = Running::default(),
+        }
+    }
+}
+
+struct Tree {
+    home: Home,
+    directory: PathBuf,
+}
+
+impl Tree {
+    /// `None` outside git, or if git fails. The room then goes on without a diff, and says so.
+    async fn look(self, at: impl FnOnce(&Checkpoints) -> Result<String> + Send + 'static) -> Option<String> {
+        let look = move || Checkpoints::open(&self.home, &self.directory)?.as_ref().map(at).transpose();
+        let looked = tokio::task::spawn_blocking(look).await.ok()?;
+        looked.inspect_err(|error| tracing::warn!("the team has no diff: {error:#}")).ok()?
+    }
+}
+
+fn changes_since(checkpoints: &Checkpoints, baseline: String) -> Result<String> {
+    let now = checkpoints.take()?;
+    let Diff { patch, files } = checkpoints.diff(&Checkpoint(baseline), &now)?;
+    let patch = redact(&patch);
+    if patch.len() <= DIFF_BYTES {
+        return Ok(patch);
+    }
+    let names: Vec<_> = files.iter().take(FILES_LISTED).map(|file| file.path.as_str()).collect();
+    let shown = &patch[..patch.floor_char_boundary(DIFF_BYTES)];
+    // The tree's id keeps two diffs apart that differ only past the cut.
+    Ok(format!(
+        "{shown}\n[Cut short. Tree {} differs in {} files; read them: {}]",
+        now.0,
+        files.len(),
+        names.join(", ")
+    ))
+}
+
+async fn check(command: &str, directory: &Path, limit: Option<Duration>) -> Check {
+    match sayso_agents::run_shell(command, directory, limit).await {
+        Ok(finished) => Check {
+            exit: finished.status.map_or(Exit::TimedOut(limit.unwrap_or_default().as_secs()), Exit::Status),
+            output: redact(&finished.output),
+        },
+        Err(error) => Check { exit: Exit::NotStarted, output: error.to_string() },
+    }
+}
+
+fn apply(directory: &Path, patch: &str) -> Result<Vec<String>, Setback> {
+    match apply_patch(directory, patch) {
+        Ok(files) if !files.is_empty() => Ok(files.iter().map(|file| file.display().to_string()).collect()),
+        Ok(_) | Err(PatchError::Empty) => Err(Setback::EmptyDiff),
+        Err(PatchError::Forbidden(path)) => Err(Setback::Forbidden(path.display().to_string())),
+        Err(PatchError::DoesNotApply(why)) => Err(Setback::DoesNotApply(why)),
+    }
+}
