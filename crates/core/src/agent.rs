@@ -72,6 +72,15 @@ pub enum Access {
     Ask,
     /// Nothing may change. The driver itself refuses any request to write.
     ReadOnly,
+    /// The same, and the agent may search the web without asking. Opening a page is still a question, since an
+    /// address can carry the project's files away.
+    Web,
+}
+
+impl Access {
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::ReadOnly | Self::Web)
+    }
 }
 
 /// What a room tells one of its conversations.

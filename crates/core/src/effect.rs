@@ -4,6 +4,7 @@ use crate::agent::{Order, TurnId};
 use crate::event::{Event, Live};
 use crate::grammar::Sensitivity;
 use crate::language::Language;
+use crate::outside::{Notify, Outbound};
 use crate::permission::Rule;
 use crate::routing::Edit;
 use crate::specialist::{Lesson, Specialist};
@@ -35,6 +36,7 @@ pub enum Effect {
         turn: TurnId,
         job: crate::team::Job,
     },
+    Outside(Outbound),
     /// Whether the next words are likely to answer a question.
     ExpectAnswer(bool),
     Mute(bool),
@@ -87,6 +89,7 @@ pub enum Preference {
     /// `None` follows whichever language the user speaks.
     Language(Option<Language>),
     Speed(f32),
+    Notify(Notify),
     Sensitivity(Sensitivity),
 }
 

@@ -35,6 +35,10 @@ pub enum Event {
         agent: String,
         text: String,
     },
+    /// The pages behind a piece of research.
+    Sources {
+        sources: Vec<Link>,
+    },
     Error {
         message: String,
     },
@@ -97,6 +101,13 @@ pub enum QuestionKind {
 pub struct Choice {
     pub id: String,
     pub label: String,
+}
+
+/// `url` is always http or https. `title` is a stranger's text, on one line.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    pub title: String,
+    pub url: String,
 }
 
 /// Where spoken words came from. A screen prints only a `Notice`: the others have fuller events of their own.

@@ -2,6 +2,7 @@
 
 use crate::agent::{Profile, Report};
 use crate::effect::{ConversationId, LineId};
+use crate::outside::Inbound;
 use crate::permission::Rule;
 use crate::routing::Table;
 use crate::specialist::{Ranking, Specialist};
@@ -50,6 +51,7 @@ pub enum Input {
         turn: crate::agent::TurnId,
         news: crate::team::News,
     },
+    Outside(Inbound),
     Trouble(Trouble),
     /// The machine slept, so whatever was said before is long ago.
     Slept,

@@ -63,6 +63,8 @@ pub enum Purpose {
     Revise,
     /// Answer a question about the open plan.
     Discuss,
+    /// Find out about a topic on the web.
+    Research,
     /// Research a trade and draft a specialist for it.
     Draft,
 }

@@ -89,6 +89,11 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<RouteAction>,
     },
+    /// Set up or try the pushes to your phone
+    Push {
+        #[command(subcommand)]
+        action: PushAction,
+    },
     /// Show rooms, their routes and what is running
     Status {
         /// Print it as JSON
@@ -224,6 +229,18 @@ pub enum ServiceAction {
     },
     /// Stop the service and remove it
     Uninstall,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum PushAction {
+    /// Push through ntfy, on a topic that nobody can guess
+    Setup {
+        /// The ntfy server [default: as in the settings, or https://ntfy.sh]
+        #[arg(long)]
+        url: Option<String>,
+    },
+    /// Send one push now
+    Test,
 }
 
 #[derive(Debug, Subcommand)]

@@ -21,6 +21,8 @@ pub(crate) struct AcpQuirks {
     pub sign_in_method: Option<&'static str>,
     /// Its tool calls may lack arguments; the command is then the title, after this prefix.
     pub command_in_title: Option<&'static str>,
+    /// The name of its web search tool, or what comes before the query in that tool's title.
+    pub web_search: Option<&'static str>,
     /// The model is chosen by sending this and its name as a prompt.
     pub model_command: Option<&'static str>,
     pub forgets_cancelled_prompt: bool,
@@ -75,6 +77,7 @@ pub(crate) const STANDARD_ACP: AcpQuirks = AcpQuirks {
     asks_first: true,
     sign_in_method: None,
     command_in_title: None,
+    web_search: None,
     model_command: None,
     forgets_cancelled_prompt: false,
     usage_is_running_total: false,
@@ -92,6 +95,7 @@ pub(super) const GEMINI: AcpQuirks = AcpQuirks {
     mode_notice: Some("[MODE_UPDATE] "),
     replays_late: true,
     command_in_title: Some(""),
+    web_search: Some("Searching the web for: "),
     forgets_cancelled_prompt: true,
     retry_sign: Some(RetrySign::Thought("[Retry")),
     ..STANDARD_ACP
@@ -99,6 +103,7 @@ pub(super) const GEMINI: AcpQuirks = AcpQuirks {
 
 pub(super) const OPENCODE: AcpQuirks = AcpQuirks {
     introduces_itself_as: "opencode",
+    web_search: Some("websearch"),
     // `small=true` marks side requests, such as for a title.
     retry_sign: Some(RetrySign::Log(&["stream error", "small=false"])),
     ..STANDARD_ACP

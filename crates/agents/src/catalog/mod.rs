@@ -187,6 +187,7 @@ const OPENCODE_CONFIG: &str = r#"{
     "tools": {"edit*": true, "bash*": true},
     "permission": {"edit*": "ask", "bash*": "ask"},
     "agent": {"readonly": {"mode": "primary", "permission": {
-        "*": "deny", "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask"}, "grep": "allow", "glob": "allow"
+        "*": "deny", "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask"}, "grep": "allow", "glob": "allow",
+        "websearch": "ask", "webfetch": "ask"
     }}}
 }"#;

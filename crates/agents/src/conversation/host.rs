@@ -134,7 +134,7 @@ impl<D: Driver> Host<D> {
     /// Leaves the agent running and set up as `choices` say.
     async fn prepare(&mut self, choices: &Choices) -> Result<(), Failure> {
         self.start().await?;
-        if choices.access == Access::ReadOnly && !self.facts().abilities.read_only {
+        if choices.access.is_read_only() && !self.facts().abilities.read_only {
             self.announce().await;
             return Err(failure(FailureKind::NoReadOnly, "this agent has no mode in which it cannot write"));
         }

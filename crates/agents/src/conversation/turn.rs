@@ -137,9 +137,17 @@ impl<'a, D: Driver> Turn<'a, D> {
     /// Deals with whatever is not.
     fn is_for_the_room(&mut self, progress: &Progress) -> bool {
         match progress {
+            Progress::Permission { id, action: action @ Action::Search { .. } }
+                if self.prompt.access == Access::Web
+                    && self.stopping.is_none()
+                    && self.driver.asks_to_search_web(id) =>
+            {
+                self.answer(id, action, &Verdict::Allow);
+                false
+            }
             Progress::Permission { id, action } => {
                 let looks_only = matches!(action, Action::Read { .. } | Action::Search { .. } | Action::Fetch { .. });
-                let forbidden = self.prompt.access == Access::ReadOnly && !looks_only;
+                let forbidden = self.prompt.access.is_read_only() && !looks_only;
                 if forbidden || self.stopping.is_some() || self.questions.len() == QUESTION_LIMIT {
                     self.answer(id, action, &Verdict::Deny { instead: None });
                     return false;

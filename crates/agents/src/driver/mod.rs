@@ -47,6 +47,11 @@ pub(crate) trait Driver: Sized + Send + 'static {
     /// Answers a permission request that is still open.
     fn answer(&mut self, _id: &str, _verdict: &Verdict) {}
 
+    /// Whether that open request is for the agent's own web search, and not for a search of files.
+    fn asks_to_search_web(&self, _id: &str) -> bool {
+        false
+    }
+
     /// Adds words to the running turn.
     fn steer(&mut self, text: String, out: &mut Outbox) {
         out.steer_missed(text);

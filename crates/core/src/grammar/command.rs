@@ -10,6 +10,7 @@ use super::spelling::spelled_word;
 use super::utterance::Utterance;
 use crate::agent::Profile;
 use crate::language::Language;
+use crate::outside::Notify;
 
 /// The command that the whole utterance is. `None` is an ordinary request.
 pub fn command(utterance: &str, names: &Names) -> Option<Command> {
@@ -53,6 +54,9 @@ pub enum Command {
     ReadCommand,
     SpellIt,
     Verbose(bool),
+    /// In these two, `None` asks how it is.
+    Notify(Option<Notify>),
+    SmartProgress(Option<bool>),
     /// `None` detects the language.
     SetLanguage(Option<Language>),
     SetSensitivity(Sensitivity),
@@ -91,6 +95,10 @@ pub enum Command {
     /// Like a switch, and the agent takes up the work in hand.
     HandOver {
         agent: String,
+    },
+    Research {
+        agent: Option<String>,
+        topic: String,
     },
     BackToDefault,
     /// Picks up a conversation that was begun in the agent's own terminal.

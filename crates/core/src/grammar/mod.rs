@@ -15,6 +15,7 @@ mod pattern;
 pub(crate) mod phrasebook;
 mod plan;
 mod reply;
+mod research;
 mod slash;
 mod sound;
 mod spelling;
@@ -35,4 +36,5 @@ pub(crate) mod meanings {
     pub(crate) use super::dispatch::{ASSIGN, FORGET, IN_PHASE, ON_MODEL, PICK, REASSIGN, SET_ROW, SKILL, WHICH};
     pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};
     pub(crate) use super::reply::{NO_INSTEAD, YES_BUT};
+    pub(crate) use super::research::RESEARCH;
 }

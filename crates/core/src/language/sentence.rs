@@ -48,6 +48,12 @@ sentences! {
     Switched, BackToDefault, WhatShallIAsk, PickingUpNative, NewConversation, NowInProject, NoSuchProject, SecondRoom, SwitchFailed,
     HowToAddProject,
 
+    // Pushes, research and smart progress
+    NotifyOn, NotifyOff, NotifyAlways, NoPushService, HowToSetUpPush, PushNotSent, PushFinished, PushFailed, PushAsks,
+    PushPermission, PushSeeAnswer, PushSeeError, PushSeeQuestion, LookingItUp, SearchTrouble, SearchEmpty, SearchFailed,
+    NoSources, TradeQuery, PromptResearch, PromptResults, PromptUseResults, PromptOwnSearch, SmartProgressOn, SmartProgressOff,
+    NoSummaryService, HowToSetUpSummaries, NoSummary,
+
     // Plans
     WhatShallIPlan, WillPlanQueued, Planning, ChangeNotApplied, NoLongerPlanning, NoPlan, PlanUnchanged, PlanStillOpen, PlanHasOneStep, PlanHasSteps,
     PlanStep, ShallIStart, AnOption, LastOption, Decided, LeftToAgent, ChoiceMissing, StepSkipped, StepAddedFirst,

@@ -49,6 +49,8 @@ impl Room {
                 self.turn.iter_mut().for_each(|turn| drop(turn.take_progress()));
                 self.reply(if verbose { Sentence::VerboseOn } else { Sentence::VerboseOff }, &[]);
             }
+            Command::Notify(notify) => self.set_notify(notify),
+            Command::SmartProgress(on) => self.set_smart_progress(on),
             Command::SetLanguage(language) => self.set_language(language),
             Command::SetSensitivity(sensitivity) => {
                 self.out.push(Effect::Prefer(Preference::Sensitivity(sensitivity)));
@@ -85,6 +87,7 @@ impl Room {
             Command::TellTeam { remark } => self.tell_team(&remark),
             Command::ResumeTeam => self.resume_team(),
             Command::ShowBoard => self.show_board(),
+            Command::Research { agent, topic } => self.research(agent, topic),
             Command::BackToDefault => self.back_to_default(),
             Command::ContinueNative { agent } => self.continue_native(agent),
             Command::SwitchProject { name } => self.switch_project(name),

@@ -61,6 +61,7 @@ pub(super) struct Pending {
 pub(super) enum Waiting {
     Nothing,
     Host,
+    Search,
     Agent,
     User,
 }
@@ -105,13 +106,13 @@ impl Room {
     /// Every request that may start comes through here.
     pub(super) fn admit(&mut self, mut request: Request) {
         let agent = self.agent_for(&request);
-        let is_gated = self.setup.gate != Gate::Off && agent != ECHO;
+        let is_gated = self.setup.gate != Gate::Off && agent != ECHO && request.purpose != Purpose::Research;
         let has_past = !self.history.exchanges.is_empty();
         let is_unassigned = request.assignment == Assignment::default() && !request.begun;
         let follows_up = is_unassigned
             && match request.purpose {
                 Purpose::Work => grammar::kind_of(gist(&request), has_past) != UtteranceKind::Task,
-                Purpose::Plan | Purpose::Team => false,
+                Purpose::Plan | Purpose::Research | Purpose::Team => false,
                 Purpose::Revise | Purpose::Discuss | Purpose::Draft => true,
             };
         if request.purpose == Purpose::Team || (!follows_up && self.is_errand(&request)) {
@@ -138,6 +139,7 @@ impl Room {
             reread: false,
             agent_deadline: self.now + AGENT_PATIENCE,
         });
+        self.search_for_pending();
         self.advance_gate();
     }
 

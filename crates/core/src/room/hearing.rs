@@ -274,6 +274,7 @@ fn carries_request(command: &Command) -> bool {
     matches!(
         command,
         Command::Ask { .. }
+            | Command::Research { .. }
             | Command::Switch { request: Some(_), .. }
             | Command::Plan { request: Some(_) }
             | Command::Team { request: Some(_) }

@@ -15,6 +15,8 @@ const QUESTIONS: [Sentence; 3] = [Sentence::InterviewJob, Sentence::InterviewSco
 #[derive(Debug, Default)]
 pub(super) struct Interview {
     answers: Vec<String>,
+    /// What the agent is asked once the search is over.
+    task: Option<String>,
     draft: Option<Specialist>,
     saving: bool,
 }
@@ -35,12 +37,27 @@ impl Room {
         let task = self.gate.pending.as_ref().map_or("-", |pending| gist(&pending.request));
         let slots = [("job", job.as_str()), ("scope", scope), ("red_lines", red_lines), ("task", task)];
         let text = Sentence::PromptDraft.with(self.language, &slots);
-        self.launch(Request { purpose: Purpose::Draft, ..Request::work(text) }, &Route::default(), None);
+        let query = Sentence::TradeQuery.with(self.language, &[("job", job)]);
+        interview.task = Some(text);
         self.tell(Sentence::Researching, &[("agent", &self.label(&self.current_agent()))]);
+        if !self.search_for(&query) {
+            self.start_draft();
+        }
+    }
+
+    pub(super) fn interview_awaits_search(&self) -> bool {
+        self.gate.interview.as_ref().is_some_and(|interview| interview.task.is_some())
+    }
+
+    pub(super) fn start_draft(&mut self) {
+        if let Some(text) = self.gate.interview.as_mut().and_then(|interview| interview.task.take()) {
+            self.launch(Request { purpose: Purpose::Draft, ..Request::work(text) }, &Route::default(), None);
+        }
     }
 
     pub(super) fn draft_came(&mut self, reply: &str) {
         let Some(draft) = parse_draft(reply) else { return self.complain(self.text(Sentence::NoDraft, &[]), &[]) };
+        self.show_search_results();
         let description = crate::speakable::sentences(&draft.description, self.language).join(" ");
         let action = self
             .text(Sentence::SaveDraft, &[("name", &spoken_name(&draft, self.language)), ("description", &description)]);
@@ -88,7 +105,9 @@ impl Room {
     /// However the research ended, an interview with no turn, question or write in progress is over.
     pub(super) fn end_stranded_interview(&mut self) {
         let is_asking = self.questions.iter().any(|question| matches!(question.subject, Subject::Dispatch(_)));
-        if self.gate.interview.as_ref().is_some_and(|interview| !interview.saving) && self.turn.is_none() && !is_asking
+        if self.gate.interview.as_ref().is_some_and(|it| !it.saving && it.task.is_none())
+            && self.turn.is_none()
+            && !is_asking
         {
             self.drop_interview();
         }

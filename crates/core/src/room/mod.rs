@@ -10,11 +10,14 @@ mod interview;
 mod planning;
 mod presence;
 mod prompts;
+mod pushes;
 mod recall;
 mod reports;
+mod research;
 mod route_commands;
 mod routing;
 mod setup;
+mod summaries;
 mod team;
 mod timers;
 mod voice;
@@ -33,6 +36,7 @@ use crate::input::Input;
 use crate::language::{Language, Sentence};
 use crate::memory::{History, Memory, Purpose};
 use crate::narrator::Narrator;
+use crate::outside::Inbound;
 use crate::plan::Plan;
 use crate::question::{Questions, Subject};
 use crate::time::Time;
@@ -61,6 +65,9 @@ pub struct Room {
     plan: Option<Plan>,
     team: team::Team,
     history: History,
+    lookout: pushes::Lookout,
+    search: research::Search,
+    summaries: summaries::Summaries,
     recall: recall::Recall,
 
     turns: u64,
@@ -114,9 +121,12 @@ impl Room {
             team: team::Team::new(memory.team),
             recall: recall::Recall::new(&memory.history, language),
             history: memory.history,
+            lookout: pushes::Lookout::default(),
+            search: research::Search::default(),
+            summaries: summaries::Summaries::default(),
             turns: memory.turns,
             questions_asked: memory.questions,
-            verbose: false,
+            verbose: setup.services.verbose,
             input_ended: false,
             told: Told::default(),
             setup,
@@ -126,6 +136,7 @@ impl Room {
     pub fn handle(&mut self, input: Input, now: Time) -> Vec<Effect> {
         self.now = now;
         let turns_before = self.turns;
+        let by_user = matches!(input, Input::Words(_) | Input::Choose { .. } | Input::Stop);
         match input {
             Input::Start => self.start(),
             Input::Words(utterance) => self.hear(utterance),
@@ -159,6 +170,9 @@ impl Room {
                 news.into_iter().for_each(|news| self.dispatch_news(news));
             }
             Input::Team { turn, news } => self.team_news(turn, news),
+            Input::Outside(Inbound::Pushed(result)) => self.pushed(result),
+            Input::Outside(Inbound::Found { id, hits, failures }) => self.found(id, hits, &failures),
+            Input::Outside(Inbound::Summary { id, sentence }) => self.summary_came(id, sentence),
             Input::Trouble(trouble) => self.trouble(trouble),
             Input::Slept => self.questions.open_mut().into_iter().for_each(|open| open.grow_stale()),
             Input::Tick => self.tick(),
@@ -169,6 +183,7 @@ impl Room {
             return std::mem::take(&mut self.out);
         }
         self.settle();
+        self.look_out(by_user);
         if self.turns > turns_before {
             // The words that began a turn belong to it, though they were heard before it had an id.
             for effect in &mut self.out {
@@ -210,6 +225,7 @@ impl Room {
     pub fn inherit(&mut self, left: Self) {
         self.gate = left.gate.for_another_room();
         self.verbose = left.verbose;
+        self.summaries.declined = left.summaries.declined;
     }
 
     /// The request that an agent is working on.

@@ -51,6 +51,8 @@ impl Room {
         before.extend(holder.map(|holder| self.introduction(holder)));
         before.push(self.task(request));
         let access = if request.purpose == Purpose::Work { Access::Ask } else { Access::ReadOnly };
+        let is_research = matches!(request.purpose, Purpose::Research | Purpose::Draft);
+        let access = if is_research { self.research_access() } else { access };
         Prompt { turn, text: before.join("\n\n"), recap, access, model: None, effort: None }
     }
 
@@ -65,7 +67,9 @@ impl Room {
             self.text(sentence, &slots)
         };
         match request.purpose {
-            Purpose::Work | Purpose::Team | Purpose::Draft => request.text.clone(),
+            Purpose::Work | Purpose::Team => request.text.clone(),
+            Purpose::Draft => self.with_results(request.text.clone()),
+            Purpose::Research => self.research_task(&request.text),
             Purpose::Plan => format!("{}\n\n{format}", self.text(Sentence::PromptPlan, &[("request", &request.text)])),
             Purpose::Revise => format!("{}\n\n{format}", about_plan(Sentence::PromptRevise)),
             Purpose::Discuss => about_plan(Sentence::PromptDiscuss),

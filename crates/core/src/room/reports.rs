@@ -137,6 +137,7 @@ impl Room {
         if status == ToolStatus::Started {
             self.end_of_passage();
             self.recall.saw(action);
+            self.add_step(action);
         }
         let Some(turn) = &mut self.turn else { return };
         let project = &self.setup.project.directory;
@@ -191,6 +192,7 @@ impl Room {
         let Some(turn) = &self.turn else { return };
         let (agent, reply, purpose) = (turn.agent.clone(), turn.reply.trim().to_owned(), turn.request.purpose);
         let (usage, narrated) = (turn.usage, turn.narrated);
+        let reply = if purpose == Purpose::Research { crate::research::without_sources(&reply).into() } else { reply };
         let label = self.label(&agent);
         if !reply.is_empty() {
             self.recall.read(&reply);
@@ -205,6 +207,7 @@ impl Room {
             Purpose::Work if !narrated => self.tell(Sentence::AnswerOnScreen, &[]),
             Purpose::Work => self.mention_held_queue(),
             Purpose::Team => {}
+            Purpose::Research => self.research_came(),
             Purpose::Draft => self.draft_came(&reply),
             Purpose::Plan | Purpose::Revise | Purpose::Discuss => self.planner_replied(&reply),
         }

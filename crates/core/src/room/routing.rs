@@ -66,6 +66,7 @@ impl Room {
                 self.route.next.agent = Some(agent);
                 self.put_team_on(Some(request));
             }
+            Some(Command::Research { topic, .. }) => self.research(Some(agent), topic),
             _ => self.submit(Request { agent: Some(agent), ..Request::work(text) }),
         }
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::dispatch::Gate;
 use crate::input::Surroundings;
 use crate::language::Language;
+use crate::outside::Services;
 
 #[derive(Debug, Clone)]
 pub struct Setup {
@@ -17,6 +18,7 @@ pub struct Setup {
     /// `None` follows whichever language the user speaks.
     pub language: Option<Language>,
     pub speed: f32,
+    pub services: Services,
     pub wake_words: Vec<String>,
     pub doze_after: Option<Duration>,
     /// Talking over an answer also cancels the agent.

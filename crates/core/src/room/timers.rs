@@ -4,7 +4,6 @@ use super::{Front, Room};
 use crate::attention::Alertness;
 use crate::effect::{Cue, Effect, VoiceOrder};
 use crate::language::Sentence;
-use crate::narrator::Role;
 use crate::time::Time;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,6 +22,8 @@ enum Timer {
     SlowDelegate,
     /// A question has gone unanswered.
     Reminder,
+    /// A question has waited long enough to be pushed.
+    Push,
     /// Nobody objected to a route.
     Lapse(u64),
     /// A starting agent has not listed its models in time.
@@ -73,6 +74,7 @@ impl Room {
             timers.extend([(Timer::Reminder, open.reminder_due()), (Timer::Lapse(open.id), open.lapse_due())]);
         }
         timers.push((Timer::SlowDelegate, self.delegate_deadline()));
+        timers.push((Timer::Push, self.question_push_due()));
         timers.push((Timer::SlowAgent, self.gate.agent_deadline()));
         if let Some((agent, due)) =
             self.setup.retire_after.and_then(|after| self.conversations.next_to_retire(&in_use, after))
@@ -95,7 +97,7 @@ impl Room {
             }
             (Timer::Progress, Some(turn)) => {
                 let progress = turn.take_progress();
-                self.narrator.queue(self.line(progress, Role::Notice));
+                self.say_progress(progress);
             }
             (Timer::Reassure, Some(turn)) => {
                 turn.lengthen_reassurance();
@@ -109,6 +111,7 @@ impl Room {
                 self.read_question();
             }
             (Timer::Lapse(question), _) => self.apply(question, super::choosing::LATER),
+            (Timer::Push, _) => self.push_question(),
             (Timer::SlowAgent, _) => self.advance_gate(),
             (Timer::Retire(agent), _) => self.close_conversation(&agent),
             (Timer::Doze, _) => {

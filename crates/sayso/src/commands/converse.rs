@@ -74,6 +74,9 @@ pub fn ask(home: Home, conversation: &Conversation, text: String, team: bool) ->
                     print(text)?;
                     code = ExitCode::SUCCESS;
                 }
+                Update::Event(Event::Sources { sources }) => {
+                    sources.iter().try_for_each(|link| print(format!("{} <{}>", link.title, link.url)))?;
+                }
                 Update::Event(Event::Error { message }) => {
                     warn(format!("sayso: {message}"));
                     code = ExitCode::FAILURE;

@@ -8,6 +8,7 @@ mod explain;
 mod latency;
 mod manual;
 mod project;
+mod push;
 mod route;
 mod say;
 mod serve;
@@ -38,6 +39,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Transcribe { files, language } => transcribe::run(&home, &files, language),
         Command::Explain { text, json } => succeeded(explain::run(&home, &text.join(" "), json)),
         Command::Project { action } => succeeded(project::run(&home, action)),
+        Command::Push { action } => succeeded(push::run(&home, action)),
         Command::Route { action } => succeeded(route::run(&home, action)),
         Command::Status { json } => succeeded(status::run(&home, json)),
         Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),

@@ -2,6 +2,7 @@
 
 pub mod agents;
 mod files;
+mod outside;
 mod services;
 mod speech;
 
@@ -51,6 +52,7 @@ pub fn examine_each(home: &Home, depth: agents::Depth, mut report: impl FnMut(Fi
     };
     speech::examine(&settings, &mut report);
     agents::examine(&settings, depth).into_iter().for_each(&mut report);
+    outside::examine(home, &settings).into_iter().for_each(&mut report);
     services::examine(home, &settings).into_iter().for_each(&mut report);
 }
 

@@ -42,6 +42,7 @@ impl Host {
                 self.pending.push_back(Input::Dispatch(news));
             }
             Effect::Team { turn, job } => self.do_team_job(turn, job),
+            Effect::Outside(request) => self.reach_out(request),
             Effect::ExpectAnswer(expecting) => audio.expect_answer(expecting),
             Effect::Mute(muted) => audio.set_muted(muted),
             Effect::Prefer(preference) => self.prefer(preference),
@@ -86,6 +87,7 @@ impl Host {
         match preference {
             Preference::Language(language) => settings.language = LanguageSetting::from(language),
             Preference::Speed(speed) => settings.speech.speed = speed,
+            Preference::Notify(notify) => settings.push.notify = notify,
             Preference::Sensitivity(sensitivity) => settings.speech.sensitivity = sensitivity,
         }
         self.with.audio.prefer(preference);

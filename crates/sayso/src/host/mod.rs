@@ -7,6 +7,7 @@ mod effects;
 mod journal;
 mod moving;
 mod opening;
+mod outside;
 mod sounds;
 mod stopwatch;
 mod team;
@@ -48,6 +49,7 @@ pub struct Resources {
     pub roster: Roster,
     pub store: Store,
     pub journal: Journal,
+    pub pusher: crate::push::Pusher,
     pub audio: Audio,
     pub wanted_audio: bool,
     /// One request, and nobody to ask.
@@ -81,6 +83,7 @@ pub struct Host {
     rooms_opened: u64,
     stored: Memory,
     agents: agents::Agents,
+    outside: outside::Requests,
     dispatcher: Dispatcher,
     team_job: team::Running,
     calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
@@ -112,6 +115,7 @@ impl Host {
             stored: opened.memory,
             agents: agents::Agents::new(),
             team_job: team::Running::default(),
+            outside: outside::Requests::default(),
             calls,
             stopwatch: stopwatch::Stopwatch::default(),
             pending: [Input::Start, Input::Dispatch(dispatcher.news(true))].into(),
@@ -149,6 +153,7 @@ impl Host {
                 Some(control) = controls.recv() => self.control(control),
                 Some((request, reply)) = self.calls.1.recv() => drop(reply.send(self.call(request))),
                 Some(input) = self.team_job.finished() => self.step(input),
+                Some(news) = self.outside.next() => self.step(Input::Outside(news)),
                 () = sleep_until(deadline) => self.step(Input::Tick),
                 Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
             }
@@ -156,6 +161,9 @@ impl Host {
         drop((controls, errands));
         self.team_job = team::Running::default();
         self.with.audio.close();
+        if ending == Ending::Done {
+            self.finish_pushes().await;
+        }
         self.window.publish(Feed::Closed);
         self.agents.shut_down().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {

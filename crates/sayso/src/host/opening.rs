@@ -121,6 +121,7 @@ pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Resu
         gate: settings.dispatch.gate,
         language: settings.language.fixed(),
         speed: settings.speech.speed,
+        services: super::outside::services(with),
         wake_words: settings.speech.wake_words.clone(),
         doze_after: settings.timeouts.doze.limit(),
         interruption_cancels: settings.speech.interruption_cancels,

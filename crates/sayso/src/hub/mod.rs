@@ -41,6 +41,7 @@ struct Shared {
     store: Mutex<Store>,
     journal: Journal,
     engines: Engines,
+    pusher: crate::push::Pusher,
     rooms_opened: AtomicU64,
     ending: watch::Sender<Option<Ending>>,
 }
@@ -75,6 +76,7 @@ impl Hub {
             settings,
             journal,
             engines: Engines::default(),
+            pusher: Default::default(),
             rooms_opened: AtomicU64::new(0),
             ending: watch::Sender::new(None),
         };
@@ -149,6 +151,7 @@ impl Hub {
             roster: settings.roster()?,
             store: Store::open(home)?,
             journal: journal.clone(),
+            pusher: self.shared.pusher.clone(),
             wanted_audio: desk.audio.is_some(),
             audio: desk.audio.unwrap_or_else(|| Audio::new(settings, engines.clone())),
             is_headless: desk.is_headless,

@@ -1,10 +1,12 @@
-//! Reads `config.toml`, and changes one value in it without disturbing the rest.
+//! Reads `config.toml`, and changes values in it without disturbing the rest.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use sayso_core::effect::Preference;
 use sayso_core::grammar::Sensitivity;
+use serde::Serialize;
+use toml_edit::ser::ValueSerializer;
 use toml_edit::{DocumentMut, Item, Value};
 
 use crate::home::Home;
@@ -18,28 +20,43 @@ pub fn read(path: &Path) -> Result<String> {
 }
 
 pub fn save(home: &Home, preference: Preference) -> Result<()> {
-    let (table, key, value): (_, _, Value) = match preference {
-        Preference::Language(language) => (None, "language", language.map_or("auto", |it| it.code()).into()),
-        Preference::Speed(speed) => (Some("speech"), "speed", ((f64::from(speed) * 100.0).round() / 100.0).into()),
-        Preference::Sensitivity(Sensitivity::Normal) => (Some("speech"), "sensitivity", "normal".into()),
-        Preference::Sensitivity(Sensitivity::Conservative) => (Some("speech"), "sensitivity", "conservative".into()),
+    let (key, value): (_, Value) = match preference {
+        Preference::Language(language) => ("language", language.map_or("auto", |it| it.code()).into()),
+        Preference::Speed(speed) => ("speech.speed", ((f64::from(speed) * 100.0).round() / 100.0).into()),
+        Preference::Notify(notify) => ("push.notify", notify.serialize(ValueSerializer::new())?),
+        Preference::Sensitivity(Sensitivity::Normal) => ("speech.sensitivity", "normal".into()),
+        Preference::Sensitivity(Sensitivity::Conservative) => ("speech.sensitivity", "conservative".into()),
     };
+    set(home, &[(key, value)])
+        .with_context(|| format!("cannot save {key} in {}, so it holds for this run only", home.settings().display()))
+}
+
+/// Sets each dotted key, such as `speech.input`.
+pub fn set(home: &Home, changes: &[(&str, Value)]) -> Result<()> {
     let _lock = home.lock("settings")?;
     let path = home.settings();
-    let saved = || {
-        let mut document: DocumentMut = read(&path)?.parse()?;
-        let table = match table {
-            Some(name) => document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut(),
-            None => document.as_item_mut().as_table_like_mut(),
-        };
-        let slot = table.context("`speech` is not a table")?.entry(key).or_insert(Item::None);
-        let decor = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-        let mut value = value;
-        *value.decor_mut() = decor;
-        *slot = Item::Value(value);
-        whole_file::replace(&path, &document.to_string())
-    };
-    saved().with_context(|| format!("cannot save {key} in {}, so it holds for this run only", path.display()))
+    let mut document: DocumentMut = read(&path)?.parse()?;
+    changes.iter().try_for_each(|(key, value)| put(&mut document, key, value.clone()))?;
+    whole_file::replace(&path, &document.to_string())
+}
+
+/// The comments around an old value stay.
+pub fn put(document: &mut DocumentMut, key: &str, mut value: Value) -> Result<()> {
+    let mut slot = document.as_item_mut();
+    let mut is_inline = false;
+    for name in key.split('.') {
+        // Within an inline table, indexing makes what is missing. Elsewhere a table gets a heading.
+        if slot.is_none() && !is_inline {
+            let mut table = toml_edit::Table::new();
+            table.set_implicit(true);
+            *slot = Item::Table(table);
+        }
+        is_inline |= slot.is_inline_table();
+        slot = slot.get_mut(name).with_context(|| format!("what should hold {key} is not a table"))?;
+    }
+    *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *slot = Item::Value(value);
+    Ok(())
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod file;
+mod outside;
 mod suggestion;
 mod team;
 mod values;
@@ -16,7 +17,8 @@ use sayso_core::room::SPEEDS;
 use serde::Deserialize;
 
 pub use dispatch::Dispatch;
-pub use file::save;
+pub use file::{save, set};
+pub use outside::{BaseUrl, Progress, Push, PushService, Research, SearchService};
 pub use values::{LanguageSetting, Seconds};
 
 use crate::home::Home;
@@ -29,6 +31,9 @@ pub struct Settings {
     pub agents: BTreeMap<String, AgentSettings>,
     pub speech: Speech,
     pub timeouts: Timeouts,
+    pub push: Push,
+    pub research: Research,
+    pub progress: Progress,
     pub dispatch: Dispatch,
     pub team: team::Team,
 }
@@ -126,6 +131,7 @@ impl Settings {
     fn parse(text: &str, folder: &Path) -> Result<Self> {
         let mut settings: Self = toml_edit::de::from_str(text).map_err(|error| anyhow!(suggestion::explain(&error)))?;
         settings.team.check()?;
+        settings.progress.check()?;
         let speech = &mut settings.speech;
         let (slowest, fastest) = SPEEDS.into_inner();
         ensure!(SPEEDS.contains(&speech.speed), "speech.speed must be from {slowest} to {fastest}");
@@ -197,6 +203,9 @@ mod tests {
             ("[timeouts]\ntask = -1", "task"),
             ("[team]\nrounds = 0", "team.rounds"),
             ("[team]\nmax_cost = nan", "team.max_cost"),
+            ("[push]\nurl = 'ntfy.example.org'", "url"),
+            ("[research]\nservice = 'altavista'", "service"),
+            ("[progress]\nmodel = 'small'", "progress.url"),
             ("[dispatch]\ngate = 'sometimes'", "gate"),
             ("[agents.mine]\nprotocol = 'smoke'", "protocol"),
             ("[agents.mine]\nprotocol = 'acp'", "mine"),
@@ -225,9 +234,19 @@ mod tests {
     #[test]
     fn the_manual_has_every_setting_and_its_example_loads() {
         let manual = include_str!("../../../../docs/settings.md");
-        for table in
-            ["", "[speech]", "[speech.voices]", "[speech.server]", "[timeouts]", "[dispatch]", "[team]", "[agents.x]"]
-        {
+        for table in [
+            "",
+            "[speech]",
+            "[speech.voices]",
+            "[speech.server]",
+            "[push]",
+            "[research]",
+            "[progress]",
+            "[timeouts]",
+            "[dispatch]",
+            "[team]",
+            "[agents.x]",
+        ] {
             let names = names_in(table);
             assert!(!names.is_empty());
             for name in names {

@@ -39,6 +39,10 @@ impl Seconds {
         Self(Duration::from_secs(seconds))
     }
 
+    pub const fn millis(milliseconds: u64) -> Self {
+        Self(Duration::from_millis(milliseconds))
+    }
+
     pub fn limit(self) -> Option<Duration> {
         (!self.0.is_zero()).then_some(self.0)
     }

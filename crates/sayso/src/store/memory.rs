@@ -10,10 +10,11 @@ use sayso_core::routing::{RowKey, RowKind};
 
 use super::Store;
 
-const PURPOSES: [(Purpose, &str); 5] = [
+const PURPOSES: [(Purpose, &str); 6] = [
     (Purpose::Work, "work"),
     (Purpose::Team, "team"),
     (Purpose::Plan, "plan"),
+    (Purpose::Research, "research"),
     (Purpose::Revise, "revise"),
     (Purpose::Discuss, "discuss"),
 ];

@@ -66,6 +66,10 @@ impl Transcript {
                 let streamed = self.streamed.remove(agent).unwrap_or_default();
                 reply(agent, unseen(text, &streamed)).into_iter().chain([Entry::ReplyEnded]).collect()
             }
+            Event::Sources { sources } => {
+                let rows = (1..).zip(sources).map(|(number, link)| format!("{number}. {} <{}>", link.title, link.url));
+                vec![entry(Kind::Notice, &rows.collect::<Vec<_>>().join("\n"))]
+            }
             Event::Idle => {
                 self.streamed.clear();
                 self.tools.clear();

@@ -6,6 +6,7 @@ mod desk;
 mod devices;
 mod dispatch;
 mod doctor;
+mod outside;
 mod processes;
 mod real_agents;
 #[path = "../../../agents/tests/it/rig.rs"]

@@ -10,7 +10,7 @@ const REQUEST: &str = "Write the notes for the next release.";
 const ANSWER: &str = "I have written the notes. They cover every change that we made this week.";
 
 /// sayso finds the agent on its PATH, and passes on the environment that aims it at the mock.
-fn command(desk: &Desk, rig: &Rig, arguments: &[&str]) -> std::process::Command {
+pub fn command(desk: &Desk, rig: &Rig, arguments: &[&str]) -> std::process::Command {
     let program = std::path::Path::new(&rig.command[0]);
     let _ = std::os::unix::fs::symlink(program, desk.root.join("bin").join(&rig.name));
     let mut command = desk.command(arguments);

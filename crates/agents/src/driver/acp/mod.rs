@@ -34,6 +34,7 @@ pub(crate) struct Acp {
 struct Question {
     id: Value,
     options: Value,
+    searches_web: bool,
 }
 
 impl Driver for Acp {
@@ -137,6 +138,10 @@ impl Driver for Acp {
         self.rpc.respond(&question.id, json!({"outcome": outcome}));
     }
 
+    fn asks_to_search_web(&self, id: &str) -> bool {
+        self.questions.iter().any(|question| question.searches_web && question.name() == id)
+    }
+
     fn interrupt(&mut self, _: &mut Outbox) {
         self.rpc.notify("session/cancel", json!({"sessionId": self.session.id}));
         self.withdraw_questions();
@@ -147,8 +152,10 @@ impl Acp {
     fn requested(&mut self, id: Value, method: &str, mut params: Value, out: &mut Outbox) {
         match method {
             "session/request_permission" if params.is_object() => {
-                let question = Question { id, options: params["options"].take() };
-                let action = self.turn.as_mut().map(|turn| turn.asked_about(&params["toolCall"]));
+                let asked = self.turn.as_mut().map(|turn| turn.asked_about(&params["toolCall"]));
+                let (action, searches_web) = asked.unzip();
+                let question =
+                    Question { id, options: params["options"].take(), searches_web: searches_web == Some(true) };
                 let name = question.name();
                 self.questions.push(question);
                 match action {

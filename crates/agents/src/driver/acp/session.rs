@@ -1,6 +1,6 @@
 //! Opens an ACP session, and sets its mode, model and effort by whichever means it offers.
 
-use sayso_core::agent::{Access, Failure, FailureKind, Model};
+use sayso_core::agent::{Failure, FailureKind, Model};
 use serde_json::{Value, json};
 
 use crate::catalog::AcpQuirks;
@@ -140,7 +140,7 @@ impl Session {
         // Looked at only now, because the levels depend on the model. One that it lacks is not worth a failed turn.
         let effort = choices.effort.as_deref().and_then(|effort| self.effort.value_for(effort)).map(str::to_owned);
         self.set(rpc, |session| &mut session.effort, effort).await?;
-        let mode = if choices.access == Access::ReadOnly { self.read_only_mode() } else { self.asking_mode() };
+        let mode = if choices.access.is_read_only() { self.read_only_mode() } else { self.asking_mode() };
         let mode = mode.filter(|_| !self.quirks.modes_are_efforts);
         self.set(rpc, |session| &mut session.mode, mode).await
     }

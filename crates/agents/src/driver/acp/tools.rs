@@ -15,15 +15,18 @@ pub(super) struct ToolCall {
     pub id: String,
     /// The room has been told that it started.
     pub announced: bool,
+    /// Its first title, which in some agents is the tool's name.
+    name: Option<String>,
     fields: Value,
 }
 
 impl ToolCall {
     pub fn new(id: &str) -> Self {
-        Self { id: id.to_owned(), announced: false, fields: Value::Object(Map::new()) }
+        Self { id: id.to_owned(), announced: false, name: None, fields: Value::Object(Map::new()) }
     }
 
     pub fn merge(&mut self, update: &Value) {
+        self.name = self.name.take().or_else(|| update["title"].as_str().map(str::to_owned));
         for (key, value) in update.as_object().into_iter().flatten() {
             match (self.fields[key].as_object_mut(), value) {
                 (_, Value::Null) => {}
@@ -36,6 +39,9 @@ impl ToolCall {
 
     /// `None` while its arguments are not known, and for a tool of no familiar kind.
     pub fn action(&self, quirks: &AcpQuirks, project: &Path) -> Option<Action> {
+        if let Some(query) = self.web_query(quirks) {
+            return Some(Action::Search { query: query.to_owned() });
+        }
         match text(&self.fields["kind"]) {
             "execute" => {
                 let directory = self.argument(&["cwd", "workdir", "dir_path"]).or_else(|| self.noted_directory());
@@ -47,9 +53,30 @@ impl ToolCall {
             }
             "read" => Some(Action::Read { path: action::resolved(project, self.paths().first()?) }),
             "search" => Some(Action::Search { query: self.argument(&["pattern", "query"])?.to_owned() }),
-            "fetch" => Some(Action::Fetch { url: self.argument(&["url"])?.to_owned() }),
+            "fetch" => {
+                Some(Action::Fetch { url: self.argument(&["url"]).or_else(|| self.address_in_title())?.to_owned() })
+            }
             _ => None,
         }
+    }
+
+    /// What it searches for, if it is the agent's own web search.
+    pub fn web_query(&self, quirks: &AcpQuirks) -> Option<&str> {
+        let name = self.name.as_deref()?;
+        let in_title = || Some(name.strip_prefix(quirks.web_search?)?.trim_matches('"'));
+        match text(&self.fields["kind"]) {
+            "other" if quirks.web_search == Some(name) => self.argument(&["query"]),
+            "search" => in_title(),
+            _ => None,
+        }
+    }
+
+    /// Gemini gives a fetch no arguments. A title that was cut short, or names several pages, could hide one.
+    fn address_in_title(&self) -> Option<&str> {
+        let title = text(&self.fields["title"]);
+        let is_plain = title.matches("://").count() == 1 && !title.ends_with("...\"");
+        let address = title.split_whitespace().find(|word| word.contains("://")).filter(|_| is_plain)?;
+        Some(address.trim_matches('"'))
     }
 
     pub fn unrecognised(&self) -> Action {

@@ -123,13 +123,15 @@ impl Turn {
         }
     }
 
-    /// The action of a permission request, which may leave out what earlier updates have said.
-    pub fn asked_about(&mut self, fields: &Value) -> Action {
+    /// The action of a permission request, which may leave out what earlier updates have said, and whether
+    /// it is a search of the web.
+    pub fn asked_about(&mut self, fields: &Value) -> (Action, bool) {
         self.silent_until = None;
         let call = self.take_call(fields);
         let action = call.action(self.quirks, &self.project).unwrap_or_else(|| call.unrecognised());
+        let searches_web = call.web_query(self.quirks).is_some();
         self.keep_call(call);
-        action
+        (action, searches_web)
     }
 
     fn take_call(&mut self, fields: &Value) -> ToolCall {

@@ -8,7 +8,7 @@ mod turn;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use sayso_core::agent::{Abilities, Access, Action, Failure, FailureKind, Model, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Action, Failure, FailureKind, Model, Prompt, Verdict};
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
@@ -164,6 +164,11 @@ impl Driver for Claude {
         }
     }
 
+    fn asks_to_search_web(&self, id: &str) -> bool {
+        // Its searches of files take a pattern.
+        self.questions.get(id).is_some_and(|input| input["query"].is_string() && input["pattern"].is_null())
+    }
+
     fn steer(&mut self, text: String, out: &mut Outbox) {
         let Some(mut turn) = self.turn.take() else { return out.steer_missed(text) };
         turn.steered(self.say(&as_words(&text)), text);
@@ -230,7 +235,7 @@ impl Claude {
         match text(&request["subtype"]) {
             "hook_callback" => {
                 self.directory = request["input"]["cwd"].as_str().map(PathBuf::from).filter(|it| *it != self.project);
-                let forbidden = self.choices.access == Access::ReadOnly && !tools::only_looks(&request["input"]);
+                let forbidden = self.choices.access.is_read_only() && !tools::only_looks(&request["input"]);
                 let refusal = json!({"hookSpecificOutput": {
                     "hookEventName": "PreToolUse",
                     "permissionDecision": "deny",

@@ -127,8 +127,8 @@ impl Thread {
     pub fn turn(&self, text: &str) -> Value {
         let (approval, limit_key, limit) = match self.choices.access {
             Access::Ask => (ASK_FIRST, "sandboxPolicy", self.sandbox.clone()),
-            Access::ReadOnly if self.knows_profiles => ("never", "permissions", READ_ONLY.into()),
-            Access::ReadOnly => ("never", "sandboxPolicy", json!({"type": "readOnly"})),
+            Access::ReadOnly | Access::Web if self.knows_profiles => ("never", "permissions", READ_ONLY.into()),
+            Access::ReadOnly | Access::Web => ("never", "sandboxPolicy", json!({"type": "readOnly"})),
         };
         json!({
             "threadId": self.id,

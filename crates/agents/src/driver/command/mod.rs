@@ -7,7 +7,7 @@ mod aider;
 
 use std::path::Path;
 
-use sayso_core::agent::{Abilities, Access, Failure, Outcome, Prompt};
+use sayso_core::agent::{Abilities, Failure, Outcome, Prompt};
 
 use self::aider::AiderOutput;
 use super::{Choices, Context, Driver, Facts, Outbox};
@@ -136,7 +136,7 @@ impl Command {
         ] {
             flags.extend(value.iter().flat_map(|value| templates.iter().map(|flag| flag.replace(placeholder, value))));
         }
-        if self.choices.access == Access::ReadOnly {
+        if self.choices.access.is_read_only() {
             flags.extend(chosen(&settings.read_only_args, builtin.read_only_args.unwrap_or_default()));
         }
         if repository_root(&self.context.options.directory).is_none() {

@@ -5,6 +5,7 @@ pub(crate) mod phrases;
 mod phrases_commands;
 pub(crate) mod phrases_dispatch;
 mod phrases_kinds;
+mod phrases_outside;
 mod phrases_plan;
 mod phrases_replies;
 pub(crate) mod sentences;

@@ -12,6 +12,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
         phrases_commands::RULES,
         phrases_replies::RULES,
         phrases_plan::RULES,
+        super::phrases_outside::RULES,
         phrases_dispatch::RULES,
         phrases_kinds::RULES,
     ],

@@ -7,6 +7,7 @@ use crate::grammar::meanings::{TEAM, TELL_TEAM};
 use crate::grammar::phrasebook::Meaning::Is;
 use crate::grammar::phrasebook::{Entry, Rule};
 use crate::language::Language::{English, Korean};
+use crate::outside;
 
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
@@ -110,6 +111,13 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
     (Is(Verbose(false)), "([turn|switch|set|put] verbose [mode] [back|to] (off|of)
             |(turn off|switch off|disable) verbose [mode]) [again]|be less verbose|stop being [so] verbose
         |/verbose off"),
+    (Is(Notify(Some(outside::Notify::Always))), "<notify-always>"),
+    (Is(Notify(Some(outside::Notify::On))), "<notify-on>"),
+    (Is(Notify(Some(outside::Notify::Off))), "<notify-off>"),
+    (Is(Notify(None)), "<notify-status>"),
+    (Is(SmartProgress(Some(true))), "<smart-progress-on>"),
+    (Is(SmartProgress(Some(false))), "<smart-progress-off>"),
+    (Is(SmartProgress(None)), "/smart progress|is smart progress on"),
     (Is(SetLanguage(Some(English))), "<speak-in> english [from now on|again|instead]|english please
         |/language (en|english)"),
     (Is(SetLanguage(Some(Korean))), "<speak-in> korean [from now on|again|instead]|korean please
@@ -186,4 +194,5 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
         |{... !(<negation>|<function-word>|should|must|always|didnt|cant|wont|ever|even|will|ill) <word>} plan <it>
             [out] first"),
     (ASK, "<unmistakable-agent> , !(<name>|and|or) {...}"),
+    (crate::grammar::meanings::RESEARCH, "[(have|let) <unmistakable-agent>] <research>"),
 ];

@@ -122,4 +122,5 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
         |{... (줘|는데|건데|싶어|되|거|건|걸)} <계획먼저> [<세워>]"),
     (PLAN, "{...} _ (<계획먼저>|계획 <을>) ((세워|짜) <줘>|세우자|짜자|세우세요)"),
     (ASK, "<unmistakable-agent> <vocative> {...}"),
+    (crate::grammar::meanings::RESEARCH, "<리서치>"),
 ];

@@ -57,6 +57,7 @@ fn meaning(reader: &str, utterance: &str) -> String {
         "agent: ",
         "request: ",
         "name: ",
+        "topic: ",
         "word: ",
         "text: ",
         "place: ",

@@ -10,6 +10,7 @@ mod host;
 mod invariants;
 mod listening;
 mod memory;
+mod outside;
 mod plans;
 mod presence;
 mod routing;

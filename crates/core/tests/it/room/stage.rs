@@ -52,6 +52,7 @@ pub fn setup(front: Front) -> Setup {
         gate: Gate::Off,
         language: Some(Language::English),
         speed: 1.0,
+        services: Default::default(),
         wake_words: Vec::new(),
         doze_after: Some(Duration::from_secs(900)),
         interruption_cancels: false,
@@ -223,7 +224,8 @@ impl Stage {
         let line = match order {
             Order::Prompt(prompt) => {
                 self.turn = Some((conversation, prompt.turn));
-                let access = if prompt.access == Access::ReadOnly { " (read-only)" } else { "" };
+                let access = if prompt.access.is_read_only() { " (read-only)" } else { "" };
+                self.log.extend((prompt.access == Access::Web).then(|| format!("web {agent}")));
                 let recap = prompt.recap.map(|recap| format!("recap {agent}: {recap}"));
                 let line = format!("prompt {agent}{access}: {}", prompt.text);
                 self.log.extend(recap);

@@ -286,6 +286,7 @@ impl Audio {
                 let wanted = sensitivity(wanted);
                 self.ears.change(|ears| ears.settings.sensitivity = wanted, |ear| ear.set_sensitivity(wanted));
             }
+            Preference::Notify(_) => {}
             Preference::Language(wanted) => self.ears.set_language(wanted.map(language), &self.engines),
         }
     }

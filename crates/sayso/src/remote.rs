@@ -1,0 +1,68 @@
+//! One JSON exchange with a service outside the machine, bounded in time and size.
+
+use std::error::Error;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use reqwest::{Client, RequestBuilder, StatusCode};
+use sayso_core::secrets::redact;
+use serde_json::Value;
+
+use crate::credentials::Secret;
+
+const MAX_REPLY_BYTES: usize = 2 << 20;
+const MAX_REASON_CHARS: usize = 200;
+
+/// Built on first use, since it reads the system's certificates. It follows no redirect, which could take a key along.
+static CLIENT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| {
+    let agent = concat!("sayso/", env!("CARGO_PKG_VERSION"));
+    Client::builder().user_agent(agent).redirect(reqwest::redirect::Policy::none()).build()
+});
+
+pub struct Reply {
+    pub status: StatusCode,
+    /// Null if it was not JSON.
+    pub body: Value,
+}
+
+pub fn client() -> Result<&'static Client> {
+    CLIENT.as_ref().map_err(|error| anyhow!("cannot make web requests: {}", cause(error)))
+}
+
+/// An error means that no whole reply came. It never holds the address, which may hold a password or a query.
+pub async fn exchange(request: RequestBuilder, limit: Option<Duration>) -> Result<Reply> {
+    let limit = limit.unwrap_or(Duration::MAX);
+    let failed = |error: reqwest::Error| anyhow!("no reply: {}", cause(&error.without_url()));
+    let whole = async {
+        let mut response = request.header("Accept", "application/json").send().await.map_err(failed)?;
+        let mut bytes = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(failed)? {
+            bytes.extend_from_slice(&chunk);
+            ensure!(bytes.len() <= MAX_REPLY_BYTES, "the reply is over {} MB", MAX_REPLY_BYTES >> 20);
+        }
+        Ok(Reply { status: response.status(), body: serde_json::from_slice(&bytes).unwrap_or_default() })
+    };
+    tokio::time::timeout(limit, whole).await.map_err(|_| anyhow!("no reply within {} s", limit.as_secs_f32()))?
+}
+
+impl Reply {
+    /// The status and the service's own words, without any of `keys`, which services like to quote.
+    pub fn refusal<'a>(&self, keys: impl IntoIterator<Item = &'a Secret>) -> String {
+        let places = ["/error/message", "/error/detail", "/detail/error", "/errors/0", "/error", "/detail"];
+        let words = places.iter().find_map(|place| self.body.pointer(place)?.as_str());
+        let words = match words {
+            Some(words) => keys.into_iter().fold(redact(words), |words, key| words.replace(key.expose(), "[redacted]")),
+            None if self.status.is_success() => "not the reply that was expected. Check the address".to_owned(),
+            None if self.status.is_redirection() => "it has moved. Set its new address".to_owned(),
+            None => self.status.canonical_reason().unwrap_or("refused").to_owned(),
+        };
+        let line: String = words.chars().filter(|it| !it.is_control()).take(MAX_REASON_CHARS).collect();
+        format!("HTTP {}, {}", self.status.as_u16(), line.trim_end_matches('.'))
+    }
+}
+
+/// The innermost cause, such as "Connection refused".
+fn cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), cause)
+}

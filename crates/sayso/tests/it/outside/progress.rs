@@ -1,0 +1,60 @@
+use serde_json::json;
+
+use super::fake::{Call, Fake, NEVER, Reply};
+use super::{chat_with, shown};
+use crate::desk::{Desk, Session, assert_has};
+
+fn completion(content: &str, finish: &str) -> Reply {
+    let message = json!({"role": "assistant", "content": content});
+    (200, json!({"object": "chat.completion", "choices": [{"index": 0, "message": message, "finish_reason": finish}]}))
+}
+
+fn endpoint(call: &Call) -> Reply {
+    match (call.route.as_str(), call.header("authorization")) {
+        ("POST /v1/chat/completions", "Bearer good") => completion("Building and testing the project.", "stop"),
+        _ => (401, json!({"error": {"message": "Invalid API Key", "code": "invalid_api_key"}})),
+    }
+}
+
+fn at_work(fake: &Fake, timeout: f32) -> (Desk, Session) {
+    let desk = Desk::new(&format!("[progress]\nurl = '{}/v1'\nmodel = 'small'\ntimeout = {timeout}\n", fake.url));
+    desk.script(json!({"commands": ["API_KEY=abc123 cargo build", "cargo test"], "work": 600}));
+    let mut chat = chat_with(&desk, &[("SMART_PROGRESS_API_KEY", "good")]);
+    chat.type_in("fix the tests");
+    (desk, chat)
+}
+
+#[test]
+fn a_batch_of_tools_is_spoken_as_the_models_sentence() {
+    let fake = Fake::new(endpoint);
+    let (_desk, chat) = at_work(&fake, 100.0);
+    shown(&chat, "say", "Building and testing the project.");
+    let request = fake.call(0).json;
+    assert_eq!(request["model"], "small");
+    assert_has(&request["messages"][1]["content"], "API_KEY=[redacted] cargo build");
+    assert!(!chat.texts("say").concat().contains("Running"));
+}
+
+#[test]
+fn a_slow_failed_or_empty_reply_leaves_the_plain_summary() {
+    let faults = [
+        (NEVER, 0.3, "no reply within"),
+        (
+            (429, json!({"error": {"message": "Rate limit reached for good"}})),
+            100.0,
+            "Rate limit reached for [redacted]",
+        ),
+        (completion("", "stop"), 100.0, "empty"),
+        (completion("Let me think about", "length"), 100.0, "cut off"),
+    ];
+    let runs = faults.map(|(reply, timeout, words)| {
+        let fake = Fake::new(endpoint);
+        fake.plan(reply);
+        (at_work(&fake, timeout), fake, words)
+    });
+    for ((_, chat), _, words) in &runs {
+        shown(chat, "say", "Running cargo build.");
+        shown(chat, "note", words);
+        assert!(chat.texts("error").is_empty());
+    }
+}
