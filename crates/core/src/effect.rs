@@ -8,6 +8,7 @@ use crate::outside::{Notify, Outbound};
 use crate::permission::Rule;
 use crate::routing::Edit;
 use crate::specialist::{Lesson, Specialist};
+use crate::voices::Errand;
 
 /// Effects are carried out in order, after the room's [`Memory`](crate::memory::Memory) has been stored.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +32,7 @@ pub enum Effect {
         conversation: ConversationId,
     },
     Voice(VoiceOrder),
+    Voices(Errand),
     Dispatch(DispatchOrder),
     Team {
         turn: TurnId,
@@ -71,7 +73,13 @@ pub enum Resume {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum VoiceOrder {
-    Speak { line: LineId, text: String, language: Language },
+    /// A `hurried` line is a remark on progress, for the fast voice.
+    Speak {
+        line: LineId,
+        text: String,
+        language: Language,
+        hurried: bool,
+    },
     Cancel(LineId),
     Pause,
     Resume,

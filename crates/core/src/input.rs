@@ -7,6 +7,7 @@ use crate::permission::Rule;
 use crate::routing::Table;
 use crate::specialist::{Ranking, Specialist};
 use crate::time::Time;
+use crate::voices::{self, VoiceName};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Input {
@@ -43,6 +44,7 @@ pub enum Input {
         conversation: ConversationId,
         report: Report,
     },
+    Voices(voices::News),
     Surroundings(Surroundings),
     /// [`Effect::SwitchProject`](crate::effect::Effect::SwitchProject) could not be done, for this reason.
     SwitchFailed(String),
@@ -66,6 +68,7 @@ pub struct Surroundings {
     pub agents: Vec<Profile>,
     /// The names of all projects.
     pub projects: Vec<String>,
+    pub voices: Vec<VoiceName>,
     /// What "always" has allowed in this project.
     pub rules: Vec<Rule>,
     /// The user has trusted the project's own agent settings.

@@ -30,3 +30,4 @@ pub mod specialist;
 pub mod team;
 pub mod time;
 mod turn;
+pub mod voices;

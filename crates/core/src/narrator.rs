@@ -30,6 +30,8 @@ pub(crate) struct Line {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     Notice,
+    /// A remark on how the work is going.
+    Progress,
     Error,
     Plan,
     /// A passage is the agent's text between two uses of a tool.
@@ -265,7 +267,8 @@ impl Narrator {
             let id = LineId(self.next_id);
             if self.voiced {
                 let language = Language::of(&line.text).unwrap_or(language);
-                out.push(Effect::Voice(VoiceOrder::Speak { line: id, text: line.text.clone(), language }));
+                let hurried = line.role == Role::Progress;
+                out.push(Effect::Voice(VoiceOrder::Speak { line: id, text: line.text.clone(), language, hurried }));
             }
             self.sent.push_back(Sent { id, line, urgent });
             if !self.voiced {
@@ -278,7 +281,7 @@ impl Narrator {
     pub fn started(&mut self, id: LineId, at: Time, out: &mut Vec<Effect>) {
         let Some(Sent { line, .. }) = self.sent.iter().find(|sent| sent.id == id) else { return };
         let source = match line.role {
-            Role::Notice | Role::Offer => Source::Notice,
+            Role::Notice | Role::Progress | Role::Offer => Source::Notice,
             Role::Error => Source::Error,
             Role::Plan => Source::Plan,
             Role::Answer { .. } => Source::Answer,

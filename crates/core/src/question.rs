@@ -11,6 +11,7 @@ use crate::narrator::Mark;
 use crate::permission::Rule;
 use crate::routing::RowKey;
 use crate::time::Time;
+use crate::voices::Candidate;
 
 /// How long after a question a spoken answer still counts.
 pub(crate) const ANSWER_WINDOW: Duration = Duration::from_secs(20);
@@ -35,11 +36,20 @@ pub(crate) enum Subject {
     Decision(usize),
     /// The architect asks what only the user can answer.
     Team,
+    Voice(VoiceTopic),
     /// May agents load this project's own settings?
     Trust,
     /// Shall the work from before a restart go on?
     Unfinished,
     Dispatch(Topic),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum VoiceTopic {
+    /// Does the user accept this voice's terms?
+    Use { candidate: Candidate, unasked: bool },
+    /// Is the voice that is about to be recorded theirs to use?
+    Sample,
 }
 
 /// A question about the request that waits at the gate.
@@ -79,6 +89,7 @@ impl Subject {
             Self::Dispatch(Topic::Validate | Topic::Alternatives | Topic::NoFit) => QuestionKind::Specialist,
             Self::Dispatch(Topic::Interview) => QuestionKind::Interview,
             Self::Dispatch(Topic::Draft) => QuestionKind::Confirm,
+            Self::Voice(_) => QuestionKind::Confirm,
             Self::Plan => QuestionKind::Plan,
             Self::Decision(_) | Self::Team => QuestionKind::Decision,
             Self::Trust | Self::Unfinished => QuestionKind::Confirm,
@@ -98,6 +109,7 @@ impl Subject {
         match self {
             Self::Permission { .. } => &[30, 60, 180],
             Self::Fallback { .. } | Self::Decision(_) | Self::Dispatch(_) | Self::Team => &[45],
+            Self::Voice(_) => &[],
             Self::Plan | Self::Trust | Self::Unfinished => &[],
         }
     }
@@ -189,8 +201,12 @@ impl Question {
 
     /// When silence answers "later". That starts the task as it would have started unasked, and approves nothing.
     pub fn lapse_due(&self) -> Option<Time> {
-        let lapses = matches!(&self.subject, Subject::Dispatch(topic) if topic.lapses());
-        self.asking.last_word.or(self.asking.shown).filter(|_| lapses).map(|asked| asked + LAPSE)
+        let silence = match &self.subject {
+            Subject::Dispatch(topic) if topic.lapses() => LAPSE,
+            Subject::Voice(_) => ANSWER_WINDOW,
+            _ => return None,
+        };
+        Some(self.asking.last_word.or(self.asking.shown)? + silence)
     }
 
     pub fn count_reminder(&mut self) {

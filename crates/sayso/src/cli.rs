@@ -61,6 +61,18 @@ pub enum Command {
         /// Write a WAV file instead of playing it
         #[arg(short, long, value_name = "FILE.wav")]
         output: Option<PathBuf>,
+        /// A voice from `sayso voices` [default: as in the settings]
+        #[arg(long, value_name = "NAME")]
+        voice: Option<String>,
+    },
+    /// List the voices, or choose one
+    #[command(args_conflicts_with_subcommands = true)]
+    Voices {
+        #[command(subcommand)]
+        action: Option<VoicesAction>,
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Print one line of text for each audio file (WAV, FLAC, MP3 or Ogg)
     Transcribe {
@@ -241,6 +253,20 @@ pub enum PushAction {
     },
     /// Send one push now
     Test,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum VoicesAction {
+    /// Try a voice and, if it works, make it a language's voice
+    Use {
+        /// A name from the list, ENGINE:SPEAKER, any Piper voice, an .onnx file, or "default"
+        name: String,
+        /// "auto" is both [default: a Piper voice's own, or as in the settings]
+        #[arg(long)]
+        language: Option<LanguageSetting>,
+    },
+    /// Delete the recording that "record my voice sample" made
+    ForgetSample,
 }
 
 #[derive(Debug, Subcommand)]

@@ -50,6 +50,10 @@ impl Home {
         self.data.join(STORE)
     }
 
+    pub fn voice_sample(&self) -> PathBuf {
+        self.data.join("voice-sample.wav")
+    }
+
     /// A file in the data folder, which this creates.
     pub fn data_file(&self, name: &str) -> Result<PathBuf> {
         create_private_folder(&self.data).map(|()| self.data.join(name))

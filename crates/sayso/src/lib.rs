@@ -21,5 +21,6 @@ mod settings;
 pub mod specialists;
 mod store;
 pub mod terminal;
+mod voices;
 mod whole_file;
 pub mod worktree;

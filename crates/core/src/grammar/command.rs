@@ -8,9 +8,11 @@ use super::phrasebook::Meaning::{self, Built};
 use super::phrasebook::PHRASEBOOK;
 use super::spelling::spelled_word;
 use super::utterance::Utterance;
+use super::voice::VoiceCommand;
 use crate::agent::Profile;
 use crate::language::Language;
 use crate::outside::Notify;
+use crate::voices::VoiceName;
 
 /// The command that the whole utterance is. `None` is an ordinary request.
 pub fn command(utterance: &str, names: &Names) -> Option<Command> {
@@ -21,7 +23,12 @@ pub fn command(utterance: &str, names: &Names) -> Option<Command> {
             [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases);
         agents.add(&agent.name, spellings.map(String::as_str));
     }
-    Matcher::new(&utterance).with_names(agents).with_projects(Lexicon::of(names.projects)).look_up(&PHRASEBOOK.commands)
+    let mut voices = Lexicon::default();
+    for voice in names.voices {
+        voices.add(&voice.name, [&voice.name].into_iter().chain(&voice.aliases).map(String::as_str));
+    }
+    let matcher = Matcher::new(&utterance).with_names(agents).with_projects(Lexicon::of(names.projects));
+    matcher.with_voices(voices).look_up(&PHRASEBOOK.commands)
 }
 
 /// What a command may name.
@@ -29,6 +36,7 @@ pub fn command(utterance: &str, names: &Names) -> Option<Command> {
 pub struct Names<'a> {
     pub agents: &'a [Profile],
     pub projects: &'a [String],
+    pub voices: &'a [VoiceName],
 }
 
 /// Each `agent` is a [`Profile::name`]. Each `request` is in the user's own spelling, and never empty.
@@ -59,6 +67,7 @@ pub enum Command {
     SmartProgress(Option<bool>),
     /// `None` detects the language.
     SetLanguage(Option<Language>),
+    Voice(VoiceCommand),
     SetSensitivity(Sensitivity),
     NewConversation,
     StopListening,

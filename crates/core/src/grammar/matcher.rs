@@ -23,6 +23,7 @@ pub(super) struct Matcher<'a> {
     utterance: &'a Utterance<'a>,
     names: Lexicon<'a>,
     projects: Lexicon<'a>,
+    voices: Lexicon<'a>,
     cast: Vec<(Role, Lexicon<'a>)>,
     /// For each position, where the aside that starts there ends.
     aside_ends: Vec<Option<usize>>,
@@ -56,7 +57,8 @@ impl<'a> Matcher<'a> {
     pub fn new(utterance: &'a Utterance<'a>) -> Self {
         let aside_end = |at| PHRASEBOOK.asides.iter().find_map(|aside| utterance.after(at, aside));
         let aside_ends = (0..=utterance.len()).map(|at| utterance.is_boundary(at).then(|| aside_end(at))?).collect();
-        Self { utterance, names: Lexicon::default(), projects: Lexicon::default(), cast: Vec::new(), aside_ends }
+        let (names, projects, voices) = Default::default();
+        Self { utterance, names, projects, voices, cast: Vec::new(), aside_ends }
     }
 
     pub fn with_names(self, names: Lexicon<'a>) -> Self {
@@ -65,6 +67,10 @@ impl<'a> Matcher<'a> {
 
     pub fn with_projects(self, projects: Lexicon<'a>) -> Self {
         Self { projects, ..self }
+    }
+
+    pub fn with_voices(self, voices: Lexicon<'a>) -> Self {
+        Self { voices, ..self }
     }
 
     pub fn with_cast(self, cast: Vec<(Role, Lexicon<'a>)>) -> Self {
@@ -197,6 +203,11 @@ impl<'a> Matcher<'a> {
             Pattern::Project => {
                 for (end, index) in self.projects.find(utterance, at, true) {
                     reach(end, Some(Capture::Project(self.projects.key(index))));
+                }
+            }
+            Pattern::Voice => {
+                for (end, index) in self.voices.find(utterance, at, true) {
+                    reach(end, Some(Capture::Name(self.voices.key(index), index)));
                 }
             }
             Pattern::Cast(role) => {

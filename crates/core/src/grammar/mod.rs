@@ -20,6 +20,7 @@ mod slash;
 mod sound;
 mod spelling;
 mod utterance;
+mod voice;
 
 pub use command::{Command, Names, Sensitivity, command};
 pub use dispatch::{Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply};
@@ -28,6 +29,7 @@ pub use kind::{UtteranceKind, kind_of};
 pub use manner::{is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};
 pub use plan::{Place, PlanCommand, Step, plan_command};
 pub use reply::{Reply, reply};
+pub use voice::{VoiceCommand, claims_voice};
 
 /// The meanings that are built from what a phrase captured, for the phrase tables to name.
 pub(crate) mod meanings {
@@ -37,4 +39,5 @@ pub(crate) mod meanings {
     pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};
     pub(crate) use super::reply::{NO_INSTEAD, YES_BUT};
     pub(crate) use super::research::RESEARCH;
+    pub(crate) use super::voice::CHANGE_VOICE;
 }

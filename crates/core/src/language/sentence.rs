@@ -25,6 +25,13 @@ sentences! {
     Attending, Listening, NotListening, FailedMeanwhile, ManyFinishedMeanwhile, FinishedMeanwhile, Dozing, NotAddressed, OwnVoice, SensitivityNormal, SensitivityLow,
     LanguageSet, LanguageDetected,
 
+    // Voices
+    VoiceChanged, OtherVoiceChanged, English, Korean, VoiceLoading, VoiceNotChanged, KeepingVoice, NoSuchVoice,
+    HowToListVoices, VoiceInUse, OtherVoices, VoiceReplaced, HowToRetryVoice, VoiceIsCloud, VoiceLicence,
+    VoiceLicenceNonCommercial, BetterVoice, UseThisVoice, HowToChooseLater, VoiceNeedsSample, IsVoiceYours,
+    SampleStaysHere, SampleNeedsMicrophone, SampleGoAhead, SampleTooShort, SampleTooLong, SampleOfAnother, SampleSaved, SampleNotSaved,
+    SampleCancelled, SampleNeverCame, SampleLength, NoSample,
+
     // Questions
     ShallILetIt, SayConfirm, NeedsConfirm, StandingHint, OptionYes, OptionNo, OptionForTask, OptionAlways,
     OptionConfirm, OptionApprove, OptionCancel, OptionYouDecide, Reminder, HearItFirst, TalkedOverYou, AskingAgain, NotUnderstood,

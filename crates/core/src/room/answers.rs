@@ -11,10 +11,14 @@ use crate::input::Utterance;
 use crate::language::Sentence;
 use crate::memory::Request;
 use crate::permission::Rule;
-use crate::question::{Question, Subject, Timing};
+use crate::question::{Question, Subject, Timing, VoiceTopic};
 
 /// Unrelated words as few as this are more likely a misheard answer than a request.
 const MISHEARD_ANSWER_WORDS: usize = 2;
+
+pub(super) fn is_brief(text: &str) -> bool {
+    text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS && !grammar::is_question(text)
+}
 
 impl Room {
     /// Whether the words were taken as an answer, or an attempt at one.
@@ -27,6 +31,9 @@ impl Room {
             return self.answer_team(&open, utterance, command);
         }
         let text = utterance.text.trim();
+        if self.leaves_voice_question(&open, text, command) {
+            return self.answer(utterance, command);
+        }
         let reply = self.read_reply(&open, text);
         // With nothing queued, "do it now" can only be about the question.
         let command = command.filter(|command| **command != Command::DoThatNow || !self.backlog.queue.is_empty());
@@ -98,6 +105,9 @@ impl Room {
             Reply::Unrelated | Reply::Unclear if let Some(index) = self.agent_option(question, text) => {
                 Reply::Option(index)
             }
+            _ if matches!(question.subject, Subject::Voice(VoiceTopic::Sample)) && grammar::claims_voice(text) => {
+                Reply::Yes
+            }
             reply => reply,
         }
     }
@@ -111,9 +121,7 @@ impl Room {
             Subject::Decision(_) => text.split_whitespace().count() == 1 && !is_question,
             _ => false,
         };
-        let is_brief = text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS
-            && !is_question
-            && !matches!(open.subject, Subject::Decision(_) | Subject::Unfinished);
+        let is_brief = is_brief(text) && !matches!(open.subject, Subject::Decision(_) | Subject::Unfinished);
         if (is_misheard_answer || is_brief) && timing != Timing::Before {
             self.take_reply(open, Reply::Unclear, text);
             return true;
@@ -205,6 +213,7 @@ impl Room {
                 self.decide(index, chosen.map(|chosen| chosen.label.clone()));
             }
             (Subject::Dispatch(topic), _) => self.apply_dispatch(topic, option),
+            (Subject::Voice(topic), _) => self.apply_voice(topic, option),
             (Subject::Trust, YES) => {
                 self.setup.project.untrusted.clear();
                 self.out.push(Effect::Trust);

@@ -200,6 +200,7 @@ impl Room {
                 }
                 Subject::Team => self.leave_it_to_team(),
                 Subject::Fallback { request, .. } => self.backlog.set_aside(request, false),
+                Subject::Voice(_) => {}
                 Subject::Dispatch(topic) if topic.lapses() => self.apply_dispatch(topic, LATER),
                 Subject::Dispatch(topic)
                     if self.setup.gate == Gate::Always || !matches!(topic, Topic::NoFit | Topic::Validate) =>

@@ -52,6 +52,7 @@ impl Room {
             Command::Notify(notify) => self.set_notify(notify),
             Command::SmartProgress(on) => self.set_smart_progress(on),
             Command::SetLanguage(language) => self.set_language(language),
+            Command::Voice(command) => self.voice_command(command),
             Command::SetSensitivity(sensitivity) => {
                 self.out.push(Effect::Prefer(Preference::Sensitivity(sensitivity)));
                 let is_normal = sensitivity == Sensitivity::Normal;

@@ -34,7 +34,8 @@ impl Room {
             return self.accept(utterance);
         }
         self.ear.speaking = false;
-        if !self.is_murmur(&utterance)
+        if !self.takes_as_sample(&utterance)
+            && !self.is_murmur(&utterance)
             && !self.is_own_voice(&utterance)
             && let Some(utterance) = self.addressed_to_us(utterance)
         {
@@ -181,10 +182,9 @@ impl Room {
     }
 
     pub(super) fn command_in(&self, text: &str) -> Option<Command> {
-        let command = grammar::command(
-            text,
-            &Names { agents: &self.setup.surroundings.agents, projects: &self.setup.surroundings.projects },
-        )?;
+        let known = &self.setup.surroundings;
+        let names = Names { agents: &known.agents, projects: &known.projects, voices: &known.voices };
+        let command = grammar::command(text, &names)?;
         let command = Some(command).filter(|command| self.has_team_for(command, text))?;
         // With no conversation to steer, only a command that carries a request means anything.
         (self.setup.front != Front::Headless || carries_request(&command)).then_some(command)

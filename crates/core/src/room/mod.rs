@@ -21,6 +21,7 @@ mod summaries;
 mod team;
 mod timers;
 mod voice;
+mod voices;
 mod work;
 
 pub use commands::SPEEDS;
@@ -54,6 +55,7 @@ pub struct Room {
     absence: Option<presence::Absence>,
     side_chat: Option<String>,
     narrator: Narrator,
+    voicing: voices::Voicing,
     questions: Questions,
     route: routing::Route,
     gate: gate::Gatekeeper,
@@ -110,6 +112,7 @@ impl Room {
             side_chat: None,
             attention: Attention::new(&setup.wake_words, setup.doze_after.filter(|_| hears), now),
             narrator: Narrator::new(speaks, setup.first_id),
+            voicing: voices::Voicing::default(),
             questions: Questions::default(),
             route: routing::Route::new(memory.sticky, &setup, &memory.history),
             conversations: Conversations::new(memory.sessions, setup.first_id),
@@ -153,6 +156,7 @@ impl Room {
             Input::Talk => self.attention.await_words(now),
             Input::Playback { line, progress, at } => self.played(line, progress, at),
             Input::Agent { conversation, report } => self.report(conversation, report),
+            Input::Voices(news) => self.voice_news(news),
             Input::Surroundings(surroundings) => {
                 let trust = self.questions.iter().find(|question| matches!(question.subject, Subject::Trust));
                 if surroundings.trusted {
@@ -314,7 +318,7 @@ impl Room {
             self.told.status = Some(status.clone());
             self.out.push(Effect::Show(Live::Status(status)));
         }
-        let is_working = self.turn.is_some() || self.gate.is_busy() || self.told.awaits_host;
+        let is_working = self.turn.is_some() || self.gate.is_busy() || self.told.awaits_host || self.voicing.is_busy();
         if !is_working && self.winding_down.is_empty() && self.questions.is_empty() && self.narrator.is_quiet() {
             let is_leaving_work = self.input_ended && !self.told.exit && !self.backlog.queue.is_empty();
             if is_leaving_work && self.setup.front != Front::Headless {
@@ -324,6 +328,7 @@ impl Room {
             if std::mem::take(&mut self.told.owed_idle) {
                 self.emit(Event::Idle);
             }
+            self.offer_voice();
             if self.input_ended && !std::mem::replace(&mut self.told.exit, true) {
                 self.out.push(Effect::Exit);
             }

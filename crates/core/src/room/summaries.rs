@@ -106,6 +106,6 @@ impl Room {
     }
 
     fn queue_progress(&mut self, text: String) {
-        self.narrator.queue(self.line(text, Role::Notice));
+        self.narrator.queue(self.line(text, Role::Progress));
     }
 }

@@ -26,6 +26,8 @@ enum Timer {
     Push,
     /// Nobody objected to a route.
     Lapse(u64),
+    /// The voice sample has not come.
+    NoSample,
     /// A starting agent has not listed its models in time.
     SlowAgent,
     /// An agent that is not the current one has gone unused.
@@ -75,6 +77,7 @@ impl Room {
         }
         timers.push((Timer::SlowDelegate, self.delegate_deadline()));
         timers.push((Timer::Push, self.question_push_due()));
+        timers.push((Timer::NoSample, self.voicing.sample_due().filter(|_| user_silent)));
         timers.push((Timer::SlowAgent, self.gate.agent_deadline()));
         if let Some((agent, due)) =
             self.setup.retire_after.and_then(|after| self.conversations.next_to_retire(&in_use, after))
@@ -101,7 +104,7 @@ impl Room {
             }
             (Timer::Reassure, Some(turn)) => {
                 turn.lengthen_reassurance();
-                self.tell(Sentence::StillWorking, &[]);
+                self.narrator.queue(self.line(self.text(Sentence::StillWorking, &[]), Role::Progress));
             }
             (Timer::Timeout, _) => self.timed_out(),
             (Timer::SlowDelegate, _) => self.delegate_failed(crate::team::Setback::TimedOut),
@@ -112,6 +115,10 @@ impl Room {
             }
             (Timer::Lapse(question), _) => self.apply(question, super::choosing::LATER),
             (Timer::Push, _) => self.push_question(),
+            (Timer::NoSample, _) => {
+                self.stop_recording();
+                self.tell(Sentence::SampleNeverCame, &[]);
+            }
             (Timer::SlowAgent, _) => self.advance_gate(),
             (Timer::Retire(agent), _) => self.close_conversation(&agent),
             (Timer::Doze, _) => {

@@ -86,7 +86,7 @@ impl Room {
             Playback::Started => self.narrator.started(line, at, &mut self.out),
             Playback::Finished => self.narrator.finished(line, at),
             Playback::Failed(cause) => {
-                if let Some(Line { text, role: Role::Notice, .. }) = self.narrator.remove(line, at) {
+                if let Some(Line { text, role: Role::Notice | Role::Progress, .. }) = self.narrator.remove(line, at) {
                     self.emit(Event::Note { text });
                 }
                 // Shown only, since speaking it would fail in turn.

@@ -254,6 +254,9 @@ impl Room {
     }
 
     pub(super) fn stop(&mut self) {
+        if self.stop_recording() {
+            return self.reply(Sentence::SampleCancelled, &[]);
+        }
         let was_armed = std::mem::take(&mut self.route.next).is_armed();
         if self.gate.is_busy() {
             self.cancel_turn();

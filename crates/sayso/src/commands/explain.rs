@@ -74,7 +74,9 @@ fn explain(home: &Home, text: &str) -> Result<Explanation> {
         |found: Explanation, reason: String| Ok(Explanation { kind: "command", reasons: vec![reason], ..found });
 
     let (mut words, mut assignment) = (text.to_owned(), Assignment::default());
-    while let Some(command) = grammar::command(&words, &Names { agents: &agents, projects: &projects }) {
+    let voices = crate::voices::names(&settings);
+    while let Some(command) = grammar::command(&words, &Names { agents: &agents, projects: &projects, voices: &voices })
+    {
         match command {
             Command::Ask { agent, request } | Command::Switch { agent, request: Some(request) } => {
                 found.reasons.push(format!("You named the agent {agent}."));

@@ -15,6 +15,7 @@ mod serve;
 mod service;
 mod status;
 mod transcribe;
+mod voices;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,7 +36,10 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Ask { text, team, conversation } => converse::ask(home, &conversation, text.join(" "), team),
         Command::Board { run, list, json } => succeeded(board::run(&home, run, list, json)),
         Command::Serve(flags) => serve::run(home, &flags),
-        Command::Say { text, output } => succeeded(say::run(&home, &text.join(" "), output.as_deref())),
+        Command::Say { text, output, voice } => {
+            succeeded(say::run(&home, &text.join(" "), output.as_deref(), voice.as_deref()))
+        }
+        Command::Voices { action, json } => succeeded(voices::run(&home, action, json)),
         Command::Transcribe { files, language } => transcribe::run(&home, &files, language),
         Command::Explain { text, json } => succeeded(explain::run(&home, &text.join(" "), json)),
         Command::Project { action } => succeeded(project::run(&home, action)),

@@ -11,22 +11,33 @@ use sayso_speech::{Clip, Error, Playback, Scheduler, Speaker, Voices};
 
 use crate::downloads::Downloads;
 use crate::home::Home;
-use crate::host::audio::{language, load_voices};
+use crate::host::audio::language;
 use crate::settings::Settings;
 
 const PAUSE_SECONDS: f32 = 0.25;
 
-pub fn run(home: &Home, text: &str, output: Option<&Path>) -> Result<()> {
+pub fn run(home: &Home, text: &str, output: Option<&Path>, voice: Option<&str>) -> Result<()> {
     let settings = Settings::load(home)?;
     let usual = Language::of(text).or(settings.language.fixed()).unwrap_or_default();
-    let lines: Vec<_> =
-        sentences(text, usual).into_iter().map(|it| (language(Language::of(&it).unwrap_or(usual)), it)).collect();
+    let lines: Vec<_> = sentences(text, usual).into_iter().map(|it| (Language::of(&it).unwrap_or(usual), it)).collect();
     ensure!(!lines.is_empty(), "there is nothing to pronounce in {text:?}");
-    let voices = load_voices(&settings, &Downloads::default().models()?)?;
-    match output {
-        Some(path) => Ok(write_wav(path, &render(&voices, &lines, settings.speech.speed)?)?),
-        None => play(voices, &lines, &settings),
+    let voices = match voice {
+        Some(name) => {
+            let spoken = Language::ALL.into_iter().filter(|wanted| lines.iter().any(|(it, _)| it == wanted));
+            super::voices::audition(&settings, name, spoken.collect())?.0
+        }
+        None => crate::voices::load(&settings, &Downloads::default().models()?)?,
+    };
+    voices.wait_until_warm();
+    let lines: Vec<_> = lines.into_iter().map(|(spoken, text)| (language(spoken), text)).collect();
+    let said = match output {
+        Some(path) => render(&voices, &lines, settings.speech.speed).and_then(|clip| Ok(write_wav(path, &clip)?)),
+        None => play(voices.clone(), &lines, &settings),
+    };
+    for replaced in voices.take_replaced() {
+        super::warn(format!("sayso: {}\nThe built-in voice took over.", replaced.cause));
     }
+    said
 }
 
 type Line = (sayso_speech::Language, String);

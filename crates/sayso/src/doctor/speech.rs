@@ -9,7 +9,7 @@ use sayso_speech::{Chunks, Error, Language, Playback, RATE, Recognizer, Schedule
 
 use super::{Finding, State};
 use crate::downloads::Downloads;
-use crate::host::audio::{load_voices, recognizer_settings};
+use crate::host::audio::recognizer_settings;
 use crate::settings::Settings;
 
 const TEST_SENTENCE: &str = "This is a short test of the voice and of the ear that listens to it.";
@@ -42,8 +42,11 @@ pub fn examine(settings: &Settings, report: &mut impl FnMut(Finding)) {
 fn round_trip(settings: &Settings) -> Result<String> {
     let models = Downloads::default().models()?.offline();
     let recognition = recognizer_settings(settings)?;
-    let (voices, recognizer) = (load_voices(settings, &models)?, Recognizer::load(&models, &recognition)?);
+    let (voices, recognizer) = (crate::voices::load(settings, &models)?, Recognizer::load(&models, &recognition)?);
+    voices.wait_until_warm();
     let clip = voices.render(TEST_SENTENCE, Language::English, 1.0)?;
+    voices.render("시험입니다.", Language::Korean, 1.0)?;
+    voices.take_replaced().into_iter().try_for_each(|replaced| Err(Error::Voice(replaced.cause)))?;
     let mut resampler = Resampler::new(clip.rate, RATE);
     let samples = [resampler.push(&clip.samples), resampler.finish()].concat();
     let heard = recognizer.transcribe(&samples, Some(Language::English))?;

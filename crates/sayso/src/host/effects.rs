@@ -37,6 +37,7 @@ impl Host {
             Effect::Send { conversation, order } => self.agents.send(conversation, order),
             Effect::Close { conversation } => self.agents.close(conversation),
             Effect::Voice(order) => audio.order(&order),
+            Effect::Voices(errand) => self.voice_errand(errand),
             Effect::Dispatch(order) => {
                 let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
                 self.pending.push_back(Input::Dispatch(news));

@@ -11,6 +11,7 @@ mod outside;
 mod sounds;
 mod stopwatch;
 mod team;
+mod voices;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::SyncSender;
@@ -88,6 +89,7 @@ pub struct Host {
     team_job: team::Running,
     calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
     stopwatch: stopwatch::Stopwatch,
+    recorder: voices::Recorder,
     /// Inputs that arose while effects were carried out.
     pending: VecDeque<Input>,
     status: Status,
@@ -118,6 +120,7 @@ impl Host {
             outside: outside::Requests::default(),
             calls,
             stopwatch: stopwatch::Stopwatch::default(),
+            recorder: voices::Recorder::default(),
             pending: [Input::Start, Input::Dispatch(dispatcher.news(true))].into(),
             dispatcher,
             status: Status::default(),

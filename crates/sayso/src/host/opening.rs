@@ -138,6 +138,7 @@ pub fn surroundings(with: &Resources, directory: &Path) -> Result<Surroundings> 
     Ok(Surroundings {
         agents: with.roster.profiles(directory),
         projects: with.store.projects()?.into_iter().map(|project| project.name).collect(),
+        voices: crate::voices::names(&with.settings),
         rules: with.store.rules(directory)?,
         trusted: with.store.is_trusted(directory)?,
     })

@@ -17,7 +17,12 @@ impl Host {
     pub(super) fn sound(&mut self, sound: Sound) {
         use sayso_speech::Playback::{Failed, Finished, Started};
         match sound {
-            Sound::Heard(_, hearing) => self.heard(hearing),
+            Sound::Heard(ear, hearing) => {
+                self.recorder.hear(ear, &hearing);
+                self.heard(hearing);
+                self.recorder.heard();
+            }
+            Sound::Voices(news) => self.voice_news(news),
             Sound::Played(Started { line, at }) => {
                 if let Some(timing) = self.stopwatch.playing(LineId(line), at) {
                     self.check_store(self.with.store.add_timing(timing));
@@ -39,6 +44,7 @@ impl Host {
 
     fn played(&mut self, line: u64, progress: Playback, at: Instant) {
         self.step(Input::Playback { line: LineId(line), progress, at: self.time_of(at) });
+        self.report_replaced_voices();
     }
 
     fn heard(&mut self, hearing: Hearing) {
@@ -59,6 +65,7 @@ impl Host {
                 self.stopwatch.handled();
                 self.leave_the_floor_to_others();
             }
+            Hearing::Recorded(_) => {}
             Hearing::Discarded => {
                 self.show(Live::Partial(String::new()));
                 self.step(Input::SpeechDiscarded);

@@ -6,6 +6,7 @@ mod outside;
 mod suggestion;
 mod team;
 mod values;
+mod voices;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ pub use dispatch::Dispatch;
 pub use file::{save, set};
 pub use outside::{BaseUrl, Progress, Push, PushService, Research, SearchService};
 pub use values::{LanguageSetting, Seconds};
+pub use voices::Voices;
 
 use crate::home::Home;
 
@@ -30,6 +32,10 @@ pub struct Settings {
     pub language: LanguageSetting,
     pub agents: BTreeMap<String, AgentSettings>,
     pub speech: Speech,
+    pub voices: BTreeMap<String, sayso_speech::EngineSettings>,
+    /// The presets and `voices`, resolved.
+    #[serde(skip)]
+    pub voice_engines: sayso_speech::Engines,
     pub timeouts: Timeouts,
     pub push: Push,
     pub research: Research,
@@ -45,6 +51,7 @@ pub struct Speech {
     pub output: Option<String>,
     pub cues: bool,
     pub speed: f32,
+    pub volume: f32,
     pub voices: Voices,
     pub model: Option<String>,
     pub server: Option<Server>,
@@ -67,6 +74,7 @@ impl Default for Speech {
             output: None,
             cues: true,
             speed: 1.0,
+            volume: 1.0,
             voices: Voices::default(),
             model: None,
             server: None,
@@ -82,13 +90,6 @@ impl Default for Speech {
             keep_audio: None,
         }
     }
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Voices {
-    pub en: Option<String>,
-    pub ko: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -124,7 +125,9 @@ impl Settings {
     pub fn load(home: &Home) -> Result<Self> {
         let path = home.settings();
         let parsed = Self::parse(&file::read(&path)?, path.parent().unwrap_or(&path));
-        parsed.with_context(|| format!("please correct {}", path.display()))
+        parsed
+            .map(|settings| settings.settle_voices(home))
+            .with_context(|| format!("please correct {}", path.display()))
     }
 
     /// Paths are taken from `folder`, never from the project, which may not be trusted.
@@ -151,6 +154,7 @@ impl Settings {
             }
         }
         speech.keep_audio = speech.keep_audio.as_deref().map(|path| resolve(path, folder));
+        settings.check_voices(folder)?;
 
         let roster = settings.roster()?;
         if let Some(agent) = &mut settings.agent {
@@ -198,6 +202,9 @@ mod tests {
             ("agent = 'clyde'", "clyde"),
             ("[speech]\ncues = 'maybe'", "cues"),
             ("[speech]\nspeed = 9", "speech.speed"),
+            ("[speech]\nvolume = 0", "speech.volume"),
+            ("[speech]\nvoices.ko = 'alloy'", "speech.voices.ko"),
+            ("[voices.edge]\nprogram = 3", "program"),
             ("[speech]\npatience = nan", "speech.patience"),
             ("[speech]\nwake_words = ['']", "speech.wake_words"),
             ("[timeouts]\ntask = -1", "task"),
@@ -238,6 +245,7 @@ mod tests {
             "",
             "[speech]",
             "[speech.voices]",
+            "[voices.x]",
             "[speech.server]",
             "[push]",
             "[research]",

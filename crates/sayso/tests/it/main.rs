@@ -17,3 +17,4 @@ mod service;
 mod sound;
 mod talk;
 mod team;
+mod voices;

@@ -21,11 +21,14 @@ const FORMATS: &str = "sayso reads WAV, FLAC, MP3, Ogg Vorbis and Ogg Opus. Conv
 
 /// The file as 16 kHz mono. Its content decides the format. A file that was cut short gives what it holds.
 pub fn read_file(path: &Path) -> Result<Vec<f32>, Error> {
-    let samples = read_bytes(path).and_then(|bytes| {
-        // Damaged files are known to trip decoders.
-        panic::catch_unwind(AssertUnwindSafe(|| decode(bytes))).unwrap_or_else(|_| Err(damaged()))
-    });
+    let samples = read_bytes(path).and_then(|bytes| samples_of(bytes, RATE));
     samples.map_err(|problem| Error::File(format!("cannot read {}: {problem}", path.display())))
+}
+
+/// The content of an audio file, as mono at `rate`.
+pub(crate) fn samples_of(bytes: Vec<u8>, rate: u32) -> Result<Vec<f32>, String> {
+    // Damaged files are known to trip decoders.
+    panic::catch_unwind(AssertUnwindSafe(|| decode(bytes, rate))).unwrap_or_else(|_| Err(damaged()))
 }
 
 /// Writes 16-bit mono at the clip's own rate. It never seeks, so the path may be a pipe.
@@ -59,14 +62,14 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     }
 }
 
-fn decode(mut bytes: Vec<u8>) -> Result<Vec<f32>, String> {
+fn decode(mut bytes: Vec<u8>, rate: u32) -> Result<Vec<f32>, String> {
     mend_wav_lengths(&mut bytes);
     let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Default::default(), source, Default::default(), Default::default())
         .map_err(|_| format!("it is not audio in a known format, or its start is damaged. {FORMATS}"))?;
     let mut decoder = Decoder::for_track_of(&*reader)?;
-    let mut output = Output::default();
+    let mut output = Output { rate, ..Output::default() };
     let mut faults = false;
     loop {
         match reader.next_packet() {
@@ -164,6 +167,7 @@ impl Decoder {
 /// Gathers packets at our rate, even if theirs changes along the way.
 #[derive(Default)]
 struct Output {
+    rate: u32,
     samples: Vec<f32>,
     resampler: Option<(u32, Resampler)>,
 }
@@ -176,9 +180,9 @@ impl Output {
         if self.resampler.as_ref().is_some_and(|(rate, _)| *rate != clip.rate) {
             self.flush();
         }
-        let (_, resampler) = self.resampler.get_or_insert_with(|| (clip.rate, Resampler::new(clip.rate, RATE)));
+        let (_, resampler) = self.resampler.get_or_insert_with(|| (clip.rate, Resampler::new(clip.rate, self.rate)));
         self.samples.extend(resampler.push(&clip.samples));
-        if self.samples.len() > MAX_HOURS * 3600 * RATE as usize {
+        if self.samples.len() > MAX_HOURS * 3600 * self.rate as usize {
             return Err(format!("it is longer than {MAX_HOURS} hours. Split it"));
         }
         Ok(())

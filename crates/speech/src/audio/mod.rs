@@ -11,8 +11,8 @@ use std::time::Duration;
 
 pub use devices::Devices;
 pub use echo::EchoGuard;
-pub(crate) use file::wav_bytes;
 pub use file::{read_file, write_wav};
+pub(crate) use file::{samples_of, wav_bytes};
 pub use pipe::Pipe;
 pub use resample::Resampler;
 

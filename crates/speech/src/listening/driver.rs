@@ -23,6 +23,7 @@ pub(super) struct Driver {
     settings: ListenSettings,
     hints: Vec<String>,
     muted: bool,
+    recording: bool,
     /// Less than a frame, waiting for the rest.
     spare: Vec<f32>,
     /// How far the audio has run ahead of the clock.
@@ -53,6 +54,7 @@ impl Driver {
             settings,
             hints: Vec::new(),
             muted: false,
+            recording: false,
             spare: Vec::new(),
             lead: Duration::ZERO,
             last_arrival: Instant::now(),
@@ -100,6 +102,10 @@ impl Driver {
                 }
             }
             Input::Expecting(expecting) => self.turn.manners.expecting_answer = expecting,
+            Input::Recording(recording) => {
+                self.recording = recording;
+                self.turn.manners.patience = self.settings.patience.max(if recording { READING_PATIENCE } else { 0.0 });
+            }
             Input::Language(language) => self.settings.language = language,
             Input::Sensitivity(sensitivity) => self.detector.sensitivity = sensitivity,
             Input::Recognizer(recognizer) => (self.turn.pace, self.recognizer) = (recognizer.pace(), recognizer),
@@ -187,6 +193,9 @@ impl Driver {
                 }
                 Effect::Abandon => self.passes.stop(),
                 Effect::Recorded(samples) => {
+                    if self.recording {
+                        (self.tell)(Hearing::Recorded(samples.clone()));
+                    }
                     if let Some(Err(error)) = self.settings.keep_audio.as_deref().map(|folder| keep(folder, samples)) {
                         (self.tell)(Hearing::Trouble(error.to_string()));
                     }
@@ -203,6 +212,8 @@ impl Driver {
     }
 }
 
+/// Enough for the breath between two sentences.
+const READING_PATIENCE: f32 = 5.0;
 /// Without audio for this long, the stream has stopped, and counts as silence.
 const STALL: Duration = Duration::from_millis(400);
 /// Audio this far ahead of the clock is a recording.

@@ -56,6 +56,8 @@ pub enum Hearing {
         ended: Instant,
         recognition: Duration,
     },
+    /// The sound of the `Final` that follows, while [`Listener::set_recording`] is on.
+    Recorded(Vec<f32>),
     Discarded,
     /// Recognition failed, or a limit was reached. For the user.
     Trouble(String),
@@ -112,6 +114,11 @@ impl Listener {
         self.send(Input::Expecting(expecting));
     }
 
+    /// Hands over each utterance's sound, and waits out longer pauses, since the speaker is reading aloud.
+    pub fn set_recording(&self, recording: bool) {
+        self.send(Input::Recording(recording));
+    }
+
     pub fn set_language(&self, language: Option<Language>) {
         self.send(Input::Language(language));
     }
@@ -147,6 +154,7 @@ enum Input {
     Muted(bool),
     Held(bool),
     Expecting(bool),
+    Recording(bool),
     Language(Option<Language>),
     Sensitivity(Sensitivity),
     Recognizer(Recognizer),

@@ -4,9 +4,9 @@ use std::fmt;
 use std::io::Read;
 use std::time::Duration;
 
+use reqwest::Url;
 use reqwest::blocking::Client;
 use reqwest::blocking::multipart::{Form, Part};
-use reqwest::{StatusCode, Url};
 use serde::Deserialize;
 
 use super::{Heard, Pass, text};
@@ -34,12 +34,9 @@ pub(super) struct Remote {
 
 impl Remote {
     pub fn new(server: &Server) -> Result<Self, Error> {
-        let mut endpoint =
-            Url::parse(&server.url).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-                Error::Recognition("the speech server's url must look like http://localhost:8000/v1".into())
-            })?;
-        let base = endpoint.path().trim_end_matches('/').trim_end_matches(PATH).to_owned();
-        endpoint.set_path(&format!("{}{PATH}", if base.is_empty() { "/v1" } else { &base }));
+        let endpoint = http::endpoint(&server.url, "/v1", PATH).ok_or_else(|| {
+            Error::Recognition("the speech server's url must look like http://localhost:8000/v1".into())
+        })?;
         let client = http::client().timeout(TIMEOUT).build().map_err(|error| {
             Error::Recognition(format!("cannot set up a connection to the speech server: {}", http::cause(&error)))
         })?;
@@ -73,14 +70,8 @@ impl Remote {
         if let Some(key) = &self.server.api_key {
             request = request.bearer_auth(key);
         }
-        let response = request.send().map_err(|error| {
-            self.failed(&format!("did not answer ({}). Check that it is running", http::cause(&error.without_url())))
-        })?;
-        let status = response.status();
-        if !status.is_success() {
-            // The body is left out: some servers quote the key in it.
-            return Err(self.failed(&format!("answered {status}. {}", advice(status))));
-        }
+        let response = request.send().map_err(http::unanswered).and_then(http::accepted);
+        let response = response.map_err(|what| self.failed(&what))?;
         let reply: Reply = serde_json::from_reader(response.take(REPLY_BYTES))
             .map_err(|_| self.failed("sent no transcript. Check that its url is that of an OpenAI-compatible API"))?;
         Ok(reply.text)
@@ -100,13 +91,4 @@ const REPLY_BYTES: u64 = 256 * 1024;
 #[derive(Deserialize)]
 struct Reply {
     text: String,
-}
-
-fn advice(status: StatusCode) -> &'static str {
-    match status.as_u16() {
-        401 | 403 => "Check the API key",
-        429 => "Wait a little, or check your quota",
-        400..500 => "Check its url and the model's name",
-        _ => "Check its log, or try again",
-    }
 }

@@ -40,7 +40,12 @@ impl Speaker {
 
     /// Lines play in order. The next is made while this one plays.
     pub fn say(&self, line: u64, text: &str, language: Language) {
-        self.shared().change(|player| player.add(line, text, language));
+        self.shared().change(|player| player.add(line, text, language, false));
+    }
+
+    /// Like [`say`](Self::say), in the built-in voice if the chosen one is slow.
+    pub fn remark(&self, line: u64, text: &str, language: Language) {
+        self.shared().change(|player| player.add(line, text, language, true));
     }
 
     /// Drops a line, whether it waits or plays. It sends no further events.

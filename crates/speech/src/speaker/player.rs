@@ -43,6 +43,8 @@ pub(super) struct Order {
     pub text: String,
     pub language: Language,
     pub speed: f32,
+    /// A remark on progress, which is not worth a slow voice's time.
+    pub hurried: bool,
     pub cancel: Cancel,
 }
 
@@ -67,11 +69,11 @@ impl Default for Player {
 
 /// What the speaker's owner asks for.
 impl Player {
-    pub fn add(&mut self, id: u64, text: &str, language: Language) {
+    pub fn add(&mut self, id: u64, text: &str, language: Language, hurried: bool) {
         if self.lines.len() >= MAX_LINES {
             return self.fail(id, format!("{MAX_LINES} sentences are already waiting to be spoken"));
         }
-        let order = Order { text: text.to_owned(), language, speed: self.speed, cancel: Cancel::new() };
+        let order = Order { text: text.to_owned(), language, speed: self.speed, hurried, cancel: Cancel::new() };
         self.lines.push_back(Line::new(id, order));
     }
 

@@ -6,6 +6,7 @@ use std::sync::PoisonError;
 use super::player::Order;
 use super::{PLAYER_RATE, Shared};
 use crate::audio::Resampler;
+use crate::voice::{Line, Reading};
 use crate::{Error, Scheduler, Voices};
 
 pub(super) fn work(shared: &Shared, voices: &Voices, scheduler: &Scheduler) {
@@ -25,7 +26,12 @@ fn next_order(shared: &Shared) -> Option<Order> {
 }
 
 fn make(shared: &Shared, voices: &Voices, scheduler: &Scheduler, order: &Order) -> Result<(), Error> {
-    let mut reading = voices.read(&order.text, order.language, order.speed);
+    let Order { text, language, speed, hurried, cancel } = order;
+    let line = Line { text, language: *language, speed: *speed, hurried: *hurried, cancel };
+    voices.perform(line, |reading| feed(shared, scheduler, order, reading))
+}
+
+fn feed(shared: &Shared, scheduler: &Scheduler, order: &Order, mut reading: Reading) -> Result<(), Error> {
     let mut resampler = Resampler::new(reading.rate(), PLAYER_RATE);
     while reading.prepare()? {
         let ahead = |player: &mut super::Player| player.has_enough() && !order.cancel.is_cancelled();

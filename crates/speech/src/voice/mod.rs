@@ -1,35 +1,33 @@
 //! Text into sound.
 
 mod espeak;
+pub mod outside;
 mod piper;
 mod piper_files;
+mod reading;
 mod text;
 mod trim;
+mod troupe;
+
+pub(crate) use reading::Reading;
+pub(crate) use text::SENTENCE_PAUSE;
+pub(crate) use troupe::Line;
+pub use troupe::{Replaced, Voices};
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use crate::{Error, Language, Models};
-use espeak::Espeak;
-use piper::Piper;
-use text::Phrase;
-pub(crate) use text::SENTENCE_PAUSE;
-use trim::Trim;
+use crate::{Error, Language};
 
 /// Speeds outside this range are taken as its nearest end.
 pub const SPEEDS: RangeInclusive<f32> = 0.5..=2.5;
+pub const ESPEAK: &str = espeak::PROGRAM;
 
 #[derive(Debug, Clone, Default)]
 pub struct VoiceSettings {
-    /// A Piper voice by name or `.onnx` path, or "espeak-ng". A language left out gets its default.
+    /// A Piper voice by name or `.onnx` path, "espeak-ng", or an outside engine. A language left out gets its default.
     pub by_language: BTreeMap<Language, String>,
 }
-
-/// A loaded voice for each language.
-#[derive(Clone)]
-pub struct Voices(Arc<BTreeMap<Language, Arc<dyn Voice>>>);
 
 /// Mono sound at its own rate.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,7 +36,7 @@ pub struct Clip {
     pub rate: u32,
 }
 
-/// A speech engine.
+/// A speech engine that runs in this process.
 pub trait Voice: Send + Sync {
     fn rate(&self) -> u32;
 
@@ -49,90 +47,14 @@ pub trait Voice: Send + Sync {
 
 pub type Chunks<'a> = Box<dyn Iterator<Item = Result<Vec<f32>, Error>> + 'a>;
 
-impl Voices {
-    /// Downloads what is missing, and returns once the voices are warm.
-    pub fn load(models: &Models, settings: &VoiceSettings) -> Result<Self, Error> {
-        let mut voices = BTreeMap::new();
-        for language in Language::ALL {
-            let name = settings.by_language.get(&language).map_or(default_voice(language), |name| name.trim());
-            let voice: Arc<dyn Voice> = match name {
-                espeak::PROGRAM => Arc::new(Espeak::new(language.code())?),
-                name => Arc::new(Piper::load(models, name)?),
-            };
-            voices.insert(language, voice);
-        }
-        Ok(Self(Arc::new(voices)))
-    }
-
-    /// One engine for every language.
-    pub fn only(voice: impl Voice + 'static) -> Self {
-        let voice: Arc<dyn Voice> = Arc::new(voice);
-        Self(Arc::new(Language::ALL.into_iter().map(|language| (language, voice.clone())).collect()))
-    }
-
-    /// The whole text at once. Empty if there is nothing to pronounce.
-    pub fn render(&self, text: &str, language: Language, speed: f32) -> Result<Clip, Error> {
-        let mut reading = self.read(text, language, speed);
-        let mut clip = Clip { samples: Vec::new(), rate: reading.rate() };
-        while reading.prepare()? {
-            clip.samples.extend(reading.step()?);
-        }
-        Ok(clip)
-    }
-
-    pub(crate) fn read(&self, text: &str, language: Language, speed: f32) -> Reading<'_> {
-        Reading {
-            voice: &*self.0[&text::language_of(text, language)],
-            speed: if speed.is_nan() { 1.0 } else { speed.clamp(*SPEEDS.start(), *SPEEDS.end()) },
-            phrases: text::phrases(text).into_iter(),
-            current: None,
-        }
-    }
-}
-
-impl fmt::Debug for Voices {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Voices").finish_non_exhaustive()
-    }
-}
-
-fn default_voice(language: Language) -> &'static str {
+pub fn built_in_voice(language: Language) -> &'static str {
     match language {
         Language::English => "en_US-ljspeech-medium",
-        Language::Korean => espeak::PROGRAM,
+        Language::Korean => ESPEAK,
     }
 }
 
-/// One text, on its way through a voice a step at a time.
-pub(crate) struct Reading<'a> {
-    voice: &'a dyn Voice,
-    speed: f32,
-    phrases: std::vec::IntoIter<Phrase>,
-    current: Option<(Chunks<'a>, Trim)>,
-}
-
-impl Reading<'_> {
-    pub fn rate(&self) -> u32 {
-        self.voice.rate()
-    }
-
-    /// Whether there is a step left. May wait for another program.
-    pub fn prepare(&mut self) -> Result<bool, Error> {
-        if self.current.is_none()
-            && let Some(phrase) = self.phrases.next()
-        {
-            let pause = if self.phrases.len() == 0 { Default::default() } else { phrase.pause.div_f32(self.speed) };
-            self.current = Some((self.voice.speak(&phrase.text, self.speed)?, Trim::new(self.rate(), pause)));
-        }
-        Ok(self.current.is_some())
-    }
-
-    /// Computes the next stretch of sound, which may be empty.
-    pub fn step(&mut self) -> Result<Vec<f32>, Error> {
-        let Some((chunks, trim)) = &mut self.current else { return Ok(Vec::new()) };
-        if let Some(chunk) = chunks.next() {
-            return Ok(trim.push(&chunk?));
-        }
-        Ok(self.current.take().map(|(_, trim)| trim.finish()).unwrap_or_default())
-    }
+/// Whether the name has the form of one that sayso runs itself: a Piper voice, or espeak-ng.
+pub fn is_local_voice(name: &str) -> bool {
+    name == ESPEAK || piper_files::is_name(name)
 }

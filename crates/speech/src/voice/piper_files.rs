@@ -54,6 +54,10 @@ pub(super) fn find(models: &Models, name: &str) -> Result<(PathBuf, Description)
     Ok((models.fetch(REPOSITORY, &file)?, description))
 }
 
+pub(super) fn is_name(name: &str) -> bool {
+    name.ends_with(".onnx") || address(name).is_some()
+}
+
 fn address(name: &str) -> Option<String> {
     let (locale, rest) = name.split_once('-')?;
     let (speaker, quality) = rest.rsplit_once('-')?;

@@ -16,6 +16,7 @@ const ABBREVIATIONS: [&str; 8] = ["e.g.", "i.e.", "vs.", "cf.", "mr.", "mrs.", "
 const OPENING_CLAUSE: usize = 16;
 const LATER_CLAUSE: usize = 120;
 const LONGEST_PHRASE: usize = 200;
+const LONGEST_PASSAGE: usize = 300;
 const LONGEST_WORD: usize = 40;
 
 #[derive(Debug, PartialEq)]
@@ -48,6 +49,20 @@ pub(super) fn phrases(text: &str) -> Vec<Phrase> {
         }
     }
     phrases
+}
+
+/// Phrases put together again, for an engine that pays more for each request than for each word.
+pub(super) fn passages(text: &str) -> Vec<Phrase> {
+    let mut passages: Vec<Phrase> = Vec::new();
+    for phrase in phrases(text) {
+        match passages.last_mut() {
+            Some(last) if last.text.chars().count() + phrase.text.chars().count() < LONGEST_PASSAGE => {
+                *last = Phrase { text: format!("{} {}", last.text, phrase.text), pause: phrase.pause };
+            }
+            _ => passages.push(phrase),
+        }
+    }
+    passages
 }
 
 /// A phrase's clauses, each with the mark that ends it.

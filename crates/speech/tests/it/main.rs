@@ -3,6 +3,7 @@ mod devices;
 mod downloads;
 mod echo;
 mod listening;
+mod outside_voices;
 mod pipe;
 mod recognition;
 mod recognition_server;

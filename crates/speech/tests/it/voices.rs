@@ -1,6 +1,6 @@
 use std::fs;
 
-use sayso_speech::{Clip, Language, VoiceSettings, Voices};
+use sayso_speech::{Clip, Engines, Language, Voices};
 use tempfile::tempdir;
 
 use crate::sound::{energy, models, voices};
@@ -10,8 +10,8 @@ fn seconds(clip: &Clip) -> f32 {
 }
 
 fn load(name: &str) -> Result<Voices, String> {
-    let settings = VoiceSettings { by_language: [(Language::English, name.to_owned())].into() };
-    Voices::load(&models(), &settings).map_err(|error| error.to_string())
+    let voices = Voices::unloaded(&models(), 1.0);
+    voices.choose(&Engines::default(), Language::English, name).map(|()| voices).map_err(|error| error.to_string())
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! `grammar/pattern.rs` describes the notation.
 
-use super::{phrases_commands, phrases_dispatch, phrases_kinds, phrases_plan, phrases_replies};
+use super::{phrases_commands, phrases_dispatch, phrases_kinds, phrases_plan, phrases_replies, phrases_voices};
 use crate::grammar::phrasebook::{Phrases, Rule};
 
 pub(crate) const PHRASES: Phrases = Phrases {
@@ -11,6 +11,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
         TALK,
         phrases_commands::RULES,
         phrases_replies::RULES,
+        phrases_voices::RULES,
         phrases_plan::RULES,
         super::phrases_outside::RULES,
         phrases_dispatch::RULES,

@@ -2,6 +2,8 @@
 
 use crate::grammar::Command::{self, *};
 use crate::grammar::Sensitivity::{Conservative, Normal};
+use crate::grammar::VoiceCommand::{CancelSample, RecordSample, SampleStatus, Which};
+use crate::grammar::meanings::CHANGE_VOICE;
 use crate::grammar::meanings::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
 use crate::grammar::meanings::{TEAM, TELL_TEAM};
 use crate::grammar::phrasebook::Meaning::Is;
@@ -125,6 +127,12 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
     (Is(SetLanguage(None)), "<set-language> (auto|automatic) [detect|detection]|<set-language> autodetect
         |(detect|autodetect) (my|the) language automatically|autodetect [my|the] language|detect my language
         |/language auto"),
+    (Is(Voice(Which)), "<which-voice>"),
+    (Is(Voice(RecordSample)), "<record-sample>"),
+    (Is(Voice(CancelSample)), "<cancel-sample>"),
+    (Is(Voice(SampleStatus)), "<sample-status>"),
+    (CHANGE_VOICE, "<change-voice>|/voice (<voice-kind>|<voice-default>|<voice-engine>)"),
+    (CHANGE_VOICE, "/voice {...}"),
     (Is(SetSensitivity(Conservative)), "<set-sensitivity> (conservative|low)
         |[switch to|use] (conservative|low) sensitivity|[switch to] (conservative|outdoor) mode [on]|be less sensitive
         |(lower|reduce) (your|the (mic|microphone)) sensitivity"),

@@ -60,6 +60,45 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         LanguageSet => "I'll speak English.",
         LanguageDetected => "I'll follow whichever language you speak.",
 
+        // Voices
+        VoiceChanged => "This is my voice now.",
+        OtherVoiceChanged => "My {language} voice is now {voice}.",
+        English => "English",
+        Korean => "Korean",
+        VoiceLoading => "I'm getting that voice ready.",
+        VoiceNotChanged => "That voice didn't work, so I'm keeping this one.",
+        KeepingVoice => "I'll keep this voice.",
+        NoSuchVoice => "I have no such voice.",
+        HowToListVoices => "`sayso voices` lists the voices, and how to install more.",
+        VoiceInUse => "This voice is {voice}. The others are on screen.",
+        OtherVoices => "Voices: {voices}. `sayso voices` shows which are installed.",
+        VoiceReplaced => "{voice} isn't working, so I'm using my built-in voice.",
+        HowToRetryVoice => "It is tried again at the next start, or when you change the voice to {voice}.",
+        VoiceIsCloud => "{voice} sends everything that I say to {recipient}.",
+        VoiceLicence => "{voice} is a download, under the {licence} licence.",
+        VoiceLicenceNonCommercial => "{voice} is a download, for non-commercial use only, under {licence}.",
+        BetterVoice => "There is a more natural voice than this.",
+        UseThisVoice => "Shall I use it?",
+        HowToChooseLater => {
+            "You are asked only once. Later: `sayso voices use {name}`, or `sayso voices` for the others."
+        }
+        VoiceNeedsSample => "{voice} needs a voice to clone. Ask me to record your voice sample first.",
+        IsVoiceYours => "Is the voice that I'm about to record your own, and yours to use for cloning?",
+        SampleStaysHere => {
+            "It replaces any earlier sample and is kept on this machine. `sayso voices forget-sample` deletes it."
+        }
+        SampleNeedsMicrophone => "I need a microphone to record a sample.",
+        SampleGoAhead => "Talk naturally for ten to thirty seconds, or say cancel.",
+        SampleTooShort => "That was too short. Talk for about ten seconds, or say cancel.",
+        SampleTooLong => "That was over a minute. Try something shorter, or say cancel.",
+        SampleOfAnother => "That was someone else, so I neither kept nor sent it. I'm waiting for the sample.",
+        SampleSaved => "I've saved your voice sample.",
+        SampleNotSaved => "I couldn't save your voice sample.",
+        SampleCancelled => "I'm not recording a sample.",
+        SampleNeverCame => "I've stopped waiting for your voice sample.",
+        SampleLength => "I have a sample of your voice, {seconds} seconds long.",
+        NoSample => "I have no sample of your voice.",
+
         // Questions
         ShallILetIt => "Shall I let it?",
         SayConfirm => "That could be hard to undo, so it needs the word confirm.",

@@ -8,5 +8,6 @@ mod phrases_kinds;
 mod phrases_outside;
 mod phrases_plan;
 mod phrases_replies;
+mod phrases_voices;
 pub(crate) mod sentences;
 pub(crate) mod speech;

@@ -63,6 +63,45 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         LanguageSet => "한국어로 말할게요.",
         LanguageDetected => "말씀하시는 언어에 맞출게요.",
 
+        // Voices
+        VoiceChanged => "이제 이 목소리로 말할게요.",
+        OtherVoiceChanged => "{language} 목소리를 {voice}(으)로 바꿨어요.",
+        English => "영어",
+        Korean => "한국어",
+        VoiceLoading => "그 목소리를 준비하고 있어요.",
+        VoiceNotChanged => "그 목소리가 작동하지 않아서 지금 목소리를 계속 쓸게요.",
+        KeepingVoice => "지금 목소리를 계속 쓸게요.",
+        NoSuchVoice => "그런 목소리는 없어요.",
+        HowToListVoices => "`sayso voices`로 목소리 목록과 설치 방법을 볼 수 있어요.",
+        VoiceInUse => "지금 목소리는 {voice}입니다. 다른 목소리는 화면에 있어요.",
+        OtherVoices => "목소리: {voices}. 설치 여부는 `sayso voices`로 볼 수 있어요.",
+        VoiceReplaced => "{voice}이(가) 작동하지 않아서 기본 목소리로 말할게요.",
+        HowToRetryVoice => "다음에 시작할 때나 목소리를 {voice}(으)로 바꿀 때 다시 시도해요.",
+        VoiceIsCloud => "{voice}을(를) 쓰면 제가 말하는 모든 내용이 {recipient}(으)로 전송돼요.",
+        VoiceLicence => "{voice}은(는) 내려받아 쓰는 목소리이고, 라이선스는 {licence}입니다.",
+        VoiceLicenceNonCommercial => {
+            "{voice}은(는) 내려받아 쓰는 목소리이고, {licence} 라이선스라 비상업적 용도로만 쓸 수 있어요."
+        }
+        BetterVoice => "더 자연스러운 목소리가 있어요.",
+        UseThisVoice => "이 목소리로 바꿀까요?",
+        HowToChooseLater => {
+            "한 번만 여쭤봐요. 나중에 바꾸려면 `sayso voices use {name}`, 다른 목소리는 `sayso voices`."
+        }
+        VoiceNeedsSample => "{voice}에는 복제할 목소리가 필요해요. 먼저 목소리 샘플을 녹음해 달라고 하세요.",
+        IsVoiceYours => "녹음할 목소리가 본인 목소리이고, 복제에 써도 되나요?",
+        SampleStaysHere => "이전 샘플을 대신하며 이 컴퓨터에 보관돼요. `sayso voices forget-sample`로 지울 수 있어요.",
+        SampleNeedsMicrophone => "샘플을 녹음하려면 마이크가 필요해요.",
+        SampleGoAhead => "10초에서 30초 동안 자연스럽게 말씀해 주세요. 그만두려면 취소라고 하세요.",
+        SampleTooShort => "너무 짧았어요. 10초쯤 말씀해 주시거나 취소라고 하세요.",
+        SampleTooLong => "1분이 넘었어요. 더 짧게 말씀해 주시거나 취소라고 하세요.",
+        SampleOfAnother => "다른 분의 말이라 저장하지도 보내지도 않았어요. 샘플을 기다리고 있어요.",
+        SampleSaved => "목소리 샘플을 저장했어요.",
+        SampleNotSaved => "목소리 샘플을 저장하지 못했어요.",
+        SampleCancelled => "샘플을 녹음하지 않을게요.",
+        SampleNeverCame => "목소리 샘플은 그만 기다릴게요.",
+        SampleLength => "{seconds}초 길이의 목소리 샘플이 있어요.",
+        NoSample => "목소리 샘플이 없어요.",
+
         // Questions
         ShallILetIt => "어떻게 할까요?",
         SayConfirm => "되돌리기 어려울 수 있어서 승인이라는 말이 필요해요.",

@@ -12,6 +12,7 @@ mod whole_utterances;
 use sayso_core::agent::Profile;
 use sayso_core::grammar::{self, Command, Names};
 use sayso_core::language::Language;
+use sayso_core::voices::VoiceName;
 
 const AGENTS: [(&str, &str, &str, &[&str]); 10] = [
     ("claude", "Claude", "클로드", &["claude code"]),
@@ -26,6 +27,13 @@ const AGENTS: [(&str, &str, &str, &[&str]); 10] = [
     ("goose", "Goose", "Goose", &[]),
 ];
 
+const VOICES: [(&str, [&str; 2]); 4] = [
+    ("edge", ["edge tts", "엣지"]),
+    ("supertonic", ["super tonic", "슈퍼토닉"]),
+    ("speechswift", ["cosyvoice", "코지보이스"]),
+    ("en_US-john-medium", ["john", "존"]),
+];
+
 fn command(utterance: &str) -> Option<Command> {
     let agents = AGENTS.map(|(name, label, korean, aliases)| Profile {
         name: name.into(),
@@ -35,7 +43,8 @@ fn command(utterance: &str) -> Option<Command> {
         ..Profile::default()
     });
     let projects = ["web-shop", "billing", "블로그"].map(String::from);
-    grammar::command(utterance, &Names { agents: &agents, projects: &projects })
+    let voices = VOICES.map(|(name, aliases)| VoiceName { name: name.into(), aliases: aliases.map(Into::into).into() });
+    grammar::command(utterance, &Names { agents: &agents, projects: &projects, voices: &voices })
 }
 
 /// What one of the readers makes of an utterance, in short: `Ask(codex, review it)`, or `None`.
@@ -67,6 +76,7 @@ fn meaning(reader: &str, utterance: &str) -> String {
         "model: ",
         "effort: ",
         "phase: ",
+        "gender: ",
         "\"",
     ];
     noise.into_iter().fold(short, |text, noise| text.replace(noise, ""))

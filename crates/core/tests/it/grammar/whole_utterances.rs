@@ -7,7 +7,7 @@ fn command_words_inside_a_request_are_not_commands() {
     sorts(
         |said| command(said).is_none(),
         "get the tests to pass | add a stopwatch | switch to cursor based pagination | set the timeout back to default
-        | make the verbose flag optional | change voice to Korean female | look up where we parse the config
+        | make the verbose flag optional | change the voice to passive | look up where we parse the config
         | 이 버그 조사해줘 | 구독 결제 코드 고쳐줘",
         "stop | switch to cursor | back to default | verbose on | change voice to Korean",
     );

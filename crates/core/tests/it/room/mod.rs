@@ -17,3 +17,4 @@ mod routing;
 mod say_so;
 mod stage;
 mod team;
+mod voices;

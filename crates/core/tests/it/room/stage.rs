@@ -186,7 +186,8 @@ impl Stage {
             }
             Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
             Effect::Send { conversation, order } => return self.order(conversation, order),
-            Effect::Voice(VoiceOrder::Speak { line, text, .. }) => {
+            Effect::Voice(VoiceOrder::Speak { line, text, hurried, .. }) => {
+                self.log.extend(hurried.then(|| format!("hurried {text}")));
                 self.playing.push_back((line, speaking_time(&text)));
                 return None;
             }

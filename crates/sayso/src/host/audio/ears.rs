@@ -23,6 +23,7 @@ pub(super) struct State {
     pub muted: bool,
     pub held: bool,
     pub expecting_answer: bool,
+    pub recording: bool,
     /// Only this seat's microphones are heard.
     pub seat: Option<SeatId>,
     model: Option<(RecognizerSettings, Recognizer, Scheduler)>,
@@ -62,6 +63,7 @@ impl Ears {
             muted: false,
             held: false,
             expecting_answer: false,
+            recording: false,
             seat: None,
             model: None,
             listeners: Vec::new(),
@@ -86,6 +88,7 @@ impl Ears {
         if let Some(listener) = &listener {
             listener.set_hints(state.hints.clone());
             listener.expect_answer(state.expecting_answer);
+            listener.set_recording(state.recording);
             state.open_or_close(id, listener);
             state.listeners.push((id, listener.clone()));
         }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
+use sayso_core::voices::Candidate;
 use sayso_speech as speech;
 use sayso_speech::{Models, Recognizer, RecognizerSettings, Scheduler, Voices};
 
@@ -14,9 +15,16 @@ use crate::settings::Settings;
 pub struct Engines {
     pub downloads: Downloads,
     scheduler: Scheduler,
-    voices: Arc<Mutex<Option<Voices>>>,
+    voices: Arc<Mutex<Troupe>>,
     /// The one that was last asked for, by its model's name.
     recognizer: Arc<Mutex<Option<(String, Recognizer)>>>,
+}
+
+#[derive(Default)]
+struct Troupe {
+    loaded: Option<Voices>,
+    /// Chosen before anybody wanted audio, and so since the settings were read.
+    changes: Vec<Candidate>,
 }
 
 /// Models that are ready for use.
@@ -41,9 +49,27 @@ impl Engines {
     }
 
     fn voices(&self, settings: &Settings, models: &Models) -> Result<Voices> {
-        let mut loaded = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
-        let voices = loaded.clone().map_or_else(|| load_voices(settings, models), Ok)?;
-        Ok(loaded.insert(voices).clone())
+        let mut troupe = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(voices) = &troupe.loaded {
+            return Ok(voices.clone());
+        }
+        let mut settings = settings.clone();
+        for change in &troupe.changes {
+            *settings.speech.voices.of_mut(change.language) = Some(change.name.clone());
+        }
+        Ok(troupe.loaded.insert(crate::voices::load(&settings, models)?).clone())
+    }
+
+    /// Changes the voice of every room. Blocks while it loads, unless no voice has been needed yet.
+    pub fn change_voice(&self, settings: &Settings, candidate: &Candidate) -> Result<()> {
+        let mut troupe = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(voices) = troupe.loaded.clone() else {
+            troupe.changes.retain(|earlier| earlier.language != candidate.language);
+            troupe.changes.push(candidate.clone());
+            return Ok(());
+        };
+        drop(troupe);
+        crate::voices::take_on(&voices, settings, candidate)
     }
 
     pub(super) fn recognizer(&self, settings: &RecognizerSettings) -> Result<Recognizer> {
@@ -72,11 +98,4 @@ pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSett
         threads: speech.threads,
         language: settings.language.fixed().map(language),
     })
-}
-
-pub fn load_voices(settings: &Settings, models: &Models) -> Result<Voices> {
-    let voices = &settings.speech.voices;
-    let named = [(speech::Language::English, &voices.en), (speech::Language::Korean, &voices.ko)];
-    let by_language = named.into_iter().filter_map(|(language, name)| Some((language, name.clone()?))).collect();
-    Ok(Voices::load(models, &speech::VoiceSettings { by_language })?)
 }

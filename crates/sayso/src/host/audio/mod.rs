@@ -11,14 +11,15 @@ use anyhow::Result;
 use sayso_core::effect::{Cue, Preference, VoiceOrder};
 use sayso_core::grammar::Sensitivity;
 use sayso_core::language::Language;
+use sayso_core::voices::News;
 use sayso_speech as speech;
 use sayso_speech::audio::{Devices, Duplex, Notice, Pipe};
-use sayso_speech::{Hearing, Models, Playback, Speaker, Vocabulary};
+use sayso_speech::{Hearing, Models, Playback, Speaker, Vocabulary, Voices};
 use tokio::sync::{mpsc, watch};
 
 use ears::Ears;
 pub use ears::{EarId, Microphone};
-pub use engines::{Engines, Warm, load_voices, recognizer_settings};
+pub use engines::{Engines, Warm, recognizer_settings};
 pub use line::Line;
 
 use crate::settings::Settings;
@@ -29,6 +30,7 @@ pub enum Sound {
     Played(Playback),
     Notice(Notice),
     HintsChanged,
+    Voices(News),
     HungUp(SeatId),
 }
 
@@ -47,6 +49,7 @@ impl SeatId {
 
 pub struct Audio {
     engines: Engines,
+    voices: Option<Voices>,
     /// The last one holds the audio. This machine's own waits beneath a line, for when that hangs up.
     seats: Vec<Seat>,
     lines_lent: u64,
@@ -97,6 +100,7 @@ impl Audio {
         };
         Self {
             engines,
+            voices: None,
             seats: Vec::new(),
             lines_lent: 0,
             ears: Ears::new(listen, sender.clone()),
@@ -178,6 +182,7 @@ impl Audio {
             self.ears.fit_model_to_language(&self.engines);
             self.words.models = Some(warm.models);
         }
+        self.voices = Some(warm.voices.clone());
         let speaker = Speaker::start(warm.voices, warm.scheduler, forward(&self.sender, Sound::Played));
         speaker.set_speed(self.speed);
         speaker
@@ -242,6 +247,7 @@ impl Audio {
     pub(super) fn start_over(&mut self) {
         self.silence();
         self.expect_answer(false);
+        self.set_recording(false);
     }
 
     fn silence(&mut self) {
@@ -253,9 +259,10 @@ impl Audio {
     pub(super) fn order(&mut self, order: &VoiceOrder) {
         let Some(Seat { speaker, .. }) = self.seats.last() else { return };
         match order {
-            VoiceOrder::Speak { line, text, language: spoken } => {
+            VoiceOrder::Speak { line, text, language: spoken, hurried } => {
                 self.lines.insert(line.0);
-                speaker.say(line.0, text, language(*spoken));
+                let say = if *hurried { Speaker::remark } else { Speaker::say };
+                say(speaker, line.0, text, language(*spoken));
             }
             VoiceOrder::Cancel(line) => {
                 self.lines.remove(&line.0);
@@ -293,6 +300,24 @@ impl Audio {
 
     pub(super) fn expect_answer(&self, expecting: bool) {
         self.ears.change(|ears| ears.expecting_answer = expecting, |ear| ear.expect_answer(expecting));
+    }
+
+    pub(super) fn set_recording(&self, recording: bool) {
+        self.ears.change(|ears| ears.recording = recording, |ear| ear.set_recording(recording));
+    }
+
+    /// `None` until this room has had audio.
+    pub(super) fn voices(&self) -> Option<&Voices> {
+        self.voices.as_ref()
+    }
+
+    pub(super) fn engines(&self) -> Engines {
+        self.engines.clone()
+    }
+
+    /// The way back to the room, for a thread that loads a voice.
+    pub(super) fn voice_news(&self) -> impl Fn(News) + use<> {
+        forward(&self.sender, Sound::Voices)
     }
 
     pub(super) fn set_muted(&self, muted: bool) {

@@ -1,0 +1,31 @@
+//! English ways to speak of voices. `phrases_commands.rs` gives them their meanings.
+
+use crate::grammar::phrasebook::Rule;
+
+#[rustfmt::skip]
+pub(super) const RULES: &[Rule] = &[
+    ("voice-language", "english #en|korean #ko"),
+    ("voice-gender", "(female|woman|womans|lady) #female|(male|mail|man|mans) #male"),
+    ("voice-kind", "<voice-language> <voice-gender>|<voice-gender> [<voice-language>]"),
+    ("voice-engine", "<voice> [<voice-kind>|<voice-language>]|<voice-kind> <voice>|<voice-language> <voice>"),
+    ("voice-default", "(default|builtin|built in|usual|normal|original) #default [<voice-language>]"),
+    ("voice-best", "(better|more natural|natural|neural) [sounding] [<voice-language>]"),
+    ("set-voice", "(change|switch|set) [the|your|my] [<voice-language>]
+        (voice|speaker|tts|(tts|voice|speech|audio) (backend|back end|engine)) [back] (to|too|two) [a|an|the]"),
+    ("change-voice", "<set-voice> (<voice-kind>|<voice-default>|<voice-engine>) [voice|one] [for <voice-language>]
+        |(use|(switch|change|go) [back|over] to|back to|(speak|talk) (in|with)) [a|an|the|your]
+            (<voice-kind>|<voice-default>|<voice-best>|<voice-engine>) voice [for <voice-language>] [instead|again]
+        |(tts|voice) (backend|back end) <voice>|reset your voice #default"),
+    ("which-voice", "(what|which) voice (is (this|that)|are you (using|speaking with))
+        |(what|which) [other] voices (do you have|are there|can you use)|(list|show [me]) (your|the available) voices
+        |/voice|/voices"),
+    ("voice-sample", "voice (sample|clone [sample]|reference)|sample of my voice"),
+    ("record-sample", "(record|rerecord|capture|take) (my|a) [new] <voice-sample> [again]|record <voice-sample>
+        |clone my voice|voice (clone|sample|reference) (capture|record)|/voice sample"),
+    ("cancel-sample", "(cancel|stop|abort) [recording] [the|my] <voice-sample> [recording|capture]
+        |<dont> record my voice|voice (clone|sample|reference) cancel|/voice sample cancel"),
+    ("sample-status", "do (you|i) have (my|a) <voice-sample>|(is|was) my <voice-sample> (saved|recorded)
+        |voice (clone|sample|reference) status|/voice sample status"),
+    ("own-voice", "<hesitation>* [yes|yeah|yep] ((it is|its|that is|thats|this is) (mine [to use]|my [own] voice|me)
+        |it is) <courtesy>*"),
+];

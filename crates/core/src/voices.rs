@@ -1,0 +1,92 @@
+//! What a room and its host say to each other about voices. The host knows the voices; the room asks the user.
+
+use crate::language::Language;
+
+/// A voice that can be asked for by name.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct VoiceName {
+    pub name: String,
+    pub aliases: Vec<String>,
+}
+
+/// The name of each language's built-in voice.
+pub const DEFAULT_VOICE: &str = "default";
+
+/// With neither a name nor a gender, the most natural voice is wanted.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Wish {
+    pub name: Option<String>,
+    pub gender: Option<Gender>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gender {
+    Female,
+    Male,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Candidate {
+    pub language: Language,
+    /// As the settings write it.
+    pub name: String,
+    pub label: String,
+    /// What the user must agree to first.
+    pub terms: Option<Terms>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Terms {
+    /// Who would receive all that is spoken.
+    Cloud(String),
+    Licence {
+        name: String,
+        commercial: bool,
+    },
+}
+
+/// The host answers each with [`News`], but for `Offer`, which it may pass over, and `Record`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Errand {
+    Find(Language, Wish),
+    /// Try it, and if it works, keep it.
+    Use(Candidate),
+    /// The language is in use, and this is a good moment to offer a better voice for it.
+    Offer(Language),
+    Describe(Language),
+    /// Whether to hold on to the sound of each utterance.
+    Record(bool),
+    /// The last utterance is the voice sample.
+    KeepSample,
+    DescribeSample,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum News {
+    Found(Candidate),
+    Offered(Candidate),
+    NotFound,
+    /// The voice of this label has nobody to clone.
+    NeedsSample(String),
+    /// More news follows, perhaps after a download.
+    Loading,
+    Changed(Candidate),
+    NotChanged(String),
+    Speaking {
+        label: String,
+        others: Vec<String>,
+    },
+    /// A voice failed, and the built-in one has taken over.
+    Replaced {
+        label: String,
+        cause: String,
+    },
+    SampleKept,
+    SampleTooShort,
+    SampleTooLong,
+    /// Not spoken by the person who agreed to it.
+    SampleOfAnother,
+    SampleNotKept(String),
+    /// Its length in seconds, if there is one.
+    Sample(Option<u64>),
+}

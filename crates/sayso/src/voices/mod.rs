@@ -1,0 +1,35 @@
+//! The user's voices: loading the chosen ones, finding and keeping another, and the sample of their own.
+
+mod finding;
+pub mod sample;
+
+pub use finding::{candidate, find, label, listed, names, offer};
+
+use anyhow::Result;
+use sayso_core::language::Language;
+use sayso_core::voices::Candidate;
+use sayso_speech::{Models, VoiceSettings, Voices, built_in_voice};
+
+use crate::home::Home;
+use crate::host::audio;
+use crate::settings::{self, Settings};
+
+pub fn load(settings: &Settings, models: &Models) -> Result<Voices> {
+    let chosen = |language| Some((audio::language(language), settings.speech.voices.of(language)?.to_owned()));
+    let chosen = VoiceSettings { by_language: Language::ALL.into_iter().filter_map(chosen).collect() };
+    Ok(Voices::load_among(&settings.voice_engines, models, &chosen, settings.speech.volume)?)
+}
+
+/// The language's voice according to the settings.
+pub fn chosen(settings: &Settings, language: Language) -> &str {
+    settings.speech.voices.of(language).unwrap_or(built_in_voice(audio::language(language)))
+}
+
+/// Makes the candidate speak in `voices`, or says why it cannot. Blocks, for minutes if a model is downloaded.
+pub fn take_on(voices: &Voices, settings: &Settings, candidate: &Candidate) -> Result<()> {
+    Ok(voices.choose(&settings.voice_engines, audio::language(candidate.language), &candidate.name)?)
+}
+
+pub fn save(home: &Home, candidate: &Candidate) -> Result<()> {
+    settings::set(home, &[(&format!("speech.voices.{}", candidate.language.code()), candidate.name.as_str().into())])
+}

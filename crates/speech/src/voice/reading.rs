@@ -1,0 +1,65 @@
+//! One text, on its way through a voice a step at a time.
+
+use std::time::Duration;
+
+use super::text::{self, Phrase};
+use super::trim::Trim;
+use super::{Chunks, Clip, Voice};
+use crate::Error;
+
+pub(crate) struct Reading<'a> {
+    /// `None` if the sound is already made.
+    voice: Option<&'a dyn Voice>,
+    rate: u32,
+    speed: f32,
+    volume: f32,
+    phrases: std::vec::IntoIter<Phrase>,
+    current: Option<(Chunks<'a>, Trim)>,
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn by(voice: &'a dyn Voice, text: &str, speed: f32, volume: f32) -> Self {
+        let phrases = text::phrases(text).into_iter();
+        Self { voice: Some(voice), rate: voice.rate(), speed, volume, phrases, current: None }
+    }
+
+    pub(super) fn of(Clip { samples, rate }: Clip, volume: f32) -> Self {
+        let chunks: Chunks = Box::new(std::iter::once(Ok(samples)));
+        let current = Some((chunks, Trim::new(rate, Duration::ZERO)));
+        Self { voice: None, rate, speed: 1.0, volume, phrases: Vec::new().into_iter(), current }
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    /// Whether there is a step left. May wait for another program.
+    pub fn prepare(&mut self) -> Result<bool, Error> {
+        if self.current.is_none()
+            && let Some((voice, phrase)) = self.voice.zip(self.phrases.next())
+        {
+            let pause = if self.phrases.len() == 0 { Default::default() } else { phrase.pause.div_f32(self.speed) };
+            self.current = Some((voice.speak(&phrase.text, self.speed)?, Trim::new(self.rate, pause)));
+        }
+        Ok(self.current.is_some())
+    }
+
+    /// Computes the next stretch of sound, which may be empty.
+    pub fn step(&mut self) -> Result<Vec<f32>, Error> {
+        let Some((chunks, trim)) = &mut self.current else { return Ok(Vec::new()) };
+        let mut samples = match chunks.next() {
+            Some(chunk) => trim.push(&chunk?),
+            None => self.current.take().map(|(_, trim)| trim.finish()).unwrap_or_default(),
+        };
+        samples.iter_mut().for_each(|sample| *sample = (*sample * self.volume).clamp(-1.0, 1.0));
+        Ok(samples)
+    }
+
+    pub(super) fn into_clip(mut self) -> Result<Clip, Error> {
+        let mut clip = Clip { samples: Vec::new(), rate: self.rate };
+        while self.prepare()? {
+            clip.samples.extend(self.step()?);
+        }
+        Ok(clip)
+    }
+}

@@ -1,0 +1,260 @@
+//! Who speaks each language: the chosen voice, and the built-in one that takes over when that fails.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::Duration;
+use std::{fmt, thread};
+
+use super::espeak::Espeak;
+use super::outside::{Engines, Halt, Outside};
+use super::piper::Piper;
+use super::{Clip, ESPEAK, Reading, SPEEDS, Voice, VoiceSettings, built_in_voice, text};
+use crate::{Cancel, Error, Language, Models};
+
+/// How long a start waits for a worker. After that the built-in voice speaks until the worker is warm.
+const WORKER_AWAITED: Duration = Duration::from_secs(15);
+
+/// A loaded voice for each language. Clones share them, and any change to them.
+#[derive(Clone)]
+pub struct Voices(Arc<Shared>);
+
+/// A voice that failed, and no longer speaks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Replaced {
+    pub voice: String,
+    pub cause: String,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub text: &'a str,
+    pub language: Language,
+    pub speed: f32,
+    pub hurried: bool,
+    pub cancel: &'a Cancel,
+}
+
+struct Shared {
+    models: Option<Models>,
+    volume: f32,
+    state: Mutex<State>,
+    /// A lock of its own, which is held while one loads.
+    built_in: Mutex<BTreeMap<Language, Arc<dyn Voice>>>,
+}
+
+#[derive(Default)]
+struct State {
+    chosen: BTreeMap<Language, Arc<Chosen>>,
+    replaced: Vec<Replaced>,
+}
+
+struct Chosen {
+    name: String,
+    performer: Performer,
+}
+
+enum Performer {
+    Local(Arc<dyn Voice>),
+    Outside(Box<Outside>),
+}
+
+impl Voices {
+    /// Downloads what is missing, and returns once the voices are warm.
+    pub fn load(models: &Models, settings: &VoiceSettings) -> Result<Self, Error> {
+        Self::load_among(&Engines::default(), models, settings, 1.0)
+    }
+
+    /// The same, where names may also be those of `engines`. A chosen voice that cannot be loaded is [`Replaced`].
+    pub fn load_among(
+        engines: &Engines,
+        models: &Models,
+        settings: &VoiceSettings,
+        volume: f32,
+    ) -> Result<Self, Error> {
+        let voices = Self::unloaded(models, volume);
+        for language in Language::ALL {
+            let name = settings.by_language.get(&language).map(|name| name.trim());
+            let name = name.filter(|name| *name != built_in_voice(language));
+            match name.map(|name| (name, voices.open(engines, language, name))) {
+                Some((_, Ok(chosen))) => voices.install(language, chosen),
+                Some((_, Err(error @ Error::NotDownloaded(_)))) => return Err(error),
+                Some((name, Err(error))) => voices.state().report(name, error.to_string()),
+                None => {}
+            }
+            match voices.chosen(language) {
+                Some(chosen) if matches!(chosen.performer, Performer::Local(_)) => {}
+                Some(chosen) => {
+                    // Ready before it is needed. If it is missing, that matters only then.
+                    drop(voices.built_in(language));
+                    voices.warm_up(chosen);
+                }
+                None => voices.built_in(language).map(drop)?,
+            }
+        }
+        Ok(voices)
+    }
+
+    /// Each built-in voice loads when it is first needed.
+    pub fn unloaded(models: &Models, volume: f32) -> Self {
+        Self(Arc::new(Shared {
+            models: Some(models.clone()),
+            volume,
+            state: Mutex::default(),
+            built_in: Mutex::default(),
+        }))
+    }
+
+    /// One engine for every language.
+    pub fn only(voice: impl Voice + 'static) -> Self {
+        let voice: Arc<dyn Voice> = Arc::new(voice);
+        let built_in = Mutex::new(Language::ALL.into_iter().map(|language| (language, voice.clone())).collect());
+        Self(Arc::new(Shared { models: None, volume: 1.0, state: Mutex::default(), built_in }))
+    }
+
+    /// Changes a language's voice, once the new one has shown that it works. That may take as long as a download.
+    pub fn choose(&self, engines: &Engines, language: Language, name: &str) -> Result<(), Error> {
+        let chosen = self.open(engines, language, name)?;
+        if let Performer::Outside(outside) = &chosen.performer {
+            outside.audition().map_err(|cause| Error::Voice(format!("{} {cause}", outside.label())))?;
+        }
+        self.install(language, chosen);
+        Ok(())
+    }
+
+    /// Waits for any worker that was too slow to be waited for at the start, until it is warm or has failed.
+    pub fn wait_until_warm(&self) {
+        while self.state().chosen.values().filter_map(|chosen| chosen.outside()).any(|outside| !outside.takes(false)) {
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// The name of the voice that speaks the language now.
+    pub fn speaking(&self, language: Language) -> String {
+        self.chosen(language).map_or_else(|| built_in_voice(language).to_owned(), |chosen| chosen.name.clone())
+    }
+
+    /// The failures that nobody has yet been told of.
+    pub fn take_replaced(&self) -> Vec<Replaced> {
+        std::mem::take(&mut self.state().replaced)
+    }
+
+    /// The whole text at once. Empty if there is nothing to pronounce.
+    pub fn render(&self, text: &str, language: Language, speed: f32) -> Result<Clip, Error> {
+        let line = Line { text, language, speed, hurried: false, cancel: &Cancel::new() };
+        self.perform(line, |reading| reading.into_clip())
+    }
+
+    /// Hands the line's reading to `play`; and if the chosen voice fails, that of the built-in voice.
+    pub(crate) fn perform<T>(&self, line: Line, play: impl Fn(Reading) -> Result<T, Error>) -> Result<T, Error> {
+        let (language, volume) = (text::language_of(line.text, line.language), self.0.volume);
+        let speed = if line.speed.is_nan() { 1.0 } else { line.speed.clamp(*SPEEDS.start(), *SPEEDS.end()) };
+        if let Some(chosen) = self.chosen(language) {
+            match &chosen.performer {
+                Performer::Local(voice) => match play(Reading::by(&**voice, line.text, speed, volume)) {
+                    Err(error) if chosen.name != built_in_voice(language) => self.replace(&chosen, error.to_string()),
+                    result => return result,
+                },
+                Performer::Outside(outside) if !outside.takes(line.hurried) => {}
+                Performer::Outside(outside) => match outside.say(line.text, speed, line.cancel) {
+                    Ok(clip) => return play(Reading::of(clip, volume)),
+                    Err(Halt::Cancelled) => return play(Reading::of(Outside::silence(), volume)),
+                    Err(Halt::Failed(cause)) => self.replace(&chosen, format!("{} {cause}", outside.label())),
+                },
+            }
+        }
+        play(Reading::by(&*self.built_in(language)?, line.text, speed, volume))
+    }
+
+    fn open(&self, engines: &Engines, language: Language, name: &str) -> Result<Chosen, Error> {
+        let performer = match engines.find(name) {
+            Some((engine, speaker)) => {
+                let others: Vec<_> = self.state().chosen.values().cloned().collect();
+                let sibling = others.iter().filter_map(|other| other.outside()).find(|other| other.runs(engine));
+                Performer::Outside(Box::new(Outside::new(engines, engine, speaker, language, sibling)?))
+            }
+            None if name == built_in_voice(language) => Performer::Local(self.built_in(language)?),
+            None => Performer::Local(self.local(language, name)?),
+        };
+        Ok(Chosen { name: name.to_owned(), performer })
+    }
+
+    fn local(&self, language: Language, name: &str) -> Result<Arc<dyn Voice>, Error> {
+        Ok(match (name, &self.0.models) {
+            (ESPEAK, _) | (_, None) => Arc::new(Espeak::new(language.code())?),
+            (name, Some(models)) => Arc::new(Piper::load(models, name)?),
+        })
+    }
+
+    fn built_in(&self, language: Language) -> Result<Arc<dyn Voice>, Error> {
+        let mut loaded = self.0.built_in.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(voice) = loaded.get(&language) {
+            return Ok(voice.clone());
+        }
+        let voice = self.local(language, built_in_voice(language))?;
+        loaded.insert(language, voice.clone());
+        Ok(voice)
+    }
+
+    fn install(&self, language: Language, chosen: Chosen) {
+        let old = self.state().chosen.insert(language, Arc::new(chosen));
+        // Ending a worker takes a moment, which is not spent under the lock.
+        drop(old);
+    }
+
+    fn warm_up(&self, chosen: Arc<Chosen>) {
+        let (voices, (done, warm)) = (self.clone(), mpsc::channel::<()>());
+        thread::spawn(move || {
+            if let Some(outside) = chosen.outside()
+                && let Err(cause) = outside.warm_up()
+            {
+                voices.replace(&chosen, format!("{} {cause}", outside.label()));
+            }
+            drop(done);
+        });
+        let _ = warm.recv_timeout(WORKER_AWAITED);
+    }
+
+    /// An engine that fails in one language is given up in all, so that there is one notice and one wait.
+    fn replace(&self, failed: &Arc<Chosen>, cause: String) {
+        let is_same = |chosen: &Arc<Chosen>| {
+            let engines = chosen.outside().zip(failed.outside());
+            Arc::ptr_eq(chosen, failed) || engines.is_some_and(|(one, other)| one.label() == other.label())
+        };
+        let mut state = self.state();
+        if state.chosen.values().any(|chosen| Arc::ptr_eq(chosen, failed)) {
+            state.chosen.retain(|_, chosen| !is_same(chosen));
+            state.report(failed.outside().map_or(&failed.name, |outside| outside.label()), cause);
+        }
+    }
+
+    fn chosen(&self, language: Language) -> Option<Arc<Chosen>> {
+        self.state().chosen.get(&language).cloned()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn report(&mut self, voice: &str, cause: String) {
+        if self.replaced.iter().all(|earlier| earlier.voice != voice) {
+            self.replaced.push(Replaced { voice: voice.to_owned(), cause });
+        }
+    }
+}
+
+impl Chosen {
+    fn outside(&self) -> Option<&Outside> {
+        match &self.performer {
+            Performer::Outside(outside) => Some(outside),
+            Performer::Local(_) => None,
+        }
+    }
+}
+
+impl fmt::Debug for Voices {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Voices").finish_non_exhaustive()
+    }
+}
