@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::Usage;
+use crate::agent::{Model, Usage};
 use crate::team::Entry;
 
 /// Fields and variants may be added, never renamed or removed: see docs/events.md.
@@ -175,6 +175,18 @@ pub struct Status {
     pub model: Option<String>,
     pub project: Option<String>,
     pub queued: usize,
+    #[serde(skip)]
+    pub menu: ModelMenu,
+}
+
+/// What a picker offers for the agent that the next request goes to.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct ModelMenu {
+    /// That agent's name.
+    pub agent: String,
+    pub offered: Vec<Model>,
+    /// The id of the model that the user has chosen.
+    pub pinned: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

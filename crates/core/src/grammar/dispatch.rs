@@ -73,6 +73,8 @@ pub enum RouteCommand {
     Pending,
     Enabled(bool),
     Ask(bool),
+    /// The current agent stays on this model. `None` gives the choice back to the table.
+    Model(Option<String>),
     Reload,
     /// When typed, the name and phase are unchecked.
     Set {
@@ -169,6 +171,8 @@ pub(crate) const ON_MODEL: Meaning<Dispatch> = Built(|found| {
     let effort = EFFORTS.into_iter().find(|effort| found.has(effort)).map(String::from);
     Some(Dispatch::OnModel { model: found.cast(Role::Model)?, effort, request: found.request()? })
 });
+pub(crate) const PIN_MODEL: Meaning<Dispatch> =
+    Built(|found| Some(Dispatch::Route(RouteCommand::Model(Some(found.cast(Role::Model)?)))));
 pub(crate) const SET_ROW: Meaning<Dispatch> = Built(|found| {
     let name = found.cast(Role::Specialist).or_else(|| found.cast(Role::Skill))?;
     Some(Dispatch::Route(RouteCommand::Set { name, phase: found.cast(Role::Phase)?, project: found.has("project") }))

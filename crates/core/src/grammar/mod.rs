@@ -35,6 +35,7 @@ pub use voice::{VoiceCommand, claims_voice};
 pub(crate) mod meanings {
     pub(crate) use super::command::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
     pub(crate) use super::command::{TEAM, TELL_TEAM};
+    pub(crate) use super::dispatch::PIN_MODEL;
     pub(crate) use super::dispatch::{ASSIGN, FORGET, IN_PHASE, ON_MODEL, PICK, REASSIGN, SET_ROW, SKILL, WHICH};
     pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};
     pub(crate) use super::reply::{NO_INSTEAD, YES_BUT};

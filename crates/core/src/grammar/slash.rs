@@ -12,6 +12,10 @@ pub(super) fn read(line: &str, cast: &Cast) -> Option<Dispatch> {
     match word.to_lowercase().as_str() {
         _ if line.starts_with('@') => assign(),
         "route" => Some(Dispatch::Route(route(rest))),
+        "model" if !rest.is_empty() && rest.split_whitespace().count() <= 3 => {
+            let name = (!rest.eq_ignore_ascii_case("auto")).then(|| rest.to_owned());
+            Some(Dispatch::Route(RouteCommand::Model(name)))
+        }
         "phase" => {
             let (said, request) = first_word(rest);
             let phase = cast.phases.iter().find(|phase| phase.eq_ignore_ascii_case(said))?;

@@ -83,6 +83,7 @@ sentences! {
     GoesTo, TheSpecialist, TheSkill, ThePhase, OwnModel, AtEffort, KeepThat, GoAheadWith, WhichScope, TakenAsLater, OthersFit,
     NameAnother, NoFit, NobodyFits, NoSuchSpecialist, OneFits, EitherFits, NothingToReassign, NotNow, OptionLater, OptionKeep,
     OptionEverywhere, OptionThisProject, OptionAnyway, OptionNoSpecialist, OptionCreate, OptionAsProposed, RoutingChanged,
+    ModelPinned, ModelUnpinned, ModelNotPinned,
     RoutingNotWritten, RoutingOn, RoutingOff, Reloaded, OnScreen, RouteUnknown, ModelForbidden, ModelNotOffered,
     SteppedDown, InterviewJob, InterviewScope, InterviewRedLines, Researching, NoDraft, SaveDraft, SpecialistSaved,
     SpecialistNotSaved, PromptRole, PromptSkill, PromptDraft,

@@ -38,6 +38,8 @@ pub(super) struct Gatekeeper {
     pub put_off_phases: BTreeSet<String>,
     /// "/route on" or "off", for this run.
     pub enabled: Option<bool>,
+    /// The id of the model that each agent stays on, for this run.
+    pub pinned: BTreeMap<String, String>,
     questions_asked: usize,
     down: Vec<(String, Time)>,
 }
@@ -205,7 +207,7 @@ impl Room {
         let (request, deadline, reread) = (pending.request.clone(), pending.agent_deadline, pending.reread);
         let agent = self.agent_for(&request);
         self.conversation_with(&agent, None);
-        let is_routed = request.assignment != Assignment::default();
+        let is_routed = request.assignment != Assignment::default() || self.gate.pinned.contains_key(&agent);
         let is_starting = self.conversations.get(&agent).is_some_and(|conversation| conversation.is_starting());
         let (first_use, validation) = (self.is_first_use(), self.needs_validation());
         let Some(pending) = &mut self.gate.pending else { return };
@@ -241,6 +243,7 @@ impl Room {
         };
         is_undecided
             && assignment.model.is_none()
+            && !self.gate.pinned.contains_key(&self.agent_for(&pending.request))
             && table.enabled()
             && self.is_installed(&self.agent_for(&pending.request))
     }
@@ -259,7 +262,8 @@ impl Room {
     /// The one place where a route is decided.
     pub(super) fn route_of(&self, request: &Request, phase: Option<&str>) -> Result<Route, Refusal> {
         let (agent, assignment) = (self.agent_for(request), &request.assignment);
-        if self.setup.gate == Gate::Off && *assignment == Assignment::default() {
+        let named_model = self.named_model(request, &agent);
+        if self.setup.gate == Gate::Off && *assignment == Assignment::default() && named_model.is_none() {
             return Ok(Route::default());
         }
         let conversation = self.conversations.get(&agent);
@@ -274,7 +278,7 @@ impl Room {
             agent: &agent,
             offered: conversation.map_or(&[], |conversation| &conversation.offered),
             own_model: conversation.and_then(|conversation| conversation.own_model.as_deref()),
-            named_model: assignment.model.as_deref(),
+            named_model,
             named_effort: assignment.effort.as_deref(),
             phase,
             down: &self.gate.models_down(self.now),

@@ -7,6 +7,7 @@ mod commands;
 mod gate;
 mod hearing;
 mod interview;
+mod pinning;
 mod planning;
 mod presence;
 mod prompts;
@@ -355,6 +356,7 @@ impl Room {
             microphone,
             model: self.conversations.get(&agent).and_then(|conversation| conversation.model.clone()),
             agent: self.label(&agent),
+            menu: self.model_menu(),
             project: self.setup.project.name.clone(),
             queued: self.backlog.queue.len(),
         }

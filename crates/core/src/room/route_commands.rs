@@ -43,6 +43,7 @@ impl Room {
                 self.set_table(table.clone());
                 self.reply(if enabled { Sentence::RoutingOn } else { Sentence::RoutingOff }, &[]);
             }
+            RouteCommand::Model(name) => self.pin_model(name),
             RouteCommand::Ask(ask) => self.order(DispatchOrder::Write(vec![Edit::Ask(ask)])),
             RouteCommand::Reload => {
                 self.order(DispatchOrder::Reread { roster: true });

@@ -190,7 +190,7 @@ impl Table {
         &self.problems
     }
 
-    pub(super) fn forbids(&self, model: &Model) -> bool {
+    pub(crate) fn forbids(&self, model: &Model) -> bool {
         self.forbidden.iter().any(|name| models::is_called(model, name))
     }
 

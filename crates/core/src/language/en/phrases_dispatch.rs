@@ -2,7 +2,8 @@
 
 use crate::grammar::Dispatch::{self, CreateSpecialist, Route};
 use crate::grammar::DispatchReply::{self, *};
-use crate::grammar::RouteCommand::{Ask, Check, Enabled, Pending, Reload, Show};
+use crate::grammar::RouteCommand::{Ask, Check, Enabled, Model, Pending, Reload, Show};
+use crate::grammar::meanings::PIN_MODEL;
 use crate::grammar::meanings::{ASSIGN, FORGET, IN_PHASE, ON_MODEL, PICK, REASSIGN, SET_ROW, SKILL, WHICH};
 use crate::grammar::phrasebook::Meaning::Is;
 use crate::grammar::phrasebook::{Entry, Rule};
@@ -54,6 +55,10 @@ pub(super) const DISPATCH: &[Entry<Dispatch>] = &[
         |disable model routing|turn routing off"),
     (Is(Route(Ask(false))), "(stop asking|<dont> ask) [me] about (routes|routing|models) [again|anymore]|route ask off"),
     (Is(Route(Ask(true))), "(ask|start asking) me about (routes|routing|models) [again]|route ask on"),
+    (PIN_MODEL, "(use|switch to) <the-model> (from now on|for everything)|from now on use <the-model>
+        |(stay on|stick (with|to)) <the-model>|switch to the <model> model"),
+    (Is(Route(Model(None))), "(choose|pick) the model (automatically|yourself) [again]
+        |let [the] routing (choose|pick) the model [again]|[go] back to automatic models"),
     (Is(Route(Reload)), "(reload|reread) <the-routing>|route reload"),
     (Is(Route(Check)), "check (my routing [table]|[the] model routing)|check <the-routing> for drift|route check"),
     (Is(CreateSpecialist), "(create|make|add|hire|set up) [me] <a-specialist> [for <it>]|new specialist"),

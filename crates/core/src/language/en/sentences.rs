@@ -33,7 +33,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         HowToRaiseTask => "To allow more time, raise `task` under [timeouts] in config.toml.",
         NoAgent => "No coding agent is installed, so I'll just repeat what I hear.",
         HowToInstall => "Install one, then start sayso again:\n{commands}",
-        NoAudio => "No audio device was found, so type your requests and read the answers.",
+        NoAudio => "No audio device was found, so type your requests. To talk through a browser, run: sayso talk --web",
         NoMicrophone => "No microphone was found, so type your requests.",
         NoSpeaker => "No speaker was found, so read the answers here.",
         SilentMicrophone => {
@@ -457,6 +457,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         OptionCreate => "Create a specialist",
         RoutingChanged => "The routing file has changed.",
         RoutingNotWritten => "I couldn't change the routing file, so nothing is saved. The reason is on screen.",
+        ModelPinned => "{agent} stays on {model} from now on.",
+        ModelUnpinned => "I'll choose the model for {agent} again.",
+        ModelNotPinned => "{agent} can't run on {model}, so nothing has changed.",
         RoutingOn => "Routing is on for this run.",
         RoutingOff => "Routing is off for this run.",
         Reloaded => "I've read the routing file and the specialists again.",

@@ -2,7 +2,8 @@
 
 use crate::grammar::Dispatch::{self, CreateSpecialist, Route};
 use crate::grammar::DispatchReply::{self, *};
-use crate::grammar::RouteCommand::{Ask, Check, Enabled, Pending, Reload, Show};
+use crate::grammar::RouteCommand::{Ask, Check, Enabled, Model, Pending, Reload, Show};
+use crate::grammar::meanings::PIN_MODEL;
 use crate::grammar::meanings::{ASSIGN, FORGET, IN_PHASE, ON_MODEL, PICK, REASSIGN, SET_ROW, SKILL, WHICH};
 use crate::grammar::phrasebook::Meaning::Is;
 use crate::grammar::phrasebook::{Entry, Rule};
@@ -46,6 +47,8 @@ pub(super) const DISPATCH: &[Entry<Dispatch>] = &[
     (Is(Route(Enabled(false))), "모델 라우팅 <을> <꺼>"),
     (Is(Route(Ask(false))), "(라우팅|모델) <을> ((묻지|물어보지) <마>|그만 <물어봐>|질문 <을> <꺼>)"),
     (Is(Route(Ask(true))), "(라우팅|모델) <을> (다시 <물어봐>|질문 <을> <켜>)"),
+    (PIN_MODEL, "(앞으로 [는]|이제부터 [는]|계속) <the-model> (<로> <해줘>|<을> 써 <줘>)|<the-model> <로> 고정 [<해줘>]"),
+    (Is(Route(Model(None))), "모델 <을> (자동으로|알아서) 골라 <줘>|모델 고정 <을> (풀어 <줘>|해제 [<해줘>])"),
     (Is(Route(Reload)), "<라우팅> <을> (다시 (읽어|불러와) <줘>|(리로드|새로 고침) [<해줘>])"),
     (Is(Route(Check)), "모델 라우팅 <을> (점검|확인|검사) [<해줘>]"),
     (Is(CreateSpecialist), "[새|새로운] 전문가 <을> [하나|한 명] [새로] <만들어>"),

@@ -34,7 +34,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         HowToRaiseTask => "시간을 늘리려면 config.toml의 [timeouts]에서 `task` 값을 올리세요.",
         NoAgent => "설치된 코딩 에이전트가 없어서, 들은 말을 그대로 따라 할게요.",
         HowToInstall => "하나를 설치한 뒤 sayso를 다시 시작하세요:\n{commands}",
-        NoAudio => "오디오 장치가 없어요. 요청은 입력하고 답변은 화면에서 봐 주세요.",
+        NoAudio => "오디오 장치가 없어요. 요청을 입력해 주세요. 브라우저로 말하려면: sayso talk --web",
         NoMicrophone => "마이크가 없어요. 요청을 입력해 주세요.",
         NoSpeaker => "스피커가 없어요. 답변은 화면에서 봐 주세요.",
         SilentMicrophone => {
@@ -442,6 +442,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         OptionCreate => "전문가 만들기",
         RoutingChanged => "라우팅 파일이 바뀌었어요.",
         RoutingNotWritten => "라우팅 파일을 바꾸지 못해 저장하지 않았어요. 원인은 화면에 있어요.",
+        ModelPinned => "이제부터 {agent} 작업은 {model} 모델로 할게요.",
+        ModelUnpinned => "{agent} 모델은 다시 제가 고를게요.",
+        ModelNotPinned => "{agent}에서는 {model} 모델을 쓸 수 없어서 그대로 뒀어요.",
         RoutingOn => "이번 실행 동안 라우팅을 켰어요.",
         RoutingOff => "이번 실행 동안 라우팅을 껐어요.",
         Reloaded => "라우팅 파일과 전문가를 다시 읽었어요.",

@@ -25,7 +25,8 @@ impl Room {
             is_placed: request.agent.is_some() || self.route.sticky.is_some(),
             ..Work::default()
         };
-        let (agent, named_model) = (&self.agent_for(request), request.assignment.model.as_deref());
+        let agent = &self.agent_for(request);
+        let named_model = self.named_model(request, agent);
         let route = routing::resolve(&self.gate.table, &Want { agent, named_model, work, ..Want::default() });
         route.is_ok_and(|route| matches!(route.terms, Terms::Delegate { .. }))
     }

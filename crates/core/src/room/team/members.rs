@@ -111,7 +111,7 @@ impl Room {
             agent: seat.map_or(&own, |seat| &seat.agent),
             offered: seat.map_or(&[], |seat| &seat.offered),
             own_model: seat.and_then(|seat| seat.own_model.as_deref()),
-            named_model: request.assignment.model.as_deref(),
+            named_model: self.named_model(request, seat.map_or(&own, |seat| &seat.agent)),
             named_effort: request.assignment.effort.as_deref(),
             phase: phase.as_deref(),
             down: &self.gate.models_down(self.now),

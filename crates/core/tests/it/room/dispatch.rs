@@ -46,6 +46,27 @@ fn with_one(name: &str, kind: Kind, origin: Origin) -> Stage {
 }
 
 #[test]
+fn a_pinned_model_outranks_the_row_and_yields_to_a_named_one() {
+    learning(&format!(
+        "> /model haiku
+         = say Claude stays on haiku from now on.
+         {REVIEW}
+         = model haiku
+         ! question
+         < answers Fine.
+         > use Sonnet to review the parser module
+         = model sonnet
+         < answers Fine.
+         > /model nonesuch
+         = error Claude can't run on nonesuch
+         > choose the model automatically
+         = say I'll choose the model for Claude again.
+         {REVIEW}
+         = question Route q1: The reviewer, on Opus"
+    ));
+}
+
+#[test]
 fn the_first_use_asks_once_with_the_real_model_and_keep_is_remembered() {
     for answer in ["keep", "yes", "네"] {
         learning(&format!(

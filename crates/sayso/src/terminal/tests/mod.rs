@@ -79,7 +79,14 @@ fn ctrl(character: char) -> KeyEvent {
 
 fn status(activity: Activity, microphone: Microphone) -> Update {
     let (model, project) = (Some("opus".into()), Some("shop".into()));
-    Update::Live(Live::Status(Status { activity, microphone, agent: "Claude".into(), model, project, queued: 0 }))
+    Update::Live(Live::Status(Status {
+        activity,
+        microphone,
+        agent: "Claude".into(),
+        model,
+        project,
+        ..Status::default()
+    }))
 }
 
 fn delta(text: &str) -> Update {
