@@ -17,6 +17,9 @@ scripts=$(find . \( -name .git -o -name target -o -name node_modules \) -prune -
     ! -name '*.*' -exec awk '{ shell = /^#!.*[\/ ](ba|da)?sh( |$)/; exit } END { exit !shell }' {} \; \) -print)
 printf '%s\n' "$scripts" | tr '\n' '\0' | step xargs -0 shellcheck --external-sources
 
+web_tools=$(scripts/web-tools.sh)
+step "$web_tools/.bin/biome" ci --error-on-warnings
+
 PATH=$venv/bin:$PATH
 step ruff check
 step ruff format --check

@@ -23,6 +23,8 @@ shellcheck  shellcheck            ShellCheck               shellcheck           
 sox         sox,libsox-fmt-mp3    sox                      sox,libmad,libid3tag  sox
 tmux        tmux                  tmux                     tmux                  tmux
 git         git                   git                      git                   git
+npm         nodejs,npm            nodejs,npm               nodejs,npm            node
+chromium    chromium              chromium                 chromium              chromium
 ip          iproute2              iproute                  iproute2              iproute2
 qemu        qemu-user             qemu-user                qemu-user             -
 ps          procps                procps-ng                procps-ng             -
@@ -58,6 +60,7 @@ list_needs() {
     [ "$system" != Linux ] || echo alsa
     [ "$purpose" = check ] || return 0
     echo python3 shellcheck sox tmux git
+    echo npm chromium
     [ "$system" = Linux ] || return 0
     echo ip ps pactl
     [ "$(uname -m)" != x86_64 ] || echo qemu
@@ -85,6 +88,7 @@ is_present() {
         ;;
     alsa) pkg-config --exists alsa || any_exists /usr/include/alsa/asoundlib.h ;;
     alsa-pulse) any_exists /usr/lib*/alsa-lib/*pcm_pulse.so /usr/lib/*/alsa-lib/*pcm_pulse.so ;;
+    chromium) have "${SAYSO_TEST_BROWSER:-chromium}" || have chromium-browser || have google-chrome ;;
     python3) python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 10))' ;;
     qemu) have qemu-x86_64 ;;
     sox) sox --help | grep 'AUDIO FILE FORMATS' | grep -w flac | grep -w mp3 | grep -w ogg ;;

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::LanguageSetting;
+use crate::settings::{self, Listen, ProxyUrl};
 
 /// Work with coding agents by talking.
 #[derive(Debug, Parser)]
@@ -165,6 +166,11 @@ pub struct Talk {
     /// The speaker, by part of its name
     #[arg(long, value_name = "NAME")]
     pub output: Option<String>,
+    /// Also serve the page, for talking through a browser or a phone
+    #[arg(long, conflicts_with = "pipe")]
+    pub web: bool,
+    #[command(flatten)]
+    pub page: Web,
     #[command(flatten)]
     pub conversation: Conversation,
 }
@@ -172,7 +178,42 @@ pub struct Talk {
 #[derive(Debug, Args)]
 pub struct Serve {
     #[command(flatten)]
+    pub page: Web,
+    #[command(flatten)]
     pub conversation: Conversation,
+}
+
+#[derive(Debug, Default, PartialEq, Args)]
+pub struct Web {
+    /// The page's IP address, port or both. Beyond loopback it is served with TLS [default: 127.0.0.1:7297]
+    #[arg(long, value_name = "ADDRESS")]
+    pub listen: Option<Listen>,
+    /// The page's certificate chain, as PEM [default: generated when needed]
+    #[arg(long, value_name = "FILE", requires = "key")]
+    pub cert: Option<PathBuf>,
+    /// That certificate's key, as PEM
+    #[arg(long, value_name = "FILE", requires = "cert")]
+    pub key: Option<PathBuf>,
+    /// State that a proxy offers the page, with TLS, at this address
+    #[arg(long, value_name = "URL")]
+    pub proxy: Option<ProxyUrl>,
+    /// Replace the page's token, so that every earlier link stops working
+    #[arg(long)]
+    pub new_token: bool,
+}
+
+impl Web {
+    /// The settings, with these flags winning.
+    pub(crate) fn over(&self, settings: &settings::Web) -> settings::Web {
+        let Self { listen, cert, key, proxy, .. } = self;
+        settings::Web {
+            listen: listen.or(settings.listen),
+            cert: cert.clone().or_else(|| settings.cert.clone()),
+            key: key.clone().or_else(|| settings.key.clone()),
+            proxy: proxy.clone().or_else(|| settings.proxy.clone()),
+            hosts: settings.hosts.clone(),
+        }
+    }
 }
 
 #[derive(Debug, Args)]

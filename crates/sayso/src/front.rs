@@ -31,6 +31,7 @@ pub enum Control {
     Context(String),
     Stop,
     ToggleMute,
+    Mute(bool),
     /// Push-to-talk went down or came up.
     Talk(bool),
     /// No more lines will come: finish accepted work, then exit.

@@ -22,5 +22,6 @@ pub mod specialists;
 mod store;
 pub mod terminal;
 mod voices;
+mod web;
 mod whole_file;
 pub mod worktree;

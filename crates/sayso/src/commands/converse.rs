@@ -12,7 +12,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::mpsc::Sender;
 
 use super::{print, warn};
-use crate::cli::{Conversation, Talk};
+use crate::cli::{Conversation, Talk, Web};
 use crate::front::{Control, Update};
 use crate::home::Home;
 use crate::host::audio::{Audio, Transport};
@@ -20,6 +20,7 @@ use crate::host::{Ending, Journal};
 use crate::hub::{Address, Desk, Hub};
 use crate::settings::{Settings, agent_named};
 use crate::terminal::{Plain, read_lines, run_live};
+use crate::web::Server;
 
 /// How far a slow screen may fall behind before the room waits for it.
 const SCREEN_BACKLOG: usize = 8192;
@@ -35,24 +36,35 @@ pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
         "--pipe reads and writes raw audio, so redirect standard input and output, or leave it out"
     );
 
+    let wants_page = talk.web || talk.page != Web::default();
+    ensure!(!(wants_page && talk.pipe), "--pipe cannot serve the page as well. Leave one of them out");
+    let bind = || Server::bind(hub.home(), hub.settings(), &talk.page);
+    let mut page = wants_page.then(bind).transpose()?;
+
     let transport = if talk.pipe { Transport::Pipe } else { Transport::Devices };
     let mut audio = Audio::new(&settings, hub.engines().clone());
     audio.open_local(&settings, transport)?;
     hub.engines().downloads.hide();
-    converse(&hub, Desk { audio: Some(audio), ..Desk::default() }, move |updates, controls| match transport {
+    let is_at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    if page.is_none() && is_at_terminal && !audio.hears() {
+        page = bind().inspect_err(|error| warn(format!("sayso: {error:#}"))).ok();
+        page.iter().try_for_each(|_| print("No microphone was found here. You can type, or talk through the page."))?;
+    }
+    page.iter().try_for_each(|page| print(page.invitation()))?;
+    // With the page as its voice, the room has no missing device to report.
+    let audio = (page.is_none() || audio.hears() || audio.speaks()).then_some(audio);
+    converse(&hub, Desk { audio, ..Desk::default() }, page, move |updates, controls| match transport {
         Transport::Pipe => show_plainly(updates, io::stderr()),
-        Transport::Devices if io::stdin().is_terminal() && io::stdout().is_terminal() => {
-            run_live(updates, controls).map(|()| ExitCode::SUCCESS)
-        }
+        Transport::Devices if is_at_terminal => run_live(updates, controls).map(|()| ExitCode::SUCCESS),
         Transport::Devices => {
-            take_lines(controls);
+            take_lines(if wants_page { without_end(controls) } else { controls });
             show_plainly(updates, io::stdout())
         }
     })
 }
 
 pub fn chat(home: Home, conversation: &Conversation, json: bool) -> Result<ExitCode> {
-    converse(&open_hub(home, conversation, json)?, Desk::default(), move |updates, controls| {
+    converse(&open_hub(home, conversation, json)?, Desk::default(), None, move |updates, controls| {
         take_lines(controls);
         if json { show_plainly(updates, io::sink()) } else { show_plainly(updates, io::stdout()) }
     })
@@ -63,7 +75,7 @@ pub fn ask(home: Home, conversation: &Conversation, text: String, team: bool) ->
     ensure!(!team || text.contains(char::is_alphanumeric), "the request has no words for the team to work on");
     let text = if team { format!("/team {text}") } else { text };
     let desk = Desk { is_headless: true, ..Desk::default() };
-    converse(&open_hub(home, conversation, false)?, desk, move |updates, controls| {
+    converse(&open_hub(home, conversation, false)?, desk, None, move |updates, controls| {
         for control in [Control::Typed { text, began: Instant::now() }, Control::EndOfInput] {
             let _ = controls.blocking_send(control);
         }
@@ -91,6 +103,16 @@ pub fn ask(home: Home, conversation: &Conversation, text: String, team: bool) ->
 
 fn take_lines(controls: Sender<Control>) {
     thread::spawn(move || read_lines(io::stdin().lock(), controls));
+}
+
+/// The page can still be used when no more lines will come.
+fn without_end(controls: Sender<Control>) -> Sender<Control> {
+    let (lines, mut read) = tokio::sync::mpsc::channel(1);
+    thread::spawn(move || {
+        let mut typed = std::iter::from_fn(|| read.blocking_recv()).filter(|control| *control != Control::EndOfInput);
+        typed.try_for_each(|control| controls.blocking_send(control).map_err(drop))
+    });
+    lines
 }
 
 fn show_plainly(updates: Receiver<Update>, output: impl Write) -> io::Result<ExitCode> {
@@ -124,6 +146,7 @@ pub(super) fn exit_code(ending: Ending, if_done: ExitCode) -> ExitCode {
 fn converse(
     hub: &Hub,
     desk: Desk,
+    page: Option<Server>,
     screen: impl FnOnce(Receiver<Update>, Sender<Control>) -> io::Result<ExitCode> + Send + 'static,
 ) -> Result<ExitCode> {
     let (updates, shown) = sync_channel(SCREEN_BACKLOG);
@@ -132,6 +155,10 @@ fn converse(
         hub.end_on_signals()?;
         hub.host(Address::Directory(hub.directory().to_owned()), Desk { screen: Some(updates), ..desk }).await
     })?;
+    if let Some(page) = page {
+        let served = page.run(hub.clone(), Some(room.clone()));
+        runtime.spawn(async { served.await.map_err(|error| warn(format!("sayso: {error:#}"))) });
+    }
     let controls = room.controls();
     let screen = thread::spawn(move || screen(shown, controls));
     let ending = runtime.block_on(async { hub.shut_down(room.ended().await).await });

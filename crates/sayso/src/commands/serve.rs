@@ -13,13 +13,15 @@ use crate::hub::Hub;
 
 pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
     let hub = open_hub(home, &flags.conversation, false)?;
+    let page = crate::web::Server::bind(hub.home(), hub.settings(), &flags.page)?;
+    super::print(page.invitation())?;
     let runtime = runtime()?;
     let ending = runtime.block_on(async {
         hub.end_on_signals()?;
         warm_up(hub.clone());
         let served = tokio::try_join!(
             // The page.
-            until_the_end(&hub),
+            page.run(hub.clone(), None),
             // The bots.
             until_the_end(&hub),
         );

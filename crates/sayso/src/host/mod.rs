@@ -266,6 +266,8 @@ impl Host {
             Control::Context(chat) => self.step(Input::Context(chat)),
             Control::Stop => self.step(Input::Stop),
             Control::ToggleMute => self.step(Input::ToggleMute),
+            Control::Mute(on) if on == (self.status.microphone == Microphone::Muted) => {}
+            Control::Mute(_) => self.step(Input::ToggleMute),
             Control::Talk(held) => {
                 self.talking = held;
                 self.with.audio.hold(held);
@@ -281,8 +283,7 @@ impl Host {
     fn call(&mut self, request: control::Request) -> Running {
         if let control::Request::Press { key, on } = request {
             match key {
-                Key::Mute if on == Some(self.status.microphone == Microphone::Muted) => {}
-                Key::Mute => self.control(Control::ToggleMute),
+                Key::Mute => self.control(on.map_or(Control::ToggleMute, Control::Mute)),
                 Key::Talk => self.control(Control::Talk(on.unwrap_or(!self.talking))),
                 Key::Stop => self.control(Control::Stop),
             }

@@ -7,6 +7,7 @@ mod suggestion;
 mod team;
 mod values;
 mod voices;
+mod web;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use file::{save, set};
 pub use outside::{BaseUrl, Progress, Push, PushService, Research, SearchService};
 pub use values::{LanguageSetting, Seconds};
 pub use voices::Voices;
+pub use web::{HostName, Listen, ProxyUrl, Web};
 
 use crate::home::Home;
 
@@ -36,6 +38,7 @@ pub struct Settings {
     /// The presets and `voices`, resolved.
     #[serde(skip)]
     pub voice_engines: sayso_speech::Engines,
+    pub web: Web,
     pub timeouts: Timeouts,
     pub push: Push,
     pub research: Research,
@@ -155,6 +158,9 @@ impl Settings {
         }
         speech.keep_audio = speech.keep_audio.as_deref().map(|path| resolve(path, folder));
         settings.check_voices(folder)?;
+        for path in [&mut settings.web.cert, &mut settings.web.key].into_iter().flatten() {
+            *path = resolve(path, folder);
+        }
 
         let roster = settings.roster()?;
         if let Some(agent) = &mut settings.agent {

@@ -45,7 +45,7 @@ fn a_working_installation_passes() {
     desk.output(&["ask", "hello"]);
     let (is_well, found) = examine(&desk, desk.command(&["doctor"]));
     assert!(is_well, "{found:#}");
-    for part in ["settings", "routing", "store", "models", "agent claude", "agent codex"] {
+    for part in ["settings", "routing", "store", "models", "page", "agent claude", "agent codex"] {
         assert_eq!(found[part]["state"], "ok", "{found:#}");
     }
     assert_eq!(desk.received("prompt").len(), 1);

@@ -18,3 +18,4 @@ mod sound;
 mod talk;
 mod team;
 mod voices;
+mod web;

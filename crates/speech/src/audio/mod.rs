@@ -60,11 +60,11 @@ pub(crate) fn energy(samples: &[f32]) -> f32 {
     samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len().max(1) as f32
 }
 
-pub(crate) fn from_pcm(sample: i16) -> f32 {
+pub fn from_pcm(sample: i16) -> f32 {
     f32::from(sample) / 32768.0
 }
 
-pub(crate) fn to_pcm(sample: f32) -> i16 {
+pub fn to_pcm(sample: f32) -> i16 {
     (sample * 32768.0).round() as i16
 }
 

@@ -1,0 +1,63 @@
+// The text box, and the one way that the page's words reach the room.
+
+import { byId, fit, make } from "./dom.js";
+import { words } from "./words.js";
+
+const MAX_BYTES = 100_000;
+
+export class Composer {
+  #connection;
+  #question;
+  #complain;
+  /** When the line was begun, and which question was on screen then. Typing ahead cannot answer a later one. */
+  #begun = null;
+
+  constructor(connection, question, complain, onSent) {
+    [this.#connection, this.#question, this.#complain] = [connection, question, complain];
+    const [form, field] = [byId("composer"), byId("text")];
+    field.oninput = () => {
+      this.#begun = field.value ? (this.#begun ?? this.#now()) : null;
+      fit(field);
+    };
+    field.onkeydown = (event) => {
+      // Enter also ends a Korean syllable, which Safari reports only by the key code.
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+      event.preventDefault();
+      form.requestSubmit();
+    };
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      if (!field.value.trim() || !this.say(field.value, this.#begun ?? this.#now())) return;
+      field.value = "";
+      field.oninput();
+      onSent();
+    };
+  }
+
+  /** False, with a complaint, if the words were not taken. */
+  say(text, { time, question } = this.#now()) {
+    // Half a surrogate pair is not JSON that the server can read.
+    const bytes = new TextEncoder().encode(text);
+    const deed = { type: "typed", text: new TextDecoder().decode(bytes), question };
+    const problem = bytes.length > MAX_BYTES ? "tooLong" : !this.#connection.do(deed, time) && "tooMany";
+    this.#complain(problem ? words(problem) : "");
+    return !problem;
+  }
+
+  drawExamples() {
+    const field = byId("text");
+    const example = (text) => {
+      const fill = () => {
+        field.value = text;
+        field.oninput();
+        field.focus();
+      };
+      return make("button", { type: "button", onclick: fill }, text);
+    };
+    byId("examples").replaceChildren(...words("examples").split("|").map(example));
+  }
+
+  #now() {
+    return { time: Date.now(), question: this.#question.id };
+  }
+}

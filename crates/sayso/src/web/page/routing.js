@@ -1,0 +1,60 @@
+// The routing table: each row's phase, what is still pending, and what each phase runs on.
+
+import { byId, make, offer, redraw } from "./dom.js";
+import { words } from "./words.js";
+
+export function drawRouting({ phases, rows }, problems, say) {
+  const pending = rows.filter((row) => !row.decided).length;
+  byId("pending").textContent = pending ? words("pendingCount", { count: pending }) : "";
+  const choices = phases.map(({ name }) => [name, name]);
+  const headings = ["phase", "model", "effort"].map((name) => make("th", { scope: "col" }, words(name)));
+  redraw(
+    byId("routing"),
+    problems.map((problem) => make("p.error", {}, problem)),
+    make(
+      "ul",
+      {},
+      rows.map((row) => drawRow(row, choices, say)),
+    ),
+    make("table", {}, make("thead", {}, make("tr", {}, headings)), make("tbody", {}, phases.map(drawPhase))),
+  );
+}
+
+function drawRow(row, choices, say) {
+  const { name, phase } = row;
+  const set = (to) => say(`/route set ${name} ${to}${row.this_project ? " --project" : ""}`);
+  const picker = make("select", {
+    "aria-label": words("phaseOf", { name }),
+    "data-key": `phase ${name}`,
+    disabled: row.this_machine,
+    onchange: () => set(picker.value),
+  });
+  offer(picker, choices, phase);
+  const remarks = {
+    skill: row.is_skill,
+    pending: !row.decided,
+    thisProject: row.this_project,
+    thisMachine: row.this_machine,
+  };
+  const remark = Object.keys(remarks)
+    .filter((key) => remarks[key])
+    .map((key) => words(key));
+  const keep = { type: "button", "aria-label": words("keepRow", { name, phase }), onclick: () => set(phase) };
+  return make(
+    "li",
+    {},
+    make("span", {}, name, make(row.decided ? "small" : "small.pending", {}, remark.join(" · "))),
+    !row.decided && make("button.quiet", keep, words("keep")),
+    picker,
+  );
+}
+
+function drawPhase({ name, tier, models, effort, decided }) {
+  return make(
+    "tr",
+    {},
+    make("th", { scope: "row" }, name, !decided && make("small.pending", {}, words("pending"))),
+    make("td", {}, models.join(", ") || words("ownModel"), tier && make("small", {}, tier)),
+    make("td", {}, effort ?? "–"),
+  );
+}

@@ -1,0 +1,103 @@
+//! Dropped connections, slow pages and several tabs.
+
+use serde_json::{Value, json};
+
+use super::socket::Socket;
+use super::{NO_MODELS, Served};
+use crate::desk::{Desk, assert_has};
+
+fn numbers(events: &[Value]) -> Vec<i64> {
+    events.iter().map(|event| event["seq"].as_i64().unwrap()).collect()
+}
+
+#[test]
+fn a_page_that_returns_gets_each_event_once_and_its_request_runs_once() {
+    let desk = Desk::new(NO_MODELS);
+    desk.script(json!({"work": 0.5, "say": "All done."}));
+    let served = Served::start(&desk);
+    let mut first = Socket::join(&served, "tab=7");
+    first.type_in(1, "fix the parser");
+    first.nth("heard", 0);
+    let mut seen = std::mem::take(&mut first.events);
+    drop(first);
+    served.nth("idle", 0);
+
+    let (key, after) = (desk.project.display(), &seen.last().unwrap()["seq"]);
+    let mut second = Socket::join(&served, &format!("tab=7&key={key}&after={after}"));
+    // It never saw the acknowledgement.
+    second.type_in(1, "fix the parser");
+    second.type_in(2, "fix the loader");
+    second.nth("idle", 1);
+    seen.append(&mut second.events);
+    assert_eq!(numbers(&seen), (1..=seen.len() as i64).collect::<Vec<_>>());
+    assert_eq!(seen.iter().filter(|event| event["type"] == "answer").count(), 2);
+    assert_eq!(desk.received("prompt").len(), 2);
+
+    let stranger = Socket::join(&served, "tab=8&key=another-room&after=3");
+    assert_eq!(stranger.events[0]["seq"], 1);
+}
+
+#[test]
+fn a_yes_that_was_held_up_does_not_answer_a_question_that_came_since() {
+    let desk = Desk::new(NO_MODELS);
+    desk.script(json!({"permission": "cargo publish"}));
+    let served = Served::start(&desk);
+    let mut socket = Socket::join(&served, "tab=1");
+    socket.type_in(1, "release it");
+    let id = socket.nth("question", 0)["id"].clone();
+    socket.type_in(2, "yes");
+    socket.nth("heard", 1);
+    let refusal = json!({"type": "typed", "text": "no", "age_ms": 0, "question": id});
+    socket.send(json!({"type": "deed", "serial": 3, "deed": refusal}));
+    assert_eq!(socket.nth("resolved", 0)["outcome"], "no");
+}
+
+#[test]
+fn a_page_that_reads_nothing_holds_nobody_up_and_then_catches_up() {
+    const TURNS: usize = 4;
+    let desk = Desk::new(NO_MODELS);
+    // More pieces than the room's feed keeps, and more bytes than a socket's buffers.
+    desk.script(json!({"say": format!("```\n{}\n```", format!("{} ", "x".repeat(400)).repeat(1200))}));
+    let served = Served::start(&desk);
+    let (mut slow, mut quick) = (Socket::join(&served, "tab=1"), Socket::join(&served, "tab=2"));
+    for turn in 0..TURNS {
+        quick.type_in(turn as u64 + 1, "print the log");
+        quick.nth("idle", turn);
+        // It may have been given up on by now, on a very slow machine.
+        let _ = slow.raw.send(r#"{"type":"beat"}"#.into());
+    }
+    while slow.events.len() < quick.events.len() {
+        if slow.next().is_none() {
+            let query = format!("tab=1&key={}&after={}", desk.project.display(), slow.events.len());
+            slow.events.extend(Socket::join(&served, &query).events);
+        }
+    }
+    assert_eq!(numbers(&slow.events), numbers(&quick.events));
+}
+
+#[test]
+fn the_conversation_outlives_a_restart_and_a_voice_that_cannot_load_says_why() {
+    let desk = Desk::new(NO_MODELS);
+    let served = Served::start(&desk);
+    let mut socket = Socket::join(&served, "tab=1");
+    socket.send(json!({"type": "take_audio", "resume": false, "half_duplex": false, "output_latency_ms": 0}));
+    let audio = socket.expect("audio");
+    assert_eq!(audio["state"], "failed");
+    assert_has(&audio["reason"], "absent");
+    socket.type_in(1, "fix the parser");
+    socket.nth("idle", 0);
+    drop(served);
+    assert_eq!(Socket::join(&Served::start(&desk), "tab=2").nth("heard", 0)["text"], "fix the parser");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "cannot hide the machine's devices")]
+fn talk_serves_its_own_room_and_stays_when_its_input_ends() {
+    let desk = Desk::new("");
+    let mut command = desk.command(&["talk", "--web", "--listen", "0"]);
+    command.env("ALSA_CONFIG_PATH", "/dev/null").env("PULSE_SERVER", format!("unix:{}/none", desk.root.display()));
+    let served = Served::with(&desk, command);
+    let mut socket = Socket::join(&served, "tab=1");
+    socket.type_in(1, "fix the parser");
+    assert_eq!(socket.nth("answer", 0)["room"], desk.project.to_str().unwrap());
+}

@@ -1,0 +1,145 @@
+//! The page in Chromium, used by hand.
+
+use serde_json::json;
+
+use super::browser::Browser;
+use super::relay::Relay;
+use super::{NO_MODELS, Served};
+use crate::desk::{Desk, assert_has};
+use crate::sound::floor;
+
+const RICH: &str = "## Fixed\n\nThe **retry** in `pay.rs` [backs off](https://example.com/docs).\n\n\
+    | Test | Time |\n|---|--:|\n| pay | 2 s |\n\n```rust\nfn wait() -> u32 { 2 } // seconds\n```\n\n\
+    ```diff\n@@ -1 +1 @@\n-let wait = 1;\n+let wait = 2;\n```";
+const HOSTILE: &str = "<script>window.owned = 1</script>\n\nSee <img src=x onerror='window.owned = 1'> and \
+    [this](javascript:window.owned=1) and ![that](http://localhost:1/pixel.png) and <iframe src=/></iframe>\n\n\
+    ```\"><img/src=x>\n</code><style>body { display: none }</style>\n```\n\nrm \u{202E}gpj.txt\n\n";
+
+#[test]
+fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connection() {
+    let _floor = floor();
+    let desk = Desk::new(NO_MODELS);
+    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let relay = Relay::to(served.port);
+    let tab = browser.open(&format!("http://localhost:{}/#token=0123456789abcdef0123", relay.port));
+    tab.wait_for("!$('#locked').hidden");
+    tab.assert_sound();
+    tab.enter("#token", &served.link(relay.port));
+    tab.wait_for("!$('#welcome').hidden");
+    assert_eq!(tab.value("location.hash"), "");
+
+    desk.script(json!({"permission": "cargo test # <b>now</b>", "say": RICH}));
+    tab.enter("#text", "fix the retry");
+    tab.wait_for("$('#question button[value=no]:enabled')");
+    assert_has(tab.value("$('#question pre').textContent"), "cargo test # <b>now</b>");
+    tab.assert_sound();
+    tab.click("#question button[value=yes]");
+    assert_eq!(desk.nth_received("permission", 0)["answer"], "allow_once");
+    tab.wait_for("$('#log .reply') && $('#question').hidden");
+    let drawn =
+        "['h2', 'strong', 'a', 'td[data-align]', '.call', '.comment', 'ins'].map((it) => texts('.reply ' + it))";
+    let expected = [["Fixed"], ["retry"], ["backs off"], ["2 s"], ["wait"], ["// seconds"], ["+let wait = 2;\n"]];
+    assert_eq!(tab.value(drawn), json!(expected));
+    tab.assert_sound();
+
+    // The agent works on while the connection is down, and what is typed meanwhile waits.
+    desk.script(json!({"work": 1, "say": format!("{HOSTILE}{} deep", "> ".repeat(2000))}));
+    tab.enter("#text", "<i>read</i> the issue");
+    desk.nth_received("prompt", 1);
+    relay.cut();
+    tab.wait_for("$('#banner').textContent");
+    served.nth("idle", 1);
+    desk.script(json!({"say": "Goodbye."}));
+    tab.enter("#text", "wrap it up");
+    tab.wait_for("$('#unsent .mine')");
+    relay.mend();
+    tab.wait_for("texts('#log .reply').length == 3 && !$('#unsent .mine') && !$('#banner').textContent");
+    assert_eq!(
+        tab.value("texts('#log .mine')"),
+        json!(["You: fix the retry", "You: <i>read</i> the issue", "You: wrap it up"])
+    );
+    assert_eq!(desk.received("prompt").len(), 3);
+    assert_eq!(
+        tab.value("[window.owned, $('#log :is(script, img, iframe, style, i, [href^=java])')]"),
+        json!([null, null])
+    );
+    for text in ["<script>window.owned = 1</script>", "rm <U+202E>gpj.txt", "deep"] {
+        assert_has(tab.value("$('#log').textContent"), text);
+    }
+
+    tab.pick("#pick-theme", "dark");
+    tab.pick("#pick-language", "ko");
+    tab.resize(1280, 800);
+    tab.wait_for("texts('#log .mine')[2] == '나: wrap it up'");
+    tab.assert_sound();
+
+    // A push's link holds no token, and the browser has kept it.
+    let second = browser.open(&format!("http://localhost:{}/", relay.port));
+    second.wait_for("texts('#log .reply').length == 3");
+    desk.script(json!({"work": 600}));
+    second.enter("#text", "run for ever");
+    desk.nth_received("prompt", 3);
+    tab.press("Escape", 27);
+    desk.nth_received("session/cancel", 0);
+}
+
+#[test]
+fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages() {
+    let _floor = floor();
+    let desk = Desk::new(NO_MODELS);
+    std::fs::create_dir(desk.root.join("billing")).unwrap();
+    desk.output(&["project", "add", "billing", "../billing"]);
+    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let tab = browser.open(&served.link(served.port));
+    desk.script(json!({"say": "PLAN_BEGIN\n1. Read\n2. Write\n3. Test\n4. Ship\nPLAN_END"}));
+    tab.enter("#text", "/plan add caching");
+    let shows = |steps: &str| tab.wait_for(&format!("texts('#plan textarea').join() == {steps:?}"));
+    shows("Read,Write,Test,Ship");
+    tab.click("[data-key='cross 4']");
+    shows("Read,Write,Test");
+    tab.click("[data-key='up 3']");
+    shows("Read,Test,Write");
+    tab.enter("[data-key='text 1']", "Read cache.rs");
+    shows("Read cache.rs,Test,Write");
+    tab.enter("[data-key=add]", "Tidy up");
+    shows("Read cache.rs,Test,Write,Tidy up");
+    tab.click("[data-key='up +']");
+    shows("Read cache.rs,Test,Tidy up,Write");
+    tab.assert_sound();
+
+    tab.pick("#pick-language", "ko");
+    tab.wait_for("$('#plan-title').textContent == '계획'");
+    tab.click("[data-key=read]");
+    tab.click("[data-key='cross 4']");
+    shows("Read cache.rs,Test,Tidy up");
+    tab.click("[data-key='down 1']");
+    shows("Test,Read cache.rs,Tidy up");
+    tab.enter("[data-key='text 2']", "테스트 작성");
+    shows("테스트 작성,Read cache.rs,Tidy up");
+    tab.enter("[data-key=add]", "문서 갱신");
+    shows("테스트 작성,Read cache.rs,Tidy up,문서 갱신");
+    tab.click("[data-key='up +']");
+    shows("테스트 작성,Read cache.rs,문서 갱신,Tidy up");
+    desk.script(json!({"say": "Done."}));
+    tab.click("#question button[value=approve]");
+    assert_has(&desk.nth_received("prompt", 1)["text"], "3. 문서 갱신");
+    tab.wait_for("$('#plan').hidden && texts('#log .reply').at(-1).includes('Done.')");
+
+    tab.click("#details");
+    tab.pick("#pick-agent", "codex");
+    tab.wait_for("$('#route').textContent.startsWith('Codex')");
+    tab.pick("#pick-model", "haiku");
+    tab.wait_for("$('#route').textContent == 'Codex · haiku'");
+    tab.click("summary:has(#pending)");
+    let pending = tab.value("texts('#routing li .pending').length").as_u64().unwrap();
+    tab.pick("[data-key='phase reviewer']", "verify");
+    tab.wait_for(&format!("texts('#routing li .pending').length == {}", pending - 1));
+    assert_has(desk.output(&["route"]), "changed from reflect");
+    tab.assert_sound();
+    tab.enter("#text", "fix the parser");
+    let prompt = desk.nth_received("prompt", 2);
+    assert_eq!((&prompt["agent"], &prompt["model"]), (&json!("codex"), &json!("haiku")));
+    tab.wait_for("texts('#log .reply [data-agent]').at(-1) == 'Codex'");
+    tab.pick("#pick-project", "billing");
+    tab.wait_for("$('#project').textContent == 'billing' && !$('#log .mine')");
+}

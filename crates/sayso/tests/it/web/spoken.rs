@@ -1,0 +1,122 @@
+//! The page's sound, with real models.
+
+use std::time::{Duration, Instant};
+
+use sayso_speech::RATE;
+use sayso_speech::audio::Resampler;
+use serde_json::json;
+
+use super::Served;
+use super::browser::{Browser, Tab};
+use super::relay::Relay;
+use super::socket::Socket;
+use crate::desk::{Desk, eventually};
+use crate::sound::{REQUEST, assert_heard, floor, from_bytes, transcript, voice, words};
+
+const NO_CUES: &str = "[speech]\ncues = false\n";
+const HOLDS_AUDIO: &str = "$('[data-phase=held]')";
+const IS_PLAYING: &str = "tapped.slice(-50).some(([, , loudspeaker]) => loudspeaker > 0.015)";
+const IS_QUIET: &str = "tapped.slice(-100).every(([, , loudspeaker]) => loudspeaker < 0.015)";
+
+/// Says it as a person would: again, if it was misheard.
+fn insist(tab: &Tab, served: &Served, text: &str, is_understood: impl Fn() -> bool) {
+    for _ in 0..5 {
+        tab.speak(&voice(text));
+        let deadline = Instant::now() + Duration::from_secs(15);
+        while Instant::now() < deadline {
+            if is_understood() {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+    panic!("{text:?} was never understood: {:#?}", served.events());
+}
+
+#[test]
+fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_two_tabs() {
+    let _floor = floor();
+    let desk = Desk::new(NO_CUES);
+    let parts = ["parser", "loader", "router", "server", "client"];
+    let long = parts.map(|part| format!("The {part} was changed and all of its tests now pass without any warning."));
+    desk.script(json!({"say": long.join(" ")}));
+    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let relay = Relay::to(served.port);
+    let tab = browser.open(&served.link(relay.port));
+    tab.click("#start");
+    tab.wait_for(HOLDS_AUDIO);
+    insist(&tab, &served, REQUEST, || !desk.received("prompt").is_empty());
+    tab.wait_for(IS_PLAYING);
+    let was_heard = |said: &str| served.all("heard").iter().any(|heard| words(&heard["text"].to_string()) == said);
+    insist(&tab, &served, "Stop talking.", || was_heard("stop talking"));
+    tab.wait_for(&format!("{IS_QUIET} && $('[data-state=listening]') && $('#latency rect')"));
+    assert_heard(tab.value("texts('#log .mine').join(' ')"), REQUEST);
+
+    // Muted, the page gets silence from the browser, except while the talk button is held.
+    tab.click("#mute");
+    tab.wait_for("$('[data-state=muted]')");
+    tab.speak(&[0.3, 0.3, 0.3, -0.3, -0.3, -0.3].repeat(1000));
+    assert_eq!(tab.value("tapped.slice(spoken + 10).some(([, microphone]) => microphone > 0)"), false);
+    desk.script(json!({"permission": "cargo test", "say": "All of the tests pass."}));
+    let prompts = desk.received("prompt").len();
+    tab.mouse("#talk", &["mousePressed"]);
+    tab.speak(&voice(REQUEST));
+    tab.mouse("#talk", &["mouseReleased"]);
+    desk.nth_received("prompt", prompts);
+    tab.click("#mute");
+    tab.wait_for("!$('#question').hidden");
+
+    relay.cut();
+    tab.wait_for("$('#banner').textContent");
+    // With nobody to hear them, the lines that were waiting are written out at once.
+    eventually("the audio to be given up", || desk.output(&["status", "--json"]).contains("absent").then_some(()));
+    let before = served.events().len();
+    relay.mend();
+    tab.wait_for(HOLDS_AUDIO);
+    let is_asked = |event: &serde_json::Value| event["type"] == "say" && event["text"].to_string().contains("Shall I");
+    eventually("the question to be read again", || served.events()[before..].iter().any(is_asked).then_some(()));
+    tab.wait_for(&format!("$('[data-state=asking]') && {IS_QUIET}"));
+    insist(&tab, &served, "Yes, go ahead.", || !desk.received("permission").is_empty());
+    assert_eq!(desk.received("permission")[0]["answer"], "allow_once");
+    tab.assert_sound();
+
+    let second = browser.open(&served.link(relay.port));
+    second.wait_for("$('#log').textContent.includes('All of the tests pass.')");
+    second.click("#start");
+    second.wait_for(HOLDS_AUDIO);
+    tab.wait_for("$('[data-phase=takeOver]')");
+}
+
+#[test]
+fn sound_waits_for_a_page_that_is_not_playing_and_arrives_whole() {
+    const ANSWER: &str = "All of the tests pass now and the build is ready for you.";
+    let _floor = floor();
+    let desk = Desk::new(NO_CUES);
+    desk.script(json!({"say": ANSWER}));
+    let served = Served::start(&desk);
+    let take = |resume| json!({"type": "take_audio", "resume": resume, "half_duplex": true, "output_latency_ms": 0});
+    let mut socket = Socket::join(&served, "tab=1");
+    socket.send(take(false));
+    assert_eq!(socket.expect("audio")["state"], "held");
+    socket.report_played();
+    socket.type_in(1, "run the tests");
+    socket.until("a second of sound", |socket, _| (socket.sound.len() == 50).then_some(()));
+    std::thread::sleep(Duration::from_millis(500));
+    socket.type_in(1, "run the tests");
+    socket.expect("done");
+    assert_eq!(socket.sound.len(), 50);
+
+    socket.plays = true;
+    socket.report_played();
+    socket.nth("idle", 0);
+    assert_heard(transcript(&Resampler::new(24_000, RATE).push(&from_bytes(&socket.sound.concat()))), ANSWER);
+
+    // A tab that comes back does not take the microphone from one that has taken it since.
+    let mut other = Socket::join(&served, "tab=2");
+    other.send(take(false));
+    assert_eq!(other.expect("audio")["state"], "held");
+    assert_eq!(socket.expect("audio")["state"], "elsewhere");
+    let mut returned = Socket::join(&served, "tab=1");
+    returned.send(take(true));
+    assert_eq!(returned.expect("audio")["state"], "elsewhere");
+}
