@@ -4,6 +4,7 @@ use super::{Front, Room};
 use crate::attention::Alertness;
 use crate::effect::{Cue, Effect, VoiceOrder};
 use crate::language::Sentence;
+use crate::narrator::Role;
 use crate::time::Time;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
