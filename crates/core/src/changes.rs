@@ -2,6 +2,8 @@
 //!
 //! The host takes the write lock and a checkpoint around every prompt that may write, without being told to.
 
+use std::collections::BTreeSet;
+
 use crate::event::ChangedFile;
 
 /// The host answers each but `Abandon` with [`TreeNews`], in its own time.
@@ -39,12 +41,15 @@ pub enum TreeNews {
     Recording(bool),
     /// A turn goes without a checkpoint, for this reason.
     Unprotected(String),
-    Described(Account),
-    Previewed(Preview),
-    Restored(Restored),
-    /// The answer to any order, outside git.
+    Described(Result<Account, Unavailable>),
+    Previewed(Result<Preview, Unavailable>),
+    Restored(Result<Restored, Unavailable>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Unavailable {
     NoRepository,
-    /// The answer to an order that failed.
+    Abandoned,
     Failed(String),
 }
 
@@ -110,4 +115,23 @@ pub struct Restored {
     pub edited_since: Vec<String>,
     /// Each path that could not be written, with the reason.
     pub failed: Vec<String>,
+}
+
+/// What a yes to an undo question sets off.
+#[derive(Debug, Clone)]
+pub(crate) struct Proposal {
+    pub step: u64,
+    pub is_redo: bool,
+    pub request: String,
+    pub files: Vec<String>,
+    /// Asked about next.
+    pub unexplained: Vec<String>,
+    /// The files that the step created, and that restoring therefore deletes.
+    pub created: BTreeSet<String>,
+}
+
+impl Proposal {
+    pub fn is_meant_by(&self, reach: Reach) -> bool {
+        reach == Reach::Last || (reach == Reach::Redo && self.is_redo)
+    }
 }

@@ -1,6 +1,7 @@
 //! What a room asks its host to do.
 
 use crate::agent::{Order, TurnId};
+use crate::changes::TreeOrder;
 use crate::event::{Event, Live};
 use crate::grammar::Sensitivity;
 use crate::language::Language;
@@ -39,6 +40,7 @@ pub enum Effect {
         job: crate::team::Job,
     },
     Outside(Outbound),
+    Tree(TreeOrder),
     /// Whether the next words are likely to answer a question.
     ExpectAnswer(bool),
     Mute(bool),

@@ -1,6 +1,7 @@
 //! What can happen to a room.
 
 use crate::agent::{Profile, Report};
+use crate::changes::TreeNews;
 use crate::effect::{ConversationId, LineId};
 use crate::outside::Inbound;
 use crate::permission::Rule;
@@ -54,6 +55,7 @@ pub enum Input {
         news: crate::team::News,
     },
     Outside(Inbound),
+    Tree(TreeNews),
     Trouble(Trouble),
     /// The machine slept, so whatever was said before is long ago.
     Slept,

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::agent::{Action, TurnId};
+use crate::changes::Proposal;
 use crate::event::{Choice, QuestionKind};
 use crate::input::Utterance;
 use crate::memory::Request;
@@ -37,6 +38,8 @@ pub(crate) enum Subject {
     /// The architect asks what only the user can answer.
     Team,
     Voice(VoiceTopic),
+    /// Shall these files be put back?
+    Undo(Proposal),
     /// May agents load this project's own settings?
     Trust,
     /// Shall the work from before a restart go on?
@@ -90,6 +93,7 @@ impl Subject {
             Self::Dispatch(Topic::Interview) => QuestionKind::Interview,
             Self::Dispatch(Topic::Draft) => QuestionKind::Confirm,
             Self::Voice(_) => QuestionKind::Confirm,
+            Self::Undo(_) => QuestionKind::Confirm,
             Self::Plan => QuestionKind::Plan,
             Self::Decision(_) | Self::Team => QuestionKind::Decision,
             Self::Trust | Self::Unfinished => QuestionKind::Confirm,
@@ -100,6 +104,15 @@ impl Subject {
         matches!(self, Self::Permission { .. })
     }
 
+    pub fn is_undo(&self) -> bool {
+        matches!(self, Self::Undo(_))
+    }
+
+    /// Whether a yes acts on the user's files. Such a question goes first, and cannot be answered ahead.
+    fn is_weighty(&self) -> bool {
+        self.is_permission() || self.is_undo()
+    }
+
     pub fn is_about_plan(&self) -> bool {
         matches!(self, Self::Plan | Self::Decision(_))
     }
@@ -107,6 +120,7 @@ impl Subject {
     /// The silences after which the question is asked again. After the last it waits quietly; it never answers itself.
     fn reminders(&self) -> &'static [u64] {
         match self {
+            Self::Undo(_) => &[45],
             Self::Permission { .. } => &[30, 60, 180],
             Self::Fallback { .. } | Self::Decision(_) | Self::Dispatch(_) | Self::Team => &[45],
             Self::Voice(_) => &[],
@@ -126,6 +140,8 @@ pub(crate) struct Question {
     pub detail: Option<String>,
     pub options: Vec<Choice>,
     pub asking: Asking,
+    /// Front ends have seen it, and must hear of its end even if the asking has started over.
+    pub was_shown: bool,
 }
 
 /// How far the asking has come.
@@ -159,7 +175,7 @@ impl Question {
         let asking = &self.asking;
         if !utterance.spoken {
             // Other questions follow from the user's own words, so a script may type their answers ahead.
-            return if by(asking.shown) || !self.subject.is_permission() { Timing::Prompt } else { Timing::Before };
+            return if by(asking.shown) || !self.subject.is_weighty() { Timing::Prompt } else { Timing::Before };
         }
         match asking.last_word {
             _ if !by(asking.begun) => Timing::Before,
@@ -219,9 +235,9 @@ impl Question {
 pub(crate) struct Questions(VecDeque<Question>);
 
 impl Questions {
-    /// A permission goes ahead of every other kind. Returns the id of an open question that this suspends.
+    /// A permission or an undo goes ahead of every other kind. Returns the id of an open question that this suspends.
     pub fn add(&mut self, question: Question) -> Option<u64> {
-        let place = match question.subject.is_permission() {
+        let place = match question.subject.is_weighty() {
             true => self.0.iter().take_while(|earlier| earlier.subject.is_permission()).count(),
             false => self.0.len(),
         };

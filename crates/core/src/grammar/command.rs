@@ -10,6 +10,7 @@ use super::spelling::spelled_word;
 use super::utterance::Utterance;
 use super::voice::VoiceCommand;
 use crate::agent::Profile;
+use crate::changes::Reach;
 use crate::language::Language;
 use crate::outside::Notify;
 use crate::voices::VoiceName;
@@ -58,6 +59,9 @@ pub enum Command {
     ClearQueue,
     WhatDidYouHear,
     ScratchThat,
+    WhatChanged,
+    /// Puts files back.
+    Undo(Reach),
     ReadError,
     ReadCommand,
     SpellIt,

@@ -51,6 +51,15 @@ sentences! {
     NothingToRepeat, IHeard, HeardNothing, NoError, NoCommand, NothingToSpell, Scratched, ScratchedTooLate,
     NothingToScratch, Learned, Slower, Faster, NormalSpeed, SpeedLimit, Help, HelpOnScreen,
 
+    // What changed, and undo
+    NoChanges, NothingChangedYet, LastTurnChangedNothing, ChangesOfEarlier, ChangesOfUndo, OneFileChanged,
+    FilesChanged, FilesEdited, FilesAdded, FilesDeleted, FilesRenamed, AndLastFile, AndMoreFiles, OneLine, Lines,
+    LinesAdded, LinesRemoved, LinesAddedAndRemoved, DiffOnScreen, BeyondFiles, BeyondCommits, BeyondCommands,
+    UndoAbout, RedoAbout, WouldRestore, WouldDelete, EditedSince, Unexplained, ShallIUndo, NotUndoing,
+    NothingToUndo, NothingToRedo, RestoredOne, RestoredMany, RestoreFailed, ListRestore, ListDelete,
+    ListEditedSince, ListBeyond, UndoLimits, NoRepository, CheckpointsFailed, NoCheckpoint, WaitingForWriter,
+    TakingCheckpoint, AsideUndone, AsideRedone,
+
     // Routes
     Switched, BackToDefault, WhatShallIAsk, PickingUpNative, NewConversation, NowInProject, NoSuchProject, SecondRoom, SwitchFailed,
     HowToAddProject,

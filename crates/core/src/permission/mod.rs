@@ -15,6 +15,7 @@ mod shell;
 mod spoken;
 mod steps;
 mod wording;
+mod writes;
 
 use std::path::Path;
 
@@ -26,6 +27,7 @@ pub use rules::{Rule, covers};
 use spoken::Speech;
 use steps::Steps;
 pub(crate) use wording::Wording;
+pub use writes::writes;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Assessment {

@@ -44,6 +44,9 @@ impl Room {
                 Reply::Yes
             }
             (Subject::Unfinished, Some(Command::GoOn), _) => Reply::Yes,
+            (Subject::Undo(proposal), Some(Command::Undo(reach)), _) if proposal.is_meant_by(*reach) => {
+                self.undo_echoed(text)
+            }
             (Subject::Plan | Subject::Decision(_), None | Some(Command::Repeat), reply) => {
                 match (grammar::plan_command(text), &open.subject) {
                     (Some(PlanCommand::Approve), Subject::Plan) => Reply::Yes,
@@ -214,6 +217,7 @@ impl Room {
             }
             (Subject::Dispatch(topic), _) => self.apply_dispatch(topic, option),
             (Subject::Voice(topic), _) => self.apply_voice(topic, option),
+            (Subject::Undo(proposal), _) => self.undo_answered(proposal, option),
             (Subject::Trust, YES) => {
                 self.setup.project.untrusted.clear();
                 self.out.push(Effect::Trust);

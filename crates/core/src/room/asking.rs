@@ -37,7 +37,8 @@ impl Room {
     ) {
         self.questions_asked += 1;
         let asking = Asking::default();
-        let question = Question { id: self.questions_asked, subject, action, tail, detail, options, asking };
+        let question =
+            Question { id: self.questions_asked, subject, action, tail, detail, options, asking, was_shown: false };
         if let Some(suspended) = self.questions.add(question) {
             self.narrator.drop_question(suspended, self.now, &mut self.out);
         }
@@ -47,7 +48,7 @@ impl Room {
         choices.iter().map(|(id, label)| Choice { id: (*id).to_owned(), label: self.text(*label, &[]) }).collect()
     }
 
-    fn yes_or_no(&self) -> Vec<Choice> {
+    pub(super) fn yes_or_no(&self) -> Vec<Choice> {
         self.choices(&[(YES, Sentence::OptionYes), (NO, Sentence::OptionNo)])
     }
 
@@ -140,6 +141,7 @@ impl Room {
     fn show_question(&mut self) {
         let Some(open) = self.questions.open_mut() else { return };
         open.asking.shown.get_or_insert(self.now);
+        open.was_shown = true;
         let event = Event::Question {
             id: open.public_id(),
             kind: open.subject.kind(),
@@ -173,7 +175,7 @@ impl Room {
         let question = self.questions.take(wanted)?;
         self.narrator.drop_question(question.id, self.now, &mut self.out);
         self.recall.question_closed = Some(self.now);
-        if question.asking.shown.is_some() {
+        if question.was_shown {
             self.emit(Event::Resolved { id: question.public_id(), outcome: outcome.to_owned() });
         }
         Some(question)
@@ -199,6 +201,7 @@ impl Room {
                     self.send_verdict(turn, key, Verdict::Deny { instead: None });
                 }
                 Subject::Team => self.leave_it_to_team(),
+                Subject::Undo(_) => self.note(Sentence::NotUndoing, &[]),
                 Subject::Fallback { request, .. } => self.backlog.set_aside(request, false),
                 Subject::Voice(_) => {}
                 Subject::Dispatch(topic) if topic.lapses() => self.apply_dispatch(topic, LATER),

@@ -41,6 +41,8 @@ impl Room {
             Command::ClearQueue => self.clear_queue(),
             Command::WhatDidYouHear => self.say_what_was_heard(),
             Command::ScratchThat => self.scratch_that(),
+            Command::WhatChanged => self.what_changed(),
+            Command::Undo(reach) => self.undo(reach),
             Command::ReadError => self.read_error(),
             Command::ReadCommand => self.read_command(),
             Command::SpellIt => self.spell(),
@@ -165,6 +167,7 @@ impl Room {
                     _ if self.questions.awaits_permission() || self.team.awaits_user() => {
                         self.text(Sentence::StatusWaiting, &[])
                     }
+                    _ if let Some(hold) = self.tree.held => self.text(super::changes::hold_sentence(hold), &[]),
                     Some(action) => self.text(Sentence::StatusLatest, &[("action", &activity(action, self.language))]),
                     None if turn.reply.is_empty() => self.text(Sentence::StatusThinking, &[]),
                     None => self.text(Sentence::StatusWriting, &[]),

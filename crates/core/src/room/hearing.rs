@@ -240,7 +240,7 @@ impl Room {
         let agent_asked = self.history.exchanges.last().is_some_and(|last| last.answer.contains(['?', '？']));
         let just_closed = self.recall.question_closed.is_some_and(|closed| utterance.began <= closed + ANSWER_WINDOW);
         let could_be_echo = utterance.spoken && self.narrator.could_be_echo(utterance.began, utterance.ended);
-        self.turn.is_some() || could_be_echo || (just_closed && !agent_asked)
+        self.turn.is_some() || self.tree.errand.is_some() || could_be_echo || (just_closed && !agent_asked)
     }
 
     /// The user went on just after the first half was sent, so both go again as one request.

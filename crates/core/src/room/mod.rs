@@ -2,6 +2,7 @@
 
 mod answers;
 mod asking;
+mod changes;
 mod choosing;
 mod commands;
 mod gate;
@@ -21,6 +22,7 @@ mod setup;
 mod summaries;
 mod team;
 mod timers;
+mod undoing;
 mod voice;
 mod voices;
 mod work;
@@ -65,6 +67,7 @@ pub struct Room {
     /// Cancelled turns whose agents have not yet reported their end.
     winding_down: Vec<(TurnId, ConversationId)>,
     backlog: Backlog,
+    tree: changes::Tree,
     plan: Option<Plan>,
     team: team::Team,
     history: History,
@@ -121,6 +124,7 @@ impl Room {
             turn: None,
             winding_down: Vec::new(),
             backlog,
+            tree: changes::Tree::default(),
             plan: memory.plan,
             team: team::Team::new(memory.team),
             recall: recall::Recall::new(&memory.history, language),
@@ -178,6 +182,7 @@ impl Room {
             Input::Outside(Inbound::Pushed(result)) => self.pushed(result),
             Input::Outside(Inbound::Found { id, hits, failures }) => self.found(id, hits, &failures),
             Input::Outside(Inbound::Summary { id, sentence }) => self.summary_came(id, sentence),
+            Input::Tree(news) => self.tree_news(news),
             Input::Trouble(trouble) => self.trouble(trouble),
             Input::Slept => self.questions.open_mut().into_iter().for_each(|open| open.grow_stale()),
             Input::Tick => self.tick(),
@@ -308,7 +313,8 @@ impl Room {
         self.narrator.set_paused(user_has_floor, &mut self.out);
 
         if let Some(turn) = &mut self.turn {
-            turn.set_waiting(self.questions.awaits_permission() || self.team.awaits_user(), self.now);
+            let is_waiting = self.questions.awaits_permission() || self.team.awaits_user() || self.tree.held.is_some();
+            turn.set_waiting(is_waiting, self.now);
         }
         let expecting_answer = !self.questions.is_empty();
         if std::mem::replace(&mut self.told.expecting_answer, expecting_answer) != expecting_answer {
@@ -320,6 +326,7 @@ impl Room {
             self.out.push(Effect::Show(Live::Status(status)));
         }
         let is_working = self.turn.is_some() || self.gate.is_busy() || self.told.awaits_host || self.voicing.is_busy();
+        let is_working = is_working || self.tree.is_busy();
         if !is_working && self.winding_down.is_empty() && self.questions.is_empty() && self.narrator.is_quiet() {
             let is_leaving_work = self.input_ended && !self.told.exit && !self.backlog.queue.is_empty();
             if is_leaving_work && self.setup.front != Front::Headless {

@@ -37,6 +37,8 @@ pub(super) enum Undo {
     /// The sticky route as it was.
     Switch(Option<String>),
     Grant(Vec<Rule>),
+    /// Files were put back.
+    Restore,
 }
 
 impl Recall {
@@ -136,6 +138,12 @@ impl Room {
 
     pub(super) fn scratch_that(&mut self) {
         self.route.next = Default::default();
+        if let Some(open) = self.questions.open().filter(|open| open.subject.is_undo()) {
+            return self.apply(open.id, super::asking::NO);
+        }
+        if self.stop_undoing() {
+            return;
+        }
         match self.recall.undo.take() {
             None => self.reply(Sentence::NothingToScratch, &[]),
             Some(Undo::Request(request)) => self.scratch_request(&request),
@@ -155,6 +163,7 @@ impl Room {
                 self.reply(Sentence::Switched, &[("agent", &self.label(&self.current_agent()))]);
             }
             Some(Undo::Grant(rules)) => self.revoke(rules),
+            Some(Undo::Restore) => self.undo(crate::changes::Reach::Last),
         }
     }
 

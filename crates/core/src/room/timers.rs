@@ -67,7 +67,7 @@ impl Room {
                     (Timer::Stall, turn.stall_due),
                     (Timer::WorkingCue, turn.cue_due.filter(|_| may_remark)),
                     (Timer::Progress, turn.progress_due.filter(|_| may_remark)),
-                    (Timer::Reassure, may_remark.then(|| turn.reassurance_due())),
+                    (Timer::Reassure, (may_remark && self.tree.held.is_none()).then(|| turn.reassurance_due())),
                     (Timer::Timeout, limit.and_then(|limit| turn.timeout_due(limit))),
                 ]);
             }

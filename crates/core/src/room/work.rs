@@ -26,6 +26,7 @@ impl Room {
         request.assignment = assignment;
         let next = std::mem::take(&mut self.route.next);
         request.agent = request.agent.or(next.agent);
+        self.drop_undo_question();
         if self.can_begin() && self.backlog.unfinished.is_some() {
             request = self.join_unfinished(request, next.plan);
         }
@@ -100,6 +101,7 @@ impl Room {
     pub(super) fn can_begin(&self) -> bool {
         self.turn.is_none()
             && !self.gate.is_busy()
+            && self.tree.errand.is_none()
             && self.setup.project.untrusted.is_empty()
             && self.questions.iter().all(|question| question.subject.is_about_plan())
     }
@@ -258,6 +260,9 @@ impl Room {
             return self.reply(Sentence::SampleCancelled, &[]);
         }
         let was_armed = std::mem::take(&mut self.route.next).is_armed();
+        if self.stop_undoing() {
+            return;
+        }
         if self.gate.is_busy() {
             self.cancel_turn();
             self.abandon_pending().into_iter().for_each(|request| self.backlog.set_aside(request, true));

@@ -34,7 +34,8 @@ impl Host {
             Effect::Open { conversation, agent, resume, instructions } => {
                 self.agents.open(&self.with.roster, conversation, &agent, directory, resume, instructions);
             }
-            Effect::Send { conversation, order } => self.agents.send(conversation, order),
+            Effect::Send { conversation, order } => self.send_to_agent(conversation, order),
+            Effect::Tree(order) => self.tree_order(order),
             Effect::Close { conversation } => self.agents.close(conversation),
             Effect::Voice(order) => audio.order(&order),
             Effect::Voices(errand) => self.voice_errand(errand),
@@ -42,8 +43,8 @@ impl Host {
                 let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
                 self.pending.push_back(Input::Dispatch(news));
             }
-            Effect::Team { turn, job } => self.do_team_job(turn, job),
             Effect::Outside(request) => self.reach_out(request),
+            Effect::Team { turn, job } => self.order_team_job(turn, job),
             Effect::ExpectAnswer(expecting) => audio.expect_answer(expecting),
             Effect::Mute(muted) => audio.set_muted(muted),
             Effect::Prefer(preference) => self.prefer(preference),

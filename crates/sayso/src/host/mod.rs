@@ -11,7 +11,9 @@ mod outside;
 mod sounds;
 mod stopwatch;
 mod team;
+mod tree_worker;
 mod voices;
+mod worktree;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::SyncSender;
@@ -85,6 +87,7 @@ pub struct Host {
     stored: Memory,
     agents: agents::Agents,
     outside: outside::Requests,
+    tree: worktree::Tree,
     dispatcher: Dispatcher,
     team_job: team::Running,
     calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
@@ -118,6 +121,7 @@ impl Host {
             agents: agents::Agents::new(),
             team_job: team::Running::default(),
             outside: outside::Requests::default(),
+            tree: worktree::Tree::default(),
             calls,
             stopwatch: stopwatch::Stopwatch::default(),
             recorder: voices::Recorder::default(),
@@ -157,6 +161,7 @@ impl Host {
                 Some((request, reply)) = self.calls.1.recv() => drop(reply.send(self.call(request))),
                 Some(input) = self.team_job.finished() => self.step(input),
                 Some(news) = self.outside.next() => self.step(Input::Outside(news)),
+                Some(done) = self.tree.next() => self.tree_done(done),
                 () = sleep_until(deadline) => self.step(Input::Tick),
                 Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
             }
@@ -169,6 +174,7 @@ impl Host {
         }
         self.window.publish(Feed::Closed);
         self.agents.shut_down().await;
+        self.tree.shut_down().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
             self.lease.discard(&self.with.home);
         }
@@ -198,11 +204,13 @@ impl Host {
     fn step(&mut self, input: Input) {
         // Text streams in word by word, and changes nothing that is stored.
         let is_text = matches!(input, Input::Agent { report: Report::Turn(_, Progress::Text(_)), .. });
+        self.observe_for_tree(&input);
         let effects = self.room.handle(input, self.epoch.elapsed());
         if !is_text {
             self.store_memory();
             self.window.change(|view| view.request = self.room.running());
         }
+        self.follow_turn();
         for effect in effects {
             self.stopwatch.observe(&effect);
             self.carry_out(effect);

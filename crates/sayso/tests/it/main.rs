@@ -17,5 +17,6 @@ mod service;
 mod sound;
 mod talk;
 mod team;
+mod undo;
 mod voices;
 mod web;

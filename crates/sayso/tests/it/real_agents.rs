@@ -61,6 +61,31 @@ fn real_codex_by_voice() {
     a_spoken_request_and_a_spoken_yes_write_a_file("codex");
 }
 
+fn an_edit_and_a_command_are_explained_by_their_tool_events_and_undone(agent: &str) {
+    let (desk, rig) = (Desk::bare(), Rig::real(agent));
+    desk.configure(GATE_OFF);
+    crate::undo::make_repository(&rig.project, &desk.root.join("bin"));
+    let mut chat = desk.start(command(&desk, &rig, &["chat"]), std::process::Stdio::null());
+    let file = rig.project.join("notes.txt");
+    for script in [json!({"write": file}), json!({"shell": "echo hello > notes.txt"})] {
+        rig.script(script);
+        chat.type_in(REQUEST);
+        let question = chat.expect("question");
+        chat.turn(question["options"][0]["id"].as_str().unwrap());
+        assert!(file.exists());
+        chat.type_in("undo that");
+        assert_has(&chat.expect("question")["text"], "next release. I'd delete notes.txt.");
+        chat.turn("yes");
+        assert!(!file.exists());
+    }
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_claude_and_codex_turns_are_undone() {
+    ["claude", "codex"].into_iter().for_each(an_edit_and_a_command_are_explained_by_their_tool_events_and_undone);
+}
+
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_gemini_by_voice() {

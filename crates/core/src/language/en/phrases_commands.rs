@@ -1,5 +1,6 @@
 //! English commands.
 
+use crate::changes::Reach;
 use crate::grammar::Command::{self, *};
 use crate::grammar::Sensitivity::{Conservative, Normal};
 use crate::grammar::VoiceCommand::{CancelSample, RecordSample, SampleStatus, Which};
@@ -23,6 +24,10 @@ pub(super) const RULES: &[Rule] = &[
     ("next-request", "<order>|<wh-word> ...|(can|could) you ...|<dont> ..."),
     ("the-work", "(the|this|that|my|your) [last] (task|turn|work|run)|the current (job|request|one)
         |(this|that|my) [last] (request|one)"),
+    ("the-changes", "[all [of]] (the|your|those|these|that|this) [last|latest|recent] (change|changes|edit|edits)
+        |(the|your|that|this) [last|latest] turn|the last (one|thing [you did]|step)
+        |(what|everything) you (did|changed)"),
+    ("undo", "undo|revert|roll back|rollback"),
     ("aloud", "(out|back|aloud|out loud|to me|again|once more|one more time)*"),
     ("nearly", "[nearly|almost|about|close to]"),
     ("this-work", "<it>|(this|that|the) (one|task|job|work)|the rest|things"),
@@ -102,6 +107,18 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
     (Is(ScratchThat), "(scratch|strike|disregard) (that|(that|the|my) last (one|bit|part|thing|request))|forget that
         |(scratch|forget|ignore|disregard) what i said|forget i said that|(thats|that is) not what i said
         |i didnt say that|you (misheard [me|that]|heard (me|that) wrong)|i take that back"),
+    (Is(WhatChanged), "((what|whats|(what|which) files) [has|have|was|were|got] [been] (changed|modified)
+            |(what|(what|which) files) (did you (change|edit|modify|touch)|have you (changed|edited|modified|touched))
+            |did (anything|any files) change|did you change (anything|any files)) [so far|there|(in|on) the last turn]
+        |(show|list) [me] (what (changed|you changed|youve changed)|(the|your) changes) [so far]
+        |(show [me]|let me see|can i see|whats) the diff|what are the changes|/diff|/changes"),
+    (Is(Undo(Reach::Last)), "<undo> (<it>|all [of] that|it all|<the-changes>)|undo|undue that
+        |roll (<it>|<the-changes>) back|(put|change) it back [(the way|how|as) it was]
+        |put (that|everything) back (the way|how|as) it was|/undo"),
+    (Is(Undo(Reach::Earlier)), "<undo> (the (one|turn|change) before [that]|the previous (one|turn)|(one|1) more
+            |another one) [too|as well]|undo (more|further)|/undo more"),
+    (Is(Undo(Reach::Redo)), "(undo|revert) (the|that|my) [last] undo|redo [the (change|changes)]
+        |(bring|put) (the|those|your) changes back|/redo"),
     (Is(ReadError), "<read-out> (the|that) [last|full|exact|actual] error [message] <aloud>
         |what was (the|that) [exact] error [message] [again]|what (did|does) the error [message] say"),
     (Is(ReadCommand), "<read-out> (the|that) [last|full|exact|actual] command <aloud>

@@ -212,12 +212,64 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              Agents:     ask Codex … · switch to Aider · let Claude finish this · back to default\n\
              Plans:      plan it first · skip step 2 · add X after step 2 · read it again · approve · cancel\n\
              Team:       put the team on it · tell the team … · show the board · resume the team\n\
+             Files:      what changed · undo that · undo the one before · redo\n\
              Speech:     stop talking · repeat that · slower · faster · read the error · read the command · \
              spell it\n\
              Outside:    research X · search the web for X · notify always · notify off\n\
              Mishearing: what did you hear · scratch that · no, it's spelled …\n\
              Other:      verbose on · new conversation · switch to project X · stop listening · speak Korean"
         }
+
+        // What changed, and undo
+        NoChanges => "No turn has changed any files here.",
+        NothingChangedYet => "No files have changed so far.",
+        LastTurnChangedNothing => "The last turn changed no project files.",
+        ChangesOfEarlier => "Before that, you asked: {request}.",
+        ChangesOfUndo => "That was the undoing of your request: {request}.",
+        OneFileChanged => "One file changed.",
+        FilesChanged => "{count} files changed.",
+        FilesEdited => "Edited {files}.",
+        FilesAdded => "Added {files}.",
+        FilesDeleted => "Deleted {files}.",
+        FilesRenamed => "Renamed {files}.",
+        AndLastFile => "{files} and {last}",
+        AndMoreFiles => "{files} and {count} more",
+        OneLine => "one line",
+        Lines => "{count} lines",
+        LinesAdded => "That's {added} added.",
+        LinesRemoved => "That's {removed} removed.",
+        LinesAddedAndRemoved => "That's {added} added and {removed} removed.",
+        DiffOnScreen => "The diff is on screen.",
+        BeyondFiles => "I can't undo the changes to {files}, since I keep no copy of ignored, huge or outside files.",
+        BeyondCommits => "There was a commit or a change of branch, which I can't undo.",
+        BeyondCommands => "I can't undo what else its commands did.",
+        UndoAbout => "This would undo your request: {request}.",
+        RedoAbout => "This would take back the undo, and reapply your request: {request}.",
+        WouldRestore => "I'd restore {files}.",
+        WouldDelete => "I'd delete {files}.",
+        EditedSince => "I won't touch what has been edited since: {files}.",
+        Unexplained => "The agent's tools don't explain the changes to {files}, so they may be your own.",
+        ShallIUndo => "Shall I?",
+        NotUndoing => "I've left those files as they are.",
+        NothingToUndo => "There's nothing that I can undo.",
+        NothingToRedo => "There's no undo to take back.",
+        RestoredOne => "Done. One file is back as it was.",
+        RestoredMany => "Done. {count} files are back as they were.",
+        RestoreFailed => "Some files couldn't be restored. The reasons are on screen.",
+        ListRestore => "restore  {path}",
+        ListDelete => "delete   {path}",
+        ListEditedSince => "leave    {path} (edited since)",
+        ListBeyond => "leave    {path} (no copy kept)",
+        UndoLimits => "Ignored files, commits and commands' other effects are never undone.",
+        NoRepository => "This folder isn't a git project, so diffs and undo are unavailable.",
+        CheckpointsFailed => "Diffs and undo are unavailable. The reason is on screen.",
+        NoCheckpoint => "I couldn't take a checkpoint, so I won't be able to undo this. The reason is on screen.",
+        WaitingForWriter => "Another conversation is changing this project, so I'm waiting for it to finish.",
+        TakingCheckpoint => "One moment, I'm taking a checkpoint of the project.",
+        AsideUndone => {
+            "(The user undid the edits made for \"{request}\". These files are as they were before it: {files}.)"
+        }
+        AsideRedone => "(The user brought back the edits made for \"{request}\", in these files: {files}.)",
 
         // Routes
         Switched => "Switched to {agent}.",

@@ -212,9 +212,61 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              계획: 먼저 계획 · 2단계 건너뛰어 · 다시 읽어줘 · 승인 · 취소\n\
              팀: 팀한테 맡겨줘 · 보드 보여줘 · 팀 작업 재개해줘\n\
              바깥: X 리서치해줘 · 웹에서 X 찾아봐 · 항상 알림 보내줘 · 알림 꺼\n\
+             파일: 뭐가 바뀌었어 · 되돌려줘 · 하나 더 되돌려 · 다시 적용해줘\n\
              음성: 조용 · 다시 말해줘 · 천천히 · 빠르게 · 오류 읽어줘 · 명령어 읽어줘\n\
              그 밖에: 뭐라고 들었어 · 상세 진행 켜 · 새 대화 · 그만 들어 · 영어로 말해"
         }
+
+        // What changed, and undo
+        NoChanges => "여기서는 아직 바뀐 파일이 없어요.",
+        NothingChangedYet => "아직 바뀐 파일이 없어요.",
+        LastTurnChangedNothing => "마지막 작업은 프로젝트 파일을 바꾸지 않았어요.",
+        ChangesOfEarlier => "그 전 요청은 이거예요: {request}.",
+        ChangesOfUndo => "이 요청을 되돌린 결과예요: {request}.",
+        OneFileChanged => "파일 하나가 바뀌었어요.",
+        FilesChanged => "파일 {count}개가 바뀌었어요.",
+        FilesEdited => "{files}을(를) 고쳤어요.",
+        FilesAdded => "{files}을(를) 추가했어요.",
+        FilesDeleted => "{files}을(를) 지웠어요.",
+        FilesRenamed => "{files}의 이름을 바꿨어요.",
+        AndLastFile => "{files}, {last}",
+        AndMoreFiles => "{files} 외 {count}개",
+        OneLine => "한 줄",
+        Lines => "{count}줄",
+        LinesAdded => "{added}이 추가됐어요.",
+        LinesRemoved => "{removed}이 빠졌어요.",
+        LinesAddedAndRemoved => "{added}이 추가되고 {removed}이 빠졌어요.",
+        DiffOnScreen => "자세한 차이는 화면에 있어요.",
+        BeyondFiles => {
+            "무시되거나 너무 크거나 프로젝트 밖에 있는 파일은 사본이 없어서, {files}의 변경은 되돌릴 수 없어요."
+        }
+        BeyondCommits => "커밋이나 브랜치 변경이 있었는데, 그건 되돌릴 수 없어요.",
+        BeyondCommands => "명령이 남긴 그 밖의 영향은 되돌릴 수 없어요.",
+        UndoAbout => "되돌릴 요청은 이거예요: {request}.",
+        RedoAbout => "되돌린 것을 취소하고 이 요청의 변경을 다시 적용하게 돼요: {request}.",
+        WouldRestore => "{files}을(를) 복원하게 돼요.",
+        WouldDelete => "{files}을(를) 지우게 돼요.",
+        EditedSince => "그 뒤에 수정된 {files}은(는) 건드리지 않아요.",
+        Unexplained => "{files}의 변경은 에이전트의 도구 기록에 없어서, 직접 하신 것일 수도 있어요.",
+        ShallIUndo => "그렇게 할까요?",
+        NotUndoing => "그 파일들은 그대로 뒀어요.",
+        NothingToUndo => "되돌릴 수 있는 게 없어요.",
+        NothingToRedo => "다시 적용할 게 없어요.",
+        RestoredOne => "파일 하나를 원래대로 돌려놨어요.",
+        RestoredMany => "파일 {count}개를 원래대로 돌려놨어요.",
+        RestoreFailed => "복원하지 못한 파일이 있어요. 이유는 화면에 있어요.",
+        ListRestore => "복원  {path}",
+        ListDelete => "삭제  {path}",
+        ListEditedSince => "유지  {path} (그 뒤에 수정됨)",
+        ListBeyond => "유지  {path} (사본 없음)",
+        UndoLimits => "무시되는 파일, 커밋, 명령의 그 밖의 영향은 되돌리지 않아요.",
+        NoRepository => "이 폴더는 git 프로젝트가 아니라서 변경 내역과 되돌리기를 쓸 수 없어요.",
+        CheckpointsFailed => "변경 내역과 되돌리기를 쓸 수 없어요. 이유는 화면에 있어요.",
+        NoCheckpoint => "체크포인트를 만들지 못해서 이 작업은 되돌릴 수 없어요. 이유는 화면에 있어요.",
+        WaitingForWriter => "다른 대화가 이 프로젝트를 바꾸고 있어서, 끝나기를 기다리고 있어요.",
+        TakingCheckpoint => "잠시만요, 프로젝트의 체크포인트를 만들고 있어요.",
+        AsideUndone => "(사용자가 \"{request}\" 요청의 수정을 되돌렸습니다. 다음 파일은 그 전 상태입니다: {files}.)",
+        AsideRedone => "(사용자가 \"{request}\" 요청의 수정을 다음 파일에 다시 적용했습니다: {files}.)",
 
         // Routes
         Switched => "{agent}(으)로 전환했어요.",

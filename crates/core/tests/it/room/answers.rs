@@ -59,7 +59,7 @@ fn a_sentence_is_not_kept_waiting_by_a_pause_in_the_stream() {
 #[test]
 fn a_long_answer_pauses_and_goes_on_when_asked() {
     spoken(&format!(
-        ">> what changed
+        ">> explain yourself
          < answers {}
          = answer claude: …Module 10 was
          listen

@@ -11,12 +11,19 @@ pub struct Host {
     pub roster: Vec<Specialist>,
     pub refuses_writes: bool,
     pub tree: super::team::Tree,
+    pub checkpoints: super::changes::Tree,
 }
 
 impl Host {
     pub fn new() -> Self {
         let table = Table::default().in_repository(Some("example.com/me/shop".into()));
-        Self { table, roster: built_in(), refuses_writes: false, tree: Default::default() }
+        Self {
+            table,
+            roster: built_in(),
+            refuses_writes: false,
+            tree: Default::default(),
+            checkpoints: Default::default(),
+        }
     }
 
     pub fn news(&self) -> Vec<DispatchNews> {

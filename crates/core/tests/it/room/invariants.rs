@@ -39,6 +39,9 @@ const UNAPPROVING: &[&str] = &[
     "> go on",
     "> do that now",
     "> scratch that",
+    "> undo that",
+    ">> undo the one before",
+    "> what changed",
     "> skip step 1",
     "> how's it going",
     "> new conversation",
@@ -81,7 +84,7 @@ proptest! {
     #[test]
     fn nothing_is_approved_without_a_yes(room in (any::<bool>(), 0..3_usize), lines in scripts(UNAPPROVING.to_vec())) {
         for line in run(room, &lines) {
-            prop_assert!(!line.starts_with("allow") && !line.starts_with("write") && !line.starts_with("save") && !line.starts_with("check ") && !line.contains("has approved this plan"), "{line}");
+            prop_assert!(!line.starts_with("allow") && !line.starts_with("tree Restore") && !line.starts_with("write") && !line.starts_with("save") && !line.starts_with("check ") && !line.contains("has approved this plan"), "{line}");
         }
     }
 

@@ -4,7 +4,7 @@ use super::dialogue::{long_answer, spoken, with};
 use super::stage::{VOICE, setup};
 
 fn mid_answer(script: &str) -> String {
-    format!(">> what changed\n< writes {}\nwait 6\n{script}", long_answer(16))
+    format!(">> explain yourself\n< writes {}\nwait 6\n{script}", long_answer(16))
 }
 
 #[test]

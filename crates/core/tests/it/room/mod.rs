@@ -1,6 +1,7 @@
 //! The room, tested as dialogues. `dialogue.rs` explains the notation.
 
 mod answers;
+mod changes;
 mod delegates;
 mod dialogue;
 mod dispatch;

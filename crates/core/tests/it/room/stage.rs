@@ -184,6 +184,10 @@ impl Stage {
             Effect::Team { turn, job } => {
                 return self.host.tree.carry_out(job, &mut self.log).map(|news| Input::Team { turn, news });
             }
+            Effect::Tree(order) => {
+                self.log.push(format!("tree {order:?}"));
+                return self.host.checkpoints.answer(order).map(Input::Tree);
+            }
             Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
             Effect::Send { conversation, order } => return self.order(conversation, order),
             Effect::Voice(VoiceOrder::Speak { line, text, hurried, .. }) => {

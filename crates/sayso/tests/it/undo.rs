@@ -1,0 +1,170 @@
+//! "What changed?", "undo that" and the write lock, in a real repository.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::desk::{Desk, Session, assert_has, eventually};
+
+pub fn make_repository(project: &std::path::Path, bin: &std::path::Path) {
+    let path = std::env::var_os("PATH").unwrap();
+    let git: PathBuf = std::env::split_paths(&path).map(|folder| folder.join("git")).find(|git| git.exists()).unwrap();
+    let _ = std::os::unix::fs::symlink(&git, bin.join("git"));
+    assert!(
+        Command::new(git)
+            .args(["init", "-q", "--template="])
+            .current_dir(project)
+            .env_clear()
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+fn repository() -> Desk {
+    let desk = Desk::new("");
+    make_repository(&desk.project, &desk.root.join("bin"));
+    write(&desk, "main.rs", "one\n");
+    desk
+}
+
+fn write(desk: &Desk, name: &str, text: &str) {
+    fs::write(desk.project.join(name), text).unwrap();
+}
+
+fn read(desk: &Desk, name: &str) -> Option<String> {
+    fs::read_to_string(desk.project.join(name)).ok()
+}
+
+/// The text of the question that the line brings.
+fn asked(session: &mut Session, line: &str) -> String {
+    session.type_in(line);
+    session.expect("question")["text"].as_str().unwrap().to_owned()
+}
+
+fn wait_to_hear(session: &Session, words: &str) {
+    eventually(words, || session.texts("say").into_iter().find(|said| said.contains(words)));
+}
+
+#[test]
+fn a_turn_is_described_undone_after_a_restart_and_redone() {
+    let desk = repository();
+    write(&desk, "old.rs", "old\n");
+    let mut session = desk.chat();
+    session.turn("hello");
+    write(&desk, "main.rs", "one\nmine\n");
+    desk.script(json!({"edit": {"main.rs": "two\nmine\n", "src/new.rs": "new\n", "old.rs": null}}));
+    session.turn("fix the build");
+    session.type_in("What changed?");
+    let diff = session.expect("diff");
+    assert_has(diff["patch"].as_str().unwrap(), "-one\n+two\n mine\n");
+    assert_eq!(diff["files"][2], json!({"path": "src/new.rs", "status": "added", "added": 1, "removed": 0}));
+    wait_to_hear(&session, "3 files changed. Edited main.rs. Added new.rs. Deleted old.rs.");
+    assert!(session.finish().success());
+
+    let mut session = desk.chat();
+    assert_has(asked(&mut session, "Undo that."), "fix the build. I'd restore main.rs and old.rs. I'd delete new.rs.");
+    assert_eq!(read(&desk, "main.rs").unwrap(), "two\nmine\n");
+    session.turn("yes");
+    assert_eq!([read(&desk, "main.rs").unwrap(), read(&desk, "old.rs").unwrap()], ["one\nmine\n", "old\n"]);
+    assert!(!desk.project.join("src").exists());
+
+    assert_has(asked(&mut session, "undo that"), "take back the undo");
+    session.turn("yes");
+    assert_eq!([read(&desk, "src/new.rs"), read(&desk, "old.rs")], [Some("new\n".into()), None]);
+    assert_eq!(desk.received("prompt").len(), 2);
+}
+
+#[test]
+fn the_users_own_edits_during_and_after_the_turn_are_kept() {
+    let desk = repository();
+    desk.script(json!({"edit": {"main.rs": "two\n", "lib.rs": "lib\n"}, "unreported": {"notes.md": "mine\n"}}));
+    let mut session = desk.chat();
+    session.turn("fix the build");
+    write(&desk, "lib.rs", "lib\nand mine\n");
+    assert_has(
+        asked(&mut session, "undo that"),
+        "I'd restore main.rs. I won't touch what has been edited since: lib.rs.",
+    );
+    assert_has(asked(&mut session, "yes"), "don't explain the changes to notes.md");
+    session.turn("no");
+    assert_eq!(
+        ["main.rs", "lib.rs", "notes.md"].map(|name| read(&desk, name).unwrap()),
+        ["one\n", "lib\nand mine\n", "mine\n"]
+    );
+}
+
+#[test]
+fn a_turn_that_was_stopped_killed_or_headless_can_be_undone() {
+    let desk = repository();
+    let begin_endless_turn = |session: &mut Session| {
+        desk.script(json!({"edit": {"main.rs": "half done\n"}, "work": 600}));
+        session.type_in("fix the build");
+        session.expect("tool");
+    };
+    let undo = |session: &mut Session| {
+        asked(session, "undo that");
+        session.turn("yes");
+        assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
+    };
+    let mut session = desk.chat();
+    begin_endless_turn(&mut session);
+    session.type_in("what changed");
+    assert_has(&session.expect("diff")["patch"], "+half done");
+    session.type_in("stop");
+    undo(&mut session);
+
+    begin_endless_turn(&mut session);
+    session.kill_9();
+    let mut session = desk.chat();
+    session.expect("question");
+    session.turn("no");
+    undo(&mut session);
+
+    desk.script(json!({"edit": {"main.rs": "asked\n"}}));
+    desk.output(&["ask", "fix it again"]);
+    assert_eq!(read(&desk, "main.rs").unwrap(), "asked\n");
+    undo(&mut session);
+}
+
+#[test]
+fn one_process_writes_at_a_time_and_each_undoes_its_own_turn() {
+    let desk = repository();
+    let (mut first, mut second, signal) = (desk.chat(), desk.chat(), desk.root.join("finish"));
+    desk.script(json!({"edit": {"first.rs": "1\n"}, "until": signal}));
+    first.type_in("write the first file");
+    first.expect("tool");
+    desk.script(json!({"edit": {"second.rs": "2\n"}}));
+    second.type_in("write a file that is never written");
+    wait_to_hear(&second, "Another conversation is changing this project");
+    second.turn("stop");
+    second.type_in("write the second file");
+    second.type_in("how's it going");
+    wait_to_hear(&second, "has been working");
+    assert_eq!(desk.received("prompt").len(), 1);
+
+    fs::write(signal, "").unwrap();
+    first.expect("idle");
+    second.expect("idle");
+    assert_eq!(desk.received("prompt").len(), 2);
+    assert_has(asked(&mut first, "undo that"), "I'd delete first.rs.");
+    first.turn("yes");
+    assert_eq!([read(&desk, "first.rs"), read(&desk, "second.rs")], [None, Some("2\n".into())]);
+}
+
+#[test]
+fn outside_git_or_without_it_work_goes_on_and_undo_is_unavailable() {
+    let desk = Desk::new("");
+    let mut session = desk.chat();
+    session.turn("fix the build");
+    session.turn("undo that");
+    assert_has(session.texts("say").pop().unwrap(), "isn't a git project");
+
+    make_repository(&desk.project, &desk.root);
+    session.turn("fix the tests");
+    session.turn("undo that");
+    assert_has(session.texts("error").concat(), "git is not on PATH");
+    assert_eq!(session.texts("answer").len(), 2);
+}
