@@ -39,6 +39,11 @@ impl Request {
         Self { text: text.into(), ..Self::default() }
     }
 
+    /// What its text still begins with after a second half or a remark has been added.
+    pub(crate) fn stem(&self) -> String {
+        self.text.trim_end_matches('.').to_owned()
+    }
+
     /// Enough of the request to recognise it by ear.
     pub fn brief(&self) -> String {
         const WORDS: usize = 12;

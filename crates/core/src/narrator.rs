@@ -83,6 +83,10 @@ pub(crate) struct Narrator {
     /// The unspoken rest of the passage, which "go on" takes up.
     shelf: Vec<Line>,
     shelving: bool,
+    /// The unspoken rest of earlier turns' answers, which "go on" takes up after that.
+    earlier: Vec<Line>,
+    /// The user had been offered it, and has not answered.
+    earlier_is_owed: bool,
     passage: u64,
     passage_open: bool,
     breath_used: Duration,
@@ -163,7 +167,20 @@ impl Narrator {
         });
         self.passage += 1;
         self.passage_open = true;
-        self.forget_shelf();
+        // A queued turn begins by itself, which is no sign that the user is done with the last answer.
+        if self.shelf.first().is_some_and(|line| line.turn != turn && line.role != Role::Plan) {
+            self.earlier.append(&mut self.shelf);
+        }
+        self.earlier_is_owed |= self.offered && !self.earlier.is_empty();
+        self.clear_shelf();
+    }
+
+    /// Offers the rest of an earlier answer again, once the answer that cut across it is over.
+    pub fn offer_earlier(&mut self, language: Language) {
+        if self.earlier_is_owed && self.shelf.is_empty() && !self.shelving && !self.passage_open {
+            (self.earlier_is_owed, self.offered) = (false, true);
+            self.queue(Line { text: Sentence::OfferEarlier.plain(language), role: Role::Offer, turn: None });
+        }
     }
 
     fn breathe(&mut self, line: Line, language: Language) {
@@ -195,17 +212,27 @@ impl Narrator {
 
     /// Whether there was anything to go on with.
     pub fn go_on(&mut self, language: Language) -> bool {
+        if self.shelf.is_empty() && !(self.shelving && self.passage_open) {
+            (self.shelf, self.earlier_is_owed) = (std::mem::take(&mut self.earlier), false);
+        }
         let had_more = !self.shelf.is_empty() || (self.shelving && self.passage_open);
         let shelf = std::mem::take(&mut self.shelf);
-        self.forget_shelf();
+        self.clear_shelf();
         self.waiting.retain(|line| line.role != Role::Offer);
         for line in shelf {
             self.breathe(line, language);
         }
+        self.offer_earlier(language);
         had_more
     }
 
     pub fn forget_shelf(&mut self) {
+        (self.earlier, self.earlier_is_owed) = Default::default();
+        self.clear_shelf();
+    }
+
+    /// Forgets the rest of the latest answer alone.
+    pub fn clear_shelf(&mut self) {
         self.shelf.clear();
         self.shelving = false;
         self.offered = false;

@@ -22,11 +22,11 @@ pub fn command(utterance: &str, names: &Names) -> Option<Command> {
     for agent in names.agents {
         let spellings =
             [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases);
-        agents.add(&agent.name, spellings.map(String::as_str));
+        agents.add(agent.name.as_str(), spellings.map(String::as_str));
     }
     let mut voices = Lexicon::default();
     for voice in names.voices {
-        voices.add(&voice.name, [&voice.name].into_iter().chain(&voice.aliases).map(String::as_str));
+        voices.add(voice.name.as_str(), [&voice.name].into_iter().chain(&voice.aliases).map(String::as_str));
     }
     let matcher = Matcher::new(&utterance).with_names(agents).with_projects(Lexicon::of(names.projects));
     matcher.with_voices(voices).look_up(&PHRASEBOOK.commands)

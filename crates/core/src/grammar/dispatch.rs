@@ -16,23 +16,20 @@ const EFFORTS: [&str; 6] = ["minimal", "low", "medium", "high", "xhigh", "max"];
 /// The dispatch command that the whole utterance is. `None` is an ordinary request.
 pub fn dispatch(utterance: &str, cast: &Cast) -> Option<Dispatch> {
     slash::read(utterance, cast)
-        .or_else(|| Matcher::new(&Utterance::new(utterance)).with_cast(cast.lexicons()).look_up(&PHRASEBOOK.dispatch))
+        .or_else(|| Matcher::new(&Utterance::new(utterance)).with_cast(&cast.lexicons).look_up(&PHRASEBOOK.dispatch))
 }
 
 /// The option that a short answer names, for a question about a route, its scope or a specialist.
 pub fn dispatch_reply(utterance: &str, cast: &Cast) -> Option<DispatchReply> {
     let utterance = Utterance::new(utterance);
-    let reply = Matcher::new(&utterance).with_cast(cast.lexicons()).look_up(&PHRASEBOOK.dispatch_replies);
+    let reply = Matcher::new(&utterance).with_cast(&cast.lexicons).look_up(&PHRASEBOOK.dispatch_replies);
     reply.filter(|_| !utterance.has_question_mark())
 }
 
-/// What a dispatch command may name.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Cast<'a> {
-    pub specialists: &'a [Specialist],
-    pub phases: &'a [&'a str],
-    /// The ids and names of the models on offer, and of the forbidden ones.
-    pub models: &'a [String],
+/// What a dispatch command may name. It takes a while to build from a large roster, so it is kept.
+#[derive(Debug, Default)]
+pub struct Cast {
+    lexicons: Vec<(Role, Lexicon<String>)>,
 }
 
 /// Specialists, skills and phases are named as in the [`Cast`]. Each request is in the user's own spelling.
@@ -53,7 +50,7 @@ pub enum Dispatch {
     Which {
         task: String,
     },
-    /// `model` is an entry of [`Cast::models`], or the family of one, such as `opus`.
+    /// `model` is one of the [`Cast`]'s, or a family such as `opus`.
     OnModel {
         model: String,
         effort: Option<String>,
@@ -102,7 +99,7 @@ pub enum DispatchReply {
 }
 
 /// The part that a name plays in a phrase.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Specialist,
     Skill,
@@ -110,25 +107,33 @@ pub(super) enum Role {
     Model,
 }
 
-impl<'a> Cast<'a> {
-    pub(super) fn names(&self, kind: Kind) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.specialists.iter().filter(move |listed| listed.kind == kind).map(|listed| listed.name.as_str())
+impl Cast {
+    /// `models` are the ids and names of those on offer, and of the forbidden ones. The families can always be named,
+    /// since an agent that is still starting has listed nothing yet.
+    pub fn new<'a>(specialists: &[Specialist], phases: &[&str], models: impl IntoIterator<Item = &'a str>) -> Self {
+        let of_kind = |kind| specialists.iter().filter(move |listed| listed.kind == kind).map(|it| it.name.as_str());
+        let lexicons = vec![
+            (Role::Specialist, lexicon(of_kind(Kind::Specialist))),
+            (Role::Skill, lexicon(of_kind(Kind::Skill))),
+            (Role::Phase, lexicon(phases.iter().copied())),
+            (Role::Model, lexicon(models.into_iter().chain(MODEL_FAMILIES))),
+        ];
+        Self { lexicons }
     }
 
-    fn lexicons(&self) -> Vec<(Role, Lexicon<'a>)> {
-        let is_offered = |family: &&str| self.models.iter().any(|model| model.to_lowercase().contains(family));
-        let models = self.models.iter().map(String::as_str).chain(MODEL_FAMILIES.into_iter().filter(is_offered));
-        vec![
-            (Role::Specialist, lexicon(self.names(Kind::Specialist))),
-            (Role::Skill, lexicon(self.names(Kind::Skill))),
-            (Role::Phase, lexicon(self.phases.iter().copied())),
-            (Role::Model, lexicon(models)),
-        ]
+    /// The model that is called exactly this, in any case.
+    pub fn model(&self, word: &str) -> Option<String> {
+        self.named(Role::Model, word)
+    }
+
+    pub(super) fn named(&self, role: Role, word: &str) -> Option<String> {
+        let (_, names) = self.lexicons.iter().find(|(listed, _)| *listed == role)?;
+        names.keys().iter().find(|name| name.eq_ignore_ascii_case(word)).cloned()
     }
 }
 
 /// A name as written comes before another's alias. Nobody says the underscore of `code_reviewer`.
-fn lexicon<'a>(names: impl Iterator<Item = &'a str>) -> Lexicon<'a> {
+fn lexicon<'a>(names: impl Iterator<Item = &'a str>) -> Lexicon<String> {
     let aliases = |name: &'a str| {
         let rows = en::phrases_dispatch::NAMES.iter().chain(ko::phrases_dispatch::NAMES);
         rows.filter(move |(known, _)| name.eq_ignore_ascii_case(known)).flat_map(|(_, aliases)| aliases.iter().copied())
@@ -137,7 +142,7 @@ fn lexicon<'a>(names: impl Iterator<Item = &'a str>) -> Lexicon<'a> {
     names.sort_by_key(|name| aliases(name).next().is_some());
     let mut lexicon = Lexicon::default();
     for name in names {
-        lexicon.add(name, std::iter::once(name).chain(aliases(name)));
+        lexicon.add(name.to_owned(), std::iter::once(name).chain(aliases(name)));
         lexicon.allow_leaving_out(['_', ':', '/']);
     }
     lexicon

@@ -17,17 +17,19 @@ const MARGIN: usize = 30;
 const LONGEST_NAME: usize = 24;
 const MOST_WORDS: usize = 3;
 
-#[derive(Default)]
-pub(super) struct Lexicon<'a> {
-    keys: Vec<&'a str>,
-    spellings: Vec<Spelling<'a>>,
+/// `K` is `&str` for one utterance, or `String` for names that outlast it.
+#[derive(Debug, Default)]
+pub(super) struct Lexicon<K> {
+    keys: Vec<K>,
+    spellings: Vec<Spelling>,
     /// Many phrases look for a name at the same position.
     sound_matches: RefCell<BTreeMap<usize, Vec<Mention>>>,
 }
 
-struct Spelling<'a> {
+#[derive(Debug)]
+struct Spelling {
     index: usize,
-    written: &'a str,
+    written: String,
     letters: Vec<char>,
     /// Hangul for a name that has Latin letters too. It is too rough a guide to a word heard in Latin letters.
     is_transcription: bool,
@@ -37,15 +39,17 @@ struct Spelling<'a> {
 /// Where a name ends in the utterance, and which it is.
 type Mention = (usize, usize);
 
-impl<'a> Lexicon<'a> {
+impl<'a> Lexicon<&'a str> {
     /// Names that go by nothing but themselves.
     pub fn of(names: &'a [impl AsRef<str>]) -> Self {
         let mut lexicon = Self::default();
         names.iter().for_each(|name| lexicon.add(name.as_ref(), [name.as_ref()]));
         lexicon
     }
+}
 
-    pub fn add(&mut self, key: &'a str, spellings: impl IntoIterator<Item = &'a str>) {
+impl<K: AsRef<str>> Lexicon<K> {
+    pub fn add<'a>(&mut self, key: K, spellings: impl IntoIterator<Item = &'a str>) {
         let index = self.keys.len();
         self.keys.push(key);
         let mut has_latin = false;
@@ -54,7 +58,7 @@ impl<'a> Lexicon<'a> {
             let in_hangul = written.contains(is_hangul);
             has_latin |= !in_hangul;
             if !letters.is_empty() {
-                let is_transcription = in_hangul && has_latin;
+                let (written, is_transcription) = (written.to_owned(), in_hangul && has_latin);
                 self.spellings.push(Spelling { index, written, letters, is_transcription, sounds: OnceCell::new() });
             }
         }
@@ -63,15 +67,19 @@ impl<'a> Lexicon<'a> {
     /// Lets the name that was added last be said without these marks.
     pub fn allow_leaving_out(&mut self, marks: [char; 3]) {
         let index = self.keys.len() - 1;
-        let written = self.keys[index];
-        let letters: Vec<_> = fold(written).into_iter().filter(|letter| !marks.contains(letter)).collect();
+        let written = self.keys[index].as_ref().to_owned();
+        let letters: Vec<_> = fold(&written).into_iter().filter(|letter| !marks.contains(letter)).collect();
         if written.contains(marks) && !letters.is_empty() {
             self.spellings.push(Spelling { index, written, letters, is_transcription: false, sounds: OnceCell::new() });
         }
     }
 
-    pub fn key(&self, index: usize) -> &'a str {
-        self.keys[index]
+    pub fn keys(&self) -> &[K] {
+        &self.keys
+    }
+
+    pub fn begin_utterance(&self) {
+        self.sound_matches.borrow_mut().clear();
     }
 
     /// The names that start at `at`: spelled ones first, the longest leading, then those that sound nearest.
@@ -117,10 +125,10 @@ impl<'a> Lexicon<'a> {
     }
 }
 
-impl Spelling<'_> {
+impl Spelling {
     fn sounds(&self) -> &[u8] {
         self.sounds.get_or_init(|| {
-            let name = Utterance::new(self.written);
+            let name = Utterance::new(&self.written);
             sound::of(&name, 0..name.len())
         })
     }

@@ -9,6 +9,11 @@ pub fn is_correction(utterance: &str) -> bool {
     is("correction", utterance) && !is_small_talk(utterance)
 }
 
+/// Whether a correction speaks of what the agent is doing, and so cannot be meant for a queued request.
+pub fn is_about_running_work(utterance: &str) -> bool {
+    is("about-running-work", utterance)
+}
+
 /// Whether this asks something rather than orders something. "Can you add a test?" is an order.
 pub fn is_question(utterance: &str) -> bool {
     let utterance = Utterance::new(utterance);

@@ -21,10 +21,10 @@ const LONGEST_WORD: usize = 48;
 
 pub(super) struct Matcher<'a> {
     utterance: &'a Utterance<'a>,
-    names: Lexicon<'a>,
-    projects: Lexicon<'a>,
-    voices: Lexicon<'a>,
-    cast: Vec<(Role, Lexicon<'a>)>,
+    names: Lexicon<&'a str>,
+    projects: Lexicon<&'a str>,
+    voices: Lexicon<&'a str>,
+    cast: &'a [(Role, Lexicon<String>)],
     /// For each position, where the aside that starts there ends.
     aside_ends: Vec<Option<usize>>,
 }
@@ -58,22 +58,23 @@ impl<'a> Matcher<'a> {
         let aside_end = |at| PHRASEBOOK.asides.iter().find_map(|aside| utterance.after(at, aside));
         let aside_ends = (0..=utterance.len()).map(|at| utterance.is_boundary(at).then(|| aside_end(at))?).collect();
         let (names, projects, voices) = Default::default();
-        Self { utterance, names, projects, voices, cast: Vec::new(), aside_ends }
+        Self { utterance, names, projects, voices, cast: &[], aside_ends }
     }
 
-    pub fn with_names(self, names: Lexicon<'a>) -> Self {
+    pub fn with_names(self, names: Lexicon<&'a str>) -> Self {
         Self { names, ..self }
     }
 
-    pub fn with_projects(self, projects: Lexicon<'a>) -> Self {
+    pub fn with_projects(self, projects: Lexicon<&'a str>) -> Self {
         Self { projects, ..self }
     }
 
-    pub fn with_voices(self, voices: Lexicon<'a>) -> Self {
+    pub fn with_voices(self, voices: Lexicon<&'a str>) -> Self {
         Self { voices, ..self }
     }
 
-    pub fn with_cast(self, cast: Vec<(Role, Lexicon<'a>)>) -> Self {
+    pub fn with_cast(self, cast: &'a [(Role, Lexicon<String>)]) -> Self {
+        cast.iter().for_each(|(_, names)| names.begin_utterance());
         Self { cast, ..self }
     }
 
@@ -197,17 +198,17 @@ impl<'a> Matcher<'a> {
             }
             Pattern::Name { by_sound } => {
                 for (end, index) in self.names.find(utterance, at, *by_sound) {
-                    reach(end, Some(Capture::Name(self.names.key(index), index)));
+                    reach(end, Some(Capture::Name(self.names.keys()[index], index)));
                 }
             }
             Pattern::Project => {
                 for (end, index) in self.projects.find(utterance, at, true) {
-                    reach(end, Some(Capture::Project(self.projects.key(index))));
+                    reach(end, Some(Capture::Project(self.projects.keys()[index])));
                 }
             }
             Pattern::Voice => {
                 for (end, index) in self.voices.find(utterance, at, true) {
-                    reach(end, Some(Capture::Name(self.voices.key(index), index)));
+                    reach(end, Some(Capture::Name(self.voices.keys()[index], index)));
                 }
             }
             Pattern::Cast(role) => {
@@ -215,7 +216,7 @@ impl<'a> Matcher<'a> {
                 let by_sound = utterance.letters.get(at).is_some_and(|letter| is_hangul(letter.value));
                 for (_, names) in self.cast.iter().filter(|(listed, _)| listed == role) {
                     for (end, index) in names.find(utterance, at, by_sound) {
-                        reach(end, Some(Capture::Cast(*role, names.key(index))));
+                        reach(end, Some(Capture::Cast(*role, &names.keys()[index])));
                     }
                 }
             }

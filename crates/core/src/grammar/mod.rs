@@ -26,7 +26,7 @@ pub use command::{Command, Names, Sensitivity, command};
 pub use dispatch::{Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply};
 pub use echo::is_echo;
 pub use kind::{UtteranceKind, kind_of};
-pub use manner::{is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};
+pub use manner::{is_about_running_work, is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};
 pub use plan::{Place, PlanCommand, Step, plan_command};
 pub use reply::{Reply, reply};
 pub use voice::{VoiceCommand, claims_voice};

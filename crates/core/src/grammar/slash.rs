@@ -1,14 +1,14 @@
 //! The typed forms of the dispatch commands, whose names are exact: `/route`, `/phase`, a skill or a specialist.
 
+use super::dispatch::Role;
 use super::{Cast, Dispatch, RouteCommand};
-use crate::specialist::Kind;
 
 pub(super) fn read(line: &str, cast: &Cast) -> Option<Dispatch> {
     let line = line.trim();
     let (word, rest) = first_word(line.strip_prefix(['/', '@'])?);
-    let named = |kind| cast.names(kind).find(|name| name.eq_ignore_ascii_case(word)).map(String::from);
+    let named = |role| cast.named(role, word);
     let request = (!rest.is_empty()).then(|| rest.to_owned());
-    let assign = || Some(Dispatch::Assign { specialist: named(Kind::Specialist)?, request: request.clone()? });
+    let assign = || Some(Dispatch::Assign { specialist: named(Role::Specialist)?, request: request.clone()? });
     match word.to_lowercase().as_str() {
         _ if line.starts_with('@') => assign(),
         "route" => Some(Dispatch::Route(route(rest))),
@@ -18,10 +18,10 @@ pub(super) fn read(line: &str, cast: &Cast) -> Option<Dispatch> {
         }
         "phase" => {
             let (said, request) = first_word(rest);
-            let phase = cast.phases.iter().find(|phase| phase.eq_ignore_ascii_case(said))?;
-            (!request.is_empty()).then(|| Dispatch::InPhase { phase: (*phase).to_owned(), request: request.to_owned() })
+            let phase = cast.named(Role::Phase, said)?;
+            (!request.is_empty()).then(|| Dispatch::InPhase { phase, request: request.to_owned() })
         }
-        _ => named(Kind::Skill).map(|name| Dispatch::Skill { name, request: request.clone() }).or_else(assign),
+        _ => named(Role::Skill).map(|name| Dispatch::Skill { name, request: request.clone() }).or_else(assign),
     }
 }
 

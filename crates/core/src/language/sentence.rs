@@ -51,6 +51,9 @@ sentences! {
     NothingToRepeat, IHeard, HeardNothing, NoError, NoCommand, NothingToSpell, Scratched, ScratchedTooLate,
     NothingToScratch, Learned, Slower, Faster, NormalSpeed, SpeedLimit, Help, HelpOnScreen,
 
+    // Corrections
+    AddedToQueued, QueuedGoesTo, RouteMoved, OfferEarlier,
+
     // What changed, and undo
     NoChanges, NothingChangedYet, LastTurnChangedNothing, ChangesOfEarlier, ChangesOfUndo, OneFileChanged,
     FilesChanged, FilesEdited, FilesAdded, FilesDeleted, FilesRenamed, AndLastFile, AndMoreFiles, OneLine, Lines,

@@ -61,6 +61,8 @@ impl Room {
             return self.send_verdict(turn, key, Verdict::Deny { instead: None });
         }
         let asked = assess(&action, &self.setup.project.directory, &self.label(&running.agent), self.language);
+        // The running work has the user's attention again.
+        self.recall.queued = None;
         let (mut tail, mut options) = match asked.destructive {
             true => (vec![Sentence::SayConfirm], vec![(CONFIRM, Sentence::OptionConfirm)]),
             false => (vec![Sentence::ShallILetIt], vec![(YES, Sentence::OptionYes)]),

@@ -2,7 +2,7 @@
 
 use super::Room;
 use super::asking::{NO, YES};
-use super::gate::{Gatekeeper, Waiting, gist};
+use super::gate::{Gatekeeper, Stated, Waiting, gist};
 use crate::dispatch::Gate;
 use crate::effect::{DispatchOrder, Effect};
 use crate::event::Choice;
@@ -56,6 +56,10 @@ impl Room {
         let mut options = self.choices(&[(LATER, Sentence::OptionLater), (KEEP, Sentence::OptionKeep)]);
         options.extend(row.iter().flat_map(|_| self.phase_choices(Some(&phase))));
         let lapses = !(self.setup.gate == Gate::Always && pending.proposed);
+        let stated = self.stated(&phase);
+        if let Some(pending) = &mut self.gate.pending {
+            pending.stated = stated;
+        }
         self.ask_dispatch(Topic::Route { row, phase, lapses }, self.text(Sentence::KeepThat, &slots), options, None);
     }
 
@@ -150,11 +154,10 @@ impl Room {
     fn model_named(&self, text: &str) -> Option<String> {
         const SHORT: usize = 3;
         let words: Vec<_> = text.split_whitespace().map(|word| word.trim_matches([',', '.', '!'])).collect();
-        let is_named = |model: &&String| words.last().is_some_and(|last| last.eq_ignore_ascii_case(model));
         // "Not opus" and "don't use opus" name a model too.
         let is_choice =
             words.len() <= SHORT && !words.iter().any(|word| word.eq_ignore_ascii_case("not") || word.ends_with("n't"));
-        self.with_cast(|cast| cast.models.iter().find(is_named).cloned()).filter(|_| is_choice)
+        self.gate.cast.model(words.last()?).filter(|_| is_choice)
     }
 
     /// Whether the words end here.
@@ -230,7 +233,12 @@ impl Room {
             (Topic::Draft, YES) => self.save_draft(),
             (Topic::Draft | Topic::Interview, _) => self.drop_interview(),
             (Topic::Route { .. } | Topic::Validate, NO) => self.ask_alternatives(),
-            (Topic::Route { row, phase, .. }, KEEP) => self.write_choice(vec![Edit::Keep { row, phase }]),
+            (Topic::Route { row, phase, .. }, KEEP) => {
+                if let Some(pending) = &mut self.gate.pending {
+                    (pending.keeping, pending.waiting) = (Some(Edit::Keep { row, phase }), Waiting::Host);
+                    self.out.push(Effect::Dispatch(DispatchOrder::Reread { roster: false }));
+                }
+            }
             (Topic::Route { phase, .. }, LATER) => {
                 self.put_off();
                 // A specialist with no row runs this once on what the question named.
@@ -257,6 +265,27 @@ impl Room {
                 }
             }
             (Topic::Route { .. } | Topic::Alternatives, phase) => self.choose_phase(phase.to_owned()),
+        }
+    }
+
+    /// What the table now says of the waiting request, and of the phase that it is asked about.
+    fn stated(&self, asked: &str) -> Option<Stated> {
+        let Gatekeeper { pending, table, roster, .. } = &self.gate;
+        let phase = pending.as_ref()?.request.assignment.phase_in(table, roster);
+        Some(Stated { phase: phase.or_else(|| Some(asked.to_owned())), definition: table.definition(asked) })
+    }
+
+    /// "Keep" endorses only what was said. If another process has changed that, the gate starts over.
+    pub(super) fn reread(&mut self) {
+        self.resume_gate(Waiting::Host);
+        let Some(pending) = &mut self.gate.pending else { return };
+        let Some((Edit::Keep { row, phase }, stated)) = pending.keeping.take().zip(pending.stated.take()) else {
+            return;
+        };
+        if self.stated(&phase) == Some(stated) {
+            self.write_choice(vec![Edit::Keep { row, phase }]);
+        } else {
+            self.reply(Sentence::RouteMoved, &[]);
         }
     }
 
@@ -314,6 +343,10 @@ impl Room {
 
     /// "No, the tester": the task in hand changes hands, and the matcher learns from it.
     pub(super) fn reassign(&mut self, specialist: &str) {
+        if let Some(queued) = self.just_queued() {
+            queued.assignment.role = Some(RowKey::specialist(specialist));
+            return self.reply(Sentence::QueuedGoesTo, &[("who", &self.specialist_aloud(specialist))]);
+        }
         let waiting = self.abandon_pending();
         let Some(mut request) = waiting.or_else(|| self.gate.in_hand.clone()) else {
             return self.reply(Sentence::NothingToReassign, &[]);

@@ -8,7 +8,7 @@ use super::interview::Interview;
 use crate::agent::ECHO;
 use crate::dispatch::{Assignment, Gate, PLANNING_PHASE, proposal};
 use crate::effect::{DispatchOrder, Effect};
-use crate::grammar::{self, Cast, MODEL_FAMILIES, UtteranceKind};
+use crate::grammar::{self, Cast, UtteranceKind};
 use crate::input::DispatchNews;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
@@ -27,6 +27,7 @@ const DOWN_FOR: Duration = Duration::from_secs(15 * 60);
 pub(super) struct Gatekeeper {
     pub table: Table,
     pub roster: Vec<Specialist>,
+    pub cast: Cast,
     pub pending: Option<Pending>,
     pub interview: Option<Interview>,
     /// The last task.
@@ -40,6 +41,8 @@ pub(super) struct Gatekeeper {
     pub enabled: Option<bool>,
     /// The id of the model that each agent stays on, for this run.
     pub pinned: BTreeMap<String, String>,
+    /// The room is only explaining itself, so nothing gets through.
+    pub is_rehearsing: bool,
     questions_asked: usize,
     down: Vec<(String, Time)>,
 }
@@ -54,9 +57,19 @@ pub(super) struct Pending {
     pub proposed: bool,
     /// No further question is asked about it.
     pub settled: bool,
+    /// What the open question about its route said.
+    pub stated: Option<Stated>,
+    /// The user's "keep", while the table is read again to see that it still says the same.
+    pub keeping: Option<Edit>,
     follows_up: bool,
     reread: bool,
     agent_deadline: Time,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Stated {
+    pub phase: Option<String>,
+    pub definition: Option<routing::Definition>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,12 +106,15 @@ impl Gatekeeper {
 
 impl Room {
     pub(super) fn with_cast<T>(&self, read: impl FnOnce(&Cast) -> T) -> T {
-        let offered = self.conversations.offered_models().flat_map(|model| [model.id.clone(), model.name.clone()]);
-        // An agent that is still starting has listed nothing yet.
-        let known =
-            MODEL_FAMILIES.map(String::from).into_iter().chain(self.gate.table.forbidden_models().iter().cloned());
-        let models: Vec<_> = offered.chain(known).collect();
-        read(&Cast { specialists: &self.gate.roster, phases: &self.gate.table.phases(), models: &models })
+        read(&self.gate.cast)
+    }
+
+    /// To be called when the roster, the table or the models on offer have changed.
+    pub(super) fn recast(&mut self) {
+        let Gatekeeper { table, roster, .. } = &self.gate;
+        let offered = self.conversations.offered_models().flat_map(|model| [&model.id, &model.name]);
+        self.gate.cast =
+            Cast::new(roster, &table.phases(), offered.chain(table.forbidden_models()).map(String::as_str));
     }
 
     pub(super) fn agent_for(&self, request: &Request) -> String {
@@ -137,6 +153,8 @@ impl Room {
             runners_up: Vec::new(),
             proposed: false,
             settled,
+            stated: None,
+            keeping: None,
             follows_up,
             reread: false,
             agent_deadline: self.now + AGENT_PATIENCE,
@@ -147,11 +165,14 @@ impl Room {
 
     pub(super) fn dispatch_news(&mut self, news: DispatchNews) {
         match news {
-            DispatchNews::Roster(roster) => self.gate.roster = roster,
+            DispatchNews::Roster(roster) => {
+                self.gate.roster = roster;
+                self.recast();
+            }
             DispatchNews::Table(table) => self.set_table(*table),
             DispatchNews::Ranked { ranking, asked: true } => self.say_who_fits(&ranking),
             DispatchNews::Ranked { ranking, asked: false } => self.ranked(&ranking),
-            DispatchNews::Reread => self.resume_gate(Waiting::Host),
+            DispatchNews::Reread => self.reread(),
             DispatchNews::Written(result) => self.written(result),
             DispatchNews::Saved(result) => self.specialist_saved(result),
             DispatchNews::Problems(lines) => self.emit(crate::event::Event::Note { text: lines.join("\n") }),
@@ -163,6 +184,7 @@ impl Room {
             Some(enabled) => table.after(&Edit::Enabled(enabled)),
             None => table,
         };
+        self.recast();
     }
 
     pub(super) fn resume_gate(&mut self, from: Waiting) {
@@ -171,7 +193,7 @@ impl Room {
         }
     }
 
-    fn ranked(&mut self, ranking: &Ranking) {
+    pub(super) fn ranked(&mut self, ranking: &Ranking) {
         let can_ask = !self.is_unattended();
         let Some(pending) = self.gate.pending.as_mut().filter(|pending| pending.waiting == Waiting::Host) else {
             return;
@@ -187,7 +209,7 @@ impl Room {
     }
 
     /// The request may name a model that its agent had not listed when the words came.
-    fn read_pending_again(&mut self) {
+    pub(super) fn read_pending_again(&mut self) {
         let Some(mut pending) = self.gate.pending.take_if(|it| it.waiting == Waiting::Agent && !it.settled) else {
             return;
         };
@@ -198,6 +220,9 @@ impl Room {
 
     /// Takes the waiting request as far as it can go now.
     pub(super) fn advance_gate(&mut self) {
+        if self.gate.is_rehearsing {
+            return;
+        }
         self.read_pending_again();
         let Some(pending) =
             self.gate.pending.as_ref().filter(|it| matches!(it.waiting, Waiting::Nothing | Waiting::Agent))

@@ -224,6 +224,10 @@ impl Room {
         }
         let talked_over = utterance.spoken && self.narrator.is_speaking();
         if (self.turn.is_some() || self.gate.pending.is_some()) && grammar::is_correction(text) {
+            if !grammar::is_about_running_work(text) && self.amend_queued(text) {
+                return;
+            }
+            self.recall.queued = None;
             self.recall.remember(Undo::Remark(text.to_owned()));
             self.steer(text);
             return self.reply(Sentence::PassedOn, &[]);
@@ -257,7 +261,9 @@ impl Room {
         self.cancel_turn();
         self.withdraw_questions(|subject| !matches!(subject, Subject::Trust));
         self.drop_speech();
+        let switched_for = self.recall.switched_for.take();
         self.submit(whole);
+        self.recall.switched_for = switched_for;
     }
 
     pub(super) fn set_muted(&mut self, muted: bool) {

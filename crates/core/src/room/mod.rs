@@ -5,6 +5,7 @@ mod asking;
 mod changes;
 mod choosing;
 mod commands;
+mod explain;
 mod gate;
 mod hearing;
 mod interview;
@@ -28,6 +29,7 @@ mod voices;
 mod work;
 
 pub use commands::SPEEDS;
+pub use explain::{Explanation, Scout};
 pub use setup::{Front, Opening, Project, Setup};
 
 use crate::agent::{Abilities, Profile, TurnId};

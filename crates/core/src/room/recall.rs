@@ -1,5 +1,7 @@
 //! Looking back: "repeat that", "what did you hear", "scratch that", "read the error".
 
+use std::time::Duration;
+
 use super::Room;
 use crate::agent::{Action, TurnId};
 use crate::effect::Effect;
@@ -10,6 +12,9 @@ use crate::plan::{Plan, without_blocks};
 use crate::question::Subject;
 use crate::speakable::{LeftOut, left_out, sentences, spelled, verbatim};
 use crate::time::Time;
+
+/// How long after queueing a request a correction is taken to be about it.
+const STILL_IN_MIND: Duration = Duration::from_secs(20);
 
 #[derive(Debug)]
 pub(super) struct Recall {
@@ -23,6 +28,10 @@ pub(super) struct Recall {
     pub last_completed: Option<TurnId>,
     pub question_closed: Option<Time>,
     pub route_asked: Option<Time>,
+    /// The request that the user queued last, as it began, and when they last spoke of it.
+    pub queued: Option<(String, Time)>,
+    /// A request that came with a switch of agent, as it began, and the sticky route before it.
+    pub switched_for: Option<(String, Option<String>)>,
     pub permissions_asked: usize,
     pub voice_failure: Option<String>,
 }
@@ -32,6 +41,8 @@ pub(super) struct Recall {
 pub(super) enum Undo {
     Request(Request),
     Remark(String),
+    /// A queued request's text, before and after a correction was added.
+    Amendment(String, String),
     /// The plan as it was.
     Plan(Plan),
     /// The sticky route as it was.
@@ -53,6 +64,8 @@ impl Recall {
             last_completed: None,
             question_closed: None,
             route_asked: None,
+            queued: None,
+            switched_for: None,
             permissions_asked: 0,
             voice_failure: None,
         }
@@ -97,6 +110,7 @@ impl Room {
             return self.reply(Sentence::NothingToRepeat, &[]);
         }
         self.hush();
+        self.narrator.clear_shelf();
         self.narrator.end_passage();
         for sentence in self.recall.repeatable.clone() {
             self.narrator.narrate(sentence, self.turn_id(), self.language);
@@ -146,9 +160,25 @@ impl Room {
         }
         match self.recall.undo.take() {
             None => self.reply(Sentence::NothingToScratch, &[]),
-            Some(Undo::Request(request)) => self.scratch_request(&request),
+            Some(Undo::Request(request)) => {
+                self.scratch_request(&request);
+                if let Some((_, sticky)) =
+                    self.recall.switched_for.take_if(|(text, _)| request.text.starts_with(&*text))
+                {
+                    self.switch_back(sticky);
+                }
+            }
             Some(Undo::Remark(words)) => {
                 self.pass_on(self.text(Sentence::AsideDisregard, &[("words", &words)]));
+                self.reply(Sentence::Scratched, &[]);
+            }
+            Some(Undo::Amendment(before, after)) => {
+                match self.backlog.queue.iter_mut().rfind(|queued| queued.text == after) {
+                    Some(queued) => queued.text = before,
+                    None => self.pass_on(
+                        self.text(Sentence::AsideDisregard, &[("words", after.lines().last().unwrap_or_default())]),
+                    ),
+                }
                 self.reply(Sentence::Scratched, &[]);
             }
             Some(Undo::Plan(plan)) => {
@@ -158,17 +188,38 @@ impl Room {
                 self.plan = Some(plan);
                 self.reply(Sentence::PlanRestored, &[]);
             }
-            Some(Undo::Switch(sticky)) => {
-                self.stick_to(sticky);
-                self.reply(Sentence::Switched, &[("agent", &self.label(&self.current_agent()))]);
-            }
+            Some(Undo::Switch(sticky)) => self.switch_back(sticky),
             Some(Undo::Grant(rules)) => self.revoke(rules),
             Some(Undo::Restore) => self.undo(crate::changes::Reach::Last),
         }
     }
 
+    fn switch_back(&mut self, sticky: Option<String>) {
+        self.stick_to(sticky);
+        self.reply(Sentence::Switched, &[("agent", &self.label(&self.current_agent()))]);
+    }
+
+    /// The queued request that the user's next words are more likely about than the running one.
+    pub(super) fn just_queued(&mut self) -> Option<&mut Request> {
+        let (text, at) = self.recall.queued.as_mut().filter(|(_, at)| self.now <= *at + STILL_IN_MIND)?;
+        let queued = self.backlog.queue.back_mut().filter(|queued| queued.text.starts_with(&*text))?;
+        *at = self.now;
+        Some(queued)
+    }
+
+    /// Whether there was a request just queued to add the correction to.
+    pub(super) fn amend_queued(&mut self, remark: &str) -> bool {
+        let language = self.language;
+        let Some(queued) = self.just_queued() else { return false };
+        let amended = Sentence::AsideAdded.with(language, &[("request", &queued.text), ("remark", remark)]);
+        let before = std::mem::replace(&mut queued.text, amended.clone());
+        self.recall.remember(Undo::Amendment(before, amended));
+        self.reply(Sentence::AddedToQueued, &[]);
+        true
+    }
+
     fn scratch_request(&mut self, request: &Request) {
-        if let Some(index) = self.backlog.queue.iter().rposition(|queued| queued.text == request.text) {
+        if let Some(index) = self.backlog.queue.iter().rposition(|queued| queued.text.starts_with(&request.text)) {
             self.backlog.queue.remove(index);
             return self.reply(Sentence::Scratched, &[]);
         }
@@ -215,7 +266,9 @@ impl Room {
     /// Gets a remark about the user's last words to the agent that has them, or will have.
     fn pass_on(&mut self, remark: String) {
         let last = match &self.recall.undo {
-            Some(Undo::Request(last)) => self.backlog.queue.iter_mut().rfind(|queued| queued.text == last.text),
+            Some(Undo::Request(last)) => {
+                self.backlog.queue.iter_mut().rfind(|queued| queued.text.starts_with(&last.text))
+            }
             _ => None,
         };
         match last {

@@ -22,6 +22,7 @@ impl Room {
         match report {
             Report::Session { session, model, own_model, models, abilities } => {
                 self.conversations.offers(&agent, own_model, models);
+                self.recast();
                 self.conversations.describe(&agent, session, model, abilities);
                 self.warn_if_unasked();
             }
@@ -213,6 +214,7 @@ impl Room {
         }
         let Some(turn) = self.close_turn(true) else { return };
         self.recall.last_completed = Some(turn.id);
+        self.narrator.offer_earlier(self.language);
         if !turn.missed_remarks.is_empty() {
             let purpose = if self.plan.is_some() { Purpose::Revise } else { purpose };
             let text = turn.missed_remarks.join("\n");

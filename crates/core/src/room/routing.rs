@@ -84,10 +84,16 @@ impl Room {
         match request {
             Some(text) => {
                 // If it is missing, the request fails and brings the offer of another agent.
+                let sticky = self.route.sticky.clone();
+                self.recall.remember(Undo::Switch(sticky.clone()));
                 if self.is_installed(&agent) {
                     self.stick_to(Some(agent.clone()));
                 }
                 self.ask_agent(agent, text);
+                if let Some(Undo::Request(request)) = self.recall.undo.as_ref().filter(|_| self.route.sticky != sticky)
+                {
+                    self.recall.switched_for = Some((request.stem(), sticky));
+                }
             }
             None if self.switch_to(&agent) => self.take_fallback().into_iter().for_each(|request| {
                 self.fall_back(request, agent.clone());
@@ -187,6 +193,7 @@ impl Room {
         self.close_conversation(&agent);
         self.conversation_with(&agent, Some(Resume::Latest));
         self.reply(Sentence::PickingUpNative, &[("agent", &self.label(&agent))]);
+        self.recall.remember(Undo::Switch(self.route.sticky.clone()));
         self.stick_to(Some(agent));
     }
 

@@ -8,7 +8,7 @@ use crate::input::Surroundings;
 use crate::language::Language;
 use crate::outside::Services;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Setup {
     pub project: Project,
     pub surroundings: Surroundings,
@@ -43,11 +43,12 @@ pub struct Project {
     pub untrusted: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Front {
     /// Someone is there to answer. With neither flag they only type and read.
     Attended { hears: bool, speaks: bool },
     /// One request and nobody to ask.
+    #[default]
     Headless,
 }
 

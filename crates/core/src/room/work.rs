@@ -26,6 +26,7 @@ impl Room {
         request.assignment = assignment;
         let next = std::mem::take(&mut self.route.next);
         request.agent = request.agent.or(next.agent);
+        self.recall.switched_for = None;
         self.drop_undo_question();
         if self.can_begin() && self.backlog.unfinished.is_some() {
             request = self.join_unfinished(request, next.plan);
@@ -58,6 +59,7 @@ impl Room {
             return self.complain(full, &[&request.text]);
         }
         self.recall.remember(Undo::Request(request.clone()));
+        self.recall.queued = Some((request.stem(), self.now));
         self.backlog.queue.push_back(request);
         if self.setup.front != Front::Headless {
             self.reply(if self.backlog.held { Sentence::QueuedHeld } else { Sentence::Queued }, &[]);
@@ -102,6 +104,7 @@ impl Room {
         self.turn.is_none()
             && !self.gate.is_busy()
             && self.tree.errand.is_none()
+            && !self.gate.is_rehearsing
             && self.setup.project.untrusted.is_empty()
             && self.questions.iter().all(|question| question.subject.is_about_plan())
     }
@@ -194,6 +197,7 @@ impl Room {
 
     pub(super) fn close_conversation(&mut self, agent: &str) {
         let closed = self.conversations.close(agent, &mut self.out);
+        self.recast();
         self.winding_down.retain(|(_, conversation)| Some(*conversation) != closed);
     }
 

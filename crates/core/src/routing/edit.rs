@@ -56,7 +56,12 @@ impl Table {
             Edit::Keep { row, phase } => {
                 self.known_phase(phase)?;
                 if let Some(row) = row {
-                    self.keep(&mut file, checked(row)?, phase)?;
+                    // The row moved while the question was open, so the answer endorses neither it nor the phase.
+                    if self.base_row(checked(row)?).is_some_and(|base| base.name != *phase) {
+                        return Ok(file);
+                    }
+                    file.set(&[row.kind.section(), &row.name], phase.as_str())?;
+                    confirm(&mut file, row, phase)?;
                 }
                 file.set(&["confirmed", "phases", phase], phase.as_str())?;
             }
@@ -81,15 +86,6 @@ impl Table {
             Edit::Enabled(enabled) => file.set(&["enabled"], *enabled)?,
         }
         Ok(file)
-    }
-
-    fn keep(&self, file: &mut Document, row: &RowKey, phase: &str) -> Result<(), Invalid> {
-        // The row moved while the question was open. Keeping what is no longer there must not undo that.
-        if self.base_row(row).is_some_and(|base| base.name != phase) {
-            return Ok(());
-        }
-        file.set(&[row.kind.section(), &row.name], phase)?;
-        confirm(file, row, phase)
     }
 
     fn change_everywhere(&self, file: &mut Document, row: &RowKey, to: &str) -> Result<(), Invalid> {

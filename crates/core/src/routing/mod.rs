@@ -21,7 +21,7 @@ pub use repo_key::repo_key;
 pub use resolve::{Refusal, Route, Want, resolve};
 pub use show::{show, show_pending};
 pub use staffing::{Duty, Terms, Work, is_stand_in_verifier};
-pub use table::{Layer, Machine, Table};
+pub use table::{Definition, Layer, Machine, Table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RowKind {

@@ -39,6 +39,14 @@ pub enum Layer {
     Machine,
 }
 
+/// All that decides what a phase runs on, for telling whether that has changed.
+#[derive(Debug, PartialEq)]
+pub struct Definition {
+    runs_on: Option<RunsOn>,
+    effort: Option<String>,
+    models: Option<BTreeMap<String, Vec<String>>>,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Phase {
     pub name: String,
@@ -192,6 +200,15 @@ impl Table {
 
     pub(crate) fn forbids(&self, model: &Model) -> bool {
         self.forbidden.iter().any(|name| models::is_called(model, name))
+    }
+
+    pub fn definition(&self, phase: &str) -> Option<Definition> {
+        let Phase { runs_on, effort, .. } = self.phase(phase)?;
+        let models = match runs_on {
+            Some(RunsOn::Tier(tier)) => self.tiers.get(tier).cloned(),
+            _ => None,
+        };
+        Some(Definition { runs_on: runs_on.clone(), effort: effort.clone(), models })
     }
 
     pub(super) fn phase(&self, name: &str) -> Option<&Phase> {

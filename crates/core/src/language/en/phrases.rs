@@ -101,6 +101,8 @@ const TALK: &[Rule] = &[
     ("constraint", "[also|but] [please] (<dont>|never|only|avoid|without|make sure|be sure|be careful|careful|remember
             |keep|leave|preserve|stick (to|with)|stay|no need|you (dont need|dont have|shouldnt|mustnt|forgot|missed)
             |it (should|must|has to|needs to)|use|skip|ignore|while youre (at it|there|in there)|(call|name|make) it)"),
+    ("about-running-work", "[<word>]* (youre|you (are|were|have|forgot|missed|broke|did|changed)|youve
+            |(the|that) (running|first|other) (one|task|job)|(thats|that is) the wrong) [...]|<hesitation>* stop , ..."),
     ("second-thought", "instead|instead of that|, not (the|that|this) <word> [<word>]"),
     ("remark-on-spelling", "wrong|wrongly|incorrectly|incorrect|correctly|correct|right|differently|different|badly
         |funny|fine|ok|okay|out|weird|weirdly|oddly|strangely|inconsistently|properly|backwards|phonetically|how|what"),

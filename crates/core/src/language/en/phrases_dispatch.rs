@@ -34,6 +34,13 @@ pub(super) const RULES: &[Rule] = &[
     ("the-model", "[the] <model> model|model <model>|!<everyday-model> [claude] <model>"),
     // Opus is a codec too.
     ("about-sound", "[<word>]* (audio|codec|encode|encoding|compress|bitrate|voice)"),
+    // With no pause before it, a model at the end may belong to the task: "make the bot run on haiku".
+    ("plain-order", "!(replace|compare|convert|swap|make|let|have|keep|get|go|try|use|call|see|start|test|work)
+            (<specialist-verb>|<verb>)"),
+    ("about-models", "[<word>]* (models|prompt|prompts|llm|eval|evals|benchmark|benchmarks|bot|chatbot|inference|tokens
+            |poem|poems|essay|article|(model|<model>) !([model] [instead] <closing>* $)|<wh-word>|if|whether)"),
+    ("leads-to-model", "based|built|depends|depend|focus|runs|run|running|works|work|working|fails|fail|failing|crashes
+            |breaks|compatible|only|not|is|are|section|page|notes"),
     ("the-phase", "[the] <phase> phase|phase <phase>"),
     ("the-routing", "[the|my] (routing table|model routing|model routes)|my routing"),
     ("a-row", "<the-specialist>|[the] <skill> skill"),
@@ -91,6 +98,7 @@ pub(super) const DISPATCH: &[Entry<Dispatch>] = &[
             |(ask|tell|get) <the-model> [<at-effort>] (to #order {...}|{(<wh-word>|if|whether) ...})
             |!<about-sound> ({...} (, (on|with|using)|(,|and|but) use) <the-model> [for <it>] [<at-effort>]
                 |{...} (on|with|using) <the-model> <at-effort>
+                |!<about-models> {!!<plain-order> [...] !<leads-to-model> <word>} (on|with|using) <the-model> [instead]
                 |!(replace|compare|convert|swap) {<verb> <it> [again]} (on|with|using) <the-model>))"),
     (IN_PHASE, "(in|use) <the-phase> (,|to|and|!!<verb>) #order {<order>|<specialist-verb> ...}
         |{...} , in <the-phase>"),

@@ -220,6 +220,12 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              Other:      verbose on · new conversation · switch to project X · stop listening · speak Korean"
         }
 
+        // Corrections
+        AddedToQueued => "I've added that to the queued request.",
+        QueuedGoesTo => "The queued request will go to the {who}.",
+        RouteMoved => "That route was changed elsewhere while I was asking, so I haven't kept it.",
+        OfferEarlier => "There was more of the earlier answer. Do you want the rest?",
+
         // What changed, and undo
         NoChanges => "No turn has changed any files here.",
         NothingChangedYet => "No files have changed so far.",

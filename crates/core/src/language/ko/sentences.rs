@@ -217,6 +217,12 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              그 밖에: 뭐라고 들었어 · 상세 진행 켜 · 새 대화 · 그만 들어 · 영어로 말해"
         }
 
+        // Corrections
+        AddedToQueued => "대기 중인 요청에 덧붙였어요.",
+        QueuedGoesTo => "대기 중인 요청은 {who}에게 맡길게요.",
+        RouteMoved => "여쭤보는 사이에 다른 곳에서 경로가 바뀌어서, 저장하지 않았어요.",
+        OfferEarlier => "앞의 답변이 더 남아 있어요. 마저 들으시겠어요?",
+
         // What changed, and undo
         NoChanges => "여기서는 아직 바뀐 파일이 없어요.",
         NothingChangedYet => "아직 바뀐 파일이 없어요.",

@@ -120,6 +120,25 @@ impl Room {
         routing::resolve(&self.gate.table, &want)
     }
 
+    /// For an explanation: the developer's phase, and its route once its agent has listed its models.
+    pub(in crate::room) fn rehearse_developer(
+        &mut self,
+        session: impl FnOnce(&str) -> Option<Report>,
+    ) -> (Option<String>, Result<Route, Refusal>) {
+        let route = self.route_for(Member::Developer).and_then(|placed| {
+            let (report, mut reasons) = (session(&placed.agent), placed.reasons.clone());
+            let was_moved = self.turn.as_ref().is_some_and(|turn| turn.agent != placed.agent);
+            self.open_seat(Member::Developer, placed);
+            if let Some((seat, report @ Report::Session { .. })) = self.seat(Member::Developer).zip(report) {
+                self.seat_reported(seat.conversation, report);
+            }
+            let route = self.route_for(Member::Developer)?;
+            reasons.retain(|reason| was_moved && !route.reasons.contains(reason));
+            Ok(Route { reasons: [reasons, route.reasons].concat(), ..route })
+        });
+        (self.phase_for(Member::Developer), route)
+    }
+
     fn open_seat(&mut self, member: Member, Route { agent, terms, .. }: Route) {
         let (conversation, instructions) = (self.conversations.new_id(), self.project_context().unwrap_or_default());
         self.out.push(Effect::Open { conversation, agent: agent.clone(), resume: Resume::Fresh, instructions });

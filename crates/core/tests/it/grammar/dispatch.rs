@@ -13,8 +13,8 @@ fn with_cast<T>(read: impl Fn(&Cast) -> T) -> T {
         specialists.push(Specialist { name: name.into(), kind, ..specialists[0].clone() });
     }
     let phases = ["plan", "judge", "implement", "write", "verify", "explore", "apply"];
-    let models = ["default", "Opus", "claude-sonnet-4-5", "haiku", "gpt-5.4", "fable"].map(String::from);
-    read(&Cast { specialists: &specialists, phases: &phases, models: &models })
+    let models = ["default", "Opus", "claude-sonnet-4-5", "haiku", "gpt-5.4", "fable"];
+    read(&Cast::new(&specialists, &phases, models))
 }
 
 pub(super) fn read(utterance: &str) -> Option<Dispatch> {
@@ -65,6 +65,11 @@ fn skills_models_phases_and_routes_are_named() {
             ("use GPT 5.4 at extra high effort to find the race", "OnModel(gpt-5.4, Some(xhigh), find the race)"),
             ("fix it, on haiku at low effort", "OnModel(haiku, Some(low), fix it)"),
             ("fix it with haiku", "OnModel(haiku, None, fix it)"),
+            ("fix the login bug in the parser on haiku", "OnModel(haiku, None, fix the login bug in the parser)"),
+            ("Review my last commit with sonnet please.", "OnModel(sonnet, None, Review my last commit)"),
+            ("rename the helper using the haiku model", "OnModel(haiku, None, rename the helper)"),
+            ("fix the login bug on haiku", "OnModel(haiku, None, fix the login bug)"),
+            ("오타 고쳐줘 하이쿠로", "OnModel(haiku, None, 오타 고쳐줘)"),
             ("use haiku to have the tester run it", "OnModel(haiku, None, have the tester run it)"),
             ("하이쿠로 오타 고쳐줘", "OnModel(haiku, None, 오타 고쳐줘)"),
             ("/phase verify check the diff", "InPhase(verify, check the diff)"),
@@ -92,6 +97,8 @@ fn no_ordinary_request_is_taken_for_dispatch() {
         |have the writer flush after each line|have the writer close the file on drop|let the developer set the timeout
         |let the reviewer see the diff|have the reviewer field default to me|use the debugger to step through it
         |get the debugger to attach|open the explorer|use opus to encode the audio|use opus for the voice channel
+        |compare sonnet with opus|make the bot run on haiku|run the evals on haiku|find out why it fails on haiku
+        |write a poem on haiku|replace the default with haiku|add a summariser based on haiku|check the prompt with sonnet
         |replace it with opus|why does the eval fail on haiku|write a haiku|use default to fill the gaps|run the test
         |deploy the skill|run the deploy script|show the routes|check the routing table|turn off routing in the proxy
         |create a specialist page for the clinic|which reviewer approved it|add a reviewer to the pull request

@@ -57,7 +57,7 @@ impl Host {
         [self.news(), vec![reply]].concat()
     }
 
-    fn rank(&self, task: &str) -> Ranking {
+    pub fn rank(&self, task: &str) -> Ranking {
         let named = self.roster.iter().find(|one| task.to_lowercase().contains(&one.name[..one.name.len() - 2]));
         let names = named.map(|one| one.name.as_str()).into_iter().chain(["debugger", "tester"]);
         let fit = match named {

@@ -2,10 +2,12 @@
 
 mod answers;
 mod changes;
+mod corrections;
 mod delegates;
 mod dialogue;
 mod dispatch;
 mod during_work;
+mod explain;
 mod failures;
 mod host;
 mod invariants;

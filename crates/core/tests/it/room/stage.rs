@@ -210,7 +210,7 @@ impl Stage {
         None
     }
 
-    fn session(&self, agent: &str) -> Report {
+    pub fn session(&self, agent: &str) -> Report {
         let efforts = ["low", "medium", "high", "xhigh", "max"].map(String::from).to_vec();
         let models =
             ["haiku", "sonnet", "opus"].map(|id| Model { id: id.into(), name: id.into(), efforts: efforts.clone() });

@@ -44,6 +44,7 @@ fn keep_creates_a_missing_row_and_mends_a_broken_one() {
 #[test]
 fn a_late_keep_does_not_undo_a_change_made_meanwhile() {
     let file = written(base(), &[change("judge", Scope::Everywhere), keep("reflect")]);
+    assert!(!table(file.clone()).phase_decided("reflect"));
     assert_eq!(row(&table(file), &reviewer()), Some(("judge".into(), true)));
 }
 
