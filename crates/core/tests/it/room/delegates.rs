@@ -13,7 +13,7 @@ use super::team::ready;
 
 const FRAMED: &str = "> /team write a deploy script\n< answers A design.";
 
-fn delegating(edits: bool) -> Stage {
+pub fn delegating(edits: bool) -> Stage {
     let mut stage = ready(Setup { task_timeout: None, ..setup(TEXT) });
     let machine = json!({ "delegate": true, "delegate_edits": edits }).as_object().unwrap().clone();
     stage.host.table = Table::new(Document::starter(), None, Machine(machine));

@@ -60,3 +60,13 @@ fn commands_and_small_talk_are_not_tasks() {
         assert_eq!((found.kind, found.specialist, found.reasons.len()), (kind, None, 1), "{text}");
     }
 }
+
+#[test]
+fn a_delegates_task_and_a_teams_are_explained_by_the_developers_route() {
+    for text in ["write a deploy script", "/team write a deploy script"] {
+        let mut stage = super::delegates::delegating(false);
+        let room = Room::new(setup(Front::Headless), Memory::default(), Time::ZERO);
+        let found = room.explain(text, stage.host.news(), &mut stage);
+        assert_eq!((found.kind, found.agent.as_str(), found.effort.is_some()), ("task", "codex", true), "{found:?}");
+    }
+}

@@ -59,8 +59,10 @@ const UNAPPROVING: &[&str] = &[
     "wait 40",
 ];
 const APPROVING: &[&str] = &["> yes", ">> yes", "> always", "> confirm", "press yes", "> approve"];
+/// With these the user takes a request back, or turns the next words into something else.
+const DISCARDING: &[&str] = &["> stop", "escape", "> scratch that", "> new conversation", "> create a specialist"];
 
-/// Plays the lines, ends the input, lets the agent finish, and returns the whole log.
+/// Plays the lines, ends the input, lets the agent finish, and returns the whole log and then what is remembered.
 fn run((voice, gate): (bool, usize), lines: &[&str]) -> Vec<String> {
     let gate = [Gate::Off, Gate::Learn, Gate::Always][gate];
     let mut stage = Stage::new(Setup { gate, ..setup(if voice { VOICE } else { TEXT }) }, Memory::default());
@@ -71,7 +73,14 @@ fn run((voice, gate): (bool, usize), lines: &[&str]) -> Vec<String> {
         play(&mut stage, &line.replace("{n}", &number.to_string()));
         log.append(&mut stage.log);
     }
+    log.push(format!("memory {:?}", stage.room.memory()));
     log
+}
+
+fn keeping_every_request() -> Vec<&'static str> {
+    let more =
+        &["> yes", "> approve", "> keep", "> switch to Codex and port module {n}", "> no, move module {n}", "restart"];
+    [UNAPPROVING, more].concat().into_iter().filter(|line| !DISCARDING.contains(line)).collect()
 }
 
 fn scripts(lines: Vec<&'static str>) -> impl Strategy<Value = Vec<&'static str>> {
@@ -85,6 +94,17 @@ proptest! {
     fn nothing_is_approved_without_a_yes(room in (any::<bool>(), 0..3_usize), lines in scripts(UNAPPROVING.to_vec())) {
         for line in run(room, &lines) {
             prop_assert!(!line.starts_with("allow") && !line.starts_with("tree Restore") && !line.starts_with("write") && !line.starts_with("save") && !line.starts_with("check ") && !line.contains("has approved this plan"), "{line}");
+        }
+    }
+
+    #[test]
+    fn every_request_reaches_an_agent_is_kept_or_is_spoken_of(room in (any::<bool>(), 0..3_usize), lines in scripts(keeping_every_request())) {
+        let log = run(room, &lines);
+        let counts = ["prompt", "steer", "deny", "event Board", "error", "note", "memory"];
+        let trace: Vec<_> = log.iter().filter(|line| counts.iter().any(|kind| line.starts_with(kind))).collect();
+        for (number, line) in lines.iter().enumerate().filter(|(_, line)| line.contains("module {n}")) {
+            let is_named = |entry: &&String| entry.split(&format!("module {number}")).skip(1).any(|rest| !rest.starts_with(char::is_numeric));
+            prop_assert!(trace.iter().any(is_named), "{line} ({number}) was dropped: {log:#?}");
         }
     }
 
