@@ -93,6 +93,20 @@ fn ask_fails_unless_the_work_passes_and_runs_no_check_that_was_not_approved() {
 }
 
 #[test]
+fn a_whole_run_is_undone_in_one_step_and_its_patches_explain_their_files() {
+    let desk = repository("delegate = true\n");
+    desk.output(&["project", "check", CHECK]);
+    desk.script(cast(as_diff("nothing", "goodbye"), as_diff("goodbye", "hello")));
+    assert_has(desk.output(&["ask", "--team", TASK]), "round 2");
+
+    let mut session = desk.chat();
+    session.type_in("undo that");
+    assert_has(&session.expect("question")["text"], "print hello. I'd restore deploy.sh.");
+    session.turn("yes");
+    assert_eq!(fs::read_to_string(desk.project.join("deploy.sh")).unwrap(), "echo nothing\n");
+}
+
+#[test]
 fn a_delegates_diff_is_applied_and_one_that_does_not_apply_falls_back() {
     let desk = repository("delegate = true\n");
     desk.output(&["project", "check", CHECK]);

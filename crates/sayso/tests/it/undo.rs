@@ -80,7 +80,7 @@ fn a_turn_is_described_undone_after_a_restart_and_redone() {
 #[test]
 fn the_users_own_edits_during_and_after_the_turn_are_kept() {
     let desk = repository();
-    desk.script(json!({"edit": {"main.rs": "two\n", "lib.rs": "lib\n"}, "unreported": {"notes.md": "mine\n"}}));
+    desk.script(json!({"edit": {"main.rs": "two\n", "lib.rs": "lib\n"}, "write": {"notes.md": "mine\n"}}));
     let mut session = desk.chat();
     session.turn("fix the build");
     write(&desk, "lib.rs", "lib\nand mine\n");
