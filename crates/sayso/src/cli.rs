@@ -33,11 +33,14 @@ pub enum Command {
     /// Run one request and print the answer, without ever asking a question
     Ask {
         /// The request
-        #[arg(required = true)]
+        #[arg(required_unless_present = "resume")]
         text: Vec<String>,
         /// Have an architect frame it, a developer do it and a verifier judge it. Fails unless it passes
         #[arg(long)]
         team: bool,
+        /// Go on with a team's run that did not pass, by its number in `sayso board --list` [default: the latest]
+        #[arg(long, value_name = "RUN", conflicts_with = "text")]
+        resume: Option<Option<i64>>,
         #[command(flatten)]
         conversation: Conversation,
     },

@@ -80,6 +80,7 @@ sentences! {
     PlanComesFirst, PlanRestored, PlanCancelled, CarryingOut,
 
     // Teams
+    TeamLacksLeave,
     TheTeam, WhatShallTheTeamDo, TeamWillTakeQueued, TeamWillTakePlan, TeamIsOnIt, NoTeam, TeamFraming, TeamAdvising,
     TeamDeveloping, TeamMending, TeamChecking, TeamVerifying, TeamVerifyingAlone, TeamFailedRound, TeamNoVerdict,
     TeamVerifierWrote, TeamOnTrust, TeamHasNoDiff, TeamHasNoCheck, HowToSetCheck, TeamCheckFromNowOn, ArchitectAsks,

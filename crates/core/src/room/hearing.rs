@@ -187,7 +187,8 @@ impl Room {
         let command = grammar::command(text, &names)?;
         let command = Some(command).filter(|command| self.has_team_for(command, text))?;
         // With no conversation to steer, only a command that carries a request means anything.
-        (self.setup.front != Front::Headless || carries_request(&command)).then_some(command)
+        (self.setup.front != Front::Headless || carries_request(&command) || command == Command::ResumeTeam)
+            .then_some(command)
     }
 
     /// Words that are no command and answer no question.

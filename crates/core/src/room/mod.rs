@@ -297,9 +297,9 @@ impl Room {
         self.end_stranded_interview();
         // Declining a question can let a request through, and that request can raise the next.
         loop {
+            self.advance_team();
             self.advance_gate();
             self.start_next();
-            self.advance_team();
             if !self.is_unattended() || self.questions.is_empty() {
                 break;
             }

@@ -6,14 +6,12 @@ use crate::agent::{Failure, FailureKind};
 /// Each but `KeepCheck` and `Stop` is answered with one [`News`], which may take long.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Job {
-    /// Take a checkpoint too, if a `baseline` is wanted.
-    Prepare {
-        baseline: bool,
-    },
+    Prepare,
+    TakeBaseline,
     Apply {
         patch: String,
     },
-    /// Take the diff since `baseline`, and then run the command.
+    /// Run the command, and then take the diff since `baseline`.
     Inspect {
         baseline: Option<String>,
         command: Option<String>,
@@ -26,8 +24,10 @@ pub enum Job {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum News {
-    /// `baseline` is `None` outside git. `command` is the project's approved check command.
-    Prepared { limits: Limits, baseline: Option<String>, command: Option<String> },
+    /// `command` is the project's approved check command.
+    Prepared { limits: Limits, command: Option<String> },
+    /// `None` outside git.
+    Baseline(Option<String>),
     /// The changed files, by their paths in the project.
     Applied(Result<Vec<String>, Setback>),
     /// The diff is `None` if none can be taken. Both have passed the secret filter.

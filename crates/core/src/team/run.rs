@@ -110,6 +110,11 @@ impl Run {
         Ending::named(&last.content).filter(|_| last.kind == EntryKind::Ending)
     }
 
+    /// Once there has been an attempt, a baseline would hide it from the verifier.
+    pub fn needs_baseline(&self) -> bool {
+        self.baseline.is_none() && self.last(EntryKind::Result).is_none()
+    }
+
     pub fn is_open(&self) -> bool {
         self.ending() != Some(Ending::Passed)
     }

@@ -8,6 +8,7 @@ use sayso_core::team::{Entry, Run};
 use serde::Serialize;
 
 use super::print;
+use crate::control;
 use crate::home::{Home, real_directory};
 use crate::store::Store;
 
@@ -23,8 +24,7 @@ struct Line<'a> {
 pub fn run(home: &Home, number: Option<i64>, list: bool, json: bool) -> Result<()> {
     let (store, directory) = (Store::open(home)?, real_directory(None)?);
     let runs = store.team_runs(&directory)?;
-    let none = || format!("no team has worked in {}. Try: sayso ask --team \"add a test\"", directory.display());
-    let number = number.or(runs.last().copied()).with_context(none)?;
+    let number = chosen(&runs, number)?;
     if list {
         return runs.into_iter().try_for_each(|id| {
             let run = store.team_run(id)?.run;
@@ -34,7 +34,6 @@ pub fn run(home: &Home, number: Option<i64>, list: bool, json: bool) -> Result<(
             })?)
         });
     }
-    ensure!(runs.contains(&number), "this directory has no run {number}. See: sayso board --list");
     let stored = store.team_run(number)?;
     if !json {
         print(format!("Run {number}: {}", state(&stored.run)))?;
@@ -47,6 +46,26 @@ pub fn run(home: &Home, number: Option<i64>, list: bool, json: bool) -> Result<(
         }
     }
     Ok(())
+}
+
+/// The run that `sayso ask --resume` may take over.
+pub fn resumable(home: &Home, number: Option<i64>) -> Result<i64> {
+    let store = Store::open(home)?;
+    let number = chosen(&store.team_runs(&real_directory(None)?)?, number)?;
+    let stored = store.team_run(number)?;
+    ensure!(stored.run.is_open(), "run {number} has passed, so there is nothing to resume. See: sayso board --list");
+    if let Some(room) = store.rooms()?.into_iter().find(|room| Some(room.id) == stored.room) {
+        let is_free = control::call(home, &room, control::Request::Status)?.is_none();
+        ensure!(is_free, "run {number} belongs to a sayso that is running. Say \"resume the team\" there");
+    }
+    Ok(number)
+}
+
+fn chosen(runs: &[i64], number: Option<i64>) -> Result<i64> {
+    let latest = runs.last().context("no team has worked in this directory. Try: sayso ask --team \"add a test\"")?;
+    let number = number.unwrap_or(*latest);
+    ensure!(runs.contains(&number), "this directory has no run {number}. See: sayso board --list");
+    Ok(number)
 }
 
 fn state(run: &Run) -> &'static str {

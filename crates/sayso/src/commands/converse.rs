@@ -73,8 +73,16 @@ pub fn chat(home: Home, conversation: &Conversation, json: bool) -> Result<ExitC
 pub fn ask(home: Home, conversation: &Conversation, text: String, team: bool) -> Result<ExitCode> {
     ensure!(!text.trim().is_empty(), "the request is empty. Try: sayso ask \"why does the build fail?\"");
     ensure!(!team || text.contains(char::is_alphanumeric), "the request has no words for the team to work on");
-    let text = if team { format!("/team {text}") } else { text };
-    let desk = Desk { is_headless: true, ..Desk::default() };
+    headless(home, conversation, if team { format!("/team {text}") } else { text }, None)
+}
+
+pub fn resume_team(home: Home, conversation: &Conversation, run: Option<i64>) -> Result<ExitCode> {
+    let run = super::board::resumable(&home, run)?;
+    headless(home, conversation, "resume the team".to_owned(), Some(run))
+}
+
+fn headless(home: Home, conversation: &Conversation, text: String, team_run: Option<i64>) -> Result<ExitCode> {
+    let desk = Desk { is_headless: true, team_run, ..Desk::default() };
     converse(&open_hub(home, conversation, false)?, desk, None, move |updates, controls| {
         for control in [Control::Typed { text, began: Instant::now() }, Control::EndOfInput] {
             let _ = controls.blocking_send(control);

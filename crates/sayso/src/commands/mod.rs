@@ -33,7 +33,8 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
     match cli.command.unwrap_or(Command::Talk(cli.talk)) {
         Command::Talk(talk) => converse::talk(home, talk),
         Command::Chat { json, conversation } => converse::chat(home, &conversation, json),
-        Command::Ask { text, team, conversation } => converse::ask(home, &conversation, text.join(" "), team),
+        Command::Ask { resume: Some(run), conversation, .. } => converse::resume_team(home, &conversation, run),
+        Command::Ask { text, team, conversation, .. } => converse::ask(home, &conversation, text.join(" "), team),
         Command::Board { run, list, json } => succeeded(board::run(&home, run, list, json)),
         Command::Serve(flags) => serve::run(home, &flags),
         Command::Say { text, output, voice } => {

@@ -57,6 +57,7 @@ pub struct Resources {
     pub wanted_audio: bool,
     /// One request, and nobody to ask.
     pub is_headless: bool,
+    pub team_run: Option<i64>,
     pub screen: Option<SyncSender<Update>>,
 }
 
@@ -105,6 +106,7 @@ impl Host {
     pub fn open(mut with: Resources, address: Address) -> Result<Self> {
         let (epoch, calls) = (Instant::now(), mpsc::channel(8));
         let lease = opening::lease(&mut with, &address, &calls.0)?;
+        with.team_run.iter().try_for_each(|run| with.store.move_team_run(*run, lease.room.id))?;
         let mut dispatcher = Dispatcher::open(&with.home, &with.settings, &with.store, &lease.room.directory)?;
         let arrival = opening::Arrival { address: &address, switched_to: None, serial: 0, now: Time::ZERO };
         let opened = opening::open(&mut with, &lease.room, arrival)?;

@@ -40,17 +40,17 @@ impl Host {
         let tree = Tree { home: self.with.home.clone(), directory: self.lease.room.directory.clone() };
         let settings = self.with.settings.team;
         match job {
-            Job::Prepare { baseline } => {
+            Job::Prepare => {
                 let command = self.with.store.check_command(&tree.directory).unwrap_or_else(|error| {
                     self.check_store(Err(error));
                     None
                 });
-                self.team_job.start(turn, async move {
-                    let baseline =
-                        if baseline { tree.look(|checkpoints| Ok(checkpoints.take()?.0)).await } else { None };
-                    News::Prepared { limits: settings.limits(), baseline, command }
-                });
+                self.pending
+                    .push_back(Input::Team { turn, news: News::Prepared { limits: settings.limits(), command } });
             }
+            Job::TakeBaseline => self
+                .team_job
+                .start(turn, async move { News::Baseline(tree.look(|checkpoints| Ok(checkpoints.take()?.0)).await) }),
             // Not in the background, so that no "stop" can come between a patch and the news of it.
             Job::Apply { patch } => {
                 self.pending.push_back(Input::Team { turn, news: News::Applied(apply(&tree.directory, &patch)) });

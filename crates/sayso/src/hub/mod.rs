@@ -65,6 +65,8 @@ pub struct Desk {
     pub screen: Option<SyncSender<Update>>,
     pub audio: Option<Audio>,
     pub is_headless: bool,
+    /// A team's run for the room to take over.
+    pub team_run: Option<i64>,
 }
 
 impl Hub {
@@ -155,6 +157,7 @@ impl Hub {
             wanted_audio: desk.audio.is_some(),
             audio: desk.audio.unwrap_or_else(|| Audio::new(settings, engines.clone())),
             is_headless: desk.is_headless,
+            team_run: desk.team_run,
             screen: desk.screen,
         };
         let ((controls, controlled), (errands, asked)) = (mpsc::channel(16), mpsc::channel(4));

@@ -13,6 +13,8 @@ use super::Store;
 const RUNS_KEPT: u32 = 100;
 
 pub struct StoredRun {
+    /// The room whose latest run it is.
+    pub room: Option<i64>,
     pub run: Run,
     /// When each entry was made, in seconds since 1970.
     pub times: Vec<f64>,
@@ -27,8 +29,8 @@ impl Store {
     }
 
     pub fn team_run(&self, id: i64) -> Result<StoredRun> {
-        let sql = "SELECT turn, baseline FROM team_runs WHERE id = ?";
-        let (turn, baseline): (i64, _) = self.0.query_row(sql, [id], |row| row.try_into())?;
+        let sql = "SELECT room, turn, baseline FROM team_runs WHERE id = ?";
+        let (room, turn, baseline): (_, i64, _) = self.0.query_row(sql, [id], |row| row.try_into())?;
         let sql = "SELECT sender, recipient, kind, content, time FROM board WHERE run = ? ORDER BY position";
         let entries = self.all(sql, [id], |row| {
             let (from, to) = (named(row, 0, Member::named)?, named(row, 1, Member::named)?);
@@ -38,7 +40,17 @@ impl Store {
             ))
         })?;
         let (board, times) = entries.into_iter().unzip();
-        Ok(StoredRun { run: Run { turn: TurnId(turn.unsigned_abs()), baseline, board }, times })
+        Ok(StoredRun { room, run: Run { turn: TurnId(turn.unsigned_abs()), baseline, board }, times })
+    }
+
+    /// The room that it leaves no longer offers to take it up.
+    pub fn move_team_run(&self, id: i64, room: i64) -> Result<()> {
+        let transaction = self.0.unchecked_transaction()?;
+        let sql = "DELETE FROM requests
+                   WHERE room = (SELECT room FROM team_runs WHERE id = ?) AND position = 0 AND purpose = 'team'";
+        self.run(sql, [id])?;
+        self.run("UPDATE team_runs SET room = ? WHERE id = ?", [room, id])?;
+        Ok(transaction.commit()?)
     }
 
     pub(super) fn load_team(&self, room: i64) -> Result<Option<Run>> {

@@ -83,13 +83,18 @@ fn ask_runs_a_team_and_its_board_can_be_read_and_exported_afterwards() {
 }
 
 #[test]
-fn ask_fails_unless_the_work_passes_and_runs_no_check_that_was_not_approved() {
+fn ask_runs_no_check_that_was_not_approved_fails_unless_the_work_passes_and_can_resume() {
     let desk = repository("[team]\nrounds = 1\n");
     desk.script(cast(as_edit("hello"), json!({})));
     assert_has(desk.complaint(&["ask", "--team", TASK]), "still fails after one round");
     let entries = board(&desk, &desk.project);
     assert_eq!(entries[3]["content"], "No check command was run.");
     assert_eq!(entries.last().unwrap()["content"], "out_of_rounds");
+
+    desk.output(&["project", "check", CHECK]);
+    assert_has(desk.output(&["ask", "--resume"]), "passed verification");
+    assert_eq!(kinds(&board(&desk, &desk.project)), "task design result check fail ending result check pass ending");
+    assert_has(desk.complaint(&["ask", "--resume", "1"]), "nothing to resume");
 }
 
 #[test]
@@ -133,6 +138,7 @@ fn a_run_goes_on_from_its_board_after_a_crash() {
     assert_eq!(question["detail"], CHECK);
     chat.type_in(question["options"][0]["id"].as_str().unwrap());
     desk.nth_received("prompt", 3);
+    assert_has(desk.complaint(&["ask", "--resume"]), "a sayso that is running");
     chat.kill_9();
 
     desk.script(cast(json!({}), as_edit("hello")));

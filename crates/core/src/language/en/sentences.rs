@@ -405,6 +405,10 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "The work has neither passed nor failed. The changes are in place. Tell me to go on, and I'll have them \
              verified."
         }
+        TeamLacksLeave => {
+            "The developer asked to edit, and nobody was here to allow it. To let a team work unattended, answer \
+             always to an edit in this project."
+        }
         TeamNoRoute => "One of the team has no model that it may run on. The reason is on screen.",
         HowToRaiseRounds => "To allow more rounds, raise `rounds` under [team] in config.toml.",
         HowToRaiseCost => "To allow more, raise `max_cost` under [team] in config.toml.",

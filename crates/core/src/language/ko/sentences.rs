@@ -399,6 +399,10 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "통과도 실패도 아닌, 검증되지 않은 상태예요. 변경 사항은 그대로 있어요. 계속하라고 하시면 다시 \
              검증할게요."
         }
+        TeamLacksLeave => {
+            "개발자가 파일 수정을 요청했지만 허용할 사람이 없었어요. 자리를 비우고 맡기려면 이 프로젝트에서 수정 \
+             요청에 항상 허용이라고 답해 주세요."
+        }
         TeamNoRoute => "팀원이 쓸 수 있는 모델이 없어요. 이유는 화면에 있어요.",
         HowToRaiseRounds => "횟수를 늘리려면 config.toml의 [team]에서 `rounds`를 높이세요.",
         HowToRaiseCost => "한도를 늘리려면 config.toml의 [team]에서 `max_cost`를 높이세요.",

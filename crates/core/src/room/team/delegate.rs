@@ -1,6 +1,6 @@
 //! A delegate: the agent that the runtime table chose. It returns a diff, and if it fails the default agent steps in.
 
-use super::members::Seat;
+use super::seats::Seat;
 use super::{Doing, Room};
 use crate::agent::Action;
 use crate::dispatch::may_delegate;

@@ -8,6 +8,8 @@ mod ending;
 mod members;
 mod prompts;
 mod questions;
+mod seats;
+mod verdicts;
 
 use super::Room;
 use crate::agent::{Action, TurnId};
@@ -18,7 +20,7 @@ use crate::memory::{Purpose, Request};
 use crate::team::{Check, Delivery, Entry, EntryKind, Exit, Job, Limits, Member, News, Run, Step};
 use crate::time::Time;
 use crate::turn::Turn;
-use members::Seat;
+use seats::Seat;
 
 #[derive(Debug, Default)]
 pub(super) struct Team {
@@ -43,6 +45,9 @@ struct Shift {
     absent: Vec<String>,
     command: Option<String>,
     command_is_settled: bool,
+    has_tried_baseline: bool,
+    /// The developer asked to edit, with nobody there to let it.
+    lacks_leave: bool,
     /// The attempt that is to be verified.
     inspected: Option<Inspected>,
     /// The last verifier gave no verdict.
@@ -68,6 +73,7 @@ enum Doing {
     Listening(Member),
     AskingUser,
     ApprovingCommand(String),
+    TakingBaseline,
     ApprovingPatch(Delivery),
     Applying(Delivery),
     Inspecting,
@@ -130,9 +136,7 @@ impl Room {
                 self.post(Member::User, Member::Everyone, EntryKind::Task, &task);
             }
         }
-        // Once the developer has begun, a new baseline would hide its work from the verifier.
-        let is_new = self.team.run.as_ref().is_some_and(|run| run.last(EntryKind::Design).is_none());
-        self.order_job(Job::Prepare { baseline: is_new && !is_errand }, Doing::Preparing);
+        self.order_job(Job::Prepare, Doing::Preparing);
     }
 
     /// Takes the loop as far as it can go now.
@@ -148,6 +152,10 @@ impl Room {
                 Step::Frame | Step::Advise => self.call(Member::Architect, step),
                 Step::AskUser => self.ask_for_team(),
                 _ if !shift.command_is_settled => self.settle_command(),
+                // As late as can be, so that nobody else's edits are taken for the developer's.
+                Step::Develop if run.needs_baseline() && !shift.has_tried_baseline => {
+                    self.order_job(Job::TakeBaseline, Doing::TakingBaseline);
+                }
                 Step::Develop => self.call(Member::Developer, step),
                 Step::Verify if is_inspected => self.call(Member::Verifier, step),
                 Step::Check | Step::Verify => self.inspect(),
@@ -159,14 +167,10 @@ impl Room {
         let is_current = self.turn_id() == Some(turn);
         let Some(shift) = self.team.shift.as_mut().filter(|_| is_current) else { return };
         match (std::mem::replace(&mut shift.doing, Doing::Nothing), news) {
-            (Doing::Preparing, News::Prepared { limits, baseline, command }) => {
-                (shift.limits, shift.command) = (limits, command);
-                if let Some(run) = self.team.run.as_mut().filter(|_| !shift.is_errand) {
-                    run.baseline = baseline.or(run.baseline.take());
-                    if run.baseline.is_none() {
-                        self.tell(Sentence::TeamHasNoDiff, &[]);
-                    }
-                }
+            (Doing::Preparing, News::Prepared { limits, command }) => (shift.limits, shift.command) = (limits, command),
+            (Doing::TakingBaseline, News::Baseline(baseline)) => {
+                shift.has_tried_baseline = true;
+                self.team.run.iter_mut().for_each(|run| run.baseline.clone_from(&baseline));
             }
             (Doing::Applying(delivery), News::Applied(result)) => self.applied(delivery, result),
             (Doing::Inspecting, News::Inspected { diff, check }) => self.inspected(diff, check),
@@ -188,8 +192,12 @@ impl Room {
     fn inspected(&mut self, diff: Option<String>, check: Option<Check>) {
         let Some(shift) = &mut self.team.shift else { return };
         let check_failed = check.as_ref().is_some_and(|check| check.exit != Exit::Status(0));
+        let (is_news, command) = (diff.is_none() && shift.inspected.is_none(), shift.command.clone());
         shift.inspected = Some(Inspected { diff, check_failed });
-        let content = match (shift.command.clone(), check) {
+        if is_news {
+            self.tell(Sentence::TeamHasNoDiff, &[]);
+        }
+        let content = match (command, check) {
             (Some(command), Some(Check { exit, output })) => {
                 if check_failed {
                     self.recall.left_out.error = crate::speakable::error_lines(&output);

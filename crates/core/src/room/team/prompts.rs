@@ -1,12 +1,12 @@
 //! Writes what each member is told.
 
 use super::Room;
-use super::members::Seat;
+use super::seats::Seat;
 use crate::handoff;
 use crate::language::Sentence;
 use crate::routing::Terms;
 use crate::secrets::redact;
-use crate::team::{Entry, EntryKind, Member, Run};
+use crate::team::{Entry, EntryKind, Member};
 
 impl Room {
     /// The prompt, and what an agent that keeps no history needs before it.
@@ -42,7 +42,7 @@ impl Room {
         let mut parts = Vec::new();
         let recap = match seat.member {
             Member::Verifier => {
-                parts.extend(opening.into_iter().chain(run.evidence().map(shown)).chain([self.change_to_verify(run)]));
+                parts.extend(opening.into_iter().chain(run.evidence().map(shown)).chain([self.change_to_verify()]));
                 None
             }
             _ if earlier.is_empty() => {
@@ -57,9 +57,9 @@ impl Room {
         (joined(parts.into_iter().chain([self.text(duty, &[])]).chain(as_diff)), recap)
     }
 
-    fn change_to_verify(&self, run: &Run) -> String {
+    fn change_to_verify(&self) -> String {
         let inspected = self.team.shift.as_ref().and_then(|shift| shift.inspected.as_ref());
-        match inspected.and_then(|inspected| inspected.diff.as_deref()).filter(|_| run.baseline.is_some()) {
+        match inspected.and_then(|inspected| inspected.diff.as_deref()) {
             Some("") => self.text(Sentence::PromptNothingChanged, &[]),
             Some(diff) => self.text(Sentence::PromptDiff, &[("diff", diff.trim_end_matches('\n'))]),
             None => {

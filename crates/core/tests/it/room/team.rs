@@ -37,10 +37,10 @@ impl Default for Tree {
 impl Tree {
     pub fn carry_out(&mut self, job: Job, log: &mut Vec<String>) -> Option<News> {
         match job {
-            Job::Prepare { baseline } => {
-                log.extend(baseline.then(|| "checkpoint".into()));
-                let baseline = self.diff.as_ref().filter(|_| baseline).map(|_| "before".into());
-                Some(News::Prepared { limits: self.limits, baseline, command: self.command.clone() })
+            Job::Prepare => Some(News::Prepared { limits: self.limits, command: self.command.clone() }),
+            Job::TakeBaseline => {
+                log.push("checkpoint".into());
+                Some(News::Baseline(self.diff.as_ref().map(|_| "before".into())))
             }
             Job::Apply { patch } => {
                 log.push(format!("apply {patch}"));
@@ -97,13 +97,13 @@ fn a_failed_attempt_goes_back_and_the_next_one_passes() {
         &mut stage,
         r"> add a logout button, and put the team on it
         = board user * task: add a logout button
-        = checkpoint
         = open claude Fresh
         = say The architect is framing the change.
         = event Route…architect…model: None, effort: Some(…xhigh
         = prompt claude (read-only): You are the architect…add a logout button…Acceptance check
         < answers Acceptance: it logs out.
         = board architect developer design: Acceptance: it logs out.
+        = checkpoint
         = open claude Fresh
         = say Claude is making the change.
         = model sonnet
@@ -235,6 +235,20 @@ fn stop_works_at_every_stage_and_holds_the_queue() {
             ! board"
         ));
     }
+}
+
+#[test]
+fn the_queue_goes_on_after_a_pass_even_at_the_end_of_input() {
+    team(&format!(
+        "{VERIFYING}\n> write the notes\neof\n< answers PASS\n= prompt claude: …write the notes\n! effect Exit"
+    ));
+}
+
+#[test]
+fn with_nobody_to_allow_an_edit_no_further_round_is_paid_for() {
+    let refused = "< asks-to-edit a.rs\n= deny a.rs\n< answers I could not.\n= error The developer asked to edit";
+    let script = format!("{DEVELOPING}\n{refused}\n= board sayso * ending: developer_failed\n! prompt");
+    play(&mut ready(setup(Front::Headless)), &script);
 }
 
 #[test]
@@ -465,7 +479,7 @@ fn an_agent_with_no_history_is_given_the_board_again() {
 fn outside_git_the_verifier_is_told_which_files_to_read() {
     let mut stage = ready(setup(TEXT));
     stage.host.tree.diff = None;
-    play(&mut stage, "> /team add it\n= say I can't take a diff\n< answers A design.\n< edits a.rs\n< answers Done.");
+    play(&mut stage, "> /team add it\n< answers A design.\n< edits a.rs\n< answers Done.\n= say I can't take a diff");
     play(&mut stage, "= prompt claude (read-only): …No diff could be taken…a.rs");
 }
 
