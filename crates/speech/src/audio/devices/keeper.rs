@@ -1,12 +1,13 @@
 //! Keeps one device open for as long as it is wanted.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 use cpal::traits::DeviceTrait;
-use cpal::{Device, Host, HostId, Stream, SupportedStreamConfig};
+use cpal::{Device, Host, HostId, SupportedStreamConfig};
 use crossbeam_channel::{Receiver, Sender};
 
 use super::Shared;
@@ -27,13 +28,13 @@ pub(super) struct Keeper {
     pub choice: Choice,
     pub shared: Arc<Shared>,
     pub taps: Sender<(Direction, Tap)>,
-    pub feeds: Sender<Option<Feed>>,
+    pub feeds: Sender<Option<Box<dyn Feed>>>,
     /// The thread that this device's callbacks wake.
     pub worker: Thread,
 }
 
 struct Open {
-    _stream: Stream,
+    _stream: Box<dyn Any>,
     vitals: Arc<Vitals>,
     host: Host,
     device: Device,

@@ -7,6 +7,8 @@ mod capture;
 mod choice;
 mod keeper;
 mod playback;
+#[cfg(target_os = "linux")]
+mod pulse;
 mod stream;
 
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! An open device. Its callbacks never block or allocate.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
@@ -7,27 +8,29 @@ use std::thread::Thread;
 use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, StreamTrait};
-use cpal::{
-    BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig, SupportedStreamConfig,
-};
+use cpal::{BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedStreamConfig};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::choice::Direction;
 use crate::RATE;
-use crate::audio::{RATES, Resampler, mix_down, samples_in};
+use crate::audio::{RATES, Resampler, duration_of, mix_down, samples_in};
 
-const INPUT_PERIOD: Duration = Duration::from_millis(30);
-pub(super) const OUTPUT_PERIOD: Duration = Duration::from_millis(15);
+pub(super) const INPUT_PERIOD: Duration = Duration::from_millis(30);
+const OUTPUT_PERIOD: Duration = Duration::from_millis(15);
 /// What a ring can hold. The one that plays is kept nearly empty.
 const RING: Duration = Duration::from_secs(4);
-const BUILD_LIMIT: Option<Duration> = Some(Duration::from_secs(5));
+pub(super) const BUILD_LIMIT: Option<Duration> = Some(Duration::from_secs(5));
+/// Bounds on what a device may claim, so that a wrong figure cannot hold the conversation up.
+const MAX_LATENCY: Duration = Duration::from_secs(1);
+const MAX_APPETITE: Duration = Duration::from_millis(500);
 
 pub(super) struct Opened {
-    pub stream: Stream,
+    /// Runs until it is dropped.
+    pub stream: Box<dyn Any>,
     pub vitals: Arc<Vitals>,
     pub tap: Tap,
     /// Output only.
-    pub feed: Option<Feed>,
+    pub feed: Option<Box<dyn Feed>>,
 }
 
 /// What the microphone recorded, or what the loudspeaker really took, gaps and all.
@@ -37,6 +40,12 @@ pub(super) struct Tap {
 }
 
 impl Tap {
+    /// With the end that takes samples at `rate`.
+    pub fn new(rate: u32) -> (Producer<f32>, Self) {
+        let (passing, ring) = RingBuffer::new(samples_in(RING, rate));
+        (passing, Self { ring, resampler: Resampler::new(rate, RATE) })
+    }
+
     /// All that has come since the last call, at our rate.
     pub fn take(&mut self) -> Vec<f32> {
         let samples: Vec<f32> = self.ring.read_chunk(self.ring.slots()).into_iter().flatten().collect();
@@ -45,20 +54,53 @@ impl Tap {
 }
 
 /// Takes mono sound at the device's rate.
-pub(super) struct Feed {
-    pub rate: u32,
-    pub ring: Producer<f32>,
-    pub vitals: Arc<Vitals>,
+pub(super) trait Feed: Send {
+    fn rate(&self) -> u32;
+
+    /// How many samples it wants now, and how long until the first of them is heard.
+    fn wanted(&self) -> (usize, Duration);
+
+    fn push(&mut self, samples: &[f32]);
+}
+
+/// What a callback plays from.
+struct Ring {
+    rate: u32,
+    ring: Producer<f32>,
+    vitals: Arc<Vitals>,
+}
+
+impl Feed for Ring {
+    fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    /// Stays two periods ahead of the device, unless it takes larger bites.
+    fn wanted(&self) -> (usize, Duration) {
+        let bite = duration_of(self.vitals.appetite.load(Relaxed), self.rate).clamp(2 * OUTPUT_PERIOD, MAX_APPETITE);
+        let queued = self.ring.buffer().capacity() - self.ring.slots();
+        (samples_in(bite, self.rate).saturating_sub(queued), duration_of(queued, self.rate) + self.vitals.latency())
+    }
+
+    fn push(&mut self, samples: &[f32]) {
+        samples.iter().for_each(|sample| _ = self.ring.push(*sample));
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Vitals {
     pub failed: AtomicBool,
     pub callbacks: AtomicU64,
-    /// Frames that the last callback asked for.
+    /// Frames that the last callback asked for, or that a sound server is still waiting for.
     pub appetite: AtomicUsize,
     /// From a callback until its first frame is heard.
     pub latency_micros: AtomicU64,
+}
+
+impl Vitals {
+    pub fn latency(&self) -> Duration {
+        Duration::from_micros(self.latency_micros.load(Relaxed)).min(MAX_LATENCY)
+    }
 }
 
 /// Opens and starts the stream. Each callback wakes `worker`.
@@ -68,17 +110,22 @@ pub(super) fn open(
     direction: Direction,
     worker: &Thread,
 ) -> Result<Opened, cpal::Error> {
+    #[cfg(target_os = "linux")]
+    if let Some(id) = device.id().ok().filter(|id| id.host() == cpal::HostId::PulseAudio) {
+        // The server converts, so a microphone can be asked for just what is needed.
+        let rate = if direction == Direction::Input { RATE } else { supported.sample_rate() };
+        return super::pulse::open(id.id(), rate.clamp(*RATES.start(), *RATES.end()), direction, worker)
+            .map_err(|error| cpal::Error::with_message(ErrorKind::DeviceNotAvailable, error.to_string()));
+    }
     let period = if direction == Direction::Input { INPUT_PERIOD } else { OUTPUT_PERIOD };
     let short = BufferSize::Fixed(samples_in(period, supported.sample_rate()) as u32);
     let attempt = |format, buffer_size| {
         build_as(format, device, StreamConfig { buffer_size, ..supported.config() }, direction, worker)
     };
-    // PulseAudio does not extend the sign of 24-bit samples into their fourth byte, as cpal expects.
+    // Not every driver extends the sign of 24-bit samples into their fourth byte, as cpal expects.
     let own = supported.sample_format();
     let preferred = if own == SampleFormat::I24 { SampleFormat::I32 } else { own };
-    let opened = attempt(preferred, short).or_else(|_| attempt(own, BufferSize::Default))?;
-    opened.stream.play()?;
-    Ok(opened)
+    attempt(preferred, short).or_else(|_| attempt(own, BufferSize::Default))
 }
 
 fn build_as(
@@ -112,7 +159,7 @@ where
     f32: FromSample<T>,
 {
     let (rate, channels) = (config.sample_rate, usize::from(config.channels));
-    let (mut passing, passed) = RingBuffer::new(samples_in(RING, rate));
+    let (mut passing, tap) = Tap::new(rate);
     let (shared_vitals, mut feed) = (Arc::<Vitals>::default(), None);
     let (vitals, watched, worker) = (shared_vitals.clone(), shared_vitals.clone(), worker.clone());
     let on_error = move |error: cpal::Error| {
@@ -131,7 +178,7 @@ where
         device.build_input_stream(config, record, on_error, BUILD_LIMIT)?
     } else {
         let (ring, mut playing) = RingBuffer::new(samples_in(RING, rate));
-        feed = Some(Feed { rate, ring, vitals: vitals.clone() });
+        feed = Some(Box::new(Ring { rate, ring, vitals: vitals.clone() }) as Box<dyn Feed>);
         let play = move |data: &mut [T], info: &cpal::OutputCallbackInfo| {
             for frame in data.chunks_exact_mut(channels) {
                 let sample: f32 = playing.pop().unwrap_or(0.0);
@@ -148,5 +195,6 @@ where
         };
         device.build_output_stream(config, play, on_error, BUILD_LIMIT)?
     };
-    Ok(Opened { stream, vitals: shared_vitals, tap: Tap { ring: passed, resampler: Resampler::new(rate, RATE) }, feed })
+    stream.play()?;
+    Ok(Opened { stream: Box::new(stream), vitals: shared_vitals, tap, feed })
 }
