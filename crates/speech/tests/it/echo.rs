@@ -1,13 +1,13 @@
 //! Our voice coming back through a simulated room, with no clock.
 
 use std::collections::VecDeque;
-use std::fs;
 
 use sayso_speech::Language::English;
 use sayso_speech::audio::{Duplex, EchoGuard, Resampler};
-use sayso_speech::{RATE, Recognizer, RecognizerSettings, Sound, VoiceSettings, Voices};
+use sayso_speech::{RATE, Sound};
 
-use crate::sound::{SECOND, energy, models, request};
+use crate::recognition::recognizer;
+use crate::sound::{SECOND, energy, request, steady_voices};
 
 const FRAME: usize = 320;
 const MILLISECOND: usize = SECOND / 1000;
@@ -44,22 +44,8 @@ fn speech(name: &str) -> Vec<f32> {
     sound[sound.iter().position(audible).unwrap()..sound.iter().rposition(audible).unwrap()].to_vec()
 }
 
-/// Piper with its randomness off, so that every run hears the same.
 fn steady_speech(speaker: &str, text: &str) -> Vec<f32> {
-    let folder = tempfile::tempdir().unwrap();
-    let model = folder.path().join("steady.onnx");
-    let fetch = |ending| {
-        let file = format!("en/en_US/{speaker}/medium/en_US-{speaker}-medium.{ending}");
-        models().fetch("rhasspy/piper-voices", &file).unwrap()
-    };
-    let json = fs::read(fetch("onnx.json")).unwrap();
-    let mut description: serde_json::Value = serde_json::from_slice(&json).unwrap();
-    description["inference"] = serde_json::json!({ "noise_scale": 0, "length_scale": 1, "noise_w": 0 });
-    fs::write(model.with_added_extension("json"), description.to_string()).unwrap();
-    fs::copy(fetch("onnx"), &model).unwrap();
-
-    let settings = VoiceSettings { by_language: [(English, model.display().to_string())].into() };
-    let clip = Voices::load(&models(), &settings).unwrap().render(text, English, 1.0).unwrap();
+    let clip = steady_voices(speaker).render(text, English, 1.0).unwrap();
     Resampler::new(clip.rate, RATE).push(&clip.samples)
 }
 
@@ -190,7 +176,7 @@ fn with_no_echo_a_request_over_our_very_first_words_is_unchanged() {
 
 #[test]
 fn the_user_is_understood_over_the_echo_and_the_echo_is_not() {
-    let recognizer = Recognizer::load(&models(), &RecognizerSettings::default()).unwrap();
+    let recognizer = recognizer();
     let [stop, soft_stop] = ["john", "ljspeech"].map(|voice| steady_speech(voice, "Stop!"));
     let stop_talking = steady_speech("ljspeech", "Stop talking.");
     let answer = speech("long_1");

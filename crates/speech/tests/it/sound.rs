@@ -21,6 +21,25 @@ pub fn voices() -> Voices {
     VOICES.clone()
 }
 
+/// Piper with its randomness off, so that every run hears the same.
+pub fn steady_voices(speaker: &str) -> Voices {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("steady.onnx");
+    let fetch = |ending| {
+        let file = format!("en/en_US/{speaker}/medium/en_US-{speaker}-medium.{ending}");
+        models().fetch("rhasspy/piper-voices", &file).unwrap()
+    };
+    let json = std::fs::read(fetch("onnx.json")).unwrap();
+    let mut description: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    description["inference"] = serde_json::json!({ "noise_scale": 0, "length_scale": 1, "noise_w": 0 });
+    std::fs::write(model.with_added_extension("json"), description.to_string()).unwrap();
+    std::fs::copy(fetch("onnx"), &model).unwrap();
+
+    let settings =
+        VoiceSettings { by_language: [(sayso_speech::Language::English, model.display().to_string())].into() };
+    Voices::load(&models(), &settings).unwrap()
+}
+
 pub fn request_path(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("../../bench/requests/{name}.wav"))
 }

@@ -3,7 +3,7 @@ use std::fs;
 use sayso_speech::{Clip, Engines, Language, Voices};
 use tempfile::tempdir;
 
-use crate::sound::{energy, models, voices};
+use crate::sound::{energy, models, steady_voices, voices};
 
 fn seconds(clip: &Clip) -> f32 {
     clip.samples.len() as f32 / clip.rate as f32
@@ -16,10 +16,11 @@ fn load(name: &str) -> Result<Voices, String> {
 
 #[test]
 fn both_languages_start_at_once_and_follow_the_speed() {
+    let steady = steady_voices("ljspeech");
     for (text, language) in
         [("All the tests pass again.", Language::English), ("테스트가 모두 통과했어요.", Language::Korean)]
     {
-        let [slow, normal, fast] = [0.6, 1.0, 1.8].map(|speed| voices().render(text, language, speed).unwrap());
+        let [slow, normal, fast] = [0.6, 1.0, 1.8].map(|speed| steady.render(text, language, speed).unwrap());
         assert!((1.0..3.0).contains(&seconds(&normal)), "{text}: {}", seconds(&normal));
         assert!(seconds(&slow) > 1.2 * seconds(&normal) && seconds(&fast) < 0.85 * seconds(&normal), "{text}");
         assert!(energy(&normal.samples[..normal.rate as usize / 100]) > 0.0, "{text} starts with silence");
