@@ -4,9 +4,11 @@
     conditions.py [--rounds 1] /abs/target/release/sayso [CONDITION...]
 
     rest   start-up, then processor time and memory while listening to a quiet room
+    pulse  processor time while listening through a private PulseAudio server. Needs pulseaudio
     idle   latency.py's turns, with sayso's own account of the stages
     busy   the same with one core kept busy
     gate   the same with the default entry gate
+    large  the same in a repository of 100,000 files, the first turn while it is still being indexed
     echo   false prompts while its own voice comes back at a quarter of the level
 
 Read the figures as ratios to `idle` in the same run.
@@ -26,15 +28,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from latency import LONG, median_ms, time_turn
-from rig import RATE, Rig, load_clip, wait_for, write_home
+from rig import RATE, Rig, load_clip, read_lines, wait_for, write_home
 
 REQUESTS = Path(__file__).resolve().parent / "requests"
 REST_SECONDS = 15
+WORDS = (
+    "account batch buffer build cache client column config cursor decode entry event field filter frame handle header "
+    "index layout load login merge message module order packet parse queue record render reply request route schema "
+    "server session socket stream table timer token update upload user window worker"
+).split()
 
 
 @contextlib.contextmanager
-def running(sayso: str, gate: str = "off", echo: float = 0.0) -> Iterator[Rig]:
+def running(sayso: str, gate: str = "off", echo: float = 0.0, project: Path | None = None) -> Iterator[Rig]:
     with tempfile.TemporaryDirectory() as home:
+        if project:
+            Path(home, "project").symlink_to(project)
         command = [sayso, "talk", "--pipe", "--events", "{events}"]
         rig = Rig(command, Path(home), write_home(Path(home), gate=gate), echo)
         try:
@@ -75,10 +84,40 @@ def rest(sayso: str) -> str:
         return f"ready after {ready:.2f} s; after one turn, {share:.1%} of a core and {resident_mb(rig.process.pid)} MB"
 
 
-def turns(sayso: str, rounds: int, gate: str = "off") -> str:
+def pulse(sayso: str) -> str:
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as started:
+        home = Path(folder)
+        environment = {name: value for name, value in write_home(home).items() if not name.startswith("PULSE_")}
+        environment |= {"XDG_RUNTIME_DIR": folder, "XDG_CONFIG_HOME": folder}
+
+        def start(*command: str) -> int:
+            quiet = subprocess.DEVNULL
+            process = started.enter_context(
+                subprocess.Popen(
+                    command, cwd=home / "project", env=environment, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+                )
+            )
+            started.callback(process.terminate)
+            return process.pid
+
+        modules = ["module-native-protocol-unix", "module-null-sink rate=48000 norewinds=1"]
+        start("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"--load={name}" for name in modules))
+        wait_for((home / "pulse/native").exists, 30)
+        pid = start(sayso, "talk", "--events", str(home / "events.jsonl"))
+        if not wait_for(lambda: any(event["type"] == "ready" for event in read_lines(home / "events.jsonl")), 60):
+            return "never became ready"
+        time.sleep(8)  # for the greeting and its echo
+        before = processor_seconds(pid)
+        time.sleep(REST_SECONDS)
+        return f"{(processor_seconds(pid) - before) / REST_SECONDS:.1%} of a core"
+
+
+def turns(sayso: str, rounds: int, gate: str = "off", project: Path | None = None) -> str:
     with open(REQUESTS / "transcripts.tsv", encoding="utf-8") as file:
         clips = [(load_clip(REQUESTS / row["file"]), row["text"]) for row in csv.DictReader(file, delimiter="\t")]
-    with running(sayso, gate) as rig:
+    launched = time.monotonic()
+    with running(sayso, gate, project=project) as rig:
+        ready = time.monotonic() - launched
         time.sleep(1)
         timed = [time_turn(rig, clip, text, serial) for serial, (clip, text) in enumerate(clips * rounds)]
         environment = {"SAYSO_HOME": str(rig.home)}
@@ -87,12 +126,40 @@ def turns(sayso: str, rounds: int, gate: str = "off") -> str:
     long = median_ms(turn["to_audio"] for turn in timed if turn["seconds"] >= 6)
     agent = median_ms(turn["to_agent"] for turn in timed)
     broken = sum(turn["prompts"] != 1 for turn in timed)
-    return f"to agent {agent} ms; to audio {short} ms short, {long} ms long; {broken} split or lost\n{stages}"
+    first = median_ms([timed[0]["to_agent"]])
+    return (
+        f"ready after {ready:.2f} s; to agent {agent} ms, the first time {first} ms; "
+        f"to audio {short} ms short, {long} ms long; {broken} split or lost\n{stages}"
+    )
 
 
 def busy(sayso: str, rounds: int) -> str:
     with one_core_busy():
         return turns(sayso, rounds)
+
+
+def fill_repository(root: Path) -> None:
+    """A thousand folders of a hundred source files, all committed."""
+    chance = random.Random(0)
+
+    def name() -> str:
+        return "_".join(chance.sample(WORDS, 3))
+
+    sources = ["".join(f"fn {name()}() {{}}\n" for _ in range(20)) for _ in range(2000)]
+    for number in range(1000):
+        folder = root / WORDS[number % len(WORDS)] / f"{name()}_{number}"
+        folder.mkdir(parents=True)
+        for index in range(100):
+            (folder / f"{name()}_{index}.rs").write_text(chance.choice(sources))
+    git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@localhost", "-c", "gc.auto=0"]
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add the sources"]):
+        subprocess.run([*git, *arguments], cwd=root, check=True)
+
+
+def large(sayso: str, rounds: int) -> str:
+    with tempfile.TemporaryDirectory() as project:
+        fill_repository(Path(project))
+        return turns(sayso, rounds, project=Path(project))
 
 
 def echo(sayso: str) -> str:
@@ -111,9 +178,11 @@ def main() -> None:
     options = parser.parse_args()
     conditions = {
         "rest": lambda: rest(options.sayso),
+        "pulse": lambda: pulse(options.sayso),
         "idle": lambda: turns(options.sayso, options.rounds),
         "busy": lambda: busy(options.sayso, options.rounds),
         "gate": lambda: turns(options.sayso, options.rounds, gate="learn"),
+        "large": lambda: large(options.sayso, options.rounds),
         "echo": lambda: echo(options.sayso),
     }
     if unknown := set(options.conditions) - set(conditions):
