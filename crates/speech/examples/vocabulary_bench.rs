@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use sayso_speech::{Language, Models, Recognizer, RecognizerSettings, Vocabulary, VoiceSettings, Voices, audio};
+use sayso_speech::{
+    Hearing, Language, ListenSettings, Listener, Models, Recognizer, RecognizerSettings, Scheduler, Vocabulary,
+    VoiceSettings, Voices, audio,
+};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: vocabulary_bench tuning|held-out DIR [WHISPER_MODEL [HINT,HINT...]]
-DIR holds the repositories (bench/vocabulary/repositories.py fetch DIR). Audio and transcripts are cached there.";
+const USAGE: &str = "usage: vocabulary_bench tuning|held-out DIR [--model NAME] [--only REPOSITORY,...] [--plain]
+DIR holds the repositories (bench/vocabulary/repositories.py fetch DIR). Audio and transcripts are cached in DIR/cache:
+delete the *.sayso files there after a change to recognition. --plain runs only plain Whisper.";
 const AGENTS: [&str; 8] = ["Claude", "Codex", "Gemini", "OpenCode", "OpenClaw", "Aider", "Cursor", "Hermes"];
+const ENGLISH: Option<Language> = Some(Language::English);
 const LJSPEECH: &str = "en_US-ljspeech-medium";
 /// A set's voices take turns. Cori gets fewer, since she takes seven times as long to render.
 const SETS: [(&str, &[&str]); 2] =
@@ -23,37 +27,43 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [set, folder, options @ ..] = arguments.as_slice() else { return Err(USAGE.into()) };
     let (_, voices) = SETS.iter().find(|(name, _)| name == set).ok_or(USAGE)?;
+    let option = |name: &str| options.iter().skip_while(|option| *option != name).nth(1).map(String::as_str);
+    let plain_only = options.iter().any(|option| option == "--plain");
     let requests = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../bench/vocabulary/{set}.tsv"));
     let mut studio = Studio {
         models: Models::new(std::env::var_os("SAYSO_MODELS").map(Into::into), |_| {})?,
         cache: Path::new(folder).join("cache"),
-        model: options.first().map_or("base", String::as_str).to_owned(),
+        model: option("--model").unwrap_or("base").to_owned(),
         voices: BTreeMap::new(),
         recognizer: None,
     };
-    fs::create_dir_all(&studio.cache)?;
 
     let mut vocabularies = BTreeMap::new();
     let mut scores: BTreeMap<String, Score> = BTreeMap::new();
     for (line, voice) in fs::read_to_string(requests)?.lines().skip(1).zip(voices.iter().cycle()) {
         let (repository, marked) = line.split_once('\t').ok_or("a request needs a repository and a sentence")?;
+        if option("--only").is_some_and(|only| !only.split(',').any(|name| name == repository)) {
+            continue;
+        }
         if !vocabularies.contains_key(repository) {
             vocabularies.insert(repository, index(&Path::new(folder).join(repository), &studio.models)?);
         }
         let (vocabulary, request) = (&vocabularies[repository], Request::parse(marked));
-        let hints = options.get(1).map_or_else(|| vocabulary.hints(), |list| list.split(',').map(Into::into).collect());
-        let plain = studio.hear(voice, &request.spoken, &[])?;
-        let hinted = studio.hear(voice, &request.spoken, &hints)?;
-        let restored = vocabulary.restore(&hinted);
-
-        let mut score = |row: &str, heard, text| scores.entry(row.to_owned()).or_default().add(&request, heard, text);
+        let mut score =
+            |row: &str, heard: &str, text: &str| scores.entry(row.to_owned()).or_default().add(&request, heard, text);
+        let plain = studio.transcribe(voice, &request.spoken)?;
         score("1. Plain Whisper", &plain, &plain);
-        score("2. Hints only", &hinted, &hinted);
-        let unhinted = vocabulary.restore(&plain);
-        score("3. Restoring only", &plain, &unhinted);
-        score(&format!("5. Both, {voice}"), &hinted, &restored);
-        if !score("4. Both", &hinted, &restored) {
-            eprintln!("said     {marked}\nheard    {hinted}\nrestored {restored}\n");
+        if plain_only {
+            continue;
+        }
+        let hearing = studio.listen(voice, &request.spoken, vocabulary)?;
+        let (heard, mended) = hearing.split_once('\n').ok_or("a cached transcript is damaged")?;
+        let restored = vocabulary.restore(mended);
+        score("2. Hints", heard, heard);
+        score("3. Hints and restoring", heard, &vocabulary.restore(heard));
+        score(&format!("5. The same, {voice}"), heard, &restored);
+        if !score("4. With the second look, as sayso runs", heard, &restored) {
+            eprintln!("said     {marked}\nheard    {heard}\nmended   {mended}\nrestored {restored}\n");
         }
     }
     println!("| | Identifiers exact | Agent names | Ordinary words changed | Ordinary words right | Wrong names |");
@@ -111,20 +121,58 @@ struct Studio {
 }
 
 impl Studio {
-    fn hear(&mut self, voice: &str, text: &str, hints: &[String]) -> Result<String> {
-        let transcript = self.cached((voice, text, &self.model, hints), "txt");
+    /// The whole clip at once, with no hints.
+    fn transcribe(&mut self, voice: &str, text: &str) -> Result<String> {
+        self.heard(voice, text, "plain", |recognizer, samples| Ok(recognizer.transcribe(samples, ENGLISH)?))
+    }
+
+    /// Through the listener, as in a conversation. One line before the second look, and one after.
+    fn listen(&mut self, voice: &str, text: &str, vocabulary: &Vocabulary) -> Result<String> {
+        self.heard(voice, text, "sayso", |recognizer, samples| {
+            let (sender, events) = mpsc::channel();
+            let settings = ListenSettings { language: ENGLISH, ..Default::default() };
+            let tell = move |hearing| drop(sender.send(hearing));
+            let listener = Listener::start(recognizer.clone(), Scheduler::new(), settings, tell);
+            listener.set_hints(vocabulary.hints());
+            listener.set_vocabulary(Some(vocabulary.clone()));
+            listener.feed(samples);
+            listener.end_of_input();
+            let (mut first, mut second) = (Vec::new(), Vec::new());
+            loop {
+                match events.recv()? {
+                    Hearing::Final { text, mended, .. } => {
+                        first.push(text);
+                        second.push(mended);
+                    }
+                    Hearing::Trouble(message) => return Err(message.into()),
+                    Hearing::Ended => return Ok(format!("{}\n{}", first.join(" "), second.join(" "))),
+                    _ => {}
+                }
+            }
+        })
+    }
+
+    fn heard(
+        &mut self,
+        voice: &str,
+        text: &str,
+        way: &str,
+        hear: impl Fn(&Recognizer, &[f32]) -> Result<String>,
+    ) -> Result<String> {
+        let transcript = self.cached(voice, text, &format!("{}.{way}", slug(&self.model)))?;
         if !transcript.exists() {
             let samples = audio::read_file(&self.speak(voice, text)?)?;
-            let settings = RecognizerSettings { model: Some(self.model.clone()), ..Default::default() };
+            // With more threads the listener takes longer windows, and the figures would depend on the machine.
+            let settings =
+                RecognizerSettings { model: Some(self.model.clone()), threads: Some(1), ..Default::default() };
             let recognizer = self.recognizer.take().map_or_else(|| Recognizer::load(&self.models, &settings), Ok)?;
-            let recognizer = self.recognizer.insert(recognizer);
-            fs::write(&transcript, recognizer.transcribe_with_hints(&samples, Some(Language::English), hints)?)?;
+            fs::write(&transcript, hear(self.recognizer.insert(recognizer), &samples)?)?;
         }
         Ok(fs::read_to_string(transcript)?)
     }
 
     fn speak(&mut self, voice: &str, text: &str) -> Result<PathBuf> {
-        let recording = self.cached((voice, text), "wav");
+        let recording = self.cached(voice, text, "wav")?;
         if !recording.exists() {
             if !self.voices.contains_key(voice) {
                 let settings = VoiceSettings { by_language: [(Language::English, voice.to_owned())].into() };
@@ -139,18 +187,22 @@ impl Studio {
         Ok(recording)
     }
 
-    fn cached(&self, key: impl Hash, extension: &str) -> PathBuf {
-        let mut hasher = DefaultHasher::new();
-        key.hash(&mut hasher);
-        self.cache.join(format!("{:016x}.{extension}", hasher.finish()))
+    fn cached(&self, voice: &str, text: &str, extension: &str) -> Result<PathBuf> {
+        fs::create_dir_all(self.cache.join(voice))?;
+        Ok(self.cache.join(voice).join(format!("{}.{extension}", slug(text))))
     }
+}
+
+fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("-").to_lowercase()
 }
 
 #[derive(Default)]
 struct Score {
     identifiers: Share,
     agents: Share,
-    /// Ordinary words that were heard right and that restoring then altered, even if only in case.
+    /// Ordinary words that were heard right and that the second look or restoring then altered, even if only in case.
     changed: Share,
     ordinary: Share,
     /// Words that restoring put in and that were not said.

@@ -55,11 +55,11 @@ impl Host {
             }
             Hearing::Started { .. } => self.step(Input::SpeechStarted),
             Hearing::Partial(text) => self.show(Live::Partial(text)),
-            Hearing::Final { text, began, ended, recognition, .. } => {
+            Hearing::Final { text, mended, began, ended, recognition, .. } => {
                 self.stopwatch.heard(ended, recognition);
                 self.show(Live::Partial(String::new()));
                 // A project may well have a function called `stop_talking`.
-                let text = if self.room.is_set_phrase(&text) { text } else { self.with.audio.restore(&text) };
+                let text = if self.room.is_set_phrase(&text) { text } else { self.with.audio.restore(&mended) };
                 self.words(text, true, began, ended);
                 self.catch_up();
                 self.stopwatch.handled();

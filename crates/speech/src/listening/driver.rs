@@ -13,7 +13,7 @@ use super::turn::{Effect, Turn};
 use super::{Hearing, Input, ListenSettings};
 use crate::audio::{self, duration_of};
 use crate::detector::{self, Detector, FRAME};
-use crate::{Clip, Error, Language, RATE, Recognizer, Scheduler, lexicon};
+use crate::{Clip, Error, Language, RATE, Recognizer, Scheduler, Vocabulary, lexicon};
 
 pub(super) struct Driver {
     turn: Turn,
@@ -22,6 +22,7 @@ pub(super) struct Driver {
     recognizer: Recognizer,
     settings: ListenSettings,
     hints: Vec<String>,
+    vocabulary: Option<Vocabulary>,
     muted: bool,
     recording: bool,
     /// Less than a frame, waiting for the rest.
@@ -53,6 +54,7 @@ impl Driver {
             recognizer,
             settings,
             hints: Vec::new(),
+            vocabulary: None,
             muted: false,
             recording: false,
             spare: Vec::new(),
@@ -110,6 +112,7 @@ impl Driver {
             Input::Sensitivity(sensitivity) => self.detector.sensitivity = sensitivity,
             Input::Recognizer(recognizer) => (self.turn.pace, self.recognizer) = (recognizer.pace(), recognizer),
             Input::Hints(hints) => self.hints = hints,
+            Input::Vocabulary(vocabulary) => self.vocabulary = vocabulary,
             Input::Nothing => {}
         }
     }
@@ -188,8 +191,8 @@ impl Driver {
                 Effect::Tell(hearing) => (self.tell)(hearing),
                 Effect::Hear { samples, window } => {
                     let (recognizer, language) = (self.recognizer.clone(), self.settings.language);
-                    let (hints, asked) = (self.all_hints(), Instant::now());
-                    self.passes.start(Job { recognizer, samples, window, language, hints, asked });
+                    let (hints, vocabulary, asked) = (self.all_hints(), self.vocabulary.clone(), Instant::now());
+                    self.passes.start(Job { recognizer, samples, window, language, hints, vocabulary, asked });
                 }
                 Effect::Abandon => self.passes.stop(),
                 Effect::Recorded(samples) => {

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Sender;
 
 use crate::detector::millis;
-use crate::{Language, Recognizer, Scheduler, Sensitivity};
+use crate::{Language, Recognizer, Scheduler, Sensitivity, Vocabulary};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ListenSettings {
@@ -51,6 +51,8 @@ pub enum Hearing {
     /// `ended` is when the last word did, and `recognition` is how long the last pass took.
     Final {
         text: String,
+        /// `text` with the vocabulary's names that a second look found in it.
+        mended: String,
         language: Language,
         began: Instant,
         ended: Instant,
@@ -136,6 +138,11 @@ impl Listener {
         self.send(Input::Hints(words));
     }
 
+    /// Where a local model doubts its words, it listens again for the names that they sound like.
+    pub fn set_vocabulary(&self, vocabulary: Option<Vocabulary>) {
+        self.send(Input::Vocabulary(vocabulary));
+    }
+
     fn send(&self, input: Input) {
         // The driver outlives every listener unless the callback panicked, and then there is nobody to tell.
         let _ = self.inputs.send(input);
@@ -159,6 +166,7 @@ enum Input {
     Sensitivity(Sensitivity),
     Recognizer(Recognizer),
     Hints(Vec<String>),
+    Vocabulary(Option<Vocabulary>),
     /// Sent to learn whether the driver is still there.
     Nothing,
 }

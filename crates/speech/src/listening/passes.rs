@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::transcript::Window;
 use crate::recognition::{Heard, Pass};
-use crate::{Cancel, Error, Language, Priority, Recognizer, Scheduler};
+use crate::{Cancel, Error, Language, Priority, Recognizer, Scheduler, Vocabulary};
 
 pub(super) struct Passes {
     jobs: Sender<(Job, Cancel, Sender<Outcome>)>,
@@ -23,6 +23,7 @@ pub(super) struct Job {
     pub window: Window,
     pub language: Option<Language>,
     pub hints: Vec<String>,
+    pub vocabulary: Option<Vocabulary>,
     pub asked: Instant,
 }
 
@@ -37,10 +38,12 @@ impl Passes {
         thread::spawn(move || {
             let priority = || if urgent.load(Ordering::Relaxed) { Priority::Urgent } else { Priority::Ahead };
             for (job, cancel, reply) in queue.iter().filter(|(_, cancel, _)| !cancel.is_cancelled()) {
-                let Job { recognizer, samples, window, language, hints, asked } = &job;
+                let Job { recognizer, samples, window, language, hints, vocabulary, asked } = &job;
                 let Window { earlier, known, .. } = window;
                 let (continues, language) = (window.continues, language.or(window.language));
-                let pass = Pass { samples, language, hints, earlier, known, continues, live: true };
+                let (vocabulary, revisited) = (vocabulary.as_ref(), window.revisited);
+                let pass =
+                    Pass { samples, language, hints, vocabulary, revisited, earlier, known, continues, live: true };
                 if let Some(result) = recognizer.hear(&pass, &scheduler, &priority, &cancel).transpose() {
                     // Nobody listens if the pass was abandoned at the last moment.
                     let _ = reply.send(result.map(|heard| (heard, asked.elapsed())));

@@ -10,6 +10,7 @@ use crate::Language;
 use crate::detector::millis;
 use crate::lexicon::plain;
 use crate::recognition::{Heard, LONGEST_PASS};
+use crate::vocabulary::Mend;
 
 #[derive(Debug, Default)]
 pub(super) struct Transcript {
@@ -22,6 +23,8 @@ pub(super) struct Transcript {
     stalled: bool,
     language: Option<Language>,
     doubt: f32,
+    /// Kept apart from the words, so that marks and the end of the turn go by what Whisper itself would write.
+    mends: Vec<Mend>,
 }
 
 /// The audio and text that one pass is given.
@@ -35,6 +38,8 @@ pub(super) struct Window {
     pub language: Option<Language>,
     /// Enough words have been heard to be sure that this is speech.
     pub continues: bool,
+    /// How many of its closing words a later window is sure to hear again.
+    pub revisited: usize,
     first_word: usize,
     afresh: bool,
 }
@@ -56,7 +61,16 @@ impl Transcript {
             let start = if end - self.grew_at <= LONGEST_PASS { self.grew_at } else { self.heard_to() };
             let (earlier, known, first_word) = (String::new(), String::new(), self.words.len());
             let language = self.language;
-            return Window { audio: start..end, earlier, known, language, continues: false, first_word, afresh: true };
+            return Window {
+                audio: start..end,
+                earlier,
+                known,
+                language,
+                continues: false,
+                revisited: 0,
+                first_word,
+                afresh: true,
+            };
         }
         let marks = || [self.origin].into_iter().chain(self.marks.iter().copied());
         let reachable = || marks().filter(|mark| end - mark.at <= LONGEST_PASS);
@@ -82,6 +96,7 @@ impl Transcript {
             known: overlap[..known].join(" ").trim_end_matches(['.', ',', '?', '!']).to_owned(),
             language: self.language.filter(|_| start.words > 0),
             continues: self.words.len() >= 3,
+            revisited: 0,
             first_word: start.words,
             afresh: false,
         }
@@ -103,6 +118,7 @@ impl Transcript {
             self.words.truncate(window.first_word);
             self.words.extend(heard.text.split(' ').map(String::from));
             (self.language, self.doubt) = (Some(heard.language), heard.doubt);
+            self.mends.extend(heard.mend);
         }
         if self.words.len() > before {
             self.grew_at = window.audio.end;
@@ -124,6 +140,11 @@ impl Transcript {
 
     pub fn text(&self) -> String {
         self.words.join(" ")
+    }
+
+    /// The latest pass has heard the most, so its mend goes first.
+    pub fn mended(&self, text: &str) -> String {
+        self.mends.iter().rev().fold(text.to_owned(), |text, mend| mend.apply(&text))
     }
 
     pub fn language(&self) -> Option<Language> {

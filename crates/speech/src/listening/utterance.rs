@@ -95,11 +95,16 @@ impl Utterance {
             return None;
         }
         let end = if self.dip >= covered + pace.step { self.dip } else { self.tape.len() };
-        (self.dip >= covered + pace.step || end >= covered + pace.step * 4 / 3)
-            .then(|| self.transcript.window(end, pace.window))
+        (self.dip >= covered + pace.step || end >= covered + pace.step * 4 / 3).then(|| {
+            let mut window = self.transcript.window(end, pace.window);
+            window.revisited = if end + pace.step * 4 / 3 <= pace.window { usize::MAX } else { CUT_WORDS };
+            window
+        })
     }
 }
 
+/// A window that ends within speech garbles its last words. An early one is heard again whole.
+const CUT_WORDS: usize = 2;
 /// Less voice than this is a click.
 const LEAST_VOICE: usize = millis(96);
 /// Whoever has talked this long is dictating, and minds being cut off more than waiting.

@@ -68,7 +68,7 @@ impl Decoding<'_> {
         if no_speech > text::NO_SPEECH {
             // A short context can take noisy speech for noise. That risk is only worth running for a cough.
             let suspect = self.pass.live && self.pass.samples.len() > LONGEST_COUGH;
-            return Ok((Heard { text: String::new(), language, doubt: 0.0 }, suspect));
+            return Ok((Heard { text: String::new(), language, doubt: 0.0, mend: None }, suspect));
         }
         let hints = self.pass.hints;
         let mut decoded = self.decode(language, &self.prompt(language), wary)?;
@@ -79,7 +79,9 @@ impl Decoding<'_> {
             decoded = self.decode(language, &[], wary)?;
         }
         let text = text::spoken_words(&decoded.text, no_speech);
-        Ok((Heard { text, language, doubt: decoded.doubt }, decoded.looped))
+        let is_sound = !suggested && !decoded.looped && !text.is_empty();
+        let mend = if is_sound { self.look_again(language, &decoded)? } else { None };
+        Ok((Heard { text, language, doubt: decoded.doubt, mend }, decoded.looped))
     }
 
     fn encode(&mut self, context: usize) -> Result<(), Halt> {
@@ -116,7 +118,7 @@ impl Decoding<'_> {
         Ok((self.pass.language.unwrap_or(likeliest), no_speech))
     }
 
-    fn prompt(&self, language: Language) -> Vec<Token> {
+    pub fn prompt(&self, language: Language) -> Vec<Token> {
         let model = &self.whisper.model;
         let mut words = self.whisper.hint_tokens(self.pass.hints);
         words.extend(self.whisper.tokens(lexicon::of(language).style));
@@ -129,10 +131,10 @@ impl Decoding<'_> {
     }
 
     /// The tokens to feed before the first word is chosen.
-    fn opening(&mut self, language: Language, prompt: &[Token]) -> Vec<Token> {
+    pub fn opening(&mut self, language: Language, prompt: &[Token]) -> Vec<Token> {
         let model = &self.whisper.model;
         // A cached prompt has attended to an earlier window of the utterance. That serves as well, and costs nothing.
-        let cached = if self.state.fed.starts_with(prompt) { prompt.len() } else { 0 };
+        let cached = self.state.fed.iter().zip(prompt).take_while(|(fed, wanted)| fed == wanted).count();
         self.state.fed.truncate(cached);
         let mut tokens = [&prompt[cached..], &[model.token_sot()]].concat();
         if model.is_multilingual() {
@@ -148,7 +150,7 @@ impl Decoding<'_> {
         let (earlier, mut tokens) = (whisper.tokens(self.pass.earlier), whisper.tokens(self.pass.known));
         let mut next = [&self.opening(language, prompt), &earlier[..], &tokens].concat();
         let most = tokens.len() + 16 + self.pass.samples.len() * TOKENS_A_SECOND / millis(1000);
-        let (mut clock, mut doubt) = (0, 0.0);
+        let (mut clock, mut doubt, mut surprises) = (0, 0.0, vec![0.0; tokens.len()]);
         let looped = loop {
             if tokens.len() >= most || self.state.fed.len() + next.len() > whisper.model.n_text_ctx() as usize {
                 break true;
@@ -161,6 +163,7 @@ impl Decoding<'_> {
                 Choice::Word(word) => {
                     doubt = if whisper.stops.contains(&word) { self.chance_of_going_on(logits, word) } else { 0.0 };
                     tokens.push(word);
+                    surprises.push(if self.pass.vocabulary.is_some() { surprise(logits, word as usize) } else { 0.0 });
                     next = vec![word];
                     let all = [&earlier[..], &tokens].concat();
                     if let Some(repeats) = repeated_end(&all, wary) {
@@ -170,7 +173,7 @@ impl Decoding<'_> {
                 }
             }
         };
-        Ok(Decoded { text: whisper.words(&tokens), looped, doubt })
+        Ok(Decoded { text: whisper.words(&tokens), tokens, surprises, looped, doubt })
     }
 
     /// Greedy. Each timestamp alone is unlikely, so they are weighed against the best word together.
@@ -201,7 +204,7 @@ impl Decoding<'_> {
     }
 
     /// whisper-rs shows only the first row of a batch's logits, so the last token goes in alone.
-    fn feed(&mut self, tokens: &[Token]) -> Result<(), Halt> {
+    pub fn feed(&mut self, tokens: &[Token]) -> Result<(), Halt> {
         let (batch, last) = tokens.split_at(tokens.len() - 1);
         for part in [batch, last].into_iter().filter(|part| !part.is_empty()) {
             self.carry_on()?;
@@ -222,7 +225,7 @@ impl Decoding<'_> {
 }
 
 /// One position of the encoder's context, and one step of a timestamp.
-const POSITION: usize = millis(20);
+pub(super) const POSITION: usize = millis(20);
 const FULL_CONTEXT: usize = 1500;
 /// A window ends with a gap, so this close to its end no further word can begin.
 const NO_ROOM_FOR_A_WORD: usize = millis(400) / POSITION;
@@ -231,8 +234,11 @@ const LONGEST_COUGH: usize = millis(1250);
 /// More than fast Korean needs.
 const TOKENS_A_SECOND: usize = 14;
 
-struct Decoded {
-    text: String,
+pub(super) struct Decoded {
+    pub text: String,
+    pub tokens: Vec<Token>,
+    /// For each token.
+    pub surprises: Vec<f32>,
     looped: bool,
     doubt: f32,
 }
@@ -258,13 +264,25 @@ fn repeated_end(tokens: &[Token], wary: bool) -> Option<usize> {
     })
 }
 
-fn best(logits: &[f32]) -> usize {
+pub(super) fn best(logits: &[f32]) -> usize {
     logits.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |(index, _)| index)
 }
 
 /// How many times likelier all of `these` are together than the token whose logit is `that`.
-fn odds(these: &[f32], that: f32) -> f32 {
+pub(super) fn odds(these: &[f32], that: f32) -> f32 {
     these.iter().map(|logit| (logit - that).exp()).sum()
+}
+
+/// Minus the logarithm of a token's probability.
+pub(super) fn surprise(logits: &[f32], token: usize) -> f32 {
+    // Nearly all tokens are too unlikely to count, and an exponential for each would be felt.
+    let (chosen, mut sum) = (logits[token], 0.0_f32);
+    for &logit in logits {
+        if logit > chosen - 12.0 {
+            sum += (logit - chosen).exp();
+        }
+    }
+    sum.ln()
 }
 
 #[cfg(test)]

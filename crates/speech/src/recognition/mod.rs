@@ -5,6 +5,7 @@ mod convert;
 mod decoding;
 mod machine;
 pub(crate) mod processor;
+mod second_look;
 mod server;
 mod text;
 mod whisper;
@@ -15,7 +16,8 @@ use std::sync::Arc;
 pub use server::Server;
 
 use crate::detector::{self, millis};
-use crate::{Cancel, Error, Language, Models, Priority, Scheduler};
+use crate::vocabulary::Mend;
+use crate::{Cancel, Error, Language, Models, Priority, Scheduler, Vocabulary};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct RecognizerSettings {
@@ -83,7 +85,7 @@ impl Recognizer {
             // Whisper invents an opening for a word that begins with the very first sample.
             let lead_in = std::iter::repeat_n(0.0, if stretch.start == 0 { LEAD_IN } else { 0 });
             let samples = &Vec::from_iter(lead_in.chain(samples[stretch].iter().copied().map(detector::sane)));
-            let pass = Pass { samples, language, hints, earlier: "", known: "", continues: false, live: false };
+            let pass = Pass { samples, language, hints, ..Default::default() };
             let heard = self.hear(&pass, &scheduler, &|| Priority::Urgent, &cancel)?;
             parts.extend(heard.map(|heard| heard.text).filter(|text| !text.is_empty()));
         }
@@ -135,10 +137,15 @@ const LEAD_IN: usize = millis(300);
 const MOST_THREADS: usize = 64;
 
 /// One hearing of a stretch of audio.
+#[derive(Default)]
 pub(crate) struct Pass<'a> {
     pub samples: &'a [f32],
     pub language: Option<Language>,
     pub hints: &'a [String],
+    /// Its names are listened for wherever the words are in doubt.
+    pub vocabulary: Option<&'a Vocabulary>,
+    /// So many closing words will be heard again by a later pass, and need no second look now.
+    pub revisited: usize,
     /// The last words before this audio.
     pub earlier: &'a str,
     /// The words that this audio is known to begin with.
@@ -156,6 +163,7 @@ pub(crate) struct Heard {
     pub language: Language,
     /// From 0 to 1: the chance that the sentence goes on, if the text ends as if it did not.
     pub doubt: f32,
+    pub mend: Option<Mend>,
 }
 
 /// How a recogniser is best fed while someone speaks. In samples.

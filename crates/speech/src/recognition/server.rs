@@ -52,7 +52,7 @@ impl Remote {
         }
         let words = text::spoken_words(&words, 0.0);
         let language = pass.language.unwrap_or_else(|| text::language_of(&words));
-        Ok(Heard { text: words, language, doubt: 0.0 })
+        Ok(Heard { text: words, language, doubt: 0.0, mend: None })
     }
 
     fn request(&self, pass: &Pass, prompt: &str) -> Result<String, Error> {

@@ -1,5 +1,6 @@
 //! A Whisper model in this process, and its vocabulary.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -73,6 +74,16 @@ impl Whisper {
     pub fn words(&self, tokens: &[Token]) -> String {
         let bytes = tokens.iter().flat_map(|&token| self.model.token_to_bytes(token).unwrap_or_default());
         String::from_utf8_lossy(&bytes.copied().collect::<Vec<u8>>()).into_owned()
+    }
+
+    /// Where each token lies in [`Self::words`].
+    pub fn places(&self, tokens: &[Token]) -> Vec<Range<usize>> {
+        let place = |end: &mut usize, token: &Token| {
+            let start = *end;
+            *end += self.model.token_to_bytes(*token).map_or(0, <[u8]>::len);
+            Some(start..*end)
+        };
+        tokens.iter().scan(0, place).collect()
     }
 
     pub fn language_token(&self, language: Language) -> Token {

@@ -2,7 +2,6 @@
 //! being asked, told or switched to.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use super::context::Sentence;
 use super::distance::{self, Costs};
@@ -23,21 +22,23 @@ const SURNAMES: [&str; 2] = ["code", "cli"];
 
 pub struct Addressee {
     pub name: String,
-    reading: Reading,
+    pub reading: Reading,
+    /// The name after each opener, in their order: "Ask Hermes".
+    pub openings: [(String, Reading); OPENERS.len()],
 }
 
 impl Addressee {
     pub fn new(name: &str) -> Option<Self> {
         let short = name.rsplit_once(' ').filter(|(_, last)| SURNAMES.contains(&last.to_lowercase().as_str()));
         let name = short.map_or(name, |(first, _)| first);
-        names::is_sayable(name).then(|| Self { name: name.to_owned(), reading: Reading::of(&words::split(name)) })
+        let read = |text: &str| Reading::of(&words::split(text));
+        let openings = OPENERS.map(|opener| format!("{opener} {name}")).map(|text| (text.clone(), read(&text)));
+        names::is_sayable(name).then(|| Self { name: name.to_owned(), reading: read(name), openings })
     }
 }
 
 /// The words from `start` on that name an addressee, and what to write for them.
 pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Option<(Range<usize>, String)> {
-    static OPENINGS: LazyLock<[Reading; 5]> =
-        LazyLock::new(|| OPENERS.map(|opener| Reading::of(&words::split(opener))));
     let mut best = None;
     let mut best_score = 0.0;
     for end in start + 1..=sentence.words.len().min(start + MAX_WORDS) {
@@ -50,7 +51,7 @@ pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Opti
             continue;
         }
         let heard = Reading::of(words);
-        let strange = (start..end).any(|at| sentence.odd[at] || sentence.is_proper_noun(at));
+        let strange = (start..end).any(|at| sentence.is_strange(at));
         let mut consider = |said: &Reading, tolerance: f32, text: &dyn Fn() -> String| {
             let by_sound = Costs::for_script(false).between(&said.sounds, &heard.sounds);
             let margin =
@@ -68,27 +69,28 @@ pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Opti
         if is_addressed(sentence, before, start..end) {
             let person = strange && !matches!(before, "to" | "switch" | "switched" | "use" | "get" | "want" | "");
             let tolerance = if person && !is_torn(&heard, addressees) { PERSON_TOLERANCE } else { TOLERANCE };
-            for Addressee { name, reading } in addressees {
+            for Addressee { name, reading, .. } in addressees {
                 consider(reading, tolerance, &|| name.clone());
             }
         }
         // An opener that was heard as itself leaves the name to be judged alone.
-        if before.is_empty() && strange && !is_opener(&words[0].text) {
-            for (opener, opening) in OPENERS.iter().zip(&*OPENINGS) {
-                let verb = opener.split(' ').next().unwrap_or_default().to_lowercase();
-                for Addressee { name, reading } in
-                    addressees.iter().filter(|_| is_addressed(sentence, &verb, start..end))
-                {
-                    let said = Reading {
-                        letters: format!("{}{}", opening.letters, reading.letters),
-                        sounds: [&opening.sounds[..], &reading.sounds].concat(),
-                    };
-                    consider(&said, RUN_TOGETHER_TOLERANCE, &|| format!("{opener} {name}"));
+        let is_named = addressees.iter().any(|addressee| addressee.reading.letters == words[0].letters);
+        if before.is_empty() && strange && !is_opener(&words[0].text) && !is_named {
+            for (text, said) in addressees.iter().flat_map(|addressee| &addressee.openings) {
+                if is_addressed(sentence, &text.split(' ').next().unwrap_or_default().to_lowercase(), start..end) {
+                    consider(said, RUN_TOGETHER_TOLERANCE, &|| text.clone());
                 }
             }
         }
     }
     best
+}
+
+/// Whether someone may be named in word `at`, if the words up to there were not all heard right.
+pub fn may_follow(sentence: &Sentence, at: usize) -> bool {
+    let is_garbled = |at: usize| sentence.odd[at] || !english::is_listed(&sentence.words[at].text);
+    let before = sentence.before(at);
+    is_opener(before) || before == "to" && at <= 4 || at <= 1 && is_garbled(0)
 }
 
 /// Whether two names are about as near as each other. A wrong agent is worse than none, so the match must be close.
@@ -111,7 +113,8 @@ fn is_addressed(sentence: &Sentence, before: &str, span: Range<usize>) -> bool {
         || earlier().any(|word| ["switch", "switched", "hand", "give", "pass", "back", "over", "talk"].contains(&word));
     let phrase_ends = next.is_empty() || english::is_grammar(next);
     let verb_follows = matches!(english::class(next), Some(Class::Verb | Class::Auxiliary))
-        || ["finish", "look", "plan", "work", "say"].contains(&next);
+        || ["finish", "look", "plan", "work", "say"].contains(&next)
+        || !next.is_empty() && span.len() == 1 && sentence.is_reheard(&span) && sentence.is_proper_noun(span.start);
     match before {
         "ask" | "asked" | "tell" | "hey" => phrase_ends,
         "let" | "let's" | "have" => verb_follows,

@@ -15,6 +15,8 @@ pub struct Sentence<'a> {
     pub words: Vec<Word>,
     /// For each word, whether it is one that English does not have.
     pub odd: Vec<bool>,
+    /// The bytes that came out differently once the recogniser expected certain names.
+    pub reheard: Range<usize>,
 }
 
 /// The signs that a stretch is a name.
@@ -25,12 +27,20 @@ pub struct Signs {
     pub hangul: bool,
     /// The recogniser took it for a proper noun.
     pub capitalised: bool,
+    /// It was misheard at first, as names are and everyday phrases seldom, and it has no article.
+    pub reheard: bool,
+    /// An underscore was said before it.
+    pub underscored: bool,
     pub kind: Option<Kind>,
+    /// What the verb suggests: types are thrown, and functions called.
+    pub likely_kind: Option<Kind>,
     /// It stands where a noun would, without an article.
     pub bare: bool,
     /// English would use no article here either: "with error handling", "after step two", "in dark mode".
     pub abstract_noun: bool,
     pub plural: bool,
+    /// So many words of substance seldom match a name by chance.
+    pub long: bool,
     /// It is being given to something, so it may differ on purpose from a name that exists.
     pub coined: bool,
 }
@@ -41,11 +51,27 @@ impl<'a> Sentence<'a> {
         let is_odd = |word: &Word| {
             !word.is_hangul() && !word.is_joiner() && !word.text.contains('\'') && !lexicon.is_ordinary(&word.text)
         };
-        Self { text, odd: words.iter().map(is_odd).collect(), words }
+        Self { text, odd: words.iter().map(is_odd).collect(), words, reheard: 0..0 }
     }
 
     pub fn bytes(&self, span: &Range<usize>) -> Range<usize> {
         self.words[span.start].at.start..self.words[span.end - 1].at.end
+    }
+
+    pub fn is_reheard(&self, span: &Range<usize>) -> bool {
+        let bytes = self.bytes(span);
+        bytes.start < self.reheard.end && self.reheard.start < bytes.end
+    }
+
+    /// Whether these are ordinary words with an article before or among them.
+    pub fn is_prose(&self, span: &Range<usize>) -> bool {
+        let with_article = &self.words[span.start.saturating_sub(1)..span.end];
+        with_article.iter().any(|word| ["the", "a", "an"].contains(&word.text.as_str()))
+            && !span.clone().any(|at| self.odd[at] || self.words[at].is_joiner())
+    }
+
+    pub fn is_strange(&self, at: usize) -> bool {
+        self.odd[at] || self.is_proper_noun(at)
     }
 
     pub fn is_proper_noun(&self, at: usize) -> bool {
@@ -76,12 +102,16 @@ impl<'a> Sentence<'a> {
         match word.gap {
             Gap::Glued if word.is_hangul() || word.is_joiner() => false,
             Gap::Glued if self.words[at - 1].is_joiner() || self.words[at - 1].is_hangul() => true,
-            Gap::Glued | Gap::Hyphen | Gap::Underscore => {
-                let first = &self.words[at - 1];
-                first.gap == Gap::Stop && first.capitalised && english::class(&first.text) == Some(Class::Verb)
-            }
+            // "from_utils.py" may be "from _utils.py".
+            Gap::Underscore if self.words[at - 1].gap == Gap::Space => english::is_grammar(&self.words[at - 1].text),
+            Gap::Glued | Gap::Hyphen | Gap::Underscore => self.follows_opening_verb(at),
             _ => true,
         }
+    }
+
+    pub fn follows_opening_verb(&self, at: usize) -> bool {
+        let first = &self.words[at - 1];
+        first.gap == Gap::Stop && first.capitalised && english::class(&first.text) == Some(Class::Verb)
     }
 
     /// Whether a name may end just before word `at`.
@@ -94,6 +124,13 @@ impl<'a> Sentence<'a> {
                     || next.gap == Gap::Hyphen && next.capitalised && !self.odd[at] && !english::is_grammar(&next.text)
                     || next.gap != Gap::Underscore && english::kind_named(&next.text).is_some()
             })
+    }
+
+    /// The recogniser hyphenates freely: "multipart stream-seekable".
+    pub fn is_hyphenated_on(&self, span: &Range<usize>) -> bool {
+        self.words.get(span.end).is_some_and(|next| next.gap == Gap::Hyphen && next.text.starts_with(char::is_alphabetic))
+            && span.len() > 1
+            && self.words[span.end - 1].gap == Gap::Space
     }
 
     pub fn signs(&self, span: &Range<usize>) -> Signs {
@@ -116,6 +153,12 @@ impl<'a> Sentence<'a> {
             odd: self.odd[span.clone()].contains(&true),
             hangul: words.iter().any(Word::is_hangul),
             capitalised: span.clone().all(|at| self.is_proper_noun(at)),
+            reheard: self.is_reheard(span)
+                && !before.is_empty()
+                && !opens_with_article
+                && english::class(before) != Some(Class::Determiner),
+            underscored: before == "underscore" || self.text[..words[0].at.start].ends_with('_'),
+            likely_kind: english::kind_of_object(before).or(english::kind_of_subject(after)),
             kind: english::kind_named(after).filter(|_| self.opens_phrase(span.start)).or(announced),
             bare: !opens_with_article && !has_pronoun && self.is_bare(span),
             abstract_noun: short_noun
@@ -123,6 +166,7 @@ impl<'a> Sentence<'a> {
                     || last.text == "mode"
                     || last.letters.starts_with(|c: char| c.is_ascii_digit())),
             plural: short_noun && last.text.ends_with('s') && !last.text.ends_with("ss"),
+            long: words.len() > 3 && !words.iter().any(|word| english::is_grammar(&word.text)),
             coined: self.is_coined(span.start),
         }
     }
@@ -166,6 +210,8 @@ impl<'a> Sentence<'a> {
                 long || !english::is_grammar(first) || earlier.is_empty() && self.ends_phrase(span.end)
             }
             Some(Class::Auxiliary) if ["does", "did"].contains(&before) => !next.is_empty(),
+            // "How often is create snapshot called?"
+            Some(Class::Auxiliary) if opens_with_verb && next.ends_with("ed") => true,
             Some(Class::Auxiliary) => {
                 earlier.is_empty() && !before.contains("n't") || english::class(earlier) == Some(Class::Subordinator)
             }

@@ -89,6 +89,10 @@ fn weight(sound: u8) -> f32 {
     }
 }
 
+pub fn is_sturdy(sound: u8) -> bool {
+    skeleton(&[sound]).next().is_some()
+}
+
 /// The sturdy consonants of `sounds`, by family: what survives most mishearings.
 pub fn skeleton(sounds: &[u8]) -> impl Iterator<Item = u8> {
     let mut last = None;

@@ -25,7 +25,7 @@ pub enum Class {
 const CLASSES: [(Class, &str); 8] = [
     (
         Class::Determiner,
-        "a an the this that these those my your our their its his her some any each every no another all both",
+        "a an the this that these those my your our their its her some any each every no another all both",
     ),
     (
         Class::Preposition,
@@ -63,16 +63,24 @@ const CLASSES: [(Class, &str); 8] = [
     ),
 ];
 
-/// Words that say what the name beside them is, as in "the parse header function".
+/// Words that say what the name beside them is, as in "the parse header function". Whisper has no "struct".
 const KINDS: [(Kind, &str); 7] = [
     (Kind::Function, "function method helper macro hook callback decorator call test command script"),
-    (Kind::Type, "class struct type trait enum interface component exception variant"),
+    (Kind::Type, "class struct type trait enum interface component exception variant struck"),
     (Kind::Value, "constant variable field flag option parameter argument property attribute setting"),
     (Kind::Module, "module folder directory"),
     (Kind::File, "file"),
     (Kind::Branch, "branch"),
     (Kind::Dependency, "crate package library dependency"),
 ];
+
+/// Verbs that tell what their object is, and what their subject.
+const OBJECTS: [(Kind, &str); 3] = [
+    (Kind::Function, "call calls calling inline override invoke"),
+    (Kind::Type, "implement implements subclass extend extends raise raises throw throws catch derive construct"),
+    (Kind::Dependency, "upgrade bump pin install uninstall"),
+];
+const SUBJECTS: [(Kind, &str); 1] = [(Kind::Function, "do return returns accept accepts take takes panic panics")];
 
 /// What people say for a short form.
 const ABBREVIATIONS: &str = "addr=address arg=argument args=arguments attr=attribute attrs=attributes btn=button \
@@ -119,6 +127,16 @@ pub fn class(word: &str) -> Option<Class> {
 pub fn kind_named(word: &str) -> Option<Kind> {
     static WORDS: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| by_word(&KINDS));
     WORDS.get(word).copied()
+}
+
+pub fn kind_of_object(verb: &str) -> Option<Kind> {
+    static WORDS: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| by_word(&OBJECTS));
+    WORDS.get(verb).copied()
+}
+
+pub fn kind_of_subject(verb: &str) -> Option<Kind> {
+    static WORDS: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| by_word(&SUBJECTS));
+    WORDS.get(verb).copied()
 }
 
 pub fn expansion(word: &str) -> Option<&'static str> {

@@ -8,9 +8,19 @@ use super::words::{self, Reading};
 
 /// Only so many consonants of a name are indexed. The full comparison sees the rest.
 const INDEXED: usize = 16;
-/// How far lost or added consonants may have moved the rest.
-const DRIFT: usize = 1;
-const SHORTLIST: usize = 48;
+
+/// How hard to look.
+#[derive(Clone, Copy)]
+pub struct Search {
+    /// How far lost or added consonants may have moved the rest.
+    drift: usize,
+    shortlist: usize,
+}
+
+impl Search {
+    pub const NARROW: Self = Self { drift: 1, shortlist: 48 };
+    pub const WIDE: Self = Self { drift: 2, shortlist: 160 };
+}
 
 #[derive(Default)]
 pub struct Index {
@@ -50,16 +60,20 @@ impl Index {
         index
     }
 
+    pub fn size(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn spelled(&self, letters: &str) -> impl Iterator<Item = (&Name, &Reading)> {
         self.by_letters.get(letters).into_iter().flatten().map(|id| self.entry(*id))
     }
 
     /// The names that sound most like some beginning of `sounds`.
-    pub fn starting(&self, sounds: &[u8]) -> impl Iterator<Item = (&Name, &Reading)> {
+    pub fn starting(&self, sounds: &[u8], search: Search) -> impl Iterator<Item = (&Name, &Reading)> + use<'_> {
         // For each entry, a bit for each of its runs that was heard.
         let mut found = vec![0_u16; self.entries.len()];
         for (heard_at, run) in runs(sounds).into_iter().enumerate() {
-            for position in heard_at.saturating_sub(DRIFT)..=heard_at + DRIFT {
+            for position in heard_at.saturating_sub(search.drift)..=(heard_at + search.drift).min(INDEXED - 1) {
                 for id in self.by_run.get(&(run, position)).into_iter().flatten() {
                     found[*id as usize] |= 1 << position;
                 }
@@ -72,9 +86,9 @@ impl Index {
                 ranked.push((2 * size - 3 * hits, id as u32));
             }
         }
-        if ranked.len() > SHORTLIST {
-            ranked.select_nth_unstable(SHORTLIST);
-            ranked.truncate(SHORTLIST);
+        if ranked.len() > search.shortlist {
+            ranked.select_nth_unstable(search.shortlist);
+            ranked.truncate(search.shortlist);
         }
         ranked.into_iter().map(|(_, id)| self.entry(id))
     }

@@ -10,13 +10,17 @@ mod hangul;
 mod index;
 mod indexer;
 mod lexicon;
+mod mend;
 mod names;
+mod near;
 mod restore;
 mod score;
 mod sound;
 mod symbols;
 mod words;
 
+use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -24,7 +28,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use crate::Models;
 use index::Index;
 use lexicon::Lexicon;
+pub(crate) use mend::Mend;
 use names::{Kind, Name};
+use restore::Names;
 
 const MAX_OWN: usize = 1_000;
 const MAX_RECENT: usize = 64;
@@ -108,13 +114,17 @@ impl Vocabulary {
 
     /// `heard` with known names in their own spelling. Everything else stays as it is.
     pub fn restore(&self, heard: &str) -> String {
-        let (personal, project) = {
-            let known = self.shared.known();
-            (known.personal.clone(), known.project.clone())
-        };
-        let unloaded = Lexicon::default();
-        let lexicon = self.shared.lexicon.get().unwrap_or(&unloaded);
-        restore::restore(heard, &[&personal, &project], &self.shared.addressees, lexicon)
+        self.with_names(|names| restore::restore(heard, names))
+    }
+
+    /// The names to listen for again. `surprise` tells how unsure the recogniser was of some bytes of `heard`, in nats.
+    pub(crate) fn suspects(&self, heard: &str, surprise: &dyn Fn(Range<usize>) -> f32) -> Option<near::Suspects> {
+        self.with_names(|names| near::find(heard, surprise, names))
+    }
+
+    /// What to take from a `second` hearing of the same audio.
+    pub(crate) fn mend(&self, first: &str, second: &str) -> Option<Mend> {
+        self.with_names(|names| Mend::between(first, second, names))
     }
 
     /// Adds a spelling that the user gave. It outranks the project's.
@@ -135,6 +145,16 @@ impl Vocabulary {
         let _ = self.refresh.try_send(());
     }
 
+    fn with_names<T>(&self, look: impl FnOnce(&Names) -> T) -> T {
+        let (personal, project) = {
+            let known = self.shared.known();
+            (known.personal.clone(), known.project.clone())
+        };
+        let unloaded = Lexicon::default();
+        let lexicon = self.shared.lexicon.get().unwrap_or(&unloaded);
+        look(&Names { indexes: &[&personal, &project], addressees: &self.shared.addressees, lexicon })
+    }
+
     fn change(&self, change: impl FnOnce(&mut Known)) {
         let before = self.hints();
         {
@@ -145,6 +165,12 @@ impl Vocabulary {
         if self.hints() != before {
             (self.shared.on_ready)();
         }
+    }
+}
+
+impl fmt::Debug for Vocabulary {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Vocabulary").finish_non_exhaustive()
     }
 }
 

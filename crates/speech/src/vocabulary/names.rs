@@ -34,6 +34,13 @@ impl Name {
     pub fn new(text: &str, kind: Kind) -> Self {
         Self { text: text.into(), kind, uses: 1 }
     }
+
+    /// A one-word symbol reads the same in prose, and may well be a word that the lexicon lacks.
+    pub fn is_plain_symbol(&self) -> bool {
+        !matches!(self.kind, Kind::Own | Kind::Dependency | Kind::Branch)
+            && self.text.chars().all(char::is_alphabetic)
+            && !self.text.chars().skip(1).any(char::is_uppercase)
+    }
 }
 
 #[derive(Default)]

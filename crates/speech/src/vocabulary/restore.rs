@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::address::{self, Addressee};
 use super::context::Sentence;
 use super::distance::{self, Costs};
-use super::index::Index;
+use super::index::{Index, Search};
 use super::lexicon::Lexicon;
 use super::names::Name;
 use super::score::{self, Stretch};
@@ -21,25 +21,44 @@ const MAX_BYTES: usize = 10_000;
 /// Above any short name of the project's that sounds the same.
 const ADDRESSEE_SCORE: f32 = 16.0;
 
+/// All that can be restored, and what counts as ordinary.
+pub struct Names<'a> {
+    pub indexes: &'a [&'a Index],
+    pub addressees: &'a [Addressee],
+    pub lexicon: &'a Lexicon,
+}
+
 struct Match<'a> {
     span: Range<usize>,
     name: Cow<'a, str>,
     score: f32,
 }
 
-pub fn restore(heard: &str, indexes: &[&Index], addressees: &[Addressee], lexicon: &Lexicon) -> String {
+pub fn restore(heard: &str, names: &Names) -> String {
     let (heard, rest) = heard.split_at(heard.floor_char_boundary(MAX_BYTES));
-    let sentence = Sentence::new(heard, lexicon);
+    let sentence = Sentence::new(heard, names.lexicon);
+    rewrite(&sentence, &choose(&sentence, names)) + rest
+}
+
+/// Restores one name among the bytes that a second hearing has `changed`. Gives its bytes, and the new text.
+pub fn reheard(text: &str, changed: Range<usize>, names: &Names) -> Option<(Range<usize>, String)> {
+    let sentence = Sentence { reheard: changed, ..Sentence::new(text, names.lexicon) };
+    let found = choose(&sentence, names).into_iter().find(|found| sentence.is_reheard(&found.span))?;
+    Some((sentence.bytes(&found.span), rewrite(&sentence, &[found])))
+}
+
+/// The best matches that do not overlap, in order.
+fn choose<'a>(sentence: &Sentence, &Names { indexes, addressees, .. }: &Names<'a>) -> Vec<Match<'a>> {
     let mut matches = Vec::new();
     for start in (0..sentence.words.len()).filter(|start| sentence.can_start(*start)) {
-        matches.extend(address::find(&sentence, start, addressees).map(|(span, name)| Match {
+        matches.extend(address::find(sentence, start, addressees).map(|(span, name)| Match {
             span,
             name: name.into(),
             score: ADDRESSEE_SCORE,
         }));
-        let stretches = stretches(&sentence, start);
+        let stretches = stretches(sentence, start);
         for index in indexes {
-            find(&sentence, &stretches, index, &mut matches);
+            find(sentence, &stretches, index, &mut matches);
         }
     }
     matches.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.name.cmp(&b.name)));
@@ -50,14 +69,14 @@ pub fn restore(heard: &str, indexes: &[&Index], addressees: &[Addressee], lexico
         }
     }
     chosen.sort_by_key(|found| found.span.start);
-    rewrite(&sentence, &chosen) + rest
+    chosen
 }
 
 /// Every stretch that begins at word `start`, shortest first.
 fn stretches(sentence: &Sentence, start: usize) -> Vec<Stretch> {
     let reach = sentence.words[start + 1..].iter().take(MAX_WORDS - 1).take_while(|word| word.gap != Gap::Wall).count();
     (start + 1..=start + 1 + reach)
-        .filter(|end| sentence.can_end(*end))
+        .filter(|end| sentence.can_end(*end) || sentence.is_hyphenated_on(&(start..*end)))
         .map(|end| Stretch {
             span: start..end,
             heard: Reading::of(&sentence.words[start..end]),
@@ -77,7 +96,7 @@ fn find<'a>(sentence: &Sentence, stretches: &[Stretch], index: &'a Index, matche
         index.spelled(&stretch.heard.letters).for_each(|(name, reading)| consider(stretch, name, reading, 0.0));
     }
     let costs = Costs::for_script(sentence.words[longest.span.start].is_hangul());
-    for (name, reading) in index.starting(&longest.heard.sounds) {
+    for (name, reading) in index.starting(&longest.heard.sounds, Search::NARROW) {
         let reach = longest.heard.sounds.len().min(reading.sounds.len() * 3 / 2 + 2);
         let prefixes = costs.of_prefixes(&reading.sounds, &longest.heard.sounds[..reach]);
         // A word at either end belongs to the name only if the name fits better with it than without.
@@ -104,6 +123,7 @@ fn rewrite(sentence: &Sentence, matches: &[Match]) -> String {
             continue;
         }
         let between = sentence.text[done..bytes.start].trim_end_matches('_');
+        let between = between.strip_suffix("underscore ").filter(|_| name.starts_with('_')).unwrap_or(between);
         let between =
             between.strip_suffix('-').filter(|_| sentence.words[span.start].gap == Gap::Hyphen).unwrap_or(between);
         // The words leave out marks around a name, such as the `@` of a package or the `++` of a language.

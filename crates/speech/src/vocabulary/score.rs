@@ -30,11 +30,12 @@ pub fn of(sentence: &Sentence, stretch: &Stretch, name: &Name, reading: &Reading
     let Stretch { span, heard, signs } = stretch;
     let words = &sentence.words[span.clone()];
     let length = distance::length(&reading.sounds);
-    if sentence.text[sentence.bytes(span)] == *name.text {
+    if sentence.text[sentence.bytes(span)] == *name.text && words[0].gap != Gap::Underscore {
         let score = PER_SOUND * length + evidence(signs, name) + standing(name) - DOUBT_IF_EXACT + ALREADY_RIGHT;
-        return (signs.joined || signs.odd || name.kind == Kind::Own).then_some(score);
+        return (signs.joined || signs.odd || words.len() > 1 || name.kind == Kind::Own).then_some(score);
     }
-    if !may_be_name(words, stretch, name, reading) {
+    let is_cut_off = words[0].gap == Gap::Underscore && !sentence.follows_opening_verb(span.start);
+    if is_cut_off && !name.text.starts_with('_') || !may_be_name(words, stretch, name, reading) {
         return None;
     }
     if signs.hangul {
@@ -57,13 +58,11 @@ fn may_be_name(words: &[Word], Stretch { heard, signs, .. }: &Stretch, name: &Na
     if words[0].is_joiner() && !reading.letters.starts_with(&words[0].letters) {
         return false;
     }
-    // A one-word symbol reads the same in prose, and may well be a word that the lexicon lacks.
-    let one_word = name.text.chars().all(char::is_alphabetic) && !name.text.chars().skip(1).any(char::is_uppercase);
     let announced = signs.kind == Some(name.kind) && (exact || signs.odd);
-    if one_word && !announced && !matches!(name.kind, Kind::Own | Kind::Dependency | Kind::Branch) {
+    if name.is_plain_symbol() && !announced {
         return false;
     }
-    if signs.joined || signs.odd || signs.hangul {
+    if signs.joined || signs.odd || signs.hangul || announced && exact && name.kind == Kind::Dependency {
         return true;
     }
 
@@ -72,21 +71,30 @@ fn may_be_name(words: &[Word], Stretch { heard, signs, .. }: &Stretch, name: &Na
     {
         return false;
     }
+    // "Upload progress" is not `onUploadProgress`.
+    if !exact && reading.letters.ends_with(&heard.letters) && heard.letters.len() + 1 < reading.letters.len() {
+        return false;
+    }
     // "Command line" is not `cmd1`.
     if digits(&heard.letters).is_empty() && !digits(&reading.letters).is_empty() {
         return false;
     }
     // "Add type hints" is English, but constants and types are often plural too.
-    let generic = signs.abstract_noun || signs.plural && !matches!(name.kind, Kind::Value | Kind::Type);
-    let too_long_for_chance = words.len() > 3 && !words.iter().any(|word| english::is_grammar(&word.text));
-    signs.bare && !generic || signs.kind.is_some() || exact && (own || too_long_for_chance)
+    let generic =
+        signs.abstract_noun || signs.plural && !matches!(name.kind, Kind::Value | Kind::Type | Kind::Dependency);
+    let fits_its_verb = signs.likely_kind == Some(name.kind)
+        && name.kind == Kind::Type
+        && english::class(&words[0].text) != Some(english::Class::Determiner);
+    signs.bare && !generic || signs.kind.is_some() || exact && (own || signs.long || fits_its_verb || signs.reheard)
 }
 
 fn evidence(signs: &Signs, name: &Name) -> f32 {
     points(signs.joined, 2.0)
         + points(signs.odd, 1.5)
         + points(signs.capitalised, 0.5)
-        + points(signs.bare, 1.5)
+        + points(signs.bare || signs.reheard || signs.long, 1.5)
+        + points(name.text.starts_with('_'), if signs.underscored { 3.0 } else { -0.3 })
+        + points(signs.likely_kind == Some(name.kind), 0.8)
         + signs.kind.map_or(0.0, |kind| if kind == name.kind { 2.5 } else { 1.0 })
 }
 

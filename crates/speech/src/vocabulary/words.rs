@@ -73,6 +73,27 @@ pub fn readings(name: &str) -> Vec<Reading> {
     readings
 }
 
+/// How a recogniser would write one of a name's readings: "http client", "lib.rs", "base64".
+pub fn spoken(name: &str, reading: &Reading) -> String {
+    let words = split(name);
+    let in_full = Reading::of(&words).letters != reading.letters;
+    let mut spoken = String::new();
+    for word in &words {
+        let written = &name[word.at.clone()];
+        let is_initialism = written.len() > 1 && written == written.to_uppercase() && name != name.to_uppercase();
+        let is_number = word.gap == Gap::Glued && written.starts_with(|c: char| c.is_ascii_digit());
+        if !spoken.is_empty() && !spoken.ends_with(['.', '/']) && !is_number && !matches!(written, "." | "/") {
+            spoken.push(' ');
+        }
+        spoken.push_str(match english::expansion(&word.text).filter(|_| in_full) {
+            Some(full) => full,
+            None if is_initialism => written,
+            None => &word.text,
+        });
+    }
+    spoken
+}
+
 pub fn split(text: &str) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let mut at = 0;

@@ -20,6 +20,7 @@ pub(super) struct Ears(Arc<Mutex<State>>);
 pub(super) struct State {
     pub settings: ListenSettings,
     pub hints: Vec<String>,
+    pub vocabulary: Option<sayso_speech::Vocabulary>,
     pub muted: bool,
     pub held: bool,
     pub expecting_answer: bool,
@@ -60,6 +61,7 @@ impl Ears {
         Self(Arc::new(Mutex::new(State {
             settings,
             hints: Vec::new(),
+            vocabulary: None,
             muted: false,
             held: false,
             expecting_answer: false,
@@ -87,6 +89,7 @@ impl Ears {
         });
         if let Some(listener) = &listener {
             listener.set_hints(state.hints.clone());
+            listener.set_vocabulary(state.vocabulary.clone());
             listener.expect_answer(state.expecting_answer);
             listener.set_recording(state.recording);
             state.open_or_close(id, listener);

@@ -333,6 +333,8 @@ impl Audio {
     }
 
     pub(super) fn update_hints(&self) {
+        let words = &self.words.vocabulary;
+        self.ears.change(|ears| ears.vocabulary.clone_from(words), |ear| ear.set_vocabulary(words.clone()));
         if let Some(hints) = self.words.vocabulary.as_ref().map(Vocabulary::hints) {
             self.ears.change(|ears| ears.hints.clone_from(&hints), |ear| ear.set_hints(hints.clone()));
         }

@@ -59,6 +59,10 @@ impl Turn {
         if self.open.is_none() && verdict.sound == Sound::Voice {
             // Going on so soon shows that the last turn was ended too early. This one must not be.
             let cut_off = self.since_final.take().filter(|&pause| pause < millis(LONGEST_HABIT));
+            // Whisper mishears a word that begins with the very first sample, as one can after push-to-talk.
+            while self.lead_in.len() < LEAD_IN / FRAME {
+                self.lead_in.push_front([0.0; FRAME]);
+            }
             self.open = Some(Utterance::new(began, cut_off.unwrap_or(0)));
             self.effects.push_back(Effect::Tell(Hearing::Started { at: began }));
         }
@@ -170,7 +174,15 @@ impl Turn {
             (None, Some(language)) if !text.is_empty() => {
                 self.since_final = Some(silence);
                 self.effects.push_back(Effect::Recorded(tape));
-                self.effects.push_back(Effect::Tell(Hearing::Final { text, language, began, ended, recognition }));
+                let mended = transcript.mended(&text);
+                self.effects.push_back(Effect::Tell(Hearing::Final {
+                    text,
+                    mended,
+                    language,
+                    began,
+                    ended,
+                    recognition,
+                }));
                 if at_limit {
                     let minutes = LONGEST / RATE as usize / 60;
                     let notice = format!("one request holds {minutes} minutes of speech. What follows is the next one");

@@ -101,7 +101,7 @@ impl Scene {
         if let Some(last) = words.iter().position(|word| self.stops_early && word.ends_with('!')) {
             words.truncate(last + 1);
         }
-        Heard { text: words.join(" "), language: Language::English, doubt: 0.0 }
+        Heard { text: words.join(" "), language: Language::English, doubt: 0.0, mend: None }
     }
 
     fn finals(&self) -> Vec<&str> {
@@ -136,6 +136,16 @@ fn a_long_request_ends_as_promptly_as_a_short_one() {
         assert_eq!(scene.wait(), 480, "{count} words");
         assert!(scene.longest_window <= PACE.window + millis(300), "{count} words");
     }
+}
+
+#[test]
+fn a_word_at_the_very_first_sample_is_heard_with_silence_before_it() {
+    let mut turn = Scene::new().turn;
+    (0..10).for_each(|_| turn.frame(&[1.0; FRAME], Verdict { sound: Sound::Voice, level: 0.2 }, Instant::now()));
+    turn.finish();
+    let window = |effect| if let Effect::Hear { samples, .. } = effect { Some(samples) } else { None };
+    let samples = std::iter::from_fn(|| turn.next_effect()).find_map(window).unwrap();
+    assert_eq!(samples, [vec![0.0; LEAD_IN], vec![1.0; 10 * FRAME]].concat());
 }
 
 #[test]

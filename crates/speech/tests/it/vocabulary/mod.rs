@@ -1,4 +1,5 @@
 mod indexing;
+mod listening;
 mod restoring;
 
 use std::fs;

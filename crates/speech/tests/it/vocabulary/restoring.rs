@@ -55,6 +55,28 @@ fn the_word_beside_a_name_chooses_between_spellings() {
 }
 
 #[test]
+fn the_verb_chooses_between_a_type_and_a_function() {
+    Project::with(&[("lib.rs", "trait IntoProxy {}\nfn into_proxy() {}")], &[]).check(
+        "Which types implement into proxy? => Which types implement IntoProxy?
+         What does into proxy return? => What does into_proxy return?",
+    );
+}
+
+#[test]
+fn a_leading_underscore_is_taken_where_it_was_said() {
+    Project::with(&[("utils.py", ""), ("_utils.py", "")], &[]).check(
+        "What lives in underscore utils dot pie? => What lives in _utils.py?
+         Remove it from_utils.py => Remove it from _utils.py
+         What lives in utils dot pie? => What lives in utils.py?",
+    );
+}
+
+#[test]
+fn a_name_is_freed_from_a_word_hyphenated_on() {
+    with_functions("MultipartStream").check("Make multipart stream-seekable. => Make MultipartStream seekable.");
+}
+
+#[test]
 fn ordinary_words_stay_even_where_a_symbol_has_the_same_ones() {
     Project::with(&[], &["Shinobi"]).check("the son of the root node");
     with_functions(
@@ -133,6 +155,7 @@ fn agents_are_restored_only_where_one_is_addressed() {
          Eskirmes to review it. => Ask Hermes to review it.
          Tal-Ader to fix the build. => Tell Aider to fix the build.
          Ask Cater what it would change.
+         Codex what it thinks.
          Switch to Docker.
          Switch to cursor based pagination.
          Switch to cloud storage.
