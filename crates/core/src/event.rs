@@ -175,6 +175,9 @@ pub struct Status {
     pub model: Option<String>,
     pub project: Option<String>,
     pub queued: usize,
+    /// Progress is spoken during work.
+    #[serde(default)]
+    pub verbose: bool,
     #[serde(skip)]
     pub menu: ModelMenu,
 }

@@ -34,6 +34,8 @@ pub enum Input {
     },
     /// Recent chat beside the conversation, for the agent's next prompt. It replaces any earlier one.
     Context(String),
+    /// Markdown to be spoken in its turn.
+    Say(String),
     /// Push-to-talk went down, which addresses sayso as its name would.
     Talk,
     Playback {

@@ -132,7 +132,9 @@ impl Room {
         self.attention.addressed();
         self.attention.note_activity(self.now);
         if self.setup.language.is_none() {
-            self.language = Language::of(text).unwrap_or(self.language);
+            // A command's name is English in every language.
+            let words = if text.starts_with('/') { text.trim_start_matches(|it: char| it.is_ascii()) } else { text };
+            self.language = Language::of(words).unwrap_or(self.language);
         }
         let continues = self.continues_request(&utterance);
         let first_half = self.ear.first_half.take().filter(|_| continues);

@@ -159,6 +159,7 @@ impl Room {
             }
             Input::ToggleMute => self.set_muted(!self.ear.muted),
             Input::Audio { hears, speaks } => self.change_audio(hears, speaks),
+            Input::Say(text) => self.read_out(&text),
             Input::Context(chat) => self.side_chat = Some(chat).filter(|chat| !chat.trim().is_empty()),
             Input::Talk => self.attention.await_words(now),
             Input::Playback { line, progress, at } => self.played(line, progress, at),
@@ -368,6 +369,7 @@ impl Room {
             menu: self.model_menu(),
             project: self.setup.project.name.clone(),
             queued: self.backlog.queue.len(),
+            verbose: self.verbose,
         }
     }
 

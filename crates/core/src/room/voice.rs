@@ -40,6 +40,12 @@ impl Room {
         self.narrator.queue(self.line(self.text(sentence, slots), Role::Notice));
     }
 
+    pub(super) fn read_out(&mut self, markdown: &str) {
+        for sentence in crate::speakable::sentences(markdown, self.language) {
+            self.narrator.queue(self.line(sentence, Role::Notice));
+        }
+    }
+
     pub(super) fn note(&mut self, sentence: Sentence, slots: Slots) {
         self.emit(Event::Note { text: self.text(sentence, slots) });
     }

@@ -152,10 +152,10 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
     (CHANGE_VOICE, "/voice {...}"),
     (Is(SetSensitivity(Conservative)), "<set-sensitivity> (conservative|low)
         |[switch to|use] (conservative|low) sensitivity|[switch to] (conservative|outdoor) mode [on]|be less sensitive
-        |(lower|reduce) (your|the (mic|microphone)) sensitivity"),
+        |(lower|reduce) (your|the (mic|microphone)) sensitivity|/sensitivity conservative"),
     (Is(SetSensitivity(Normal)), "<set-sensitivity> normal|[switch to|use|[go] back to] normal sensitivity
         |[switch to] indoor mode|conservative mode off|be more sensitive
-        |(raise|increase) (your|the (mic|microphone)) sensitivity"),
+        |(raise|increase) (your|the (mic|microphone)) sensitivity|/sensitivity normal"),
     (Is(NewConversation), "[start|begin|have|start over with] [a] [brand|completely] (new|fresh) <conversation>
         |start a (new|fresh) session|new session|(reset|clear) (the|this|our) conversation|/new"),
     (Is(StopListening), "(stop|quit|pause) listening [to me] [<a-moment>]|go to sleep|mute [the|my] (mic|microphone)

@@ -1,0 +1,95 @@
+//! Sorts what allowed users write and press into commands, utterances, answers and chat.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use tokio::task::JoinHandle;
+
+use super::commands::{Asker, Reply};
+use super::{Front, Spot};
+use crate::command::{self, Command, Mistake};
+use crate::rest::Post;
+use crate::wire::{Interaction, Message};
+use crate::wording::Text;
+use crate::{Id, slash};
+
+impl Front {
+    pub(super) async fn message(&mut self, bot: usize, message: Message) {
+        let spot = Spot { bot, guild: message.guild_id, channel: message.channel_id };
+        let is_user = |user, bot: usize| self.bots[bot].session.as_ref().is_some_and(|(own, _)| *own == user);
+        let (addressee, rest) = addressee(&message.content);
+        let addressed_bot = addressee.and_then(|user| (0..self.bots.len()).find(|bot| is_user(user, *bot)));
+        let owner = self.owner(spot);
+        // Every bot in the server sees the message, and one of them must deal with it.
+        let first_here = || self.bots.iter().position(|it| spot.guild.is_some_and(|id| it.servers.contains_key(&id)));
+        if addressed_bot.or(owner).or_else(first_here) != Some(bot) {
+            return;
+        }
+        let is_for_us = addressed_bot.is_some() || (owner.is_some() && addressee.is_none());
+        let mut text = if addressed_bot.is_some() { rest } else { message.content.trim() }.to_owned();
+        let command = command::in_message(&text);
+        let attachments = message.attachments.iter().map(|file| {
+            format!("\n{}", self.text(spot, Text::Attached, &[("name", &file.filename), ("url", &file.url)]))
+        });
+        let attachments: String = attachments.collect();
+        text = (text + &attachments).trim().to_owned();
+        let command = match command {
+            Some(Err(Mistake::Unknown)) if !is_for_us => return,
+            Some(Ok(Command::Ask(request))) => Ok(Command::Ask(request + &attachments)),
+            Some(command) => command,
+            None if text.is_empty() => return,
+            None if is_for_us => Ok(Command::Ask(text)),
+            None => return self.note_chat(spot, &message.author.username, &text).await,
+        };
+        let asker = Asker { spot, user: message.author.id, message: message.id };
+        if let Reply::Text(text) = self.run(asker, command).await {
+            self.post(spot, Post::of(text));
+        }
+    }
+
+    /// The chat of a voice channel belongs to the room that its call goes to.
+    async fn note_chat(&mut self, spot: Spot, author: &str, text: &str) {
+        let targets = self.bots.iter().flat_map(|member| member.servers.values()).filter_map(|server| server.target());
+        let call = { targets }.find(|target| target.voice == spot.channel);
+        let channel = call.map_or(spot.channel, |target| target.text.channel);
+        self.chat.note(channel, author, text, Instant::now());
+        self.offer_chat(channel).await;
+    }
+
+    pub(super) async fn interaction(
+        &mut self,
+        bot: usize,
+        interaction: Arc<Interaction>,
+        acknowledged: JoinHandle<()>,
+    ) {
+        let spot = Spot { bot, guild: interaction.guild_id, channel: interaction.channel_id };
+        let Some(user) = interaction.user() else { return };
+        let text = match &interaction.message {
+            Some(message) => {
+                if let Some(channel) = self.channels.get(&spot.channel)
+                    && channel.press(message.id, &interaction.data.custom_id).await
+                {
+                    return;
+                }
+                self.text(spot, Text::QuestionClosed, &[])
+            }
+            None => {
+                let asker = Asker { spot, user, message: interaction.id };
+                let (Reply::Text(text) | Reply::Echo(text)) = self.run(asker, slash::read(&interaction.data)).await;
+                text
+            }
+        };
+        let rest = self.bots[bot].rest.clone();
+        self.send(spot, async move {
+            let _ = acknowledged.await;
+            rest.reply(&interaction, &text).await
+        });
+    }
+}
+
+/// The user whom the text begins by mentioning, and the rest of it.
+fn addressee(text: &str) -> (Option<Id>, &str) {
+    let text = text.trim();
+    let (mention, rest) = text.split_at(text.find('>').filter(|_| text.starts_with("<@")).map_or(0, |end| end + 1));
+    (mention.parse().ok(), rest.trim_start_matches([',', ':']).trim_start())
+}

@@ -1,0 +1,128 @@
+//! What this crate needs of the program around it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use async_trait::async_trait;
+use sayso_core::event::{Event, Status};
+use sayso_core::grammar::Sensitivity;
+use sayso_core::language::Language;
+
+use crate::Id;
+
+/// A failure is worded for the user.
+pub type Outcome<T> = Result<T, String>;
+
+#[async_trait]
+pub trait Host: Send + Sync {
+    /// The language to use until a room has shown its own.
+    fn language(&self) -> Language;
+    /// Tells whoever runs the program.
+    fn report(&self, line: &str);
+
+    fn bindings(&self) -> Outcome<Vec<Binding>>;
+    /// Takes the voice channel from any other binding.
+    fn bind(&self, binding: &Binding) -> Outcome<()>;
+    /// Those that may be chosen from Discord.
+    fn projects(&self) -> Outcome<Vec<Project>>;
+    /// Fails if there is no such project, or if it may not be chosen from Discord.
+    fn project(&self, name: &str) -> Outcome<Project>;
+    fn add_project(&self, name: &str, directory: &str, context: Option<String>) -> Outcome<Project>;
+
+    /// Opens a channel's room. The feed starts with what the room said as it opened.
+    async fn room(&self, place: Place) -> Outcome<(Arc<dyn Room>, Box<dyn Feed>)>;
+
+    /// A table for a font of fixed width.
+    fn latency(&self) -> Outcome<String>;
+    fn sensitivity(&self) -> Outcome<Sensitivity>;
+}
+
+/// What was chosen for a text channel with the `session` commands.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Binding {
+    pub channel: Id,
+    pub bot: String,
+    /// `None` is the bot's own directory.
+    pub project: Option<String>,
+    /// What is said in this voice channel goes to the text channel's room.
+    pub voice: Option<Id>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Project {
+    pub name: String,
+    pub directory: String,
+}
+
+pub struct Place {
+    pub binding: Binding,
+    /// Opens the channel in Discord.
+    pub link: String,
+}
+
+#[async_trait]
+pub trait Room: Send + Sync {
+    /// False once the room has closed.
+    async fn send(&self, order: Order) -> bool;
+    fn status(&self) -> Status;
+    fn directory(&self) -> String;
+    /// The id of the question that is open.
+    fn question(&self) -> Option<String>;
+    async fn reset(&self);
+    async fn close(&self);
+    async fn take_audio(&self) -> Outcome<Box<dyn Line>>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Order {
+    /// Words that `began` before a question appeared cannot answer it.
+    Typed {
+        text: String,
+        began: Instant,
+    },
+    Choose {
+        question: String,
+        option: String,
+    },
+    Stop,
+    Say(String),
+    /// Recent chat. It replaces what was offered before.
+    Context(String),
+}
+
+/// Every event of a room in order, however slowly they are taken.
+#[async_trait]
+pub trait Feed: Send {
+    /// `None` once the room has closed. Loses nothing if it is cancelled.
+    async fn next(&mut self) -> Option<News>;
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum News {
+    Event {
+        turn: Option<u64>,
+        event: Event,
+    },
+    /// The room has started over, so its questions are void.
+    Moved,
+}
+
+/// A room's audio, for as long as this is kept.
+#[async_trait]
+pub trait Line: Send + Sync {
+    fn outlet(&self, rate: u32) -> Box<dyn Outlet>;
+    /// One for each speaker.
+    fn microphone(&self) -> Microphone;
+    /// Someone else took the audio, or the room closed.
+    async fn lost(&self);
+}
+
+/// Takes 16 kHz mono without a break, and never blocks.
+pub type Microphone = Box<dyn FnMut(&[f32]) + Send>;
+
+/// Neither call may block.
+pub trait Outlet: Send {
+    fn has_sound(&self) -> bool;
+    /// Fills a frame whose first sample will be heard at `at`. False if it is silence.
+    fn fill(&mut self, frame: &mut [f32], at: Instant) -> bool;
+}
