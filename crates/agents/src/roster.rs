@@ -49,6 +49,12 @@ impl Roster {
         Ok(Self { agents })
     }
 
+    /// No agent inherits these environment variables.
+    pub fn withholding(self, variables: &[String]) -> Self {
+        let without = |agent| Arc::new(Agent { withheld: variables.to_vec(), ..Arc::unwrap_or_clone(agent) });
+        Self { agents: self.agents.into_iter().map(without).collect() }
+    }
+
     /// In order of preference. An ACP agent's abilities are a forecast until [`Report::Session`] gives the facts.
     pub fn profiles(&self, project: &Path) -> Vec<Profile> {
         self.agents.iter().map(|agent| agent.profile(project)).collect()
@@ -81,6 +87,7 @@ impl Roster {
         let agent = self.find(agent)?;
         let mut command = std::process::Command::new(agent.program(directory)?);
         command.args(&agent.command[1..]).args(agent.genuine?.sign_in_check?);
+        agent.withhold_from(&mut command);
         command.envs(agent.environment()).current_dir(directory);
         Some(command)
     }
@@ -91,12 +98,15 @@ impl Roster {
 }
 
 /// One agent, with all that is needed to start it.
+#[derive(Clone)]
 pub(crate) struct Agent {
     pub name: String,
     /// `None` for `echo`, which needs no process.
     pub protocol: Option<Protocol>,
     pub command: Vec<String>,
     pub settings: AgentSettings,
+    /// Variables of our own environment that it does not get.
+    pub withheld: Vec<String>,
     /// The built-in agent of the same name, which lends its label and aliases.
     builtin: Option<&'static Builtin>,
     /// The same, if the command really runs it. Only then do its flags and quirks apply.
@@ -138,7 +148,7 @@ impl Agent {
             let already_given = usize::from(builtin.args.first().is_some_and(given));
             command.extend(builtin.args[already_given..].iter().map(|&flag| flag.to_owned()));
         }
-        Ok(Self { name: table(), protocol, command, settings, builtin, genuine })
+        Ok(Self { name: table(), protocol, command, settings, withheld: Vec::new(), builtin, genuine })
     }
 
     /// A name that is no longer in the settings, such as a stored route. It fails like any missing agent.
@@ -148,6 +158,7 @@ impl Agent {
             protocol: Some(Protocol::Command),
             command: Vec::new(),
             settings: AgentSettings::default(),
+            withheld: Vec::new(),
             builtin: None,
             genuine: None,
         }
@@ -165,6 +176,12 @@ impl Agent {
     pub fn environment(&self) -> impl Iterator<Item = (&str, &str)> {
         let builtin = self.genuine.into_iter().flat_map(|builtin| builtin.env).copied();
         builtin.chain(self.settings.env.iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    }
+
+    pub fn withhold_from(&self, command: &mut std::process::Command) {
+        for variable in &self.withheld {
+            command.env_remove(variable);
+        }
     }
 
     /// A variable as the agent will see it.

@@ -125,6 +125,11 @@ pub enum Command {
         #[arg(long)]
         room: Option<String>,
     },
+    /// Walk through setting sayso up
+    Setup {
+        #[command(subcommand)]
+        topic: SetupTopic,
+    },
     /// Try each part of the installation, and say how to mend what fails
     Doctor {
         /// Print it as JSON
@@ -267,6 +272,16 @@ pub enum RouteAction {
     },
     /// Report specialist files whose own model or effort differs from their row
     Check,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum SetupTopic {
+    /// Set up a Discord bot: its token, its invitation, who may speak, and its channels
+    Discord {
+        /// Which bot, if you run several
+        #[arg(long, value_name = "NAME", default_value = crate::settings::Bot::USUAL_NAME)]
+        bot: String,
+    },
 }
 
 #[derive(Debug, Subcommand)]

@@ -29,6 +29,8 @@ pub enum Control {
     },
     /// Recent chat beside the conversation, offered to the agent with the next request.
     Context(String),
+    /// Speak this Markdown, which is no request.
+    Say(String),
     Stop,
     ToggleMute,
     Mute(bool),

@@ -4,6 +4,7 @@ pub mod cli;
 pub mod commands;
 mod control;
 pub mod credentials;
+pub mod discord;
 pub mod doctor;
 mod downloads;
 pub mod front;

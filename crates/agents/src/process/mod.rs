@@ -67,7 +67,9 @@ impl Processes {
         directory: &Path,
     ) -> io::Result<Pipes> {
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-        let mut supervisor = tokio::process::Command::from(supervisor::command(&theirs)?)
+        let mut command = supervisor::command(&theirs)?;
+        agent.withhold_from(&mut command);
+        let mut supervisor = tokio::process::Command::from(command)
             .arg(program)
             .args(arguments)
             .current_dir(directory)

@@ -19,11 +19,19 @@ pub struct Finished {
     pub output: String,
 }
 
-/// Dropping the future ends the command and all that it started. So does its own end.
-pub async fn run_shell(command: &str, directory: &Path, limit: Option<Duration>) -> std::io::Result<Finished> {
+/// Dropping the future ends the command and all that it started. So does its own end. It may run what an agent wrote,
+/// so it does not get the `withheld` variables either.
+pub async fn run_shell(
+    command: &str,
+    directory: &Path,
+    withheld: Vec<String>,
+    limit: Option<Duration>,
+) -> std::io::Result<Finished> {
     let processes = Processes::default();
     let arguments = ["-c".to_owned(), format!("exec 2>&1\n{command}")];
-    let mut pipes = processes.supervise(&Agent::unknown("sh"), Path::new("/bin/sh"), &arguments, directory).await?;
+    let mut shell = Agent::unknown("sh");
+    shell.withheld = withheld;
+    let mut pipes = processes.supervise(&shell, Path::new("/bin/sh"), &arguments, directory).await?;
     pipes.close_input();
     let mut ends = Ends::default();
     let read = async {

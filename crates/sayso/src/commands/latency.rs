@@ -22,24 +22,30 @@ const STAGES: [Stage; 6] = [
 
 pub fn run(home: &Home, json: bool) -> Result<()> {
     let timings = Store::open(home)?.timings()?;
-    let figures = STAGES.into_iter().filter_map(|(key, label, read)| {
+    if !json {
+        return Ok(print(table(&timings))?);
+    }
+    let stages =
+        figures(&timings).map(|(key, _, median, p95)| (key.to_owned(), json!({ "median_ms": median, "p95_ms": p95 })));
+    Ok(print(json!({ "turns": timings.len(), "stages": stages.collect::<serde_json::Map<_, _>>() }).to_string())?)
+}
+
+pub fn table(timings: &[Timing]) -> String {
+    if timings.is_empty() {
+        return "No spoken turn has been timed yet. Talk to sayso, then look again.".to_owned();
+    }
+    let heading = format!("{:34}{:>10}{:>10}", format!("Spoken turns: {}", timings.len()), "median", "p95");
+    figures(timings)
+        .fold(heading, |table, (_, label, median, p95)| format!("{table}\n{label:34}{median:>7} ms{p95:>7} ms"))
+}
+
+/// Each stage's key and label, with its median and its 95th percentile.
+fn figures(timings: &[Timing]) -> impl Iterator<Item = (&'static str, &'static str, u32, u32)> {
+    STAGES.into_iter().filter_map(|(key, label, read)| {
         let mut values: Vec<_> = timings.iter().map(read).collect();
         values.sort_unstable();
         Some((key, label, percentile(&values, 50)?, percentile(&values, 95)?))
-    });
-    if json {
-        let stages =
-            figures.map(|(key, _, median, p95)| (key.to_owned(), json!({ "median_ms": median, "p95_ms": p95 })));
-        print(json!({ "turns": timings.len(), "stages": stages.collect::<serde_json::Map<_, _>>() }).to_string())?;
-    } else if timings.is_empty() {
-        print("No spoken turn has been timed yet. Talk to sayso, then look again.")?;
-    } else {
-        print(format!("{:34}{:>10}{:>10}", format!("Spoken turns: {}", timings.len()), "median", "p95"))?;
-        for (_, label, median, p95) in figures {
-            print(format!("{label:34}{median:>7} ms{p95:>7} ms"))?;
-        }
-    }
-    Ok(())
+    })
 }
 
 /// By nearest rank.

@@ -5,9 +5,9 @@ mod converse;
 mod ctl;
 mod doctor;
 mod explain;
-mod latency;
+pub(crate) mod latency;
 mod manual;
-mod project;
+pub(crate) mod project;
 mod push;
 mod route;
 mod say;
@@ -21,8 +21,10 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, SetupTopic};
 use crate::home::{Home, open_private};
 use crate::terminal::printable;
 
@@ -46,6 +48,9 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Project { action } => succeeded(project::run(&home, action)),
         Command::Push { action } => succeeded(push::run(&home, action)),
         Command::Route { action } => succeeded(route::run(&home, action)),
+        Command::Setup { topic: SetupTopic::Discord { bot } } => {
+            succeeded(converse::runtime()?.block_on(crate::discord::setup::run(&home, &bot)))
+        }
         Command::Status { json } => succeeded(status::run(&home, json)),
         Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),
         Command::Doctor { json, ask_agents } => doctor::run(&home, json, ask_agents),
@@ -61,12 +66,15 @@ fn start_log(home: &Home) -> Result<()> {
     let Some(level) = std::env::var("SAYSO_LOG").ok().filter(|level| !level.is_empty()) else { return Ok(()) };
     let level: tracing::Level = level.parse().context("SAYSO_LOG")?;
     let file = open_private(&home.data_file("sayso.log")?)?;
-    tracing_subscriber::fmt().with_max_level(level).with_writer(std::sync::Mutex::new(file)).init();
+    // Below a warning, these log keys and tokens.
+    let discreet = ["davey", "openmls", "songbird", "twilight"].map(|name| (name, level.min(tracing::Level::WARN)));
+    let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::sync::Mutex::new(file)).finish();
+    log.with(Targets::new().with_default(level).with_targets(discreet)).init();
     Ok(())
 }
 
 /// Prints a line that may hold a user's or an agent's text.
-fn print(line: impl AsRef<str>) -> std::io::Result<()> {
+pub(crate) fn print(line: impl AsRef<str>) -> std::io::Result<()> {
     writeln!(std::io::stdout(), "{}", printable(line.as_ref()))
 }
 

@@ -50,8 +50,13 @@ fn list(store: &Store) -> Result<()> {
     Ok(())
 }
 
-/// What is not given stays as the project had it.
 fn add(store: &Store, name: &str, directory: Option<&Path>, context: Option<String>) -> Result<()> {
+    let project = define(store, name, directory, context)?;
+    Ok(print(format!("Project {name} is {}.", project.directory.display()))?)
+}
+
+/// What is not given stays as the project had it.
+pub fn define(store: &Store, name: &str, directory: Option<&Path>, context: Option<String>) -> Result<Project> {
     let can_be_said = name.chars().any(char::is_alphanumeric) && !name.chars().any(char::is_control);
     ensure!(
         can_be_said && name.chars().count() <= MAX_NAME_CHARS,
@@ -64,8 +69,8 @@ fn add(store: &Store, name: &str, directory: Option<&Path>, context: Option<Stri
     let old = store.project_named(name)?;
     let directory = real_directory(directory.or(old.as_ref().map(|old| old.directory.as_path())))?;
     let context = context.or(old.and_then(|old| old.context)).filter(|context| !context.trim().is_empty());
-    store.save_project(&Project { name: name.to_owned(), directory: directory.clone(), context })?;
-    Ok(print(format!("Project {name} is {}.", directory.display()))?)
+    let project = Project { name: name.to_owned(), directory, context };
+    store.save_project(&project).map(|()| project)
 }
 
 fn check(store: &Store, command: Option<&str>, clear: bool) -> Result<()> {

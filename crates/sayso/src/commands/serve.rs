@@ -23,18 +23,13 @@ pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
             // The page.
             page.run(hub.clone(), None),
             // The bots.
-            until_the_end(&hub),
+            crate::discord::serve(hub.clone()),
         );
         let ending = hub.shut_down(Ending::Done).await;
         served.map(|_| ending)
     });
     runtime.shutdown_background();
     Ok(exit_code(ending?, ExitCode::SUCCESS))
-}
-
-async fn until_the_end(hub: &Hub) -> Result<()> {
-    hub.ending().await;
-    Ok(())
 }
 
 /// Typing works meanwhile, and also if this fails. Whoever first takes a room's audio waits for it, or tries again.

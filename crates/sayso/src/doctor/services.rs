@@ -1,11 +1,12 @@
 //! What `sayso serve` needs.
 
 use super::{Finding, State};
+use crate::discord;
 use crate::home::Home;
 use crate::settings::Settings;
 
-pub fn examine(_home: &Home, settings: &Settings) -> Vec<Finding> {
-    vec![page(settings)]
+pub fn examine(home: &Home, settings: &Settings) -> Vec<Finding> {
+    [vec![page(settings)], bots(home, settings)].concat()
 }
 
 fn page(settings: &Settings) -> Finding {
@@ -16,5 +17,16 @@ fn page(settings: &Settings) -> Finding {
                 .with_fix("Unless that is sayso, change web.listen")
         }
         rehearsed => Finding::of("page", rehearsed.map(|url| format!("can be served at {url}"))),
+    }
+}
+
+fn bots(home: &Home, settings: &Settings) -> Vec<Finding> {
+    match discord::configured(home, settings) {
+        Ok(Some(sayso_discord::Settings { api, bots, .. })) => bots
+            .iter()
+            .map(|bot| Finding::of(&format!("discord {}", bot.name), discord::checkup::run(&api, bot)))
+            .collect(),
+        Ok(None) => vec![Finding::new("discord", State::Skipped, "not set up. See: sayso setup discord")],
+        Err(error) => vec![Finding::of("discord", Err(error))],
     }
 }

@@ -187,6 +187,7 @@ impl Host {
         match errand {
             Errand::Lend(warm, reply) => {
                 let line = self.with.audio.lend(*warm);
+                self.with.audio.ready();
                 self.audio_changed();
                 drop(reply.send(line));
             }
@@ -274,6 +275,7 @@ impl Host {
             Control::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
             Control::Choose { question, option } => self.step(Input::Choose { question, option }),
             Control::Context(chat) => self.step(Input::Context(chat)),
+            Control::Say(text) => self.step(Input::Say(text)),
             Control::Stop => self.step(Input::Stop),
             Control::ToggleMute => self.step(Input::ToggleMute),
             Control::Mute(on) if on == (self.status.microphone == Microphone::Muted) => {}

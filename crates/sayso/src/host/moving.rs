@@ -19,6 +19,7 @@ impl Host {
 
     fn open_project(&mut self, name: &str) -> Result<Opened> {
         let address = opening::address_of_project(&self.with.store, name, &self.address)?;
+        crate::discord::admit(&self.with.settings, &address)?;
         let lease = match &address {
             Address::Directory(_) => Some(opening::lease(&mut self.with, &address, &self.calls.0)?),
             Address::Channel { directory, .. } => {

@@ -39,6 +39,7 @@ impl Host {
     pub(super) fn do_team_job(&mut self, turn: TurnId, job: Job) {
         let tree = Tree { home: self.with.home.clone(), directory: self.lease.room.directory.clone() };
         let settings = self.with.settings.team;
+        let withheld = self.with.settings.discord.token_variables();
         match job {
             Job::Prepare => {
                 let command = self.with.store.check_command(&tree.directory).unwrap_or_else(|error| {
@@ -57,7 +58,9 @@ impl Host {
             }
             Job::Inspect { baseline, command } => self.team_job.start(turn, async move {
                 let check = match command {
-                    Some(command) => Some(check(&command, &tree.directory, settings.check_timeout.limit()).await),
+                    Some(command) => {
+                        Some(check(&command, &tree.directory, withheld, settings.check_timeout.limit()).await)
+                    }
                     None => None,
                 };
                 let diff = match baseline {
@@ -106,8 +109,8 @@ fn changes_since(checkpoints: &Checkpoints, baseline: String) -> Result<String> 
     ))
 }
 
-async fn check(command: &str, directory: &Path, limit: Option<Duration>) -> Check {
-    match sayso_agents::run_shell(command, directory, limit).await {
+async fn check(command: &str, directory: &Path, withheld: Vec<String>, limit: Option<Duration>) -> Check {
+    match sayso_agents::run_shell(command, directory, withheld, limit).await {
         Ok(finished) => Check {
             exit: finished.status.map_or(Exit::TimedOut(limit.unwrap_or_default().as_secs()), Exit::Status),
             output: redact(&finished.output),

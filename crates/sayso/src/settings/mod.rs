@@ -1,5 +1,6 @@
 //! `config.toml`, read once into checked values. Every setting has a default, and no file is needed.
 
+mod discord;
 mod dispatch;
 mod file;
 mod outside;
@@ -18,6 +19,7 @@ use sayso_core::grammar::Sensitivity;
 use sayso_core::room::SPEEDS;
 use serde::Deserialize;
 
+pub use discord::{Bot, Discord};
 pub use dispatch::Dispatch;
 pub use file::{save, set};
 pub use outside::{BaseUrl, Progress, Push, PushService, Research, SearchService};
@@ -39,6 +41,7 @@ pub struct Settings {
     #[serde(skip)]
     pub voice_engines: sayso_speech::Engines,
     pub web: Web,
+    pub discord: Discord,
     pub timeouts: Timeouts,
     pub push: Push,
     pub research: Research,
@@ -162,6 +165,7 @@ impl Settings {
             *path = resolve(path, folder);
         }
 
+        settings.discord.check(folder)?;
         let roster = settings.roster()?;
         if let Some(agent) = &mut settings.agent {
             *agent = agent_named(&roster, agent).context("agent")?;
@@ -170,7 +174,7 @@ impl Settings {
     }
 
     pub fn roster(&self) -> Result<Roster> {
-        Ok(Roster::new(&self.agents)?)
+        Ok(Roster::new(&self.agents)?.withholding(&self.discord.token_variables()))
     }
 }
 
@@ -185,7 +189,7 @@ pub fn agent_named(roster: &Roster, name: &str) -> Result<String> {
     })
 }
 
-fn resolve(path: &Path, folder: &Path) -> PathBuf {
+pub fn resolve(path: &Path, folder: &Path) -> PathBuf {
     match (path.strip_prefix("~"), dirs::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.join(path),
@@ -219,6 +223,9 @@ mod tests {
             ("[push]\nurl = 'ntfy.example.org'", "url"),
             ("[research]\nservice = 'altavista'", "service"),
             ("[progress]\nmodel = 'small'", "progress.url"),
+            ("[discord]\nallowed_users = ['me']", "Copy ID"),
+            ("[discord]\napi_url = 'http://example.com'", "discord.api_url"),
+            ("[discord.bots.x]\ntoken_env = 'a.b.c'", "discord.bots.x.token_env"),
             ("[dispatch]\ngate = 'sometimes'", "gate"),
             ("[agents.mine]\nprotocol = 'smoke'", "protocol"),
             ("[agents.mine]\nprotocol = 'acp'", "mine"),

@@ -1,6 +1,7 @@
 //! The SQLite store, which any number of sayso processes share.
 
 mod board;
+mod discord;
 mod lessons;
 mod memory;
 mod projects;

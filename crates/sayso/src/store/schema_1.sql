@@ -4,6 +4,9 @@ CREATE TABLE projects (
     context TEXT
 ) STRICT;
 
+-- A text channel without a project works in its bot's own directory. `voice` is the voice channel that goes to it.
+CREATE TABLE discord_channels (channel TEXT PRIMARY KEY, bot TEXT NOT NULL, project TEXT, voice TEXT UNIQUE) STRICT;
+
 CREATE TABLE trusted_directories (directory TEXT PRIMARY KEY) STRICT;
 
 -- What "always" has allowed. `subject` is the program, or the exact command.

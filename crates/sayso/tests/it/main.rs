@@ -4,6 +4,7 @@ mod chat;
 mod command_line;
 mod desk;
 mod devices;
+mod discord;
 mod dispatch;
 mod doctor;
 mod outside;
