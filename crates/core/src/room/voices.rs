@@ -199,7 +199,14 @@ impl Room {
     pub(super) fn takes_as_sample(&mut self, utterance: &Utterance) -> bool {
         let text = utterance.text.trim();
         let is_awaited = self.voicing.recording.is_some_and(|since| since <= utterance.began);
-        if !is_awaited || !self.questions.is_empty() || self.narrator.could_be_echo(utterance.began, utterance.ended) {
+        if !is_awaited {
+            return false;
+        }
+        let is_answer = self.questions.open().is_some_and(|open| self.read_reply(open, text) != Reply::Unrelated);
+        let over_us = self.narrator.spoken_over(utterance.began, utterance.ended);
+        let is_our_voice = over_us.is_some_and(|spoken| grammar::is_echo(text, &spoken))
+            || self.narrator.could_be_echo(utterance.began, utterance.ended);
+        if is_answer || is_our_voice {
             return false;
         }
         let calls_off = grammar::reply(text, &[]) == Reply::No

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use sayso_core::language::Language;
 use sayso_core::voices::{Candidate, Terms};
-use sayso_speech::{Engine, SampleUse, Voices};
+use sayso_speech::{ESPEAK, Engine, SampleUse, Voices};
 use serde::Serialize;
 
 use super::print;
@@ -46,7 +46,8 @@ fn list(home: &Home, json: bool) -> Result<()> {
     };
     let local = voices::listed().iter().map(|voice| {
         let notes = voice.restriction.map(|licence| format!("non-commercial use only ({licence})"));
-        row(voice.name, vec![voice.language], Some(true), notes.into_iter().collect())
+        let languages = if voice.name == ESPEAK { Language::ALL.into() } else { vec![voice.language] };
+        row(voice.name, languages, Some(true), notes.into_iter().collect())
     });
     let outside = settings.voice_engines.all().iter().map(|engine| {
         let languages = Language::ALL.into_iter().filter(|language| engine.speaks(audio::language(*language)));

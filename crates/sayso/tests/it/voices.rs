@@ -121,14 +121,15 @@ fn a_neural_voice_is_offered_with_its_licence_the_first_time_korean_is_used() {
 fn a_sample_is_recorded_after_consent_and_can_be_forgotten() {
     const PASSAGE: &str = "The morning train leaves the little station and follows the river down to the sea.";
     let _floor = floor();
-    let desk = Desk::new("");
+    let (desk, passage) = (Desk::new(""), voice(PASSAGE));
     let (sample, mut call) = (desk.home.join("voice-sample.wav"), Call::start(&desk));
     call.insist("Record my voice sample.", |session| has_said(session, "yours to use"));
     call.hear_out("yours to use");
-    assert_eq!(call.answer("Yes."), "yes");
+    assert!(!has_said(&call.session, "say cancel"));
+    call.insist("Yes.", |session| has_said(session, "say cancel"));
     call.hear_out("say cancel");
     let prompts = desk.received("prompt").len();
-    call.speak(&voice(PASSAGE));
+    call.speak(&passage);
     eventually("the sample", || has_said(&call.session, "saved your voice sample").then_some(()));
 
     assert_heard(crate::sound::transcript(&read_file(&sample).unwrap()), PASSAGE);

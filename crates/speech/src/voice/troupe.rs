@@ -46,6 +46,8 @@ struct Shared {
 struct State {
     chosen: BTreeMap<Language, Arc<Chosen>>,
     replaced: Vec<Replaced>,
+    /// The name that was last asked for, so that a slow download cannot undo a later choice.
+    wanted: BTreeMap<Language, String>,
 }
 
 struct Chosen {
@@ -113,9 +115,13 @@ impl Voices {
 
     /// Changes a language's voice, once the new one has shown that it works. That may take as long as a download.
     pub fn choose(&self, engines: &Engines, language: Language, name: &str) -> Result<(), Error> {
+        self.state().wanted.insert(language, name.to_owned());
         let chosen = self.open(engines, language, name)?;
         if let Performer::Outside(outside) = &chosen.performer {
             outside.audition().map_err(|cause| Error::Voice(format!("{} {cause}", outside.label())))?;
+        }
+        if self.state().wanted.get(&language).is_some_and(|wanted| wanted != name) {
+            return Err(Error::Voice(format!("another voice was asked for while {name} was loading")));
         }
         self.install(language, chosen);
         Ok(())

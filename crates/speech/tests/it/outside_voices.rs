@@ -242,6 +242,22 @@ fn one_worker_stays_warm_for_both_languages_and_outlives_a_cancelled_line() {
 }
 
 #[test]
+fn a_voice_that_is_slow_to_load_does_not_undo_a_later_choice() {
+    let (listener, wav) = (TcpListener::bind("127.0.0.1:0").unwrap(), tone());
+    let studio = Studio::new(json!({ "slow": { "url": format!("http://{}", listener.local_addr().unwrap()) } }));
+    thread::scope(|scope| {
+        let slow = scope.spawn(|| studio.choose(Korean, "slow"));
+        let mut stream = BufReader::new(listener.accept().unwrap().0);
+        stream.read_until(b'}', &mut Vec::new()).unwrap();
+        studio.choose(Korean, "espeak-ng").unwrap();
+        let head = format!("HTTP/1.1 200 OK\r\ncontent-length: {}\r\n\r\n", wav.len());
+        stream.get_mut().write_all(&[head.as_bytes(), &wav].concat()).unwrap();
+        assert!(slow.join().unwrap().unwrap_err().contains("another voice"));
+    });
+    assert_eq!(studio.voices.speaking(Korean), "espeak-ng");
+}
+
+#[test]
 fn a_worker_that_dies_is_replaced_with_its_last_words() {
     let studio = Studio::new(json!({ "mine": { "command": engine(&["worker"]), "worker": true } }));
     studio.choose(Korean, "mine").unwrap();

@@ -137,3 +137,21 @@ fn typed_words_and_commands_are_not_the_sample() {
     play(&mut recording(), "> fix the login bug\n= prompt claude\n! effect Voices");
     play(&mut recording(), ">> speak slower\n= effect Prefer\n! effect Voices");
 }
+
+#[test]
+fn a_permission_that_comes_meanwhile_gets_its_answer_and_not_the_sample() {
+    spoken(&format!(
+        ">> fix the login bug
+        wait 5
+        >> record my voice sample
+        listen
+        >> yes
+        listen
+        < asks cargo test
+        listen
+        >> {PASSAGE}
+        = effect Voices(KeepSample)
+        >> no
+        = deny"
+    ));
+}

@@ -93,6 +93,8 @@ impl Server {
         let (sender, reply) = crossbeam_channel::bounded(1);
         thread::spawn(move || sender.send(fetch(request)));
         let reply = patience.receive(&reply)?.unwrap_or_else(|| Err("did not answer".to_owned()));
+        // If both limits have passed, ours is the one to report.
+        reply.as_ref().map_or_else(|_| patience.check(), |_| Ok(()))?;
         reply.map_err(|what| Halt::Failed(format!("at {} {what}", endpoint.origin().ascii_serialization())))
     }
 }
