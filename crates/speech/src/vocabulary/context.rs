@@ -128,7 +128,9 @@ impl<'a> Sentence<'a> {
 
     /// The recogniser hyphenates freely: "multipart stream-seekable".
     pub fn is_hyphenated_on(&self, span: &Range<usize>) -> bool {
-        self.words.get(span.end).is_some_and(|next| next.gap == Gap::Hyphen && next.text.starts_with(char::is_alphabetic))
+        self.words
+            .get(span.end)
+            .is_some_and(|next| next.gap == Gap::Hyphen && next.text.starts_with(char::is_alphabetic))
             && span.len() > 1
             && self.words[span.end - 1].gap == Gap::Space
     }
