@@ -133,7 +133,7 @@ def disk(desk: Desk, dice: random.Random, share: float) -> Json:
 
 
 def unruly(desk: Desk, dice: random.Random, share: float) -> Json:
-    megabytes = round(1024 * share)
+    megabytes, limit = round(1024 * share), max(10, round(60 * share))
     scripts: dict[str, Json] = {
         "floods a reply": {"flood": megabytes},
         "floods one line": {"raw": "78" * 65536, "repeat": megabytes * 16, "crash": True},
@@ -144,7 +144,7 @@ def unruly(desk: Desk, dice: random.Random, share: float) -> Json:
         "dies mid-line": {"raw": b'{"jsonrpc": "2.0", "meth'.hex(), "crash": True},
     }
     with (desk.home / "config.toml").open("a") as settings:
-        settings.write("[timeouts]\nchat = 120\ntask = 120\n")
+        settings.write(f"[timeouts]\nchat = {limit}\ntask = {limit}\n")
     results: Json = {}
     for name, script in scripts.items():
         with Chat(desk) as chat:

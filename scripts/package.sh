@@ -23,9 +23,10 @@ main() {
     fi
 }
 
-# Left alone, whisper.cpp uses whatever the building machine has.
+# Left alone, whisper.cpp uses whatever the building machine has. Cargo does not notice these variables change, so
+# packages have a build folder of their own.
 choose_instructions() {
-    export GGML_NATIVE=OFF
+    export GGML_NATIVE=OFF CARGO_TARGET_DIR="$cache/package-target"
     processor=$(uname -m) needs=''
     if [ "$processor" = x86_64 ]; then
         export GGML_AVX=ON GGML_AVX2=ON GGML_FMA=ON GGML_F16C=ON GGML_BMI2=ON

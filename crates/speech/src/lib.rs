@@ -22,7 +22,7 @@ pub use http::install_tls_provider;
 pub use language::Language;
 pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};
-pub use recognition::processor::{InstructionSet, instruction_sets};
+pub use recognition::processor::{InstructionSet, has_fast_matrix_code, instruction_sets};
 pub use recognition::{Recognizer, RecognizerSettings, Server};
 pub use scheduler::{Cancel, Priority, Scheduler, Slot};
 pub use speaker::{Cue, Outlet, Playback, Sound, Speaker};
