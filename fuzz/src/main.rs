@@ -30,7 +30,7 @@ fn parse(input: &[u8]) {
 
 fn utterance(text: &str) {
     let agents = [Profile { name: "codex".into(), label: "Codex".into(), installed: true, ..Profile::default() }];
-    grammar::command(text, &grammar::Names { agents: &agents, projects: &["shop".into()] });
+    grammar::command(text, &grammar::Names { agents: &agents, projects: &["shop".into()], voices: &[] });
     grammar::reply(text, &["red", "green"]);
     grammar::plan_command(text);
     grammar::kind_of(text, true);

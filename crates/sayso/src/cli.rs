@@ -125,10 +125,14 @@ pub enum Command {
         #[arg(long)]
         room: Option<String>,
     },
-    /// Walk through setting sayso up
+    /// Choose an agent, a language, a voice and audio devices, and try them
+    #[command(args_conflicts_with_subcommands = true)]
     Setup {
         #[command(subcommand)]
-        topic: SetupTopic,
+        topic: Option<SetupTopic>,
+        /// Take every default, and ask nothing
+        #[arg(short, long)]
+        yes: bool,
     },
     /// Try each part of the installation, and say how to mend what fails
     Doctor {
@@ -154,6 +158,11 @@ pub enum Command {
         /// Write a page for each command into this folder instead
         #[arg(short, long, value_name = "FOLDER")]
         output: Option<PathBuf>,
+    },
+    /// Delete stored conversations
+    History {
+        #[command(subcommand)]
+        action: HistoryAction,
     },
     /// Show where the time went in recent spoken turns
     Latency {
@@ -281,6 +290,22 @@ pub enum SetupTopic {
         /// Which bot, if you run several
         #[arg(long, value_name = "NAME", default_value = crate::settings::Bot::USUAL_NAME)]
         bot: String,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum HistoryAction {
+    /// Delete the conversations and undo checkpoints of the current directory
+    Delete {
+        /// This room instead, as `sayso status` names it
+        #[arg(long, conflicts_with = "all")]
+        room: Option<String>,
+        /// Every room, what the matcher has learned, and the log
+        #[arg(long)]
+        all: bool,
+        /// Do not ask first
+        #[arg(short, long)]
+        yes: bool,
     },
 }
 

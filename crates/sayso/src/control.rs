@@ -64,11 +64,7 @@ pub struct Lease {
 impl Lease {
     /// `None` if another process holds the room.
     pub fn take(home: &Home, room: RoomRecord, calls: mpsc::Sender<Call>) -> Result<Option<Self>> {
-        let mut lock = open_private(&lock_file(home, &room)?)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            locked => locked.context("cannot lock the room. Set SAYSO_HOME to a folder on a local disk")?,
-        }
+        let Some(mut lock) = Self::lock(home, &room)? else { return Ok(None) };
         let mut socket = home.run_file(&format!("room-{}.sock", room.id))?;
         let mut socket_folder = None;
         if socket.as_os_str().len() > MAX_SOCKET_PATH {
@@ -87,6 +83,17 @@ impl Lease {
             }
         });
         Ok(Some(Self { room, socket, server, _socket_folder: socket_folder, lock }))
+    }
+
+    /// Keeps every process out of the room until the file is dropped. `None` if one is in it.
+    pub fn lock(home: &Home, room: &RoomRecord) -> Result<Option<File>> {
+        let lock = open_private(&lock_file(home, room)?)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => Ok(None),
+            locked => {
+                locked.map(|()| Some(lock)).context("cannot lock the room. Set SAYSO_HOME to a folder on a local disk")
+            }
+        }
     }
 
     /// For a room that has been deleted. Its id is never used again.

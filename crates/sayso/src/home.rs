@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub const LOG: &str = "sayso.log";
 pub const STORE: &str = "sayso.db";
 
 #[derive(Debug, Clone)]

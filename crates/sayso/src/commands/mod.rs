@@ -5,6 +5,7 @@ mod converse;
 mod ctl;
 mod doctor;
 mod explain;
+mod history;
 pub(crate) mod latency;
 mod manual;
 pub(crate) mod project;
@@ -13,6 +14,7 @@ mod route;
 mod say;
 mod serve;
 mod service;
+mod setup;
 mod status;
 mod transcribe;
 mod voices;
@@ -25,7 +27,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::cli::{Cli, Command, SetupTopic};
-use crate::home::{Home, open_private};
+use crate::home::{Home, LOG, open_private};
 use crate::terminal::printable;
 
 pub fn run(cli: Cli) -> Result<ExitCode> {
@@ -48,7 +50,8 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Project { action } => succeeded(project::run(&home, action)),
         Command::Push { action } => succeeded(push::run(&home, action)),
         Command::Route { action } => succeeded(route::run(&home, action)),
-        Command::Setup { topic: SetupTopic::Discord { bot } } => {
+        Command::Setup { topic: None, yes } => succeeded(setup::run(&home, yes)),
+        Command::Setup { topic: Some(SetupTopic::Discord { bot }), .. } => {
             succeeded(converse::runtime()?.block_on(crate::discord::setup::run(&home, &bot)))
         }
         Command::Status { json } => succeeded(status::run(&home, json)),
@@ -57,6 +60,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Service { action, manager } => succeeded(service::run(&home, manager, action)),
         Command::Completions { shell } => succeeded(manual::completions(shell)),
         Command::Man { output } => succeeded(manual::man(output.as_deref())),
+        Command::History { action } => succeeded(history::run(&home, action)),
         Command::Latency { json } => succeeded(latency::run(&home, json)),
     }
 }
@@ -65,11 +69,11 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
 fn start_log(home: &Home) -> Result<()> {
     let Some(level) = std::env::var("SAYSO_LOG").ok().filter(|level| !level.is_empty()) else { return Ok(()) };
     let level: tracing::Level = level.parse().context("SAYSO_LOG")?;
-    let file = open_private(&home.data_file("sayso.log")?)?;
-    // Below a warning, these log keys and tokens.
-    let discreet = ["davey", "openmls", "songbird", "twilight"].map(|name| (name, level.min(tracing::Level::WARN)));
+    let file = open_private(&home.data_file(LOG)?)?;
+    // Below a warning, other crates log keys, tokens and whole messages.
+    let targets = Targets::new().with_default(level.min(tracing::Level::WARN)).with_target("sayso", level);
     let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::sync::Mutex::new(file)).finish();
-    log.with(Targets::new().with_default(level).with_targets(discreet)).init();
+    log.with(targets).init();
     Ok(())
 }
 

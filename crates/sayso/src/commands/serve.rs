@@ -19,12 +19,7 @@ pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
     let ending = runtime.block_on(async {
         hub.end_on_signals()?;
         warm_up(hub.clone());
-        let served = tokio::try_join!(
-            // The page.
-            page.run(hub.clone(), None),
-            // The bots.
-            crate::discord::serve(hub.clone()),
-        );
+        let served = tokio::try_join!(page.run(hub.clone(), None), crate::discord::serve(hub.clone()));
         let ending = hub.shut_down(Ending::Done).await;
         served.map(|_| ending)
     });

@@ -1,10 +1,8 @@
 //! `sayso setup discord`: from a token to a bot that is ready for `sayso serve`.
 
-use std::io::{IsTerminal, Write, stdin, stdout};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use anyhow::{Context, Result, anyhow, ensure};
 use sayso_discord::{Application, ChannelInfo, Error, Id, Named, Rest};
 use toml_edit::{Array, Value};
 
@@ -13,6 +11,7 @@ use crate::commands::print;
 use crate::credentials;
 use crate::home::{Home, real_directory};
 use crate::settings::{self, Bot, Settings};
+use crate::terminal::prompt::{ask, ask_or, ask_unseen};
 
 const CREATE: &str = "1. Token
    Create an application at https://discord.com/developers/applications. On its Bot page,
@@ -174,54 +173,6 @@ fn folder(question: &str, usual: &Path) -> Result<String> {
         match real_directory(Some(&settings::resolve(Path::new(&typed), Path::new(".")))) {
             Ok(folder) => return Ok(folder.display().to_string()),
             Err(error) => print(format!("   {error:#}."))?,
-        }
-    }
-}
-
-fn ask_or(question: &str, usual: &str) -> Result<String> {
-    let typed = ask(&if usual.is_empty() { question.to_owned() } else { format!("{question} [{usual}]") })?;
-    Ok(if typed.is_empty() { usual.to_owned() } else { typed })
-}
-
-fn ask(question: &str) -> Result<String> {
-    prompt(question)?;
-    let mut line = String::new();
-    ensure!(stdin().read_line(&mut line)? > 0, "the input ended, so the settings are as they were");
-    if !stdin().is_terminal() {
-        print("")?;
-    }
-    Ok(line.trim().to_owned())
-}
-
-fn prompt(question: &str) -> Result<()> {
-    write!(stdout(), "   {}: ", crate::terminal::printable(question))?;
-    Ok(stdout().flush()?)
-}
-
-/// What is typed does not show, and so stays out of the scrollback.
-fn ask_unseen(question: &str) -> Result<String> {
-    if !stdin().is_terminal() {
-        return ask(question);
-    }
-    crossterm::terminal::enable_raw_mode()?;
-    let typed = prompt(&format!("{question} (it will not show)")).and_then(|()| read_keys());
-    crossterm::terminal::disable_raw_mode()?;
-    print("")?;
-    typed
-}
-
-fn read_keys() -> Result<String> {
-    let mut typed = String::new();
-    loop {
-        let Event::Key(key) = event::read()? else { continue };
-        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            _ if key.kind == KeyEventKind::Release => {}
-            (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => return Ok(typed.trim().to_owned()),
-            (KeyCode::Char('c' | 'd'), true) => bail!("cancelled, so the settings are as they were"),
-            (KeyCode::Char('u'), true) => typed.clear(),
-            (KeyCode::Backspace, _) => drop(typed.pop()),
-            (KeyCode::Char(character), false) => typed.push(character),
-            _ => {}
         }
     }
 }

@@ -34,6 +34,10 @@ pub fn examine(settings: &Settings, depth: Depth) -> Vec<Finding> {
     examined().unwrap_or_else(|error| vec![Finding::of("agents", Err(error))])
 }
 
+pub fn part(agent: &str) -> String {
+    format!("agent {agent}")
+}
+
 async fn examine_all(settings: &Settings, roster: &Roster, folder: &Path, depth: Depth) -> Vec<Finding> {
     let profiles = roster.profiles(folder);
     let default = default_agent(settings, &profiles);
@@ -55,7 +59,7 @@ async fn examine_all(settings: &Settings, roster: &Roster, folder: &Path, depth:
 }
 
 async fn examine_one(roster: &Roster, agent: &Profile, folder: &Path, depth: Depth) -> Finding {
-    let finding = |state, detail: &str| Finding::new(format!("agent {}", agent.name), state, detail);
+    let finding = |state, detail: &str| Finding::new(part(&agent.name), state, detail);
     let sign_in = agent.sign_in_command.clone();
     let failure = match converse(roster, agent, folder, depth).await {
         Ok(()) if depth == Depth::Ask => return finding(State::Ok, "answers"),

@@ -4,7 +4,7 @@ pub mod agents;
 mod files;
 mod outside;
 mod services;
-mod speech;
+pub mod speech;
 
 use std::fmt;
 

@@ -33,10 +33,27 @@ pub fn save(home: &Home, preference: Preference) -> Result<()> {
 
 /// Sets each dotted key, such as `speech.input`.
 pub fn set(home: &Home, changes: &[(&str, Value)]) -> Result<()> {
+    edit(home, |document| changes.iter().try_for_each(|(key, value)| put(document, key, value.clone())))
+}
+
+/// Puts a setting back to its default.
+pub fn unset(home: &Home, table: &str, name: &str) -> Result<()> {
+    edit(home, |document| {
+        document.get_mut(table).and_then(Item::as_table_like_mut).map(|table| table.remove(name));
+        Ok(())
+    })
+}
+
+/// Whether the file names this top-level setting.
+pub fn is_set(home: &Home, name: &str) -> Result<bool> {
+    Ok(read(&home.settings())?.parse::<DocumentMut>()?.contains_key(name))
+}
+
+fn edit(home: &Home, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
     let _lock = home.lock("settings")?;
     let path = home.settings();
     let mut document: DocumentMut = read(&path)?.parse()?;
-    changes.iter().try_for_each(|(key, value)| put(&mut document, key, value.clone()))?;
+    change(&mut document)?;
     whole_file::replace(&path, &document.to_string())
 }
 

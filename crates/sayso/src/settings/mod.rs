@@ -21,7 +21,7 @@ use serde::Deserialize;
 
 pub use discord::{Bot, Discord};
 pub use dispatch::Dispatch;
-pub use file::{save, set};
+pub use file::{is_set, save, set, unset};
 pub use outside::{BaseUrl, Progress, Push, PushService, Research, SearchService};
 pub use values::{LanguageSetting, Seconds};
 pub use voices::Voices;

@@ -2,6 +2,7 @@
 
 mod board;
 mod discord;
+mod history;
 mod lessons;
 mod memory;
 mod projects;

@@ -7,6 +7,7 @@ mod lines;
 mod live;
 mod modes;
 mod plain;
+pub(crate) mod prompt;
 mod screen;
 mod scrollback;
 #[cfg(test)]

@@ -36,6 +36,9 @@ use git::Git;
 use ignoring::Ignoring;
 use survey::Survey;
 
+/// In the data folder, with a store for each working tree.
+pub const FOLDER: &str = "checkpoints";
+
 /// The id of a git tree in the store. It stays valid for a week, across restarts.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint(pub String);
@@ -71,7 +74,7 @@ impl Checkpoints {
         if dirs::home_dir().and_then(|folder| folder.canonicalize().ok()).is_some_and(|folder| folder == layout.top) {
             return Ok(None);
         }
-        let stores = home.data_file("checkpoints")?;
+        let stores = home.data_file(FOLDER)?;
         let own_folder = crate::whole_file::real_path(stores.parent().unwrap_or(&stores));
         let digest = ring::digest::digest(&ring::digest::SHA256, layout.top.as_os_str().as_bytes());
         let name: String = digest.as_ref()[..12].iter().map(|byte| format!("{byte:02x}")).collect();
@@ -96,6 +99,10 @@ impl Checkpoints {
         known.is_saved &= last.is_some_and(|(last, _)| last == survey);
         known.last = Some((survey, checkpoint.clone()));
         Ok(checkpoint)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.git.folder
     }
 
     /// The chores that no prompt should wait for.

@@ -15,6 +15,7 @@ mod rig;
 mod rooms;
 mod route;
 mod service;
+mod setup;
 mod sound;
 mod talk;
 mod team;

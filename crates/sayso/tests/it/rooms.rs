@@ -154,3 +154,27 @@ fn changes_of_language_and_speed_are_saved() {
     chat.turn("stop");
     assert_eq!(chat.texts("say"), ["진행 중인 작업이 없어요."]);
 }
+
+#[test]
+fn deleted_history_is_in_no_file_and_other_rooms_keep_theirs() {
+    let desk = Desk::bare();
+    let stored = |word: &str| {
+        let files = walkdir::WalkDir::new(&desk.home).into_iter().map(|entry| std::fs::read(entry.unwrap().path()));
+        files.flatten().any(|bytes| String::from_utf8_lossy(&bytes).contains(word))
+    };
+    let mut elsewhere = desk.command(&["chat"]);
+    elsewhere.current_dir(desk.root.join("bin"));
+    let (mut chat, mut other) = (desk.chat(), desk.start(elsewhere, std::process::Stdio::null()));
+    chat.turn("the password is tangerine");
+    other.turn("the city is Lisbon");
+    assert_has(desk.complaint(&["history", "delete", "--yes"]), "is running");
+    chat.finish();
+    assert_has(desk.complaint(&["history", "delete"]), "--yes");
+    assert!(stored("tangerine"));
+
+    desk.output(&["history", "delete", "--yes"]);
+    assert!(!stored("tangerine") && stored("Lisbon"));
+    other.finish();
+    desk.output(&["history", "delete", "--all", "--yes"]);
+    assert!(!stored("Lisbon"));
+}

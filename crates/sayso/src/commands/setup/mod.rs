@@ -1,0 +1,134 @@
+//! `sayso setup`: from nothing to a first conversation.
+
+mod hearing;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use sayso_core::agent::ECHO;
+use sayso_core::language::Language;
+use toml_edit::Value;
+
+use super::print;
+use crate::doctor::State;
+use crate::doctor::agents::{self, Depth};
+use crate::home::{Home, real_directory};
+use crate::host::default_agent;
+use crate::settings::{self, LanguageSetting, Settings};
+use crate::terminal::prompt::{ask_or, confirm};
+use crate::voices;
+
+/// Each answer is saved as it is given, and an empty one keeps what is set. With `yes`, nothing is asked.
+pub fn run(home: &Home, yes: bool) -> Result<()> {
+    let guide = Guide { home, yes };
+    let has_agent = guide.agent()?;
+    guide.language()?;
+    guide.voice()?;
+    hearing::devices(&guide)?;
+    print("\n5. Sound check")?;
+    hearing::check(&guide)?;
+    print(format!("\nThe settings are in {}.", home.settings().display()))?;
+    print(match has_agent {
+        true => "Go to a project's folder, run `sayso`, and talk after the tone.",
+        false => "Install an agent, then run `sayso` in a project's folder. Until then it only repeats what it hears.",
+    })?;
+    Ok(print("For a phone: `sayso serve`, `sayso setup discord` or `sayso push setup`.")?)
+}
+
+struct Guide<'a> {
+    home: &'a Home,
+    yes: bool,
+}
+
+impl Guide<'_> {
+    fn settings(&self) -> Result<Settings> {
+        Settings::load(self.home)
+    }
+
+    fn set(&self, key: &str, value: impl Into<Value>) -> Result<()> {
+        settings::set(self.home, &[(key, value.into())])
+    }
+
+    /// One of `options`, by its number or its name.
+    fn choose(&self, question: &str, options: &[String], usual: usize) -> Result<usize> {
+        if self.yes || options.len() == 1 {
+            return print(format!("   {question}: {}", options[usual])).map(|()| usual).map_err(Into::into);
+        }
+        for (number, option) in (1..).zip(options) {
+            print(format!("{number:5}  {option}"))?;
+        }
+        loop {
+            let typed = ask_or(question, &(usual + 1).to_string())?.to_lowercase();
+            let by_number = typed.parse::<usize>().ok().map(|number| number.wrapping_sub(1));
+            let by_name = || options.iter().position(|option| option.to_lowercase().contains(&typed));
+            match by_number.or_else(by_name).filter(|index| *index < options.len()) {
+                Some(index) => return Ok(index),
+                None => print(format!("   Choose a number from 1 to {}.", options.len()))?,
+            }
+        }
+    }
+
+    fn confirm(&self, question: &str) -> Result<bool> {
+        if self.yes { Ok(true) } else { confirm(question, true) }
+    }
+
+    /// Whether there is one.
+    fn agent(&self) -> Result<bool> {
+        print("1. Agent")?;
+        let settings = self.settings()?;
+        let findings = agents::examine(&settings, Depth::Start);
+        findings.iter().try_for_each(|finding| print(format!("   {finding}").replace('\n', "\n   ")))?;
+        let mut profiles = settings.roster()?.profiles(&real_directory(None)?);
+        profiles.retain(|agent| agent.installed && agent.name != ECHO);
+        if profiles.is_empty() {
+            return Ok(false);
+        }
+        let works = |name: &str| findings.iter().any(|it| it.part == agents::part(name) && it.state == State::Ok);
+        let working = profiles.iter().find(|agent| works(&agent.name)).map(|agent| agent.name.clone());
+        let usual = settings.agent.clone().or(working).unwrap_or_else(|| default_agent(&settings, &profiles));
+        let usual = profiles.iter().position(|agent| agent.name == usual).unwrap_or(0);
+        let labels: Vec<_> = profiles.iter().map(|agent| agent.label.clone()).collect();
+        self.set("agent", &profiles[self.choose("Default agent", &labels, usual)?].name).map(|()| true)
+    }
+
+    fn language(&self) -> Result<()> {
+        print("\n2. Language")?;
+        let options = [("en", "English"), ("ko", "한국어 (Korean)"), ("auto", "Whichever I speak")];
+        let locale =
+            ["LC_ALL", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok()).find(|it| !it.is_empty());
+        let is_set = settings::is_set(self.home, "language")?;
+        let current = self.settings()?.language;
+        let usual = match locale {
+            Some(locale) if !is_set && locale.starts_with("ko") => 1,
+            _ => options.iter().position(|(code, _)| LanguageSetting::from_str(code, true) == Ok(current)).unwrap_or(0),
+        };
+        let labels = options.map(|(_, label)| label.to_owned());
+        self.set("language", options[self.choose("Language", &labels, usual)?].0)
+    }
+
+    fn voice(&self) -> Result<()> {
+        print("\n3. Voice. `sayso voices` lists more")?;
+        let settings = self.settings()?;
+        for language in settings.language.fixed().map_or(Language::ALL.into(), |only| vec![only]) {
+            let current = voices::chosen(&settings, language);
+            let listed = voices::listed().iter().filter(|voice| voice.language == language);
+            let mut options: Vec<_> = listed.map(|voice| (voice.name, voice.restriction)).collect();
+            let usual = options.iter().position(|(name, _)| *name == current).unwrap_or_else(|| {
+                options.push((current, None));
+                options.len() - 1
+            });
+            let label = |(name, restriction): &(&str, Option<&str>)| match restriction {
+                Some(licence) => format!("{name}, for non-commercial use only ({licence})"),
+                None => (*name).to_owned(),
+            };
+            let labels: Vec<_> = options.iter().map(label).collect();
+            let chosen = self.choose(&format!("{language:?} voice"), &labels, usual)?;
+            if chosen != usual {
+                match super::voices::audition(&settings, options[chosen].0, vec![language]) {
+                    Ok((_, candidates)) => candidates.iter().try_for_each(|it| voices::save(self.home, it))?,
+                    Err(error) => print(format!("   Keeping {current}: {error:#}"))?,
+                }
+            }
+        }
+        Ok(())
+    }
+}
