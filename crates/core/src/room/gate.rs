@@ -307,9 +307,19 @@ impl Room {
             named_effort: assignment.effort.as_deref(),
             phase,
             down: &self.gate.models_down(self.now),
-            work: routing::Work { task, is_placed: true, ..routing::Work::default() },
+            work: routing::Work {
+                task,
+                agents: &self.setup.surroundings.agents,
+                is_placed: request.agent.is_some() || self.route.sticky.is_some(),
+                ..routing::Work::default()
+            },
         };
-        routing::resolve(&self.gate.table, &want)
+        let route = routing::resolve(&self.gate.table, &want)?;
+        if route.agent == agent {
+            return Ok(route);
+        }
+        // What may be delegated never comes this far: this is a question, a follow-up or the like.
+        routing::resolve(&self.gate.table, &Want { work: routing::Work { is_placed: true, ..want.work }, ..want })
     }
 
     pub(super) fn standing_route(&self, request: &Request) -> Result<Route, Refusal> {

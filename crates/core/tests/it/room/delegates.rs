@@ -2,7 +2,8 @@
 
 use sayso_core::dispatch::Gate;
 use sayso_core::input::Input;
-use sayso_core::room::Setup;
+use sayso_core::memory::Memory;
+use sayso_core::room::{Front, Setup};
 use sayso_core::routing::{Document, Machine, Table};
 use sayso_core::team::Setback;
 use serde_json::json;
@@ -128,6 +129,9 @@ fn a_task_outside_a_team_is_delegated_with_no_board() {
 
 #[test]
 fn a_question_or_a_named_agent_is_not_delegated() {
+    let mut gated = Stage::new(Setup { gate: Gate::Learn, ..setup(Front::Headless) }, Memory::default());
+    gated.give(Input::Dispatch(delegating(false).host.news()));
+    play(&mut gated, "> /phase verify why does the deploy fail?\n= model sonnet xhigh\n= prompt claude");
     play(&mut delegating(false), "> why does the deploy fail?\n= prompt claude: why");
     play(&mut delegating(false), "> ask Claude to write a deploy script\n= prompt claude: write");
     play(&mut delegating(false), "> ask Codex to write a deploy script\n= prompt codex: write");

@@ -47,6 +47,13 @@ fn a_task_is_explained_as_it_is_routed() {
 }
 
 #[test]
+fn a_task_that_stays_is_told_where_its_nature_would_send_it() {
+    let (found, _) = explained("deploy the site");
+    assert_eq!(found.agent, "claude");
+    assert!(found.reasons.iter().any(|it| it.contains("goes to codex, but delegation is off")), "{found:?}");
+}
+
+#[test]
 fn a_model_family_that_the_agent_lacks_is_refused_by_both() {
     let (found, log) = explained("use fable to fix the build");
     assert!(found.reasons.iter().any(|reason| reason.starts_with("It would be refused")), "{found:?}");
