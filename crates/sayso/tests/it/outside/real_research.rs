@@ -78,20 +78,22 @@ fn real_gemini_researches() {
     changes_nothing(&rig, &mut chat);
 }
 
-/// Its search runs at its vendor, so all that can be seen here is that the model is offered it.
+/// Its search is a request to its provider, which here is the mock, and that has no such route.
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_codex_researches() {
     let rig = Rig::real("codex");
-    let (_desk, mut chat) = start(&rig);
-    chat.turn("/research tangerines");
-    let request = rig.requests().pop().unwrap();
-    assert!(
-        request["body"].to_string().contains(r#""type":"web_search""#),
-        "{} {}",
-        request["model"],
-        request["tools"]
+    let settings = std::fs::read_to_string(rig.home.join(".codex/config.toml")).unwrap();
+    rig.configure(
+        ".codex/config.toml",
+        settings.replace("wire_api", "supports_standalone_web_search = true\nwire_api"),
     );
+    let (_desk, mut chat) = start(&rig);
+    let search = format!("text(await tools.web__run({}))", json!({"search_query": [{"q": QUERY}]}));
+    rig.script(json!({"tool": {"name": "exec", "args": search}}));
+    chat.turn("/research tangerines");
+    assert_has(&rig.requests().last().unwrap()["tool_result"], "404");
+    rig.script(json!({}));
     changes_nothing(&rig, &mut chat);
 }
 
