@@ -105,6 +105,18 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<RouteAction>,
     },
+    /// Take over the settings of VerbalCoding
+    Import {
+        /// Its .env, an instance file or a project-sessions file
+        #[arg(required_unless_present = "from_env", conflicts_with = "from_env")]
+        file: Option<PathBuf>,
+        /// Read its variables from the environment instead
+        #[arg(long)]
+        from_env: bool,
+        /// Only show what would be carried
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Set up or try the pushes to your phone
     Push {
         #[command(subcommand)]

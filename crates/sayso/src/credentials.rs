@@ -28,10 +28,15 @@ impl fmt::Debug for Secret {
 
 /// The environment variable of that name, or else the entry in `credentials.toml`.
 pub fn find(home: &Home, name: &str) -> Result<Option<Secret>> {
-    let filled = |value: &str| Some(value.trim()).filter(|value| !value.is_empty()).map(|value| Secret(value.into()));
-    if let Some(secret) = std::env::var(name).ok().and_then(|value| filled(&value)) {
-        return Ok(Some(secret));
-    }
+    std::env::var(name).ok().and_then(|value| filled(&value)).map_or_else(|| saved(home, name), |it| Ok(Some(it)))
+}
+
+fn filled(value: &str) -> Option<Secret> {
+    Some(value.trim()).filter(|value| !value.is_empty()).map(|value| Secret(value.into()))
+}
+
+/// Only the entry in `credentials.toml`.
+pub fn saved(home: &Home, name: &str) -> Result<Option<Secret>> {
     let document = read(home)?;
     let Some(entry) = document.get(name) else { return Ok(None) };
     let value = entry.as_str().with_context(|| format!("put {name} in quotes in {}", home.credentials().display()))?;

@@ -11,6 +11,7 @@ pub mod front;
 mod home;
 mod host;
 pub mod hub;
+mod import;
 pub mod processor;
 mod progress;
 mod push;

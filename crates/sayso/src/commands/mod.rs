@@ -6,6 +6,7 @@ mod ctl;
 mod doctor;
 mod explain;
 mod history;
+mod import;
 pub(crate) mod latency;
 mod manual;
 pub(crate) mod project;
@@ -48,6 +49,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Transcribe { files, language } => transcribe::run(&home, &files, language),
         Command::Explain { text, json } => succeeded(explain::run(&home, &text.join(" "), json)),
         Command::Project { action } => succeeded(project::run(&home, action)),
+        Command::Import { file, dry_run, .. } => succeeded(import::run(&home, file.as_deref(), dry_run)),
         Command::Push { action } => succeeded(push::run(&home, action)),
         Command::Route { action } => succeeded(route::run(&home, action)),
         Command::Setup { topic: None, yes } => succeeded(setup::run(&home, yes)),

@@ -57,20 +57,25 @@ fn add(store: &Store, name: &str, directory: Option<&Path>, context: Option<Stri
 
 /// What is not given stays as the project had it.
 pub fn define(store: &Store, name: &str, directory: Option<&Path>, context: Option<String>) -> Result<Project> {
+    check_wording(name, context.as_deref())?;
+    let old = store.project_named(name)?;
+    let directory = real_directory(directory.or(old.as_ref().map(|old| old.directory.as_path())))?;
+    let context = context.or(old.and_then(|old| old.context)).filter(|context| !context.trim().is_empty());
+    let project = Project { name: name.to_owned(), directory, context };
+    store.save_project(&project).map(|()| project)
+}
+
+pub fn check_wording(name: &str, context: Option<&str>) -> Result<()> {
     let can_be_said = name.chars().any(char::is_alphanumeric) && !name.chars().any(char::is_control);
     ensure!(
         can_be_said && name.chars().count() <= MAX_NAME_CHARS,
         "{name:?} cannot be a project's name. Choose up to {MAX_NAME_CHARS} characters that you can say aloud"
     );
     ensure!(
-        context.as_ref().is_none_or(|context| context.len() <= MAX_CONTEXT_BYTES),
-        "--context is over {MAX_CONTEXT_BYTES} bytes. Put the rest in the project's AGENTS.md"
+        context.is_none_or(|context| context.len() <= MAX_CONTEXT_BYTES),
+        "the context is over {MAX_CONTEXT_BYTES} bytes. Put the rest in the project's AGENTS.md"
     );
-    let old = store.project_named(name)?;
-    let directory = real_directory(directory.or(old.as_ref().map(|old| old.directory.as_path())))?;
-    let context = context.or(old.and_then(|old| old.context)).filter(|context| !context.trim().is_empty());
-    let project = Project { name: name.to_owned(), directory, context };
-    store.save_project(&project).map(|()| project)
+    Ok(())
 }
 
 fn check(store: &Store, command: Option<&str>, clear: bool) -> Result<()> {

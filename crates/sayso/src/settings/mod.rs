@@ -21,7 +21,7 @@ use serde::Deserialize;
 
 pub use discord::{Bot, Discord};
 pub use dispatch::Dispatch;
-pub use file::{is_set, save, set, unset};
+pub use file::{is_set, put, read, save, set, unset};
 pub use outside::{BaseUrl, Progress, Push, PushService, Research, SearchService};
 pub use values::{LanguageSetting, Seconds};
 pub use voices::Voices;
@@ -137,7 +137,7 @@ impl Settings {
     }
 
     /// Paths are taken from `folder`, never from the project, which may not be trusted.
-    fn parse(text: &str, folder: &Path) -> Result<Self> {
+    pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let mut settings: Self = toml_edit::de::from_str(text).map_err(|error| anyhow!(suggestion::explain(&error)))?;
         settings.team.check()?;
         settings.progress.check()?;

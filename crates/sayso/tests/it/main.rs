@@ -7,6 +7,7 @@ mod devices;
 mod discord;
 mod dispatch;
 mod doctor;
+mod import;
 mod outside;
 mod processes;
 mod real_agents;

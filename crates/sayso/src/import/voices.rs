@@ -1,0 +1,194 @@
+//! The chosen voice, and the settings of every speech engine.
+
+use std::path::Path;
+
+use sayso_speech::{Language, preset_named};
+use serde_json::Value as Json;
+use toml_edit::Value;
+
+use super::engines::{COMMON, ENGINES, Engine, Kind, Row, UNUSED};
+use super::general::language_code;
+use super::variables::{Converted, Variable, Variables, numeral, path_value};
+use super::{MAX_BYTES, Plan};
+use crate::whole_file;
+
+const USUAL_VOICE_FILE: &str = "config/tts-voices.json";
+const SERVER: &str = "speechswift-server";
+const EDGE_VOICES: [(&str, &str); 5] = [
+    ("korean_male", "ko-KR-InJoonNeural"),
+    ("korean_female", "ko-KR-SunHiNeural"),
+    ("korean_multilingual_male", "ko-KR-HyunsuMultilingualNeural"),
+    ("english_male", "en-US-GuyNeural"),
+    ("english_female", "en-US-AriaNeural"),
+];
+
+pub fn carry(variables: &mut Variables, plan: &mut Plan) {
+    let file = voice_file(variables, plan);
+    let from_file = |field: &str| {
+        let (source, file) = file.as_ref()?;
+        Some(Variable { name: source.name.clone(), value: file[field].as_str()?.to_owned() })
+    };
+    let backend = variables.take(&["TTS_BACKEND"]).or_else(|| from_file("currentBackend"));
+    // Edge was the default, but it is a cloud voice, so it takes a word from the user.
+    let implied = ["TTS_VOICE_TYPE", "TTS_VOICE"].into_iter().find(|name| variables.peek(name).is_some());
+    let backend = backend.or_else(|| implied.map(|name| Variable { name: name.into(), value: "edge".into() }));
+    let named = backend.as_ref().and_then(|backend| preset_named(&backend.value)).map(|preset| preset.name);
+
+    let mut chosen = named;
+    for engine in &ENGINES {
+        let is_chosen = named == Some(engine.preset);
+        let preset = carry_engine(engine, is_chosen, variables, plan);
+        chosen = if is_chosen { Some(preset) } else { chosen };
+    }
+    speed(chosen, variables, plan);
+    let Some(backend) = backend else { return };
+    let Some(preset) = chosen.and_then(preset_named) else {
+        return plan.leave_out(&backend.name, "It is no engine of VerbalCoding's");
+    };
+    let key =
+        |language: &Language| format!("speech.voices.{}", if *language == Language::Korean { "ko" } else { "en" });
+    plan.set_together(&backend, Ok(preset.languages.iter().map(|it| (key(it), preset.name.into())).collect()));
+    if preset.name == "edge" {
+        plan.note(
+            "Edge is a cloud voice: what sayso says goes to Microsoft. To stay on this machine, see: sayso voices",
+        );
+        let kind = variables.take(&["TTS_VOICE_TYPE"]).or_else(|| from_file("currentVoiceType"));
+        edge_voice(kind, file.as_ref().map(|(_, file)| file), variables, plan);
+    } else if !preset.languages.contains(&Language::Korean) {
+        plan.note(format!("{} speaks no Korean, so Korean keeps its own voice.", preset.label));
+    }
+}
+
+/// Where VerbalCoding noted a change of voice that was asked for aloud.
+fn voice_file(variables: &mut Variables, plan: &mut Plan) -> Option<(Variable, Json)> {
+    let given = variables.take(&["TTS_VOICE_CONFIG"]);
+    let source = given.clone().unwrap_or(Variable { name: USUAL_VOICE_FILE.into(), value: USUAL_VOICE_FILE.into() });
+    let path = variables.path(&source.value);
+    let text = whole_file::read(&path, MAX_BYTES).ok().flatten();
+    let file = text.and_then(|text| serde_json::from_str(&text).ok());
+    match (given, &file) {
+        (Some(given), Some(_)) => plan.mention(&given, "its choice of voice, where the variables make none"),
+        (Some(given), None) => plan.leave_out(&given.name, format!("{} is missing or is not JSON", path.display())),
+        (None, _) => {}
+    }
+    Some((source, file?))
+}
+
+/// As in VerbalCoding, a kind of voice wins over a name.
+fn edge_voice(kind: Option<Variable>, file: Option<&Json>, variables: &mut Variables, plan: &mut Plan) {
+    let named = variables.take(&["TTS_VOICE"]);
+    let of_kind = kind.and_then(|kind| {
+        let own = file.and_then(|file| file["backends"]["edge"]["voices"][&kind.value]["voice"].as_str());
+        let usual = EDGE_VOICES.into_iter().find(|(known, _)| *known == kind.value).map(|(_, voice)| voice);
+        let voice = own.or(usual).map(|voice| Variable { name: kind.name.clone(), value: voice.to_owned() });
+        if voice.is_none() {
+            plan.leave_out(&kind.name, "It is not one of Edge's kinds of voice");
+        }
+        voice
+    });
+    for voice in named.iter().chain(&of_kind) {
+        // Both can be kept if they are for different languages.
+        let code = language_code(&voice.value).unwrap_or("en");
+        let winner = of_kind.as_ref().filter(|it| it.value != voice.value && language_code(&it.value) == Some(code));
+        let value = winner.map_or(Ok(format!("edge:{}", voice.value).into()), |it| Err(format!("{} wins", it.name)));
+        plan.set(voice, &format!("speech.voices.{code}"), value);
+    }
+}
+
+/// sayso has one pace for all voices, so it is the chosen engine's.
+fn speed(chosen: Option<&str>, variables: &mut Variables, plan: &mut Plan) {
+    let Some(speed) = variables.take(&[if chosen == Some("supertonic") { "SUPERTONIC_SPEED" } else { "TTS_RATE" }])
+    else {
+        return;
+    };
+    let factor = match speed.value.strip_suffix('%') {
+        Some(percent) => {
+            Variable { value: percent.trim().into(), ..speed.clone() }.number().map(|it| (100.0 + it) / 100.0)
+        }
+        None => speed.number(),
+    };
+    plan.set(&speed, "speech.speed", factor.map(numeral));
+}
+
+/// Returns the preset that the engine's mode leads to.
+fn carry_engine(engine: &Engine, is_chosen: bool, variables: &mut Variables, plan: &mut Plan) -> &'static str {
+    let names = |suffixes: &[&str]| -> Vec<String> {
+        engine
+            .prefixes
+            .iter()
+            .flat_map(|prefix| suffixes.iter().map(move |suffix| format!("{prefix}{suffix}")))
+            .collect()
+    };
+    let modes: Vec<_> =
+        engine.modes.iter().filter_map(|mode| Some((mode, variables.take(&names(&[mode.1]))?))).collect();
+    let applies = modes.iter().find(|((.., value), given)| given.value.eq_ignore_ascii_case(value));
+    let preset = applies.map_or(engine.preset, |((preset, ..), _)| *preset);
+    modes.iter().for_each(|(_, given)| plan.mention(given, format!("the preset {preset}")));
+    if preset == SERVER {
+        speech_server(variables, plan);
+    }
+    let unused = UNUSED.into_iter().find(|(name, _)| *name == preset).map_or(&[][..], |(_, keys)| keys);
+    for row @ (suffixes, key, kind, usual) in engine.rows.iter().chain(&COMMON) {
+        let (given, setting) = (variables.take(&names(suffixes)), format!("voices.{preset}.{key}"));
+        let is_used = !unused.iter().any(|it| it == key || *it == format!("{key}:{}", suffixes[0]));
+        match given {
+            Some(given) if is_used => drop(plan.set(&given, &setting, convert(row, &given, variables))),
+            Some(given) => plan.leave_out(&given.name, format!("The preset {preset} has no use for it")),
+            // What was installed in its usual place is named by no variable. All engines fell back on one sample.
+            None if is_chosen && is_used && !usual.is_empty() => {
+                let shared = variables.peek("OPENVOICE_REF_AUDIO").filter(|_| matches!(kind, Kind::Sample));
+                let found = Variable { name: shared.unwrap_or(usual).into(), value: shared.unwrap_or(usual).into() };
+                convert(row, &found, variables).into_iter().for_each(|value| _ = plan.set(&found, &setting, Ok(value)));
+            }
+            None => {}
+        }
+    }
+    preset
+}
+
+fn speech_server(variables: &mut Variables, plan: &mut Plan) {
+    let [url, host, port] = ["URL", "HOST", "PORT"].map(|part| variables.take(&[format!("SPEECHSWIFT_SERVER_{part}")]));
+    let or = |given: &Option<Variable>, usual: &str| given.as_ref().map_or(usual.to_owned(), |it| it.value.clone());
+    let address = or(&url, &format!("http://{}:{}", or(&host, "127.0.0.1"), or(&port, "18080")));
+    let mut changes = vec![(format!("voices.{SERVER}.url"), Value::from(address))];
+    changes
+        .extend(variables.peek("SPEECHSWIFT_ENGINE").map(|engine| (format!("voices.{SERVER}.model"), engine.into())));
+    let mode = Variable { name: "SPEECHSWIFT_MODE".into(), value: String::new() };
+    for source in [&url, &host, &port].into_iter().flatten().chain([&mode]) {
+        plan.set_together(source, Ok(changes.clone()));
+    }
+}
+
+fn convert((_, _, kind, usual): &Row, given: &Variable, variables: &Variables) -> Converted {
+    let path = variables.path(&given.value);
+    let is_usual = !usual.is_empty() && path == variables.path(usual);
+    let missing = || format!("There is nothing at {}", path.display());
+    match *kind {
+        Kind::Text | Kind::Flag | Kind::Command if is_usual && !(usual.contains('/') && path.exists()) => {
+            Err("It is VerbalCoding's default, so the preset's own is used".into())
+        }
+        Kind::Within(_) | Kind::Beside(_) if is_usual && !path.exists() => Err(missing()),
+        Kind::Text => Ok((&given.value).into()),
+        Kind::Language if language_code(&given.value).is_some() => Err("Voices follow the spoken language".into()),
+        Kind::Language => Ok((&given.value).into()),
+        Kind::Milliseconds => given.seconds(),
+        Kind::Flag => given.flag().map(Value::from),
+        // VerbalCoding ran the whole value as one program, whose path may hold a space.
+        Kind::Command if given.value.contains('/') && path.is_file() => Ok(path_value(&path)),
+        Kind::Command => variables.command(&given.value).map(Value::from_iter),
+        Kind::Within(rest) => Ok(path_value(&path.join(rest).components().collect::<std::path::PathBuf>())),
+        Kind::Beside(_) if !given.value.contains('/') => {
+            Err("It is no path, so the engine is looked for on PATH".into())
+        }
+        Kind::Beside(name) => {
+            let folder = path.parent().unwrap_or(Path::new("/"));
+            Ok(path_value(&if name.is_empty() { folder.to_owned() } else { folder.join(name) }))
+        }
+        Kind::Sample if path.is_file() => Ok(path_value(&path)),
+        Kind::Sample => Err(missing()),
+        Kind::Content => match whole_file::read(&path, MAX_BYTES) {
+            Ok(text) => text.map(|text| text.trim().into()).ok_or_else(missing),
+            Err(error) => Err(format!("{error:#}")),
+        },
+    }
+}
