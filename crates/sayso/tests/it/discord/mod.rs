@@ -2,6 +2,7 @@
 
 mod calls;
 mod fake;
+mod pushes;
 mod sessions;
 mod speech;
 mod starting;

@@ -9,6 +9,7 @@ mod research;
 use std::process::Stdio;
 
 use crate::desk::{Desk, Session, eventually};
+pub use push::ntfy_for;
 
 fn chat_with(desk: &Desk, variables: &[(&str, &str)]) -> Session {
     let mut command = desk.command(&["chat"]);

@@ -36,6 +36,14 @@ fn pushover(call: &Call) -> Reply {
     (400, json!({"status": 0, "errors": [fault], "request": "5042853c"}))
 }
 
+/// Has the end of every task at that desk pushed to a fake.
+pub fn ntfy_for(desk: &Desk) -> Fake {
+    let (fake, settings) = (Fake::new(ntfy), std::fs::read_to_string(desk.home.join("config.toml")).unwrap());
+    desk.configure(&format!("{settings}\n[push]\nservice = 'ntfy'\nurl = '{}'\ntask_after = 0\n", fake.url));
+    std::fs::write(desk.home.join("credentials.toml"), "NTFY_TOPIC = 'my-topic'").unwrap();
+    fake
+}
+
 fn desk(service: &str, url: &str, more: &str) -> Desk {
     Desk::new(&format!("[push]\nservice = '{service}'\nurl = '{url}'\ntask_after = 0\ndebounce = 3600\n{more}"))
 }

@@ -4,6 +4,7 @@ mod access;
 mod browser;
 mod connection;
 mod page;
+mod pushes;
 mod relay;
 mod socket;
 mod spoken;
