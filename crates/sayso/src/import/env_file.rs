@@ -15,6 +15,8 @@ const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“',
 /// An error names a line and never quotes it, since it may hold a token.
 pub fn parse(text: &str) -> Result<EnvFile> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{200b}', '\u{1a}'], "");
+    // Text that was copied from a web page has no-break spaces.
+    let text = text.replace('\u{a0}', " ");
     let (mut file, mut lines) = (EnvFile::default(), text.lines().zip(1..));
     while let Some((line, number)) = lines.next() {
         let line = line.trim_start();
@@ -93,7 +95,7 @@ mod tests {
             "# note\r\r  export\tA = \"일반 b\"   # a \"comment\"\r",
             "A=일반 b # it's a comment",
             "declare -x A=\"\\uc77c\\ubc18 b\";",
-            "A\u{a0}=\u{a0}“일반 b”",
+            "A\u{a0}=\u{a0}“일반\u{a0}b”",
         ] {
             let pairs = vec![("A".to_owned(), "일반 b".to_owned())];
             assert_eq!(parse(text).unwrap(), EnvFile { pairs, stray_lines: Vec::new() }, "{text:?}");
