@@ -2,6 +2,8 @@
 
 /** For each block of sound: its time in seconds, and the peaks of the microphone and of the loudspeaker. */
 window.tapped = [];
+/** The first of them since the microphone was last opened. */
+window.opened = null;
 
 {
   const connect = AudioNode.prototype.connect;
@@ -20,7 +22,10 @@ window.tapped = [];
     return taps.get(context);
   };
   AudioNode.prototype.connect = function (target, ...rest) {
-    if (this instanceof MediaStreamAudioSourceNode) connect.call(this, tapOf(this.context), 0, 0);
+    if (this instanceof MediaStreamAudioSourceNode) {
+      connect.call(this, tapOf(this.context), 0, 0);
+      window.opened = window.tapped.length;
+    }
     if (target instanceof AudioDestinationNode) connect.call(this, tapOf(this.context), 0, 1);
     return connect.call(this, target, ...rest);
   };

@@ -229,8 +229,8 @@ function pastPlan(steps) {
 function changes({ patch, files }) {
   const counts = (added, removed) => [make("span.added", {}, `+${added}`), make("span.removed", {}, `−${removed}`)];
   const total = (field) => files.reduce((sum, file) => sum + (file[field] ?? 0), 0);
-  const rows = files.map(({ path, added, removed }) =>
-    make("li", {}, make("code", {}, path), counts(added ?? 0, removed ?? 0)),
+  const rows = files.map(({ path, from, added, removed }) =>
+    make("li", {}, make("code", {}, from ? `${from} → ${path}` : path), counts(added ?? 0, removed ?? 0)),
   );
   const heading = make("summary", {}, make("span", {}, words("changes")), counts(total("added"), total("removed")));
   const node = make("details.card.changes", {}, heading, make("ul", {}, rows));

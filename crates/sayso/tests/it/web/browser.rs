@@ -20,7 +20,7 @@ const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const TAP: &str = include_str!("../../../../../bench/page_tap.js");
 const WATCH: &str = "window.faults = [];
     window.$ = (selector) => document.querySelector(selector);
-    window.texts = (selector) => [...document.querySelectorAll(selector)].map((it) => it.value ?? it.textContent);
+    window.texts = (selector) => [...document.querySelectorAll(selector)].map((it) => it.matches('textarea, option') ? it.value : it.textContent);
     addEventListener('error', (event) => faults.push(event.message));
     addEventListener('unhandledrejection', (event) => faults.push(String(event.reason)));
     addEventListener('securitypolicyviolation', (event) => faults.push(event.violatedDirective));";
@@ -183,8 +183,8 @@ impl Tab<'_> {
     pub fn speak(&self, samples: &[f32]) {
         record(&self.browser.microphone, samples);
         let length = 1.0 + samples.len() as f64 / f64::from(RATE);
-        self.value("window.spoken = tapped.length; navigator.mediaDevices.dispatchEvent(new Event('devicechange'))");
-        self.wait_for(&format!("tapped.at(-1)[0] - tapped[spoken][0] > {length}"));
+        self.value("opened = null; navigator.mediaDevices.dispatchEvent(new Event('devicechange'))");
+        self.wait_for(&format!("tapped.at(-1)[0] - tapped[opened][0] > {length}"));
     }
 
     /// The page has had no error and, by axe's rules, has no barrier.

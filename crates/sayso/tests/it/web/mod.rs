@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::desk::{Desk, eventually, json_lines};
 
 /// Loading fails at once, so that a test which only types spends nothing on speech models.
-const NO_MODELS: &str = "[speech]\nmodel = 'absent.bin'\nvoices.en = 'absent.onnx'\n";
+const NO_MODELS: &str = "[speech]\nmodel = 'absent.bin'\nvoices.en = 'espeak-ng'\n";
 
 /// A running sayso that has printed its link.
 struct Served {

@@ -1,5 +1,6 @@
 //! The page in Chromium, used by hand.
 
+use sayso_core::event::Event;
 use serde_json::json;
 
 use super::browser::Browser;
@@ -142,4 +143,59 @@ fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages() {
     tab.wait_for("texts('#log .reply [data-agent]').at(-1) == 'Codex'");
     tab.pick("#pick-project", "billing");
     tab.wait_for("$('#project').textContent == 'billing' && !$('#log .mine')");
+}
+
+#[test]
+fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_the_board() {
+    let _floor = floor();
+    let desk = Desk::new(NO_MODELS);
+    assert!(desk.chat().finish().success());
+    let tool = |id: u32, status| json!({"type": "tool", "agent": "claude", "id": id.to_string(), "summary": "ls", "status": status});
+    let board =
+        |kind| json!({"type": "board", "from": "verifier", "to": "*", "kind": kind, "content": "It **works**."});
+    let file = json!({"path": "pay.rs", "status": "modified", "added": 1, "removed": 0});
+    let mut events = vec![json!({"type": "heard", "text": "the first request"})];
+    events.extend((0..600).flat_map(|id| [tool(id, "started"), tool(id, if id == 599 { "failed" } else { "done" })]));
+    events.extend([
+        board("fail"),
+        board("pass"),
+        json!({"type": "answer", "agent": "claude", "text": RICH}),
+        json!({"type": "diff", "patch": "--- a/pay.rs\n+++ b/pay.rs\n@@ -0,0 +1 @@\n+// <b>\n", "files": [file]}),
+        json!({"type": "sources", "sources": [{"title": "<b>Docs</b>", "url": "https://example.com/a"}]}),
+        json!({"type": "error", "message": "Codex is signed out."}),
+        json!({"type": "question", "id": "q9", "kind": "permission", "text": "From before the restart?", "options": []}),
+    ]);
+    let mut store = rusqlite::Connection::open(desk.home.join("sayso.db")).unwrap();
+    let writing = store.transaction().unwrap();
+    for event in events {
+        let event = serde_json::to_string(&serde_json::from_value::<Event>(event).unwrap()).unwrap();
+        let sql =
+            "INSERT INTO events SELECT room, max(seq) + 1, json_set(?, '$.seq', max(seq) + 1, '$.time', 0) FROM events";
+        writing.execute(sql, [event]).unwrap();
+    }
+    writing.commit().unwrap();
+
+    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let tab = browser.open(&served.link(served.port));
+    tab.wait_for(
+        "$('#route').textContent && $('#question').hidden && $('.error').getBoundingClientRect().bottom < innerHeight",
+    );
+    let drawn = "['#log .mine', '.tools > .tool > span', '.changes ins', '.sources a', '#board .badge', '#board strong'].map(texts)";
+    let expected = json!([
+        [],
+        ["done", "done", "done", "failed"],
+        ["+// <b>\n"],
+        ["<b>Docs</b>"],
+        ["fail", "pass"],
+        ["works", "works"]
+    ]);
+    assert_eq!(tab.value(drawn), expected);
+    tab.resize(1280, 800);
+    tab.assert_sound();
+    tab.click("#earlier");
+    tab.wait_for("$('#log .mine') && $('.error') && $('#earlier').hidden");
+    assert_eq!(
+        tab.value("[texts('.tool').length, texts('.reply').length, texts('#board > li').length]"),
+        json!([600, 1, 2])
+    );
 }

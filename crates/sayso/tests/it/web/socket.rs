@@ -17,8 +17,9 @@ pub struct Socket {
     pub events: Vec<Value>,
     /// The frames of sound that have come.
     pub sound: Vec<Vec<u8>>,
-    /// While set, each frame is answered with one of silence, which says that this many more have been played.
+    /// While set, each frame is played as it comes, and comes back through the microphone.
     pub plays: bool,
+    played: usize,
 }
 
 impl Socket {
@@ -39,7 +40,7 @@ impl Socket {
         let stream = TcpStream::connect(("127.0.0.1", served.port)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         match tungstenite::client(request, stream) {
-            Ok((raw, _)) => Ok(Self { raw, events: Vec::new(), sound: Vec::new(), plays: false }),
+            Ok((raw, _)) => Ok(Self { raw, events: Vec::new(), sound: Vec::new(), plays: false, played: 0 }),
             Err(HandshakeError::Failure(tungstenite::Error::Http(response))) => Err(response.status().as_u16()),
             Err(error) => panic!("{error}"),
         }
@@ -93,12 +94,20 @@ impl Socket {
         self.events.extend(message["events"].as_array().into_iter().flatten().cloned());
         if message["type"] == "beat" {
             let _ = self.raw.send(Message::text(message.to_string()));
+            self.report_played();
         }
         Some(message)
     }
 
+    /// Sends a frame of the microphone.
     pub fn report_played(&mut self) {
-        let count = u32::try_from(self.sound.len()).unwrap().to_le_bytes();
-        self.raw.send(Message::binary([&count[..], &[0; 640]].concat())).unwrap();
+        let mut input = vec![0; 640];
+        if let Some(frame) = self.sound[self.played..].last().filter(|_| self.plays) {
+            // Two samples of every three make 24 kHz into 16.
+            input = frame.chunks(6).flat_map(|three| &three[..4]).copied().collect();
+            self.played = self.sound.len();
+        }
+        let count = u32::try_from(self.played).unwrap().to_le_bytes();
+        let _ = self.raw.send(Message::binary([&count[..], &input].concat()));
     }
 }

@@ -56,7 +56,7 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
     tab.click("#mute");
     tab.wait_for("$('[data-state=muted]')");
     tab.speak(&[0.3, 0.3, 0.3, -0.3, -0.3, -0.3].repeat(1000));
-    assert_eq!(tab.value("tapped.slice(spoken + 10).some(([, microphone]) => microphone > 0)"), false);
+    assert_eq!(tab.value("tapped.slice(opened + 10).some(([, microphone]) => microphone > 0)"), false);
     desk.script(json!({"permission": "cargo test", "say": "All of the tests pass."}));
     let prompts = desk.received("prompt").len();
     tab.mouse("#talk", &["mousePressed"]);
@@ -88,10 +88,10 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
 }
 
 #[test]
-fn sound_waits_for_a_page_that_is_not_playing_and_arrives_whole() {
+fn sound_waits_for_a_page_that_is_not_playing_then_arrives_whole_and_half_duplex_keeps_it_out() {
     const ANSWER: &str = "All of the tests pass now and the build is ready for you.";
     let _floor = floor();
-    let desk = Desk::new(NO_CUES);
+    let desk = Desk::new(&format!("{NO_CUES}echo_cancellation = false\n"));
     desk.script(json!({"say": ANSWER}));
     let served = Served::start(&desk);
     let take = |resume| json!({"type": "take_audio", "resume": resume, "half_duplex": true, "output_latency_ms": 0});
@@ -110,6 +110,7 @@ fn sound_waits_for_a_page_that_is_not_playing_and_arrives_whole() {
     socket.report_played();
     socket.nth("idle", 0);
     assert_heard(transcript(&Resampler::new(24_000, RATE).push(&from_bytes(&socket.sound.concat()))), ANSWER);
+    assert!(served.all("note").is_empty() && served.all("heard").len() == 1, "{:#?}", socket.events);
 
     // A tab that comes back does not take the microphone from one that has taken it since.
     let mut other = Socket::join(&served, "tab=2");
