@@ -18,5 +18,5 @@ mod settings;
 pub use conversation::{Conversation, McpServer, Open, Resume};
 pub use process::{Finished, run_helper_if_asked, run_shell};
 pub use project_hooks::project_hooks;
-pub use roster::{Roster, RosterError};
+pub use roster::{Roster, RosterError, STARTED_BY_US};
 pub use settings::{AgentSettings, Protocol};

@@ -14,6 +14,9 @@ use crate::driver::{Acp, Claude, Codex, Command, Driver, Echo};
 use crate::lookup;
 use crate::settings::{AgentSettings, Protocol};
 
+/// In the environment of every agent that we start, holding its name.
+pub const STARTED_BY_US: &str = "SAYSO_AGENT";
+
 const ECHO: &str = "echo";
 
 /// Every agent that can be talked to.
@@ -61,8 +64,11 @@ impl Roster {
     }
 
     /// Starts the agent in the background and returns at once. Must be called within a tokio runtime.
-    pub fn open(&self, agent: &str, options: Open, reports: mpsc::Sender<Report>) -> Conversation {
+    pub fn open(&self, agent: &str, mut options: Open, reports: mpsc::Sender<Report>) -> Conversation {
         let agent = self.find(agent).cloned().unwrap_or_else(|| Arc::new(Agent::unknown(agent)));
+        if agent.runs_elsewhere() {
+            options.mcp_servers.clear();
+        }
         match agent.protocol {
             Some(Protocol::Acp) => Conversation::start::<Acp>(agent, options, reports),
             Some(Protocol::Claude) => Conversation::start::<Claude>(agent, options, reports),
@@ -175,6 +181,7 @@ impl Agent {
     /// What is added to our own environment. Later entries win.
     pub fn environment(&self) -> impl Iterator<Item = (&str, &str)> {
         let builtin = self.genuine.into_iter().flat_map(|builtin| builtin.env).copied();
+        let builtin = builtin.chain([(STARTED_BY_US, self.name.as_str())]);
         builtin.chain(self.settings.env.iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }
 
@@ -182,6 +189,11 @@ impl Agent {
         for variable in &self.withheld {
             command.env_remove(variable);
         }
+    }
+
+    /// On another machine or in a container, where the programs of this one are not.
+    fn runs_elsewhere(&self) -> bool {
+        self.command.iter().any(|word| ["ssh", "docker", "podman", "kubectl"].contains(&lookup::program_name(word)))
     }
 
     /// A variable as the agent will see it.

@@ -92,6 +92,8 @@ pub enum Order {
     Steer { turn: TurnId, text: String },
     /// Answers [`Progress::Permission`], for this once.
     Answer { turn: TurnId, id: String, verdict: Verdict },
+    /// Answers [`Progress::Inquiry`], in order. The questions beyond `answers` got none.
+    Reply { turn: TurnId, id: String, answers: Vec<String> },
     /// Ends the turn and the commands that it started.
     Cancel { turn: TurnId },
 }
@@ -147,6 +149,11 @@ pub enum Progress {
         id: String,
         action: Action,
     },
+    /// With an `id` the agent waits for [`Order::Reply`]. Without, it works on, and takes the answers as a message.
+    Inquiry {
+        id: Option<String>,
+        inquiries: Vec<Inquiry>,
+    },
     /// The agent no longer waits for that answer.
     PermissionWithdrawn {
         id: String,
@@ -161,6 +168,17 @@ pub enum Progress {
     Usage(Usage),
     /// Sent exactly once for each prompt.
     Ended(Outcome),
+}
+
+/// An agent's question to the user. It can always be answered in other words than its options.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inquiry {
+    pub question: String,
+    pub options: Vec<String>,
+    /// More than one option may be chosen.
+    pub several: bool,
+    /// For the screen: what the options mean.
+    pub detail: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

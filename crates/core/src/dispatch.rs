@@ -6,6 +6,10 @@ use crate::specialist::{Fit, GENERALIST, Kind, Origin, Ranking, Specialist};
 
 /// The phase that "plan it first" declares.
 pub const PLANNING_PHASE: &str = "plan";
+/// How many first-use questions one run asks while the gate learns.
+pub(crate) const FIRST_USE_QUESTIONS: usize = 3;
+/// How long a rate-limited model is stepped past.
+pub(crate) const DOWN_FOR: std::time::Duration = std::time::Duration::from_secs(15 * 60);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,6 +79,15 @@ impl Assignment {
 /// validates every route gets the one that they were told.
 pub fn may_delegate(task: &str, gate: Gate) -> bool {
     gate != Gate::Always && !grammar::is_question(task)
+}
+
+/// The row that a typed name stands for. A specialist comes before a skill of the same name.
+pub(crate) fn row_named(name: &str, table: &Table, roster: &[Specialist]) -> Option<RowKey> {
+    let known = roster.iter().filter(|one| one.name.eq_ignore_ascii_case(name)).min_by_key(|one| one.kind);
+    let in_roster =
+        known.map(|one| if one.kind == Kind::Skill { RowKey::skill(&one.name) } else { RowKey::specialist(&one.name) });
+    in_roster
+        .or_else(|| [RowKey::specialist(name), RowKey::skill(name)].into_iter().find(|row| table.row(row).is_some()))
 }
 
 /// The specialist that the gate puts forward. A narrow lead goes ahead only if the user is going to check it.

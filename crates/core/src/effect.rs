@@ -9,6 +9,7 @@ use crate::outside::{Notify, Outbound};
 use crate::permission::Rule;
 use crate::routing::Edit;
 use crate::specialist::{Lesson, Specialist};
+use crate::visit::{Answer, VisitId};
 use crate::voices::Errand;
 
 /// Effects are carried out in order, after the room's [`Memory`](crate::memory::Memory) has been stored.
@@ -41,6 +42,10 @@ pub enum Effect {
     },
     Outside(Outbound),
     Tree(TreeOrder),
+    AnswerVisit {
+        visit: VisitId,
+        answer: Answer,
+    },
     /// Whether the next words are likely to answer a question.
     ExpectAnswer(bool),
     Mute(bool),

@@ -8,6 +8,7 @@ use crate::permission::Rule;
 use crate::routing::Table;
 use crate::specialist::{Ranking, Specialist};
 use crate::time::Time;
+use crate::visit::{Visit, VisitId, Visitor};
 use crate::voices::{self, VoiceName};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -58,6 +59,13 @@ pub enum Input {
     },
     Outside(Inbound),
     Tree(TreeNews),
+    /// It gets one [`Effect::AnswerVisit`](crate::effect::Effect::AnswerVisit), unless the visitor leaves first.
+    Visit {
+        id: VisitId,
+        visitor: Visitor,
+        visit: Visit,
+    },
+    VisitorLeft(VisitId),
     Trouble(Trouble),
     /// The machine slept, so whatever was said before is long ago.
     Slept,

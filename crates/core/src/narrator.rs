@@ -376,6 +376,10 @@ impl Narrator {
         !self.sent.is_empty()
     }
 
+    pub fn unspoken(&self) -> usize {
+        self.waiting.len()
+    }
+
     pub fn is_quiet(&self) -> bool {
         self.lines().next().is_none()
     }

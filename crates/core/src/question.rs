@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::agent::{Action, TurnId};
+use crate::agent::{Action, Inquiry, TurnId};
 use crate::changes::Proposal;
+use crate::effect::ConversationId;
 use crate::event::{Choice, QuestionKind};
 use crate::input::Utterance;
 use crate::memory::Request;
@@ -12,6 +13,7 @@ use crate::narrator::Mark;
 use crate::permission::Rule;
 use crate::routing::RowKey;
 use crate::time::Time;
+use crate::visit::VisitId;
 use crate::voices::Candidate;
 
 /// How long after a question a spoken answer still counts.
@@ -40,6 +42,7 @@ pub(crate) enum Subject {
     Voice(VoiceTopic),
     /// Shall these files be put back?
     Undo(Proposal),
+    Inquiry(Inquiries),
     /// May agents load this project's own settings?
     Trust,
     /// Shall the work from before a restart go on?
@@ -53,6 +56,27 @@ pub(crate) enum VoiceTopic {
     Use { candidate: Candidate, unasked: bool },
     /// Is the voice that is about to be recorded theirs to use?
     Sample,
+}
+
+/// An agent's questions, asked one after another.
+#[derive(Debug, Clone)]
+pub(crate) struct Inquiries {
+    pub asker: Asker,
+    pub who: String,
+    /// The first is the one being asked.
+    pub left: VecDeque<Inquiry>,
+    /// Each with its question.
+    pub answers: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Asker {
+    /// An agent that waits for the answers.
+    Waiting { turn: TurnId, conversation: ConversationId, key: String },
+    /// An agent that works on meanwhile.
+    Working { turn: TurnId, agent: String },
+    /// `turn` is set if it is the working agent's own MCP call.
+    Visitor { visit: VisitId, turn: Option<TurnId> },
 }
 
 /// A question about the request that waits at the gate.
@@ -96,6 +120,8 @@ impl Subject {
             Self::Undo(_) => QuestionKind::Confirm,
             Self::Plan => QuestionKind::Plan,
             Self::Decision(_) | Self::Team => QuestionKind::Decision,
+            Self::Inquiry(it) if it.left.front().is_some_and(|it| it.options.is_empty()) => QuestionKind::Interview,
+            Self::Inquiry(_) => QuestionKind::Decision,
             Self::Trust | Self::Unfinished => QuestionKind::Confirm,
         }
     }
@@ -113,6 +139,10 @@ impl Subject {
         self.is_permission() || self.is_undo()
     }
 
+    pub fn asker(&self) -> Option<&Asker> {
+        if let Self::Inquiry(inquiries) = self { Some(&inquiries.asker) } else { None }
+    }
+
     pub fn is_about_plan(&self) -> bool {
         matches!(self, Self::Plan | Self::Decision(_))
     }
@@ -124,6 +154,7 @@ impl Subject {
             Self::Permission { .. } => &[30, 60, 180],
             Self::Fallback { .. } | Self::Decision(_) | Self::Dispatch(_) | Self::Team => &[45],
             Self::Voice(_) => &[],
+            Self::Inquiry(_) => &[45, 120],
             Self::Plan | Self::Trust | Self::Unfinished => &[],
         }
     }
@@ -175,7 +206,8 @@ impl Question {
         let asking = &self.asking;
         if !utterance.spoken {
             // Other questions follow from the user's own words, so a script may type their answers ahead.
-            return if by(asking.shown) || !self.subject.is_weighty() { Timing::Prompt } else { Timing::Before };
+            let is_unforeseen = self.subject.is_weighty() || self.subject.asker().is_some();
+            return if by(asking.shown) || !is_unforeseen { Timing::Prompt } else { Timing::Before };
         }
         match asking.last_word {
             _ if !by(asking.begun) => Timing::Before,

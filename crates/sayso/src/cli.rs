@@ -122,6 +122,13 @@ pub enum Command {
         #[command(subcommand)]
         action: PushAction,
     },
+    /// Make the routing table hold in Claude Code's own terminal, with a plugin
+    Hook {
+        #[command(subcommand)]
+        action: HookAction,
+    },
+    /// Serve MCP on standard input and output, so that an agent can speak and ask through a running sayso
+    Mcp(Mcp),
     /// Show rooms, their routes and what is running
     Status {
         /// Print it as JSON
@@ -256,6 +263,33 @@ pub struct Conversation {
     /// Append events to this file, one JSON object a line
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum HookAction {
+    /// Add the plugin to Claude Code, for every project
+    Install,
+    /// Remove the plugin
+    Uninstall,
+    /// Answer one of the plugin's events, which comes as JSON on standard input
+    #[command(hide = true)]
+    Run {
+        /// This Claude Code takes no effort for a sub-agent
+        #[arg(long)]
+        no_effort: bool,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Mcp {
+    /// The room, as `sayso status` names it [default: this directory's, or the only one]
+    #[arg(long)]
+    pub room: Option<String>,
+    /// For an agent that a room has started: that room's socket
+    #[arg(long, hide = true, requires = "conversation", conflicts_with = "room")]
+    pub socket: Option<PathBuf>,
+    #[arg(long, hide = true, requires = "socket")]
+    pub conversation: Option<u64>,
 }
 
 #[derive(Debug, Subcommand)]

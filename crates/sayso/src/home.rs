@@ -31,6 +31,11 @@ impl Home {
         Self { config: folder.clone(), data: folder }
     }
 
+    /// The folder that `SAYSO_HOME` would have to name, if it is all in one.
+    pub fn single_folder(&self) -> Option<&Path> {
+        (self.config == self.data).then_some(&self.config)
+    }
+
     pub fn settings(&self) -> PathBuf {
         self.config.join("config.toml")
     }
@@ -73,6 +78,19 @@ impl Home {
         file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
         Ok(file)
     }
+}
+
+/// This program, by its name on PATH if it has one there, which stays the same through an upgrade.
+pub fn own_program() -> Result<String> {
+    let running = std::env::current_exe().context("cannot tell where sayso itself is")?;
+    let running = running.to_str().context("the path of sayso is not UTF-8. Move it")?;
+    // Linux adds this once the file has been replaced.
+    let running = running.trim_end_matches(" (deleted)");
+    let real = Path::new(running).canonicalize().ok();
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut listed = std::env::split_paths(&path).filter(|folder| folder.is_absolute()).map(|it| it.join("sayso"));
+    let listed = listed.find(|file| real.is_some() && file.canonicalize().ok() == real);
+    Ok(listed.as_deref().and_then(Path::to_str).unwrap_or(running).to_owned())
 }
 
 /// The folder that an environment variable names.

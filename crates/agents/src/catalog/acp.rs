@@ -33,6 +33,8 @@ pub(crate) struct AcpQuirks {
     pub loads_anything: bool,
     /// Its modes are thinking levels, so setting one would undo the effort.
     pub modes_are_efforts: bool,
+    /// It refuses a session that brings MCP servers.
+    pub refuses_mcp_servers: bool,
     pub hidden_failure: Option<HiddenFailure>,
     pub retry_sign: Option<RetrySign>,
 }
@@ -84,6 +86,7 @@ pub(crate) const STANDARD_ACP: AcpQuirks = AcpQuirks {
     lists_only_acp_sessions: false,
     loads_anything: false,
     modes_are_efforts: false,
+    refuses_mcp_servers: false,
     hidden_failure: None,
     retry_sign: None,
 };
@@ -115,6 +118,7 @@ pub(super) const OPENCLAW: AcpQuirks = AcpQuirks {
     asks_first: false,
     model_command: Some("/model"),
     modes_are_efforts: true,
+    refuses_mcp_servers: true,
     hidden_failure: Some(HiddenFailure::Silence),
     retry_sign: Some(RetrySign::Silence(Duration::from_secs(45))),
     ..STANDARD_ACP

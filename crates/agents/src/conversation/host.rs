@@ -103,7 +103,7 @@ impl<D: Driver> Host<D> {
         self.announce().await;
 
         let driver = self.driver.as_mut().expect("a turn is taken only once the agent is prepared");
-        let ending = Turn::new(driver, &mut self.inbox, &self.context.processes, &prompt).run(text).await;
+        let ending = Turn::new(driver, &mut self.inbox, &self.context, &prompt).run(text).await;
         self.briefing.ended(&prompt, &ending.outcome, ending.had_activity, &facts);
         self.adopt_session();
         let signed_out = matches!(ending.outcome, Outcome::Failed(Failure { kind: FailureKind::SignedOut, .. }));

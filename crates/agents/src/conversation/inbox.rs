@@ -46,7 +46,7 @@ impl Inbox {
                     self.progress(turn, Progress::Ended(Outcome::Cancelled)).await;
                 }
             }
-            Order::Answer { .. } => {}
+            Order::Answer { .. } | Order::Reply { .. } => {}
         }
     }
 

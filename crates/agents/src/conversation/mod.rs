@@ -47,6 +47,18 @@ pub struct McpServer {
     pub command: String,
     pub args: Vec<String>,
     pub env: BTreeMap<String, String>,
+    /// Tools that change nothing. They run unasked, in a read-only turn too.
+    pub harmless: Vec<String>,
+}
+
+impl Open {
+    /// Whether `name` is a harmless tool, as Claude or OpenCode spells it.
+    pub(crate) fn is_harmless(&self, name: &str) -> bool {
+        let is_its = |McpServer { name: server, harmless, .. }: &McpServer| {
+            harmless.iter().any(|tool| name == format!("mcp__{server}__{tool}") || name == format!("{server}_{tool}"))
+        };
+        self.mcp_servers.iter().any(is_its)
+    }
 }
 
 /// Dropping it ends the agent and all that the agent started. No reports follow, not even the end of a running turn.

@@ -5,8 +5,9 @@ use std::time::Duration;
 use sayso_core::agent::{Access, Action, Failure, FailureKind, Order, Outcome, Progress, Prompt, Verdict};
 use tokio::time::{Instant, sleep_until};
 
+use super::Open;
 use super::inbox::Inbox;
-use crate::driver::{Driver, Outbox};
+use crate::driver::{Context, Driver, Outbox};
 use crate::process::Processes;
 
 /// How long an agent has to end its own commands, before we do. They end either way.
@@ -20,9 +21,12 @@ pub(super) struct Turn<'a, D> {
     driver: &'a mut D,
     inbox: &'a mut Inbox,
     processes: &'a Processes,
+    options: &'a Open,
     prompt: &'a Prompt,
     out: Outbox,
     questions: Vec<(String, Action)>,
+    /// The ids of its questions to the user that it waits on.
+    inquiries: Vec<String>,
     /// What the last retry was about, if nothing has come since.
     retrying: Option<FailureKind>,
     /// How the turn will end, once we have decided to stop it.
@@ -39,9 +43,20 @@ pub(super) struct Ending {
 }
 
 impl<'a, D: Driver> Turn<'a, D> {
-    pub fn new(driver: &'a mut D, inbox: &'a mut Inbox, processes: &'a Processes, prompt: &'a Prompt) -> Self {
-        let (out, questions) = (Outbox::default(), Vec::new());
-        Self { driver, inbox, processes, prompt, out, questions, retrying: None, stopping: None, agent_lost: false }
+    pub fn new(driver: &'a mut D, inbox: &'a mut Inbox, context: &'a Context, prompt: &'a Prompt) -> Self {
+        Self {
+            driver,
+            inbox,
+            processes: &context.processes,
+            options: &context.options,
+            prompt,
+            out: Outbox::default(),
+            questions: Vec::new(),
+            inquiries: Vec::new(),
+            retrying: None,
+            stopping: None,
+            agent_lost: false,
+        }
     }
 
     pub async fn run(mut self, text: String) -> Ending {
@@ -115,6 +130,10 @@ impl<'a, D: Driver> Turn<'a, D> {
                     self.answer(&id, &action, &verdict);
                 }
             }
+            Order::Reply { turn, id, answers } if Some(turn) == running => {
+                self.take_inquiry(&id);
+                self.driver.reply(&id, answers);
+            }
             other => self.inbox.file(other).await,
         }
     }
@@ -145,6 +164,16 @@ impl<'a, D: Driver> Turn<'a, D> {
                 self.answer(id, action, &Verdict::Allow);
                 false
             }
+            Progress::Permission { id, action: Action::Other { name, .. } }
+                if self.stopping.is_none() && self.options.is_harmless(name) =>
+            {
+                self.driver.answer(id, &Verdict::Allow);
+                false
+            }
+            Progress::Inquiry { id, .. } => {
+                self.inquiries.extend(id.clone());
+                self.stopping.is_none()
+            }
             Progress::Permission { id, action } => {
                 let looks_only = matches!(action, Action::Read { .. } | Action::Search { .. } | Action::Fetch { .. });
                 let forbidden = self.prompt.access.is_read_only() && !looks_only;
@@ -155,7 +184,7 @@ impl<'a, D: Driver> Turn<'a, D> {
                 self.questions.push((id.clone(), action.clone()));
                 true
             }
-            Progress::PermissionWithdrawn { id } => self.take_question(id).is_some(),
+            Progress::PermissionWithdrawn { id } => self.take_question(id).is_some() || self.take_inquiry(id),
             // No number of retries will sign the user in.
             Progress::Retrying(failure @ Failure { kind: FailureKind::SignedOut, .. }) => {
                 self.stopping.get_or_insert(Outcome::Failed(failure.clone()));
@@ -177,8 +206,13 @@ impl<'a, D: Driver> Turn<'a, D> {
         Some(self.questions.remove(index).1)
     }
 
+    fn take_inquiry(&mut self, id: &str) -> bool {
+        self.inquiries.extract_if(.., |waiting| waiting == id).count() > 0
+    }
+
     async fn withdraw_questions(&mut self) {
-        for (id, _) in std::mem::take(&mut self.questions) {
+        let permissions = std::mem::take(&mut self.questions).into_iter().map(|(id, _)| id);
+        for id in permissions.chain(std::mem::take(&mut self.inquiries)) {
             self.inbox.progress(self.prompt.turn, Progress::PermissionWithdrawn { id }).await;
         }
     }

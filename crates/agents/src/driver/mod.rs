@@ -10,7 +10,7 @@ mod rpc;
 
 use std::sync::Arc;
 
-use sayso_core::agent::{Abilities, Access, Failure, Model, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Access, Failure, Inquiry, Model, Prompt, Verdict};
 
 pub(crate) use self::acp::Acp;
 pub(crate) use self::claude::Claude;
@@ -51,6 +51,9 @@ pub(crate) trait Driver: Sized + Send + 'static {
     fn asks_to_search_web(&self, _id: &str) -> bool {
         false
     }
+
+    /// Answers its questions to the user, in order. There may be fewer answers than questions.
+    fn reply(&mut self, _id: &str, _answers: Vec<String>) {}
 
     /// Adds words to the running turn.
     fn steer(&mut self, text: String, out: &mut Outbox) {
@@ -135,6 +138,23 @@ fn items(value: &serde_json::Value) -> &[serde_json::Value] {
 fn listed(id: &str, name: &str, efforts: Vec<String>) -> Option<Model> {
     let name = if name.is_empty() { id } else { name };
     (!id.is_empty()).then(|| Model { id: id.to_owned(), name: name.to_owned(), efforts })
+}
+
+/// Questions to the user, which Claude and Codex write nearly alike. An option is a label, or has one.
+fn inquiries(questions: &serde_json::Value) -> Vec<Inquiry> {
+    let inquiry = |asked: &serde_json::Value| {
+        let options = items(&asked["options"]);
+        let explained =
+            |it: &serde_json::Value| Some(format!("{}: {}", text(&it["label"]), some_text(&it["description"])?));
+        let detail = options.iter().filter_map(explained).collect::<Vec<_>>().join("\n");
+        Inquiry {
+            question: asked["question"].as_str().unwrap_or(text(&asked["title"])).to_owned(),
+            options: options.iter().filter_map(|it| some_text(it).or_else(|| some_text(&it["label"]))).collect(),
+            several: asked["multiSelect"] == true,
+            detail: (!detail.is_empty()).then_some(detail),
+        }
+    };
+    items(questions).iter().map(inquiry).collect()
 }
 
 fn count(value: &serde_json::Value) -> u64 {

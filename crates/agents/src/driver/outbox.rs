@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sayso_core::agent::{Action, Failure, FailureKind, Outcome, Progress, ToolStatus, Usage};
+use sayso_core::agent::{Action, Failure, FailureKind, Inquiry, Outcome, Progress, ToolStatus, Usage};
 
 use crate::failure::{failure, tail};
 
@@ -89,6 +89,10 @@ impl Outbox {
 
     pub fn permission(&mut self, id: String, action: Action) {
         self.queue.push_back(Progress::Permission { id, action });
+    }
+
+    pub fn inquiry(&mut self, id: Option<String>, inquiries: Vec<Inquiry>) {
+        self.queue.push_back(Progress::Inquiry { id, inquiries });
     }
 
     pub fn permission_withdrawn(&mut self, id: String) {

@@ -138,6 +138,7 @@ async fn keeps_its_mcp_server_through_a_cancel(name: &str, call: Value) {
         command: "python3".into(),
         args: vec![MCP_SERVER.into(), marker.display().to_string()],
         env: BTreeMap::from([("WORD".into(), "ripe-kiwi".into())]),
+        harmless: Vec::new(),
     };
     let options = Open { directory: subject.rig.project.clone(), mcp_servers: vec![server], ..Open::default() };
     let mut talk = Talk::open_with(name, &subject.settings, options);

@@ -195,6 +195,26 @@ async fn claudes_success_with_an_error_is_a_failure() {
 }
 
 #[tokio::test]
+async fn codex_gets_the_users_answers_by_id_and_never_a_secret() {
+    let asks =
+        |id, questions| json!({"id": id, "method": "item/tool/requestUserInput", "params": {"questions": questions}});
+    let options = json!([{"label": "Redis", "description": "Fast"}]);
+    let play = Play::codex()
+        .send(&asks(0, json!([{"id": "key", "question": "Your key?", "isSecret": true}])))
+        .on("answers")
+        .send(&asks(1, json!([{"id": "store", "question": "Which store?", "options": options}])))
+        .on(r#""store":{"answers":["Files"]}"#)
+        .notify("turn/completed", json!({"threadId": "t", "turn": {"id": "u", "status": "completed"}}));
+    let (_project, mut talk) = play.open("codex");
+    talk.begin(prompt("go"));
+    let asked = talk.until(|progress| matches!(progress, Progress::Inquiry { .. })).await;
+    let Progress::Inquiry { id: Some(id), inquiries } = asked else { panic!("{asked:?}") };
+    assert_eq!((&*inquiries[0].question, inquiries[0].detail.as_deref()), ("Which store?", Some("Redis: Fast")));
+    talk.conversation.send(sayso_core::agent::Order::Reply { turn: talk.turn, id, answers: vec!["Files".into()] });
+    assert_eq!(talk.end().await, Outcome::Completed);
+}
+
+#[tokio::test]
 async fn codex_is_not_left_waiting_and_its_edits_name_every_file() {
     let ours = |mut params: Value| {
         (params["threadId"], params["turnId"]) = ("t".into(), "u".into());

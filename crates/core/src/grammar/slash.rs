@@ -25,6 +25,16 @@ pub(super) fn read(line: &str, cast: &Cast) -> Option<Dispatch> {
     }
 }
 
+impl RouteCommand {
+    pub(crate) const USAGE: &str =
+        "/route show | pending | on | off | ask on|off | reload | set NAME PHASE [--project] | forget NAME | check";
+
+    /// What follows `/route`.
+    pub(crate) fn typed(arguments: &str) -> Self {
+        route(arguments)
+    }
+}
+
 fn route(arguments: &str) -> RouteCommand {
     let written: Vec<_> = arguments.split_whitespace().collect();
     let lowercase = arguments.to_lowercase();

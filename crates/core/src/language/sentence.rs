@@ -101,6 +101,13 @@ sentences! {
     SteppedDown, InterviewJob, InterviewScope, InterviewRedLines, Researching, NoDraft, SaveDraft, SpecialistSaved,
     SpecialistNotSaved, PromptRole, PromptSkill, PromptDraft,
 
+    // Agents' questions, and visitors
+    AgentAsks, AnAgent, NameSeveral, AskedUnattended, PhaseDeclared, AsideAnswer, AsideInPhase,
+
+    // In Claude Code's own terminal
+    TheSubAgent, OptionChange, OptionMore, WhichPhase, ScopeOf, NoMods, NetCaught, TerminalFinished, TerminalAsks,
+    TerminalAwaitsPermission, PromptProposal, PromptAskFirst, PromptDelegate, PromptReadRole, PromptDeclare, PromptNet,
+
     // Written to agents
     PromptListening, PromptContext, PromptContinue, PromptPlan, PromptPlanFormat, PromptRevise, PromptDiscuss,
     PromptCarryOut, PromptDecisions, PromptYouDecide, AsideGoOn, AsideAdded, AsideWholeRequest, AsideHeardUpTo,

@@ -30,6 +30,9 @@ impl Room {
         if let Subject::Team = open.subject {
             return self.answer_team(&open, utterance, command);
         }
+        if open.subject.asker().is_some() {
+            return self.answer_inquiry(&open, utterance, command);
+        }
         let text = utterance.text.trim();
         if self.leaves_voice_question(&open, text, command) {
             return self.answer(utterance, command);
@@ -215,6 +218,7 @@ impl Room {
                 let chosen = question.options.iter().find(|offered| offered.id == option && option != YOU_DECIDE);
                 self.decide(index, chosen.map(|chosen| chosen.label.clone()));
             }
+            (Subject::Inquiry(inquiries), _) => self.apply_inquiry(inquiries, &question.options, option),
             (Subject::Dispatch(topic), _) => self.apply_dispatch(topic, option),
             (Subject::Voice(topic), _) => self.apply_voice(topic, option),
             (Subject::Undo(proposal), _) => self.undo_answered(proposal, option),

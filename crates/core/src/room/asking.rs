@@ -10,7 +10,7 @@ use crate::language::Sentence;
 use crate::memory::Request;
 use crate::narrator::Role;
 use crate::permission::{assess, covers, summary};
-use crate::question::{Asking, Question, Subject, Topic};
+use crate::question::{Asking, Inquiries, Question, Subject, Topic};
 
 pub(super) const YES: &str = "yes";
 pub(super) const NO: &str = "no";
@@ -184,7 +184,12 @@ impl Room {
     }
 
     pub(super) fn withdraw_questions(&mut self, about: impl Fn(&Subject) -> bool) {
-        while self.resolve(|question| about(&question.subject), WITHDRAWN).is_some() {}
+        while let Some(question) = self.resolve(|question| about(&question.subject), WITHDRAWN) {
+            // Whoever still waits must hear that no answer is coming.
+            if let Subject::Inquiry(inquiries) = question.subject {
+                self.hand_back(Inquiries { answers: Vec::new(), ..inquiries });
+            }
+        }
     }
 
     /// Nobody is there to answer. Nothing is approved, and what can wait is kept for next time.
@@ -204,6 +209,10 @@ impl Room {
                 }
                 Subject::Team => self.leave_it_to_team(),
                 Subject::Undo(_) => self.note(Sentence::NotUndoing, &[]),
+                Subject::Inquiry(inquiries) => {
+                    self.note(Sentence::AskedUnattended, &[("question", &question.action)]);
+                    self.hand_back(inquiries);
+                }
                 Subject::Fallback { request, .. } => self.backlog.set_aside(request, false),
                 Subject::Voice(_) => {}
                 Subject::Dispatch(topic) if topic.lapses() => self.apply_dispatch(topic, LATER),

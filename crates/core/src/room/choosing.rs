@@ -65,16 +65,7 @@ impl Room {
 
     fn route_aloud(&self, agent: &str, route: &Route) -> String {
         let own = self.conversations.get(agent).and_then(|conversation| conversation.own_model_name());
-        let model = match route.model.as_ref().map(|model| model.name.as_str()).or(own) {
-            Some(name) => name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect(),
-            None => self.text(Sentence::OwnModel, &[("agent", &self.label(agent))]),
-        };
-        match &route.effort {
-            Some(effort) => {
-                self.text(Sentence::AtEffort, &[("model", &model), ("effort", &effort.replace("xhigh", "extra high"))])
-            }
-            None => model,
-        }
+        route.aloud(own, &self.label(agent), self.language)
     }
 
     fn phase_choices(&self, except: Option<&str>) -> Vec<Choice> {

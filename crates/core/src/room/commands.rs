@@ -137,7 +137,7 @@ impl Room {
         self.reply(if at_limit { Sentence::SpeedLimit } else { acknowledgement }, &[]);
     }
 
-    fn set_language(&mut self, language: Option<Language>) {
+    pub(super) fn set_language(&mut self, language: Option<Language>) {
         self.setup.language = language;
         self.language = language.unwrap_or(self.language);
         self.out.push(Effect::Prefer(Preference::Language(language)));

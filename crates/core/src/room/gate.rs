@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Room;
 use super::interview::Interview;
 use crate::agent::ECHO;
-use crate::dispatch::{Assignment, Gate, PLANNING_PHASE, proposal};
+use crate::dispatch::{Assignment, DOWN_FOR, FIRST_USE_QUESTIONS, Gate, PLANNING_PHASE, proposal};
 use crate::effect::{DispatchOrder, Effect};
 use crate::grammar::{self, Cast, UtteranceKind};
 use crate::input::DispatchNews;
@@ -17,11 +17,8 @@ use crate::routing::{self, Edit, Refusal, Route, RowKey, Table, Want};
 use crate::specialist::{Origin, Ranking, Specialist, spoken_name};
 use crate::time::Time;
 
-const FIRST_USE_QUESTIONS: usize = 3;
 /// How long a request waits for a starting agent to list its models.
 const AGENT_PATIENCE: Duration = Duration::from_secs(20);
-/// How long a rate-limited model is stepped past.
-const DOWN_FOR: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Debug, Default)]
 pub(super) struct Gatekeeper {

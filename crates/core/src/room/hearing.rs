@@ -104,6 +104,9 @@ impl Room {
                 && (matches!(grammar::reply(&utterance.text, &[]), Reply::Yes | Reply::No)
                     || matches!(self.command_in(&utterance.text), Some(Command::GoOn)));
         };
+        if open.subject.asker().is_some() {
+            return open.timing(utterance) == Timing::Prompt;
+        }
         if let Subject::Dispatch(topic) = &open.subject {
             let answers = matches!(topic, Topic::Interview) || self.dispatch_option(topic, &utterance.text).is_some();
             return answers && open.timing(utterance) == Timing::Prompt;
@@ -279,7 +282,7 @@ impl Room {
     }
 }
 
-fn carries_request(command: &Command) -> bool {
+pub(super) fn carries_request(command: &Command) -> bool {
     matches!(
         command,
         Command::Ask { .. }

@@ -8,6 +8,7 @@ mod commands;
 mod explain;
 mod gate;
 mod hearing;
+mod inquiries;
 mod interview;
 mod pinning;
 mod planning;
@@ -24,6 +25,7 @@ mod summaries;
 mod team;
 mod timers;
 mod undoing;
+mod visits;
 mod voice;
 mod voices;
 mod work;
@@ -64,6 +66,7 @@ pub struct Room {
     questions: Questions,
     route: routing::Route,
     gate: gate::Gatekeeper,
+    declared: visits::Declared,
     conversations: Conversations,
     turn: Option<Turn>,
     /// Cancelled turns whose agents have not yet reported their end.
@@ -123,6 +126,7 @@ impl Room {
             route: routing::Route::new(memory.sticky, &setup, &memory.history),
             conversations: Conversations::new(memory.sessions, setup.first_id),
             gate: gate::Gatekeeper::default(),
+            declared: visits::Declared::default(),
             turn: None,
             winding_down: Vec::new(),
             backlog,
@@ -186,6 +190,8 @@ impl Room {
             Input::Outside(Inbound::Found { id, hits, failures }) => self.found(id, hits, &failures),
             Input::Outside(Inbound::Summary { id, sentence }) => self.summary_came(id, sentence),
             Input::Tree(news) => self.tree_news(news),
+            Input::Visit { id, visitor, visit } => self.visit(id, &visitor, visit),
+            Input::VisitorLeft(id) => self.visitor_left(id),
             Input::Trouble(trouble) => self.trouble(trouble),
             Input::Slept => self.questions.open_mut().into_iter().for_each(|open| open.grow_stale()),
             Input::Tick => self.tick(),
@@ -296,6 +302,7 @@ impl Room {
     /// Does whatever the new state calls for, whichever input led to it.
     fn settle(&mut self) {
         self.end_stranded_interview();
+        self.withdraw_stranded_inquiries();
         // Declining a question can let a request through, and that request can raise the next.
         loop {
             self.advance_team();
@@ -315,9 +322,10 @@ impl Room {
         let user_has_floor = self.ear.speaking && self.attention.alertness != Alertness::Asleep;
         self.narrator.set_paused(user_has_floor, &mut self.out);
 
+        let awaits_answer = self.turn_awaits_answer();
         if let Some(turn) = &mut self.turn {
             let is_waiting = self.questions.awaits_permission() || self.team.awaits_user() || self.tree.held.is_some();
-            turn.set_waiting(is_waiting, self.now);
+            turn.set_waiting(is_waiting || awaits_answer, self.now);
         }
         let expecting_answer = !self.questions.is_empty();
         if std::mem::replace(&mut self.told.expecting_answer, expecting_answer) != expecting_answer {

@@ -117,10 +117,17 @@ impl Room {
             return self.ask(Subject::Plan, self.text(Sentence::ShallIStart, &[]), Vec::new(), options);
         };
         let decision = &plan.decisions[index];
-        let numbered = || (1_usize..).zip(&decision.options);
+        let (tail, options) = self.numbered_options(&decision.options);
+        let action = sentences(&decision.question, self.language).join(" ");
+        self.ask(Subject::Decision(index), action, tail, options);
+    }
+
+    /// The options as they are read out, and as they are offered.
+    pub(super) fn numbered_options(&self, labels: &[String]) -> (Vec<String>, Vec<Choice>) {
+        let numbered = || (1_usize..).zip(labels);
         // A line for each option, so that naming one while the next is read is not taken for an echo.
         let tail = numbered().map(|(number, option)| {
-            let is_last = number == decision.options.len() && number > 1;
+            let is_last = number == labels.len() && number > 1;
             self.text(
                 if is_last { Sentence::LastOption } else { Sentence::AnOption },
                 &[("option", &self.aloud(option))],
@@ -129,8 +136,7 @@ impl Room {
         let mut options: Vec<_> =
             numbered().map(|(id, label)| Choice { id: id.to_string(), label: label.clone() }).collect();
         options.extend(self.choices(&[(YOU_DECIDE, Sentence::OptionYouDecide)]));
-        let action = sentences(&decision.question, self.language).join(" ");
-        self.ask(Subject::Decision(index), action, tail.collect(), options);
+        (tail.collect(), options)
     }
 
     pub(super) fn chooses_agent(&self, decision: usize) -> bool {

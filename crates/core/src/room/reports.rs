@@ -9,7 +9,7 @@ use crate::event::{Event, Live, ToolState};
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
 use crate::permission::{activity, summary};
-use crate::question::{Question, Subject};
+use crate::question::{Asker, Question, Subject};
 use crate::speakable::error_lines;
 use crate::turn::Turn;
 
@@ -70,10 +70,19 @@ impl Room {
                 self.recall.saw(&action);
                 self.ask_permission(id, key, action);
             }
+            Progress::Inquiry { id: key, inquiries } => {
+                let asker = match key {
+                    Some(key) => Asker::Waiting { turn: id, conversation: turn.conversation, key },
+                    None => Asker::Working { turn: id, agent: agent.clone() },
+                };
+                self.end_of_passage();
+                self.inquire(asker, self.label(&agent), inquiries);
+            }
             Progress::PermissionWithdrawn { id } => {
                 let withdrawn =
                     |asked: &Question| matches!(&asked.subject, Subject::Permission { key, .. } if *key == id);
                 self.resolve(withdrawn, WITHDRAWN);
+                self.withdraw_questions(|it| matches!(it.asker(), Some(Asker::Waiting { key, .. }) if *key == id));
             }
             Progress::Retrying(failure) => self.retrying(&agent, failure),
             Progress::HistoryLost => self.tell(Sentence::HistoryLost, &[("agent", &self.label(&agent))]),
@@ -204,6 +213,7 @@ impl Room {
             self.emit(Event::Usage { agent: agent.clone(), model, usage });
         }
         match purpose {
+            Purpose::Work if reply.is_empty() && (self.has_declared() || !self.questions.is_empty()) => {}
             Purpose::Work if reply.is_empty() => self.tell(Sentence::EmptyAnswer, &[("agent", &label)]),
             Purpose::Work if !narrated => self.tell(Sentence::AnswerOnScreen, &[]),
             Purpose::Work => self.mention_held_queue(),
@@ -215,6 +225,7 @@ impl Room {
         let Some(turn) = self.close_turn(true) else { return };
         self.recall.last_completed = Some(turn.id);
         self.narrator.offer_earlier(self.language);
+        self.go_on_in_declared_phase(&turn);
         if !turn.missed_remarks.is_empty() {
             let purpose = if self.plan.is_some() { Purpose::Revise } else { purpose };
             let text = turn.missed_remarks.join("\n");

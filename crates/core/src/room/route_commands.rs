@@ -5,8 +5,8 @@ use crate::effect::{DispatchOrder, Effect};
 use crate::event::Event;
 use crate::grammar::{self, Dispatch, RouteCommand};
 use crate::language::Sentence;
-use crate::routing::{Edit, RowKey, Scope, show, show_pending};
-use crate::specialist::{Fit, Kind, Ranking};
+use crate::routing::{Edit, Scope, show, show_pending};
+use crate::specialist::{Fit, Ranking};
 
 impl Room {
     /// Whether the words were such a command. Those that carry a request are read when it is submitted.
@@ -50,18 +50,7 @@ impl Room {
                 self.reply(Sentence::Reloaded, &[]);
             }
             RouteCommand::Set { name, phase, project } => {
-                let known = self
-                    .gate
-                    .roster
-                    .iter()
-                    .filter(|one| one.name.eq_ignore_ascii_case(&name))
-                    .min_by_key(|one| one.kind);
-                let in_roster = known.map(|one| {
-                    if one.kind == Kind::Skill { RowKey::skill(&one.name) } else { RowKey::specialist(&one.name) }
-                });
-                let in_table =
-                    [RowKey::specialist(&name), RowKey::skill(&name)].into_iter().find(|row| table.row(row).is_some());
-                let Some(row) = in_roster.or(in_table) else {
+                let Some(row) = crate::dispatch::row_named(&name, table, &self.gate.roster) else {
                     return self.complain(self.text(Sentence::NoSuchSpecialist, &[("name", &name)]), &[]);
                 };
                 let scope = if project { Scope::Project } else { Scope::Everywhere };
@@ -72,7 +61,7 @@ impl Room {
                 self.order(DispatchOrder::Check);
                 self.reply(Sentence::OnScreen, &[]);
             }
-            RouteCommand::Usage => self.complain(self.text(Sentence::RouteUnknown, &[]), &[USAGE]),
+            RouteCommand::Usage => self.complain(self.text(Sentence::RouteUnknown, &[]), &[RouteCommand::USAGE]),
         }
     }
 
@@ -93,6 +82,3 @@ impl Room {
         self.inform(said);
     }
 }
-
-const USAGE: &str =
-    "/route show | pending | on | off | ask on|off | reload | set NAME PHASE [--project] | forget NAME | check";

@@ -23,6 +23,7 @@ impl Room {
     pub(super) fn submit(&mut self, mut request: Request) {
         let mut assignment = request.assignment.clone();
         request.text = self.with_cast(|cast| assignment.read(&request.text, cast));
+        self.take_declared_phase(&mut assignment);
         request.assignment = assignment;
         let next = std::mem::take(&mut self.route.next);
         request.agent = request.agent.or(next.agent);

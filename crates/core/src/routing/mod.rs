@@ -23,7 +23,7 @@ pub use show::{show, show_pending};
 pub use staffing::{Duty, Terms, Work, is_stand_in_verifier};
 pub use table::{Definition, Layer, Machine, Table};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum RowKind {
     Skill,
     Specialist,
@@ -41,7 +41,7 @@ impl RowKind {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct RowKey {
     pub kind: RowKind,
     pub name: String,

@@ -5,6 +5,7 @@ use super::staffing::{shown_by, staff};
 use super::table::{Phase, RunsOn};
 use super::{Duty, Table, Terms, Work, effort, models};
 use crate::agent::Model;
+use crate::language::{Language, Sentence};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Want<'a> {
@@ -31,6 +32,21 @@ pub struct Route {
     pub effort: Option<String>,
     /// Sentences in English, one for each step of the choice.
     pub reasons: Vec<String>,
+}
+
+impl Route {
+    /// "Opus at high effort". `own` is the name of the model that `agent` is on when it is told nothing.
+    pub(crate) fn aloud(&self, own: Option<&str>, agent: &str, language: Language) -> String {
+        let model = match self.model.as_ref().map(|model| model.name.as_str()).or(own) {
+            Some(name) => name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect(),
+            None => Sentence::OwnModel.with(language, &[("agent", agent)]),
+        };
+        match &self.effort {
+            Some(effort) => Sentence::AtEffort
+                .with(language, &[("model", &model), ("effort", &effort.replace("xhigh", "extra high"))]),
+            None => model,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

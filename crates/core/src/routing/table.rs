@@ -139,6 +139,25 @@ impl Table {
         self.phases.iter().map(|phase| phase.name.as_str()).collect()
     }
 
+    /// The phase that a model means by `name`, or what to tell the model.
+    pub fn declared_phase(&self, name: &str) -> Result<&str, String> {
+        if !self.enabled() {
+            return Err("Routing is off. Carry on as you are.".to_owned());
+        }
+        let found = self.phases().into_iter().find(|phase| phase.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| format!("There is no such phase. The phases are {}.", self.phases().join(", ")))
+    }
+
+    /// What a model is told about the `route` tool.
+    pub fn route_tool_description(&self) -> String {
+        let phases: String = self.phases.iter().map(|phase| format!("\n- {}: {}", phase.name, phase.about)).collect();
+        format!(
+            "Declare the kind of work that your next step is, so that it runs on the model and effort that the user \
+             has chosen for such work. Call it alone, and only when the kind of work changes for a longer stretch. \
+             It changes no setting. The phases:{phases}"
+        )
+    }
+
     pub fn phase_decided(&self, phase: &str) -> bool {
         self.file.text(&["confirmed", "phases", phase]) == Some(phase)
             || self.phase(phase).is_some_and(|phase| phase.layer == Layer::Machine)

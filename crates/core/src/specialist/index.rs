@@ -60,7 +60,7 @@ const LESSON_LIKENESS: f32 = 0.35;
 const LESSON_WEIGHT: f32 = 2.0;
 
 /// Needs no model and no file, and is built in milliseconds.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Index {
     entries: Vec<Entry>,
     search: Search,
@@ -80,7 +80,7 @@ pub struct Likeness<'a> {
 /// How strongly a task points to each built-in, by name.
 type Strengths = BTreeMap<&'static str, f32>;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 struct Entry {
     name: String,
     is_built_in: bool,

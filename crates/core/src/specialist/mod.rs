@@ -24,7 +24,7 @@ use crate::language::{Language, ko};
 /// The built-in specialist who takes whatever no other clearly should.
 pub const GENERALIST: &str = "developer";
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Specialist {
     /// Letters, digits and `-_.:/` only. No two of one kind in a roster share a name.
     pub name: String,
@@ -38,13 +38,13 @@ pub struct Specialist {
     pub path: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Specialist,
     Skill,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Origin {
     BuiltIn,
     User,

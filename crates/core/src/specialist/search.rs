@@ -17,17 +17,31 @@ const PRIOR_FILES: f32 = 10.0;
 /// ...of which this many hold any word of a prompt.
 const PRIOR_HITS: [f32; 3] = [0.3, 0.5, 3.0];
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Search {
     parts: [HashMap<Box<str>, Vec<Posting>>; 3],
     /// Of each part of each file, as a share of the typical length.
     lengths: Vec<[f32; 3]>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(from = "u32", into = "u32")]
 struct Posting {
     file: u16,
     count: u16,
+}
+
+/// One short number each, since a cached index is read while the user waits.
+impl From<Posting> for u32 {
+    fn from(Posting { file, count }: Posting) -> Self {
+        (Self::from(count) << 16) | Self::from(file)
+    }
+}
+
+impl From<u32> for Posting {
+    fn from(packed: u32) -> Self {
+        Self { file: packed as u16, count: (packed >> 16) as u16 }
+    }
 }
 
 impl Search {

@@ -2,6 +2,7 @@
 
 mod grammar;
 mod permission;
+mod plugin;
 mod room;
 mod routing;
 mod secrets;

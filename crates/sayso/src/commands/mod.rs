@@ -6,6 +6,7 @@ mod ctl;
 mod doctor;
 mod explain;
 mod history;
+mod hook;
 mod import;
 pub(crate) mod latency;
 mod manual;
@@ -16,7 +17,7 @@ mod say;
 mod serve;
 mod service;
 mod setup;
-mod status;
+pub(crate) mod status;
 mod transcribe;
 mod voices;
 
@@ -56,6 +57,8 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Setup { topic: Some(SetupTopic::Discord { bot }), .. } => {
             succeeded(converse::runtime()?.block_on(crate::discord::setup::run(&home, &bot)))
         }
+        Command::Hook { action } => succeeded(hook::run(&home, action)),
+        Command::Mcp(flags) => succeeded(crate::mcp::serve(home, flags)),
         Command::Status { json } => succeeded(status::run(&home, json)),
         Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),
         Command::Doctor { json, ask_agents } => doctor::run(&home, json, ask_agents),

@@ -6,12 +6,11 @@ use sayso_core::specialist::{Kind, Specialist};
 
 use super::{print, warn};
 use crate::cli::{RouteAction, Switch};
-use crate::control::{Request, call};
+use crate::control::reload_running;
 use crate::home::{Home, real_directory};
 use crate::routing::{RoutingFile, check};
 use crate::settings::Settings;
 use crate::specialists;
-use crate::store::Store;
 
 pub fn run(home: &Home, action: Option<RouteAction>) -> Result<()> {
     let directory = real_directory(None)?;
@@ -97,9 +96,5 @@ fn report(routing: &RoutingFile, text: String) -> Result<()> {
 }
 
 fn tell_running(home: &Home) {
-    for room in Store::open(home).and_then(|store| store.rooms()).unwrap_or_default() {
-        if let Err(error) = call(home, &room, Request::Reload) {
-            warn(format!("Not reloaded there: {error}"));
-        }
-    }
+    reload_running(home).iter().for_each(|error| warn(format!("Not reloaded there: {error}")));
 }

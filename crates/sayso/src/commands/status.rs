@@ -32,14 +32,18 @@ struct RoomStatus {
 }
 
 pub fn run(home: &Home, json: bool) -> Result<()> {
-    let rooms = gather(home)?;
     if json {
-        return Ok(print(serde_json::json!({ "rooms": rooms }).to_string())?);
+        return Ok(print(as_json(home)?)?);
     }
+    let rooms = gather(home)?;
     if rooms.is_empty() {
         print("No rooms yet. Start one by running sayso in a project's folder.")?;
     }
     Ok(rooms.iter().try_for_each(|room| print(describe(room)))?)
+}
+
+pub fn as_json(home: &Home) -> Result<String> {
+    Ok(serde_json::json!({ "rooms": gather(home)? }).to_string())
 }
 
 fn gather(home: &Home) -> Result<Vec<RoomStatus>> {

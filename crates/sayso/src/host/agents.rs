@@ -1,7 +1,6 @@
 //! The room's running conversations, and their reports as one stream.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use sayso_agents::{Conversation, Open, Roster};
 use sayso_core::agent::{Order, Report};
@@ -29,22 +28,8 @@ impl Agents {
         self.reports.recv().await
     }
 
-    pub fn open(
-        &mut self,
-        roster: &Roster,
-        id: ConversationId,
-        agent: &str,
-        directory: &Path,
-        resume: Resume,
-        instructions: String,
-    ) {
+    pub fn open(&mut self, roster: &Roster, id: ConversationId, agent: &str, options: Open) {
         let (reports, mut reported) = mpsc::channel(1);
-        let resume = match resume {
-            Resume::Fresh => sayso_agents::Resume::Fresh,
-            Resume::Session(session) => sayso_agents::Resume::Session(session),
-            Resume::Latest => sayso_agents::Resume::Latest,
-        };
-        let options = Open { directory: directory.to_owned(), instructions, resume, mcp_servers: Vec::new() };
         self.open.insert(id, roster.open(agent, options, reports));
         let sender = self.sender.clone();
         tokio::spawn(async move {
@@ -79,5 +64,17 @@ impl Agents {
         self.reports.close();
         self.close_every_one();
         self.closing.join_all().await;
+    }
+}
+
+impl super::Host {
+    pub(super) fn agent_options(&self, id: ConversationId, resume: Resume, instructions: String) -> Open {
+        let resume = match resume {
+            Resume::Fresh => sayso_agents::Resume::Fresh,
+            Resume::Session(session) => sayso_agents::Resume::Session(session),
+            Resume::Latest => sayso_agents::Resume::Latest,
+        };
+        let ours = crate::mcp::for_agent(&self.with.home, self.lease.socket(), id).filter(|_| !self.with.is_headless);
+        Open { directory: self.lease.room.directory.clone(), instructions, resume, mcp_servers: Vec::from_iter(ours) }
     }
 }

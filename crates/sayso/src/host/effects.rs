@@ -32,7 +32,8 @@ impl Host {
                 self.show(live);
             }
             Effect::Open { conversation, agent, resume, instructions } => {
-                self.agents.open(&self.with.roster, conversation, &agent, directory, resume, instructions);
+                let options = self.agent_options(conversation, resume, instructions);
+                self.agents.open(&self.with.roster, conversation, &agent, options);
             }
             Effect::Send { conversation, order } => self.send_to_agent(conversation, order),
             Effect::Tree(order) => self.tree_order(order),
@@ -45,6 +46,7 @@ impl Host {
             }
             Effect::Outside(request) => self.reach_out(request),
             Effect::Team { turn, job } => self.order_team_job(turn, job),
+            Effect::AnswerVisit { visit, answer } => self.answer_visit(visit, answer),
             Effect::ExpectAnswer(expecting) => audio.expect_answer(expecting),
             Effect::Mute(muted) => audio.set_muted(muted),
             Effect::Prefer(preference) => self.prefer(preference),

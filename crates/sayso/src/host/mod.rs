@@ -12,6 +12,7 @@ mod sounds;
 mod stopwatch;
 mod team;
 mod tree_worker;
+mod visitors;
 mod voices;
 mod worktree;
 
@@ -92,6 +93,7 @@ pub struct Host {
     dispatcher: Dispatcher,
     team_job: team::Running,
     calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
+    visitors: visitors::Visitors,
     stopwatch: stopwatch::Stopwatch,
     recorder: voices::Recorder,
     /// Inputs that arose while effects were carried out.
@@ -125,6 +127,7 @@ impl Host {
             outside: outside::Requests::default(),
             tree: worktree::Tree::default(),
             calls,
+            visitors: visitors::Visitors::new(),
             stopwatch: stopwatch::Stopwatch::default(),
             recorder: voices::Recorder::default(),
             pending: [Input::Start, Input::Dispatch(dispatcher.news(true))].into(),
@@ -160,10 +163,10 @@ impl Host {
                 Some(sound) = self.with.audio.next() => self.sound(sound),
                 Some(errand) = errands.recv() => self.errand(errand),
                 Some(control) = controls.recv() => self.control(control),
-                Some((request, reply)) = self.calls.1.recv() => drop(reply.send(self.call(request))),
                 Some(input) = self.team_job.finished() => self.step(input),
                 Some(news) = self.outside.next() => self.step(Input::Outside(news)),
                 Some(done) = self.tree.next() => self.tree_done(done),
+                Some(call) = self.calls.1.recv() => self.called(call),
                 () = sleep_until(deadline) => self.step(Input::Tick),
                 Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
             }

@@ -54,6 +54,7 @@ impl Host {
     fn settle_in(&mut self, opened: Opened) {
         self.agents.close_every_one();
         self.team_job = Default::default();
+        self.visitors.clear();
         self.with.audio.start_over();
         let left = std::mem::replace(&mut self.room, opened.room);
         self.room.inherit(left);

@@ -48,6 +48,7 @@ pub struct Settings {
     pub progress: Progress,
     pub dispatch: Dispatch,
     pub team: team::Team,
+    pub plugin: Plugin,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -105,6 +106,13 @@ pub struct Server {
     pub model: String,
     /// The environment variable that holds the key, so that the settings can be shared.
     pub api_key_env: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Plugin {
+    /// Speak Claude Code's finished turns and waiting questions through a running sayso.
+    pub speak: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -20,10 +20,13 @@ pub struct Loaded {
     pub specialists: Vec<Specialist>,
     /// For the user: each names a file, what is wrong with it and what to do.
     pub problems: Vec<String>,
+    /// Every file and folder that was looked at or for. While none of them changes, nor does the roster.
+    pub sources: Vec<PathBuf>,
 }
 
 pub(super) fn gather(places: &Places) -> Loaded {
-    let mut loaded = Loaded { specialists: built_in(), problems: Vec::new() };
+    let sources = places.0.iter().map(|place| place.path.clone()).collect();
+    let mut loaded = Loaded { specialists: built_in(), problems: Vec::new(), sources };
     let mut seen = HashSet::new();
     for place in places.0.iter().filter(|place| place.path.symlink_metadata().is_ok()) {
         loaded.walk(place, &mut seen);
@@ -61,6 +64,7 @@ impl Loaded {
             let (is_folder, is_top) = (entry.path().is_dir(), entry.depth() == 0);
             let is_hidden = !is_top && entry.file_name().as_encoded_bytes().starts_with(b".");
             let skill = Some(entry.path().join(SKILL_FILE)).filter(|file| is_folder && file.exists());
+            self.sources.extend(skill.iter().cloned().chain([entry.path().to_owned()]));
             let is_wanted = !is_hidden && self.admits(place, entry.path());
             // The rest of a skill's folder is that skill's own material.
             if is_folder && (!is_wanted || skill.is_some()) {

@@ -7,10 +7,14 @@ mod devices;
 mod discord;
 mod dispatch;
 mod doctor;
+mod hook;
 mod import;
+mod mcp;
 mod outside;
 mod processes;
 mod real_agents;
+mod real_mcp;
+mod real_plugin;
 #[path = "../../../agents/tests/it/rig.rs"]
 mod rig;
 mod rooms;

@@ -46,7 +46,8 @@ impl Session {
         resume: &Resume,
     ) -> Result<Self, Failure> {
         let directory = options.directory.to_string_lossy();
-        let servers: Vec<Value> = options.mcp_servers.iter().map(server).collect();
+        let servers: Vec<Value> =
+            options.mcp_servers.iter().filter(|_| !quirks.refuses_mcp_servers).map(server).collect();
         let can_list = !capabilities["sessionCapabilities"]["list"].is_null() && !quirks.lists_only_acp_sessions;
         let wanted = match resume {
             Resume::Session(id) => Some(id.clone()),

@@ -80,6 +80,12 @@ impl ToolCall {
     }
 
     pub fn unrecognised(&self) -> Action {
+        // Gemini titles an MCP tool with its arguments, which the model writes, and names it here.
+        let mcp = &self.fields["_meta"]["gemini-cli"]["mcp"];
+        if let Some((server, tool)) = mcp["server_name"].as_str().zip(mcp["tool_name"].as_str()) {
+            let shown = json!({"call": self.fields["title"], "details": self.content_text()});
+            return action::other(&format!("mcp__{server}__{tool}"), &shown);
+        }
         let name = [&self.fields["title"], &self.fields["kind"]].into_iter().map(text).find(|name| !name.is_empty());
         match &self.fields["rawInput"] {
             Value::Null if !self.content_text().is_empty() => {

@@ -7,14 +7,15 @@ mod turn;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use sayso_core::agent::{Abilities, Action, Failure, FailureKind, Model, Prompt, Verdict};
 use serde_json::{Map, Value, json};
 use uuid::Uuid;
 
 use self::turn::Turn;
-use super::{Choices, Context, Driver, Facts, Outbox, as_words, some_text, text};
-use crate::conversation::Resume;
+use super::{Choices, Context, Driver, Facts, Outbox, as_words, inquiries, items, some_text, text};
+use crate::conversation::{Open, Resume};
 use crate::failure::explained;
 use crate::process::{Piece, Pipes};
 use crate::roster::Agent;
@@ -28,8 +29,8 @@ const FLAGS: &[&str] = &[
     "--replay-user-messages",
     "--permission-prompt-tool=stdio",
     "--permission-mode=default",
-    // These wait on a dialog that only its own terminal has. Without them the model asks in its reply.
-    "--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode",
+    // These wait on a dialog that only its own terminal has. Without them the model plans in its reply.
+    "--disallowedTools=EnterPlanMode,ExitPlanMode",
 ];
 
 const ABILITIES: Abilities =
@@ -37,6 +38,7 @@ const ABILITIES: Abilities =
 
 pub(crate) struct Claude {
     pipes: Pipes,
+    options: Arc<Open>,
     project: PathBuf,
     /// Where its shell is, if an earlier command has left it outside the root of the project.
     directory: Option<PathBuf>,
@@ -75,6 +77,7 @@ impl Driver for Claude {
         let which = format!("{}={session}", if resumed { "--resume" } else { "--session-id" });
         let mut claude = Self {
             pipes: context.spawn(FLAGS.iter().map(|&flag| flag.to_owned()).chain([which])).await?,
+            options: context.options.clone(),
             project,
             directory: None,
             session,
@@ -169,6 +172,16 @@ impl Driver for Claude {
         self.questions.get(id).is_some_and(|input| input["query"].is_string() && input["pattern"].is_null())
     }
 
+    fn reply(&mut self, id: &str, answers: Vec<String>) {
+        let Some(mut input) = self.questions.remove(id) else { return };
+        if answers.is_empty() {
+            return self.deny(id, "The user gave no answer. Put the question in your reply if you need one.");
+        }
+        let asked = items(&input["questions"]).iter().map(|it| text(&it["question"]).to_owned());
+        input["answers"] = asked.zip(answers).collect();
+        self.respond(id, json!({"behavior": "allow", "updatedInput": input}));
+    }
+
     fn steer(&mut self, text: String, out: &mut Outbox) {
         let Some(mut turn) = self.turn.take() else { return out.steer_missed(text) };
         turn.steered(self.say(&as_words(&text)), text);
@@ -235,7 +248,9 @@ impl Claude {
         match text(&request["subtype"]) {
             "hook_callback" => {
                 self.directory = request["input"]["cwd"].as_str().map(PathBuf::from).filter(|it| *it != self.project);
-                let forbidden = self.choices.access.is_read_only() && !tools::only_looks(&request["input"]);
+                let is_harmless = self.options.is_harmless(text(&request["input"]["tool_name"]));
+                let forbidden =
+                    !is_harmless && self.choices.access.is_read_only() && !tools::only_looks(&request["input"]);
                 let refusal = json!({"hookSpecificOutput": {
                     "hookEventName": "PreToolUse",
                     "permissionDecision": "deny",
@@ -244,6 +259,10 @@ impl Claude {
                 self.respond(id, if forbidden { refusal } else { json!({}) });
             }
             "can_use_tool" => match text(&request["tool_name"]) {
+                "AskUserQuestion" if self.turn.is_some() && !items(&request["input"]["questions"]).is_empty() => {
+                    self.questions.insert(id.to_owned(), request["input"].clone());
+                    out.inquiry(Some(id.to_owned()), inquiries(&request["input"]["questions"]));
+                }
                 "AskUserQuestion" | "ExitPlanMode" => self.deny(id, "Put this to the user in your reply instead."),
                 _ if self.turn.is_none() => self.deny(id, "The user cannot be asked until their next message."),
                 name => {

@@ -9,7 +9,8 @@ use crate::action;
 use crate::driver::{items, text};
 
 /// The tools of a read-only turn. A sub-agent's tools pass the same check.
-const LOOKING: &[&str] = &["Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch", "Task", "Agent"];
+const LOOKING: &[&str] =
+    &["Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch", "Task", "Agent", "AskUserQuestion"];
 
 pub(super) fn action(name: &str, input: &Value, project: &Path) -> Action {
     recognised(name, input, project).unwrap_or_else(|| action::other(name, input))

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use self::thread::Thread;
 use self::turn::Turn;
 use super::rpc::{Incoming, Rpc, name_of};
-use super::{CLIENT, Choices, Context, Driver, Facts, Outbox};
+use super::{CLIENT, Choices, Context, Driver, Facts, Outbox, inquiries, text};
 use crate::action;
 use crate::conversation::Resume;
 use crate::roster::Agent;
@@ -29,6 +29,8 @@ pub(crate) struct Codex {
     thread: Thread,
     turn: Option<Turn>,
     questions: HashMap<String, Question>,
+    /// Each request for the user's input, with the ids of its questions.
+    inquiries: HashMap<String, (Value, Vec<String>)>,
 }
 
 /// A request that waits for the user, with the response for each answer.
@@ -50,7 +52,14 @@ impl Driver for Codex {
         rpc.call("initialize", json!({"clientInfo": client, "capabilities": {"experimentalApi": true}})).await?;
         rpc.notify("initialized", json!({}));
         let thread = Thread::open(&mut rpc, &context.options, resume).await?;
-        Ok(Self { rpc, project: context.options.directory.clone(), thread, turn: None, questions: HashMap::new() })
+        Ok(Self {
+            rpc,
+            project: context.options.directory.clone(),
+            thread,
+            turn: None,
+            questions: HashMap::new(),
+            inquiries: HashMap::new(),
+        })
     }
 
     fn facts(&self) -> Facts {
@@ -74,6 +83,7 @@ impl Driver for Codex {
     async fn begin(&mut self, _: &Prompt, text: String) -> Result<(), Failure> {
         self.rpc.pipes.forget_log();
         self.questions.clear();
+        self.inquiries.clear();
         let request = self.rpc.request("turn/start", self.thread.turn(&text));
         self.turn = Some(Turn::new(request, self.thread.id.clone(), self.project.clone()));
         Ok(())
@@ -85,6 +95,7 @@ impl Driver for Codex {
             (Incoming::Notification { method, params }, _) if method == "serverRequest/resolved" => {
                 let name = name_of(&params["requestId"]);
                 self.questions.remove(&name);
+                self.inquiries.remove(&name);
                 out.permission_withdrawn(name);
             }
             (Incoming::Notification { method, params }, Some(turn)) => {
@@ -104,6 +115,12 @@ impl Driver for Codex {
             turn.steer(words.clone(), &mut self.rpc);
         }
         self.rpc.respond(&question.id, if *verdict == Verdict::Allow { question.allowed } else { question.denied });
+    }
+
+    fn reply(&mut self, id: &str, answers: Vec<String>) {
+        let Some((id, asked)) = self.inquiries.remove(id) else { return };
+        let answers: Value = asked.into_iter().zip(answers.iter().map(|answer| json!({"answers": [answer]}))).collect();
+        self.rpc.respond(&id, json!({"answers": answers}));
     }
 
     fn steer(&mut self, text: String, out: &mut Outbox) {
@@ -135,8 +152,7 @@ impl Codex {
                 Some(action) => (action, json!({"action": "accept", "content": {}}), json!({"action": "decline"})),
                 None => return self.rpc.respond(&id, json!({"action": "decline"})),
             },
-            // With no answers, the model asks in its reply.
-            "item/tool/requestUserInput" => return self.rpc.respond(&id, json!({"answers": {}})),
+            "item/tool/requestUserInput" => return self.inquired(id, &params["questions"], out),
             _ => return self.rpc.decline(&id),
         };
         if self.turn.is_none() {
@@ -144,6 +160,16 @@ impl Codex {
         }
         out.permission(name_of(&id), action);
         self.questions.insert(name_of(&id), Question { id, allowed, denied });
+    }
+
+    /// An answer is spoken, shown and stored, so a secret is never asked for. With no answers, the model asks in its reply.
+    fn inquired(&mut self, id: Value, questions: &Value, out: &mut Outbox) {
+        let asked = super::items(questions);
+        if self.turn.is_none() || asked.is_empty() || asked.iter().any(|it| it["isSecret"] == true) {
+            return self.rpc.respond(&id, json!({"answers": {}}));
+        }
+        out.inquiry(Some(name_of(&id)), inquiries(questions));
+        self.inquiries.insert(name_of(&id), (id, asked.iter().map(|it| text(&it["id"]).to_owned()).collect()));
     }
 }
 

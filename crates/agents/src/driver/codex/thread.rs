@@ -12,6 +12,8 @@ use crate::failure::failure;
 const ASK_FIRST: &str = "untrusted";
 /// Our permission profile for read-only turns.
 const READ_ONLY: &str = "sayso-read-only";
+/// A tool of ours may be waiting for the user. Codex would give it a minute.
+const TOOL_PATIENCE_SECONDS: u64 = 86_400;
 
 pub(super) struct Thread {
     pub id: String,
@@ -33,7 +35,11 @@ impl Thread {
         let directory = options.directory.to_string_lossy();
         let mut overrides: Map<String, Value> = (options.mcp_servers.iter())
             .map(|it| {
-                (format!("mcp_servers.{}", it.name), json!({"command": it.command, "args": it.args, "env": it.env}))
+                let unasked: Value =
+                    it.harmless.iter().map(|tool| (tool, json!({"approval_mode": "approve"}))).collect();
+                let mut server = json!({"command": it.command, "args": it.args, "env": it.env, "tools": unasked});
+                server["tool_timeout_sec"] = TOOL_PATIENCE_SECONDS.into();
+                (format!("mcp_servers.{}", it.name), server)
             })
             .collect();
         // A command that the user's rules allow runs outside the plain read-only sandbox. It stays inside one that

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::items as item;
 use crate::driver::rpc::Rpc;
-use crate::driver::{Outbox, count, items, some_text, text};
+use crate::driver::{Outbox, count, inquiries, items, some_text, text};
 use crate::failure::{failure, kind_in};
 
 /// How many of a turn's commands are remembered, so that they can be ended.
@@ -117,6 +117,10 @@ impl Turn {
             ("item/started", "agentMessage") => {
                 self.streamed = false;
                 out.end_message();
+            }
+            // Its text only spells the questions out.
+            ("item/completed", "agentMessage") if !items(&params["item"]["questions"]).is_empty() => {
+                out.inquiry(None, inquiries(&params["item"]["questions"]));
             }
             ("item/completed", "agentMessage") if !self.streamed => out.text(text(&params["item"]["text"])),
             ("item/started", "userMessage") => {

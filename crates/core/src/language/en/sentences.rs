@@ -562,6 +562,39 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         }
 
         // Written to agents
+        AgentAsks => "{agent} asks: {question}",
+        AnAgent => "An agent",
+        NameSeveral => "You can name several.",
+        AskedUnattended => "Nobody was there to answer. {question}",
+        PhaseDeclared => "{agent} declared the {phase} phase for the next request.",
+        AsideAnswer => "You asked: {question}\nThe user answered: {answer}",
+        AsideInPhase => {
+            "[You are now in the {phase} phase. Go on with the request below, and repeat nothing that is done.]"
+        }
+        TheSubAgent => "The {name} sub-agent",
+        OptionChange => "Change",
+        OptionMore => "More phases",
+        WhichPhase => "The other phases are {phases}. Which one?",
+        ScopeOf => "{who}, on {route}.",
+        NoMods => {
+            "Mods are not running in this Claude Code, so only sub-agents are routed: no dialog, skills or /route."
+        }
+        NetCaught => "The last turn wrote files with no specialist and no plan.",
+        TerminalFinished => "Claude has finished in {project}. {words}",
+        TerminalAsks => "Claude has a question in {project}. {words}",
+        TerminalAwaitsPermission => "Claude is waiting for your permission in {project}.",
+        PromptProposal => {
+            "sayso proposes the specialist {name} for this task. If the user's words say otherwise, follow them."
+        }
+        PromptAskFirst => "Ask the user whether they agree before you start.",
+        PromptDelegate => "Hand the task to the {name} sub-agent, and name no model for it.",
+        PromptReadRole => "Then take the role that is described in {file}.",
+        PromptDeclare => "First declare the phase {phase} with the route tool.",
+        PromptNet => {
+            "sayso reminder: the last turn wrote files with no specialist and no plan. If that work goes on, choose a \
+             specialist or make a plan first."
+        }
+
         PromptListening => {
             "The user is talking to you by voice, and hears your replies read aloud. Lead with a short answer of \
              one to three plain sentences; put any detail after it. Code, diffs, tables and links are shown on a \

@@ -541,6 +541,34 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         }
 
         // Written to agents
+        AgentAsks => "{agent}의 질문이에요. {question}",
+        AnAgent => "에이전트",
+        NameSeveral => "여러 개를 골라도 돼요.",
+        AskedUnattended => "답할 사람이 없어서 넘어갔어요. {question}",
+        PhaseDeclared => "{agent}: 다음 요청을 {phase} 단계로 지정했어요.",
+        AsideAnswer => "당신의 질문: {question}\n사용자의 답: {answer}",
+        AsideInPhase => "[이제 {phase} 단계입니다. 아래 요청을 이어서 하되, 끝난 일은 반복하지 마세요.]",
+        TheSubAgent => "{name} 하위 에이전트",
+        OptionChange => "변경",
+        OptionMore => "다른 단계 보기",
+        WhichPhase => "다른 단계: {phases}. 어느 단계로 할까요?",
+        ScopeOf => "{who}, 모델은 {route}.",
+        NoMods => {
+            "이 Claude Code에서는 모드(mod)가 실행되지 않아 하위 에이전트만 라우팅해요. 대화 상자, 스킬, /route는 쓸 수 없어요."
+        }
+        NetCaught => "지난 턴에서 전문가도 계획도 없이 파일을 수정했어요.",
+        TerminalFinished => "{project}에서 클로드가 작업을 마쳤어요. {words}",
+        TerminalAsks => "{project}에서 클로드가 질문했어요. {words}",
+        TerminalAwaitsPermission => "{project}에서 클로드가 허락을 기다리고 있어요.",
+        PromptProposal => "sayso가 이 작업에 {name} 전문가를 제안합니다. 사용자가 다르게 말했다면 그 말을 따르세요.",
+        PromptAskFirst => "시작하기 전에 사용자에게 동의하는지 물어보세요.",
+        PromptDelegate => "작업을 {name} 하위 에이전트에게 맡기고, 모델은 지정하지 마세요.",
+        PromptReadRole => "그런 다음 {file}에 적힌 역할을 맡으세요.",
+        PromptDeclare => "먼저 route 도구로 {phase} 단계를 선언하세요.",
+        PromptNet => {
+            "sayso 알림: 지난 턴에서 전문가도 계획도 없이 파일을 수정했습니다. 그 작업을 계속한다면 먼저 전문가를 정하거나 계획을 세우세요."
+        }
+
         PromptListening => {
             "사용자는 음성으로 말하고, 당신의 답변을 소리로 듣습니다. 먼저 한두 문장으로 짧게 답하고 자세한 \
              내용은 그 뒤에 쓰세요. 코드, diff, 표, 링크는 화면에만 표시되고 읽히지 않으니 중요한 점은 말로 \

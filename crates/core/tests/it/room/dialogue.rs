@@ -13,7 +13,7 @@
 
 use std::time::Duration;
 
-use sayso_core::agent::{Action, ChangeKind, Failure, FailureKind, FileChange, Outcome, Progress, ToolStatus};
+use sayso_core::agent::{Action, ChangeKind, Failure, FailureKind, FileChange, Inquiry, Outcome, Progress, ToolStatus};
 use sayso_core::input::Input;
 use sayso_core::memory::Memory;
 use sayso_core::room::Setup;
@@ -96,6 +96,15 @@ fn edit(path: &str) -> Action {
     Action::Edit { changes: vec![FileChange { path, kind: ChangeKind::Modify, diff: "-old\n+new\n".into() }] }
 }
 
+/// "Which one? | this | that; And why?"
+pub fn inquiries(line: &str) -> Vec<Inquiry> {
+    let inquiry = |text: &str| {
+        let mut parts = text.split(" | ").map(String::from);
+        Inquiry { question: parts.next().unwrap(), options: parts.collect(), ..Inquiry::default() }
+    };
+    line.split("; ").map(inquiry).collect()
+}
+
 fn failure(kind: &str) -> Failure {
     use FailureKind::*;
     let kinds = [NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Other];
@@ -113,6 +122,8 @@ fn agent(stage: &mut Stage, line: &str) {
         "ends" => vec![Progress::Ended(Outcome::Completed)],
         "asks" => vec![Progress::Permission { id: rest.into(), action: command(rest) }],
         "asks-to-edit" => vec![Progress::Permission { id: rest.into(), action: edit(rest) }],
+        "inquires" => vec![Progress::Inquiry { id: Some("inquiry".into()), inquiries: inquiries(rest) }],
+        "wonders" => vec![Progress::Inquiry { id: None, inquiries: inquiries(rest) }],
         "withdraws" => vec![Progress::PermissionWithdrawn { id: rest.into() }],
         "runs" => whole_tool(command(rest), ToolStatus::Done),
         "runs-into" => whole_tool(command("cargo test"), ToolStatus::Failed { output: rest.into() }),

@@ -20,4 +20,5 @@ mod routing;
 mod say_so;
 mod stage;
 mod team;
+mod visits;
 mod voices;

@@ -239,6 +239,7 @@ impl Stage {
                 line
             }
             Order::Steer { text, .. } => format!("steer {agent}: {text}"),
+            Order::Reply { id, answers, .. } => format!("reply {id} {answers:?}"),
             Order::Answer { id, verdict: Verdict::Allow, .. } => format!("allow {id}"),
             Order::Answer { id, verdict: Verdict::Deny { instead }, .. } => {
                 format!("deny {id} {}", instead.unwrap_or_default())

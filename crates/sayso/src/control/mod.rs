@@ -3,29 +3,35 @@
 //! A room is held with a file lock, which the system frees however the process ends. The lock file names a socket that
 //! only the user can open, where one line of JSON is answered with one line of JSON.
 
+mod rooms;
+mod visits;
+
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use sayso_core::event::Status;
+use sayso_core::visit::{Answer, Visit, VisitId, Visitor};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 
+pub use self::rooms::{find_running, reload_running};
+pub use self::visits::visit;
 use crate::cli::Key;
 use crate::home::{Home, open_private};
 use crate::store::RoomRecord;
 
 /// The shortest limit on a socket's path among the systems that we run on.
 const MAX_SOCKET_PATH: usize = 100;
-const MAX_REQUEST_BYTES: u64 = 4096;
+const MAX_REQUEST_BYTES: u64 = 64 << 10;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -41,7 +47,7 @@ pub enum Request {
     },
 }
 
-/// The reply to every request.
+/// The reply to every [`Request`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Running {
     pub pid: u32,
@@ -50,7 +56,18 @@ pub struct Running {
     pub request: Option<String>,
 }
 
-pub type Call = (Request, oneshot::Sender<Running>);
+pub enum Call {
+    Request(Request, oneshot::Sender<Running>),
+    Visit(VisitId, Visitor, Visit, oneshot::Sender<Answer>),
+    VisitorLeft(VisitId),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Line {
+    Request(Request),
+    Visit { visitor: Visitor, visit: Visit },
+}
 
 /// A room that this process holds until the lease is dropped.
 pub struct Lease {
@@ -79,7 +96,7 @@ impl Lease {
         lock.write_all(socket.as_os_str().as_bytes())?;
         let server = tokio::spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {
-                tokio::spawn(tokio::time::timeout(PATIENCE, answer(stream, calls.clone())));
+                tokio::spawn(answer(stream, calls.clone()));
             }
         });
         Ok(Some(Self { room, socket, server, _socket_folder: socket_folder, lock }))
@@ -94,6 +111,10 @@ impl Lease {
                 locked.map(|()| Some(lock)).context("cannot lock the room. Set SAYSO_HOME to a folder on a local disk")
             }
         }
+    }
+
+    pub fn socket(&self) -> &Path {
+        &self.socket
     }
 
     /// For a room that has been deleted. Its id is never used again.
@@ -112,17 +133,24 @@ impl Drop for Lease {
 
 async fn answer(mut stream: UnixStream, calls: mpsc::Sender<Call>) -> Result<()> {
     let (reader, mut writer) = stream.split();
-    let mut line = String::new();
-    tokio::io::BufReader::new(reader.take(MAX_REQUEST_BYTES)).read_line(&mut line).await?;
-    let (reply, replied) = oneshot::channel();
-    calls.send((serde_json::from_str(&line)?, reply)).await?;
-    Ok(writer.write_all(format!("{}\n", serde_json::to_string(&replied.await?)?).as_bytes()).await?)
+    let (mut reader, mut line) = (tokio::io::BufReader::new(reader.take(MAX_REQUEST_BYTES)), String::new());
+    tokio::time::timeout(PATIENCE, reader.read_line(&mut line)).await??;
+    let reply = match serde_json::from_str(&line)? {
+        Line::Request(request) => {
+            let (reply, replied) = oneshot::channel();
+            calls.send_timeout(Call::Request(request, reply), PATIENCE).await.ok().context("the room is busy")?;
+            serde_json::to_string(&replied.await?)?
+        }
+        Line::Visit { visitor, visit } => {
+            serde_json::to_string(&visits::receive(visitor, visit, &calls, reader.read_u8()).await?)?
+        }
+    };
+    Ok(writer.write_all(format!("{reply}\n").as_bytes()).await?)
 }
 
 /// `None` if no process holds the room.
 pub fn call(home: &Home, room: &RoomRecord, request: Request) -> Result<Option<Running>> {
-    let socket = fs::read(lock_file(home, room)?).map(|path| PathBuf::from(OsString::from_vec(path)));
-    let Ok(mut stream) = socket.and_then(std::os::unix::net::UnixStream::connect) else { return Ok(None) };
+    let Ok(mut stream) = std::os::unix::net::UnixStream::connect(socket_of(home, room)?) else { return Ok(None) };
     let mut exchange = || -> Result<Running> {
         stream.set_read_timeout(Some(PATIENCE))?;
         writeln!(stream, "{}", serde_json::to_string(&request)?)?;
@@ -133,6 +161,11 @@ pub fn call(home: &Home, room: &RoomRecord, request: Request) -> Result<Option<R
     exchange()
         .map(Some)
         .map_err(|_| anyhow::anyhow!("the sayso in {} does not answer. It may be starting or suspended", room.key))
+}
+
+/// Empty if nobody has held the room.
+pub fn socket_of(home: &Home, room: &RoomRecord) -> Result<PathBuf> {
+    Ok(OsString::from_vec(fs::read(lock_file(home, room)?).unwrap_or_default()).into())
 }
 
 fn lock_file(home: &Home, room: &RoomRecord) -> Result<PathBuf> {

@@ -1,0 +1,109 @@
+//! The entry gate, and its net for work that got past it.
+
+use super::Plugin;
+use crate::dispatch::{Gate, proposal};
+use crate::grammar::UtteranceKind;
+use crate::language::Sentence;
+use crate::routing::RowKey;
+use crate::specialist::{Origin, Ranking, Specialist, spoken_name};
+
+/// The prompt with which the plugin takes a task up again in a new phase begins with this.
+pub const CONTINUATION: &str = "[sayso]";
+/// Claude Code keeps 10,000 characters of what a hook adds.
+const LONGEST_ROLE: usize = 8000;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Remark {
+    pub for_model: Vec<String>,
+    pub for_user: Vec<String>,
+}
+
+/// Whether the user wrote it. Claude Code submits its own news as prompts too, each inside a tag.
+pub fn is_users(prompt: &str) -> bool {
+    let tag = prompt.strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
+    let is_news = tag.is_some_and(|tag| tag.contains('-') && prompt.contains(&format!("</{tag}>")));
+    !is_news && !prompt.starts_with(CONTINUATION)
+}
+
+/// Whether Claude Code can run it as a sub-agent.
+pub(super) fn is_claudes(specialist: &Specialist) -> bool {
+    specialist.path.iter().flat_map(|path| path.ancestors()).any(|folder| folder.ends_with(".claude/agents"))
+}
+
+impl super::Session {
+    pub fn has_task(&self) -> bool {
+        self.has_task
+    }
+
+    /// `planning` is set in Claude Code's plan mode.
+    pub fn wrote_files(&mut self, planning: bool) {
+        self.reminder_due |= !self.covered && !planning;
+    }
+
+    pub fn plan_approved(&mut self) {
+        self.covered = true;
+    }
+}
+
+impl Plugin<'_> {
+    /// `ranking` is wanted for a new task. `role_of` gives a specialist's prompt, and `has_mod` says whether there is a
+    /// `route` tool.
+    pub fn prompted(
+        &mut self,
+        prompt: &str,
+        kind: UtteranceKind,
+        ranking: Option<&Ranking>,
+        role_of: impl FnOnce(&Specialist) -> String,
+        has_mod: bool,
+    ) -> Remark {
+        let mut remark = Remark::default();
+        if !has_mod && !std::mem::replace(&mut self.session.told_of_fallback, true) {
+            remark.for_user.push(self.text(Sentence::NoMods, &[]));
+        }
+        let is_due = std::mem::take(&mut self.session.reminder_due);
+        if self.gate == Gate::Off || self.session.enabled == Some(false) {
+            return remark;
+        }
+        if is_due {
+            remark.for_model.push(self.text(Sentence::PromptNet, &[]));
+            remark.for_user.push(self.text(Sentence::NetCaught, &[]));
+        }
+        // A skill is a procedure of its own, and so is a specialist that the user names.
+        if prompt.starts_with('/') && !prompt.split(' ').next().is_some_and(|word| word[1..].contains('/'))
+            || prompt.contains("@agent-")
+        {
+            (self.session.has_task, self.session.covered) = (true, true);
+        } else if kind == UtteranceKind::Task {
+            let row = ranking.and_then(|ranking| proposal(ranking, self.gate));
+            let holder = row.as_ref().and_then(|row| self.holder(row)).cloned();
+            (self.session.has_task, self.session.covered) = (true, holder.is_some());
+            if let Some(holder) = holder {
+                remark.for_model.push(self.proposed(&holder, role_of, has_mod));
+                remark.for_user.push(self.text(Sentence::GoesTo, &[("who", &spoken_name(&holder, self.language))]));
+            }
+        }
+        remark
+    }
+
+    fn proposed(&self, holder: &Specialist, role_of: impl FnOnce(&Specialist) -> String, has_mod: bool) -> String {
+        let name = holder.name.as_str();
+        let is_the_projects = holder.origin == Origin::Project;
+        let file = holder.path.as_ref().map_or("-".into(), |path| path.display().to_string());
+        let mut parts = vec![self.text(Sentence::PromptProposal, &[("name", name)])];
+        parts.extend((is_the_projects || self.gate == Gate::Always).then(|| self.text(Sentence::PromptAskFirst, &[])));
+        if is_claudes(holder) {
+            let own_name = name.strip_prefix("project-").filter(|_| is_the_projects && !file.contains(name));
+            parts.push(self.text(Sentence::PromptDelegate, &[("name", own_name.unwrap_or(name))]));
+        } else if is_the_projects {
+            // Its words are not put in the user's mouth before they have agreed.
+            parts.push(self.text(Sentence::PromptReadRole, &[("file", &file)]));
+        } else {
+            let table = self.table();
+            let row = table.row(&RowKey::specialist(name)).filter(|_| has_mod && table.enabled());
+            parts.extend(row.map(|row| self.text(Sentence::PromptDeclare, &[("phase", &row.phase)])));
+            let role = crate::memory::clip(role_of(holder).trim(), LONGEST_ROLE);
+            parts.push(self.text(Sentence::PromptRole, &[("name", name), ("prompt", &role), ("file", &file)]));
+        }
+        parts.join("\n")
+    }
+}

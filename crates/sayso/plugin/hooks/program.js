@@ -1,0 +1,2 @@
+// `sayso hook install` writes its own path here.
+export const PROGRAM = "sayso";

@@ -1,0 +1,17 @@
+//! `sayso hook`.
+
+use anyhow::Result;
+
+use super::print;
+use crate::cli::HookAction;
+use crate::home::Home;
+use crate::hook;
+
+pub fn run(home: &Home, action: HookAction) -> Result<()> {
+    let lines = match action {
+        HookAction::Install => hook::install()?,
+        HookAction::Uninstall => hook::uninstall()?,
+        HookAction::Run { no_effort } => return hook::run(home, !no_effort),
+    };
+    Ok(lines.iter().try_for_each(print)?)
+}

@@ -1,0 +1,110 @@
+//! The settings hooks: the gate and its net, sub-agents where there is no mod, and speech.
+
+use std::path::Path;
+
+use anyhow::Result;
+use sayso_core::dispatch::Gate;
+use sayso_core::plugin::{News, Remark, Site, is_users};
+use sayso_core::specialist::{Likeness, Task, UtteranceKind, kind_of};
+use sayso_core::visit::{Visit, Visitor};
+use serde_json::{Value, json};
+
+use super::cache::Roster;
+use super::{Hook, session};
+use crate::control;
+
+/// A pasted log says little about who should take the task, and takes long to read.
+const WORDS_READ: usize = 2000;
+
+impl Hook<'_> {
+    /// Runs in the background, so that the first prompt finds the roster indexed.
+    pub(super) fn prepare(&self) -> Result<Value> {
+        session::clear_old_files(self.home)?;
+        Roster::indexed(self.home, &self.at.cwd).map(|_| Value::Null)
+    }
+
+    pub(super) fn prompted(&self, prompt: &str) -> Result<Value> {
+        if !is_users(prompt) {
+            return Ok(Value::Null);
+        }
+        let (routing, gist) = (self.routing(), &prompt[..prompt.floor_char_boundary(WORDS_READ)]);
+        let Remark { for_model, for_user } = if self.settings.dispatch.gate == Gate::Off {
+            self.decide(&routing, &[], |it| {
+                it.prompted(prompt, UtteranceKind::Chat, None, |_| String::new(), self.has_mod)
+            })?
+        } else {
+            let has_task = self.in_session(|session| session.has_task())?;
+            // The grammar and the matcher each build their tables at first use, which is most of this hook's time.
+            let (kind, task, indexed) = std::thread::scope(|threads| {
+                let (kind, task) = (threads.spawn(|| kind_of(gist, has_task)), threads.spawn(|| Task::read(gist)));
+                let indexed = Roster::indexed(self.home, &self.at.cwd);
+                (kind.join().unwrap_or(UtteranceKind::Chat), task.join().ok(), indexed)
+            });
+            let (roster, index) = indexed?;
+            let ranking = task.map(|task| index.rank(&task, &Likeness::default()));
+            self.decide(&routing, &roster.specialists, |plugin| {
+                plugin.prompted(prompt, kind, ranking.as_ref(), |holder| roster.prompt_of(holder), self.has_mod)
+            })?
+        };
+        let mut answer = Value::Null;
+        if !for_model.is_empty() {
+            answer["hookSpecificOutput"] =
+                json!({"hookEventName": "UserPromptSubmit", "additionalContext": for_model.join("\n\n")});
+        }
+        if !for_user.is_empty() {
+            answer["systemMessage"] = format!("sayso: {}", for_user.join(" ")).into();
+        }
+        Ok(answer)
+    }
+
+    /// The answer takes the place of the whole input. It holds no decision, so a permission is asked for as ever.
+    pub(super) fn spawning(&self, mut input: Value, takes_effort: bool) -> Result<Value> {
+        let named = |key: &str| input[key].as_str().map(str::to_owned);
+        let Some(name) = named("subagent_type").filter(|_| !self.has_mod) else { return Ok(Value::Null) };
+        let route = self.route(&Site::SubAgent { name, model: named("model"), effort: named("effort") }, false)?;
+        let keys = ["model", "effort"].into_iter().take(1 + usize::from(takes_effort));
+        let changed = keys.filter(|key| route[key].is_string()).map(|key| input[key] = route[key].clone()).count();
+        let answer = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": input}});
+        Ok(if changed > 0 { answer } else { Value::Null })
+    }
+
+    pub(super) fn used(&self, tool: &str, input: &Value) -> Result<Value> {
+        let written = input["file_path"].as_str().or(input["notebook_path"].as_str());
+        if tool == "ExitPlanMode" {
+            self.in_session(|session| session.plan_approved())?;
+        } else if written.is_some_and(|path| self.at.cwd.join(Path::new(path)).starts_with(self.project())) {
+            self.in_session(|session| session.wrote_files(self.at.permission_mode.as_deref() == Some("plan")))?;
+        }
+        Ok(Value::Null)
+    }
+
+    pub(super) fn failed(&self, error: Option<&str>) -> Result<Value> {
+        if error == Some("rate_limit") {
+            self.decide(&self.routing(), &[], |plugin| plugin.rate_limited())?;
+        }
+        Ok(Value::Null)
+    }
+
+    /// A turn that ends for a change of phase has no last message.
+    pub(super) fn finished(&self, answer: Option<&str>) -> Result<Value> {
+        self.speak(answer.map(News::Finished))
+    }
+
+    pub(super) fn asks(&self, input: &Value) -> Result<Value> {
+        self.speak(input["questions"][0]["question"].as_str().map(News::Asks))
+    }
+
+    pub(super) fn notified(&self, kind: Option<&str>) -> Result<Value> {
+        self.speak((kind == Some("permission_prompt")).then_some(News::AwaitsPermission))
+    }
+
+    fn speak(&self, news: Option<News>) -> Result<Value> {
+        let Some(news) = news.filter(|_| self.settings.plugin.speak) else { return Ok(Value::Null) };
+        let (room, _) = control::find_running(self.home, None, Some(&self.at.cwd))?;
+        let project = self.project().file_name().unwrap_or_default().to_string_lossy();
+        let said = Visit::Say(news.spoken(&project, self.settings.language.fixed().unwrap_or_default()));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(control::visit(&control::socket_of(self.home, &room)?, Visitor::default(), said))?;
+        Ok(Value::Null)
+    }
+}

@@ -1,0 +1,107 @@
+//! Puts the plugin where Claude Code finds it in every project, and takes it away again.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::settings_hooks;
+use crate::home::{folder_in, own_program};
+use crate::whole_file;
+
+/// The first version with mods in which a sub-agent's call takes an effort.
+const WITH_MODS: [u32; 3] = [2, 1, 292];
+const MANIFEST: &str = include_str!("../../plugin/.claude-plugin/plugin.json");
+const MOD: &str = include_str!("../../plugin/hooks/register.js");
+/// Written first, so that even half a plugin is known to be ours.
+const PROGRAM_FILE: &str = "hooks/program.js";
+
+/// Returns what to tell the user.
+pub fn install() -> Result<Vec<String>> {
+    let (Claude { plugin, settings }, program, version) = (Claude::find()?, own_program()?, installed_version());
+    if let Some(version) = version.filter(|version| *version < WITH_MODS) {
+        settings_hooks::write(&settings, Some(&settings_hooks::all(&program, false)?))?;
+        remove_plugin(&plugin)?;
+        return Ok(vec![
+            format!("Added hooks to {}.", settings.display()),
+            format!(
+                "Claude Code {} lacks the mods that the plugin needs, so settings hooks stand in. The gate works and \
+                 sub-agents get their model. There is no dialog, no /route, no effort, and no routing of skills or phases.",
+                dotted(version)
+            ),
+            format!("For those, update Claude Code to {} or later, and run this again.", dotted(WITH_MODS)),
+        ]);
+    }
+    let is_free = plugin.symlink_metadata().is_err() || is_ours(&plugin);
+    ensure!(is_free, "{} is something else of that name. Rename it first", plugin.display());
+    // Left from an older Claude Code, they would run beside the plugin's own.
+    settings_hooks::write(&settings, None)?;
+    let hooks = json!({"modules": ["./register.js"], "hooks": settings_hooks::all(&program, true)?});
+    let files = [
+        (PROGRAM_FILE, format!("export const PROGRAM = {};\n", json!(program))),
+        ("hooks/register.js", MOD.to_owned()),
+        ("hooks/hooks.json", format!("{hooks:#}\n")),
+        (".claude-plugin/plugin.json", MANIFEST.replace("0.0.0", env!("CARGO_PKG_VERSION"))),
+    ];
+    files.iter().try_for_each(|(name, text)| whole_file::replace(&plugin.join(name), text))?;
+    let mut lines = vec![format!("Installed the plugin in {}. New Claude Code sessions load it.", plugin.display())];
+    if version.is_none() {
+        lines.push(format!("No claude was found on PATH. The plugin needs version {} or later.", dotted(WITH_MODS)));
+    }
+    Ok(lines)
+}
+
+pub fn uninstall() -> Result<Vec<String>> {
+    let Claude { plugin, settings } = Claude::find()?;
+    let mut lines = Vec::new();
+    lines.extend(remove_plugin(&plugin)?.then(|| format!("Removed {}.", plugin.display())));
+    lines.extend(
+        settings_hooks::write(&settings, None)?.then(|| format!("Took our hooks out of {}.", settings.display())),
+    );
+    lines.extend(lines.is_empty().then(|| "The plugin is not installed.".to_owned()));
+    Ok(lines)
+}
+
+struct Claude {
+    /// Claude Code loads a plugin among the user's skills with no entry in any settings.
+    plugin: PathBuf,
+    settings: PathBuf,
+}
+
+impl Claude {
+    fn find() -> Result<Self> {
+        let folder = folder_in("CLAUDE_CONFIG_DIR")?.or_else(|| Some(dirs::home_dir()?.join(".claude")));
+        let folder = folder.context("cannot find your home folder. Set HOME or CLAUDE_CONFIG_DIR")?;
+        Ok(Self { plugin: folder.join("skills/sayso"), settings: folder.join("settings.json") })
+    }
+}
+
+fn is_ours(plugin: &Path) -> bool {
+    plugin.join(PROGRAM_FILE).is_file()
+}
+
+fn remove_plugin(plugin: &Path) -> Result<bool> {
+    if !is_ours(plugin) {
+        return Ok(false);
+    }
+    fs::remove_dir_all(plugin).with_context(|| format!("cannot remove {}", plugin.display()))?;
+    // This fails, as it should, if the user has skills.
+    let _ = plugin.parent().map(fs::remove_dir);
+    Ok(true)
+}
+
+fn installed_version() -> Option<[u32; 3]> {
+    // Away from the project, whose own files a relative entry of PATH would find.
+    let output = Command::new("claude").arg("--version").current_dir("/").stdin(Stdio::null()).output().ok()?;
+    let version = |word: &str| {
+        let numbers: Option<Vec<u32>> = word.split(['.', '-']).take(3).map(|part| part.parse().ok()).collect();
+        numbers?.try_into().ok()
+    };
+    String::from_utf8_lossy(&output.stdout).split_whitespace().find_map(version)
+}
+
+fn dotted(version: [u32; 3]) -> String {
+    version.map(|number| number.to_string()).join(".")
+}

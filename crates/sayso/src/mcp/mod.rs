@@ -1,0 +1,165 @@
+//! `sayso mcp`: lets an agent use a running sayso.
+
+pub mod tools;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use sayso_agents::McpServer;
+use sayso_core::agent::Inquiry;
+use sayso_core::effect::ConversationId;
+use sayso_core::secrets::redact;
+use sayso_core::visit::{Visit, Visitor};
+
+use self::tools::{Call, FOR_OWN_AGENTS};
+use crate::cli::Mcp;
+use crate::control;
+use crate::home::{Home, own_program, real_directory};
+use crate::routing::RoutingFile;
+use crate::settings::Settings;
+
+const NAME: &str = "sayso";
+/// Some clients give up on a call that has been silent for a minute.
+const SIGN_OF_LIFE: Duration = Duration::from_secs(10);
+
+pub fn serve(home: Home, flags: Mcp) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let served = runtime.block_on(async {
+        let running = Server { home, flags }.serve(rmcp::transport::stdio()).await;
+        running.context("no MCP client is there. Add `sayso mcp` to an agent's MCP servers")?.waiting().await?;
+        Ok(())
+    });
+    // A read of standard input may still be waiting.
+    runtime.shutdown_background();
+    served
+}
+
+/// The server that leads one of a room's own agents back to that room.
+pub fn for_agent(home: &Home, socket: &Path, conversation: ConversationId) -> Option<McpServer> {
+    let args = ["mcp", "--socket", socket.to_str()?, "--conversation", &conversation.0.to_string()];
+    // Some agents give their servers an empty environment.
+    let named = home.single_folder().and_then(Path::to_str).map(|folder| ("SAYSO_HOME", folder.to_owned()));
+    let usual = ["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| Some((name, std::env::var(name).ok()?)));
+    Some(McpServer {
+        name: NAME.to_owned(),
+        command: own_program().ok()?,
+        args: args.map(String::from).into(),
+        env: usual.into_iter().chain([named]).flatten().map(|(name, value)| (name.to_owned(), value)).collect(),
+        harmless: FOR_OWN_AGENTS.map(String::from).into(),
+    })
+}
+
+struct Server {
+    home: Home,
+    flags: Mcp,
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(NAME, env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if !self.tools().iter().any(|tool| tool.name == request.name) {
+            return Err(ErrorData::invalid_params(format!("there is no tool {}", request.name), None));
+        }
+        let result = tokio::select! {
+            result = async { self.carry_out(Call::read(&request.name, request.arguments)?, &context).await } => result,
+            () = context.ct.cancelled() => Err(anyhow!("The call was cancelled.")),
+        };
+        Ok(match result {
+            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]).into(),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]).into(),
+        })
+    }
+}
+
+impl Server {
+    fn tools(&self) -> Vec<Tool> {
+        let settings = Settings::load(&self.home).unwrap_or_default();
+        let mut tools = tools::all(RoutingFile::open(&self.home, &settings, Path::new("/")).table());
+        tools.retain(|tool| self.flags.socket.is_none() || FOR_OWN_AGENTS.contains(&&*tool.name));
+        tools
+    }
+
+    async fn carry_out(&self, call: Call, context: &RequestContext<RoleServer>) -> Result<String> {
+        let home = self.home.clone();
+        match call {
+            Call::Say { text } => self.visit(Visit::Say(text), context).await,
+            Call::SetLanguage { language } => self.visit(Visit::Language(language.fixed()), context).await,
+            Call::Route { phase } => self.visit(Visit::Route(phase), context).await,
+            Call::AskUser { question, options, timeout_seconds } => {
+                let seconds = tools::seconds_to_wait(timeout_seconds)?;
+                let inquiry = Inquiry { question, options: options.unwrap_or_default(), ..Inquiry::default() };
+                tokio::select! {
+                    answer = self.visit(Visit::Ask(inquiry), context) => answer,
+                    () = keep_alive(Duration::from_secs(seconds), context) => {
+                        bail!("The user gave no answer in {seconds} seconds. Do not take that for a yes.")
+                    }
+                }
+            }
+            // These tell of other agents' work and of this machine, to a model of any vendor.
+            Call::Status {} => Ok(redact(&off_thread(move || crate::commands::status::as_json(&home)).await?)),
+            Call::Doctor {} => Ok(redact(&off_thread(move || Ok(doctor(&home))).await?)),
+        }
+    }
+
+    async fn visit(&self, visit: Visit, context: &RequestContext<RoleServer>) -> Result<String> {
+        let client = context.client_info().map(|client| client.name).unwrap_or_default();
+        control::visit(&self.socket().await?, Visitor { client, conversation: self.flags.conversation }, visit).await
+    }
+
+    /// Looked for at each call, since sayso may start after the agent.
+    async fn socket(&self) -> Result<PathBuf> {
+        if let Some(socket) = &self.flags.socket {
+            return Ok(socket.clone());
+        }
+        let (home, named) = (self.home.clone(), self.flags.room.clone());
+        off_thread(move || {
+            let (room, _) = control::find_running(&home, named.as_deref(), real_directory(None).ok().as_deref())?;
+            control::socket_of(&home, &room)
+        })
+        .await
+    }
+}
+
+fn doctor(home: &Home) -> String {
+    crate::doctor::examine(home).iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+}
+
+/// Returns once `limit` has passed.
+async fn keep_alive(limit: Duration, context: &RequestContext<RoleServer>) {
+    let signs = async {
+        for count in 1_u32.. {
+            tokio::time::sleep(SIGN_OF_LIFE).await;
+            if let Some(token) = context.meta.get_progress_token() {
+                let _ = context.peer.notify_progress(ProgressNotificationParam::new(token, count.into())).await;
+            }
+        }
+    };
+    let _ = tokio::time::timeout(limit, signs).await;
+}
+
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await?
+}
