@@ -120,7 +120,8 @@ impl Parser<'_> {
         if let Some(tag) = token.strip_prefix('#') {
             tag.parse().map_or_else(|_| Pattern::Tag(tag.to_owned()), Pattern::Number)
         } else if token.contains(['<', '>']) {
-            let index = self.rules.iter().position(|rule| *rule == token.trim_matches(['<', '>']));
+            let name = token.trim_matches(['<', '>']);
+            let index = self.rules.iter().position(|rule| *rule == name);
             Pattern::Rule(index.unwrap_or_else(|| panic!("no rule {token} for `{}`", self.source)))
         } else {
             Pattern::Word(fold(token))
