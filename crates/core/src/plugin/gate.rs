@@ -7,7 +7,7 @@ use crate::language::Sentence;
 use crate::routing::RowKey;
 use crate::specialist::{Origin, Ranking, Specialist, spoken_name};
 
-/// The prompt with which the plugin takes a task up again in a new phase begins with this.
+/// Begins the lines with which the plugin ends a turn, and takes its task up again in a new phase.
 pub const CONTINUATION: &str = "[sayso]";
 /// Claude Code keeps 10,000 characters of what a hook adds.
 const LONGEST_ROLE: usize = 8000;

@@ -68,7 +68,7 @@ impl Plugin<'_> {
 
     pub(super) fn route_in(&mut self, phase: Option<&str>, site: &Site, own: Option<&str>, table: &Table) -> Routed {
         let is_routed = phase.is_some() || names_forbidden_model(site, table);
-        let route = is_routed.then(|| self.resolved(phase, site, own, table)).unwrap_or_default();
+        let route = if is_routed { self.resolved(phase, site, own, table) } else { Route::default() };
         let mut routed =
             Routed { model: route.model.clone().map(|it| it.id), effort: route.effort.clone(), ..Routed::default() };
         match site {

@@ -61,26 +61,22 @@ export function register(on) {
     return next(routed(e, await route($, site, !e.agentId)));
   });
 
-  on("tool.check", { tool: "mcp__sayso__route" }, async (_, e, next) => {
-    const checked = await next(e);
-    return started && checked.decision !== "deny" ? { decision: "allow" } : checked;
-  });
-
-  on("tool.run", { tool: "mcp__sayso__route" }, async ($, e, next) => {
+  on("tool.call", { tool: "mcp__sayso__route" }, async ($, e, next) => {
     if (!started) return next(e);
     if (e.agentId) return { result: "Only the main conversation declares phases. Carry on." };
     const declared = await route($, { kind: "phase", name: String(e.phase) }, true);
-    if (declared.model || declared.effort) main = declared;
-    // Claude Code sends a new effort only with a new prompt, so the turn ends here and the next takes it up.
-    mustGoOn = Boolean(declared.effort) && declared.effort !== effortOfTurn;
-    return { result: declared.result ?? "Routing is not available. Carry on.", isEnd: mustGoOn };
+    if (declared.model || declared.effort) {
+      main = declared;
+      mustGoOn = Boolean(declared.effort) && declared.effort !== effortOfTurn;
+    }
+    return { result: declared.result ?? "Routing is not available. Carry on." };
   });
 
   on("turn.complete", async ($, e, next) => {
     const completed = await next(e);
     if (mustGoOn && !e.agentId) {
       mustGoOn = false;
-      if (!e.isAborted) $.prompt.submit({ text: started.go_on }).catch((error) => $.ui.log(`sayso: ${error}`));
+      if (!e.isAborted) $.prompt.submit({ text: `${started.mark} Go on with the user's task.` }).catch((error) => $.ui.log(`sayso: ${error}`));
     }
     return completed;
   });
@@ -88,6 +84,12 @@ export function register(on) {
   // Every request to the model passes here, so this reads only what is in memory.
   on("turn.step", async function* (_, e, next) {
     if (e.agentId) return yield* next(e);
+    // Claude Code sends a new effort only with a new prompt, so this turn ends here and the next takes the work up.
+    if (mustGoOn) {
+      const answer = `${started.mark} ${main.result}`;
+      yield { kind: "text", index: 0, text: answer };
+      return { turnId: e.turnId, index: e.index, answer, toolUses: [], stopReason: "end_turn", usage: null };
+    }
     const step = routed(e, main);
     if (e.index === 0) effortOfTurn = step.effort;
     return yield* next(step);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use sayso_core::dispatch::Gate;
-use sayso_core::plugin::{News, Remark, Site, is_users};
+use sayso_core::plugin::{CONTINUATION, News, Remark, Site, is_users};
 use sayso_core::specialist::{Likeness, Task, UtteranceKind, kind_of};
 use sayso_core::visit::{Visit, Visitor};
 use serde_json::{Value, json};
@@ -85,9 +85,9 @@ impl Hook<'_> {
         Ok(Value::Null)
     }
 
-    /// A turn that ends for a change of phase has no last message.
+    /// A turn that ends for a change of phase has not finished anything.
     pub(super) fn finished(&self, answer: Option<&str>) -> Result<Value> {
-        self.speak(answer.map(News::Finished))
+        self.speak(answer.filter(|it| !it.starts_with(CONTINUATION)).map(News::Finished))
     }
 
     pub(super) fn asks(&self, input: &Value) -> Result<Value> {

@@ -11,8 +11,10 @@ use super::settings_hooks;
 use crate::home::{folder_in, own_program};
 use crate::whole_file;
 
-/// The first version with mods in which a sub-agent's call takes an effort.
-const WITH_MODS: [u32; 3] = [2, 1, 292];
+/// The oldest version that the mod is known to work in. The first ones with mods send a model's alias to the API as it is.
+const WITH_MODS: [u32; 3] = [2, 1, 321];
+/// From this version a sub-agent's call takes an effort.
+const WITH_EFFORT: [u32; 3] = [2, 1, 292];
 const MANIFEST: &str = include_str!("../../plugin/.claude-plugin/plugin.json");
 const MOD: &str = include_str!("../../plugin/hooks/register.js");
 /// Written first, so that even half a plugin is known to be ours.
@@ -22,13 +24,13 @@ const PROGRAM_FILE: &str = "hooks/program.js";
 pub fn install() -> Result<Vec<String>> {
     let (Claude { plugin, settings }, program, version) = (Claude::find()?, own_program()?, installed_version());
     if let Some(version) = version.filter(|version| *version < WITH_MODS) {
-        settings_hooks::write(&settings, Some(&settings_hooks::all(&program, false)?))?;
+        settings_hooks::write(&settings, Some(&settings_hooks::all(&program, version >= WITH_EFFORT)?))?;
         remove_plugin(&plugin)?;
         return Ok(vec![
             format!("Added hooks to {}.", settings.display()),
             format!(
                 "Claude Code {} lacks the mods that the plugin needs, so settings hooks stand in. The gate works and \
-                 sub-agents get their model. There is no dialog, no /route, no effort, and no routing of skills or phases.",
+                 sub-agents are routed. There is no dialog, no /route, and no routing of skills or phases.",
                 dotted(version)
             ),
             format!("For those, update Claude Code to {} or later, and run this again.", dotted(WITH_MODS)),

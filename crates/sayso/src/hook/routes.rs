@@ -18,7 +18,7 @@ impl Hook<'_> {
         json!({
             "description": tool.description,
             "schema": tool.input_schema,
-            "go_on": format!("{CONTINUATION} The new phase has begun. Go on with the user's task."),
+            "mark": CONTINUATION,
             "problems": routing.problems(),
         })
     }

@@ -29,7 +29,7 @@ pub fn all(program: &str, is_recent: bool) -> Result<Map<String, Value>> {
     let flag = if is_recent { "" } else { " --no-effort" };
     let command = format!("{} hook run{flag}{ENDING}", shlex::try_quote(program)?);
     let mut events = Map::new();
-    // An old Claude Code refuses the whole file for one event that it does not know.
+    // An old Claude Code may refuse the whole file for one event that it does not know.
     for (event, matcher, waits) in HOOKS.into_iter().filter(|(event, ..)| is_recent || *event != "StopFailure") {
         let mut group = json!({"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]});
         if let Some(matcher) = matcher {

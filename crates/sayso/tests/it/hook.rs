@@ -197,6 +197,7 @@ fn a_running_sayso_speaks_for_the_terminal_if_it_is_set_to() {
     let mut chat = desk.chat();
     send(&desk, "Stop", json!({"last_assistant_message": "Not this."}));
     desk.configure("[plugin]\nspeak = true");
+    send(&desk, "Stop", json!({"last_assistant_message": "[sayso] The phase is now plan."}));
     send(&desk, "Stop", json!({"last_assistant_message": "It **works**. All tests pass. Here is more."}));
     send(
         &desk,
