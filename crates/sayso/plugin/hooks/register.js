@@ -38,8 +38,10 @@ export function register(on) {
   });
 
   on("prompt.submit", async ($, e, next) => {
-    if (started && isTyped(e) && !e.turnId) {
-      typed = e.command?.name;
+    if (!started || !isTyped(e)) return next(e);
+    typed = e.command?.name;
+    // Words that are typed over a turn join it.
+    if (!e.turnId) {
       // A model that the user has picked since then outranks the route.
       const mayHold = !typed && (main.model || main.effort) && main.own === (await $.session.model());
       main = mayHold ? await route($, { kind: "prompt", text: e.text.slice(0, 2000).toWellFormed() }, false) : {};
@@ -76,7 +78,8 @@ export function register(on) {
     const completed = await next(e);
     if (mustGoOn && !e.agentId) {
       mustGoOn = false;
-      if (!e.isAborted) $.prompt.submit({ text: `${started.mark} Go on with the user's task.` }).catch((error) => $.ui.log(`sayso: ${error}`));
+      const text = `${started.mark} Go on with the user's task.`;
+      if (!e.isAborted) $.prompt.submit({ text }).catch((error) => $.ui.log(String(error)));
     }
     return completed;
   });

@@ -83,6 +83,8 @@ impl Terminal {
         let terminal = Self(project.with_extension("tmux"));
         let mut tmux = terminal.tmux();
         tmux.env_clear().envs(&claude.rig.env).env("PATH", std::env::var_os("PATH").unwrap());
+        // A sub-agent in the background would start a turn of its own in the middle of our typing.
+        tmux.env("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
         tmux.args(["-f", "/dev/null", "new-session", "-d", "-x", "160", "-y", "90", "-c"]).arg(project);
         tmux.args([
             "env",
@@ -260,6 +262,11 @@ fn real_claude_asks_once_in_its_terminal_for_every_project_and_for_the_room() {
     let blog = Terminal::open(&claude, &claude.project("blog"));
     blog.enter(&spawning("tester", "test the blog"));
     assert_eq!(claude.route_of("test the blog"), "sonnet xhigh");
+    // Escaped, so that the mock reads the inner marker only when it is a sub-agent's prompt.
+    let inner =
+        json!(spawning("Explore", "look from within")).to_string().replace('[', "\\u005b").replace(']', "\\u005d");
+    blog.enter(&spawning("general-purpose", "INNER").replace("\"INNER\"", &inner));
+    assert_eq!(claude.route_of("look from within"), "sonnet medium");
     blog.enter("/tidy the shed");
     blog.choose("The tidy skill, on Haiku at low effort. Keep that?", "2");
     assert_eq!(claude.route_of("the shed"), "haiku low");
