@@ -12,7 +12,6 @@ use crate::rig::{Rig, marker};
 fn calling(agent: &str, tool: &str, arguments: Value) -> String {
     marker(json!({"tool": match agent {
         "codex" => json!({"name": "exec", "args": format!("text(await tools.mcp__sayso__{tool}({arguments}))")}),
-        "gemini" => json!({"name": format!("mcp_sayso_{tool}"), "args": arguments}),
         "opencode" => json!({"name": format!("sayso_{tool}"), "args": arguments}),
         _ => json!({"name": format!("mcp__sayso__{tool}"), "args": arguments}),
     }}))
@@ -25,8 +24,6 @@ fn results(rig: &Rig) -> String {
 fn room_with(agent: &str) -> (Desk, Rig, Session) {
     let (desk, rig) = (Desk::bare(), Rig::real(agent));
     desk.configure(&format!("{GATE_OFF}ask = false\n"));
-    // Gemini starts no MCP server in a folder that it does not trust.
-    rig.configure(".gemini/trustedFolders.json", json!({rig.project.to_str().unwrap(): "TRUST_FOLDER"}));
     let chat = desk.start(command(&desk, &rig, &["chat"]), Stdio::null());
     (desk, rig, chat)
 }
@@ -103,13 +100,6 @@ fn real_codex_in_a_room_asks_both_ways() {
     assert_eq!(chat.expect("question")["text"], "Codex asks: Which store? Redis, or Files?");
     chat.turn("the second one");
     assert_has(&rig.requests().pop().unwrap()["prompts"], "The user answered: Files");
-}
-
-#[test]
-#[ignore = "needs the real CLIs"]
-fn real_gemini_in_a_room_asks_through_mcp() {
-    let (_desk, rig, mut chat) = room_with("gemini");
-    asks_through_mcp("gemini", "pick", &rig, &mut chat);
 }
 
 #[test]
