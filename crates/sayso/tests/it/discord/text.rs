@@ -112,7 +112,7 @@ fn commands_work_in_both_forms() {
         ("!verbose loudly", "`!verbose [on|off]`"),
         ("!latency", "No spoken turn"),
         ("!notify always", "Pushes aren't set up"),
-        ("!smart-progress off", "Smart progress is off"),
+        ("!smart-progress off", "Smart progress isn't set up"),
         ("!route", "implement"),
         ("!say hello", "Nobody is listening"),
         ("!join", "Go into a voice channel first"),
