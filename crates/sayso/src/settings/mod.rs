@@ -182,7 +182,8 @@ impl Settings {
     }
 
     pub fn roster(&self) -> Result<Roster> {
-        Ok(Roster::new(&self.agents)?.withholding(&self.discord.token_variables()))
+        let tokens = [self.discord.token_variables(), vec![crate::web::TOKEN_VARIABLE.to_owned()]].concat();
+        Ok(Roster::new(&self.agents)?.withholding(&tokens))
     }
 }
 

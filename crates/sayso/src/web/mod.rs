@@ -31,6 +31,7 @@ use crate::cli;
 use crate::home::Home;
 use crate::hub::{Address, Hub, RoomHandle};
 use crate::settings::Settings;
+pub use access::NAME as TOKEN_VARIABLE;
 use access::Token;
 use reach::Reach;
 
