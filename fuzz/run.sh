@@ -10,13 +10,10 @@ mkdir -p "$corpus"
 seed() {
     { printf '%s' "$1" && cat; } >"$corpus/seed-$1-$2"
 }
-number=0
-awk -F '\t' 'NR % 8 == 0 { print $2 }' crates/core/tests/utterances.tsv | while read -r line; do
-    number=$((number + 1))
+awk -F '\t' 'NR % 8 == 0 { print $2 }' crates/core/tests/utterances.tsv | nl | while read -r number line; do
     printf '%s' "$line" | seed 0 "$number"
 done
-grep -oh "\`[^\`]*\`" docs/security.md | tr -d '`' | while read -r line; do
-    number=$((number + 1))
+grep -oh "\`[^\`]*\`" docs/security.md | tr -d '`' | nl | while read -r number line; do
     printf '%s' "$line" | seed 1 "$number"
     printf '%s' "$line" | seed 5 "$number"
 done

@@ -48,13 +48,22 @@ impl Delivery {
         Self { report: delivery.report.trim().to_owned(), ..delivery }
     }
 
-    /// The files that the headers name, or else a name that is outside the project, inside `.git`, or escaped so that
-    /// it cannot be judged here.
+    /// The files that the headers name, or else a name that is outside the project, inside `.git`, a new link, or
+    /// escaped so that it cannot be judged here.
     pub fn changes(&self, project: &Path) -> Result<Vec<FileChange>, String> {
         let lines: Vec<_> = self.patch.lines().collect();
         let mut named: Vec<(&str, ChangeKind)> = Vec::new();
         for (index, line) in lines.iter().enumerate() {
             let new = lines.get(index + 1).and_then(|next| next.strip_prefix("+++ ")).map(name_in);
+            // git deletes without a `/dev/null` too: an empty file, or one that is emptied and dated 1970.
+            let is_emptied = line.starts_with("@@ ") && line.contains(" +0,0 @@");
+            match named.last_mut() {
+                Some((name, _)) if line.starts_with("new ") && line.trim_end().ends_with(LINK_MODE) => {
+                    return Err((*name).to_owned());
+                }
+                Some((_, kind)) if is_emptied || line.starts_with("deleted file mode") => *kind = ChangeKind::Delete,
+                _ => {}
+            }
             match (line.strip_prefix("--- ").map(name_in), new) {
                 (Some(NO_FILE), Some(new)) => named.push((new, ChangeKind::Create)),
                 (Some(old), Some(NO_FILE)) => named.push((old, ChangeKind::Delete)),
@@ -90,6 +99,7 @@ impl Delivery {
     }
 }
 
+const LINK_MODE: &str = "mode 120000";
 const NO_FILE: &str = "/dev/null";
 
 fn name_in(header: &str) -> &str {
@@ -113,4 +123,21 @@ fn is_of_diff(line: &str) -> bool {
     const HEADERS: [&str; 10] =
         ["diff ", "index ", "@@", "new file", "deleted file", "old mode", "new mode", "similarity", "rename ", "copy "];
     line.starts_with([' ', '+', '-', '\\', '\r', '\n']) || HEADERS.iter().any(|header| line.starts_with(header))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_of_deletion_is_one_and_a_link_is_refused() {
+        let changes = |patch: &str| Delivery::read(patch).changes(Path::new("/shop"));
+        for deletion in [
+            "--- a/x\n+++ b/x\t1970-01-01 00:00:00 +0000\n@@ -1 +0,0 @@\n-old\n",
+            "diff --git a/x b/x\ndeleted file mode 100644\n",
+        ] {
+            assert_eq!(changes(deletion).unwrap()[0].kind, ChangeKind::Delete, "{deletion}");
+        }
+        assert!(changes("diff --git a/x b/x\nnew file mode 120000\n").is_err());
+    }
 }

@@ -33,7 +33,14 @@ pub fn passes(reply: &str) -> Option<bool> {
     } else {
         marked
     };
-    verdicts.into_iter().reduce(|one, other| one.filter(|_| one == other))?
+    let agreed = verdicts.into_iter().reduce(|one, other| one.filter(|_| one == other))??;
+    // A PASS must not stand against a FAIL that is only worded another way.
+    let last_words = |line: &str| {
+        let line = line.to_uppercase();
+        verdict(line.split_once("VERDICT:").map_or_else(|| line.trim_matches(['*', '#', ' ', '.']), |(_, rest)| rest))
+            .filter(|_| line.contains("VERDICT:") || !line.trim().contains(' '))
+    };
+    Some(agreed).filter(|passes| !passes || prose(reply).all(|line| last_words(line) != Some(false)))
 }
 
 /// A verdict's reasons, without the verdict.
@@ -48,6 +55,8 @@ pub fn reasons(reply: &str) -> String {
     reply.lines().map(without_verdict).collect::<Vec<_>>().join("\n")
 }
 
+const CONDITIONS: [&str; 10] =
+    ["if", "unless", "once", "when", "only", "provided", "assuming", "pending", "but", "except"];
 const SEPARATORS: &str = " *_`.,:;!-–—";
 
 /// The word must stand by itself: "PASS or FAIL", "PASS/FAIL", "PASS?" and "PASS if..." decide nothing.
@@ -56,8 +65,11 @@ fn verdict(text: &str) -> Option<bool> {
     let (word, rest) = text.split_at(text.find(|letter: char| !letter.is_alphabetic()).unwrap_or(text.len()));
     let rest = rest.trim_start_matches(['*', '_', '`', '"', ' ']);
     let stands_alone = rest.is_empty() || rest.starts_with(|mark| mark == '(' || SEPARATORS.contains(mark));
+    let is_compound = text[word.len()..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let next_word = rest.split(|it: char| !it.is_alphabetic()).find(|it| !it.is_empty()).unwrap_or_default();
+    let is_qualified = is_compound || CONDITIONS.iter().any(|it| it.eq_ignore_ascii_case(next_word));
     match word.to_uppercase().as_str() {
-        "PASS" | "PASSED" if stands_alone => Some(true),
+        "PASS" | "PASSED" if stands_alone && !is_qualified => Some(true),
         "FAIL" | "FAILED" if stands_alone => Some(false),
         _ => None,
     }
@@ -89,4 +101,19 @@ fn prose(reply: &str) -> impl Iterator<Item = &str> {
         in_code ^= is_fence;
         !in_code && !is_fence
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_qualified_or_contradicted_pass_is_none() {
+        for reply in [
+            "Verdict: Pass-through of errors is missing.",
+            "VERDICT: PASS, if you add the missing test.",
+            "It would be\nVERDICT: PASS\nbut the test is missing, so:\n**Final verdict: FAIL**",
+            "VERDICT: PASS\n\nFAIL",
+        ] {
+            assert_eq!(super::passes(reply), None, "{reply}");
+        }
+    }
 }

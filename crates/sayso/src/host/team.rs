@@ -93,8 +93,12 @@ impl Tree {
 
 fn changes_since(checkpoints: &Checkpoints, baseline: String) -> Result<String> {
     let now = checkpoints.take()?;
-    let Diff { patch, files } = checkpoints.diff(&Checkpoint(baseline), &now)?;
-    let patch = redact(&patch);
+    let baseline = Checkpoint(baseline);
+    let Diff { patch, files } = checkpoints.diff(&baseline, &now)?;
+    let unshown = checkpoints.unshown(&baseline, &now)?;
+    let unshown =
+        unshown.iter().take(FILES_LISTED).map(|name| format!("[Changed, but ignored or too large: {name}]\n"));
+    let patch = redact(&(patch + &unshown.collect::<String>()));
     if patch.len() <= DIFF_BYTES {
         return Ok(patch);
     }

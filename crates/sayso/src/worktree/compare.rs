@@ -39,6 +39,11 @@ impl Checkpoints {
         self.diff_of(from, to, &self.changes(from, to)?, None)
     }
 
+    /// What differs but is in no diff: files that are ignored, too large or unreadable.
+    pub fn unshown(&self, from: &Checkpoint, to: &Checkpoint) -> Result<Vec<String>> {
+        Ok(self.changes(from, to)?.skipped.iter().map(|path| super::shown(path)).collect())
+    }
+
     pub(super) fn changes(&self, from: &Checkpoint, to: &Checkpoint) -> Result<Changes> {
         let mut changes = Changes::default();
         if from == to {

@@ -39,9 +39,36 @@ pub fn apply_patch(directory: &Path, patch: &str) -> Result<Vec<PathBuf>, PatchE
     let applier = Applier { git, directory, patch, strip: if is_prefixed { "-p1" } else { "-p0" } };
     // Models miscount lines, and git would take the end of a hunk that is longer than it says for a comment.
     applier.apply("--recount").or_else(|error| match error {
-        PatchError::DoesNotApply(_) => applier.apply("--no-recount"),
+        PatchError::DoesNotApply(_) if !overruns_a_hunk(&applier.patch) => applier.apply("--no-recount"),
         refused => Err(refused),
     })
+}
+
+/// Whether a line is added or removed beyond the end that its hunk's header gives.
+fn overruns_a_hunk(patch: &str) -> bool {
+    let length = |range: &str| range.split_once(',').map_or(1, |(_, length)| length.parse().unwrap_or(0));
+    let lines: Vec<_> = patch.lines().collect();
+    let mut left: Option<(i64, i64)> = None;
+    for (index, line) in lines.iter().enumerate() {
+        let opens_file = matches!(&lines[index..], [old, new, hunk, ..]
+            if old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@"));
+        if let Some(header) = line.strip_prefix("@@ ") {
+            let mut lengths = header.split(' ').map(length);
+            left = lengths.next().zip(lengths.next());
+        } else if opens_file || line.starts_with("diff --git ") {
+            left = None;
+        } else if let Some((old, new)) = &mut left {
+            match line.chars().next() {
+                Some('-') if *old <= 0 => return true,
+                Some('+') if *new <= 0 => return true,
+                Some('-') => *old -= 1,
+                Some('+') => *new -= 1,
+                Some('\\') => {}
+                _ => (*old, *new) = (*old - 1, *new - 1),
+            }
+        }
+    }
+    false
 }
 
 /// The names in each pair of `---` and `+++` lines.
@@ -139,3 +166,18 @@ impl fmt::Display for PatchError {
 }
 
 impl std::error::Error for PatchError {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hunk_longer_than_it_says_is_applied_whole_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let patch = "--- /dev/null\n+++ b/run.sh\n@@ -0,0 +1,2 @@\n+1\n+2\n+3\n\n\
+                     --- /dev/null\n+++ b/other\n@@ -0,0 +1 @@\n+x\n";
+        let applied = apply_patch(folder.path(), patch);
+        let written = fs::read_to_string(folder.path().join("run.sh")).ok();
+        assert_eq!(written.as_deref(), applied.is_ok().then_some("1\n2\n3\n"));
+    }
+}
