@@ -1,6 +1,6 @@
 //! What each command does.
 
-use sayso_core::event::Microphone;
+use sayso_core::event::{Activity, Microphone};
 use sayso_core::grammar::Sensitivity;
 
 use super::{Front, Spot};
@@ -65,6 +65,17 @@ impl Front {
                 Text::NobodyHears
             }
             Command::Stop => {
+                // In a channel with no room of its own, it can only mean the work that is going on elsewhere.
+                if !self.channels.contains_key(&self.with_call(spot).channel) {
+                    let rooms = self.channels.values().map(|channel| channel.room.clone());
+                    let busy: Vec<_> = rooms.filter(|room| room.status().activity != Activity::Listening).collect();
+                    for room in &busy {
+                        room.send(Order::Stop).await;
+                    }
+                    if !busy.is_empty() {
+                        return Ok(Reply::Echo(quote("/stop")));
+                    }
+                }
                 self.open(self.with_call(spot)).await?.room.send(Order::Stop).await;
                 return Ok(Reply::Echo(quote("/stop")));
             }

@@ -79,6 +79,7 @@ fn start_log(home: &Home) -> Result<()> {
     let targets = Targets::new().with_default(level.min(tracing::Level::WARN)).with_target("sayso", level);
     let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::sync::Mutex::new(file)).finish();
     log.with(targets).init();
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
     Ok(())
 }
 

@@ -80,7 +80,16 @@ impl Inbound {
         ensure!(self.messages.spend(), "the page sent too many messages");
         let Message::Text(text) = message else { return Ok(()) };
         match serde_json::from_str(&text).ok().context("the page sent an unknown message. Reload it")? {
-            FromPage::Deed { serial, deed } => {
+            // A deed can wait out a restart or a change of project, and question ids repeat from room to room.
+            FromPage::Deed { serial, deed, key: Some(key) } if key != self.room.view().room.key => {
+                if self.site.tabs.admit(self.tab, serial) {
+                    let words = if let Deed::Typed { text, .. } = &deed { text } else { "a press of a button" };
+                    let message = format!("Not sent, since it was meant for another room: {words}");
+                    self.tell(ToPage::Refused { message }).await?;
+                }
+                self.tell(ToPage::Done { serial }).await?;
+            }
+            FromPage::Deed { serial, deed, .. } => {
                 if self.site.tabs.admit(self.tab, serial) {
                     let sent = self.send(self.control_for(deed));
                     ensure!(sent.await?, "the room has closed");

@@ -31,6 +31,8 @@ pub enum FromPage {
     Deed {
         serial: u64,
         deed: Deed,
+        /// The stored room that was on screen.
+        key: Option<String>,
     },
     Mute {
         on: bool,
@@ -115,6 +117,10 @@ pub enum ToPage {
         serial: u64,
     },
     Beat,
+    /// A deed was not carried out.
+    Refused {
+        message: String,
+    },
     /// Why the socket is about to close.
     Trouble {
         message: String,

@@ -18,6 +18,7 @@ export class Connection {
   #room = null;
   #tab = crypto.getRandomValues(new Uint32Array(1))[0];
   #place = null;
+  #key = null;
   #serial = 0;
   deeds = [];
 
@@ -60,16 +61,16 @@ export class Connection {
   /** False if too many are waiting. `began` is the time of a typed deed's first keystroke. */
   do(deed, began = Date.now()) {
     if (this.deeds.length >= MAX_DEEDS) return false;
-    const waiting = { serial: ++this.#serial, deed, began };
+    const waiting = { serial: ++this.#serial, deed, began, key: this.#key };
     this.deeds.push(waiting);
     this.#sendDeed(waiting);
     this.#emit("deeds");
     return true;
   }
 
-  #sendDeed({ serial, deed, began }) {
+  #sendDeed({ serial, deed, began, key }) {
     const age = Math.min(Math.max(Date.now() - began, 0), 2 ** 31);
-    this.send({ type: "deed", serial, deed: { ...deed, age_ms: age } });
+    this.send({ type: "deed", serial, key, deed: { ...deed, age_ms: age } });
   }
 
   #emit(type, detail) {
@@ -109,6 +110,7 @@ export class Connection {
       case "room":
         if (message.key !== this.#place?.key || message.after !== this.#place.after) this.#emit("afresh", message);
         this.#place = { key: message.key, after: message.after };
+        this.#key = message.key;
         break;
       case "events":
         this.#place.after = message.events.at(-1).seq;

@@ -29,6 +29,7 @@ const composer = new Composer(connection, new Question(connection), complain, ()
 });
 new Panels(connection, (text) => composer.say(text));
 
+connection.on("refused", ({ message }) => complain(message));
 connection.on("trouble", ({ message }) => {
   trouble = message;
 });

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::Served;
 use super::fake::{BOT, COLLEAGUE, DESK, LOUNGE, OWNER, STRANGER};
+use crate::desk::eventually;
 use crate::sound::{REQUEST, assert_heard, floor, from_bytes, transcript, voice};
 
 const ANSWER: &str = "All of the tests pass and the build is ready for you.";
@@ -115,8 +116,9 @@ fn whoever_returns_is_told_what_finished_and_asked_what_is_open() {
         served.until("the bot to leave", |world| !world.places.contains_key(&BOT));
     };
     go_away(&served);
-    served.enter(OWNER, LOUNGE);
+    eventually("the first reading", || served.texts_of("say").contains("Shall I let it?").then_some(()));
     let before = served.texts_of("say").len();
+    served.enter(OWNER, LOUNGE);
     // The first seconds of a call can be lost to a slow exchange of keys, so their words are not recognised.
     served.hear_out(|said| said[before..].contains("Shall I let it?"));
 

@@ -39,7 +39,7 @@ fn setup_leads_from_nothing_to_a_bot_that_answers() {
     assert_eq!(served.file("home/credentials.toml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
     assert_has(set_up(&["setup", "discord"], "\n\n\n\n\n"), "Saved");
-    assert_has(set_up(&["setup", "discord"], "\n"), "the settings are as they were");
+    assert_has(set_up(&["setup", "discord"], "\n"), "the input ended");
     assert_has(set_up(&["setup", "discord", "--bot", "twin"], &format!("{}\n", token(BOT))), "the token of bot main");
     assert_eq!(served.read("home/config.toml"), settings);
     assert_has(set_up(&["doctor"], ""), "Helper is in Workshop");

@@ -139,5 +139,5 @@ fn the_token_reaches_no_agent_no_log_and_no_channel() {
     served.ask("Ask peek what it sees.", "it is hidden, unlike trace");
     served.terminate();
     let log = served.read("home/sayso.log") + &served.read("stderr");
-    assert!(log.contains("TRACE") && !log.contains(&token(BOT)) && !log.contains("zeppelin"));
+    assert!(log.contains("started") && !log.contains(&token(BOT)) && !log.contains("zeppelin"));
 }

@@ -101,3 +101,21 @@ fn talk_serves_its_own_room_and_stays_when_its_input_ends() {
     socket.type_in(1, "fix the parser");
     assert_eq!(socket.nth("answer", 0)["room"], desk.project.to_str().unwrap());
 }
+
+#[test]
+fn a_press_that_was_meant_for_another_room_answers_nothing_here() {
+    let desk = Desk::new(NO_MODELS);
+    desk.script(json!({"permission": "./deploy.sh"}));
+    let served = Served::start(&desk);
+    let mut socket = Socket::join(&served, "tab=1");
+    socket.type_in(1, "ship it");
+    let question = socket.nth("question", 0);
+    let press = |serial: u64, key: &serde_json::Value, option: &str| {
+        let deed = json!({"type": "choose", "question": question["id"], "option": option});
+        json!({"type": "deed", "serial": serial, "key": key, "deed": deed})
+    };
+    socket.send(press(2, &json!("/another/project"), "yes"));
+    assert!(socket.expect("refused")["message"].to_string().contains("another room"));
+    socket.send(press(3, &question["room"], "no"));
+    assert_eq!(socket.nth("resolved", 0)["outcome"], "no");
+}

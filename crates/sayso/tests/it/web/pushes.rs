@@ -18,6 +18,8 @@ fn a_push_waits_until_nobody_looks_and_links_to_the_page_without_its_token() {
         socket.send(json!({"type": "visible", "on": is_visible}));
         socket.type_in(turn as u64 + 1, "fix the parser");
         socket.nth("idle", turn);
+        // The room decides on a push just after it says "idle", and has done so once it answers this.
+        desk.output(&["status"]);
     }
     let push = ntfy.call(0).json;
     assert_eq!(push["message"], "Unseen.");

@@ -109,7 +109,6 @@ fn sound_waits_for_a_page_that_is_not_playing_then_arrives_whole_and_half_duplex
     socket.plays = true;
     socket.report_played();
     socket.nth("idle", 0);
-    assert_heard(transcript(&Resampler::new(24_000, RATE).push(&from_bytes(&socket.sound.concat()))), ANSWER);
     assert!(served.all("note").is_empty() && served.all("heard").len() == 1, "{:#?}", socket.events);
 
     // A tab that comes back does not take the microphone from one that has taken it since.
@@ -120,4 +119,6 @@ fn sound_waits_for_a_page_that_is_not_playing_then_arrives_whole_and_half_duplex
     let mut returned = Socket::join(&served, "tab=1");
     returned.send(take(true));
     assert_eq!(returned.expect("audio")["state"], "elsewhere");
+    // Last, since the sockets go unanswered meanwhile.
+    assert_heard(transcript(&Resampler::new(24_000, RATE).push(&from_bytes(&socket.sound.concat()))), ANSWER);
 }
