@@ -30,11 +30,11 @@ impl Claude {
         assert!(Command::new("git").args(["init", "-q"]).arg(&project).status().unwrap().success());
         let remote = ["remote", "add", "origin", &format!("git@example.com:me/{name}.git")];
         assert!(Command::new("git").args(remote).current_dir(&project).status().unwrap().success());
-        let state = json!({
-            "hasCompletedOnboarding": true,
-            "customApiKeyResponses": {"approved": ["dummy"], "rejected": []},
-            "projects": {project.to_str().unwrap(): {"hasTrustDialogAccepted": true}},
-        });
+        let earlier = fs::read(self.rig.home.join(".claude.json")).unwrap_or_default();
+        let mut state: Value = serde_json::from_slice(&earlier).unwrap_or_default();
+        state["hasCompletedOnboarding"] = true.into();
+        state["customApiKeyResponses"] = json!({"approved": ["dummy"], "rejected": []});
+        state["projects"][project.to_str().unwrap()] = json!({"hasTrustDialogAccepted": true});
         self.rig.configure(".claude.json", state);
         project
     }
@@ -228,7 +228,9 @@ fn real_claude_asks_once_in_its_terminal_for_every_project_and_for_the_room() {
     let claude = Claude::new(Desk::dispatching("[plugin]\nspeak = true\n"));
     claude.rig.configure(".claude/agents/tester.md", "---\nname: tester\ndescription: Tests\n---\nYou test.");
     let mut chat = claude.desk.start(claude.desk.command(&["chat"]), Stdio::null());
-    let shop = Terminal::open(&claude, &claude.project("shop"));
+    // Both are trusted first, since Claude Code writes its own copy of that list back as it exits.
+    let (shop, blog) = (claude.project("shop"), claude.project("blog"));
+    let shop = Terminal::open(&claude, &shop);
 
     shop.enter(&marker(json!({"tool": spawn("tester", "test the shop"), "also": [spawn("Plan", "weigh meanwhile")]})));
     shop.wait_for("Keep that?");
@@ -259,7 +261,7 @@ fn real_claude_asks_once_in_its_terminal_for_every_project_and_for_the_room() {
     let mut routing = claude.routing();
     routing["skills"]["tidy"] = "mechanical".into();
     fs::write(claude.desk.home.join("routing.json"), routing.to_string()).unwrap();
-    let blog = Terminal::open(&claude, &claude.project("blog"));
+    let blog = Terminal::open(&claude, &blog);
     blog.enter(&spawning("tester", "test the blog"));
     assert_eq!(claude.route_of("test the blog"), "sonnet xhigh");
     // Escaped, so that the mock reads the inner marker only when it is a sub-agent's prompt.
