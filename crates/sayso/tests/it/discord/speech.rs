@@ -16,6 +16,8 @@ impl Served {
     /// Waits until it has been said and the call is quiet, and returns the words that were played.
     fn hear_out(&self, is_said: impl Fn(&str) -> bool) -> String {
         self.until("it to be said", |_| is_said(&self.texts_of("say")));
+        // On a busy machine the voice can pause for longer than the silence that is waited for below.
+        eventually("the last line to end", || (!self.desk.output(&["status"]).contains("speaking")).then_some(()));
         let said = Instant::now();
         let played = self.wait("silence", |world| {
             let call = world.call_with(OWNER)?;
