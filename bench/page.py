@@ -118,7 +118,11 @@ def time_page(sayso: str, browser: str, home: Path, clips: list[array[int]], fir
         time.sleep(len(clip) / RATE + 0.5)
         wait_for(lambda: idles() > before, 30)
         time.sleep(0.8)
-        return page.seconds_to_audio()
+        seconds = page.seconds_to_audio()
+        if seconds is None:
+            story = [(event["type"], event.get("text")) for event in read_lines(events)[-8:]]
+            print(f"no audio was timed after: {story}", file=sys.stderr)
+        return seconds
 
     try:
         link = wait_for(lambda: re.search(r"http\S+#token=\w+", printed.read_text()), 60)
