@@ -104,10 +104,10 @@ impl Room {
 
     /// The option that the words pick, whether or not it was listed.
     pub(super) fn dispatch_option(&self, topic: &Topic, text: &str) -> Option<String> {
-        let named = self.with_cast(|cast| match grammar::dispatch(text, cast) {
+        let named = match grammar::dispatch(text, &self.gate.cast) {
             Some(Dispatch::Reassign { specialist }) => Some(DispatchReply::Specialist(specialist)),
-            _ => grammar::dispatch_reply(text, cast),
-        });
+            _ => grammar::dispatch_reply(text, &self.gate.cast),
+        };
         let plain = grammar::reply(text, &[]);
         let is_yes = matches!(plain, Reply::Yes | Reply::Confirm | Reply::Always) || named == Some(DispatchReply::Keep);
         let openings = [text.split(',').next(), text.split(' ').next()];

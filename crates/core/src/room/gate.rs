@@ -102,10 +102,6 @@ impl Gatekeeper {
 }
 
 impl Room {
-    pub(super) fn with_cast<T>(&self, read: impl FnOnce(&Cast) -> T) -> T {
-        read(&self.gate.cast)
-    }
-
     /// To be called when the roster, the table or the models on offer have changed.
     pub(super) fn recast(&mut self) {
         let Gatekeeper { table, roster, .. } = &self.gate;
@@ -211,7 +207,7 @@ impl Room {
             return;
         };
         let Request { text, assignment, .. } = &mut pending.request;
-        *text = self.with_cast(|cast| assignment.read(text, cast));
+        *text = assignment.read(text, &self.gate.cast);
         self.gate.pending = Some(pending);
     }
 

@@ -174,11 +174,9 @@ impl Room {
             Some(command) => !carries_request(&command),
             None => {
                 let edit = self.plan.as_ref().and_then(|_| grammar::plan_command(text));
-                let is_dispatch = self.with_cast(|cast| {
-                    let is_asked = self.gate.is_busy() && grammar::dispatch_reply(text, cast).is_some();
-                    is_asked
-                        || matches!(grammar::dispatch(text, cast), Some(Dispatch::Reassign { .. } | Dispatch::Route(_)))
-                });
+                let cast = &self.gate.cast;
+                let is_dispatch = (self.gate.is_busy() && grammar::dispatch_reply(text, cast).is_some())
+                    || matches!(grammar::dispatch(text, cast), Some(Dispatch::Reassign { .. } | Dispatch::Route(_)));
                 is_bare_reply(text)
                     || is_dispatch
                     || edit.is_some_and(|edit| !matches!(edit, PlanCommand::Add { .. } | PlanCommand::Change { .. }))
@@ -209,10 +207,8 @@ impl Room {
             return self.stop();
         }
         // The question that they answer has lapsed.
-        if matches!(
-            self.with_cast(|cast| grammar::dispatch_reply(text, cast)),
-            Some(DispatchReply::Keep | DispatchReply::Later)
-        ) && self.recall.route_asked.is_some_and(|asked| utterance.began <= asked + ANSWER_WINDOW * 2)
+        if matches!(grammar::dispatch_reply(text, &self.gate.cast), Some(DispatchReply::Keep | DispatchReply::Later))
+            && self.recall.route_asked.is_some_and(|asked| utterance.began <= asked + ANSWER_WINDOW * 2)
             && !is_bare_reply(text)
         {
             return self.reply(Sentence::NothingToAnswer, &[]);

@@ -14,7 +14,7 @@ impl Room {
         if self.setup.front == super::Front::Headless {
             return false;
         }
-        match self.with_cast(|cast| grammar::dispatch(text, cast)) {
+        match grammar::dispatch(text, &self.gate.cast) {
             Some(Dispatch::Reassign { specialist }) => self.reassign(&specialist),
             Some(Dispatch::Which { task }) => self.order(DispatchOrder::Rank { task, asked: true }),
             Some(Dispatch::Route(command)) => self.route_command(command),

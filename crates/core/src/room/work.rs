@@ -21,10 +21,8 @@ const FILES_NAMED: usize = 3;
 impl Room {
     /// Runs a request that the user has just made, or queues it and says so.
     pub(super) fn submit(&mut self, mut request: Request) {
-        let mut assignment = request.assignment.clone();
-        request.text = self.with_cast(|cast| assignment.read(&request.text, cast));
-        self.take_declared_phase(&mut assignment);
-        request.assignment = assignment;
+        request.text = request.assignment.read(&request.text, &self.gate.cast);
+        self.take_declared_phase(&mut request.assignment);
         let next = std::mem::take(&mut self.route.next);
         request.agent = request.agent.or(next.agent);
         self.recall.switched_for = None;
