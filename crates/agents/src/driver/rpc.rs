@@ -80,7 +80,7 @@ impl Rpc {
 
     /// Cancel safe.
     pub async fn next(&mut self) -> Result<Incoming, Failure> {
-        let mut message = match self.pipes.next().await? {
+        let mut message = match self.pipes.next(has_id).await? {
             Piece::Message(message) => message,
             Piece::Log(line) => return Ok(Incoming::Log(line)),
         };
@@ -99,6 +99,10 @@ impl Rpc {
             },
         })
     }
+}
+
+fn has_id(opening: &str) -> bool {
+    opening.split("\"params\"").next().is_some_and(|envelope| envelope.contains("\"id\""))
 }
 
 fn refusal(error: &Value) -> Failure {

@@ -15,8 +15,10 @@ use tokio::sync::mpsc;
 
 use crate::failure::{DETAIL_LIMIT, explained, failure};
 
-/// A longer message is skipped. The longest real ones are tool results that hold an image.
+/// A longer message is not read. The longest real ones are tool results that hold an image.
 const MESSAGE_LIMIT: usize = 8 << 20;
+/// Enough of such a message to tell its kind.
+const OPENING: usize = 200;
 /// Messages waiting for an agent that has stopped reading.
 const INPUT_LIMIT: usize = 1024;
 const CHUNK: usize = 32 << 10;
@@ -86,15 +88,27 @@ impl Pipes {
     }
 
     /// The next message or line of the log, or why there will be no more. Cancel safe.
-    pub async fn next(&mut self) -> Result<Piece, Failure> {
+    ///
+    /// `is_awaited` tells by its opening whether a message that is too long to read would leave either side waiting.
+    pub async fn next(&mut self, is_awaited: fn(&str) -> bool) -> Result<Piece, Failure> {
         loop {
             while let Some(line) = self.messages.pop() {
-                // Anything else is a banner or a stray print.
-                if let Ok(message @ Value::Object(_)) = serde_json::from_str(&line) {
-                    return Ok(Piece::Message(message));
+                match line {
+                    // Anything else is a banner or a stray print.
+                    Line::Whole(line) if let Ok(message @ Value::Object(_)) = serde_json::from_str(&line) => {
+                        return Ok(Piece::Message(message));
+                    }
+                    Line::Overlong { opening } if opening.starts_with('{') && is_awaited(&opening) => {
+                        let detail = format!(
+                            "the agent sent a message of over {} MiB. Have it work on less at a time",
+                            MESSAGE_LIMIT >> 20
+                        );
+                        return Err(failure(FailureKind::Other, detail));
+                    }
+                    _ => {}
                 }
             }
-            if let Some(line) = self.log.pop() {
+            if let Some(Line::Whole(line) | Line::Overlong { opening: line }) = self.log.pop() {
                 return Ok(Piece::Log(line));
             }
             if let Some(status) = self.exit {
@@ -205,35 +219,43 @@ fn left_in(pipe: &impl AsFd) -> Vec<u8> {
     bytes
 }
 
-/// Cuts bytes into lines, skipping those that are too long.
+enum Line {
+    Whole(String),
+    Overlong { opening: String },
+}
+
+/// Cuts bytes into lines.
 struct Lines {
     limit: usize,
     partial: Vec<u8>,
     skipping: bool,
-    whole: VecDeque<String>,
+    ready: VecDeque<Line>,
 }
 
 impl Lines {
     fn new(limit: usize) -> Self {
-        Self { limit, partial: Vec::new(), skipping: false, whole: VecDeque::new() }
+        Self { limit, partial: Vec::new(), skipping: false, ready: VecDeque::new() }
     }
 
     fn push(&mut self, bytes: &[u8]) {
         for part in bytes.split_inclusive(|&byte| byte == b'\n') {
             if !self.skipping && self.partial.len() + part.len() > self.limit {
                 tracing::warn!(limit = self.limit, "skipped an overlong line from an agent");
+                let opening: Vec<u8> = self.partial.iter().chain(part).copied().take(OPENING).collect();
+                self.ready.push_back(Line::Overlong { opening: String::from_utf8_lossy(&opening).into_owned() });
                 (self.skipping, self.partial) = (true, Vec::new());
             }
             if !self.skipping {
                 self.partial.extend_from_slice(part);
             }
             if part.ends_with(b"\n") && !std::mem::take(&mut self.skipping) {
-                self.whole.push_back(String::from_utf8_lossy(&std::mem::take(&mut self.partial)).into_owned());
+                let line = String::from_utf8_lossy(&std::mem::take(&mut self.partial)).into_owned();
+                self.ready.push_back(Line::Whole(line));
             }
         }
     }
 
-    fn pop(&mut self) -> Option<String> {
-        self.whole.pop_front()
+    fn pop(&mut self) -> Option<Line> {
+        self.ready.pop_front()
     }
 }

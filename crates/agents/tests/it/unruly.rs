@@ -106,6 +106,24 @@ async fn noise_huge_lines_and_bad_bytes_are_skipped() {
 }
 
 #[tokio::test]
+async fn a_huge_message_fails_the_turn_at_once_only_if_it_is_waited_on() {
+    let huge = |opening: &str| format!(r#"printf %s '{opening}"'; head -c 9000000 /dev/zero; echo '"}}}}'"#);
+    let news = huge(r#"{"method":"session/update","params":{"id":1,"text":"#);
+    let (_project, mut talk) = Play::acp("wordy").shell(&news).say("Still here.").end_turn().open("acp");
+    assert_eq!(talk.ask(prompt("go")).await, "Still here.");
+
+    let requests = [
+        ("acp", Play::acp("wordy"), r#"{"jsonrpc":"2.0","id":9,"method":"session/request_permission","params":{"a":"#),
+        ("claude", Play::claude(), r#"{"type":"control_request","request_id":"9","request":{"input":"#),
+    ];
+    for (protocol, play, opening) in requests {
+        let (_project, mut talk) = play.shell(&huge(opening)).open(protocol);
+        let detail = talk.fail(prompt("go"), FailureKind::Other).await;
+        assert!(detail.contains("over 8 MiB"), "{detail}");
+    }
+}
+
+#[tokio::test]
 async fn an_agent_that_ignores_a_cancel_is_replaced_and_resumed() {
     let play = Play::acp("wedged").shell("[ -e wedged ] || { : > wedged").say("Working").on("never").shell("}");
     let (project, mut talk) = play.say("Back.").end_turn().open("acp");

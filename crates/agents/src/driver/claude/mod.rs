@@ -152,7 +152,7 @@ impl Driver for Claude {
     }
 
     async fn read(&mut self, out: &mut Outbox) -> Result<(), Failure> {
-        if let Piece::Message(message) = self.pipes.next().await? {
+        if let Piece::Message(message) = self.pipes.next(is_awaited).await? {
             self.take(&message, out);
         }
         Ok(())
@@ -299,7 +299,7 @@ impl Claude {
     async fn call(&mut self, request: Value) -> Result<Value, Failure> {
         let id = self.request(request);
         loop {
-            let Piece::Message(message) = self.pipes.next().await? else { continue };
+            let Piece::Message(message) = self.pipes.next(is_awaited).await? else { continue };
             let response = &message["response"];
             if response["request_id"] != id {
                 self.take(&message, &mut Outbox::default());
@@ -327,4 +327,10 @@ impl Claude {
         let response = json!({"subtype": "success", "request_id": id, "response": response});
         self.pipes.send(&json!({"type": "control_response", "response": response}));
     }
+}
+
+fn is_awaited(opening: &str) -> bool {
+    ["control_request", "control_response", "result"]
+        .iter()
+        .any(|kind| opening.contains(&format!(r#""type":"{kind}""#)))
 }
