@@ -95,8 +95,12 @@ impl Lease {
         lock.set_len(0)?;
         lock.write_all(socket.as_os_str().as_bytes())?;
         let server = tokio::spawn(async move {
-            while let Ok((stream, _)) = listener.accept().await {
-                tokio::spawn(answer(stream, calls.clone()));
+            loop {
+                match listener.accept().await {
+                    Ok((stream, _)) => drop(tokio::spawn(answer(stream, calls.clone()))),
+                    // A want of file descriptors passes, and the room must be reachable when it has.
+                    Err(_) => tokio::time::sleep(PATIENCE / 10).await,
+                }
             }
         });
         Ok(Some(Self { room, socket, server, _socket_folder: socket_folder, lock }))

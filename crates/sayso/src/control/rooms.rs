@@ -9,23 +9,23 @@ use super::{Request, Running, call};
 use crate::home::Home;
 use crate::store::{RoomRecord, Store};
 
-/// The room that is named; else that of `here` or of a folder above it; else the one with a microphone.
+/// A room that is held, and its answer if it gave one.
+type Held = (RoomRecord, Result<Running>);
+
+/// The room that is named; else that of `here` or of the nearest folder above it; else the one with a microphone.
 pub fn find_running(home: &Home, room: Option<&str>, here: Option<&Path>) -> Result<(RoomRecord, Running)> {
     let rooms = Store::open(home)?.rooms()?.into_iter().filter(|it| room.is_none_or(|room| it.key == room));
-    let mut running = Vec::new();
-    let mut silent = None;
-    for room in rooms {
-        match call(home, &room, Request::Status) {
-            Ok(status) => running.extend(status.map(|status| (room, status))),
-            Err(error) => silent = Some(error),
-        }
+    let held = |room| call(home, &room, Request::Status).transpose().map(|status| (room, status));
+    let mut held: Vec<Held> = rooms.filter_map(held).collect();
+    // A suspended room stays among these, so that what is meant for it does not go to another project's.
+    for folder in here.into_iter().flat_map(Path::ancestors) {
+        narrow(&mut held, |(room, _)| room.directory == folder);
     }
-    narrow(&mut running, |room, _| Some(&*room.directory) == here);
-    narrow(&mut running, |room, _| here.is_some_and(|here| here.starts_with(&room.directory)));
-    narrow(&mut running, |_, it| it.status.microphone != Microphone::Absent);
+    narrow(&mut held, |(_, status)| status.is_ok());
+    narrow(&mut held, |(_, status)| status.as_ref().is_ok_and(|it| it.status.microphone != Microphone::Absent));
+    let running = held.into_iter().map(|(room, status)| Ok((room, status?))).collect::<Result<Vec<_>>>()?;
     match running.as_slice() {
         [only] => Ok(only.clone()),
-        [] if let Some(error) = silent => Err(error),
         [] if let Some(room) = room => bail!("no sayso is running in room {room}. See: sayso status"),
         [] => bail!("sayso is not running. Start it in a project's folder"),
         several => {
@@ -42,8 +42,8 @@ pub fn reload_running(home: &Home) -> Vec<anyhow::Error> {
 }
 
 /// Keeps those that fit, unless none does.
-fn narrow(running: &mut Vec<(RoomRecord, Running)>, fits: impl Fn(&RoomRecord, &Running) -> bool) {
-    if running.iter().any(|(room, status)| fits(room, status)) {
-        running.retain(|(room, status)| fits(room, status));
+fn narrow(held: &mut Vec<Held>, fits: impl Fn(&Held) -> bool) {
+    if held.iter().any(&fits) {
+        held.retain(fits);
     }
 }
