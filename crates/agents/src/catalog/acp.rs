@@ -2,6 +2,13 @@
 
 use std::time::Duration;
 
+use serde_json::json;
+
+use crate::conversation::McpServer;
+
+/// The TOML of a policy for a conversation that has these servers.
+type Policy = fn(&[McpServer]) -> String;
+
 /// How an ACP agent departs from the protocol, or fills its gaps.
 pub(crate) struct AcpQuirks {
     /// Part of the name that it gives at `initialize`, so it is recognised behind any command.
@@ -10,8 +17,8 @@ pub(crate) struct AcpQuirks {
     pub asking_mode: &'static str,
     /// Modes in which nothing changes unless we allow it.
     pub read_only_modes: &'static [&'static str],
-    /// A flag, and the TOML of the file that it takes, without which those modes would not hold.
-    pub policy_file: Option<(&'static str, &'static str)>,
+    /// A flag, and the file that it takes, without which those modes would not hold.
+    pub policy_file: Option<(&'static str, Policy)>,
     /// It tells of a change of mode in a piece of reply that starts with this.
     pub mode_notice: Option<&'static str>,
     /// It goes on replaying the history after it has answered `session/load`.
@@ -94,7 +101,7 @@ pub(crate) const STANDARD_ACP: AcpQuirks = AcpQuirks {
 pub(super) const GEMINI: AcpQuirks = AcpQuirks {
     introduces_itself_as: "gemini-cli",
     read_only_modes: &["plan"],
-    policy_file: Some(("--admin-policy", GEMINI_POLICY)),
+    policy_file: Some(("--admin-policy", gemini_policy)),
     mode_notice: Some("[MODE_UPDATE] "),
     replays_late: true,
     command_in_title: Some(""),
@@ -154,7 +161,14 @@ const CODEX_ADAPTER: AcpQuirks = AcpQuirks {
 };
 
 /// The user's allow rules outrank Gemini's plan mode, and only an administrator's policy outranks those.
-const GEMINI_POLICY: &str = r#"
+fn gemini_policy(servers: &[McpServer]) -> String {
+    // By their full names: over ACP, a rule with `mcpName` lists a tool but does not let it run.
+    let names = servers.iter().flat_map(|it| it.harmless.iter().map(|tool| json!(format!("mcp_{}_{tool}", it.name))));
+    let allow = |name| format!("\n[[rule]]\ntoolName = {name}\nmodes = ['plan']\ndecision = 'allow'\npriority = 999\n");
+    GEMINI_REFUSALS.to_owned() + &names.map(allow).collect::<String>()
+}
+
+const GEMINI_REFUSALS: &str = r#"
 [[rule]]
 toolName = ["run_shell_command", "write_file", "replace", "save_memory", "exit_plan_mode"]
 modes = ["plan"]
@@ -167,5 +181,5 @@ toolName = "*"
 mcpName = "*"
 modes = ["plan"]
 decision = "deny"
-priority = 999
+priority = 998
 "#;

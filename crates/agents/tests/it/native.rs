@@ -132,6 +132,9 @@ async fn real_opencode_keeps_allow_rules() {
 /// `call` is what makes the mock model use the server's tool.
 async fn keeps_its_mcp_server_through_a_cancel(name: &str, call: Value) {
     let subject = Subject::real(name);
+    // Gemini starts no MCP server in a folder that it does not trust.
+    let trusted = json!({subject.rig.project.to_str().unwrap(): "TRUST_FOLDER"});
+    subject.rig.configure(".gemini/trustedFolders.json", trusted);
     let marker = subject.file("orchard");
     let server = McpServer {
         name: "orchard".into(),
@@ -175,6 +178,12 @@ async fn real_codex_keeps_its_mcp_server() {
 #[ignore = "needs the real CLI"]
 async fn real_opencode_keeps_its_mcp_server() {
     keeps_its_mcp_server_through_a_cancel("opencode", json!({"name": "orchard_pick_fruit"})).await;
+}
+
+#[tokio::test]
+#[ignore = "needs the real CLI"]
+async fn real_gemini_keeps_its_mcp_server() {
+    keeps_its_mcp_server_through_a_cancel("gemini", json!({"name": "mcp_orchard_pick_fruit"})).await;
 }
 
 #[tokio::test]

@@ -70,9 +70,9 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools()))
+        Ok(ListToolsResult::with_all_items(self.tools(&context)))
     }
 
     async fn call_tool(
@@ -80,7 +80,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if !self.tools().iter().any(|tool| tool.name == request.name) {
+        if !self.tools(&context).iter().any(|tool| tool.name == request.name) {
             return Err(ErrorData::invalid_params(format!("there is no tool {}", request.name), None));
         }
         let result = tokio::select! {
@@ -95,9 +95,9 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    fn tools(&self) -> Vec<Tool> {
+    fn tools(&self, context: &RequestContext<RoleServer>) -> Vec<Tool> {
         let settings = Settings::load(&self.home).unwrap_or_default();
-        let mut tools = tools::all(RoutingFile::open(&self.home, &settings, Path::new("/")).table());
+        let mut tools = tools::all(RoutingFile::open(&self.home, &settings, Path::new("/")).table(), &client(context));
         tools.retain(|tool| self.flags.socket.is_none() || FOR_OWN_AGENTS.contains(&&*tool.name));
         tools
     }
@@ -125,8 +125,8 @@ impl Server {
     }
 
     async fn visit(&self, visit: Visit, context: &RequestContext<RoleServer>) -> Result<String> {
-        let client = context.client_info().map(|client| client.name).unwrap_or_default();
-        control::visit(&self.socket().await?, Visitor { client, conversation: self.flags.conversation }, visit).await
+        let visitor = Visitor { client: client(context), conversation: self.flags.conversation };
+        control::visit(&self.socket().await?, visitor, visit).await
     }
 
     /// Looked for at each call, since sayso may start after the agent.
@@ -141,6 +141,10 @@ impl Server {
         })
         .await
     }
+}
+
+fn client(context: &RequestContext<RoleServer>) -> String {
+    context.client_info().map(|client| client.name).unwrap_or_default()
 }
 
 fn doctor(home: &Home) -> String {

@@ -10,19 +10,32 @@ use serde_json::{Value, json};
 use crate::settings::LanguageSetting;
 
 /// All that an agent gets which a room has started: the room reads its replies aloud anyway.
-pub const FOR_OWN_AGENTS: [&str; 2] = ["ask_user", "route"];
+pub const FOR_OWN_AGENTS: [&str; 3] = ["ask_user", ASK_USER_IN_GEMINI, "route"];
+/// Away from its own terminal Gemini turns off its own `ask_user`, and with it any server's tool of that name.
+const ASK_USER_IN_GEMINI: &str = "ask_user_aloud";
 const USUAL_WAIT: u64 = 300;
 const LONGEST_WAIT: u64 = 3600;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "name", content = "arguments", rename_all = "snake_case")]
 pub enum Call {
-    Say { text: String },
-    AskUser { question: String, options: Option<Vec<String>>, timeout_seconds: Option<u64> },
+    Say {
+        text: String,
+    },
+    #[serde(alias = "ask_user_aloud")]
+    AskUser {
+        question: String,
+        options: Option<Vec<String>>,
+        timeout_seconds: Option<f64>,
+    },
     Status {},
     Doctor {},
-    SetLanguage { language: LanguageSetting },
-    Route { phase: String },
+    SetLanguage {
+        language: LanguageSetting,
+    },
+    Route {
+        phase: String,
+    },
 }
 
 impl Call {
@@ -32,13 +45,15 @@ impl Call {
     }
 }
 
-pub fn seconds_to_wait(asked: Option<u64>) -> Result<u64> {
-    let seconds = asked.unwrap_or(USUAL_WAIT);
+/// Some models write every number with a point.
+pub fn seconds_to_wait(asked: Option<f64>) -> Result<u64> {
+    let seconds = asked.map_or(USUAL_WAIT, |seconds| seconds.ceil() as u64);
     ensure!((1..=LONGEST_WAIT).contains(&seconds), "timeout_seconds must be from 1 to {LONGEST_WAIT}.");
     Ok(seconds)
 }
 
-pub fn all(table: &Table) -> Vec<Tool> {
+/// `client` is what the agent calls itself.
+pub fn all(table: &Table, client: &str) -> Vec<Tool> {
     let text = |about: &str, most: usize| json!({"type": "string", "description": about, "maxLength": most});
     let asking = json!({
         "question": text("One short question, in words that work aloud", MAX_QUESTION),
@@ -52,7 +67,7 @@ pub fn all(table: &Table) -> Vec<Tool> {
             json!({"text": text("Plain words or Markdown. Code is not read out", MAX_SAID)}),
         ),
         tool(
-            "ask_user",
+            if client.starts_with("gemini-cli") { ASK_USER_IN_GEMINI } else { "ask_user" },
             "Ask the user a question aloud, and wait for their spoken or typed answer. An error means that they gave \
              none. An answer grants no permission.",
             asking,

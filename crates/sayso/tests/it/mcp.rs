@@ -1,11 +1,12 @@
 //! `sayso mcp`, spoken to in JSON-RPC. `real_mcp.rs` has real clients.
 
 use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, assert_has};
+use crate::desk::{Desk, assert_has, eventually};
 use crate::sound::{Call, assert_heard, floor};
 
 struct Client {
@@ -15,10 +16,14 @@ struct Client {
 }
 
 impl Client {
-    fn new(mut command: Command) -> Self {
+    fn new(command: Command) -> Self {
+        Self::named("codex-mcp-client", command)
+    }
+
+    fn named(name: &str, mut command: Command) -> Self {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()).lines(), server, requests: 0 };
-        let who = json!({"name": "codex-mcp-client", "version": "1"});
+        let who = json!({"name": name, "version": "1"});
         client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": who}));
         assert_eq!(client.reply()["result"]["serverInfo"]["name"], "sayso");
         client.send(json!({"method": "notifications/initialized"}));
@@ -142,6 +147,12 @@ fn a_question_ends_with_its_time_its_call_its_asker_or_its_room() {
     chat.expect("resolved");
 
     let mut client = Client::new(desk.command(&["mcp"]));
+    client.begin("ask_user", question.clone());
+    chat.expect("question");
+    drop(client.server.stdin.take());
+    chat.expect("resolved");
+
+    let mut client = Client::new(desk.command(&["mcp"]));
     client.begin("ask_user", question);
     chat.expect("question");
     chat.kill_9();
@@ -168,6 +179,39 @@ fn an_agent_that_a_room_starts_reaches_that_room_with_two_tools() {
     second.turn("eighty");
     assert_eq!(client.result().unwrap(), "eighty");
     assert!(first.texts("question").is_empty());
+}
+
+#[test]
+fn gemini_gets_ask_user_by_a_name_that_it_does_not_turn_off() {
+    let desk = Desk::new("");
+    let (mut chat, mut client) = (desk.chat(), Client::named("gemini-cli-mcp-client", desk.command(&["mcp"])));
+    assert_eq!(client.tools()[..3], ["say", "ask_user_aloud", "status"]);
+    client.begin("ask_user_aloud", json!({"question": "Which port?", "timeout_seconds": 600.0}));
+    chat.expect("question");
+    chat.turn("eighty");
+    assert_eq!(client.result().unwrap(), "eighty");
+}
+
+#[test]
+fn a_call_goes_to_the_nearest_room_above_and_never_past_a_suspended_one() {
+    let desk = Desk::new("");
+    let (shop, sources) = (desk.project.join("shop"), desk.project.join("shop/src"));
+    std::fs::create_dir_all(&sources).unwrap();
+    let within = |folder: &Path, name| {
+        let mut command = desk.command(&[name]);
+        command.current_dir(folder);
+        command
+    };
+    let (outer, mut inner) = (desk.chat(), desk.start(within(&shop, "chat"), Stdio::null()));
+    let mut client = Client::new(within(&sources, "mcp"));
+    client.call("say", json!({"text": "The build is green."})).unwrap();
+    assert_eq!(inner.expect("say")["text"], "The build is green.");
+
+    assert!(Command::new("sh").arg("-c").arg(format!("kill -STOP {}", inner.child.id())).status().unwrap().success());
+    let state = || Command::new("ps").args(["-o", "stat=", "-p", &inner.child.id().to_string()]).output().unwrap();
+    eventually("the room to stop", || state().stdout.contains(&b'T').then_some(()));
+    assert_has(client.call("say", json!({"text": "The build is red."})).unwrap_err(), "suspended");
+    assert!(outer.texts("say").is_empty());
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::rig::{Rig, marker};
 fn calling(agent: &str, tool: &str, arguments: Value) -> String {
     marker(json!({"tool": match agent {
         "codex" => json!({"name": "exec", "args": format!("text(await tools.mcp__sayso__{tool}({arguments}))")}),
+        "gemini" => json!({"name": format!("mcp_sayso_{}", tool.replace("user", "user_aloud")), "args": arguments}),
         "opencode" => json!({"name": format!("sayso_{tool}"), "args": arguments}),
         _ => json!({"name": format!("mcp__sayso__{tool}"), "args": arguments}),
     }}))
@@ -21,9 +22,22 @@ fn results(rig: &Rig) -> String {
     rig.requests().iter().map(|request| request["tool_result"].to_string()).collect()
 }
 
+fn add_server(rig: &Rig, desk: &Desk, flags: &[&str]) {
+    let (home, sayso) = (format!("SAYSO_HOME={}", desk.home.display()), env!("CARGO_BIN_EXE_sayso"));
+    let mut add = rig.native();
+    let added = add.args(["mcp", "add", "sayso", "--env", &home, "--", sayso, "mcp"]).args(flags).output().unwrap();
+    assert!(added.status.success(), "{added:?}");
+}
+
 fn room_with(agent: &str) -> (Desk, Rig, Session) {
     let (desk, rig) = (Desk::bare(), Rig::real(agent));
     desk.configure(&format!("{GATE_OFF}ask = false\n"));
+    // Gemini starts no MCP server in a folder that it does not trust.
+    rig.configure(".gemini/trustedFolders.json", json!({rig.project.to_str().unwrap(): "TRUST_FOLDER"}));
+    // The room's server must take the place of one that the user has added, which here would lead nowhere.
+    if ["claude", "codex"].contains(&agent) {
+        add_server(&rig, &desk, &["--room", "elsewhere"]);
+    }
     let chat = desk.start(command(&desk, &rig, &["chat"]), Stdio::null());
     (desk, rig, chat)
 }
@@ -33,12 +47,10 @@ fn room_with(agent: &str) -> (Desk, Rig, Session) {
 fn real_claude_and_codex_ask_from_their_own_terminals() {
     let desk = Desk::new("");
     let mut chat = desk.chat();
-    let (home, sayso) = (format!("SAYSO_HOME={}", desk.home.display()), env!("CARGO_BIN_EXE_sayso"));
     let runs = [("claude", ["--allowedTools=mcp__sayso", "-p"]), ("codex", ["exec", "--skip-git-repo-check"])];
     for (agent, flags) in runs {
         let rig = Rig::real(agent);
-        let added = rig.native().args(["mcp", "add", "sayso", "--env", &home, "--", sayso, "mcp"]).output().unwrap();
-        assert!(added.status.success(), "{added:?}");
+        add_server(&rig, &desk, &[]);
         let mut native = rig.native();
         native.args(flags).arg(calling(agent, "ask_user", json!({"question": "Which fruit?"})));
         let mut running = native.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
@@ -107,4 +119,14 @@ fn real_codex_in_a_room_asks_both_ways() {
 fn real_opencode_in_a_room_asks_through_mcp() {
     let (_desk, rig, mut chat) = room_with("opencode");
     asks_through_mcp("opencode", "pick", &rig, &mut chat);
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_gemini_in_a_room_asks_through_mcp_and_declares_a_phase() {
+    let (_desk, rig, mut chat) = room_with("gemini");
+    asks_through_mcp("gemini", "pick", &rig, &mut chat);
+    chat.turn(&format!("check it {}", calling("gemini", "route", json!({"phase": "verify"}))));
+    assert_has(results(&rig), "the phase verify");
+    asks_through_mcp("gemini", "Plan it first: pick", &rig, &mut chat);
 }

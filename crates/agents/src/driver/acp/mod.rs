@@ -45,7 +45,7 @@ impl Driver for Acp {
 
     async fn start(context: &Context, resume: &Resume) -> Result<Self, Failure> {
         let policy = context.agent.acp_quirks().policy_file;
-        let policy_file = policy.map(|(_, content)| write_policy(content)).transpose()?;
+        let policy_file = policy.map(|(_, policy)| write_policy(&policy(&context.options.mcp_servers))).transpose()?;
         let flag = policy.zip(policy_file.as_ref()).map(|((flag, _), file)| format!("{flag}={}", file.display()));
         let mut rpc = Rpc::new(context.spawn(flag).await?);
         let hello = json!({
