@@ -24,6 +24,7 @@ from pathlib import Path
 TASK = "The checkout page times out under load, so find out why and add an index if it needs one"
 SPAWN = {"tool_name": "Agent", "tool_input": {"subagent_type": "Explore", "prompt": "look"}}
 WRITE = {"tool_name": "Write", "tool_input": {"file_path": "a.txt"}}
+SHELL = {"tool_name": "Bash", "tool_input": {"command": "cargo test 2>&1 | tail"}}
 
 
 def main() -> None:
@@ -41,8 +42,11 @@ def main() -> None:
         cases: dict[str, tuple[str, dict[str, object]]] = {
             "start alone": ("--version", {}),
             "prompt": ("hook run", {"hook_event_name": "UserPromptSubmit", "prompt": TASK}),
+            "follow-up": ("hook run", {"hook_event_name": "UserPromptSubmit", "prompt": "and the other file too"}),
             "spawn": ("hook run", {"hook_event_name": "PreToolUse", **SPAWN}),
             "write": ("hook run", {"hook_event_name": "PostToolUse", **WRITE}),
+            # In a session with no task yet, where the net reads every command.
+            "shell": ("hook run", {"hook_event_name": "PostToolUse", "session_id": "new", **SHELL}),
             "prompt, no cache": ("hook run", {"hook_event_name": "UserPromptSubmit", "prompt": TASK}),
         }
         times: dict[str, list[tuple[float, float]]] = {name: [] for name in cases}
@@ -56,7 +60,7 @@ def main() -> None:
 
 def timed(command: str, event: dict[str, object], home: Path) -> tuple[float, float]:
     """Wall and CPU time, in milliseconds."""
-    text = json.dumps({**event, "session_id": "bench", "cwd": str(home / "project")})
+    text = json.dumps({"session_id": "bench", "cwd": str(home / "project"), **event})
     environment = {"HOME": str(home), "SAYSO_HOME": str(home / "sayso"), "PATH": str(home)}
     wall, cpu = time.perf_counter(), cpu_of_children()
     subprocess.run(["/bin/sh", "-c", command], input=text.encode(), env=environment, check=True, stdout=subprocess.PIPE)

@@ -1,5 +1,7 @@
 //! The entry gate, and its net for work that got past it.
 
+use std::ops::Range;
+
 use super::Plugin;
 use crate::dispatch::{Gate, proposal};
 use crate::grammar::UtteranceKind;
@@ -11,6 +13,7 @@ use crate::specialist::{Origin, Ranking, Specialist, spoken_name};
 pub const CONTINUATION: &str = "[sayso]";
 /// Claude Code keeps 10,000 characters of what a hook adds.
 const LONGEST_ROLE: usize = 8000;
+const MOST_COMMANDS: usize = 200;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Remark {
@@ -18,11 +21,24 @@ pub struct Remark {
     pub for_user: Vec<String>,
 }
 
-/// Whether the user wrote it. Claude Code submits its own news as prompts too, each inside a tag.
-pub fn is_users(prompt: &str) -> bool {
-    let tag = prompt.strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
-    let is_news = tag.is_some_and(|tag| tag.contains('-') && prompt.contains(&format!("</{tag}>")));
-    !is_news && !prompt.starts_with(CONTINUATION)
+/// What the user wrote, if anything. Claude Code submits its own news as prompts too, each inside a tag, and its editor
+/// extensions put notes before the user's words.
+pub fn users_words(prompt: &str) -> Option<&str> {
+    let mut words = prompt.trim_start();
+    while let Some((tag, rest)) = tagged(words) {
+        match tag {
+            _ if tag == "system-reminder" || tag.starts_with("ide_") => words = rest.trim_start(),
+            _ if tag.contains('-') => return None,
+            _ => break,
+        }
+    }
+    (!words.is_empty() && !words.starts_with(CONTINUATION)).then_some(words)
+}
+
+/// The tag that `text` opens with, and what follows its end.
+fn tagged(text: &str) -> Option<(&str, &str)> {
+    let tag = text.strip_prefix('<')?.split(['>', ' ']).next()?;
+    Some((tag, text.split_once(&format!("</{tag}>"))?.1))
 }
 
 /// Whether Claude Code can run it as a sub-agent.
@@ -35,9 +51,24 @@ impl super::Session {
         self.has_task
     }
 
-    /// `planning` is set in Claude Code's plan mode.
+    /// Whether the net would catch a write now. `planning` is set in Claude Code's plan mode.
+    pub fn minds_writes(&self, planning: bool) -> bool {
+        !self.covered && !self.reminder_due && !planning && self.enabled != Some(false)
+    }
+
     pub fn wrote_files(&mut self, planning: bool) {
-        self.reminder_due |= !self.covered && !planning;
+        self.reminder_due |= self.minds_writes(planning);
+    }
+
+    /// For a command whose words do not show what it wrote. `during` is in the caller's clock.
+    pub fn ran_command(&mut self, during: Range<u64>) {
+        self.commands.truncate(MOST_COMMANDS - 1);
+        self.commands.insert(0, during);
+    }
+
+    /// When the commands ran whose writes have yet to be looked for.
+    pub fn take_commands(&mut self) -> Vec<Range<u64>> {
+        std::mem::take(&mut self.commands)
     }
 
     pub fn plan_approved(&mut self) {

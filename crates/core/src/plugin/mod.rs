@@ -7,9 +7,10 @@ mod gate;
 mod sites;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 pub use dialog::{Answered, Dialog, Step};
-pub use gate::{CONTINUATION, Remark, is_users};
+pub use gate::{CONTINUATION, Remark, users_words};
 use serde::{Deserialize, Serialize};
 pub use sites::{Routed, Site};
 
@@ -41,6 +42,7 @@ pub struct Session {
     /// The task in hand has a specialist, a skill or a plan.
     covered: bool,
     reminder_due: bool,
+    commands: Vec<Range<u64>>,
     told_of_fallback: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use sayso_core::dispatch::Gate;
 use sayso_core::language::Language;
-use sayso_core::plugin::{Answered, Obeyed, Plugin, Remark, Routed, Session, Site, is_users};
+use sayso_core::plugin::{Answered, Obeyed, Plugin, Remark, Routed, Session, Site, users_words};
 use sayso_core::routing::{Edit, RowKey, Scope, Table};
 use sayso_core::specialist::{Index, Likeness, Origin, Specialist, Task, built_in, kind_of};
 
@@ -209,7 +209,19 @@ fn the_net_reminds_once_and_only_of_uncovered_writes() {
 
 #[test]
 fn claude_codes_own_news_is_not_a_prompt() {
-    assert!(!is_users("<task-notification>\n<status>completed</status>\n</task-notification>"));
-    assert!(!is_users("[sayso] Go on."));
-    assert!(is_users("<div>hello</div> is not centred"));
+    assert_eq!(users_words("<task-notification>\n<status>completed</status>\n</task-notification>\nRead it."), None);
+    assert_eq!(users_words("[sayso] Go on."), None);
+    assert_eq!(users_words("<system-reminder>Mind the time</system-reminder>\n"), None);
+    assert_eq!(users_words("<div>hello</div> is not centred"), Some("<div>hello</div> is not centred"));
+    let noted = "<ide_opened_file>The user opened a.rs</ide_opened_file>\n<system-reminder>!</system-reminder> thanks";
+    assert_eq!(users_words(noted), Some("thanks"));
+}
+
+#[test]
+fn what_was_written_with_the_plugin_off_is_not_brought_up_later() {
+    let mut terminal = Terminal::new();
+    terminal.plugin().obey("off");
+    terminal.session.wrote_files(false);
+    terminal.plugin().obey("on");
+    assert_eq!(terminal.prompt("thanks"), "");
 }

@@ -130,7 +130,9 @@ async function sayso($, event) {
     const session = { session_id: await $.session.id(), cwd: await $.session.cwd(), model: await $.session.model() };
     const ran = await $.process.run([PROGRAM, "hook", "run"], { stdin: JSON.stringify({ ...session, ...event }) });
     const answer = ran.stdout ? JSON.parse(ran.stdout) : undefined;
-    for (const problem of ran.exitCode === 0 ? (answer?.problems ?? []) : [ran.stderr.trim()]) $.ui.log(problem);
+    // Claude Code puts the plugin's name before each line itself.
+    const problems = ran.exitCode === 0 ? (answer?.problems ?? []) : [ran.stderr.trim().replace(/^sayso: /, "")];
+    for (const problem of problems) $.ui.log(problem);
     return answer;
   } catch {
     $.ui.log(`${PROGRAM} did not run, so this goes on unrouted. If it has moved, run: sayso hook install`);

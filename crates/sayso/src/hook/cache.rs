@@ -18,7 +18,7 @@ use crate::home::Home;
 use crate::specialists::Places;
 use crate::store::Store;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Roster {
     /// Without their prompts and descriptions.
     pub specialists: Vec<Specialist>,

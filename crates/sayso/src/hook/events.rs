@@ -1,10 +1,8 @@
-//! The settings hooks: the gate and its net, sub-agents where there is no mod, and speech.
-
-use std::path::Path;
+//! The settings hooks: the gate, sub-agents where there is no mod, and speech.
 
 use anyhow::Result;
 use sayso_core::dispatch::Gate;
-use sayso_core::plugin::{CONTINUATION, News, Remark, Site, is_users};
+use sayso_core::plugin::{CONTINUATION, News, Remark, Site, users_words};
 use sayso_core::specialist::{Likeness, Task, UtteranceKind, kind_of};
 use sayso_core::visit::{Visit, Visitor};
 use serde_json::{Value, json};
@@ -24,28 +22,20 @@ impl Hook<'_> {
     }
 
     pub(super) fn prompted(&self, prompt: &str) -> Result<Value> {
-        if !is_users(prompt) {
-            return Ok(Value::Null);
-        }
-        let (routing, gist) = (self.routing(), &prompt[..prompt.floor_char_boundary(WORDS_READ)]);
-        let Remark { for_model, for_user } = if self.settings.dispatch.gate == Gate::Off {
-            self.decide(&routing, &[], |it| {
-                it.prompted(prompt, UtteranceKind::Chat, None, |_| String::new(), self.has_mod)
-            })?
-        } else {
-            let has_task = self.in_session(|session| session.has_task())?;
-            // The grammar and the matcher each build their tables at first use, which is most of this hook's time.
-            let (kind, task, indexed) = std::thread::scope(|threads| {
-                let (kind, task) = (threads.spawn(|| kind_of(gist, has_task)), threads.spawn(|| Task::read(gist)));
-                let indexed = Roster::indexed(self.home, &self.at.cwd);
-                (kind.join().unwrap_or(UtteranceKind::Chat), task.join().ok(), indexed)
-            });
-            let (roster, index) = indexed?;
-            let ranking = task.map(|task| index.rank(&task, &Likeness::default()));
-            self.decide(&routing, &roster.specialists, |plugin| {
-                plugin.prompted(prompt, kind, ranking.as_ref(), |holder| roster.prompt_of(holder), self.has_mod)
-            })?
+        let Some(prompt) = users_words(prompt) else { return Ok(Value::Null) };
+        let gist = &prompt[..prompt.floor_char_boundary(WORDS_READ)];
+        let kind = match self.settings.dispatch.gate {
+            Gate::Off => UtteranceKind::Chat,
+            _ => kind_of(gist, self.in_session(|session| session.has_task())?),
         };
+        // Most prompts begin no task, and those need no roster.
+        let indexed = (kind == UtteranceKind::Task).then(|| Roster::indexed(self.home, &self.at.cwd)).transpose()?;
+        let (roster, index) = indexed.unzip();
+        let roster = roster.unwrap_or_default();
+        let ranking = index.map(|index| index.rank(&Task::read(gist), &Likeness::default()));
+        let Remark { for_model, for_user } = self.decide(&self.routing(), &roster.specialists, |plugin| {
+            plugin.prompted(prompt, kind, ranking.as_ref(), |holder| roster.prompt_of(holder), self.has_mod)
+        })?;
         let mut answer = Value::Null;
         if !for_model.is_empty() {
             answer["hookSpecificOutput"] =
@@ -59,23 +49,16 @@ impl Hook<'_> {
 
     /// The answer takes the place of the whole input. It holds no decision, so a permission is asked for as ever.
     pub(super) fn spawning(&self, mut input: Value, takes_effort: bool) -> Result<Value> {
+        if self.has_mod {
+            return Ok(Value::Null);
+        }
         let named = |key: &str| input[key].as_str().map(str::to_owned);
-        let Some(name) = named("subagent_type").filter(|_| !self.has_mod) else { return Ok(Value::Null) };
+        let name = named("subagent_type").unwrap_or_else(|| "general-purpose".to_owned());
         let route = self.route(&Site::SubAgent { name, model: named("model"), effort: named("effort") }, false)?;
         let keys = ["model", "effort"].into_iter().take(1 + usize::from(takes_effort));
         let changed = keys.filter(|key| route[key].is_string()).map(|key| input[key] = route[key].clone()).count();
         let answer = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": input}});
         Ok(if changed > 0 { answer } else { Value::Null })
-    }
-
-    pub(super) fn used(&self, tool: &str, input: &Value) -> Result<Value> {
-        let written = input["file_path"].as_str().or(input["notebook_path"].as_str());
-        if tool == "ExitPlanMode" {
-            self.in_session(|session| session.plan_approved())?;
-        } else if written.is_some_and(|path| self.at.cwd.join(Path::new(path)).starts_with(self.project())) {
-            self.in_session(|session| session.wrote_files(self.at.permission_mode.as_deref() == Some("plan")))?;
-        }
-        Ok(Value::Null)
     }
 
     pub(super) fn failed(&self, error: Option<&str>) -> Result<Value> {
@@ -85,9 +68,13 @@ impl Hook<'_> {
         Ok(Value::Null)
     }
 
-    /// A turn that ends for a change of phase has not finished anything.
+    /// Runs in the background. The turn may have changed the roster or the directory, and the next prompt should not
+    /// have to index anew.
     pub(super) fn finished(&self, answer: Option<&str>) -> Result<Value> {
-        self.speak(answer.filter(|it| !it.starts_with(CONTINUATION)).map(News::Finished))
+        // A turn that ends for a change of phase has not finished anything.
+        let spoken = self.speak(answer.filter(|it| !it.starts_with(CONTINUATION)).map(News::Finished));
+        self.look_for_writes()?;
+        Roster::indexed(self.home, &self.at.cwd).and(spoken)
     }
 
     pub(super) fn asks(&self, input: &Value) -> Result<Value> {

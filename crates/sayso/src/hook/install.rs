@@ -22,35 +22,16 @@ const PROGRAM_FILE: &str = "hooks/program.js";
 
 /// Returns what to tell the user.
 pub fn install() -> Result<Vec<String>> {
-    let (Claude { plugin, settings }, program, version) = (Claude::find()?, own_program()?, installed_version());
-    if let Some(version) = version.filter(|version| *version < WITH_MODS) {
-        settings_hooks::write(&settings, Some(&settings_hooks::all(&program, version >= WITH_EFFORT)?))?;
-        remove_plugin(&plugin)?;
-        return Ok(vec![
-            format!("Added hooks to {}.", settings.display()),
-            format!(
-                "Claude Code {} lacks the mods that the plugin needs, so settings hooks stand in. The gate works and \
-                 sub-agents are routed. There is no dialog, no /route, and no routing of skills or phases.",
-                dotted(version)
-            ),
-            format!("For those, update Claude Code to {} or later, and run this again.", dotted(WITH_MODS)),
-        ]);
-    }
-    let is_free = plugin.symlink_metadata().is_err() || is_ours(&plugin);
-    ensure!(is_free, "{} is something else of that name. Rename it first", plugin.display());
-    // Left from an older Claude Code, they would run beside the plugin's own.
-    settings_hooks::write(&settings, None)?;
-    let hooks = json!({"modules": ["./register.js"], "hooks": settings_hooks::all(&program, true)?});
-    let files = [
-        (PROGRAM_FILE, format!("export const PROGRAM = {};\n", json!(program))),
-        ("hooks/register.js", MOD.to_owned()),
-        ("hooks/hooks.json", format!("{hooks:#}\n")),
-        (".claude-plugin/plugin.json", MANIFEST.replace("0.0.0", env!("CARGO_PKG_VERSION"))),
-    ];
-    files.iter().try_for_each(|(name, text)| whole_file::replace(&plugin.join(name), text))?;
-    let mut lines = vec![format!("Installed the plugin in {}. New Claude Code sessions load it.", plugin.display())];
+    let (claude, program, version) = (Claude::find()?, own_program()?, installed_version());
+    let mut lines = match version {
+        Some(version) if version < WITH_MODS => install_hooks(&claude, &program, version)?,
+        _ => install_plugin(&claude, &program)?,
+    };
     if version.is_none() {
         lines.push(format!("No claude was found on PATH. The plugin needs version {} or later.", dotted(WITH_MODS)));
+    }
+    if settings_hooks::are_disabled(&claude.settings) {
+        lines.push(format!("It does nothing while {} sets disableAllHooks.", claude.settings.display()));
     }
     Ok(lines)
 }
@@ -60,10 +41,40 @@ pub fn uninstall() -> Result<Vec<String>> {
     let mut lines = Vec::new();
     lines.extend(remove_plugin(&plugin)?.then(|| format!("Removed {}.", plugin.display())));
     lines.extend(
-        settings_hooks::write(&settings, None)?.then(|| format!("Took our hooks out of {}.", settings.display())),
+        settings_hooks::write(&settings, &[])?.then(|| format!("Took our hooks out of {}.", settings.display())),
     );
     lines.extend(lines.is_empty().then(|| "The plugin is not installed.".to_owned()));
     Ok(lines)
+}
+
+fn install_plugin(Claude { plugin, settings }: &Claude, program: &str) -> Result<Vec<String>> {
+    let is_free = plugin.symlink_metadata().is_err() || is_ours(plugin);
+    ensure!(is_free, "{} is something else of that name. Rename it first", plugin.display());
+    // Left from an older Claude Code, they would run beside the plugin's own.
+    settings_hooks::write(settings, &[])?;
+    let modules = json!({"modules": ["./register.js"]});
+    let files = [
+        (PROGRAM_FILE, format!("export const PROGRAM = {};\n", json!(program))),
+        ("hooks/register.js", MOD.to_owned()),
+        ("hooks/hooks.json", settings_hooks::edited(&format!("{modules:#}\n"), &settings_hooks::all(program, true)?)?),
+        (".claude-plugin/plugin.json", MANIFEST.replace("0.0.0", env!("CARGO_PKG_VERSION"))),
+    ];
+    files.iter().try_for_each(|(name, text)| whole_file::replace(&plugin.join(name), text))?;
+    Ok(vec![format!("Installed the plugin in {}. New Claude Code sessions load it.", plugin.display())])
+}
+
+fn install_hooks(Claude { plugin, settings }: &Claude, program: &str, version: [u32; 3]) -> Result<Vec<String>> {
+    settings_hooks::write(settings, &settings_hooks::all(program, version >= WITH_EFFORT)?)?;
+    remove_plugin(plugin)?;
+    Ok(vec![
+        format!("Added hooks to {}.", settings.display()),
+        format!(
+            "Claude Code {} lacks the mods that the plugin needs, so settings hooks stand in. The gate works and \
+             sub-agents are routed. There is no dialog, no /route, and no routing of skills or phases.",
+            dotted(version)
+        ),
+        format!("For those, update Claude Code to {} or later, and run this again.", dotted(WITH_MODS)),
+    ])
 }
 
 struct Claude {

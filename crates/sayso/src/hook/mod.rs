@@ -3,6 +3,7 @@
 mod cache;
 mod events;
 mod install;
+mod net;
 mod routes;
 mod session;
 mod settings_hooks;
@@ -39,9 +40,12 @@ enum Event {
         tool_name: String,
         tool_input: Value,
     },
+    /// A command that failed may have written all the same.
+    #[serde(alias = "PostToolUseFailure")]
     PostToolUse {
         tool_name: String,
         tool_input: Value,
+        duration_ms: Option<f64>,
     },
     Stop {
         last_assistant_message: Option<String>,
@@ -99,9 +103,14 @@ pub fn run(home: &Home, takes_effort: bool) -> Result<()> {
     let answer = match event {
         Event::SessionStart => hook.prepare()?,
         Event::UserPromptSubmit { prompt } => hook.prompted(&prompt)?,
-        Event::PreToolUse { tool_name, tool_input } if tool_name == "AskUserQuestion" => hook.asks(&tool_input)?,
-        Event::PreToolUse { tool_input, .. } => hook.spawning(tool_input, takes_effort)?,
-        Event::PostToolUse { tool_name, tool_input } => hook.used(&tool_name, &tool_input)?,
+        Event::PreToolUse { tool_name, tool_input } => match tool_name.as_str() {
+            "AskUserQuestion" => hook.asks(&tool_input)?,
+            "Agent" | "Task" if tool_input.is_object() => hook.spawning(tool_input, takes_effort)?,
+            _ => Value::Null,
+        },
+        Event::PostToolUse { tool_name, tool_input, duration_ms } => {
+            hook.used(&tool_name, &tool_input, duration_ms.unwrap_or_default() as u64).map(|()| Value::Null)?
+        }
         Event::Stop { last_assistant_message } => hook.finished(last_assistant_message.as_deref())?,
         Event::StopFailure { error } => hook.failed(error.as_deref())?,
         Event::Notification { notification_type } => hook.notified(notification_type.as_deref())?,

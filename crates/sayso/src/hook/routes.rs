@@ -46,7 +46,9 @@ impl Hook<'_> {
         let (mut routing, loaded) = (self.routing(), crate::specialists::load(self.home, &self.at.cwd));
         let mut lines = match self.decide(&routing, &loaded.specialists, |plugin| plugin.obey(arguments))? {
             Obeyed::Shown(text) => vec![text],
-            Obeyed::Write(edit, done) => self.write(&mut routing, &[edit]).map(|()| vec![done])?,
+            Obeyed::Write(edit, done) => {
+                vec![self.write(&mut routing, &[edit]).map_or_else(|error| format!("{error:#}"), |()| done)]
+            }
             // Every hook reads the files afresh, so it is the rooms that have something to do.
             Obeyed::Reload(done) => {
                 let failures = reload_running(self.home).into_iter().map(|error| error.to_string());

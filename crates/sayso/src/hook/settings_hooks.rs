@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstRootNode};
 use serde_json::{Map, Value, json};
 
 use crate::whole_file;
@@ -13,24 +14,27 @@ const TIMEOUT_SECONDS: u32 = 5;
 const ENDING: &str = " 2>/dev/null || true # sayso";
 
 /// The event, the tools that it is about, and whether Claude Code must wait for the answer.
-const HOOKS: [(&str, Option<&str>, bool); 8] = [
+const HOOKS: [(&str, Option<&str>, bool); 9] = [
     ("SessionStart", None, false),
     ("UserPromptSubmit", None, true),
     ("PreToolUse", Some("Agent|Task"), true),
     ("PreToolUse", Some("AskUserQuestion"), false),
-    ("PostToolUse", Some("Write|Edit|MultiEdit|NotebookEdit|ExitPlanMode"), true),
+    ("PostToolUse", Some("Write|Edit|MultiEdit|NotebookEdit|Bash|ExitPlanMode"), true),
+    ("PostToolUseFailure", Some("Bash"), true),
     ("Stop", None, false),
     ("StopFailure", None, true),
     ("Notification", None, false),
 ];
 
-/// Each event's groups of hooks.
-pub fn all(program: &str, is_recent: bool) -> Result<Map<String, Value>> {
+/// An event, and a group of hooks for it.
+pub type Group = (&'static str, Value);
+
+pub fn all(program: &str, is_recent: bool) -> Result<Vec<Group>> {
     let flag = if is_recent { "" } else { " --no-effort" };
     let command = format!("{} hook run{flag}{ENDING}", shlex::try_quote(program)?);
-    let mut events = Map::new();
+    let mut events = Vec::new();
     // An old Claude Code may refuse the whole file for one event that it does not know.
-    for (event, matcher, waits) in HOOKS.into_iter().filter(|(event, ..)| is_recent || *event != "StopFailure") {
+    for (event, matcher, waits) in HOOKS.into_iter().filter(|(event, ..)| is_recent || !event.ends_with("Failure")) {
         let mut group = json!({"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]});
         if let Some(matcher) = matcher {
             group["matcher"] = matcher.into();
@@ -38,47 +42,77 @@ pub fn all(program: &str, is_recent: bool) -> Result<Map<String, Value>> {
         if !waits {
             group["hooks"][0]["async"] = true.into();
         }
-        list_in(&mut events, event)?.push(group);
+        events.push((event, group));
     }
     Ok(events)
 }
 
-/// Leaves `ours`, or none of ours, in the file, and all else as it is. Returns whether the file changed.
-pub fn write(path: &Path, ours: Option<&Map<String, Value>>) -> Result<bool> {
+/// Leaves `ours`, which may be none, in the file, and all else as it was written. Returns whether the file changed.
+pub fn write(path: &Path, ours: &[Group]) -> Result<bool> {
     let text = match whole_file::read(path, MAX_SETTINGS_BYTES) {
-        Ok(text) if ours.is_some() || text.as_ref().is_some_and(|text| text.contains(ENDING)) => {
-            text.unwrap_or_default()
-        }
-        Err(error) if ours.is_some() => return Err(error),
-        _ => return Ok(false),
+        Ok(Some(text)) if text.contains(ENDING) => text,
+        _ if ours.is_empty() => return Ok(false),
+        read => read?.unwrap_or_default(),
     };
+    ensure!(path.exists() || !path.is_symlink(), "{} links to a file that is gone. Put it back", path.display());
     let edited =
         edited(&text, ours).with_context(|| format!("nothing was changed. Please correct {}", path.display()))?;
-    whole_file::replace(path, &format!("{edited:#}\n")).map(|()| true)
+    if edited != text {
+        whole_file::replace(path, &edited)?;
+    }
+    Ok(edited != text)
 }
 
-fn edited(text: &str, ours: Option<&Map<String, Value>>) -> Result<Value> {
-    let mut settings: Map<String, Value> =
-        if text.trim().is_empty() { Map::new() } else { serde_json::from_str(text)? };
-    let events = settings.entry("hooks").or_insert(json!({})).as_object_mut().context("hooks is not an object")?;
-    let is_ours = |hook: &Value| hook["command"].as_str().is_some_and(|command| command.ends_with(ENDING));
-    events.retain(|_, groups| !empties(Some(groups), |group| empties(group.get_mut("hooks"), |hook| is_ours(hook))));
-    for (event, groups) in ours.into_iter().flatten() {
-        list_in(events, event)?.extend(groups.as_array().into_iter().flatten().cloned());
+/// Whether the user has turned every hook off, ours with them.
+pub fn are_disabled(path: &Path) -> bool {
+    let text = whole_file::read(path, MAX_SETTINGS_BYTES).ok().flatten().unwrap_or_default();
+    serde_json::from_str::<Value>(&text).is_ok_and(|settings| settings["disableAllHooks"] == true)
+}
+
+/// `settings` with `ours` as its only hooks of ours.
+pub fn edited(settings: &str, ours: &[Group]) -> Result<String> {
+    let text = if settings.trim().is_empty() { "{}\n" } else { settings };
+    // The editing parser takes more than Claude Code does.
+    serde_json::from_str::<Map<String, Value>>(text)?;
+    let root = CstRootNode::parse(text, &Default::default())?;
+    let settings = root.object_value_or_set();
+    let events = settings.object_value_or_create("hooks").context("hooks is not an object")?;
+    for event in events.properties() {
+        if empties(event.array_value(), |group| {
+            empties(group.as_object().and_then(|it| it.array_value("hooks")), is_ours)
+        }) {
+            event.remove();
+        }
     }
-    if events.is_empty() {
-        settings.shift_remove("hooks");
+    for (event, group) in ours {
+        let groups = events.array_value_or_create(event).with_context(|| format!("hooks.{event} is not a list"))?;
+        groups.append(to_insert(group));
     }
-    Ok(settings.into())
+    if let Some(hooks) = settings.get("hooks").filter(|_| events.properties().is_empty()) {
+        hooks.remove();
+    }
+    Ok(root.to_string())
+}
+
+fn is_ours(hook: &CstNode) -> bool {
+    let command = || hook.as_object()?.get("command")?.value()?.as_string_lit()?.decoded_value().ok();
+    command().is_some_and(|command| command.ends_with(ENDING))
 }
 
 /// Removes items from a list, and says whether those were all that it had.
-fn empties(list: Option<&mut Value>, mut goes: impl FnMut(&mut Value) -> bool) -> bool {
-    let Some(list) = list.and_then(Value::as_array_mut).filter(|list| !list.is_empty()) else { return false };
-    list.retain_mut(|item| !goes(item));
-    list.is_empty()
+fn empties(list: Option<CstArray>, goes: impl Fn(&CstNode) -> bool) -> bool {
+    let Some(list) = list.filter(|list| !list.elements().is_empty()) else { return false };
+    list.elements().into_iter().filter(goes).for_each(CstNode::remove);
+    list.elements().is_empty()
 }
 
-fn list_in<'a>(events: &'a mut Map<String, Value>, event: &str) -> Result<&'a mut Vec<Value>> {
-    events.entry(event).or_insert(json!([])).as_array_mut().with_context(|| format!("hooks.{event} is not a list"))
+fn to_insert(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(value) => CstInputValue::Bool(*value),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(to_insert).collect()),
+        Value::Object(all) => CstInputValue::Object(all.iter().map(|(key, it)| (key.clone(), to_insert(it))).collect()),
+    }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
@@ -100,6 +101,40 @@ fn an_old_claude_gets_settings_hooks_beside_the_users_own() {
 }
 
 #[test]
+fn the_users_settings_come_back_as_they_were_written() {
+    let desk = Desk::bare();
+    install_old_claude(&desk);
+    let settings = desk.root.join(".claude/settings.json");
+    let own = r#"{
+    "permissions": {"allow": ["Bash(ls:*)", "Read"]},
+    "hooks": {
+        "Stop": [
+            {"hooks": [{"type": "command", "command": "say caf\u00e9 # sayso"}]}
+        ]
+    },
+    "ratio": 1.50
+}"#;
+    let windows = own.replace("    ", "\t").replace('\n', "\r\n");
+    for own in [own, &windows, "{\n   \"model\": \"opus\"\n}\n"] {
+        write(&settings, own);
+        desk.output(&["hook", "install"]);
+        let once = fs::read_to_string(&settings).unwrap();
+        assert_eq!(read_json(&settings)["hooks"]["PreToolUse"].as_array().unwrap().len(), 2);
+        desk.output(&["hook", "install"]);
+        assert_eq!(fs::read_to_string(&settings).unwrap(), once);
+        desk.output(&["hook", "uninstall"]);
+        assert_eq!(fs::read_to_string(&settings).unwrap(), own);
+    }
+
+    write(&settings, json!({"disableAllHooks": true}));
+    assert_has(desk.output(&["hook", "install"]), "sets disableAllHooks");
+    fs::remove_file(&settings).unwrap();
+    std::os::unix::fs::symlink(desk.root.join("unmounted/claude.json"), &settings).unwrap();
+    assert_has(desk.complaint(&["hook", "install"]), "is gone");
+    assert!(settings.is_symlink());
+}
+
+#[test]
 fn a_hook_stays_silent_and_succeeds_when_sayso_is_missing_or_fails() {
     let desk = Desk::bare();
     desk.output(&["hook", "install"]);
@@ -124,6 +159,8 @@ fn without_the_mod_a_spawn_is_rewritten_whole_and_nothing_is_approved() {
     let expected = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": input}});
     assert_eq!(send(&desk, "PreToolUse", spawn_of("Explore")), expected);
     assert_eq!(send(&desk, "PreToolUse", spawn_of("general-purpose")), Value::Null);
+    let unnamed = json!({"tool_name": "Agent", "tool_input": {"prompt": "look", "model": "fable"}});
+    assert_eq!(send(&desk, "PreToolUse", unnamed)["hookSpecificOutput"]["updatedInput"]["model"], "opus");
     let old = feed(desk.command(&["hook", "run", "--no-effort"]), &desk, "PreToolUse", spawn_of("Explore"));
     assert_eq!(old["hookSpecificOutput"]["updatedInput"].get("effort"), None);
     for variable in ["SAYSO_MOD", "SAYSO_AGENT"] {
@@ -159,7 +196,12 @@ fn the_gate_follows_the_roster_as_its_files_change() {
     assert_eq!(written(), before, "an unchanged roster is not indexed again");
 
     fs::remove_file(file).unwrap();
+    context_for(&desk, "thanks");
+    assert_eq!(written(), before, "nor is one that the prompt has no use for");
+    send(&desk, "Stop", json!({}));
+    let before = written();
     assert_has(context_for(&desk, task), "You are the developer");
+    assert_eq!(written(), before, "it was indexed when the turn ended");
 }
 
 #[test]
@@ -175,6 +217,42 @@ fn the_net_minds_only_the_projects_files() {
     assert_eq!(context_for(&desk, "<task-notification>done</task-notification>"), "");
     assert_has(context_for(&desk, "thanks"), "sayso reminder");
     assert_eq!(context_for(&desk, "thanks"), "");
+}
+
+#[test]
+fn the_net_catches_what_the_shell_writes() {
+    let desk = Desk::bare();
+    fs::create_dir(desk.project.join(".git")).unwrap();
+    write(desk.project.join(".gitignore"), "target\n");
+    let ran = |event: &str, command: &str| {
+        send(&desk, event, json!({"tool_name": "Bash", "tool_input": {"command": command}, "duration_ms": 600_000}))
+    };
+    let is_reminded = || context_for(&desk, "thanks").contains("sayso reminder");
+    for command in ["echo hi > a.rs", "cat <<'END' >> src/a.rs\nhi\nEND", "cargo test && sed -i s/a/b/ a.rs"] {
+        ran("PostToolUse", command);
+        assert!(is_reminded(), "{command}");
+    }
+
+    let own = desk.project.join("saved_earlier.rs");
+    write(&own, "by the user");
+    fs::File::open(own).unwrap().set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+    write(desk.project.join("target/built"), "by the build");
+    ran("PostToolUse", "cargo build > /dev/null 2> ../log");
+    send(&desk, "Stop", json!({}));
+    assert!(!is_reminded());
+
+    write(desk.project.join("src/made.rs"), "by the script");
+    ran("PostToolUseFailure", "python3 generate.py");
+    send(&desk, "Stop", json!({}));
+    assert!(is_reminded());
+    send(&desk, "Stop", json!({}));
+    assert!(!is_reminded());
+}
+
+#[test]
+fn a_route_command_that_is_refused_says_why_in_its_reply() {
+    let reply = send(&Desk::bare(), "ModCommand", json!({"arguments": "set tester dancing"}));
+    assert_has(&reply["text"], "there is no phase");
 }
 
 #[test]

@@ -224,6 +224,17 @@ fn real_claude_is_routed_by_settings_hooks_and_reminded_once() {
 
 #[test]
 #[ignore = "needs the real CLIs"]
+fn real_claude_is_reminded_of_what_its_shell_wrote() {
+    let claude = Claude::new(Desk::bare());
+    claude.rig.script(json!({"shell": "echo hi > notes.txt; exit 3"}));
+    claude.headless(&["--allowedTools=Bash", "hello"]);
+    claude.rig.script(json!({}));
+    claude.headless(&["--continue", "thanks"]);
+    assert_has(&claude.rig.requests().pop().unwrap()["body"]["messages"], "sayso reminder");
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
 fn real_claude_asks_once_in_its_terminal_for_every_project_and_for_the_room() {
     let claude = Claude::new(Desk::dispatching("[plugin]\nspeak = true\n"));
     claude.rig.configure(".claude/agents/tester.md", "---\nname: tester\ndescription: Tests\n---\nYou test.");
