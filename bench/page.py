@@ -79,7 +79,8 @@ class Page:
     def record(self, samples: array[int]) -> None:
         with wave.open(str(self.wav), "wb") as file:
             file.setparams((1, 2, RATE, 0, "NONE", ""))
-            file.writeframes(bytes(RATE) + samples.tobytes())
+            # Chromium repeats a file's last block for ever, and its gain control turns that up into a loud hum.
+            file.writeframes(bytes(RATE) + samples.tobytes() + bytes(RATE))
 
     def speak(self, samples: array[int]) -> None:
         """The page opens its microphone afresh when devices change, and Chromium then plays the file."""
