@@ -21,6 +21,9 @@ seed 1 script <run
 seed 2 readme <README.md
 seed 3 starter <crates/core/src/routing/starter.json
 seed 4 reviewer <crates/core/src/specialist/roster/reviewer.md
+git log -20 --format=%h | while read -r commit; do
+    git show --format= "$commit" | head -n 60 | seed 6 "$commit"
+done
 
 # The parsers are safe Rust, so they need no sanitizer, and with it no nightly compiler.
 exec cargo fuzz run --sanitizer none parsers "$corpus" -- -max_total_time="${1:-300}" -max_len=4096 -timeout=10

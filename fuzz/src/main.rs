@@ -11,6 +11,7 @@ use sayso_core::language::Language;
 use sayso_core::routing::{self, Document, Table};
 use sayso_core::speakable::{self, Speakable};
 use sayso_core::specialist::{self, Fields, Kind, Origin};
+use sayso_core::team::{self, Delivery, Patch};
 use sayso_core::{grammar, permission, plan, secrets};
 
 #[cfg(fuzzing)]
@@ -22,7 +23,7 @@ fn main() -> std::io::Result<()> {
 }
 
 fn parse(input: &[u8]) {
-    const PARSERS: [fn(&str); 6] = [utterance, shell_command, reply, routing_file, specialist_file, secret];
+    const PARSERS: [fn(&str); 7] = [utterance, shell_command, reply, routing_file, specialist_file, secret, team_reply];
     if let Some((choice, text)) = input.split_first() {
         PARSERS[usize::from(*choice) % PARSERS.len()](&String::from_utf8_lossy(text));
     }
@@ -72,4 +73,14 @@ fn specialist_file(text: &str) {
 
 fn secret(text: &str) {
     secrets::redact(text);
+}
+
+fn team_reply(text: &str) {
+    team::reply::passes(text);
+    team::reply::question(text);
+    team::reply::check_command(text);
+    let Ok(patch) = Patch::parse(&Delivery::read(text).patch) else { return };
+    let is_inside = |path: &&str| path.split('/').all(|part| !matches!(part, "" | ".." | ".git"));
+    assert!(patch.paths().iter().all(is_inside), "a path leaves the project");
+    assert_eq!(Patch::parse(&patch.to_string()), Ok(patch), "git would be given another patch than was judged");
 }

@@ -72,6 +72,8 @@ named! {
 named! {
     Ending {
         Passed = "passed",
+        /// The verifier said PASS although the project's check did not succeed.
+        CheckFailed = "check_failed",
         OutOfRounds = "out_of_rounds",
         OutOfTime = "out_of_time",
         OutOfCost = "out_of_cost",

@@ -1,16 +1,19 @@
 //! What a team asks of its host, and the host's replies.
 
-use super::Limits;
+use super::{Limits, Patch};
 use crate::agent::{Failure, FailureKind};
 
 /// Each but `KeepCheck` and `Stop` is answered with one [`News`], which may take long.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Job {
     Prepare,
-    TakeBaseline,
-    Apply {
-        patch: String,
+    /// A run that is resumed has an `earlier` one, to which is added what others have changed since.
+    TakeBaseline {
+        earlier: Option<String>,
     },
+    /// Find those of its files that undo could not restore.
+    Examine(Patch),
+    Apply(Patch),
     /// Run the command, and then take the diff since `baseline`.
     Inspect {
         baseline: Option<String>,
@@ -25,13 +28,22 @@ pub enum Job {
 #[derive(Debug, Clone, PartialEq)]
 pub enum News {
     /// `command` is the project's approved check command.
-    Prepared { limits: Limits, command: Option<String> },
+    Prepared {
+        limits: Limits,
+        command: Option<String>,
+    },
     /// `None` outside git.
     Baseline(Option<String>),
+    Examined {
+        unkept: Vec<String>,
+    },
     /// The changed files, by their paths in the project.
     Applied(Result<Vec<String>, Setback>),
     /// The diff is `None` if none can be taken. Both have passed the secret filter.
-    Inspected { diff: Option<String>, check: Option<Check> },
+    Inspected {
+        diff: Option<String>,
+        check: Option<Check>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,6 +69,8 @@ pub enum Setback {
     TimedOut,
     OutOfQuota(String),
     EmptyDiff,
+    /// It has a question, and there is no architect to answer it.
+    Unsure(String),
     DoesNotApply(String),
     /// The diff touches a file that it may not.
     Forbidden(String),

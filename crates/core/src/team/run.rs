@@ -65,8 +65,9 @@ impl Run {
             Some((Result, _)) => Step::Check,
             Some((Check, _)) => Step::Verify,
             Some((Fail, _)) if self.round() > limits.rounds => return Step::End(Ending::OutOfRounds),
-            // A verdict says nothing of what the user added while it was being reached.
-            Some((Pass, _)) if self.since(Check).all(|entry| entry.kind != Remark) => {
+            // A verdict says nothing of what the user added while it was being reached. And a run that is taken up
+            // again after a PASS has a failing check to mend.
+            Some((Pass, _)) if self.since(Check).all(|entry| !matches!(entry.kind, Remark | EntryKind::Ending)) => {
                 return Step::End(Ending::Passed);
             }
             _ if self.last(Design).is_none() => Step::Frame,

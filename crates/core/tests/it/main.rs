@@ -1,6 +1,7 @@
 //! The core through its public API.
 
 mod grammar;
+mod patches;
 mod permission;
 mod plugin;
 mod room;

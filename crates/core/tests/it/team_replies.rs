@@ -1,7 +1,5 @@
 //! What is read out of a team member's reply.
 
-use std::path::Path;
-
 use proptest::prelude::*;
 use sayso_core::team::{Delivery, reply};
 
@@ -81,26 +79,6 @@ fn a_diff_comes_out_whole_however_it_is_wrapped() {
     assert_eq!(Delivery::read("Run:\n```sh\nls\n```\n--- \n- a list").patch, "");
 }
 
-#[test]
-fn the_headers_say_what_a_diff_touches() {
-    let touched = |patch: &str| {
-        let changes = Delivery::read(patch).changes(Path::new("/p"));
-        let named = |change: &sayso_core::agent::FileChange| format!("{:?} {}", change.kind, change.path.display());
-        changes
-            .map_or_else(|path| format!("refused {path}"), |all| all.iter().map(named).collect::<Vec<_>>().join(", "))
-    };
-    let rows = [
-        (PATCH, "Modify /p/x.md"),
-        ("diff --git a/a b b/a b\ndeleted file mode 100644\n--- a/a b\t\n+++ /dev/null\n", "Delete /p/a b"),
-        ("diff --git a/run b/run\nold mode 100644\nnew mode 100755\n", "Modify /p/run"),
-        ("diff --git a/a b/bb\nrename from a\nrename to bb\n", "Modify /p/a, Modify /p/bb"),
-        ("--- /dev/null\n+++ /etc/cron\n", "refused /etc/cron"),
-        ("--- /dev/null\n+++ b/sub/.GIT/hooks/x\n", "refused sub/.GIT/hooks/x"),
-        ("--- /dev/null\n+++ \"b/\\056claude/x\"\n", "refused \\056claude/x"),
-    ];
-    check(rows, touched);
-}
-
 proptest! {
     #![proptest_config(seeded())]
 
@@ -108,7 +86,7 @@ proptest! {
     fn no_reply_is_too_odd_to_read(said in "(```|diff --git |--- |\\+\\+\\+ |VERDICT:|QUESTION:|PASS|\n|\r| |`|가|a/|\\*){0,24}") {
         let delivery = Delivery::read(&said);
         prop_assert!(delivery.patch.is_empty() || delivery.patch.ends_with('\n'));
-        let _ = (delivery.changes(Path::new("/p")), reply::question(&said), reply::reasons(&said));
+        let _ = (reply::question(&said), reply::reasons(&said));
         prop_assert!(reply::passes(&said) != Some(true) || said.contains("PASS"));
     }
 }

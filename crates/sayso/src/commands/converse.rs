@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use sayso_core::event::{Event, Source};
+use sayso_core::team::{self, Entry, EntryKind};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::Sender;
 
@@ -82,6 +83,8 @@ pub fn resume_team(home: Home, conversation: &Conversation, run: Option<i64>) ->
 }
 
 fn headless(home: Home, conversation: &Conversation, text: String, team_run: Option<i64>) -> Result<ExitCode> {
+    // Whatever else is answered, such as a plan, a team has succeeded only if its work passed.
+    let mut lacks_pass = team_run.is_some() || text.starts_with("/team ");
     let desk = Desk { is_headless: true, team_run, ..Desk::default() };
     converse(&open_hub(home, conversation, false)?, desk, None, move |updates, controls| {
         for control in [Control::Typed { text, began: Instant::now() }, Control::EndOfInput] {
@@ -94,6 +97,9 @@ fn headless(home: Home, conversation: &Conversation, text: String, team_run: Opt
                     print(text)?;
                     code = ExitCode::SUCCESS;
                 }
+                Update::Event(Event::Board(Entry { kind: EntryKind::Ending, content, .. })) => {
+                    lacks_pass = content != team::Ending::Passed.name();
+                }
                 Update::Event(Event::Sources { sources }) => {
                     sources.iter().try_for_each(|link| print(format!("{} <{}>", link.title, link.url)))?;
                 }
@@ -105,7 +111,7 @@ fn headless(home: Home, conversation: &Conversation, text: String, team_run: Opt
                 _ => {}
             }
         }
-        Ok(code)
+        Ok(if lacks_pass { ExitCode::FAILURE } else { code })
     })
 }
 

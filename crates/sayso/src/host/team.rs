@@ -8,11 +8,11 @@ use anyhow::Result;
 use sayso_core::agent::TurnId;
 use sayso_core::input::Input;
 use sayso_core::secrets::redact;
-use sayso_core::team::{Check, Exit, Job, News, Setback};
+use sayso_core::team::{Check, Exit, Job, News, Patch, Setback};
 
 use super::Host;
 use crate::home::Home;
-use crate::worktree::{Checkpoint, Checkpoints, Diff, PatchError, apply_patch};
+use crate::worktree::{Checkpoint, Checkpoints, Diff, apply_patch};
 
 /// The most of a diff that a verifier is given. It can read the files for the rest.
 const DIFF_BYTES: usize = 80_000;
@@ -49,12 +49,25 @@ impl Host {
                 self.pending
                     .push_back(Input::Team { turn, news: News::Prepared { limits: settings.limits(), command } });
             }
-            Job::TakeBaseline => self
-                .team_job
-                .start(turn, async move { News::Baseline(tree.look(|checkpoints| Ok(checkpoints.take()?.0)).await) }),
-            // Not in the background, so that no "stop" can come between a patch and the news of it.
-            Job::Apply { patch } => {
-                self.pending.push_back(Input::Team { turn, news: News::Applied(apply(&tree.directory, &patch)) });
+            Job::TakeBaseline { earlier } => self.team_job.start(turn, async move {
+                News::Baseline(tree.look(|checkpoints| Ok(checkpoints.baseline(earlier.map(Checkpoint))?.0)).await)
+            }),
+            Job::Examine(patch) => self.team_job.start(turn, async move {
+                let (all, directory) = (paths(&patch), tree.directory.clone());
+                let unkept = tree.look(move |checkpoints| checkpoints.unkept(&directory, &patch)).await;
+                News::Examined { unkept: unkept.unwrap_or(all) }
+            }),
+            Job::Apply(patch) => {
+                let (reply, applied) = tokio::sync::oneshot::channel();
+                let files = patch.paths().iter().map(|path| tree.directory.join(path)).collect();
+                // A "stop" that comes first keeps it from beginning. Once begun, it is applied whole.
+                self.tree.write(files, move || {
+                    if !reply.is_closed() {
+                        let _ = reply.send(apply_patch(&tree.directory, &patch).map(|()| paths(&patch)));
+                    }
+                });
+                let lost = |_| Err(Setback::DoesNotApply("sayso could not run git".to_owned()));
+                self.team_job.start(turn, async move { News::Applied(applied.await.unwrap_or_else(lost)) });
             }
             Job::Inspect { baseline, command } => self.team_job.start(turn, async move {
                 let check = match command {
@@ -83,11 +96,11 @@ struct Tree {
 }
 
 impl Tree {
-    /// `None` outside git, or if git fails. The room then goes on without a diff, and says so.
-    async fn look(self, at: impl FnOnce(&Checkpoints) -> Result<String> + Send + 'static) -> Option<String> {
+    /// `None` outside git, or if git fails. The room then goes on without, and says so.
+    async fn look<T: Send + 'static>(self, at: impl FnOnce(&Checkpoints) -> Result<T> + Send + 'static) -> Option<T> {
         let look = move || Checkpoints::open(&self.home, &self.directory)?.as_ref().map(at).transpose();
         let looked = tokio::task::spawn_blocking(look).await.ok()?;
-        looked.inspect_err(|error| tracing::warn!("the team has no diff: {error:#}")).ok()?
+        looked.inspect_err(|error| tracing::warn!("the team has no checkpoint: {error:#}")).ok()?
     }
 }
 
@@ -98,7 +111,8 @@ fn changes_since(checkpoints: &Checkpoints, baseline: String) -> Result<String> 
     let unshown = checkpoints.unshown(&baseline, &now)?;
     let unshown =
         unshown.iter().take(FILES_LISTED).map(|name| format!("[Changed, but ignored or too large: {name}]\n"));
-    let patch = redact(&(patch + &unshown.collect::<String>()));
+    // They go first, where no cut reaches them.
+    let patch = redact(&(unshown.collect::<String>() + &patch));
     if patch.len() <= DIFF_BYTES {
         return Ok(patch);
     }
@@ -123,11 +137,6 @@ async fn check(command: &str, directory: &Path, withheld: Vec<String>, limit: Op
     }
 }
 
-fn apply(directory: &Path, patch: &str) -> Result<Vec<String>, Setback> {
-    match apply_patch(directory, patch) {
-        Ok(files) if !files.is_empty() => Ok(files.iter().map(|file| file.display().to_string()).collect()),
-        Ok(_) | Err(PatchError::Empty) => Err(Setback::EmptyDiff),
-        Err(PatchError::Forbidden(path)) => Err(Setback::Forbidden(path.display().to_string())),
-        Err(PatchError::DoesNotApply(why)) => Err(Setback::DoesNotApply(why)),
-    }
+fn paths(patch: &Patch) -> Vec<String> {
+    patch.paths().into_iter().map(str::to_owned).collect()
 }

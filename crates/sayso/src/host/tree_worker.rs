@@ -26,6 +26,7 @@ pub enum Job {
         request: String,
         wanted: Weak<()>,
     },
+    Write(Box<dyn FnOnce() + Send>),
     End(Evidence),
     /// With the evidence of the running turn, if that is what is asked about.
     Describe(Option<Evidence>),
@@ -59,7 +60,7 @@ impl Job {
             Self::Describe(_) => Some(TreeNews::Described(Err(why))),
             Self::Preview(_) => Some(TreeNews::Previewed(Err(why))),
             Self::Restore { .. } => Some(TreeNews::Restored(Err(why))),
-            Self::Warm | Self::Begin { .. } | Self::End(_) => None,
+            Self::Warm | Self::Begin { .. } | Self::Write(_) | Self::End(_) => None,
         }
     }
 }
@@ -126,6 +127,7 @@ impl Desk<'_> {
                 self.has_written.store(true, Ordering::SeqCst);
                 Done::Begun(serial)
             }
+            Job::Write(work) => return work(),
             Job::End(evidence) => {
                 if let Some(_lock) = self.lock.take() {
                     self.warn(self.steps.end(&evidence));

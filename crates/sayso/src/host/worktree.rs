@@ -52,6 +52,8 @@ struct OpenStep {
     slow_at: Option<Instant>,
     /// The paths of each tool call that has not failed. Those of a delegate's patches have no id.
     calls: HashMap<String, Vec<PathBuf>>,
+    /// Those of the patch that is being applied.
+    writing: Vec<PathBuf>,
     ran_commands: bool,
     /// The step waits for the write lock only while this lives.
     _wanted: Arc<()>,
@@ -65,6 +67,17 @@ impl Tree {
             biased;
             done = worker.next() => done,
             () = super::sleep_until(slow_at) => Some(Done::Slow),
+        }
+    }
+
+    /// Changes these files off the room's thread. The step's second checkpoint waits for that, whenever the turn ends.
+    pub fn write(&mut self, files: Vec<PathBuf>, work: impl FnOnce() + Send + 'static) {
+        if let Some(step) = &mut self.step {
+            step.writing = files;
+        }
+        match &self.worker {
+            Some(worker) => worker.send(Job::Write(Box::new(work))),
+            None => drop(tokio::task::spawn_blocking(work)),
         }
     }
 
@@ -86,7 +99,8 @@ impl Tree {
 
 impl OpenStep {
     fn evidence(&self) -> Evidence {
-        Evidence { paths: self.calls.values().flatten().cloned().collect(), ran_commands: self.ran_commands }
+        let paths = self.calls.values().flatten().chain(&self.writing).cloned().collect();
+        Evidence { paths, ran_commands: self.ran_commands }
     }
 }
 
@@ -103,9 +117,9 @@ impl Host {
                     _ => step.calls.entry(id.clone()).or_default().extend(writes(action, &self.lease.room.directory)),
                 }
             }
-            (Input::Team { news: team::News::Applied(Ok(files)), .. }, Some(step)) => {
-                let paths = files.iter().map(|file| self.lease.room.directory.join(file));
-                step.calls.entry(String::new()).or_default().extend(paths);
+            (Input::Team { news: team::News::Applied(result), .. }, Some(step)) => {
+                let written = step.writing.drain(..).filter(|_| result.is_ok());
+                step.calls.entry(String::new()).or_default().extend(written);
             }
             (Input::Team { news: team::News::Inspected { check: Some(_), .. }, .. }, Some(step)) => {
                 step.ran_commands = true
@@ -158,6 +172,7 @@ impl Host {
             is_ready: !is_sent,
             slow_at: is_sent.then(|| Instant::now() + SLOW),
             calls: HashMap::new(),
+            writing: Vec::new(),
             ran_commands: false,
             _wanted: wanted,
         });

@@ -3,6 +3,7 @@
 //! git never opens the user's repository, so none of its settings, hooks or filters can run, and it never reads or
 //! writes a checkpointed file, so no line ending is converted. docs/undo.md describes the store.
 
+mod baseline;
 mod compare;
 mod git;
 mod ignoring;
@@ -28,7 +29,7 @@ use sayso_core::event::ChangedFile;
 use serde::{Deserialize, Serialize};
 
 pub use layout::Layout;
-pub use patch::{PatchError, apply_patch};
+pub use patch::apply_patch;
 pub use steps::{Evidence, Steps};
 
 use crate::home::{Home, create_private_folder, open_private};

@@ -52,6 +52,8 @@ pub(super) struct Step {
     pub unkept: BTreeSet<String>,
     pub moved_head: bool,
     pub ran_commands: bool,
+    /// What a team measured its change from, if the turn was a team's.
+    pub baseline: Option<Checkpoint>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +86,7 @@ impl Steps<'_> {
                 unkept: BTreeSet::new(),
                 moved_head: false,
                 ran_commands: false,
+                baseline: None,
             });
             Ok(())
         })
@@ -135,8 +138,8 @@ impl Checkpoints {
         // Its checkpoint is gone, so there is nothing to go back to.
         let Ok(changes) = self.changes(&step.before, after) else { return };
         self.complete(&mut step, after, &changes, evidence);
-        // Of the turns that changed nothing, only a room's last is worth a word.
-        steps.retain(|earlier| earlier.room != step.room || !earlier.files.is_empty());
+        // Of the turns that changed nothing, only a room's last is worth a word. A team may yet resume from its own.
+        steps.retain(|earlier| earlier.room != step.room || !earlier.files.is_empty() || earlier.baseline.is_some());
         steps.push(step);
     }
 
@@ -160,11 +163,7 @@ impl Checkpoints {
     fn is_in_skipped_folder(&self, path: &Path) -> bool {
         let known = self.known.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let Some((survey, _)) = &known.last else { return false };
-        super::folders_above(path).any(|folder| {
-            let entry = folder.parent().zip(folder.file_name());
-            let entry = entry.and_then(|(parent, name)| super::survey::find(survey.entries(parent), name));
-            entry.is_some_and(|entry| entry.is_ignored)
-        })
+        super::folders_above(path).any(|folder| survey.entry(folder).is_some_and(|entry| entry.is_ignored))
     }
 }
 

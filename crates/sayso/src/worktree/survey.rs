@@ -199,6 +199,10 @@ impl Survey {
         self.folders.get(folder.as_os_str()).map_or(&[], Vec::as_slice)
     }
 
+    pub fn entry(&self, path: &Path) -> Option<&Entry> {
+        find(self.entries(path.parent()?), path.file_name()?)
+    }
+
     /// What it holds is unknown, which is not the same as gone.
     fn mark_unreadable(&mut self, folder: &Path) {
         let siblings = folder.parent().and_then(|parent| self.folders.get_mut(parent.as_os_str()));

@@ -101,6 +101,7 @@ impl Steps<'_> {
                     unkept: BTreeSet::new(),
                     moved_head: false,
                     ran_commands: false,
+                    baseline: None,
                     ..step.clone()
                 }),
             }

@@ -92,9 +92,52 @@ fn ask_runs_no_check_that_was_not_approved_fails_unless_the_work_passes_and_can_
     assert_eq!(entries.last().unwrap()["content"], "out_of_rounds");
 
     desk.output(&["project", "check", CHECK]);
+    fs::write(desk.project.join("notes"), "written in between\n").unwrap();
     assert_has(desk.output(&["ask", "--resume"]), "passed verification");
+    let shown = desk.received("prompt").last().unwrap()["text"].to_string();
+    assert!(shown.contains("-echo nothing") && !shown.contains("in between"), "{shown}");
     assert_eq!(kinds(&board(&desk, &desk.project)), "task design result check fail ending result check pass ending");
     assert_has(desk.complaint(&["ask", "--resume", "1"]), "nothing to resume");
+}
+
+#[test]
+fn ask_fails_if_the_verifier_passes_over_a_failing_check_or_only_a_plan_comes_back() {
+    let desk = repository("");
+    desk.script(json!({"say": "VERDICT: PASS"}));
+    desk.output(&["project", "check", CHECK]);
+    let output = desk.run(&["ask", "--team", TASK]);
+    assert_has(String::from_utf8_lossy(&output.stderr), "the project's check did not succeed");
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(board(&desk, &desk.project).last().unwrap()["content"], "check_failed");
+
+    desk.script(cast(as_edit("hello"), json!({})));
+    assert_has(desk.output(&["ask", "--resume"]), "passed verification");
+
+    desk.script(json!({"say": "Here is a plan.\nPLAN_BEGIN\n1. Print it\nPLAN_END"}));
+    assert_eq!(desk.run(&["ask", "--team", &format!("/plan {TASK}")]).status.code(), Some(1));
+}
+
+#[test]
+fn a_diff_to_an_ignored_file_waits_for_leave_and_the_verifier_is_told_its_name_alone() {
+    let desk = repository("delegate = true\n");
+    fs::write(desk.project.join(".gitignore"), "deploy.sh\n").unwrap();
+    desk.output(&["project", "check", "true"]);
+    desk.script(cast(json!({"say": "I left it."}), json!({"work": 600})));
+    fs::write(desk.home.join("codex.json"), as_diff("nothing", "private").to_string()).unwrap();
+    let content = || fs::read_to_string(desk.project.join("deploy.sh")).unwrap();
+    let unattended = desk.run(&["ask", TASK]);
+    assert_has(String::from_utf8_lossy(&unattended.stderr), "so Claude takes over");
+    assert_eq!(content(), "echo nothing\n");
+
+    let mut chat = desk.chat();
+    chat.type_in(&format!("/team {TASK}"));
+    assert_has(&chat.expect("question")["text"], "Undo couldn't take that back for deploy.sh.");
+    assert_eq!(content(), "echo nothing\n");
+    chat.type_in("yes");
+    let prompts = || desk.received("prompt").into_iter().map(|prompt| prompt["text"].to_string());
+    let shown = eventually("the verifier", || prompts().find(|text| text.contains(ROLES[2])));
+    assert!(shown.contains("[Changed, but ignored or too large: deploy.sh]") && !shown.contains("private"), "{shown}");
+    assert_eq!(content(), "echo private\n");
 }
 
 #[test]

@@ -387,7 +387,11 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         ArchitectAsks => "The architect asks: {question}",
         TeamStatus => "The team is in round {round} of {rounds}. {stage}",
         TeamPassed => "The work passed verification in round {round}.",
-        TeamPassedDespiteCheck => "The project's check did not succeed, though, so look at it yourself.",
+        TeamCheckFailed => {
+            "The verifier passed the work, but the project's check did not succeed. The changes are in place. Tell me \
+             to go on, and the team will work on that."
+        }
+        HowToReadBoard => "For the check's output and the verifier's reasons, run: sayso board",
         OneRound => "one round",
         Rounds => "{count} rounds",
         TeamOutOfRounds => {
@@ -419,6 +423,11 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         DelegateEmptyDiff => "{delegate} returned no diff, so {agent} takes over.",
         DelegateBadDiff => "{delegate}'s diff doesn't apply, so {agent} takes over.",
         DelegateForbiddenDiff => "{delegate}'s diff touches a file that it may not, so {agent} takes over.",
+        DelegateUnsure => "{delegate} wasn't sure how to do it, so {agent} takes over.",
+        DiffNotApplied => {
+            "The diff came with a question, so it was not applied. Give it again once you have the answer."
+        }
+        DiffBeyondUndo => "Undo couldn't take that back for {files}.",
         DiffApplied => "Its diff is applied, to {files}.",
         RemarkAdded => "That's on the board.",
         RemarkKept => "That's on the board, for when you resume the team.",
@@ -459,10 +468,10 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              judge the real diff. The team's board follows."
         }
         PromptDevelop => {
-            "Make the change as designed, with the user's remarks, and mend whatever the verifier found. Some of it \
-             may be done already, so look first. Do not commit, and never weaken a test to make it pass. The \
-             project's check is run for you afterwards. Open your reply with one or two plain sentences on what you \
-             changed, which are read aloud.\n\n\
+            "Make the change as designed, with the user's remarks, and mend whatever the verifier or the check found. \
+             Some of it may be done already, so look first. Do not commit, and never weaken a test to make it pass. \
+             The project's check is run for you afterwards. Open your reply with one or two plain sentences on what \
+             you changed, which are read aloud.\n\n\
              If you cannot go on without the architect, reply instead with a line that begins with QUESTION: and \
              holds your question."
         }

@@ -385,7 +385,10 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         ArchitectAsks => "아키텍트의 질문이에요. {question}",
         TeamStatus => "팀은 최대 {rounds}번 중 {round}번째 시도 중이에요. {stage}",
         TeamPassed => "{round}번째 시도에서 검증을 통과했어요.",
-        TeamPassedDespiteCheck => "다만 프로젝트 검사는 성공하지 못했으니 직접 확인해 주세요.",
+        TeamCheckFailed => {
+            "검증자는 통과시켰지만 프로젝트 검사는 성공하지 못했어요. 변경은 그대로 있어요. 계속하라고 하시면 팀이 이어서 고쳐요."
+        }
+        HowToReadBoard => "검사 출력과 검증자의 판단을 보려면 실행하세요: sayso board",
         OneRound => "한 번",
         Rounds => "{count}번",
         TeamOutOfRounds => {
@@ -413,6 +416,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         DelegateEmptyDiff => "{delegate}이(가) diff를 주지 않아서 {agent}이(가) 대신 맡아요.",
         DelegateBadDiff => "{delegate}의 diff가 적용되지 않아서 {agent}이(가) 대신 맡아요.",
         DelegateForbiddenDiff => "{delegate}의 diff가 허용되지 않은 파일을 건드려서 {agent}이(가) 대신 맡아요.",
+        DelegateUnsure => "{delegate}이(가) 어떻게 할지 확신하지 못해서 {agent}이(가) 대신 맡아요.",
+        DiffNotApplied => "diff가 질문과 함께 와서 적용하지 않았어요. 답을 받은 뒤 다시 보내 주세요.",
+        DiffBeyondUndo => "{files}의 변경은 실행 취소로 되돌릴 수 없어요.",
         DiffApplied => "diff를 {files}에 적용했어요.",
         RemarkAdded => "보드에 올렸어요.",
         RemarkKept => "보드에 올렸어요. 팀 작업을 재개하면 전달돼요.",
@@ -450,7 +456,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              팀의 보드입니다."
         }
         PromptDevelop => {
-            "설계와 사용자의 의견대로 구현하고, 검증자가 지적한 것이 있으면 고치세요. 일부는 이미 되어 있을 수 \
+            "설계와 사용자의 의견대로 구현하고, 검증이나 검사에서 걸린 것은 고치세요. 일부는 이미 되어 있을 수 \
              있으니 먼저 확인하세요. 커밋하지 말고, 통과시키려고 테스트를 약하게 만들지 마세요. 프로젝트 검사는 끝난 \
              뒤에 대신 실행됩니다. 답변은 무엇을 바꿨는지 한두 문장으로 시작하세요. 소리 내어 읽힙니다.\n\n\
              아키텍트의 답 없이는 진행할 수 없다면, 대신 QUESTION: 으로 시작하는 줄에 질문을 쓰세요."

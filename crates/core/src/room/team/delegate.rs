@@ -1,15 +1,15 @@
 //! A delegate: the agent that the runtime table chose. It returns a diff, and if it fails the default agent steps in.
 
 use super::seats::Seat;
-use super::{Doing, Room};
+use super::{Doing, Offer, Room};
 use crate::agent::Action;
 use crate::dispatch::may_delegate;
 use crate::language::Sentence;
-use crate::memory::{Purpose, Request};
+use crate::memory::{Purpose, Request, clip};
 use crate::permission::{Rule, covers};
 use crate::routing::{self, Terms, Want, Work};
 use crate::speakable::sentences;
-use crate::team::{Delivery, EntryKind, Job, Member, Setback};
+use crate::team::{Delivery, EntryKind, Job, Member, Patch, Setback, reply};
 use crate::time::Time;
 
 impl Room {
@@ -44,28 +44,46 @@ impl Room {
 
     /// The delegate's whole reply has come.
     pub(super) fn delivered(&mut self, said: &str) {
-        let (delivery, project) = (Delivery::read(said), &self.setup.project.directory);
-        if delivery.patch.is_empty() {
-            let entry = self.team.run.as_ref().and_then(|run| run.entry_for(Member::Developer, said));
-            let asks = entry.is_some_and(|it| it.kind == EntryKind::Question);
-            return match asks && self.team.is_at_work() {
-                true => self.take_work(Member::Developer, said),
-                false => self.delegate_failed(Setback::EmptyDiff),
-            };
+        let Delivery { patch, report } = Delivery::read(said);
+        if let Some(question) = reply::question(&report) {
+            return self.delegate_asked(question, &report, !patch.is_empty());
         }
-        match delivery.changes(project).map(|changes| Action::Edit { changes }) {
-            Err(path) => self.delegate_failed(Setback::Forbidden(path)),
-            // Turning delegation on allows what "always" would: not a deletion, and not an agent's own settings.
-            Ok(action) if covers(&[Rule::Edits], &action, project) => self.apply_delivery(delivery),
-            Ok(action) => self.ask_leave(action, None, Doing::ApprovingPatch(delivery)),
+        match Patch::parse(&patch) {
+            Ok(patch) => self.order_job(Job::Examine(patch.clone()), Doing::Examining(Offer { patch, report })),
+            Err(setback) => self.delegate_failed(setback),
         }
     }
 
-    pub(super) fn apply_delivery(&mut self, delivery: Delivery) {
-        self.order_job(Job::Apply { patch: delivery.patch.clone() }, Doing::Applying(delivery));
+    /// A diff that comes with a question is a guess at the answer, and is not applied.
+    fn delegate_asked(&mut self, question: String, report: &str, has_diff: bool) {
+        let run = self.team.run.as_ref().filter(|_| self.team.is_at_work());
+        let entry = run.and_then(|run| run.entry_for(Member::Developer, report));
+        let Some(entry) = entry.filter(|entry| entry.kind == EntryKind::Question) else {
+            return self.delegate_failed(Setback::Unsure(question));
+        };
+        self.post_entry(entry);
+        if has_diff {
+            self.post(Member::Sayso, Member::Developer, EntryKind::Note, &self.text(Sentence::DiffNotApplied, &[]));
+        }
     }
 
-    pub(super) fn applied(&mut self, delivery: Delivery, result: Result<Vec<String>, Setback>) {
+    /// Turning delegation on allows the edits that "always" would, as far as undo can take them back.
+    pub(super) fn examined(&mut self, offer: Offer, unkept: &[String]) {
+        let project = &self.setup.project.directory;
+        let action = Action::Edit { changes: offer.patch.changes(project) };
+        if unkept.is_empty() && covers(&[Rule::Edits], &action, project) {
+            return self.apply_offer(offer);
+        }
+        let warning = self.text(Sentence::DiffBeyondUndo, &[("files", &clip(&unkept.join(", "), 120))]);
+        let delegate = self.turn.as_ref().map(|turn| self.label(&turn.agent)).unwrap_or_default();
+        self.ask_leave(&delegate, action, (!unkept.is_empty()).then_some(warning), Doing::ApprovingPatch(offer));
+    }
+
+    pub(super) fn apply_offer(&mut self, offer: Offer) {
+        self.order_job(Job::Apply(offer.patch.clone()), Doing::Applying(offer));
+    }
+
+    pub(super) fn applied(&mut self, report: &str, result: Result<Vec<String>, Setback>) {
         let files = match result {
             Ok(files) => files,
             Err(setback) => return self.delegate_failed(setback),
@@ -74,9 +92,7 @@ impl Room {
             turn.files_changed.retain(|earlier| !files.contains(earlier));
             turn.files_changed.extend(files.iter().cloned());
         }
-        let applied = self.text(Sentence::DiffApplied, &[("files", &crate::memory::clip(&files.join(", "), 300))]);
-        // Having written the change, it is no longer waiting for an answer.
-        let report = delivery.report.replace("QUESTION:", "Question:");
+        let applied = self.text(Sentence::DiffApplied, &[("files", &clip(&files.join(", "), 300))]);
         self.take_work(Member::Developer, &format!("{report}\n\n{applied}"));
     }
 
@@ -88,7 +104,8 @@ impl Room {
             Setback::Unavailable(detail) => (Sentence::DelegateUnavailable, detail),
             Setback::TimedOut => (Sentence::DelegateTimedOut, String::new()),
             Setback::OutOfQuota(detail) => (Sentence::DelegateOutOfQuota, detail),
-            Setback::EmptyDiff => (Sentence::DelegateEmptyDiff, crate::memory::clip(turn.reply.trim(), 2_000)),
+            Setback::EmptyDiff => (Sentence::DelegateEmptyDiff, clip(turn.reply.trim(), 2_000)),
+            Setback::Unsure(question) => (Sentence::DelegateUnsure, clip(&question, 2_000)),
             Setback::DoesNotApply(detail) => (Sentence::DelegateBadDiff, detail),
             Setback::Forbidden(detail) => (Sentence::DelegateForbiddenDiff, detail),
         };

@@ -19,7 +19,11 @@ impl Room {
         let (Some(shift), Some(run)) = (&self.team.shift, &self.team.run) else { return };
         let rounds = self.count(run.round() - 1, Sentence::OneRound, Sentence::Rounds);
         let (sentence, advice) = match ending {
+            Ending::Passed if shift.inspected.as_ref().is_some_and(|inspected| inspected.check_failed) => {
+                return self.conclude(Ending::CheckFailed);
+            }
             Ending::Passed => return self.passed(),
+            Ending::CheckFailed => (Sentence::TeamCheckFailed, Some(Sentence::HowToReadBoard)),
             Ending::OutOfRounds => (Sentence::TeamOutOfRounds, Some(Sentence::HowToRaiseRounds)),
             Ending::OutOfTime => (Sentence::TeamOutOfTime, Some(Sentence::HowToRaiseTask)),
             Ending::OutOfCost => (Sentence::TeamOutOfCost, Some(Sentence::HowToRaiseCost)),
@@ -36,13 +40,10 @@ impl Room {
     }
 
     fn passed(&mut self) {
-        let (Some(shift), Some(run)) = (&self.team.shift, &self.team.run) else { return };
+        let Some(run) = &self.team.run else { return };
         let [report, verdict] =
             [EntryKind::Result, EntryKind::Pass].map(|kind| run.last(kind).map_or("", |entry| &entry.content));
         let mut said = vec![self.text(Sentence::TeamPassed, &[("round", &run.round().to_string())])];
-        if shift.inspected.as_ref().is_some_and(|inspected| inspected.check_failed) {
-            said.push(self.text(Sentence::TeamPassedDespiteCheck, &[]));
-        }
         let text = [&said.join(" "), report, verdict].join("\n\n");
         said.extend(Some(self.opening_of(report, 2)).filter(|opening| !opening.is_empty()));
         let developer = self.seat(Member::Developer).map(|seat| seat.agent.clone());

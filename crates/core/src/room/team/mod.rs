@@ -17,7 +17,7 @@ use crate::effect::{ConversationId, Effect};
 use crate::event::Event;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
-use crate::team::{Check, Delivery, Entry, EntryKind, Exit, Job, Limits, Member, News, Run, Step};
+use crate::team::{Check, Entry, EntryKind, Exit, Job, Limits, Member, News, Patch, Run, Step};
 use crate::time::Time;
 use crate::turn::Turn;
 use seats::Seat;
@@ -62,6 +62,13 @@ struct Inspected {
     check_failed: bool,
 }
 
+/// A delegate's diff, and what it said about it.
+#[derive(Debug, Clone, PartialEq)]
+struct Offer {
+    patch: Patch,
+    report: String,
+}
+
 /// What the loop waits for.
 #[derive(Debug, Clone, Default, PartialEq)]
 enum Doing {
@@ -74,8 +81,9 @@ enum Doing {
     AskingUser,
     ApprovingCommand(String),
     TakingBaseline,
-    ApprovingPatch(Delivery),
-    Applying(Delivery),
+    Examining(Offer),
+    ApprovingPatch(Offer),
+    Applying(Offer),
     Inspecting,
     /// The verifier could have written, so its verdict waits until the diff is known to be the same.
     Rechecking(Entry),
@@ -153,8 +161,8 @@ impl Room {
                 Step::AskUser => self.ask_for_team(),
                 _ if !shift.command_is_settled => self.settle_command(),
                 // As late as can be, so that nobody else's edits are taken for the developer's.
-                Step::Develop if run.needs_baseline() && !shift.has_tried_baseline => {
-                    self.order_job(Job::TakeBaseline, Doing::TakingBaseline);
+                _ if !shift.has_tried_baseline && (run.needs_baseline() || run.baseline.is_some()) => {
+                    self.order_job(Job::TakeBaseline { earlier: self.baseline() }, Doing::TakingBaseline);
                 }
                 Step::Develop => self.call(Member::Developer, step),
                 Step::Verify if is_inspected => self.call(Member::Verifier, step),
@@ -172,7 +180,8 @@ impl Room {
                 shift.has_tried_baseline = true;
                 self.team.run.iter_mut().for_each(|run| run.baseline.clone_from(&baseline));
             }
-            (Doing::Applying(delivery), News::Applied(result)) => self.applied(delivery, result),
+            (Doing::Examining(offer), News::Examined { unkept }) => self.examined(offer, &unkept),
+            (Doing::Applying(offer), News::Applied(result)) => self.applied(&offer.report, result),
             (Doing::Inspecting, News::Inspected { diff, check }) => self.inspected(diff, check),
             (Doing::Rechecking(verdict), News::Inspected { diff, .. }) => self.rechecked(verdict, diff),
             (doing, _) => shift.doing = doing,

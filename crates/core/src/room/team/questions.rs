@@ -28,7 +28,8 @@ impl Room {
             _ if shift.command.is_some() => {}
             Some((command, _)) if is_allowed => shift.command = Some(command),
             Some((command, action)) => {
-                self.ask_leave(action, Some(Sentence::TeamCheckFromNowOn), Doing::ApprovingCommand(command));
+                let [team, remark] = [Sentence::TheTeam, Sentence::TeamCheckFromNowOn].map(|it| self.text(it, &[]));
+                self.ask_leave(&team, action, Some(remark), Doing::ApprovingCommand(command));
             }
             None => self.mention_no_command(),
         }
@@ -40,16 +41,14 @@ impl Room {
     }
 
     /// A permission like any agent's, so that all which guards an approval guards this one.
-    pub(super) fn ask_leave(&mut self, action: Action, remark: Option<Sentence>, doing: Doing) {
+    pub(super) fn ask_leave(&mut self, who: &str, action: Action, remark: Option<String>, doing: Doing) {
         let Some(turn) = &self.turn else { return };
-        let who = if remark.is_some() { self.text(Sentence::TheTeam, &[]) } else { self.label(&turn.agent) };
-        let asked = assess(&action, &self.setup.project.directory, &who, self.language);
+        let asked = assess(&action, &self.setup.project.directory, who, self.language);
         let (closing, approval) = match asked.destructive {
             true => (Sentence::SayConfirm, (CONFIRM, Sentence::OptionConfirm)),
             false => (Sentence::ShallILetIt, (YES, Sentence::OptionYes)),
         };
-        // That it holds from now on is part of what is approved, so it must have been heard.
-        let remark = remark.map(|remark| self.text(remark, &[]));
+        // The remark is part of what is approved, so it must have been heard.
         let spoken = [asked.spoken].into_iter().chain(remark).collect::<Vec<_>>().join(" ");
         let (key, destructive) = (String::new(), asked.destructive);
         let subject = Subject::Permission { turn: turn.id, key, action, destructive, rules: Vec::new() };
@@ -74,7 +73,7 @@ impl Room {
                 self.out.extend(turn.map(|turn| Effect::Team { turn, job: Job::KeepCheck(command) }));
             }
             Doing::ApprovingPatch(_) if option == NO => self.delegate_failed(Setback::Forbidden(String::new())),
-            Doing::ApprovingPatch(delivery) => self.apply_delivery(delivery),
+            Doing::ApprovingPatch(offer) => self.apply_offer(offer),
             doing => shift.doing = doing,
         }
     }

@@ -71,7 +71,7 @@ fn commands_and_small_talk_are_not_tasks() {
 #[test]
 fn a_delegates_task_and_a_teams_are_explained_by_the_developers_route() {
     for text in ["write a deploy script", "/team write a deploy script"] {
-        let mut stage = super::delegates::delegating(false);
+        let mut stage = super::team::delegates::delegating(false);
         let room = Room::new(setup(Front::Headless), Memory::default(), Time::ZERO);
         let found = room.explain(text, stage.host.news(), &mut stage);
         assert_eq!((found.kind, found.agent.as_str(), found.effort.is_some()), ("task", "codex", true), "{found:?}");

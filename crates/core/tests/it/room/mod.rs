@@ -3,7 +3,6 @@
 mod answers;
 mod changes;
 mod corrections;
-mod delegates;
 mod dialogue;
 mod dispatch;
 mod during_work;

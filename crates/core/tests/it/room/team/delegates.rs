@@ -8,9 +8,9 @@ use sayso_core::routing::{Document, Machine, Table};
 use sayso_core::team::Setback;
 use serde_json::json;
 
-use super::dialogue::{play, with};
-use super::stage::{Stage, TEXT, setup};
-use super::team::ready;
+use super::ready;
+use crate::room::dialogue::{play, with};
+use crate::room::stage::{Stage, TEXT, setup};
 
 const FRAMED: &str = "> /team write a deploy script\n< answers A design.";
 
@@ -45,7 +45,7 @@ fn codex_returns_a_diff_from_its_sandbox_and_claude_verifies_it() {
         < answers QUESTION: Which host?
         < answers Staging.
         {}
-        = apply --- a/cart.rs\n+++ b/cart.rs\n@@ -1 +1 @@\n-old\n+new\n
+        = apply --- a/cart.rs\n+++ b/cart.rs\n@@ -1,1 +1,1 @@\n-old\n+new\n
         = board developer verifier result: I changed the cart.\n\nIts diff is applied, to cart.rs.
         = prompt claude (read-only): You are the verifier
         < answers VERDICT: FAIL
@@ -100,6 +100,37 @@ fn a_diff_that_deletes_or_touches_agent_settings_needs_leave() {
     let deletion = returns("a/cart.rs", "/dev/null");
     let script = format!("{FRAMED}\n{deletion}\n= question…[confirm no]\n> no\n= prompt claude:\n! apply");
     play(&mut delegating(false), &script);
+}
+
+#[test]
+fn a_diff_that_undo_could_not_take_back_needs_leave() {
+    for (answer, outcome) in [("yes", "= apply"), ("no", "= prompt claude:\n! apply")] {
+        let mut stage = delegating(false);
+        stage.host.tree.unkept = vec!["cart.rs".into()];
+        let asked = "= question Permission…Codex…Undo couldn't take that back for cart.rs…[yes no]…+new\n! apply";
+        play(&mut stage, &format!("{FRAMED}\n{}\n{asked}\n> {answer}\n{outcome}", good_diff()));
+    }
+}
+
+#[test]
+fn a_diff_that_comes_with_a_question_is_never_applied() {
+    let unsure = format!(r"{}\nQUESTION: Is it the right cart?", good_diff());
+    let script = format!(
+        "{FRAMED}\n{unsure}
+        = board developer architect question: …the right cart?
+        = prompt claude (read-only): …the right cart?
+        ! apply
+        < answers It is.
+        = prompt codex (read-only): …it was not applied…It is.
+        {}\n= apply",
+        good_diff()
+    );
+    play(&mut delegating(false), &script);
+
+    let fallback = format!("{unsure}\n= say Codex wasn't sure how to do it, so Claude takes over.\n! apply");
+    play(&mut delegating(false), &format!("> write a deploy script\n{fallback}"));
+    let all_questions = "< answers QUESTION: Which?\n< answers That.\n".repeat(8);
+    play(&mut delegating(false), &format!("{FRAMED}\n{all_questions}{fallback}"));
 }
 
 #[test]
