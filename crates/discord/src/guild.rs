@@ -9,6 +9,8 @@ use crate::wording::Text;
 #[derive(Default)]
 pub(crate) struct Guild {
     pub channels: BTreeMap<Id, ChannelInfo>,
+    /// The bot whose own role each is.
+    pub bot_roles: BTreeMap<Id, Id>,
     afk_channel: Option<Id>,
     users: BTreeMap<Id, Presence>,
 }
@@ -21,7 +23,8 @@ struct Presence {
 impl Guild {
     pub fn new(info: GuildInfo, allowed: &BTreeSet<Id>) -> Self {
         let channels = info.channels.into_iter().map(|channel| (channel.id, channel)).collect();
-        let mut guild = Self { channels, afk_channel: info.afk_channel_id, users: BTreeMap::new() };
+        let bot_roles = info.roles.into_iter().filter_map(|role| Some((role.id, role.tags?.bot_id?))).collect();
+        let mut guild = Self { channels, bot_roles, afk_channel: info.afk_channel_id, users: BTreeMap::new() };
         for state in info.voice_states.iter().filter(|state| allowed.contains(&state.user_id)) {
             guild.update(state);
         }

@@ -31,6 +31,8 @@ pub trait Host: Send + Sync {
 
     /// Opens a channel's room. The feed starts with what the room said as it opened.
     async fn room(&self, place: Place) -> Outcome<(Arc<dyn Room>, Box<dyn Feed>)>;
+    /// The channels with requests or a plan still open, among those that this bot last served in this server.
+    fn unfinished(&self, bot: &str, server: Option<Id>) -> Outcome<Vec<Id>>;
 
     /// A table for a font of fixed width.
     fn latency(&self) -> Outcome<String>;
@@ -56,6 +58,8 @@ pub struct Project {
 
 pub struct Place {
     pub binding: Binding,
+    /// `None` in direct messages.
+    pub server: Option<Id>,
     /// Opens the channel in Discord.
     pub link: String,
 }

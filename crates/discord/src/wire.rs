@@ -87,6 +87,20 @@ pub(crate) struct GuildInfo {
     pub channels: Vec<ChannelInfo>,
     #[serde(default)]
     pub voice_states: Vec<VoiceState>,
+    #[serde(default)]
+    pub roles: Vec<Role>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Role {
+    pub id: Id,
+    pub tags: Option<RoleTags>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct RoleTags {
+    /// Discord makes a role for each bot, and gives it the bot's name.
+    pub bot_id: Option<Id>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -43,6 +43,8 @@ texts! {
     Failed: "⚠️ {cause}", "⚠️ {cause}";
     RoomClosed: "This channel's room had just closed, so that was not taken. Please send it again.",
         "이 채널의 방이 방금 닫혀서 받지 못했습니다. 다시 보내 주세요.";
+    StoppedIn: "I have stopped the work in {channels}.", "{channels}의 작업을 멈췄습니다.";
+    NothingToStop: "Nothing is running.", "진행 중인 작업이 없습니다.";
     VerboseOn: "Verbose mode is on.", "상세 모드가 켜져 있습니다.";
     VerboseOff: "Verbose mode is off.", "상세 모드가 꺼져 있습니다.";
     SensitivityNormal: "The sensitivity is normal.", "감도는 보통입니다.";
@@ -98,6 +100,8 @@ texts! {
     Worked: "**{agent}** worked for {time}", "**{agent}** 작업 시간 {time}";
     EarlierSteps: "-# {count} earlier steps", "-# 이전 단계 {count}개";
     Plan: "**Plan**", "**계획**";
+    Design: "**The architect's design**", "**아키텍트의 설계**";
+    Fail: "**The verifier failed it**", "**검증 실패**";
     Sources: "**Sources**", "**출처**";
     Chosen: "→ **{option}**", "→ **{option}**";
     Closed: "-# No longer open", "-# 닫힌 질문";

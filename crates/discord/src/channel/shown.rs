@@ -41,10 +41,11 @@ pub(super) fn show(event: &Event, language: Language) -> Option<Shown> {
             Shown::Message(Post { file_name: Some("changes.md"), ..Post::silent(lines.join("\n")) })
         }
         // What the user would want to weigh in on is posted whole.
-        Event::Board(Entry { from, kind: kind @ (EntryKind::Design | EntryKind::Fail), content, .. }) => {
+        Event::Board(Entry { kind: kind @ (EntryKind::Design | EntryKind::Fail), content, .. }) => {
+            let heading = if *kind == EntryKind::Design { Text::Design } else { Text::Fail };
             Shown::Message(Post {
                 file_name: Some("board.md"),
-                ..Post::silent(format!("**{from}** · {kind}\n{content}"))
+                ..Post::silent(format!("{}\n{content}", heading.with(language, &[])))
             })
         }
         Event::Board(Entry { from, kind, content, .. }) => step(&format!("{from} · {kind}: {content}")),

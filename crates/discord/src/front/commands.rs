@@ -64,21 +64,7 @@ impl Front {
                 }
                 Text::NobodyHears
             }
-            Command::Stop => {
-                // In a channel with no room of its own, it can only mean the work that is going on elsewhere.
-                if !self.channels.contains_key(&self.with_call(spot).channel) {
-                    let rooms = self.channels.values().map(|channel| channel.room.clone());
-                    let busy: Vec<_> = rooms.filter(|room| room.status().activity != Activity::Listening).collect();
-                    for room in &busy {
-                        room.send(Order::Stop).await;
-                    }
-                    if !busy.is_empty() {
-                        return Ok(Reply::Echo(quote("/stop")));
-                    }
-                }
-                self.open(self.with_call(spot)).await?.room.send(Order::Stop).await;
-                return Ok(Reply::Echo(quote("/stop")));
-            }
+            Command::Stop => return Ok(self.stop(spot).await),
             Command::Status => {
                 self.type_in(asker, "/status".to_owned()).await?;
                 return Ok(Reply::Text(format!(
@@ -101,6 +87,22 @@ impl Front {
             Command::Ping => Text::Pong,
         };
         Ok(Reply::Text(self.text(spot, text, &[])))
+    }
+
+    /// In a channel with no room of its own, it can only mean the work that is going on elsewhere.
+    async fn stop(&mut self, spot: Spot) -> Reply {
+        if let Some(channel) = self.channels.get(&self.with_call(spot).channel) {
+            channel.room.send(Order::Stop).await;
+            return Reply::Echo(quote("/stop"));
+        }
+        let mut stopped = Vec::new();
+        for (id, channel) in &self.channels {
+            if channel.room.status().activity != Activity::Listening && channel.room.send(Order::Stop).await {
+                stopped.push(format!("<#{id}>"));
+            }
+        }
+        let text = if stopped.is_empty() { Text::NothingToStop } else { Text::StoppedIn };
+        Reply::Text(self.text(spot, text, &[("channels", &stopped.join(" "))]))
     }
 
     async fn type_in(&mut self, asker: Asker, words: String) -> Result<Reply, Refusal> {

@@ -9,16 +9,15 @@ use super::commands::{Asker, Reply};
 use super::{Front, Spot};
 use crate::command::{self, Command, Mistake};
 use crate::rest::Post;
+use crate::slash;
 use crate::wire::{Interaction, Message};
 use crate::wording::Text;
-use crate::{Id, slash};
 
 impl Front {
     pub(super) async fn message(&mut self, bot: usize, message: Message) {
         let spot = Spot { bot, guild: message.guild_id, channel: message.channel_id };
-        let is_user = |user, bot: usize| self.bots[bot].session.as_ref().is_some_and(|(own, _)| *own == user);
         let (addressee, rest) = addressee(&message.content);
-        let addressed_bot = addressee.and_then(|user| (0..self.bots.len()).find(|bot| is_user(user, *bot)));
+        let addressed_bot = addressee.and_then(|mention| self.bot_meant(spot, mention));
         let owner = self.owner(spot);
         // Every bot in the server sees the message, and one of them must deal with it.
         let first_here = || self.bots.iter().position(|it| spot.guild.is_some_and(|id| it.servers.contains_key(&id)));
@@ -45,6 +44,18 @@ impl Front {
         if let Reply::Text(text) = self.run(asker, command).await {
             self.post(spot, Post::of(text));
         }
+    }
+
+    /// One that can see the message. Discord offers a bot's role beside the bot, under the same name.
+    fn bot_meant(&self, spot: Spot, mention: &str) -> Option<usize> {
+        let user = match mention.strip_prefix("<@&") {
+            Some(role) => *self.server(spot)?.guild.bot_roles.get(&role.strip_suffix('>')?.parse().ok()?)?,
+            None => mention.parse().ok()?,
+        };
+        let is_user = |bot: &usize| self.bots[*bot].session.as_ref().is_some_and(|(own, _)| *own == user);
+        (0..self.bots.len())
+            .find(is_user)
+            .filter(|bot| *bot == spot.bot || self.server(Spot { bot: *bot, ..spot }).is_some())
     }
 
     /// The chat of a voice channel belongs to the room that its call goes to.
@@ -87,9 +98,12 @@ impl Front {
     }
 }
 
-/// The user whom the text begins by mentioning, and the rest of it.
-fn addressee(text: &str) -> (Option<Id>, &str) {
+/// The mention that the text begins with, of a user, a role or everyone, and the rest of it.
+fn addressee(text: &str) -> (Option<&str>, &str) {
     let text = text.trim();
-    let (mention, rest) = text.split_at(text.find('>').filter(|_| text.starts_with("<@")).map_or(0, |end| end + 1));
-    (mention.parse().ok(), rest.trim_start_matches([',', ':']).trim_start())
+    let is_word = |all: &&str| text.strip_prefix(all).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    let everyone = || ["@everyone", "@here"].into_iter().find(is_word).map(str::len);
+    let length = text.find('>').filter(|_| text.starts_with("<@")).map(|end| end + 1).or_else(everyone);
+    let (mention, rest) = text.split_at(length.unwrap_or(0));
+    (length.map(|_| mention), rest.trim_start_matches([',', ':']).trim_start())
 }

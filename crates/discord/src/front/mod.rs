@@ -97,7 +97,10 @@ struct Spot {
 impl Front {
     async fn handle(&mut self, bot: usize, incoming: Incoming) -> Outcome<()> {
         match incoming {
-            Incoming::Ready { user, gateway } => self.bots[bot].session = Some((user, gateway)),
+            Incoming::Ready { user, gateway } => {
+                self.bots[bot].session = Some((user, gateway));
+                self.open_unfinished(bot, None).await;
+            }
             Incoming::Dispatch(dispatch) => self.dispatch(bot, *dispatch).await,
             Incoming::Interaction { interaction, acknowledged } => {
                 self.interaction(bot, interaction, acknowledged).await
@@ -179,13 +182,24 @@ impl Front {
         if !self.channels.contains_key(&spot.channel) {
             let server = spot.guild.map_or("@me".to_owned(), |guild| guild.to_string());
             let link = format!("https://discord.com/channels/{server}/{}", spot.channel);
-            let (room, feed) = self.host.room(Place { binding: self.binding(spot), link }).await?;
+            let (room, feed) = self.host.room(Place { binding: self.binding(spot), server: spot.guild, link }).await?;
             room.send(Order::Context(self.chat.of(spot.channel))).await;
             let bot = self.owner(spot).unwrap_or(spot.bot);
             let channel = Channel::open(spot.channel, bot, self.bots[bot].rest.clone(), self.host.clone(), room, feed);
             self.channels.insert(spot.channel, channel);
         }
         Ok(self.channels.get_mut(&spot.channel).expect("it is there or was just put there"))
+    }
+
+    /// A room that opens offers to take up what a restart left, so nobody has to write first. `None` is direct messages.
+    async fn open_unfinished(&mut self, bot: usize, guild: Option<Id>) {
+        let channels = self.host.unfinished(&self.bots[bot].settings.name, guild);
+        for channel in channels.inspect_err(|error| self.host.report(error)).unwrap_or_default() {
+            let spot = Spot { bot, guild, channel };
+            if let Err(cause) = self.open(spot).await {
+                self.post(spot, Post::of(self.failure(spot, &cause)));
+            }
+        }
     }
 
     async fn expire_chat(&mut self) {

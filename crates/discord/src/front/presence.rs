@@ -85,6 +85,7 @@ impl Front {
             }
         }
         self.reconsider(bot, id, None).await;
+        self.open_unfinished(bot, Some(id)).await;
     }
 
     pub(super) async fn voice_state(&mut self, bot: usize, state: VoiceState) {
@@ -152,7 +153,7 @@ impl Front {
         target.filter(|target| target.voice == spot.channel).map_or(spot, |target| target.text)
     }
 
-    fn server(&self, spot: Spot) -> Option<&Server> {
+    pub(super) fn server(&self, spot: Spot) -> Option<&Server> {
         self.bots[spot.bot].servers.get(&spot.guild?)
     }
 

@@ -36,6 +36,8 @@ pub(super) enum Happening {
     },
     Gone(Id),
     Packet(Packet),
+    /// An RTCP packet, which shows that the way for packets is open.
+    Report,
 }
 
 impl Connection {
@@ -53,6 +55,7 @@ impl Connection {
             CoreEvent::SpeakingStateUpdate,
             CoreEvent::ClientDisconnect,
             CoreEvent::RtpPacket,
+            CoreEvent::RtcpPacket,
         ] {
             driver.add_global_event(event.into(), Relay(sender.clone()));
         }
@@ -78,6 +81,7 @@ impl EventHandler for Relay {
                 let _ = self.0.try_send(Happening::Packet(Packet::read(data)));
                 return None;
             }
+            EventContext::RtcpPacket(_) => Happening::Report,
             EventContext::DriverConnect(_) | EventContext::DriverReconnect(_) => Happening::Connected,
             EventContext::DriverDisconnect(data) => Happening::Lost(match data.reason {
                 Some(DisconnectReason::WsClosed(code)) => code,

@@ -5,6 +5,7 @@ mod deafness;
 mod ear;
 mod mouth;
 mod packet;
+mod pulse;
 mod seat;
 
 use std::collections::{BTreeSet, HashMap};
@@ -218,6 +219,7 @@ impl Caller {
                     Happening::Speaker { ssrc, user, is_speaking } => seat.identify(ssrc, user, is_speaking),
                     Happening::Gone(user) => seat.forget(user),
                     Happening::Packet(packet) => seat.hear(packet),
+                    Happening::Report => seat.hear_report(),
                 },
                 Some(signal) = self.signalled.recv() => {
                     self.state.take_in(signal);

@@ -28,9 +28,13 @@ impl Mouth {
         Self(Arc::new(Mutex::new(line.outlet(RATE))))
     }
 
+    pub fn is_playing(&self) -> bool {
+        Arc::weak_count(&self.0) > 0
+    }
+
     /// A track to play, if there is something to say and none is playing. An endless one would transmit for ever.
     pub fn next_track(&self) -> Option<Input> {
-        (Arc::weak_count(&self.0) == 0 && lock(&self.0).has_sound()).then(|| {
+        (!self.is_playing() && lock(&self.0).has_sound()).then(|| {
             let track = Track { outlet: Arc::downgrade(&self.0), bytes: VecDeque::new(), silent_frames: 0 };
             RawAdapter::new(track, RATE, 1).into()
         })

@@ -12,6 +12,7 @@ use super::deafness::Deafness;
 use super::ear::Ear;
 use super::mouth::Mouth;
 use super::packet::{Frame, Packet};
+use super::pulse::Pulse;
 use super::{Report, Tallies, Wish};
 use crate::wording::Text;
 use crate::{Id, Line, Outcome, Room, lock};
@@ -30,6 +31,7 @@ pub(super) struct Seat {
     /// When the first of the listeners and the bot came together.
     met: Instant,
     has_heard: bool,
+    pulse: Pulse,
     tallies: Tallies,
 }
 
@@ -55,7 +57,8 @@ struct Stream {
 impl Seat {
     pub fn new(tallies: Tallies) -> Self {
         let (listeners, streams) = Default::default();
-        Self { room: None, listeners, audio: Audio::Free, streams, met: Instant::now(), has_heard: false, tallies }
+        let (met, pulse) = (Instant::now(), Pulse::new(Instant::now()));
+        Self { room: None, listeners, audio: Audio::Free, streams, met, has_heard: false, pulse, tallies }
     }
 
     pub fn follow(&mut self, Wish { room, listeners, .. }: Wish) {
@@ -63,6 +66,10 @@ impl Seat {
         let has_newcomer = !listeners.is_subset(&self.listeners);
         if self.listeners.is_empty() {
             self.met = Instant::now();
+        }
+        // The reports may have been on account of someone who has left.
+        if listeners != self.listeners {
+            self.pulse = Pulse::new(Instant::now());
         }
         if listeners.is_empty() || !is_same_room || (has_newcomer && matches!(self.audio, Audio::Lost)) {
             self.audio = Audio::Free;
@@ -135,7 +142,12 @@ impl Seat {
         self.streams.retain(|_, stream| stream.user != Some(user));
     }
 
+    pub fn hear_report(&mut self) {
+        self.pulse.report_came(Instant::now());
+    }
+
     pub fn hear(&mut self, packet: Packet) {
+        self.pulse.audio_came(Instant::now());
         if self.streams.len() >= MAX_STREAMS && !self.streams.contains_key(&packet.ssrc) {
             return;
         }
@@ -160,16 +172,22 @@ impl Seat {
         if now >= self.met + KEYS_EXCHANGED {
             mouth.next_track().into_iter().for_each(|track| connection.play(track));
         }
+        if mouth.is_playing() {
+            self.pulse.audio_sent(now);
+        }
         let is_worth_asking = now >= self.met + NEVER_HEARD && !std::mem::replace(&mut self.has_heard, true);
         is_worth_asking.then_some(Report::Write(Text::NeverHeard))
     }
 
-    /// Whether a listener has talked without being heard. A stream with no name may be one whose name we missed.
+    /// Whether a listener has talked without being heard, or would. A stream with no name may be one whose name we
+    /// missed.
     pub fn take_deafness(&mut self) -> bool {
         let is_named = |user: &Id| self.streams.values().any(|stream| stream.user == Some(*user));
         let (lacks_name, now) = (!self.listeners.iter().all(is_named), Instant::now());
-        self.streams.values_mut().any(|stream| {
-            stream.deafness.take_verdict(now) && stream.user.map_or(lacks_name, |user| self.listeners.contains(&user))
-        })
+        self.pulse.take_verdict(now)
+            || self.streams.values_mut().any(|stream| {
+                stream.deafness.take_verdict(now)
+                    && stream.user.map_or(lacks_name, |user| self.listeners.contains(&user))
+            })
     }
 }

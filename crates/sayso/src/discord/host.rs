@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use async_trait::async_trait;
 use sayso_core::grammar::Sensitivity;
 use sayso_core::language::Language;
-use sayso_discord::{self as discord, Binding, Outcome, Place};
+use sayso_discord::{self as discord, Binding, Id, Outcome, Place};
 
 use super::ROOM_PREFIX;
 use super::feed::Feed;
@@ -67,6 +67,10 @@ impl discord::Host for Host {
         Ok((Arc::new(room), Box::new(feed)))
     }
 
+    fn unfinished(&self, bot: &str, server: Option<Id>) -> Outcome<Vec<Id>> {
+        worded(self.0.store().unfinished_discord_channels(bot, server))
+    }
+
     fn latency(&self) -> Outcome<String> {
         Ok(latency::table(&worded(self.0.store().timings())?))
     }
@@ -78,7 +82,7 @@ impl discord::Host for Host {
 }
 
 impl Host {
-    async fn open(&self, Place { binding, link }: Place) -> Result<(Room, Feed)> {
+    async fn open(&self, Place { binding, server, link }: Place) -> Result<(Room, Feed)> {
         let (hub, key) = (&self.0, format!("{ROOM_PREFIX}{}", binding.channel));
         let (directory, project, context) = match &binding.project {
             Some(name) => self.admitted(name).map(|it| (it.directory, Some(it.name), it.context))?,
@@ -89,6 +93,7 @@ impl Host {
         };
         let seen = {
             let store = hub.store();
+            store.place_discord_room(&key, &binding, server)?;
             let stored = store.rooms()?.into_iter().find(|room| room.key == key);
             stored.map_or(Ok(0), |room| store.last_seq(room.id))?
         };

@@ -1,4 +1,4 @@
-//! What Discord's channels are bound to.
+//! What Discord's channels are bound to, and where their rooms are.
 
 use anyhow::{Result, anyhow};
 use rusqlite::params;
@@ -10,7 +10,6 @@ impl Store {
     pub fn discord_bindings(&self) -> Result<Vec<Binding>> {
         let sql = "SELECT channel, bot, project, voice FROM discord_channels ORDER BY channel";
         let rows: Vec<(String, String, Option<String>, Option<String>)> = self.all(sql, [], |row| row.try_into())?;
-        let id = |text: String| text.parse::<Id>().map_err(|error| anyhow!(error));
         rows.into_iter()
             .map(|(channel, bot, project, voice)| {
                 Ok(Binding { channel: id(channel)?, bot, project, voice: voice.map(id).transpose()? })
@@ -27,4 +26,21 @@ impl Store {
         self.run("INSERT OR REPLACE INTO discord_channels VALUES (?, ?, ?, ?)", row)?;
         Ok(transaction.commit()?)
     }
+
+    pub fn place_discord_room(&self, key: &str, binding: &Binding, server: Option<Id>) -> Result<()> {
+        let row = params![key, binding.channel.to_string(), server.map(|server| server.to_string()), binding.bot];
+        self.run("INSERT OR REPLACE INTO discord_rooms VALUES (?, ?, ?, ?)", row).map(drop)
+    }
+
+    /// Those whose room has requests or a plan.
+    pub fn unfinished_discord_channels(&self, bot: &str, server: Option<Id>) -> Result<Vec<Id>> {
+        let sql = "SELECT channel FROM discord_rooms JOIN rooms USING (key) WHERE bot = ? AND server IS ?
+                   AND id IN (SELECT room FROM requests UNION SELECT room FROM plans)";
+        let server = server.map(|server| server.to_string());
+        self.all(sql, params![bot, server], |row| row.get(0))?.into_iter().map(id).collect()
+    }
+}
+
+fn id(text: String) -> Result<Id> {
+    text.parse().map_err(|error: String| anyhow!(error))
 }

@@ -7,6 +7,9 @@ CREATE TABLE projects (
 -- A text channel without a project works in its bot's own directory. `voice` is the voice channel that goes to it.
 CREATE TABLE discord_channels (channel TEXT PRIMARY KEY, bot TEXT NOT NULL, project TEXT, voice TEXT UNIQUE) STRICT;
 
+-- Where each channel that has had a room is. `server` is null in direct messages.
+CREATE TABLE discord_rooms (key TEXT PRIMARY KEY, channel TEXT NOT NULL, server TEXT, bot TEXT NOT NULL) STRICT;
+
 CREATE TABLE trusted_directories (directory TEXT PRIMARY KEY) STRICT;
 
 -- What "always" has allowed. `subject` is the program, or the exact command.

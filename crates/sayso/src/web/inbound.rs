@@ -21,6 +21,8 @@ use crate::hub::{Attendance, Line, RoomHandle};
 
 /// A page answers every beat, so one that is silent for this long is gone.
 const SILENCE: Duration = Duration::from_secs(35);
+/// In characters.
+const MAX_APOLOGY: usize = 200;
 
 pub struct Inbound {
     site: Arc<Site>,
@@ -117,6 +119,11 @@ impl Inbound {
                 self.taking = Some(Box::pin(async move { room.take_audio().await }));
             }
             FromPage::GiveUpAudio => self.give_up_audio(),
+            FromPage::Unheard { apology } => {
+                if self.voice.is_some() {
+                    self.room.send(Control::Say(apology.chars().take(MAX_APOLOGY).collect())).await;
+                }
+            }
             FromPage::HalfDuplex { on } => {
                 self.half_duplex = on;
                 self.voice.iter().for_each(|voice| voice.set_half_duplex(on));

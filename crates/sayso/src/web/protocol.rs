@@ -47,6 +47,10 @@ pub enum FromPage {
         output_latency_ms: u16,
     },
     GiveUpAudio,
+    /// Tells the user aloud that the page lost some of their speech.
+    Unheard {
+        apology: String,
+    },
     HalfDuplex {
         on: bool,
     },

@@ -20,10 +20,14 @@ fn program(name: &str) -> PathBuf {
 
 fn repository(settings: &str) -> Desk {
     let desk = Desk::new(settings);
+    make_repository(&desk);
+    desk
+}
+
+pub fn make_repository(desk: &Desk) {
     let _ = std::os::unix::fs::symlink(program("git"), desk.root.join("bin/git"));
     assert!(Command::new("git").args(["init", "-q"]).current_dir(&desk.project).status().unwrap().success());
     fs::write(desk.project.join("deploy.sh"), "echo nothing\n").unwrap();
-    desk
 }
 
 fn as_diff(old: &str, new: &str) -> Value {

@@ -71,6 +71,17 @@ export class Sound {
     this.#line?.port.postMessage(frame, [frame]);
   }
 
+  /** A falling tone, made here because the server cannot be reached. */
+  warn() {
+    const [tone, gain] = [new OscillatorNode(this.#context), new GainNode(this.#context, { gain: 0.15 })];
+    const now = this.#context.currentTime;
+    tone.frequency.setValueAtTime(520, now).exponentialRampToValueAtTime(260, now + 0.4);
+    gain.gain.setTargetAtTime(0, now + 0.3, 0.03);
+    tone.connect(gain).connect(this.#context.destination);
+    tone.start();
+    tone.stop(now + 0.5);
+  }
+
   /** Drops what is queued, and counts played frames from nought. */
   reset() {
     this.#line?.port.postMessage("reset");

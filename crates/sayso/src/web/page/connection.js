@@ -21,6 +21,8 @@ export class Connection {
   #key = null;
   #serial = 0;
   deeds = [];
+  /** When the server's latest message came. */
+  reachedAt = 0;
 
   constructor() {
     addEventListener("online", () => this.#hurry());
@@ -91,6 +93,7 @@ export class Connection {
       this.#emit("link", "open");
     };
     socket.onmessage = ({ data }) => {
+      this.reachedAt = performance.now();
       this.#after(SILENCE_MS, () => this.#lost());
       if (typeof data === "string") this.#take(JSON.parse(data));
       else this.#emit("sound", data);

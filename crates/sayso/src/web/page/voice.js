@@ -2,6 +2,7 @@
 
 import { Sound } from "./audio.js";
 import { byId, kept, make, setIcon } from "./dom.js";
+import { Unheard } from "./unheard.js";
 import { words } from "./words.js";
 
 /** Lets the last syllable in after the button is let go. */
@@ -11,6 +12,8 @@ const FRAMES_PER_BAR = 3;
 export class Voice {
   #connection;
   #complain;
+  #unheard;
+  #owesApology = false;
   #sound = null;
   /** "off", "starting" or "held"; or the name of the words that offer to start it again. */
   #phase = "off";
@@ -25,7 +28,7 @@ export class Voice {
   #levels = [0, 0, 0];
 
   constructor(connection, complain) {
-    [this.#connection, this.#complain] = [connection, complain];
+    [this.#connection, this.#complain, this.#unheard] = [connection, complain, new Unheard(connection)];
     connection.on("sound", (frame) => this.isHeld && this.#sound.play(frame));
     connection.on("audio", (message) => this.#told(message));
     connection.on("link", (link) => this.#linked(link));
@@ -38,6 +41,10 @@ export class Voice {
       if (this.isHeld && was !== is && ![was, is].includes("absent")) this.#isMuted = is === "muted";
       this.#status = status;
       this.draw();
+    });
+    connection.on("events", ({ events }) => {
+      const isRepeated = this.isHeld && events.some(({ type }) => type === "heard");
+      if (isRepeated && byId("problem").textContent === words("unheard")) complain("");
     });
     byId("start").onclick = () => this.#start();
     byId("end").onclick = () => this.end();
@@ -59,6 +66,7 @@ export class Voice {
     this.#connection.send({ type: "give_up_audio" });
     this.#sound?.close();
     [this.#sound, this.#phase, this.#wasHeld, this.#isTalking] = [null, phase, false, false];
+    this.#owesApology = false;
     this.draw();
     if (hadFocus) byId("start").focus();
   }
@@ -138,6 +146,9 @@ export class Voice {
     this.#sound.reset();
     [this.#phase, this.#wasHeld, this.#isTalking] = ["held", true, false];
     this.#connection.send({ type: "mute", on: this.#isMuted });
+    if (this.#owesApology) this.#connection.send({ type: "unheard", apology: words("unheard") });
+    this.#owesApology = false;
+    this.#unheard.forget();
     this.draw();
   }
 
@@ -152,7 +163,14 @@ export class Voice {
   }
 
   #frame(frame, input, output) {
+    this.#unheard.note(input, output);
     if (this.isHeld) this.#connection.sendSound(frame);
+    else if (this.#wasHeld && !this.#owesApology && this.#unheard.isAny) {
+      // Sound is never kept for later: a "yes" could land on a question that came meanwhile.
+      this.#owesApology = true;
+      this.#sound.warn();
+      this.#complain(words("unheard"));
+    }
     this.#peak = Math.max(this.#peak, this.#status.activity === "speaking" ? output : input);
     if (++this.#frames % FRAMES_PER_BAR) return;
     const level = Math.min(1, Math.max(0, 1 + Math.log10(this.#peak) / 2.2));

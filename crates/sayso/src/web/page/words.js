@@ -79,6 +79,10 @@ const WORDS = {
     "마이크를 열 수 없어요. 듣고 입력하는 것은 할 수 있어요.",
   ],
   elsewhere: ["Another tab or device has the microphone.", "다른 탭이나 기기에서 마이크를 쓰고 있어요."],
+  unheard: [
+    "The connection dropped while you were speaking. If I missed it, please say it again.",
+    "말씀하시는 동안 연결이 끊겼어요. 제가 놓쳤다면 다시 말씀해 주세요.",
+  ],
   stalled: ["The sound was interrupted.", "소리가 끊겼어요."],
   audioFailed: ["The voice could not start: {reason}", "음성을 시작하지 못했어요: {reason}"],
   tooLong: ["That is over 100,000 bytes. Shorten it.", "100,000바이트가 넘어요. 줄여 주세요."],

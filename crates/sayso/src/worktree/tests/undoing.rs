@@ -127,7 +127,11 @@ fn nothing_that_a_repository_names_is_run_and_its_git_folder_is_left_alone() {
     }
     let before = picture(&repository.top);
     repository.turn(&[], || {
-        crate::worktree::apply_patch(&repository.top, "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-1\n+2\n").unwrap();
+        crate::worktree::apply_patch(
+            &repository.top,
+            &sayso_core::team::Patch::parse("--- a/a\n+++ b/a\n@@ -1 +1 @@\n-1\n+2\n").unwrap(),
+        )
+        .unwrap();
     });
     assert!(repository.steps().describe(None).unwrap().patch.contains("+2"));
     repository.undo(Reach::Last);

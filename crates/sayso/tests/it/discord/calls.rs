@@ -1,5 +1,7 @@
 //! The life of a call. Nothing here has to be understood, so a faint hiss stands for speech.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::Served;
@@ -96,4 +98,22 @@ fn a_bot_that_hears_nothing_says_so_and_rejoins_twice() {
     served.ask("!status", ": 0 packets heard");
     assert_eq!(served.texts().concat().matches("so I am rejoining").count(), 2);
     assert!(served.desk.received("session/cancel").is_empty(), "the work goes on");
+}
+
+#[test]
+fn a_bot_whose_packets_stop_in_a_quiet_call_rejoins() {
+    let mut served = Served::without_models("").start();
+    served.enter(OWNER, LOUNGE);
+    let joins = served.fake.world().joins();
+    // Only reports that come well after the ready tone count, so they go on for longer until some have.
+    let is_noticed = [7, 20, 60].into_iter().any(|seconds| {
+        let pass = |_| std::thread::sleep(Duration::from_millis(100));
+        (0..seconds * 10).map(|_| served.fake.world().report(BOT)).for_each(pass);
+        (0..130).map(|_| pass(false)).any(|()| served.fake.world().joins() > joins)
+    });
+    assert!(is_noticed, "{:?}", served.texts());
+    served.expect("so I am rejoining");
+    served.await_call(OWNER);
+    let mut owner = served.fake.talker(OWNER, 64_000);
+    be_heard(&mut served, &mut owner);
 }

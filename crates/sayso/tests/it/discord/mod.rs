@@ -2,6 +2,7 @@
 
 mod calls;
 mod fake;
+mod posts;
 mod pushes;
 mod sessions;
 mod speech;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Served;
-use super::fake::{BOT, DESK, LOUNGE, OTHER_BOT, OWNER, SHOP, WAR_ROOM, token};
+use super::fake::{BOT, DESK, DIRECT, LOUNGE, OTHER_BOT, OWNER, SHOP, WAR_ROOM, token};
 use crate::desk::assert_has;
 
 fn is_running(prompt: &serde_json::Value) -> bool {
@@ -52,6 +52,26 @@ fn each_channel_has_its_own_room_and_rebinding_drops_its_agents() {
     served.write(SHOP, "!session");
     served.expect("works on **shop**");
     assert_has(served.ask("!session list", "**blog**").text(), &format!("<#{SHOP}> <#{WAR_ROOM}>"));
+}
+
+#[test]
+fn after_a_restart_each_channel_with_unfinished_work_is_told_unasked() {
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"say": "Finished."}));
+    served.ask("What is this project about?", "Finished.");
+    served.desk.script(json!({"work": 600}));
+    served.write(SHOP, "!ask rename the till");
+    served.write(DIRECT, "Tidy the cart.");
+    served.desk.nth_received("prompt", 2);
+    served.terminate();
+
+    served.desk.script(json!({"say": "Taken up."}));
+    served.seen = served.texts().len();
+    served.launch(|_| {});
+    let (in_shop, direct) = (served.expect("rename the till"), served.expect("Tidy the cart"));
+    assert_eq!((in_shop.channel, direct.channel, served.prompts().len()), (SHOP, DIRECT, 3));
+    served.fake.world().press(OWNER, &in_shop, "Yes");
+    assert_eq!(served.expect("Taken up.").channel, SHOP);
 }
 
 #[test]

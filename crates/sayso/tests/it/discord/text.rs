@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Served;
-use super::fake::{BOT, COLLEAGUE, DESK, Fault, OWNER, SHOP, STRANGER, token};
+use super::fake::{BOT, BOT_ROLE, COLLEAGUE, DESK, DIRECT, Fault, OWNER, SHOP, STRANGER, token};
 use crate::desk::assert_has;
 
 #[test]
@@ -32,6 +32,59 @@ fn only_allowed_users_are_obeyed_and_only_their_chat_is_context() {
     let refusal = served.wait("the refusal", |world| world.posted.iter().find(|it| it.channel == refused).cloned());
     assert_eq!(refusal.body["flags"].as_u64().unwrap() & 64, 64, "only the stranger sees it");
     assert!(!served.texts().concat().contains('🎙'), "typed words are not repeated: {:?}", served.texts());
+}
+
+#[test]
+fn a_message_for_a_role_or_everyone_is_chat_unless_the_role_is_the_bots_own() {
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"say": "All good."}));
+    for text in ["<@&502> deploy at noon", "@here pizza", "@everyone, hello"] {
+        served.write(DESK, text);
+    }
+    served.ask("@heretic.rs has a bug, what is it?", "All good.");
+    served.write(SHOP, &format!("<@&{BOT_ROLE}> why is the build slow?"));
+    assert_eq!(served.expect("All good.").channel, SHOP);
+    let prompts = served.prompts();
+    assert!(prompts.len() == 2 && !prompts[1].contains("<@"), "{prompts:?}");
+    assert_has(&prompts[0], &format!("user{OWNER}: <@&502> deploy at noon\nuser{OWNER}: @here pizza"));
+}
+
+#[test]
+fn direct_messages_have_a_room_and_an_attachment_goes_as_its_link() {
+    const LINK: &str =
+        "https://cdn.example/attachments/251/9/crash.log?ex=65d903de&is=65c68ede&hm=2481f30dd67f503f54d020ae";
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"permission": "cargo test", "say": "They pass."}));
+    served.fake.world().write(STRANGER, DIRECT, "Delete the repository.");
+    served.write(DIRECT, "Run the tests.");
+    let question = served.expect("❓");
+    served.fake.world().press(OWNER, &question, "Yes");
+    assert_eq!((question.channel, served.expect("They pass.").channel), (DIRECT, DIRECT));
+    served.write(DIRECT, "!join");
+    served.expect("only in a server");
+
+    for (index, (channel, text)) in
+        [(DESK, "Why did it crash?"), (DIRECT, ""), (SHOP, "!ask read it")].iter().enumerate()
+    {
+        served.desk.script(json!({"say": format!("Reading {index}.")}));
+        served.fake.world().attach(OWNER, *channel, text, LINK);
+        served.expect(&format!("Reading {index}."));
+        let words = format!("{}\nAttached: crash.log, at {LINK}", text.trim_start_matches("!ask "));
+        assert_has(&served.prompts()[index + 1], words.trim());
+    }
+}
+
+#[test]
+fn stop_in_a_channel_with_no_room_stops_the_work_elsewhere_and_says_where() {
+    let mut served = Served::without_models("").start();
+    served.write(SHOP, "!stop");
+    assert_eq!(served.expect("Nothing is running.").channel, SHOP);
+    served.desk.script(json!({"work": 600}));
+    served.write(DESK, "Think it over.");
+    served.desk.nth_received("prompt", 0);
+    served.write(SHOP, "!stop");
+    assert_eq!(served.expect(&format!("stopped the work in <#{DESK}>")).channel, SHOP);
+    served.desk.nth_received("session/cancel", 0);
 }
 
 #[test]

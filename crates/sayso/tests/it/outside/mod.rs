@@ -1,6 +1,6 @@
 //! Pushes, research and smart progress, each against a service on loopback.
 
-mod fake;
+pub mod fake;
 mod progress;
 mod push;
 mod real_research;

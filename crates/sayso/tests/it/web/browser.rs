@@ -203,7 +203,11 @@ impl Tab<'_> {
 }
 
 fn record(path: &Path, samples: &[f32]) {
-    let lead_in = vec![0.0; RATE as usize / 2];
-    sayso_speech::audio::write_wav(path, &sayso_speech::Clip { samples: [&lead_in, samples].concat(), rate: RATE })
-        .unwrap();
+    // Chromium repeats a file's last block for ever, so that must be silence.
+    let pause = vec![0.0; RATE as usize / 2];
+    sayso_speech::audio::write_wav(
+        path,
+        &sayso_speech::Clip { samples: [&pause, samples, &pause].concat(), rate: RATE },
+    )
+    .unwrap();
 }

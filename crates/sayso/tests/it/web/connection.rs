@@ -103,6 +103,31 @@ fn talk_serves_its_own_room_and_stays_when_its_input_ends() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "cannot hide the machine's devices")]
+fn a_terminal_with_no_microphone_offers_the_page() {
+    const AT_TERMINAL: &str = "import fcntl, os, pty, struct, sys, termios
+child, screen = pty.fork()
+if not child:
+    fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack('4H', 24, 100, 0, 0))
+    os.execvp('env', ['env', '-i', *sys.argv[1:]])
+while shown := os.read(screen, 4096):
+    os.write(1, shown)";
+    let desk = Desk::new("[web]\nlisten = '127.0.0.1:0'\n");
+    let mut sayso = desk.command(&[]);
+    sayso.env("ALSA_CONFIG_PATH", "/dev/null").env("PULSE_SERVER", format!("unix:{}/none", desk.root.display()));
+    let variables = sayso.get_envs().map(|(name, value)| format!("{}={}", name.display(), value.unwrap().display()));
+    let mut command = std::process::Command::new("python3");
+    command.args(["-c", AT_TERMINAL]).args(variables).arg(sayso.get_program()).arg("talk").current_dir(&desk.project);
+    let served = Served::with(&desk, command);
+    assert!(served.printed.contains("No microphone was found here"), "{}", served.printed);
+    let mut socket = Socket::join(&served, "tab=1");
+    socket.type_in(1, "fix the parser");
+    socket.nth("answer", 0);
+    let shown = || std::fs::read_to_string(desk.root.join("printed")).ok().filter(|it| it.contains("fix the parser"));
+    crate::desk::eventually("the terminal to show the page's words", shown);
+}
+
+#[test]
 fn a_press_that_was_meant_for_another_room_answers_nothing_here() {
     let desk = Desk::new(NO_MODELS);
     desk.script(json!({"permission": "./deploy.sh"}));

@@ -42,7 +42,7 @@ impl Served {
         let printed = eventually("the link", || {
             let printed = fs::read_to_string(&output).unwrap_or_default();
             assert!(child.try_wait().unwrap().is_none(), "sayso ended: {printed}");
-            printed.contains("#token=").then_some(printed)
+            printed.split_once("#token=")?.1.contains('\n').then_some(printed)
         });
         let token = printed.split("#token=").nth(1).unwrap().split_whitespace().next().unwrap().to_owned();
         let port = printed.split("127.0.0.1:").nth(1).unwrap().split(|c: char| !c.is_ascii_digit()).next().unwrap();

@@ -70,9 +70,15 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
     tab.wait_for("$('#banner').textContent");
     // With nobody to hear them, the lines that were waiting are written out at once.
     eventually("the audio to be given up", || desk.output(&["status", "--json"]).contains("absent").then_some(()));
+    tab.speak(&voice("Yes, go ahead and run all of the tests."));
+    tab.wait_for("$('#problem').textContent.includes('say it again')");
+    tab.wait_for("tapped.slice(opened).some(([, , loudspeaker]) => loudspeaker > 0.1)");
     let before = served.events().len();
     relay.mend();
     tab.wait_for(HOLDS_AUDIO);
+    let is_apology = |event: &serde_json::Value| event["type"] == "say" && event.to_string().contains("If I missed it");
+    eventually("the apology", || served.events()[before..].iter().any(is_apology).then_some(()));
+    assert!(desk.received("permission").is_empty(), "what was said in the gap answers nothing");
     let is_asked = |event: &serde_json::Value| event["type"] == "say" && event["text"].to_string().contains("Shall I");
     eventually("the question to be read again", || served.events()[before..].iter().any(is_asked).then_some(()));
     tab.wait_for(&format!("$('[data-state=asking]') && {IS_QUIET}"));

@@ -3,7 +3,7 @@
 use axum::extract::ws::Message;
 use serde_json::{Value, json};
 
-use super::{BOT, CHANNELS, GUILD, Peer, World, bot_with};
+use super::{BOT, BOT_ROLE, CHANNELS, DIRECT, GUILD, Peer, World, bot_with};
 
 pub struct Session {
     peer: Peer,
@@ -56,6 +56,7 @@ impl World {
         let guild = json!({
             "id": GUILD.to_string(), "name": "Workshop", "afk_channel_id": null, "channels": channels(),
             "voice_states": states,
+            "roles": [{"id": GUILD.to_string()}, {"id": BOT_ROLE.to_string(), "tags": {"bot_id": BOT.to_string()}}],
         });
         self.dispatch_to(bot, "GUILD_CREATE", &guild);
     }
@@ -128,12 +129,19 @@ impl World {
         move |world| world.deliver(id, author, channel, text)
     }
 
-    pub(super) fn deliver(&mut self, id: u64, author: u64, channel: u64, text: &str) {
-        let message = json!({
-            "id": id.to_string(), "type": 0, "channel_id": channel.to_string(), "guild_id": GUILD.to_string(),
-            "author": user(author), "content": text, "attachments": [], "embeds": [], "mentions": [],
-        });
+    pub fn attach(&mut self, author: u64, channel: u64, text: &str, url: &str) {
+        let mut message = message(self.new_id(), author, channel, text);
+        let name = url.split('?').next().unwrap().rsplit('/').next();
+        message["attachments"] = json!([{"id": "1", "filename": name, "size": 9, "url": url, "proxy_url": url}]);
         self.dispatch("MESSAGE_CREATE", &message);
+    }
+
+    pub(super) fn deliver(&mut self, id: u64, author: u64, channel: u64, text: &str) {
+        let message = message(id, author, channel, text);
+        match channel {
+            DIRECT => self.dispatch_to(BOT, "MESSAGE_CREATE", &message),
+            _ => self.dispatch("MESSAGE_CREATE", &message),
+        }
     }
 
     /// Returns the interaction's id, which is also the channel that its replies are filed under.
@@ -157,15 +165,29 @@ impl World {
 
     fn interact(&mut self, author: u64, channel: u64, mut interaction: Value) -> u64 {
         let id = self.new_id();
-        for (key, value) in
-            [("id", id), ("token", id), ("application_id", BOT), ("guild_id", GUILD), ("channel_id", channel)]
-        {
+        for (key, value) in [("id", id), ("token", id), ("application_id", BOT), ("channel_id", channel)] {
             interaction[key] = value.to_string().into();
         }
-        interaction["member"] = json!({"user": user(author), "roles": []});
+        if channel == DIRECT {
+            interaction["user"] = user(author);
+        } else {
+            interaction["guild_id"] = GUILD.to_string().into();
+            interaction["member"] = json!({"user": user(author), "roles": []});
+        }
         self.dispatch_to(BOT, "INTERACTION_CREATE", &interaction);
         id
     }
+}
+
+fn message(id: u64, author: u64, channel: u64, text: &str) -> Value {
+    let mut message = json!({
+        "id": id.to_string(), "type": 0, "channel_id": channel.to_string(),
+        "author": user(author), "content": text, "attachments": [], "embeds": [], "mentions": [],
+    });
+    if channel != DIRECT {
+        message["guild_id"] = GUILD.to_string().into();
+    }
+    message
 }
 
 pub fn user(id: u64) -> Value {

@@ -33,6 +33,10 @@ pub const DESK: u64 = 201;
 pub const SHOP: u64 = 202;
 pub const LOUNGE: u64 = 301;
 pub const WAR_ROOM: u64 = 302;
+/// The direct messages of the owner and the first bot.
+pub const DIRECT: u64 = 251;
+/// The role that Discord made for the first bot.
+pub const BOT_ROLE: u64 = 501;
 /// Id, name and type.
 const CHANNELS: [(u64, &str, u8); 4] =
     [(DESK, "desk", 0), (SHOP, "shop", 0), (LOUNGE, "Lounge", 2), (WAR_ROOM, "War Room", 2)];

@@ -114,6 +114,13 @@ impl World {
         self.calls.values_mut().find(|call| call.group.members.contains_key(&user))
     }
 
+    /// Sends the bot an RTCP receiver report with no blocks, and returns whether there was a way to.
+    pub fn report(&mut self, bot: u64) -> bool {
+        let Some(call) = self.calls.get_mut(&bot) else { return false };
+        let packet = call.seal(&[0x80, 201, 0, 1, 0, 0, 0, 1], &[]);
+        call.address.is_some_and(|address| self.udp.send_to(&packet, address).is_ok())
+    }
+
     pub(super) fn transmit(&mut self, user: u64, packet: &[u8]) {
         if let Some(address) = self.call_with(user).and_then(|call| call.address) {
             let _ = self.udp.send_to(packet, address);
