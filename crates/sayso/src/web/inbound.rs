@@ -62,11 +62,16 @@ impl Inbound {
         loop {
             tokio::select! {
                 message = tokio::time::timeout(SILENCE, stream.next()) => match message {
-                    Err(_) | Ok(None | Some(Ok(Message::Close(_)))) => return Ok(()),
+                    Err(_) | Ok(None) => return Ok(()),
+                    Ok(Some(Ok(Message::Close(_)))) => {
+                        self.give_up_audio();
+                        return Ok(());
+                    }
                     Ok(Some(message)) => self.take(message.context("cannot read the page's message")?).await?,
                 },
                 line = or_never(self.taking.as_mut()) => self.took_audio(line).await?,
                 state = or_never(self.voice.as_mut().map(Voice::ended)) => {
+                    self.voice.iter().for_each(Voice::cut);
                     self.give_up_audio();
                     self.tell(ToPage::Audio { state, reason: None }).await?;
                 }
@@ -191,6 +196,7 @@ impl Inbound {
 
 impl Drop for Inbound {
     fn drop(&mut self) {
+        self.voice.iter().for_each(Voice::cut);
         self.give_up_audio();
     }
 }

@@ -37,6 +37,7 @@ const MAX_ARRIVALS: usize = 1500;
 /// Holds the room's audio until it is dropped.
 pub struct Voice {
     line: Line,
+    microphone: Microphone,
     shared: Arc<Shared>,
     arrivals: SyncSender<Arrival>,
     stalled: oneshot::Receiver<()>,
@@ -74,12 +75,13 @@ impl Voice {
         let (stall, stalled) = oneshot::channel();
         let (microphone, outlet) = (line.microphone(), line.outlet(OUTPUT_RATE));
         let (filtering, pacing) = (shared.clone(), shared.clone());
-        thread::spawn(move || filtering.filter(duplex, &to_filter, &microphone));
+        let fed = microphone.clone();
+        thread::spawn(move || filtering.filter(duplex, &to_filter, &fed));
         thread::spawn(move || {
             pacing.pace(outlet, output_latency, &orders);
             stall.send(())
         });
-        Self { line, shared, arrivals, stalled }
+        Self { line, microphone, shared, arrivals, stalled }
     }
 
     pub fn hear(&self, message: &[u8]) -> Result<()> {
@@ -95,6 +97,11 @@ impl Voice {
         let played = sent.unplayed.drain(..newly.unwrap_or(0) as usize).collect();
         let _ = self.arrivals.try_send(Arrival { input, played });
         Ok(())
+    }
+
+    /// The page's sound has broken off, so an utterance that is under way is not whole.
+    pub fn cut(&self) {
+        self.microphone.abandon();
     }
 
     pub fn set_half_duplex(&self, on: bool) {

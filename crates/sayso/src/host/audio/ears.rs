@@ -1,5 +1,6 @@
 //! A room's listeners, one for each speaker, all kept to the same settings.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sayso_speech::{Hearing, Language, ListenSettings, Listener, Recognizer, RecognizerSettings, Scheduler};
@@ -40,6 +41,7 @@ pub struct Microphone(Arc<Plugged>);
 struct Plugged {
     id: EarId,
     listener: Option<Listener>,
+    is_abandoned: Arc<AtomicBool>,
     ears: Ears,
 }
 
@@ -47,6 +49,11 @@ impl Microphone {
     /// Takes 16 kHz mono. A turn ends only on silence that is fed too.
     pub fn feed(&self, samples: &[f32]) {
         self.0.listener.iter().for_each(|listener| listener.feed(samples));
+    }
+
+    /// What has not been delivered yet never will be. Half of a sentence can mean the opposite of the whole.
+    pub fn abandon(&self) {
+        self.0.is_abandoned.store(true, Ordering::Relaxed);
     }
 }
 
@@ -83,8 +90,13 @@ impl Ears {
         let mut state = self.state();
         state.opened += 1;
         let (id, sounds) = (EarId { seat, number: state.opened }, state.sounds.clone());
+        let is_abandoned = Arc::new(AtomicBool::new(false));
         let listener = state.model.clone().map(|(_, recognizer, scheduler)| {
-            let tell = move |hearing| drop(sounds.send(Sound::Heard(id, hearing)));
+            let is_abandoned = is_abandoned.clone();
+            let tell = move |hearing| {
+                let is_void = matches!(hearing, Hearing::Final { .. }) && is_abandoned.load(Ordering::Relaxed);
+                drop(sounds.send(Sound::Heard(id, if is_void { Hearing::Discarded } else { hearing })));
+            };
             Listener::start(recognizer, scheduler, state.settings.clone(), tell)
         });
         if let Some(listener) = &listener {
@@ -95,7 +107,7 @@ impl Ears {
             state.open_or_close(id, listener);
             state.listeners.push((id, listener.clone()));
         }
-        Microphone(Arc::new(Plugged { id, listener, ears: self.clone() }))
+        Microphone(Arc::new(Plugged { id, listener, is_abandoned, ears: self.clone() }))
     }
 
     /// What they have heard so far is still delivered.

@@ -11,7 +11,7 @@ use super::browser::{Browser, Tab};
 use super::relay::Relay;
 use super::socket::Socket;
 use crate::desk::{Desk, eventually};
-use crate::sound::{REQUEST, assert_heard, floor, from_bytes, transcript, voice, words};
+use crate::sound::{REQUEST, assert_heard, floor, from_bytes, to_bytes, transcript, voice, words};
 
 const NO_CUES: &str = "[speech]\ncues = false\n";
 const HOLDS_AUDIO: &str = "$('[data-phase=held]')";
@@ -127,4 +127,24 @@ fn sound_waits_for_a_page_that_is_not_playing_then_arrives_whole_and_half_duplex
     assert_eq!(returned.expect("audio")["state"], "elsewhere");
     // Last, since the sockets go unanswered meanwhile.
     assert_heard(transcript(&Resampler::new(24_000, RATE).push(&from_bytes(&socket.sound.concat()))), ANSWER);
+}
+
+#[test]
+fn half_a_sentence_is_no_request() {
+    let _floor = floor();
+    let desk = Desk::new(NO_CUES);
+    let served = Served::start(&desk);
+    let begin = |text: &str, held: bool| {
+        let sound = to_bytes(voice(text).into_iter().chain([0.0].repeat(3 * RATE as usize)));
+        let mut socket = Socket::join(&served, "tab=1");
+        socket.send(json!({"type": "take_audio", "resume": false, "half_duplex": false, "output_latency_ms": 0}));
+        assert_eq!(socket.expect("audio")["state"], "held");
+        socket.send(json!({"type": "talk", "held": held}));
+        sound.chunks_exact(640).for_each(|frame| socket.raw.send([&[0; 4], frame].concat().into()).unwrap());
+        socket
+    };
+    begin("Delete all of the branches in this repository.", true).expect("partial");
+    eventually("the audio to be given up", || desk.output(&["status", "--json"]).contains("absent").then_some(()));
+    let heard = begin(REQUEST, false).nth("heard", 0);
+    assert!(!words(&heard["text"].to_string()).contains("branch"), "{heard}");
 }
