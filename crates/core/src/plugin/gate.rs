@@ -41,11 +41,6 @@ fn tagged(text: &str) -> Option<(&str, &str)> {
     Some((tag, text.split_once(&format!("</{tag}>"))?.1))
 }
 
-/// Whether Claude Code can run it as a sub-agent.
-pub(super) fn is_claudes(specialist: &Specialist) -> bool {
-    specialist.path.iter().flat_map(|path| path.ancestors()).any(|folder| folder.ends_with(".claude/agents"))
-}
-
 impl super::Session {
     pub fn has_task(&self) -> bool {
         self.has_task
@@ -116,13 +111,20 @@ impl Plugin<'_> {
         remark
     }
 
+    /// Whether Claude Code can run it as a sub-agent.
+    pub(super) fn is_claudes(&self, specialist: &Specialist) -> bool {
+        let moved = self.claude_folder.map(|folder| folder.join("agents"));
+        let mut folders = specialist.path.iter().flat_map(|path| path.ancestors());
+        folders.any(|folder| folder.ends_with(".claude/agents") || Some(folder) == moved.as_deref())
+    }
+
     fn proposed(&self, holder: &Specialist, role_of: impl FnOnce(&Specialist) -> String, has_mod: bool) -> String {
         let name = holder.name.as_str();
         let is_the_projects = holder.origin == Origin::Project;
         let file = holder.path.as_ref().map_or("-".into(), |path| path.display().to_string());
         let mut parts = vec![self.text(Sentence::PromptProposal, &[("name", name)])];
         parts.extend((is_the_projects || self.gate == Gate::Always).then(|| self.text(Sentence::PromptAskFirst, &[])));
-        if is_claudes(holder) {
+        if self.is_claudes(holder) {
             let own_name = name.strip_prefix("project-").filter(|_| is_the_projects && !file.contains(name));
             parts.push(self.text(Sentence::PromptDelegate, &[("name", own_name.unwrap_or(name))]));
         } else if is_the_projects {

@@ -8,6 +8,7 @@ mod sites;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
 pub use dialog::{Answered, Dialog, Step};
 pub use gate::{CONTINUATION, Remark, users_words};
@@ -51,6 +52,8 @@ pub struct Plugin<'a> {
     pub table: &'a Table,
     /// Their prompts are not needed.
     pub roster: &'a [Specialist],
+    /// Where the user keeps Claude Code's files, if not in `.claude`.
+    pub claude_folder: Option<&'a Path>,
     pub gate: Gate,
     pub language: Language,
     /// In seconds.

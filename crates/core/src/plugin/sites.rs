@@ -128,9 +128,7 @@ impl Plugin<'_> {
     /// In Claude Code a project's agent takes the place of the user's, which the roster lists beside it.
     fn project_defines(&self, name: &str) -> bool {
         let rows = [RowKey::specialist(name), RowKey::specialist(&format!("project-{name}"))];
-        rows.iter()
-            .filter_map(|row| self.holder(row))
-            .any(|it| it.origin == Origin::Project && super::gate::is_claudes(it))
+        rows.iter().filter_map(|row| self.holder(row)).any(|it| it.origin == Origin::Project && self.is_claudes(it))
     }
 
     fn is_first_use(&self, Ground { row, phase, .. }: &Ground, table: &Table) -> bool {

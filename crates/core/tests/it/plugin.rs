@@ -39,7 +39,7 @@ impl Terminal {
 
     fn plugin(&mut self) -> Plugin<'_> {
         let Self { session, table, roster, gate, language, now } = self;
-        Plugin { session, table, roster, gate: *gate, language: *language, now: *now }
+        Plugin { session, table, roster, claude_folder: None, gate: *gate, language: *language, now: *now }
     }
 
     /// Gives each answer in turn. Returns the questions, and the route in the end.

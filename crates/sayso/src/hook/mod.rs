@@ -19,7 +19,7 @@ use sayso_core::specialist::Specialist;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::home::Home;
+use crate::home::{Home, folder_in};
 use crate::routing::RoutingFile;
 use crate::settings::Settings;
 
@@ -140,7 +140,9 @@ impl Hook<'_> {
     ) -> Result<T> {
         let (gate, language) = (self.settings.dispatch.gate, self.settings.language.fixed().unwrap_or_default());
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        self.in_session(|session| decide(&mut Plugin { session, table: routing.table(), roster, gate, language, now }))
+        let moved = folder_in("CLAUDE_CONFIG_DIR")?;
+        let (table, claude_folder) = (routing.table(), moved.as_deref());
+        self.in_session(|session| decide(&mut Plugin { session, table, roster, claude_folder, gate, language, now }))
     }
 
     /// The top of the repository, or else the session's directory.

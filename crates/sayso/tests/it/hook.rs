@@ -205,6 +205,17 @@ fn the_gate_follows_the_roster_as_its_files_change() {
 }
 
 #[test]
+fn an_agent_in_a_moved_claude_folder_is_a_sub_agent_too() {
+    let desk = Desk::bare();
+    let folder = desk.root.join("claude-at-work");
+    write(folder.join("agents/reviewer.md"), "---\nname: reviewer\ndescription: Reviews\n---\nYou review.");
+    let mut command = desk.command(&["hook", "run"]);
+    command.env("CLAUDE_CONFIG_DIR", folder);
+    let answer = feed(command, &desk, "UserPromptSubmit", json!({"prompt": "Review the last commit"}));
+    assert_has(&answer["hookSpecificOutput"]["additionalContext"], "Hand the task to the reviewer sub-agent");
+}
+
+#[test]
 fn the_net_minds_only_the_projects_files() {
     let desk = Desk::bare();
     fs::create_dir(desk.project.join(".git")).unwrap();
