@@ -45,7 +45,13 @@ pub enum Terms {
     },
 }
 
-/// The host answers each with [`News`], but for `Offer`, which it may pass over, and `Record`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Loudness {
+    Louder,
+    Quieter,
+}
+
+/// The host answers each with [`News`], but for `Offer`, which it may pass over, and `StopRecording`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Errand {
     Find(Language, Wish),
@@ -54,11 +60,14 @@ pub enum Errand {
     /// The language is in use, and this is a good moment to offer a better voice for it.
     Offer(Language),
     Describe(Language),
-    /// Whether to hold on to the sound of each utterance.
-    Record(bool),
+    Volume(Loudness),
+    /// The user has agreed to a sample: hold on to the sound of each utterance.
+    Record,
+    StopRecording,
     /// The last utterance is the voice sample.
     KeepSample,
     DescribeSample,
+    ForgetSample,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,6 +90,11 @@ pub enum News {
         label: String,
         cause: String,
     },
+    /// `None` if it goes no further.
+    Volume(Option<Loudness>),
+    Recording,
+    /// Several people can be heard, and a key does not tell whose voice was agreed to.
+    ConsentUnspoken,
     SampleKept,
     SampleTooShort,
     SampleTooLong,
@@ -89,4 +103,6 @@ pub enum News {
     SampleNotKept(String),
     /// Its length in seconds, if there is one.
     Sample(Option<u64>),
+    /// Whether there was one, or why it is still there.
+    SampleForgotten(Result<bool, String>),
 }

@@ -1,11 +1,12 @@
 //! One JSON exchange with a service outside the machine, bounded in time and size.
 
 use std::error::Error;
+use std::net::IpAddr;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use reqwest::{Client, RequestBuilder, StatusCode};
+use reqwest::{Client, ClientBuilder, RequestBuilder, StatusCode, Url};
 use sayso_core::secrets::redact;
 use serde_json::Value;
 
@@ -14,11 +15,10 @@ use crate::credentials::Secret;
 const MAX_REPLY_BYTES: usize = 2 << 20;
 const MAX_REASON_CHARS: usize = 200;
 
-/// Built on first use, since it reads the system's certificates. It follows no redirect, which could take a key along.
-static CLIENT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| {
-    let agent = concat!("sayso/", env!("CARGO_PKG_VERSION"));
-    Client::builder().user_agent(agent).redirect(reqwest::redirect::Policy::none()).build()
-});
+/// Built on first use, since it reads the system's certificates.
+static CLIENT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().build());
+/// What is meant for this machine must not leave it for a proxy.
+static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().no_proxy().build());
 
 pub struct Reply {
     pub status: StatusCode,
@@ -27,15 +27,32 @@ pub struct Reply {
 }
 
 pub fn client() -> Result<&'static Client> {
-    CLIENT.as_ref().map_err(|error| anyhow!("cannot make web requests: {}", cause(error)))
+    built(&CLIENT)
+}
+
+/// It follows no redirect, which could take a key along.
+fn builder() -> ClientBuilder {
+    let agent = concat!("sayso/", env!("CARGO_PKG_VERSION"));
+    Client::builder().user_agent(agent).redirect(reqwest::redirect::Policy::none())
+}
+
+fn built(client: &reqwest::Result<Client>) -> Result<&Client> {
+    client.as_ref().map_err(|error| anyhow!("cannot make web requests: {}", cause(error)))
+}
+
+fn is_this_machine(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default();
+    host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 /// An error means that no whole reply came. It never holds the address, which may hold a password or a query.
 pub async fn exchange(request: RequestBuilder, limit: Option<Duration>) -> Result<Reply> {
     let limit = limit.unwrap_or(Duration::MAX);
     let failed = |error: reqwest::Error| anyhow!("no reply: {}", cause(&error.without_url()));
+    let request = request.header("Accept", "application/json").build().map_err(failed)?;
+    let client = if is_this_machine(request.url()) { built(&DIRECT)? } else { client()? };
     let whole = async {
-        let mut response = request.header("Accept", "application/json").send().await.map_err(failed)?;
+        let mut response = client.execute(request).await.map_err(failed)?;
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(failed)? {
             bytes.extend_from_slice(&chunk);

@@ -52,7 +52,7 @@ const ENGINES: [Engine; 3] = [
 ];
 
 pub fn is_set_up(home: &Home, settings: &Research) -> bool {
-    chosen(home, settings).next().is_some()
+    chosen(home, settings).next().is_some() || unreadable_keys(home, settings).is_some()
 }
 
 /// The names of the services that would be asked. Fails if one lacks its key.
@@ -64,7 +64,7 @@ pub fn ready(home: &Home, settings: &Research) -> Result<Vec<&'static str>> {
 pub async fn search(home: &Home, settings: &Research, query: &str) -> (Vec<Hit>, Vec<String>) {
     let words: Vec<_> = query.split_whitespace().take(QUERY_WORDS).collect();
     let query: String = words.join(" ").chars().take(QUERY_CHARS).collect();
-    let mut failures = Vec::new();
+    let mut failures = Vec::from_iter(unreadable_keys(home, settings));
     for engine in chosen(home, settings).collect::<Vec<_>>() {
         match engine.search(home, settings, &query).await {
             Ok(hits) if hits.is_empty() => {}
@@ -73,6 +73,12 @@ pub async fn search(home: &Home, settings: &Research, query: &str) -> (Vec<Hit>,
         }
     }
     (Vec::new(), failures)
+}
+
+/// A slip in the file of keys would otherwise pass for having none.
+fn unreadable_keys(home: &Home, settings: &Research) -> Option<String> {
+    let mut errors = ENGINES.iter().filter(|_| settings.service.is_none()).filter_map(|it| it.credential(home).err());
+    errors.next().map(|error| format!("{error:#}"))
 }
 
 /// A user who names one service may not want the others to see their questions.

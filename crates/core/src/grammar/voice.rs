@@ -4,16 +4,18 @@ use super::Command;
 use super::matcher::{self, Found};
 use super::phrasebook::Meaning::{self, Built};
 use crate::language::Language;
-use crate::voices::{DEFAULT_VOICE, Gender, Wish};
+use crate::voices::{DEFAULT_VOICE, Gender, Loudness, Wish};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum VoiceCommand {
     /// Without a language, it is for the one being spoken.
     Change(Option<Language>, Wish),
     Which,
+    Volume(Loudness),
     RecordSample,
     CancelSample,
     SampleStatus,
+    ForgetSample,
 }
 
 /// Whether the words say that the voice is the speaker's own.

@@ -30,7 +30,8 @@ sentences! {
     HowToListVoices, VoiceInUse, OtherVoices, VoiceReplaced, HowToRetryVoice, VoiceIsCloud, VoiceLicence,
     VoiceLicenceNonCommercial, BetterVoice, UseThisVoice, HowToChooseLater, VoiceNeedsSample, IsVoiceYours,
     SampleStaysHere, SampleNeedsMicrophone, SampleGoAhead, SampleTooShort, SampleTooLong, SampleOfAnother, SampleSaved, SampleNotSaved,
-    SampleCancelled, SampleNeverCame, SampleLength, NoSample,
+    SampleCancelled, SampleNeverCame, SampleLength, NoSample, SampleNeedsSpokenYes, SampleForgotten, SampleNotForgotten,
+    Louder, Quieter, VolumeLimit,
 
     // Questions
     ShallILetIt, SayConfirm, NeedsConfirm, StandingHint, OptionYes, OptionNo, OptionForTask, OptionAlways,

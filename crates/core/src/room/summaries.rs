@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::Room;
 use crate::agent::{Action, TurnId};
-use crate::effect::Effect;
+use crate::effect::{ConversationId, Effect};
 use crate::language::Sentence;
+use crate::memory::Purpose;
 use crate::narrator::Role;
 use crate::outside::Outbound;
 use crate::permission::summary;
@@ -29,10 +30,18 @@ pub(super) struct Summaries {
 
 #[derive(Debug)]
 struct Awaited {
-    turn: TurnId,
-    /// How much the agent had written.
-    written: usize,
+    moment: Moment,
     plain: String,
+}
+
+/// Progress is news for as long as this stays the same.
+#[derive(Debug, PartialEq)]
+struct Moment {
+    turn: TurnId,
+    /// In a team, that of the member who has the floor.
+    conversation: ConversationId,
+    /// How much of the reply has been handed to the voice.
+    read_out: usize,
 }
 
 impl Room {
@@ -77,10 +86,10 @@ impl Room {
     /// The batch is due.
     pub(super) fn say_progress(&mut self, plain: String) {
         let steps = std::mem::take(&mut self.summaries.steps);
-        match self.turn.as_ref().filter(|_| self.summarises() && !steps.is_empty()) {
-            Some(turn) => {
+        match self.moment().filter(|_| self.summarises() && !steps.is_empty()) {
+            Some(moment) => {
                 self.summaries.count += 1;
-                self.summaries.awaited = Some(Awaited { turn: turn.id, written: turn.reply.len(), plain });
+                self.summaries.awaited = Some(Awaited { moment, plain });
                 let id = self.setup.first_id + self.summaries.count;
                 self.out.push(Effect::Outside(Outbound::Summarise { id, steps, language: self.language }));
             }
@@ -90,19 +99,26 @@ impl Room {
 
     pub(super) fn summary_came(&mut self, id: u64, sentence: Result<String, String>) {
         let is_latest = id == self.setup.first_id + self.summaries.count;
-        let Some(Awaited { turn, written, plain }) = self.summaries.awaited.take_if(|_| is_latest) else { return };
+        let Some(Awaited { moment, plain }) = self.summaries.awaited.take_if(|_| is_latest) else { return };
         if let Err(cause) = &sentence
             && !std::mem::replace(&mut self.summaries.trouble_shown, true)
         {
             self.note(Sentence::NoSummary, &[("cause", cause)]);
         }
-        let is_still_news = self.turn.as_ref().is_some_and(|it| it.id == turn && it.reply.len() == written);
-        if is_still_news && self.verbose && self.questions.is_empty() {
+        if self.moment() == Some(moment) && self.verbose && self.questions.is_empty() {
             let first = sentence.ok().and_then(|text| sentences(&text, self.language).into_iter().next());
             // The user must be able to trust that a question is sayso's own.
             let fit = first.filter(|it| it.chars().count() <= MAX_CHARS && !it.contains(['?', '？']));
             self.queue_progress(fit.unwrap_or(plain));
         }
+    }
+
+    /// What a team, a planner or a researcher writes as it works is not spoken, and so outdates nothing.
+    fn moment(&self) -> Option<Moment> {
+        let turn = self.turn.as_ref()?;
+        let is_spoken = turn.request.purpose == Purpose::Work && !self.team.has_turn();
+        let read_out = if is_spoken { turn.reply.len() } else { 0 };
+        Some(Moment { turn: turn.id, conversation: turn.conversation, read_out })
     }
 
     fn queue_progress(&mut self, text: String) {

@@ -12,7 +12,7 @@ use crate::input::Utterance;
 use crate::language::{Language, Sentence};
 use crate::question::{Question, Subject, VoiceTopic};
 use crate::time::Time;
-use crate::voices::{Candidate, Errand, News, Terms};
+use crate::voices::{Candidate, Errand, Loudness, News, Terms};
 
 /// After this, words are requests again.
 const SAMPLE_AWAITED: Duration = Duration::from_secs(45);
@@ -42,6 +42,8 @@ impl Room {
             VoiceCommand::Change(language, wish) => self.send_on(Errand::Find(language.unwrap_or(self.language), wish)),
             VoiceCommand::Which => self.send_on(Errand::Describe(self.language)),
             VoiceCommand::SampleStatus => self.send_on(Errand::DescribeSample),
+            VoiceCommand::ForgetSample => self.send_on(Errand::ForgetSample),
+            VoiceCommand::Volume(loudness) => self.send_on(Errand::Volume(loudness)),
             VoiceCommand::RecordSample if matches!(self.setup.front, Front::Attended { hears: true, .. }) => {
                 self.stop_recording();
                 let detail = self.text(Sentence::SampleStaysHere, &[]);
@@ -90,6 +92,14 @@ impl Room {
                 let again = self.text(Sentence::HowToRetryVoice, &[("voice", &label)]);
                 self.complain(self.text(Sentence::VoiceReplaced, &[("voice", &label)]), &[&cause, &again]);
             }
+            News::Volume(Some(Loudness::Louder)) => self.reply(Sentence::Louder, &[]),
+            News::Volume(Some(Loudness::Quieter)) => self.reply(Sentence::Quieter, &[]),
+            News::Volume(None) => self.reply(Sentence::VolumeLimit, &[]),
+            News::Recording => self.record(Sentence::SampleGoAhead),
+            News::ConsentUnspoken => {
+                self.reply(Sentence::SampleNeedsSpokenYes, &[]);
+                self.voice_command(VoiceCommand::RecordSample);
+            }
             News::SampleKept => {
                 self.stop_recording();
                 self.reply(Sentence::SampleSaved, &[]);
@@ -103,7 +113,9 @@ impl Room {
             }
             News::Sample(_) if self.voicing.recording.is_some() => self.record(Sentence::SampleGoAhead),
             News::Sample(Some(seconds)) => self.reply(Sentence::SampleLength, &[("seconds", &seconds.to_string())]),
-            News::Sample(None) => self.reply(Sentence::NoSample, &[]),
+            News::Sample(None) | News::SampleForgotten(Ok(false)) => self.reply(Sentence::NoSample, &[]),
+            News::SampleForgotten(Ok(true)) => self.reply(Sentence::SampleForgotten, &[]),
+            News::SampleForgotten(Err(cause)) => self.complain(self.text(Sentence::SampleNotForgotten, &[]), &[&cause]),
         }
     }
 
@@ -145,7 +157,8 @@ impl Room {
             None => String::new(),
         };
         let opening = if unasked { self.text(Sentence::BetterVoice, &[]) } else { String::new() };
-        let detail = unasked.then(|| self.text(Sentence::HowToChooseLater, &[("name", &candidate.name)]));
+        let name = format!("{} --language {}", candidate.name, candidate.language.code());
+        let detail = unasked.then(|| self.text(Sentence::HowToChooseLater, &[("name", &name)]));
         let action = format!("{opening} {terms}").trim().to_owned();
         self.ask_about_voice(VoiceTopic::Use { candidate, unasked }, action, Some(Sentence::UseThisVoice), detail);
     }
@@ -172,7 +185,7 @@ impl Room {
     pub(super) fn apply_voice(&mut self, topic: VoiceTopic, option: &str) {
         match (topic, option) {
             (VoiceTopic::Use { candidate, .. }, YES) => self.send_on(Errand::Use(candidate)),
-            (VoiceTopic::Sample, YES) => self.record(Sentence::SampleGoAhead),
+            (VoiceTopic::Sample, YES) => self.send_on(Errand::Record),
             (VoiceTopic::Use { .. }, NO) => self.reply(Sentence::KeepingVoice, &[]),
             (VoiceTopic::Sample, NO) => self.reply(Sentence::SampleCancelled, &[]),
             _ => {}
@@ -180,9 +193,7 @@ impl Room {
     }
 
     fn record(&mut self, prompt: Sentence) {
-        if self.voicing.recording.replace(self.now).is_none() {
-            self.out.push(Effect::Voices(Errand::Record(true)));
-        }
+        self.voicing.recording = Some(self.now);
         self.reply(prompt, &[]);
     }
 
@@ -190,7 +201,7 @@ impl Room {
     pub(super) fn stop_recording(&mut self) -> bool {
         let was_recording = self.voicing.recording.take().is_some();
         if was_recording {
-            self.out.push(Effect::Voices(Errand::Record(false)));
+            self.out.push(Effect::Voices(Errand::StopRecording));
         }
         was_recording
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use sayso_core::routing::{Edit, Layer, RowKey, Scope, Table, show, show_pending};
-use sayso_core::specialist::{Kind, Specialist};
+use sayso_core::specialist::Kind;
 
 use super::{print, warn};
 use crate::cli::{RouteAction, Switch};
@@ -10,12 +10,12 @@ use crate::control::reload_running;
 use crate::home::{Home, real_directory};
 use crate::routing::{RoutingFile, check};
 use crate::settings::Settings;
-use crate::specialists;
+use crate::specialists::{self, Loaded};
 
 pub fn run(home: &Home, action: Option<RouteAction>) -> Result<()> {
     let directory = real_directory(None)?;
     let mut routing = RoutingFile::open(home, &Settings::load(home)?, &directory);
-    let roster = || specialists::load(home, &directory).specialists;
+    let roster = || specialists::load(home, &directory);
     let edit = match action.unwrap_or(RouteAction::Show) {
         RouteAction::Show => {
             return report(&routing, format!("File: {}\n{}", routing.path().display(), show(routing.table())));
@@ -26,7 +26,9 @@ pub fn run(home: &Home, action: Option<RouteAction>) -> Result<()> {
             return report(&routing, format!("Read {}.", routing.path().display()));
         }
         RouteAction::Check => {
-            let check = check(&routing, &roster());
+            let roster = roster();
+            roster.problems.iter().try_for_each(|problem| print(format!("warning: {problem}")))?;
+            let check = check(&routing, &roster.specialists);
             check.lines.iter().try_for_each(print)?;
             ensure!(check.failures == 0, "the check failed. Correct those files, or move a row with `sayso route set`");
             return Ok(());
@@ -50,9 +52,9 @@ pub fn run(home: &Home, action: Option<RouteAction>) -> Result<()> {
 }
 
 /// A name that nothing has yet is taken for a specialist's, since the file also serves machines that have others.
-fn row_named(name: &str, table: &Table, roster: &[Specialist]) -> Result<RowKey> {
+fn row_named(name: &str, table: &Table, roster: &Loaded) -> Result<RowKey> {
     let exists = |(row, kind): &(RowKey, Kind)| {
-        table.row(row).is_some() || roster.iter().any(|it| it.kind == *kind && it.name == name)
+        table.row(row).is_some() || roster.specialists.iter().any(|it| it.kind == *kind && it.name == name)
     };
     let both = [(RowKey::specialist(name), Kind::Specialist), (RowKey::skill(name), Kind::Skill)];
     let mut found = both.into_iter().filter(exists).map(|(row, _)| row);
@@ -60,6 +62,8 @@ fn row_named(name: &str, table: &Table, roster: &[Specialist]) -> Result<RowKey>
         (Some(_), Some(_)) => bail!("{name} is both a specialist and a skill. Add --specialist or --skill"),
         (Some(row), None) => Ok(row),
         (None, _) => {
+            // One of these may be why.
+            roster.problems.iter().for_each(warn);
             warn(format!(
                 "No specialist or skill here is called {name:?}. Its row waits for a specialist of that name."
             ));

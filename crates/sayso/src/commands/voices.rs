@@ -94,7 +94,9 @@ fn notes(engine: &Engine) -> Vec<String> {
 /// Nothing is saved until the voice has spoken in every language that it is wanted for.
 fn choose(home: &Home, name: &str, language: Option<LanguageSetting>) -> Result<()> {
     let settings = Settings::load(home)?;
-    let languages = language.unwrap_or(settings.language).fixed().map_or(Language::ALL.into(), |it| vec![it]);
+    let engine = settings.voice_engines.find(name).map(|(engine, _)| engine);
+    let spoken = Language::ALL.into_iter().filter(|it| engine.is_none_or(|engine| engine.speaks(audio::language(*it))));
+    let languages = language.unwrap_or(settings.language).fixed().map_or_else(|| spoken.collect(), |it| vec![it]);
     let (_, candidates) = audition(&settings, name, languages)?;
     for candidate in candidates {
         voices::save(home, &candidate)?;

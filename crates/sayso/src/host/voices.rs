@@ -7,42 +7,26 @@ use std::time::Duration;
 use anyhow::anyhow;
 use sayso_core::input::Input;
 use sayso_core::language::Language;
-use sayso_core::voices::{Candidate, Errand, News};
-use sayso_speech::{Hearing, Replaced};
+use sayso_core::voices::{Candidate, Errand, Loudness, News};
+use sayso_speech::{Hearing, Replaced, Voices};
 
 use super::Host;
 use super::audio::{self, EarId};
+use crate::hub::Address;
 use crate::voices::{self, sample};
 
 /// A change of voice that takes longer is announced.
 const QUICK: Duration = Duration::from_secs(3);
 
-/// Follows who is speaking, so that a voice sample is that of the person who agreed to it.
-#[derive(Default)]
-pub(super) struct Recorder {
-    /// Whose words the room is dealing with.
-    speaker: Option<EarId>,
-    /// `None` if they agreed by key or by typing, and so could be anyone.
-    agreed: Option<EarId>,
-    tapes: Vec<(EarId, Vec<f32>)>,
-    take: Option<(Vec<f32>, String)>,
-}
+pub(super) type Recorder = voices::Recorder<EarId>;
 
 impl Recorder {
-    pub fn hear(&mut self, ear: EarId, hearing: &Hearing) {
+    pub(super) fn hear(&mut self, ear: EarId, hearing: &Hearing) {
         match hearing {
-            Hearing::Recorded(samples) => self.tapes.push((ear, samples.clone())),
-            Hearing::Final { text, .. } => {
-                let tape = self.tapes.extract_if(.., |(taped, _)| *taped == ear).last();
-                (self.speaker, self.take) = (Some(ear), tape.map(|(_, samples)| (samples, text.clone())));
-            }
+            Hearing::Recorded(samples) => self.tape(ear, samples.clone()),
+            Hearing::Final { text, .. } => self.words(ear, text),
             _ => {}
         }
-    }
-
-    /// No sound is kept beyond the utterance that it belongs to.
-    pub fn heard(&mut self) {
-        (self.speaker, self.take) = (None, None);
     }
 }
 
@@ -62,21 +46,33 @@ impl Host {
                     others: others.collect(),
                 })
             }
-            Errand::Record(recording) => {
-                self.recorder.agreed = self.recorder.speaker;
-                self.with.audio.set_recording(recording);
-                None
+            Errand::Volume(loudness) => Some(self.change_volume(loudness)),
+            Errand::Record => {
+                let is_agreed = self.recorder.agree(matches!(self.address, Address::Channel { .. }));
+                self.with.audio.set_recording(is_agreed);
+                Some(if is_agreed { News::Recording } else { News::ConsentUnspoken })
             }
-            Errand::KeepSample => Some(match self.recorder.take.take() {
-                _ if self.recorder.agreed.is_some_and(|ear| Some(ear) != self.recorder.speaker) => {
-                    News::SampleOfAnother
-                }
-                Some((samples, transcript)) => sample::keep(home, samples, &transcript),
-                None => News::SampleTooShort,
+            Errand::StopRecording => return self.with.audio.set_recording(false),
+            Errand::KeepSample => Some(match self.recorder.take() {
+                Ok((samples, transcript)) => sample::keep(home, samples, &transcript),
+                Err(refusal) => refusal,
             }),
+            Errand::ForgetSample => Some(News::SampleForgotten(sample::forget(home).map_err(|it| format!("{it:#}")))),
             Errand::DescribeSample => Some(News::Sample(sample::seconds(home))),
         };
         self.pending.extend(news.map(Input::Voices));
+    }
+
+    /// Another room may have changed it since this one read the settings.
+    fn change_volume(&mut self, loudness: Loudness) -> News {
+        let (loaded, setting) = (self.with.audio.voices(), &mut self.with.settings.speech.volume);
+        let Some(volume) = voices::next_volume(loaded.map_or(*setting, Voices::volume), loudness) else {
+            return News::Volume(None);
+        };
+        *setting = volume;
+        loaded.into_iter().for_each(|voices| voices.set_volume(volume));
+        self.check(voices::save_volume(&self.with.home, volume));
+        News::Volume(Some(loudness))
     }
 
     fn voice_of(&self, language: Language) -> String {

@@ -24,7 +24,9 @@ const AGENTS: [(&str, &str, &str); 8] = [
 
 pub fn carry(variables: &mut Variables, instance: Option<&str>, plan: &mut Plan) {
     let backend = variables.take(&["AGENT_BACKEND", "AGENT_PROVIDER"]);
-    let written = backend.as_ref().map(|backend| backend.value.to_lowercase());
+    // An instance took what it did not set from `.env`.
+    let inherited = plan.setting("agent").and_then(|agent| agent.as_str()).filter(|_| instance.is_some());
+    let written = backend.as_ref().map(|backend| backend.value.as_str()).or(inherited).map(str::to_lowercase);
     let chosen = written.as_deref().map_or("hermes", |name| name.trim_end_matches("-code").trim_end_matches("-cli"));
     for name in AGENTS.map(|(name, ..)| name).into_iter().chain([CUSTOM]) {
         let own = (name != CUSTOM).then(|| format!("{}_COMMAND", name.to_uppercase()));
@@ -39,6 +41,8 @@ pub fn carry(variables: &mut Variables, instance: Option<&str>, plan: &mut Plan)
     }
     if let Some(backend) = &backend {
         plan.set(backend, "agent", Ok(chosen.into()));
+    } else if instance.is_none() && plan.setting("agent").is_none() {
+        plan.note("No agent was set. VerbalCoding then used Hermes; for that, set agent = \"hermes\".");
     }
     // An instance's label names the bot, and not the agent.
     if instance.is_none()

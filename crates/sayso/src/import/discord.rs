@@ -2,7 +2,7 @@
 
 use sayso_discord::Id;
 
-use super::variables::{Variable, Variables, path_value};
+use super::variables::{Variables, path_value};
 use super::{MAIN_BOT, MAX_BYTES, Plan, sessions};
 use crate::home::real_directory;
 use crate::store::Project;
@@ -105,9 +105,8 @@ fn workdir(variables: &mut Variables, instance: Option<&str>, key: &str, plan: &
 }
 
 fn project_sessions(variables: &mut Variables, is_instance: bool, bot: &str, plan: &mut Plan) {
-    let usual = || Variable { name: USUAL_SESSIONS.into(), value: USUAL_SESSIONS.into() };
-    let is_there = !is_instance && variables.path(USUAL_SESSIONS).exists();
-    let Some(file) = variables.take(&["PROJECT_SESSIONS_FILE"]).or_else(|| is_there.then(usual)) else { return };
+    let usual = variables.usual(USUAL_SESSIONS).filter(|_| !is_instance && variables.path(USUAL_SESSIONS).exists());
+    let Some(file) = variables.take(&["PROJECT_SESSIONS_FILE"]).or(usual) else { return };
     let path = variables.path(&file.value);
     let read = whole_file::read(&path, MAX_BYTES);
     match read.and_then(|text| text.map(|text| sessions::carry(&text, &path, bot, plan)).transpose()) {

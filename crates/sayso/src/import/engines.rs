@@ -54,6 +54,15 @@ pub const UNUSED: [(&str, &[&str]); 4] = [
     ("qwen3-clone", &["voice", "options.instruct", "sample_text", "model:MODEL_ID"]),
 ];
 
+/// What a `TTS_VOICE_TYPE` stood for: the preset, the kind, and a variable with its value.
+#[rustfmt::skip]
+pub const KINDS: [(&str, &str, &str, &str); 4] = [
+    ("qwen3", "cloned_reference", "QWEN3TTS_MODE", "clone"),
+    ("qwen3", "designed_speaker", "QWEN3TTS_INSTRUCT", "calm conversational Korean voice"),
+    ("neutts-air", "default_sample", "NEUTTSAIR_REF_AUDIO", "vendor/neutts-air/samples/jo.wav"),
+    ("moss-tts-nano", "prompt_reference", "MOSSTTSNANO_MODE", "voice_clone"),
+];
+
 pub const ENGINES: [Engine; 11] = [
     Engine {
         prefixes: &["EDGE_TTS_", "TTS_EDGE_"],
@@ -174,7 +183,7 @@ pub const ENGINES: [Engine; 11] = [
         ],
     },
     Engine {
-        prefixes: &["MOSSTTSNANO_"],
+        prefixes: &["MOSSTTSNANO_", "MOSS_TTS_NANO_"],
         preset: "moss-tts-nano",
         modes: &[],
         rows: &[

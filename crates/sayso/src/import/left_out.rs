@@ -8,7 +8,7 @@ pub const CONVERSATION: &str = "Conversations start afresh, and sayso keeps them
 
 /// A name that ends in `*` stands for all that begin so.
 #[rustfmt::skip]
-const REASONS: [(&str, &str); 24] = [
+const REASONS: [(&str, &str); 25] = [
     ("DISCORD_CLIENT_ID", "sayso learns it from the token"),
     ("VOICE_CONNECT_TIMEOUT_MS", "sayso rejoins a call by itself"),
     ("LATENCY_LOG_PATH", "Timings are in the store. See: sayso latency"),
@@ -32,7 +32,8 @@ const REASONS: [(&str, &str); 24] = [
     ("SMART_PROGRESS_BASE_URL SMART_PROGRESS_MODEL", "Smart progress was off, with no SMART_PROGRESS_API_KEY. See [progress]"),
     ("SEARCH_BACKEND_AGENT_FALLBACK", "The agent always searches by itself if no service can"),
     ("TTS_MAX_CHARS STREAMING_TTS", "Speech always streams, a sentence at a time"),
-    ("TTS_VOICE TTS_VOICE_TYPE TTS_RATE SUPERTONIC_SPEED", "It is for an engine that is not the chosen one"),
+    ("TTS_VOICE_TYPE", "The chosen engine's own settings decide its voice"),
+    ("TTS_VOICE TTS_RATE SUPERTONIC_SPEED", "It is for an engine that is not the chosen one"),
     ("FIREREDTTS2_COMMAND", "It is VerbalCoding's own script. Set voices.fireredtts2.program to a Python that has FireRedTTS-2"),
 ];
 

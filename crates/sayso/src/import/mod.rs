@@ -30,7 +30,7 @@ pub fn from_file(home: &Home, path: &Path) -> Result<Plan> {
     let text = whole_file::read(path, MAX_BYTES)?.with_context(|| format!("there is no file {}", path.display()))?;
     let path = std::path::absolute(path)?;
     let mut plan = Plan::new(home)?;
-    if text.trim_start().starts_with(['{', '[']) {
+    if text.trim_start().starts_with(['{', '[']) || path.extension().is_some_and(|it| it == "json") {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let bot = stem.strip_prefix("project-sessions.").map_or(MAIN_BOT.to_owned(), table_name);
         sessions::carry(&text, &path, &bot, &mut plan)?;
@@ -62,7 +62,7 @@ fn carry(mut variables: Variables, instance: Option<String>, mut plan: Plan) -> 
     }
     agents::carry(variables, instance.as_deref(), plan_ref);
     general::carry(variables, instance.is_some(), plan_ref);
-    voices::carry(variables, plan_ref);
+    voices::carry(variables, instance.is_some(), plan_ref);
     discord::carry(variables, instance.as_deref(), plan_ref);
     ensure!(variables.list_the_rest(plan_ref), "none of VerbalCoding's variables is set there");
     Ok(plan)

@@ -51,6 +51,17 @@ impl Variables {
         self.values.get(name).map(String::as_str)
     }
 
+    /// As if the user had written it.
+    pub fn imply(&mut self, name: &str, value: &str) {
+        self.values.insert(name.to_owned(), value.to_owned());
+    }
+
+    /// What VerbalCoding found in its own folder, with no variable to name it. The environment does not say where that
+    /// folder is, and the current one may be a repository that is not trusted.
+    pub fn usual(&self, path: &str) -> Option<Variable> {
+        self.is_file.then(|| Variable { name: path.to_owned(), value: path.to_owned() })
+    }
+
     pub fn path(&self, written: &str) -> PathBuf {
         path_from(&self.root, written)
     }

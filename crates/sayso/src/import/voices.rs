@@ -6,7 +6,7 @@ use sayso_speech::{Language, preset_named};
 use serde_json::Value as Json;
 use toml_edit::Value;
 
-use super::engines::{COMMON, ENGINES, Engine, Kind, Row, UNUSED};
+use super::engines::{COMMON, ENGINES, Engine, KINDS, Kind, Row, UNUSED};
 use super::general::language_code;
 use super::variables::{Converted, Variable, Variables, numeral, path_value};
 use super::{MAX_BYTES, Plan};
@@ -14,6 +14,7 @@ use crate::whole_file;
 
 const USUAL_VOICE_FILE: &str = "config/tts-voices.json";
 const SERVER: &str = "speechswift-server";
+const MOSS: &str = "moss-tts-nano";
 const EDGE_VOICES: [(&str, &str); 5] = [
     ("korean_male", "ko-KR-InJoonNeural"),
     ("korean_female", "ko-KR-SunHiNeural"),
@@ -22,7 +23,7 @@ const EDGE_VOICES: [(&str, &str); 5] = [
     ("english_female", "en-US-AriaNeural"),
 ];
 
-pub fn carry(variables: &mut Variables, plan: &mut Plan) {
+pub fn carry(variables: &mut Variables, is_instance: bool, plan: &mut Plan) {
     let file = voice_file(variables, plan);
     let from_file = |field: &str| {
         let (source, file) = file.as_ref()?;
@@ -34,6 +35,17 @@ pub fn carry(variables: &mut Variables, plan: &mut Plan) {
     let backend = backend.or_else(|| implied.map(|name| Variable { name: name.into(), value: "edge".into() }));
     let named = backend.as_ref().and_then(|backend| preset_named(&backend.value)).map(|preset| preset.name);
 
+    let kind =
+        variables.peek("TTS_VOICE_TYPE").map(str::to_owned).or_else(|| Some(from_file("currentVoiceType")?.value));
+    let meant = KINDS.into_iter().find(|(preset, known, ..)| named == Some(preset) && kind.as_deref() == Some(known));
+    if let Some((.., name, value)) = meant {
+        // A mode was overruled by the kind. A description or a sample is the user's own.
+        if name.ends_with("_MODE") || variables.peek(name).is_none() {
+            variables.imply(name, value);
+        }
+        variables.take(&["TTS_VOICE_TYPE"]).iter().for_each(|kind| plan.mention(kind, format!("read as {name}")));
+    }
+
     let mut chosen = named;
     for engine in &ENGINES {
         let is_chosen = named == Some(engine.preset);
@@ -41,7 +53,12 @@ pub fn carry(variables: &mut Variables, plan: &mut Plan) {
         chosen = if is_chosen { Some(preset) } else { chosen };
     }
     speed(chosen, variables, plan);
-    let Some(backend) = backend else { return };
+    let Some(backend) = backend else {
+        if variables.is_file && !is_instance && plan.setting("speech.voices").is_none() {
+            plan.note("No voice was set. VerbalCoding then used Microsoft's; for that, run: sayso voices use edge");
+        }
+        return;
+    };
     let Some(preset) = chosen.and_then(preset_named) else {
         return plan.leave_out(&backend.name, "It is no engine of VerbalCoding's");
     };
@@ -62,7 +79,7 @@ pub fn carry(variables: &mut Variables, plan: &mut Plan) {
 /// Where VerbalCoding noted a change of voice that was asked for aloud.
 fn voice_file(variables: &mut Variables, plan: &mut Plan) -> Option<(Variable, Json)> {
     let given = variables.take(&["TTS_VOICE_CONFIG"]);
-    let source = given.clone().unwrap_or(Variable { name: USUAL_VOICE_FILE.into(), value: USUAL_VOICE_FILE.into() });
+    let source = given.clone().or_else(|| variables.usual(USUAL_VOICE_FILE))?;
     let path = variables.path(&source.value);
     let text = whole_file::read(&path, MAX_BYTES).ok().flatten();
     let file = text.and_then(|text| serde_json::from_str(&text).ok());
@@ -127,7 +144,13 @@ fn carry_engine(engine: &Engine, is_chosen: bool, variables: &mut Variables, pla
     if preset == SERVER {
         speech_server(variables, plan);
     }
-    let unused = UNUSED.into_iter().find(|(name, _)| *name == preset).map_or(&[][..], |(_, keys)| keys);
+    let mut unused = UNUSED.into_iter().find(|(name, _)| *name == preset).map_or(&[][..], |(_, keys)| keys);
+    // In this mode the engine refuses a transcript, also the one beside the sample.
+    if preset == MOSS && variables.peek("MOSSTTSNANO_MODE") == Some("voice_clone") {
+        unused = &["sample_text"];
+        let mode = Variable { name: "MOSSTTSNANO_MODE".into(), value: String::new() };
+        plan.set(&mode, &format!("voices.{MOSS}.sample_text"), Ok("".into()));
+    }
     for row @ (suffixes, key, kind, usual) in engine.rows.iter().chain(&COMMON) {
         let (given, setting) = (variables.take(&names(suffixes)), format!("voices.{preset}.{key}"));
         let is_used = !unused.iter().any(|it| it == key || *it == format!("{key}:{}", suffixes[0]));
@@ -137,7 +160,8 @@ fn carry_engine(engine: &Engine, is_chosen: bool, variables: &mut Variables, pla
             // What was installed in its usual place is named by no variable. All engines fell back on one sample.
             None if is_chosen && is_used && !usual.is_empty() => {
                 let shared = variables.peek("OPENVOICE_REF_AUDIO").filter(|_| matches!(kind, Kind::Sample));
-                let found = Variable { name: shared.unwrap_or(usual).into(), value: shared.unwrap_or(usual).into() };
+                let shared = shared.map(|path| Variable { name: path.into(), value: path.into() });
+                let Some(found) = shared.or_else(|| variables.usual(usual)) else { continue };
                 convert(row, &found, variables).into_iter().for_each(|value| _ = plan.set(&found, &setting, Ok(value)));
             }
             None => {}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use sayso_core::language::Language;
 use sayso_core::voices::DEFAULT_VOICE;
-use sayso_speech::{EngineSettings, Engines, built_in_voice, is_local_voice};
+use sayso_speech::{EngineSettings, Engines, VOLUMES, built_in_voice, is_local_voice};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -42,7 +42,7 @@ impl Voices {
 
 impl Settings {
     pub(super) fn check_voices(&mut self, folder: &Path) -> Result<()> {
-        ensure!((0.1..=2.0).contains(&self.speech.volume), "speech.volume must be from 0.1 to 2");
+        ensure!(VOLUMES.contains(&self.speech.volume), "speech.volume must be from 0.1 to 2");
         resolve_paths(&mut self.voices, folder);
         self.voice_engines = Engines::new(&self.voices)?;
         self.voice_engines.redact = sayso_core::secrets::redact;
@@ -68,8 +68,10 @@ impl Settings {
     pub(super) fn settle_voices(mut self, home: &Home) -> Self {
         let home = home.clone();
         self.voice_engines.sample = Some(home.voice_sample());
-        self.voice_engines.find_key =
-            Arc::new(move |name| Some(credentials::find(&home, name).ok()??.expose().to_owned()));
+        self.voice_engines.find_key = Arc::new(move |name| {
+            let key = credentials::find(&home, name).map_err(|error| format!("{error:#}"))?;
+            Ok(key.map(|key| key.expose().to_owned()))
+        });
         self
     }
 }

@@ -1,18 +1,23 @@
 //! The user's voices: loading the chosen ones, finding and keeping another, and the sample of their own.
 
 mod finding;
+mod recorder;
 pub mod sample;
 
 pub use finding::{candidate, find, label, listed, names, offer};
+pub use recorder::Recorder;
 
 use anyhow::Result;
 use sayso_core::language::Language;
-use sayso_core::voices::Candidate;
-use sayso_speech::{Models, VoiceSettings, Voices, built_in_voice};
+use sayso_core::voices::{Candidate, Loudness};
+use sayso_speech::{Models, VOLUMES, VoiceSettings, Voices, built_in_voice};
 
 use crate::home::Home;
 use crate::host::audio;
 use crate::settings::{self, Settings};
+
+/// About 3 dB.
+const VOLUME_STEP: f32 = std::f32::consts::SQRT_2;
 
 pub fn load(settings: &Settings, models: &Models) -> Result<Voices> {
     let chosen = |language| Some((audio::language(language), settings.speech.voices.of(language)?.to_owned()));
@@ -32,4 +37,15 @@ pub fn take_on(voices: &Voices, settings: &Settings, candidate: &Candidate) -> R
 
 pub fn save(home: &Home, candidate: &Candidate) -> Result<()> {
     settings::set(home, &[(&format!("speech.voices.{}", candidate.language.code()), candidate.name.as_str().into())])
+}
+
+/// One step from `volume`, unless it is at its limit. Steps are counted from 1, so that one can return there.
+pub fn next_volume(volume: f32, loudness: Loudness) -> Option<f32> {
+    let steps = volume.log(VOLUME_STEP).round() + if loudness == Loudness::Louder { 1.0 } else { -1.0 };
+    let next = ((VOLUME_STEP.powf(steps) * 100.0).round() / 100.0).clamp(*VOLUMES.start(), *VOLUMES.end());
+    (next != volume).then_some(next)
+}
+
+pub fn save_volume(home: &Home, volume: f32) -> Result<()> {
+    settings::set(home, &[("speech.volume", ((f64::from(volume) * 100.0).round() / 100.0).into())])
 }

@@ -102,6 +102,7 @@ fn a_bad_value_costs_only_itself_and_a_bad_file_changes_nothing() {
         let complaint = desk.complaint(&["import", &old(&desk, "file", content)]);
         assert!(complaint.contains(words) && !complaint.contains("hunter2"), "{complaint}");
     }
+    assert_has(desk.complaint(&["import", &old(&desk, "mine.json", "// mine\n{}")]), "line 1 column 1");
     assert_has(desk.complaint(&["import", "missing.env"]), "there is no file missing.env");
     assert!(!desk.home.join("config.toml").exists());
 
@@ -149,6 +150,31 @@ fn from_the_environment_keys_stay_there_and_other_variables_are_no_concern() {
 }
 
 #[test]
+fn from_the_environment_nothing_is_taken_from_the_current_repository() {
+    let desk = Desk::bare();
+    old(&desk, "config/tts-voices.json", r#"{"currentBackend": "edge"}"#);
+    old(&desk, "config/project-sessions.json", r#"{"sessions": {"all": {"workdir": "."}}}"#);
+    old(&desk, ".venv-neuttsair/bin/python", "");
+    let import = |name, value| {
+        let mut command = desk.command(&["import", "--from-env"]);
+        assert!(command.env(name, value).current_dir(desk.root.join("old")).output().unwrap().status.success());
+        saved(&desk, "config.toml")
+    };
+    assert_eq!(import("VOICE_LANGUAGE", "en"), json!({"language": "en"}));
+    assert_eq!(import("TTS_BACKEND", "neutts"), json!({"language": "en", "speech": {"voices": {"en": "neutts-air"}}}));
+}
+
+#[test]
+fn defaults_that_differ_are_pointed_out_and_an_instance_inherits_the_agent() {
+    let desk = Desk::bare();
+    let report = import(&desk, ".env", "DISCORD_TOKEN=a.b");
+    ["spoke Korean", "used Hermes", "voices use edge"].into_iter().for_each(|words| assert_has(&report, words));
+    import(&desk, ".env", "AGENT_BACKEND=claude");
+    import(&desk, "instances/shop.env", "AGENT_COMMAND=claude -p --model opus");
+    assert_eq!(saved(&desk, "config.toml")["agents"], json!({"claude": {"model": "opus"}}));
+}
+
+#[test]
 fn each_backend_finds_its_preset_and_what_was_installed_for_it() {
     let desk = Desk::bare();
     let python = old(&desk, ".venv-openvoice/bin/python", "");
@@ -161,10 +187,11 @@ fn each_backend_finds_its_preset_and_what_was_installed_for_it() {
         ("supertonic", "supertonic"),
         ("omnivoice", "omnivoice"),
         ("qwen3tts\nQWEN3TTS_MODE=clone", "qwen3-clone"),
+        ("qwen3tts\nTTS_VOICE_TYPE=cloned_reference\nQWEN3TTS_MODE=custom", "qwen3-clone"),
         ("mlxaudio", "mlx-audio"),
         ("neuttsair", "neutts-air"),
         ("firered-tts-2", "fireredtts2"),
-        ("mossttsnano", "moss-tts-nano"),
+        ("moss\nTTS_VOICE_TYPE=prompt_reference\nMOSS_TTS_NANO_CHECKPOINT=me/moss", "moss-tts-nano"),
         ("mossttsnano_mlx", "moss-tts-nano-mlx"),
         ("edge\nTTS_VOICE_TYPE=english_male", "edge:en-US-GuyNeural"),
     ] {
@@ -175,6 +202,8 @@ fn each_backend_finds_its_preset_and_what_was_installed_for_it() {
     }
     let voices = &saved(&desk, "config.toml")["voices"];
     assert_eq!(voices["openvoice"], json!({"program": python, "sample": sample}));
+    let cloning = json!({"model": "me/moss", "options": {"mode": "voice_clone"}, "sample": sample, "sample_text": ""});
+    assert_eq!(voices["moss-tts-nano"], cloning);
     assert_eq!(voices["speechswift-server"]["url"], "http://127.0.0.1:18080");
 }
 

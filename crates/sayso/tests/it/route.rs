@@ -70,6 +70,15 @@ fn set_moves_a_row_and_forget_takes_it_back() {
 }
 
 #[test]
+fn a_specialist_file_that_cannot_be_read_is_named_with_its_cause() {
+    let routes = Routes::new();
+    routes.write("home/specialists/dba.toml", "name = 'dba'\ndescription = unquoted\n");
+    for command in ["set dba verify", "check"] {
+        routes.says(command, "dba.toml: skipped: line 2 is not TOML");
+    }
+}
+
+#[test]
 fn a_project_row_holds_in_that_project_alone() {
     let routes = Routes::new();
     routes.says("set tester apply --project", "in this project only");

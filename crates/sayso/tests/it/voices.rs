@@ -66,6 +66,47 @@ fn a_refused_cloud_voice_gives_one_notice_and_the_text_is_still_spoken() {
 }
 
 #[test]
+fn a_command_inherits_what_it_needs_to_run_and_only_the_keys_that_it_is_given() {
+    let desk = Desk::bare();
+    desk.configure("[voices.mine]\ncommand = ['speak']\npass_env = ['MINE', 'SAVED']\nenv.OWN = 'e'\ntimeout = 120");
+    let names = ["GITHUB_TOKEN", "DATABASE_URL", "HF_TOKEN", "HF_HOME", "https_proxy", "MINE"];
+    let listed = names.map(|name| format!("${name}")).join(",");
+    install(&desk, "speak", &format!("echo \"{listed},$SAVED,$OWN\" > \"$HOME/seen\"\n{SPEAKS}"));
+    let choose = ["voices", "use", "mine"];
+    let run = || desk.command(&choose).envs(names.map(|name| (name, name))).output().unwrap();
+    for (credentials, complaint) in [("", "SAVED, which is not set"), ("SAVED = s", "line 1 of"), ("SAVED = 's'", "")] {
+        fs::write(desk.home.join("credentials.toml"), credentials).unwrap();
+        assert_has(String::from_utf8(run().stderr).unwrap(), complaint);
+    }
+    assert_eq!(fs::read_to_string(desk.root.join("seen")).unwrap(), ",,,HF_HOME,https_proxy,MINE,s,e\n");
+}
+
+#[test]
+fn the_volume_is_changed_in_conversation_and_holds_for_what_is_said_later() {
+    let desk = Desk::new("[speech]\nvoices.en = 'espeak-ng'\n");
+    let peak = || {
+        desk.output(&["say", "-o", "out.wav", "All the tests pass."]);
+        read_file(&desk.project.join("out.wav")).unwrap().into_iter().fold(0.0, f32::max)
+    };
+    let (usual, mut chat) = (peak(), desk.chat());
+    ["louder", "louder", "louder"].into_iter().for_each(|line| chat.turn(line));
+    assert_has(chat.texts("say").concat(), "as far as my volume goes");
+    ["quieter"; 4].into_iter().for_each(|line| chat.turn(line));
+    assert_has(fs::read_to_string(desk.home.join("config.toml")).unwrap(), "volume = 0.5\n");
+    assert!((peak() / usual - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn a_sample_is_deleted_on_request() {
+    let desk = Desk::new("");
+    fs::write(desk.home.join("voice-sample.wav"), "").unwrap();
+    let mut chat = desk.chat();
+    ["delete my voice sample"; 2].into_iter().for_each(|line| chat.turn(line));
+    assert_eq!(chat.texts("say"), ["I've deleted your voice sample.", "I have no sample of your voice."]);
+    assert!(!desk.home.join("voice-sample.wav").exists());
+}
+
+#[test]
 fn asking_for_a_voice_changes_nothing_else_and_reaches_a_cloud_only_by_name_and_consent() {
     let desk = Desk::new("");
     install(&desk, "edge-tts", SPEAKS);

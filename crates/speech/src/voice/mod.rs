@@ -1,5 +1,6 @@
 //! Text into sound.
 
+mod bench;
 mod espeak;
 pub mod outside;
 mod piper;
@@ -21,6 +22,7 @@ use crate::{Error, Language};
 
 /// Speeds outside this range are taken as its nearest end.
 pub const SPEEDS: RangeInclusive<f32> = 0.5..=2.5;
+pub const VOLUMES: RangeInclusive<f32> = 0.1..=2.0;
 pub const ESPEAK: &str = espeak::PROGRAM;
 
 #[derive(Debug, Clone, Default)]

@@ -7,6 +7,9 @@ use super::trim::Trim;
 use super::{Chunks, Clip, Voice};
 use crate::Error;
 
+/// Amplified peaks are rounded off from here up, since cutting them would rasp.
+const KNEE: f32 = 0.7;
+
 pub(crate) struct Reading<'a> {
     /// `None` if the sound is already made.
     voice: Option<&'a dyn Voice>,
@@ -51,7 +54,7 @@ impl<'a> Reading<'a> {
             Some(chunk) => trim.push(&chunk?),
             None => self.current.take().map(|(_, trim)| trim.finish()).unwrap_or_default(),
         };
-        samples.iter_mut().for_each(|sample| *sample = (*sample * self.volume).clamp(-1.0, 1.0));
+        samples.iter_mut().for_each(|sample| *sample = amplified(*sample, self.volume));
         Ok(samples)
     }
 
@@ -62,4 +65,12 @@ impl<'a> Reading<'a> {
         }
         Ok(clip)
     }
+}
+
+fn amplified(sample: f32, volume: f32) -> f32 {
+    let (level, headroom) = (sample.abs() * volume, 1.0 - KNEE);
+    if volume <= 1.0 || level <= KNEE {
+        return sample * volume;
+    }
+    (KNEE + headroom * ((level - KNEE) / headroom).tanh()).copysign(sample)
 }

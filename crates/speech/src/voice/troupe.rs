@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
+use super::bench::Bench;
 use super::espeak::Espeak;
 use super::outside::{Engines, Halt, Outside};
 use super::piper::Piper;
@@ -18,7 +19,7 @@ const WORKER_AWAITED: Duration = Duration::from_secs(15);
 #[derive(Clone)]
 pub struct Voices(Arc<Shared>);
 
-/// A voice that failed, and no longer speaks.
+/// A voice that failed. It does not speak again until it has passed a trial that nobody hears.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Replaced {
     pub voice: String,
@@ -36,7 +37,6 @@ pub(crate) struct Line<'a> {
 
 struct Shared {
     models: Option<Models>,
-    volume: f32,
     state: Mutex<State>,
     /// A lock of its own, which is held while one loads.
     built_in: Mutex<BTreeMap<Language, Arc<dyn Voice>>>,
@@ -44,6 +44,10 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
+    volume: f32,
+    /// As they were last given, for trials.
+    engines: Engines,
+    bench: Bench,
     chosen: BTreeMap<Language, Arc<Chosen>>,
     replaced: Vec<Replaced>,
     /// The name that was last asked for, so that a slow download cannot undo a later choice.
@@ -74,13 +78,18 @@ impl Voices {
         volume: f32,
     ) -> Result<Self, Error> {
         let voices = Self::unloaded(models, volume);
+        voices.state().engines = engines.clone();
         for language in Language::ALL {
             let name = settings.by_language.get(&language).map(|name| name.trim());
             let name = name.filter(|name| *name != built_in_voice(language));
             match name.map(|name| (name, voices.open(engines, language, name))) {
                 Some((_, Ok(chosen))) => voices.install(language, chosen),
                 Some((_, Err(error @ Error::NotDownloaded(_)))) => return Err(error),
-                Some((name, Err(error))) => voices.state().report(name, error.to_string()),
+                Some((name, Err(error))) => {
+                    let mut state = voices.state();
+                    state.bench.voices.insert(language, name.to_owned());
+                    state.report(engines.find(name).map_or(name, |(engine, _)| &engine.label), error.to_string());
+                }
                 None => {}
             }
             match voices.chosen(language) {
@@ -98,28 +107,34 @@ impl Voices {
 
     /// Each built-in voice loads when it is first needed.
     pub fn unloaded(models: &Models, volume: f32) -> Self {
-        Self(Arc::new(Shared {
-            models: Some(models.clone()),
-            volume,
-            state: Mutex::default(),
-            built_in: Mutex::default(),
-        }))
+        Self::new(Some(models.clone()), volume, BTreeMap::new())
     }
 
     /// One engine for every language.
     pub fn only(voice: impl Voice + 'static) -> Self {
         let voice: Arc<dyn Voice> = Arc::new(voice);
-        let built_in = Mutex::new(Language::ALL.into_iter().map(|language| (language, voice.clone())).collect());
-        Self(Arc::new(Shared { models: None, volume: 1.0, state: Mutex::default(), built_in }))
+        Self::new(None, 1.0, Language::ALL.into_iter().map(|language| (language, voice.clone())).collect())
+    }
+
+    fn new(models: Option<Models>, volume: f32, built_in: BTreeMap<Language, Arc<dyn Voice>>) -> Self {
+        let state = Mutex::new(State { volume, ..State::default() });
+        Self(Arc::new(Shared { models, state, built_in: Mutex::new(built_in) }))
+    }
+
+    pub fn volume(&self) -> f32 {
+        self.state().volume
+    }
+
+    /// For lines that are made from now on.
+    pub fn set_volume(&self, volume: f32) {
+        self.state().volume = volume;
     }
 
     /// Changes a language's voice, once the new one has shown that it works. That may take as long as a download.
     pub fn choose(&self, engines: &Engines, language: Language, name: &str) -> Result<(), Error> {
         self.state().wanted.insert(language, name.to_owned());
-        let chosen = self.open(engines, language, name)?;
-        if let Performer::Outside(outside) = &chosen.performer {
-            outside.audition().map_err(|cause| Error::Voice(format!("{} {cause}", outside.label())))?;
-        }
+        self.state().engines = engines.clone();
+        let chosen = self.audition(engines, language, name)?;
         if self.state().wanted.get(&language).is_some_and(|wanted| wanted != name) {
             return Err(Error::Voice(format!("another voice was asked for while {name} was loading")));
         }
@@ -152,7 +167,8 @@ impl Voices {
 
     /// Hands the line's reading to `play`; and if the chosen voice fails, that of the built-in voice.
     pub(crate) fn perform<T>(&self, line: Line, play: impl Fn(Reading) -> Result<T, Error>) -> Result<T, Error> {
-        let (language, volume) = (text::language_of(line.text, line.language), self.0.volume);
+        self.try_the_failed();
+        let (language, volume) = (text::language_of(line.text, line.language), self.volume());
         let speed = if line.speed.is_nan() { 1.0 } else { line.speed.clamp(*SPEEDS.start(), *SPEEDS.end()) };
         if let Some(chosen) = self.chosen(language) {
             match &chosen.performer {
@@ -169,6 +185,31 @@ impl Voices {
             }
         }
         play(Reading::by(&*self.built_in(language)?, line.text, speed, volume))
+    }
+
+    /// In the background, so that no line waits for a voice that is still broken.
+    fn try_the_failed(&self) {
+        let Some(failed) = self.state().bench.begin_trial(Instant::now()) else { return };
+        let (voices, engines) = (self.clone(), self.state().engines.clone());
+        thread::spawn(move || {
+            for (language, name) in failed {
+                let Ok(chosen) = voices.audition(&engines, language, &name) else { continue };
+                let mut state = voices.state();
+                // The user may have chosen another meanwhile.
+                if state.bench.voices.get(&language) == Some(&name) {
+                    state.install(language, chosen);
+                }
+            }
+            voices.state().bench.end_trial(engines.first_rest, Instant::now());
+        });
+    }
+
+    fn audition(&self, engines: &Engines, language: Language, name: &str) -> Result<Chosen, Error> {
+        let chosen = self.open(engines, language, name)?;
+        if let Some(outside) = chosen.outside() {
+            outside.audition().map_err(|cause| Error::Voice(format!("{} {cause}", outside.label())))?;
+        }
+        Ok(chosen)
     }
 
     fn open(&self, engines: &Engines, language: Language, name: &str) -> Result<Chosen, Error> {
@@ -202,7 +243,7 @@ impl Voices {
     }
 
     fn install(&self, language: Language, chosen: Chosen) {
-        let old = self.state().chosen.insert(language, Arc::new(chosen));
+        let old = self.state().install(language, chosen);
         // Ending a worker takes a moment, which is not spent under the lock.
         drop(old);
     }
@@ -228,7 +269,9 @@ impl Voices {
         };
         let mut state = self.state();
         if state.chosen.values().any(|chosen| Arc::ptr_eq(chosen, failed)) {
-            state.chosen.retain(|_, chosen| !is_same(chosen));
+            let State { chosen, bench, .. } = &mut *state;
+            let given_up = chosen.extract_if(.., |_, chosen| is_same(chosen));
+            bench.voices.extend(given_up.map(|(language, chosen)| (language, chosen.name.clone())));
             state.report(failed.outside().map_or(&failed.name, |outside| outside.label()), cause);
         }
     }
@@ -243,8 +286,15 @@ impl Voices {
 }
 
 impl State {
+    /// Returns the voice that it replaces.
+    fn install(&mut self, language: Language, chosen: Chosen) -> Option<Arc<Chosen>> {
+        self.bench.voices.remove(&language);
+        self.chosen.insert(language, Arc::new(chosen))
+    }
+
     fn report(&mut self, voice: &str, cause: String) {
         if self.replaced.iter().all(|earlier| earlier.voice != voice) {
+            self.bench.rest(self.engines.first_rest, Instant::now());
             self.replaced.push(Replaced { voice: voice.to_owned(), cause });
         }
     }

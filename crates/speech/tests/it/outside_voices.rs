@@ -41,7 +41,12 @@ impl Studio {
         let mut engines = Engines::new(&serde_json::from_str(&settings).unwrap()).unwrap();
         engines.sample = Some(folder.path().join("sample.wav"));
         engines.redact = |text| text.replace("hunter2", "redacted");
-        engines.find_key = Arc::new(|name| (name == "SPEECH_KEY").then(|| "hunter2".to_owned()));
+        engines.find_key = Arc::new(|name| match name {
+            "SPEECH_KEY" => Ok(Some("hunter2".to_owned())),
+            "ODD_KEY" => Ok(Some("swordfish".to_owned())),
+            _ => Ok(None),
+        });
+        engines.first_rest = Duration::from_secs(3600);
         Self { folder, engines, voices: Voices::unloaded(&models(), 1.0) }
     }
 
@@ -67,7 +72,8 @@ impl Studio {
 
     fn record_sample(&self) {
         write_wav(&self.path("sample.wav"), &Clip { samples: vec![0.1; 16_000], rate: 16_000 }).unwrap();
-        fs::write(self.path("sample.txt"), "\u{feff}My own words.\r\n").unwrap();
+        let as_notepad_saves_it = "\u{feff}My own\r\nwords.\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+        fs::write(self.path("sample.txt"), Vec::from_iter(as_notepad_saves_it)).unwrap();
     }
 
     /// What the fake engine has been asked.
@@ -202,6 +208,58 @@ fn a_command_that_fails_in_any_way_is_replaced_with_one_notice() {
 }
 
 #[test]
+fn a_voice_that_has_failed_returns_once_it_works_unless_another_was_chosen() {
+    let flaky = "echo >> FOLDER/runs; test -e FOLDER/mended && exec cat FOLDER/tone.wav";
+    let mut studio = Studio::new(json!({ "mine": { "command": ["sh", "-c", flaky] } }));
+    studio.engines.first_rest = Duration::ZERO;
+    fs::write(studio.path("tone.wav"), tone()).unwrap();
+    fs::write(studio.path("mended"), "").unwrap();
+    studio.choose(Korean, "mine").unwrap();
+    let runs = || fs::read(studio.path("runs")).unwrap().len();
+    let break_it = || {
+        fs::remove_file(studio.path("mended")).unwrap();
+        let before = runs();
+        eventually("two trials", || !studio.say("네.").samples.is_empty() && runs() >= before + 3);
+        assert_eq!((studio.voices.take_replaced().len(), studio.voices.speaking(Korean)), (1, "espeak-ng".into()));
+    };
+    break_it();
+    fs::write(studio.path("mended"), "").unwrap();
+    eventually("its return", || !studio.say("네.").samples.is_empty() && studio.voices.speaking(Korean) == "mine");
+    assert_tone(&studio.say(WORDS));
+
+    break_it();
+    studio.choose(Korean, "espeak-ng").unwrap();
+    fs::write(studio.path("mended"), "").unwrap();
+    for _ in 0..10 {
+        studio.say(WORDS);
+        assert_eq!(studio.voices.speaking(Korean), "espeak-ng");
+    }
+}
+
+#[test]
+fn an_engine_that_gives_only_silence_cannot_be_chosen() {
+    let studio = Studio::new(json!({ "mine": { "command": ["cat", "FOLDER/quiet.wav"] } }));
+    write_wav(&studio.path("quiet.wav"), &Clip { samples: vec![0.0; 8000], rate: 16_000 }).unwrap();
+    assert!(studio.choose(Korean, "mine").unwrap_err().contains("only silence"));
+}
+
+#[test]
+fn volume_scales_any_voice_and_cuts_no_peak_off() {
+    let studio = Studio::started(json!({ "command": ["espeak-ng", "-v", "ko", "-a", "200", "--stdout"] }));
+    for voices in [studio.voices.clone(), Voices::unloaded(&models(), 1.0)] {
+        let [usual, half, double] = [1.0, 0.5, 2.0].map(|volume| {
+            voices.set_volume(volume);
+            voices.render(WORDS, Korean, 1.0).unwrap().samples
+        });
+        assert!(usual.iter().any(|sample| sample.abs() > 0.5));
+        for ((usual, half), double) in usual.into_iter().zip(half).zip(double) {
+            assert_eq!(half, usual / 2.0);
+            assert!(if usual.abs() < 0.35 { double == usual * 2.0 } else { (0.69..1.0).contains(&double.abs()) });
+        }
+    }
+}
+
+#[test]
 fn a_cancelled_line_ends_its_command_and_progress_never_waits_for_one() {
     let studio = Studio::started(json!({ "command": engine(&["once", "{output}", "{text}"]), "timeout": 3600 }));
     let (speaker, events) = speaker_with(studio.voices.clone());
@@ -329,6 +387,8 @@ fn a_server_that_fails_in_any_way_is_replaced_with_one_notice() {
     for (status, header, reply, cause) in [
         ("403 Forbidden", "content-type: application/json", &refusal[..], "answered 403 Forbidden. Check the API key"),
         ("429 Too Many Requests", "retry-after: 1", refusal, "quota"),
+        ("400 Bad Request", "vary: *", br#"{"error":{"message":"No voice ann."}}"#, "It says: No voice ann."),
+        ("422 Unprocessable", "vary: *", br#"{"detail":[{"msg":"Bad swordfish"}]}"#, "It says: Bad [redacted]"),
         ("500 Internal Server Error", "content-type: text/html", b"<html>", "answered 500"),
         ("307 Temporary Redirect", "location: /elsewhere", b"", "answered 307"),
         ("200 OK", "content-type: audio/wav", b"", "gave no sound"),
@@ -336,7 +396,7 @@ fn a_server_that_fails_in_any_way_is_replaced_with_one_notice() {
         ("200 OK", "content-length: 9000", b"RIFF", "broke off"),
     ] {
         let (url, requests) = server(status, header, reply.to_vec());
-        Studio::started(json!({ "url": url })).assert_replaced(WORDS, cause);
+        Studio::started(json!({ "url": url, "api_key_env": "ODD_KEY" })).assert_replaced(WORDS, cause);
         assert_eq!(requests.try_iter().count(), 1, "{status}");
     }
     let (url, _requests) = server("", "", Vec::new());
@@ -350,6 +410,7 @@ fn a_mistake_in_an_engines_settings_is_named() {
         ("mine", json!({}), "needs a command, a url or a preset"),
         ("mine", json!({ "preset": "siri" }), "no preset \"siri\""),
         ("mine", json!({ "url": "localhost:8000" }), "url must look like"),
+        ("mine", json!({ "url": "http://localhost", "pass_env": ["KEY"] }), "pass_env is for a command"),
         ("edge", json!({ "url": "http://localhost" }), "not both"),
         ("mine", json!({ "command": ["sh", "-c", "say {text}"] }), "standard input"),
         ("mine", json!({ "command": ["/bin/bash", "-c", "{text}"] }), "standard input"),

@@ -3,7 +3,7 @@
 use crate::changes::Reach;
 use crate::grammar::Command::{self, *};
 use crate::grammar::Sensitivity::{Conservative, Normal};
-use crate::grammar::VoiceCommand::{CancelSample, RecordSample, SampleStatus, Which};
+use crate::grammar::VoiceCommand::{CancelSample, ForgetSample, RecordSample, SampleStatus, Volume, Which};
 use crate::grammar::meanings::CHANGE_VOICE;
 use crate::grammar::meanings::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
 use crate::grammar::meanings::{TEAM, TELL_TEAM};
@@ -11,6 +11,7 @@ use crate::grammar::phrasebook::Meaning::Is;
 use crate::grammar::phrasebook::{Entry, Rule};
 use crate::language::Language::{English, Korean};
 use crate::outside;
+use crate::voices::Loudness::{Louder, Quieter};
 
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
@@ -148,6 +149,9 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
     (Is(Voice(RecordSample)), "<record-sample>"),
     (Is(Voice(CancelSample)), "<cancel-sample>"),
     (Is(Voice(SampleStatus)), "<sample-status>"),
+    (Is(Voice(ForgetSample)), "<forget-sample>"),
+    (Is(Voice(Volume(Louder))), "<louder>"),
+    (Is(Voice(Volume(Quieter))), "<quieter>"),
     (CHANGE_VOICE, "<change-voice>|/voice (<voice-kind>|<voice-default>|<voice-engine>)"),
     (CHANGE_VOICE, "/voice {...}"),
     (Is(SetSensitivity(Conservative)), "<set-sensitivity> (conservative|low)

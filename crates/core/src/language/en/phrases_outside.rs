@@ -24,6 +24,7 @@ pub(super) const RULES: &[Rule] = &[
     // `#web` marks the phrases that name the web, whose topic may be anything.
     ("research", "/research #web {...}
         |[go] search (<the-web>|online) #web (for|about|on) {...}|[do|run] [a] [quick] web search #web (for|about|on) {...}
+        |google #web {(how to|how do i|whether) ...}
         |(research|look up|find out [about]) <on-the-web> #web {!<auxiliary> (<wh-word>|if|whether|<determiner>) ...}
         |(research|look up|search for|find out about) {... !<state-verb> <word>} <on-the-web> #web
         |(research|look up|search for|find out about) {!<it> <word>} <on-the-web> #web
@@ -35,13 +36,16 @@ pub(super) const RULES: &[Rule] = &[
         |feature|command|module|folder|page|tab|and|or|then|done|first|more $|takes|needs|fails|failed|never|keeps|on $"),
     ("project-thing", "test|tests|bug|bugs|code|codebase|repo|repository|project|build|crash|failure|failures|leak|error
         |function|file|files|module|config|commit|branch|diff|regression|logs|app|issue"),
+    ("doesnt-work", "(doesnt|does not|wont) (work|build|compile|start)|isnt working|stopped working"),
     ("about-the-project", "(where|how|why|what|when|whether|if) (we|our|my|this|it|its) !(should|can|could|might) [...]
         |[...] _ (this|these|our|my) [<word>] <project-thing> [...]
         |[(<wh-word>|whether|if)] [is|are|does|do|causes|caused|broke] the [<word>] <project-thing>
             !(of|for|in|format|pyramid|coverage|review|handling|system|systems|tool|tools) [...]
+        |why ... (broken|failing|fails|crashing|crashes|hanging|hangs|flaky|not working|<doesnt-work>) [again|now]
+        |(what|who) calls ...|where ... (defined|declared|called|parsed|handled|implemented)
         |[...] _ in the (code|codebase|repo|repository|project) [...]"),
     // Research changes nothing, so the rest of such a request would be lost.
     ("more-than-research", "... (and|then|,) [then] (add|apply|build|bump|change|commit|create|edit|fix|implement|install
         |migrate|move|refactor|remove|replace|rewrite|run|save|set|switch|update|upgrade|use|write)
-        (it|them|one|up|to|a|an|<determiner>|$) [...]"),
+        (it|them|one|up|to|a|an|some|tests|docs|<determiner>|$) [...]"),
 ];

@@ -15,10 +15,16 @@ pub(super) const RULES: &[Rule] = &[
     ("change-voice", "<set-voice> (<voice-kind>|<voice-default>|<voice-engine>) [voice|one] [for <voice-language>]
         |(use|(switch|change|go) [back|over] to|back to|(speak|talk) (in|with)) [a|an|the|your]
             (<voice-kind>|<voice-default>|<voice-best>|<voice-engine>) voice [for <voice-language>] [instead|again]
+        |use the voice <voice>|try the <voice> voice [again]
         |(tts|voice) (backend|back end) <voice>|reset your voice #default"),
     ("which-voice", "(what|which) voice (is (this|that)|are you (using|speaking with))
         |(what|which) [other] voices (do you have|are there|can you use)|(list|show [me]) (your|the available) voices
-        |/voice|/voices"),
+        |change your voice|(use|speak (in|with)) (a different|another) voice|/voice|/voices"),
+    ("louder", "[speak|talk] [<a-little>] (louder|more loudly)|speak up [<a-little>]
+        |[turn] [your] volume up [<a-little>]|turn up your volume|(youre|you are) [<a-little>] too quiet|/louder"),
+    ("quieter", "[speak|talk] [<a-little>] (quieter|more quietly)|(speak|talk) [<a-little>] (softer|more softly)
+        |not so loud|[turn] [your] volume down [<a-little>]|turn down your volume|lower your (voice|volume)
+        |(youre|you are) [<a-little>] too loud|/quieter"),
     ("voice-sample", "voice (sample|clone [sample]|reference)|sample of my voice"),
     ("record-sample", "(record|rerecord|capture|take) (my|a) [new] <voice-sample> [again]|record <voice-sample>
         |clone my voice|voice (clone|sample|reference) (capture|record)|/voice sample"),
@@ -26,6 +32,7 @@ pub(super) const RULES: &[Rule] = &[
         |<dont> record my voice|voice (clone|sample|reference) cancel|/voice sample cancel"),
     ("sample-status", "do (you|i) have (my|a) <voice-sample>|(is|was) my <voice-sample> (saved|recorded)
         |voice (clone|sample|reference) status|/voice sample status"),
+    ("forget-sample", "(forget|delete|erase|remove) my <voice-sample>|/voice sample forget"),
     ("own-voice", "<hesitation>* [yes|yeah|yep] ((it is|its|that is|thats|this is) (mine [to use]|my [own] voice|me)
         |it is) <courtesy>*"),
 ];

@@ -73,7 +73,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         VoiceInUse => "This voice is {voice}. The others are on screen.",
         OtherVoices => "Voices: {voices}. `sayso voices` shows which are installed.",
         VoiceReplaced => "{voice} isn't working, so I'm using my built-in voice.",
-        HowToRetryVoice => "It is tried again at the next start, or when you change the voice to {voice}.",
+        HowToRetryVoice => "It returns by itself once it works. To try it now, change the voice to {voice}.",
         VoiceIsCloud => "{voice} sends everything that I say to {recipient}.",
         VoiceLicence => "{voice} is a download, under the {licence} licence.",
         VoiceLicenceNonCommercial => "{voice} is a download, for non-commercial use only, under {licence}.",
@@ -98,6 +98,12 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         SampleNeverCame => "I've stopped waiting for your voice sample.",
         SampleLength => "I have a sample of your voice, {seconds} seconds long.",
         NoSample => "I have no sample of your voice.",
+        SampleNeedsSpokenYes => "On a call, please answer aloud, so that I know whose voice it is.",
+        SampleForgotten => "I've deleted your voice sample.",
+        SampleNotForgotten => "I couldn't delete your voice sample.",
+        Louder => "I'll speak up.",
+        Quieter => "I'll speak more softly.",
+        VolumeLimit => "That's as far as my volume goes.",
 
         // Questions
         ShallILetIt => "Shall I let it?",

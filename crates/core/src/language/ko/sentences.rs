@@ -76,7 +76,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         VoiceInUse => "지금 목소리는 {voice}입니다. 다른 목소리는 화면에 있어요.",
         OtherVoices => "목소리: {voices}. 설치 여부는 `sayso voices`로 볼 수 있어요.",
         VoiceReplaced => "{voice}이(가) 작동하지 않아서 기본 목소리로 말할게요.",
-        HowToRetryVoice => "다음에 시작할 때나 목소리를 {voice}(으)로 바꿀 때 다시 시도해요.",
+        HowToRetryVoice => "다시 작동하면 저절로 돌아와요. 바로 시도하려면 목소리를 {voice}(으)로 바꾸세요.",
         VoiceIsCloud => "{voice}을(를) 쓰면 제가 말하는 모든 내용이 {recipient}(으)로 전송돼요.",
         VoiceLicence => "{voice}은(는) 내려받아 쓰는 목소리이고, 라이선스는 {licence}입니다.",
         VoiceLicenceNonCommercial => {
@@ -101,6 +101,12 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         SampleNeverCame => "목소리 샘플은 그만 기다릴게요.",
         SampleLength => "{seconds}초 길이의 목소리 샘플이 있어요.",
         NoSample => "목소리 샘플이 없어요.",
+        SampleNeedsSpokenYes => "통화 중에는 누구 목소리인지 알 수 있게 말로 답해 주세요.",
+        SampleForgotten => "목소리 샘플을 지웠어요.",
+        SampleNotForgotten => "목소리 샘플을 지우지 못했어요.",
+        Louder => "더 크게 말할게요.",
+        Quieter => "더 작게 말할게요.",
+        VolumeLimit => "소리 크기를 더는 바꿀 수 없어요.",
 
         // Questions
         ShallILetIt => "어떻게 할까요?",

@@ -253,6 +253,18 @@ fn a_batch_of_tools_becomes_one_sentence_or_else_the_plain_summary() {
 }
 
 #[test]
+fn a_teams_progress_is_spoken_while_its_member_has_the_floor() {
+    let summary = |id| Inbound::Summary { id, sentence: Ok("Running the tests.".into()) };
+    let mut stage = summarising("> /team add a logout button\n< runs cargo test\nwait 4\n< writes Let me see.");
+    then(
+        &mut stage,
+        summary(1),
+        "= say Running the tests.\n< runs cargo test\nwait 4\n< answers Acceptance: it works.",
+    );
+    then(&mut stage, summary(2), "! say");
+}
+
+#[test]
 fn smart_progress_can_be_turned_off() {
     summarising(
         "> smart progress off

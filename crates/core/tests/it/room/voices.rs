@@ -29,15 +29,16 @@ fn offered() -> Stage {
 }
 
 fn recording() -> Stage {
-    spoken(
+    let mut stage = spoken(
         ">> record my voice sample
         = question Confirm…your own
         ! effect Voices(Record
         listen
         >> Yes, it's my voice.
-        = effect Voices(Record(true))
-        listen",
-    )
+        = effect Voices(Record)",
+    );
+    told(&mut stage, News::Recording, "listen\n= say Talk naturally");
+    stage
 }
 
 #[test]
@@ -112,14 +113,14 @@ fn the_next_utterance_is_the_sample_and_the_one_after_is_a_request() {
     play(&mut stage, ">> Hello there, all.\n= effect Voices(KeepSample)\n! prompt");
     told(&mut stage, News::SampleTooShort, "listen\n= say That was too short");
     play(&mut stage, &format!(">> {PASSAGE}\n= effect Voices(KeepSample)\n! prompt"));
-    told(&mut stage, News::SampleKept, "= effect Voices(Record(false))\nlisten\n= say I've saved\n= idle");
+    told(&mut stage, News::SampleKept, "= effect Voices(StopRecording)\nlisten\n= say I've saved\n= idle");
     play(&mut stage, ">> fix the login bug\n= prompt claude");
 }
 
 #[test]
 fn a_sample_can_be_called_off_in_any_way() {
     for way in [">> cancel", ">> no", ">> cancel the voice sample", "> cancel", "escape", "wait 50"] {
-        let script = "= effect Voices(Record(false))\n! effect Voices(KeepSample)\nlisten\n>> fix the bug\n= prompt";
+        let script = "= effect Voices(StopRecording)\n! effect Voices(KeepSample)\nlisten\n>> fix the bug\n= prompt";
         play(&mut recording(), &format!("{way}\n{script}"));
     }
 }
@@ -133,6 +134,17 @@ fn nothing_is_recorded_without_consent_or_a_microphone() {
 }
 
 #[test]
+fn on_a_call_consent_that_was_not_spoken_is_asked_for_again() {
+    let mut stage = spoken("> record my voice sample\nlisten\n> yes\n= effect Voices(Record)");
+    told(
+        &mut stage,
+        News::ConsentUnspoken,
+        "= question Confirm…your own\nlisten\n= say On a call, please answer aloud",
+    );
+    play(&mut stage, ">> yes\n= effect Voices(Record)");
+}
+
+#[test]
 fn typed_words_and_commands_are_not_the_sample() {
     play(&mut recording(), "> fix the login bug\n= prompt claude\n! effect Voices");
     play(&mut recording(), ">> speak slower\n= effect Prefer\n! effect Voices");
@@ -140,18 +152,7 @@ fn typed_words_and_commands_are_not_the_sample() {
 
 #[test]
 fn a_permission_that_comes_meanwhile_gets_its_answer_and_not_the_sample() {
-    spoken(&format!(
-        ">> fix the login bug
-        wait 5
-        >> record my voice sample
-        listen
-        >> yes
-        listen
-        < asks cargo test
-        listen
-        >> {PASSAGE}
-        = effect Voices(KeepSample)
-        >> no
-        = deny"
-    ));
+    let mut stage = spoken(">> fix the login bug\nwait 5\n>> record my voice sample\nlisten\n>> yes");
+    let script = format!("listen\n< asks cargo test\nlisten\n>> {PASSAGE}\n= effect Voices(KeepSample)\n>> no\n= deny");
+    told(&mut stage, News::Recording, &script);
 }

@@ -17,9 +17,11 @@ fn endpoint(call: &Call) -> Reply {
 }
 
 fn at_work(fake: &Fake, timeout: f32) -> (Desk, Session) {
-    let desk = Desk::new(&format!("[progress]\nurl = '{}/v1'\nmodel = 'small'\ntimeout = {timeout}\n", fake.url));
+    let desk = Desk::new(&format!("[progress]\nurl = '{}'\nmodel = 'small'\ntimeout = {timeout}\n", fake.url));
     desk.script(json!({"commands": ["API_KEY=abc123 cargo build", "cargo test"], "work": 600}));
-    let mut chat = chat_with(&desk, &[("SMART_PROGRESS_API_KEY", "good")]);
+    // It has gone by the time of the request, which is for this machine and must not take that way.
+    let proxy = Fake::new(|_| (502, json!({})));
+    let mut chat = chat_with(&desk, &[("SMART_PROGRESS_API_KEY", "good"), ("HTTP_PROXY", &proxy.url)]);
     chat.type_in("fix the tests");
     (desk, chat)
 }
@@ -31,7 +33,7 @@ fn a_batch_of_tools_is_spoken_as_the_models_sentence() {
     shown(&chat, "say", "Building and testing the project.");
     let request = fake.call(0).json;
     assert_eq!(request["model"], "small");
-    assert_has(&request["messages"][1]["content"], "API_KEY=[redacted] cargo build");
+    assert_has(&request["messages"].as_array().unwrap().last().unwrap()["content"], "API_KEY=[redacted] cargo build");
     assert!(!chat.texts("say").concat().contains("Running"));
 }
 
@@ -46,6 +48,8 @@ fn a_slow_failed_or_empty_reply_leaves_the_plain_summary() {
         ),
         (completion("", "stop"), 100.0, "empty"),
         (completion("Let me think about", "length"), 100.0, "cut off"),
+        (completion("cargo test", "stop"), 100.0, "only repeated"),
+        (completion("빌드하고 있어요.", "stop"), 100.0, "not in English"),
     ];
     let runs = faults.map(|(reply, timeout, words)| {
         let fake = Fake::new(endpoint);

@@ -123,6 +123,16 @@ fn a_named_service_is_the_only_one_asked_and_a_silent_one_is_given_up() {
 }
 
 #[test]
+fn a_slip_in_the_file_of_keys_is_not_taken_for_having_none() {
+    let (desk, _fakes) = desk("");
+    std::fs::write(desk.home.join("credentials.toml"), "TAVILY_API_KEY=tvly-good\n").unwrap();
+    let mut chat = desk.chat();
+    chat.turn("research passkeys");
+    assert_has(shown(&chat, "note", "credentials.toml"), "line 1");
+    assert_has(&desk.nth_received("prompt", 0)["text"], "Use your web search tool");
+}
+
+#[test]
 fn looking_into_the_project_is_ordinary_work_and_ask_prints_sources() {
     let (desk, fakes) = desk("");
     let ask = |words| desk.command(&["ask", words]).env("TAVILY_API_KEY", "tvly-good").output().unwrap();

@@ -16,8 +16,10 @@ use super::template::{self, SLOTS, Values};
 use crate::{Error, Language, is_local_voice};
 
 const TIMEOUTS: RangeInclusive<f64> = 0.1..=3600.0;
+const FIRST_REST: Duration = Duration::from_secs(60);
 
-pub(super) type FindKey = dyn Fn(&str) -> Option<String> + Send + Sync;
+/// Fails if the place where keys are kept cannot be read.
+type FindKey = dyn Fn(&str) -> Result<Option<String>, String> + Send + Sync;
 
 /// Every outside engine that can be named.
 #[derive(Clone)]
@@ -27,8 +29,10 @@ pub struct Engines {
     pub sample: Option<PathBuf>,
     /// Applied to all text on its way to an engine, and to what an engine complains of.
     pub redact: fn(&str) -> String,
-    /// Gives the key that an `api_key_env` names.
+    /// Gives the key that an `api_key_env` or a `pass_env` names.
     pub find_key: Arc<FindKey>,
+    /// How long a voice that has failed is left alone, the first time.
+    pub first_rest: Duration,
 }
 
 #[derive(Debug, Clone)]
@@ -41,6 +45,8 @@ pub struct Engine {
     pub(super) means: Means,
     pub(super) command: Vec<String>,
     pub(super) environment: BTreeMap<String, String>,
+    /// The names of the keys that it is given. A server's is the only one.
+    pub(super) key_names: Vec<String>,
     pub(super) timeout: Duration,
     pub(super) speeds: RangeInclusive<f32>,
     pub(super) says_progress: bool,
@@ -77,8 +83,9 @@ impl Engines {
             let engine = Engine::new(name, settings.get(name).unwrap_or(&unchanged));
             engine.map_err(|problem| Error::Voice(format!("[voices.{name}]: {problem}")))
         });
-        let find_key = Arc::new(|name: &str| env::var(name).ok());
-        Ok(Self { all: all.collect::<Result<_, _>>()?, sample: None, redact: str::to_owned, find_key })
+        let find_key = Arc::new(|name: &str| Ok(env::var(name).ok()));
+        let all = all.collect::<Result<_, _>>()?;
+        Ok(Self { all, sample: None, redact: str::to_owned, find_key, first_rest: FIRST_REST })
     }
 
     pub fn all(&self) -> &[Engine] {
@@ -96,6 +103,16 @@ impl Engines {
                 && speaker.chars().all(|it| it.is_alphanumeric() || "-_.+".contains(it))
         };
         speaker.is_none_or(is_plain).then_some((engine, speaker))
+    }
+
+    /// The engine's keys by name, or why it cannot have them.
+    pub(super) fn keys(&self, engine: &Engine) -> Result<BTreeMap<String, String>, String> {
+        let found = |name: &String| match (self.find_key)(name) {
+            Ok(Some(key)) => Ok((name.clone(), key)),
+            Ok(None) => Err(format!("needs the key {name}, which is not set")),
+            Err(cause) => Err(format!("needs the key {name}, but {cause}")),
+        };
+        engine.key_names.iter().map(found).collect()
     }
 
     /// Whether the engine clones a voice, and has none to clone.
@@ -155,6 +172,7 @@ impl Engine {
             means,
             command,
             environment: settings.env.clone(),
+            key_names: settings.api_key_env.iter().chain(&settings.pass_env).cloned().collect(),
             timeout: Duration::from_secs_f64(timeout),
             speeds: preset.speeds.clone(),
             says_progress: settings.progress.unwrap_or(preset.is_quick),
@@ -214,9 +232,10 @@ impl Engine {
                 return Err(format!("has no sample at {}. Check voices.{}.sample", sample.display(), self.name));
             }
             Some(sample) => {
-                let beside = || fs::read_to_string(sample.with_extension("txt")).unwrap_or_default();
+                let text = self.sample_text.clone().map_or_else(|| transcript_beside(sample), Ok)?;
+                let words = text.split(|it: char| it.is_whitespace() || it.is_control()).filter(|it| !it.is_empty());
                 values.set_path("sample", sample);
-                values.set("sample_text", self.sample_text.clone().unwrap_or_else(beside).trim_matches(is_blank));
+                values.set("sample_text", words.collect::<Vec<_>>().join(" "));
             }
             None if self.sample_use == SampleUse::Needed => {
                 return Err("needs a voice to clone. Say \"record my voice sample\"".to_owned());
@@ -227,8 +246,13 @@ impl Engine {
     }
 }
 
-fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || letter == '\u{feff}'
+/// Users correct it by hand, in any editor. Empty if there is none.
+fn transcript_beside(sample: &Path) -> Result<String, String> {
+    let path = sample.with_extension("txt");
+    match encoding_rs::UTF_8.decode(&fs::read(&path).unwrap_or_default()) {
+        (text, _, false) => Ok(text.into_owned()),
+        (_, _, true) => Err(format!("cannot read {}. Save it again as UTF-8", path.display())),
+    }
 }
 
 fn is_by_language(value: &Value) -> bool {
@@ -247,9 +271,12 @@ fn means(preset: &Preset, settings: &EngineSettings) -> Result<(Means, Vec<Strin
         (_, url) => url.map(|url| (url, OPENAI)),
     };
     match (server, command.is_empty()) {
+        (Some(_), true) if !settings.pass_env.is_empty() => {
+            Err("pass_env is for a command. A server's key is named by api_key_env".to_owned())
+        }
         (Some((url, dialect)), true) => {
             let extras = settings.options.keys().cloned().collect();
-            Ok((Means::Server(Address::new(url, dialect, settings.api_key_env.clone(), extras)?), command))
+            Ok((Means::Server(Address::new(url, dialect, extras)?), command))
         }
         (Some(_), false) => {
             Err("a voice has a command or a url, not both. Give the server a name of its own".to_owned())

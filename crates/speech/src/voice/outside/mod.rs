@@ -2,6 +2,7 @@
 
 mod command;
 mod engine;
+mod environment;
 mod presets;
 mod process;
 mod server;
@@ -33,6 +34,8 @@ const RATE: u32 = 22_050;
 const MAX_AUDIO: u64 = 32 << 20;
 /// An engine may download and load its model before it says its first words.
 const FIRST_WORDS: Duration = Duration::from_secs(600);
+/// A value that is shorter is no key, and hiding it would garble a message.
+const SHORTEST_KEY: usize = 6;
 const RECHECK: Duration = Duration::from_millis(10);
 
 /// An engine, set up for one language.
@@ -41,6 +44,7 @@ pub(super) struct Outside {
     engine: Engine,
     speaker: Option<String>,
     language: Language,
+    keys: Vec<String>,
     link: Link,
     warm: AtomicBool,
 }
@@ -69,23 +73,28 @@ impl Outside {
     ) -> Result<Self, Error> {
         let refuse = |problem| Error::Voice(format!("{} {problem}", engine.label));
         let values = engine.values(language, speaker, engines.sample.as_deref()).map_err(refuse)?;
+        let keys = engines.keys(engine).map_err(refuse)?;
+        let mut keyed = engine.clone();
+        keyed.environment.extend(keys.clone());
+        let keys: Vec<_> = keys.into_values().collect();
         let link = match &engine.means {
             Means::Command => Link::Command,
             Means::Worker => {
-                let worker = Worker::new(engine, &values).map_err(refuse)?;
+                let worker = Worker::new(&keyed, &values).map_err(refuse)?;
                 match sibling.map(|sibling| &sibling.link) {
                     Some(Link::Worker(running)) if running.is_like(&worker) => Link::Worker(running.clone()),
                     _ => Link::Worker(Arc::new(worker)),
                 }
             }
-            Means::Server(address) => Link::Server(Server::new(address, &*engines.find_key).map_err(refuse)?.into()),
+            Means::Server(address) => Link::Server(Server::new(address, keys.first().cloned()).map_err(refuse)?.into()),
         };
         let warm = AtomicBool::new(!matches!(link, Link::Worker(_)));
         Ok(Self {
             engines: engines.clone(),
-            engine: engine.clone(),
+            engine: keyed,
             speaker: speaker.map(Into::into),
             language,
+            keys,
             link,
             warm,
         })
@@ -111,13 +120,8 @@ impl Outside {
     pub fn say(&self, line: &str, speed: f32, cancel: &Cancel) -> Result<Clip, Halt> {
         let mut clip = Self::silence();
         for passage in text::passages(&(self.engines.redact)(line)) {
-            let samples = self.make(&passage.text, speed, &Patience::new(self.engine.timeout, cancel))?;
-            let mut trim = Trim::new(RATE, passage.pause);
-            let sound = trim.push(&samples);
-            if sound.is_empty() {
-                return Err(Halt::Failed("gave only silence".to_owned()));
-            }
-            clip.samples.extend(sound.into_iter().chain(trim.finish()));
+            let patience = Patience::new(self.engine.timeout, cancel);
+            clip.samples.extend(self.passage(&passage.text, passage.pause, speed, &patience)?);
         }
         Ok(clip)
     }
@@ -133,14 +137,32 @@ impl Outside {
             Language::English => "Hello, I am ready.",
             Language::Korean => "안녕하세요, 준비됐어요.",
         };
-        let limit = if self.engine.may_download { FIRST_WORDS.max(self.engine.timeout) } else { self.engine.timeout };
-        match self.make(words, 1.0, &Patience::new(limit, &Cancel::new())) {
+        let within = |limit| match self.passage(words, Duration::ZERO, 1.0, &Patience::new(limit, &Cancel::new())) {
             Err(Halt::Failed(cause)) => Err(cause),
-            Ok(_) | Err(Halt::Cancelled) => {
-                self.warm.store(true, Ordering::Relaxed);
-                Ok(())
-            }
+            Ok(_) | Err(Halt::Cancelled) => Ok(()),
+        };
+        let (usual, began) = (self.engine.timeout, Instant::now());
+        within(if self.engine.may_download { FIRST_WORDS.max(usual) } else { usual })?;
+        // That may have been a download, or the engine may be too slow for every sentence.
+        if self.engine.may_download && began.elapsed() > usual {
+            within(usual)?;
         }
+        self.warm.store(true, Ordering::Relaxed);
+        Ok(())
+    }
+
+    fn passage(&self, text: &str, pause: Duration, speed: f32, patience: &Patience) -> Result<Vec<f32>, Halt> {
+        let mut trim = Trim::new(RATE, pause);
+        let sound = trim.push(&self.make(text, speed, patience)?);
+        if sound.is_empty() {
+            return Err(Halt::Failed("gave only silence".to_owned()));
+        }
+        Ok([sound, trim.finish()].concat())
+    }
+
+    fn without_secrets(&self, cause: &str) -> String {
+        let keys = self.keys.iter().filter(|key| key.len() >= SHORTEST_KEY);
+        keys.fold((self.engines.redact)(cause), |cause, key| cause.replace(key, "[redacted]"))
     }
 
     fn make(&self, text: &str, speed: f32, patience: &Patience) -> Result<Vec<f32>, Halt> {
@@ -150,7 +172,7 @@ impl Outside {
             Link::Server(server) => server.ask(&values, patience),
         });
         let bytes = bytes.map_err(|halt| match halt {
-            Halt::Failed(cause) => Halt::Failed((self.engines.redact)(&cause)),
+            Halt::Failed(cause) => Halt::Failed(self.without_secrets(&cause)),
             Halt::Cancelled => Halt::Cancelled,
         })?;
         match bytes.len() as u64 {

@@ -13,6 +13,7 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender, bounded};
 use tempfile::TempDir;
 
+use super::environment::inherited;
 use super::{Halt, Patience, RECHECK};
 
 const COMPLAINT_BYTES: usize = 2048;
@@ -44,7 +45,8 @@ impl Process {
     ) -> Result<(Self, ChildStdin, ChildStdout), Halt> {
         let (program, arguments) = line.split_first().ok_or_else(|| Halt::Failed("has no command".to_owned()))?;
         let mut command = Command::new(program);
-        command.args(arguments).env("PYTHONUTF8", "1").envs(environment).current_dir(folder).process_group(0);
+        command.args(arguments).current_dir(folder).process_group(0);
+        command.env_clear().envs(inherited()).env("PYTHONUTF8", "1").envs(environment);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, parent) = spawn(command).map_err(|error| {
             Halt::Failed(match error.kind() {

@@ -1,21 +1,23 @@
 //! An engine behind HTTP: an OpenAI-compatible server, or another that takes JSON and returns audio.
 
+use std::io::Read;
 use std::net::IpAddr;
 use std::thread;
 
 use reqwest::Url;
-use reqwest::blocking::{Client, RequestBuilder};
+use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::CONTENT_TYPE;
 use reqwest::redirect::Policy;
 use serde_json::{Map, Value};
 
-use super::engine::FindKey;
+use super::process::last_line;
 use super::template::Values;
 use super::{Halt, Patience, read_audio};
 use crate::{audio, http};
 
 /// The rate of the API's headerless format.
 const PCM_RATE: u32 = 24_000;
+const LONGEST_REFUSAL: u64 = 16 << 10;
 
 /// How a kind of server is asked to speak.
 #[derive(Debug, Clone, Copy)]
@@ -39,15 +41,14 @@ pub(super) const OPENAI: Dialect = Dialect {
 pub(super) struct Address {
     endpoint: Url,
     dialect: Dialect,
-    key_name: Option<String>,
     /// Options, which join the request under their own names.
     extras: Vec<String>,
 }
 
 impl Address {
-    pub fn new(url: &str, dialect: Dialect, key_name: Option<String>, extras: Vec<String>) -> Result<Self, String> {
+    pub fn new(url: &str, dialect: Dialect, extras: Vec<String>) -> Result<Self, String> {
         let endpoint = http::endpoint(url, dialect.base, dialect.path);
-        Ok(Self { endpoint: endpoint.ok_or("url must look like http://localhost:8000/v1")?, dialect, key_name, extras })
+        Ok(Self { endpoint: endpoint.ok_or("url must look like http://localhost:8000/v1")?, dialect, extras })
     }
 
     /// The host, unless it is this machine.
@@ -66,9 +67,7 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub fn new(address: &Address, find_key: &FindKey) -> Result<Self, String> {
-        let key_in = |name: &String| find_key(name).ok_or_else(|| format!("needs the key {name}, which is not set"));
-        let key = address.key_name.as_ref().map(key_in).transpose()?;
+    pub fn new(address: &Address, key: Option<String>) -> Result<Self, String> {
         // Neither a redirect nor a proxy may take the text somewhere that the user did not choose.
         let client = http::client().redirect(Policy::none());
         let client = if address.remote_host().is_none() { client.no_proxy() } else { client };
@@ -100,8 +99,12 @@ impl Server {
 }
 
 fn fetch(request: RequestBuilder) -> Result<Vec<u8>, String> {
-    let response = request.send().map_err(http::unanswered)?;
-    let response = http::accepted(response)?;
+    let mut response = request.send().map_err(http::unanswered)?;
+    let reason = reason_given(&mut response);
+    let response = http::accepted(response).map_err(|refusal| match reason {
+        Some(reason) => format!("{refusal}. It says: {reason}"),
+        None => refusal,
+    })?;
     let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
     let is_pcm = kind.starts_with("audio/pcm");
     let bytes = read_audio(response).map_err(|error| format!("broke off ({})", http::cause(&error)))?;
@@ -110,4 +113,12 @@ fn fetch(request: RequestBuilder) -> Result<Vec<u8>, String> {
     }
     let samples: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| audio::from_pcm(i16::from_le_bytes(pair))).collect();
     audio::wav_bytes(&samples, PCM_RATE).map_err(|error| error.to_string())
+}
+
+/// Only the server knows which field it disliked. What it says of a key is not read, since it may quote a part of it.
+fn reason_given(response: &mut Response) -> Option<String> {
+    let is_about_request = matches!(response.status().as_u16(), 400 | 402 | 404..600);
+    let body: Value = serde_json::from_reader(is_about_request.then(|| response.take(LONGEST_REFUSAL))?).ok()?;
+    let places = ["/error/message", "/detail/message", "/detail/0/msg", "/detail", "/error"];
+    places.iter().find_map(|place| body.pointer(place)?.as_str()).and_then(last_line)
 }

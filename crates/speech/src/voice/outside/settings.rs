@@ -19,6 +19,8 @@ pub struct EngineSettings {
     pub program: Vec<String>,
     pub arguments: Vec<String>,
     pub env: BTreeMap<String, String>,
+    /// Variables or credentials that the command gets, though it inherits no key.
+    pub pass_env: Vec<String>,
     pub url: Option<String>,
     pub api_key_env: Option<String>,
     /// This and the next two, like any option, may be a table by language.
