@@ -4,6 +4,7 @@ use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Async, FixedAsync, Resampler as _, SincInterpolationParameters, SincInterpolationType, WindowFunction};
 
 use super::RATES;
+use crate::Clip;
 
 /// The filter's length in samples of the lower rate. It holds back half of that.
 const FILTER_LENGTH: f64 = 64.0;
@@ -15,6 +16,11 @@ pub struct Resampler {
     ratio: f64,
     pending: Vec<f32>,
     delay_left: usize,
+    /// The fewest samples in that make a whole number out, and that number. None if they last over 8 ms.
+    period: Option<(usize, usize)>,
+    /// How many exact zeros the input ends with, and how many it takes to empty the filter.
+    zeros: usize,
+    settled: usize,
     taken: u64,
     given: u64,
 }
@@ -33,13 +39,26 @@ impl Resampler {
                 .expect("both rates are in range")
         });
         let delay_left = filter.as_ref().map_or(0, Async::output_delay);
-        Self { filter, ratio, pending: Vec::new(), delay_left, taken: 0, given: 0 }
+        let common = (125..=from.min(to)).rfind(|each| from % each == 0 && to % each == 0);
+        let period = common.map(|common| ((from / common) as usize, (to / common) as usize));
+        let settled = from as usize / 10;
+        Self { filter, ratio, pending: Vec::new(), delay_left, period, zeros: 0, settled, taken: 0, given: 0 }
     }
 
     pub fn push(&mut self, samples: &[f32]) -> Vec<f32> {
         let Some(filter) = &mut self.filter else { return samples.to_vec() };
-        self.pending.extend_from_slice(samples);
         self.taken += samples.len() as u64;
+        self.pending.extend_from_slice(samples);
+        let zeros = samples.iter().rev().take_while(|sample| **sample == 0.0).count();
+        let is_silent = zeros == samples.len() && self.zeros >= self.settled;
+        self.zeros = if zeros == samples.len() { self.zeros.saturating_add(zeros) } else { zeros };
+        // A loudspeaker mostly plays silence. Whole periods of it pass the filter by, which shifts nothing in time.
+        if let Some((taken, given)) = self.period.filter(|_| is_silent) {
+            let periods = self.pending.len() / taken;
+            self.pending.truncate(self.pending.len() % taken);
+            self.given += (periods * given) as u64;
+            return vec![0.0; periods * given];
+        }
 
         let mut output = Vec::new();
         let chunks = self.pending.chunks_exact(filter.input_frames_next());
@@ -63,5 +82,31 @@ impl Resampler {
         }
         output.truncate(owed);
         output
+    }
+}
+
+impl Clip {
+    pub fn samples_at(&self, rate: u32) -> Vec<f32> {
+        let mut resampler = Resampler::new(self.rate, rate);
+        [resampler.push(&self.samples), resampler.finish()].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_silence_changes_no_sample() {
+        for (from, to) in [(22_050, 48_000), (44_100, 16_000), (48_000, 16_000)] {
+            let click = [vec![1.0], vec![0.0; from as usize + 7]].concat();
+            let clip = Clip { samples: click.repeat(3), rate: from };
+            let mut resampler = Resampler::new(from, to);
+            let mut pieces: Vec<f32> = clip.samples.chunks(700).flat_map(|piece| resampler.push(piece)).collect();
+            pieces.extend(resampler.finish());
+            let whole = clip.samples_at(to);
+            assert_eq!(pieces.len(), whole.len());
+            assert!(pieces.iter().zip(&whole).all(|(a, b)| (a - b).abs() < 1e-4), "{from} to {to}");
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use sayso_speech::Language::English;
-use sayso_speech::audio::{Duplex, EchoGuard, Resampler};
+use sayso_speech::audio::{Duplex, EchoGuard};
 use sayso_speech::{RATE, Sound};
 
 use crate::recognition::recognizer;
@@ -46,7 +46,7 @@ fn speech(name: &str) -> Vec<f32> {
 
 fn steady_speech(speaker: &str, text: &str) -> Vec<f32> {
     let clip = steady_voices(speaker).render(text, English, 1.0).unwrap();
-    Resampler::new(clip.rate, RATE).push(&clip.samples)
+    clip.samples_at(RATE)
 }
 
 /// What the microphone records while `line` plays, and for a second after.

@@ -1,6 +1,5 @@
 //! The second look, with the real model.
 
-use sayso_speech::audio::Resampler;
 use sayso_speech::{Hearing, Language, ListenSettings, RATE};
 
 use super::Project;
@@ -30,7 +29,7 @@ fn a_second_look_finds_names_that_restoring_alone_cannot() {
     let (project, voices) = (Project::with(&[("lib.rs", &source)], &[]), steady_voices("john"));
     let heard = requests.map(|(name, said)| {
         let clip = voices.render(said, Language::English, 1.0).unwrap();
-        (name, hear(&project, &Resampler::new(clip.rate, RATE).push(&clip.samples)))
+        (name, hear(&project, &clip.samples_at(RATE)))
     });
     // Which of them Whisper mishears can differ between processors, so only the balance is asserted.
     let holds = |text: &str, name| usize::from(project.vocabulary.restore(text).contains(name));
