@@ -58,7 +58,7 @@ def dependencies(root: Path) -> list[str]:
     if (root / "Cargo.toml").exists():
         return list(tomllib.loads((root / "Cargo.toml").read_text())["dependencies"])
     if (root / "package.json").exists():
-        return list(json.loads((root / "package.json").read_text())["dependencies"])
+        return list(json.loads((root / "package.json").read_text()).get("dependencies", []))
     requirements = tomllib.loads((root / "pyproject.toml").read_text())["project"].get("dependencies", [])
     return [re.split(r"[^\w-]", requirement)[0] for requirement in requirements]
 

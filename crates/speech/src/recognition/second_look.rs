@@ -12,8 +12,8 @@ use crate::detector::millis;
 use crate::vocabulary::Mend;
 
 /// Added to the logit of a token that begins an expected name, and of one that goes on with it.
-const BEGINS: f32 = 2.0;
-const GOES_ON: f32 = 4.0;
+const BEGINS: f32 = 2.5;
+const GOES_ON: f32 = 5.5;
 /// In nats: how much less likely than the first words the new ones may be.
 const LEEWAY: f32 = 3.0;
 const MOST_STEPS: usize = 16;

@@ -1,5 +1,5 @@
-//! Agents' names. Several sound like ordinary words ("cloud", "cursor"), so they are restored only where someone is
-//! being asked, told or switched to.
+//! Agents' names. Several sound like ordinary words ("cloud", "cursor"), so the more plainly a sentence has room for
+//! someone, the less like the name its words need to sound.
 
 use std::ops::Range;
 
@@ -10,15 +10,17 @@ use super::names;
 use super::words::{self, Gap, Reading};
 
 const MAX_WORDS: usize = 4;
-/// The share of a name's sound that may be wrong.
-const TOLERANCE: f32 = 0.3;
-/// The same for a strange word where only a someone fits. One can switch to all sorts of things, but not ask them.
-const PERSON_TOLERANCE: f32 = 0.42;
-/// The same for a verb and a name that ran together, as "ask Hermes" does in "Eskirmes".
-const RUN_TOGETHER_TOLERANCE: f32 = 0.24;
+/// The share of their sound that may be wrong when a verb and a name ran together, as "ask Hermes" does in "Eskirmes".
+const RUN_TOGETHER_TOLERANCE: f32 = 0.26;
 const OPENERS: [&str; 5] = ["Ask", "Tell", "Let", "Have", "Switch to"];
 /// "Claude Code" and "Gemini CLI" are mostly said without these.
 const SURNAMES: [&str; 2] = ["code", "cli"];
+
+const TO: [&str; 3] = ["to", "two", "too"];
+const GIVING: [&str; 7] = ["hand", "give", "pass", "talk", "speak", "assign", "delegate"];
+const TURNING: [&str; 4] = ["switch", "switched", "back", "over"];
+/// What someone does, and a cloud or a cursor does not.
+const MINDFUL: [&str; 11] = ["think", "say", "suggest", "find", "agree", "finish", "look", "plan", "work", "review", "try"];
 
 pub struct Addressee {
     pub name: String,
@@ -37,8 +39,25 @@ impl Addressee {
     }
 }
 
-/// The words from `start` on that name an addressee, and what to write for them.
-pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Option<(Range<usize>, String)> {
+/// What the words around a stretch leave room for.
+#[derive(Clone, Copy, PartialEq)]
+enum Room {
+    /// One asks, tells or gives work to someone.
+    Person,
+    /// One can switch to all sorts of things.
+    Thing,
+    /// Any proper noun.
+    Noun,
+}
+
+/// The words from `start` on that name an addressee, and what to write for them. `is_taken` tells whether the project
+/// has a name with these letters.
+pub fn find(
+    sentence: &Sentence,
+    start: usize,
+    addressees: &[Addressee],
+    is_taken: &dyn Fn(&str) -> bool,
+) -> Option<(Range<usize>, String)> {
     let mut best = None;
     let mut best_score = 0.0;
     for end in start + 1..=sentence.words.len().min(start + MAX_WORDS) {
@@ -66,18 +85,24 @@ pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Opti
         };
 
         let before = sentence.before(start);
-        if is_addressed(sentence, before, start..end) {
-            let person = strange && !matches!(before, "to" | "switch" | "switched" | "use" | "get" | "want" | "");
-            let tolerance = if person && !is_torn(&heard, addressees) { PERSON_TOLERANCE } else { TOLERANCE };
-            for Addressee { name, reading, .. } in addressees {
-                consider(reading, tolerance, &|| name.clone());
-            }
+        // The share of the name's sound that may be wrong.
+        let tolerance = match room(sentence, before, start..end) {
+            Some(Room::Person) if strange && !is_torn(&heard, addressees) => 0.42,
+            Some(Room::Person | Room::Thing) => 0.3,
+            Some(Room::Noun) if is_taken(&heard.letters) => 0.0,
+            Some(Room::Noun) if (start..end).any(|at| sentence.odd[at]) => 0.18,
+            Some(Room::Noun) if words.len() > 1 => 0.01,
+            _ => 0.0,
+        };
+        for Addressee { name, reading, .. } in addressees.iter().filter(|_| tolerance > 0.0) {
+            consider(reading, tolerance, &|| name.clone());
         }
         // An opener that was heard as itself leaves the name to be judged alone.
         let is_named = addressees.iter().any(|addressee| addressee.reading.letters == words[0].letters);
         if before.is_empty() && strange && !is_opener(&words[0].text) && !is_named {
             for (text, said) in addressees.iter().flat_map(|addressee| &addressee.openings) {
-                if is_addressed(sentence, &text.split(' ').next().unwrap_or_default().to_lowercase(), start..end) {
+                let opener = text.split(' ').next().unwrap_or_default().to_lowercase();
+                if room(sentence, &opener, start..end).is_some_and(|room| room != Room::Noun) {
                     consider(said, RUN_TOGETHER_TOLERANCE, &|| text.clone());
                 }
             }
@@ -89,8 +114,14 @@ pub fn find(sentence: &Sentence, start: usize, addressees: &[Addressee]) -> Opti
 /// Whether someone may be named in word `at`, if the words up to there were not all heard right.
 pub fn may_follow(sentence: &Sentence, at: usize) -> bool {
     let is_garbled = |at: usize| sentence.odd[at] || !english::is_listed(&sentence.words[at].text);
+    let is_proper = sentence.is_strange(at) && english::class(sentence.before(at)) != Some(Class::Determiner);
+    is_expected(sentence, at) || is_proper || at <= 1 && is_garbled(0)
+}
+
+/// Whether the words before word `at` lead up to someone's name.
+pub fn is_expected(sentence: &Sentence, at: usize) -> bool {
     let before = sentence.before(at);
-    is_opener(before) || before == "to" && at <= 4 || at <= 1 && is_garbled(0)
+    is_opener(before) || TO.contains(&before) && (at <= 3 || follows(sentence, at, &GIVING) || follows(sentence, at, &TURNING))
 }
 
 /// Whether two names are about as near as each other. A wrong agent is worse than none, so the match must be close.
@@ -105,26 +136,41 @@ fn is_opener(word: &str) -> bool {
     matches!(word, "ask" | "asked" | "tell" | "let" | "let's" | "have" | "switch" | "switched")
 }
 
-fn is_addressed(sentence: &Sentence, before: &str, span: Range<usize>) -> bool {
+/// Whether one of `verbs` comes shortly before the "to" in front of word `at`.
+fn follows(sentence: &Sentence, at: usize, verbs: &[&str]) -> bool {
+    sentence.words[..at].iter().rev().skip(1).take(5).any(|word| verbs.contains(&word.text.as_str()))
+}
+
+fn room(sentence: &Sentence, before: &str, span: Range<usize>) -> Option<Room> {
     let after = span.end + usize::from(SURNAMES.contains(&sentence.next(span.end)));
     let next = sentence.next(after);
-    let earlier = || sentence.words[..span.start].iter().rev().skip(1).take(4).map(|word| word.text.as_str());
-    let hands_over =
-        || earlier().any(|word| ["switch", "switched", "hand", "give", "pass", "back", "over", "talk"].contains(&word));
+    // Whisper likes a comma after a name, even in "let Codex, check it".
+    let past_comma = sentence.words.get(after).filter(|word| word.gap == Gap::Comma).map(|word| word.text.as_str());
+    let is_strange = span.clone().any(|at| sentence.is_strange(at));
     let phrase_ends = next.is_empty() || english::is_grammar(next);
-    let verb_follows = matches!(english::class(next), Some(Class::Verb | Class::Auxiliary))
-        || ["finish", "look", "plan", "work", "say"].contains(&next)
-        || !next.is_empty() && span.len() == 1 && sentence.is_reheard(&span) && sentence.is_proper_noun(span.start);
-    match before {
-        "ask" | "asked" | "tell" | "hey" => phrase_ends,
-        "let" | "let's" | "have" => verb_follows,
-        "does" | "did" | "would" => ["think", "say", "suggest", "find"].contains(&next),
-        "get" | "want" => next == "to",
-        "use" => matches!(next, "" | "to" | "for" | "instead"),
-        "to" => phrase_ends && hands_over(),
+    let is_verb = |word: &str| {
+        matches!(english::class(word), Some(Class::Verb | Class::Auxiliary))
+            || MINDFUL.contains(&word)
+            || is_strange && !word.is_empty() && !english::is_grammar(word)
+    };
+    let only_if = |fits: bool, room: Room| fits.then_some(room);
+    let addressed = match before {
+        "ask" | "asked" | "tell" | "hey" => only_if(phrase_ends, Room::Person),
+        "let" | "let's" | "have" => only_if(is_verb(past_comma.unwrap_or(next)), Room::Person),
+        "does" | "did" | "would" | "can" | "could" | "will" => only_if(MINDFUL.contains(&next), Room::Person),
+        "get" | "want" | "like" | "need" => only_if(next == "to", Room::Thing),
+        "use" => only_if(matches!(next, "" | "to" | "for" | "instead"), Room::Thing),
+        _ if TO.contains(&before) && follows(sentence, span.start, &GIVING) => only_if(phrase_ends, Room::Person),
+        _ if TO.contains(&before) => only_if(phrase_ends && follows(sentence, span.start, &TURNING), Room::Thing),
         // "Switch to" is often heard as "switched".
-        "switch" | "switched" => phrase_ends && sentence.words[span.start].text != "to",
-        "" => sentence.words.get(after).is_some_and(|word| word.gap == Gap::Comma),
-        _ => false,
-    }
+        "switch" | "switched" => only_if(phrase_ends && sentence.words[span.start].text != "to", Room::Thing),
+        "" => only_if(past_comma.is_some(), Room::Thing),
+        _ => None,
+    };
+    // Not "the open code", "Google Clowd", or the order "open code".
+    let stands_alone = english::class(before) != Some(Class::Determiner)
+        && (sentence.before(span.start).is_empty() || !sentence.is_proper_noun(span.start - 1))
+        && (is_strange || !matches!(before, "" | "and" | "then" | "please"))
+        && (phrase_ends || is_strange && !sentence.is_proper_noun(after));
+    addressed.or(only_if(stands_alone, Room::Noun))
 }

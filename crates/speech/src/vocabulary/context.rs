@@ -43,6 +43,9 @@ pub struct Signs {
     pub long: bool,
     /// It is being given to something, so it may differ on purpose from a name that exists.
     pub coined: bool,
+    pub after_preposition: bool,
+    /// Its first word is a preposition that the noun before it needs: "move that helper into ...".
+    pub takes_preposition: bool,
 }
 
 impl<'a> Sentence<'a> {
@@ -168,9 +171,24 @@ impl<'a> Sentence<'a> {
                     || last.text == "mode"
                     || last.letters.starts_with(|c: char| c.is_ascii_digit())),
             plural: short_noun && last.text.ends_with('s') && !last.text.ends_with("ss"),
-            long: words.len() > 3 && !words.iter().any(|word| english::is_grammar(&word.text)),
+            long: (words.len() > 3 || words.len() == 3 && !before.is_empty() && self.lacks_article(span))
+                && !words.iter().any(|word| english::is_grammar(&word.text)),
             coined: self.is_coined(span.start),
+            after_preposition: english::class(before) == Some(Class::Preposition) && self.ends_phrase(span.end),
+            takes_preposition: english::class(&words[0].text) == Some(Class::Preposition)
+                && !before.is_empty()
+                && english::class(before).is_none_or(|class| class == Class::Jargon)
+                && !matches!(self.before(span.start - 1), "" | "please" | "to"),
         }
+    }
+
+    /// Whether English would want an article here: one says "delete the cookie", but "read files" and "save memory".
+    fn lacks_article(&self, span: &Range<usize>) -> bool {
+        let before = self.before(span.start);
+        english::is_countable(&self.words[span.end - 1].text)
+            && (english::is_grammar(before) || english::class(before) == Some(Class::Verb))
+            && !matches!(english::class(before), Some(Class::Determiner | Class::Filler) if before != "and")
+            && self.ends_phrase(span.end)
     }
 
     fn opens_phrase(&self, at: usize) -> bool {
@@ -198,10 +216,14 @@ impl<'a> Sentence<'a> {
         let opens_with_verb = english::class(first) == Some(Class::Verb);
         let is_subject =
             english::class(next) == Some(Class::Auxiliary) || next.ends_with('s') && !english::is_grammar(next);
+        // "Delete cookie forgets the flag" is no order, though "delete cookie headers" is.
+        let has_object = english::class(self.next(span.end + 1)) == Some(Class::Determiner)
+            && self.next(span.end + 1) != "that";
         match english::class(before) {
             // "Switch to plan mode" is a command, and "to read files" an infinitive.
             Some(Class::Preposition) if before == "to" => {
-                !["switch", "back"].contains(&earlier) && (long || !opens_with_verb) && self.ends_phrase(span.end)
+                let is_infinitive = opens_with_verb && !long && !self.lacks_article(span);
+                !["switch", "back"].contains(&earlier) && !is_infinitive && self.ends_phrase(span.end)
             }
             Some(Class::Preposition) => self.ends_phrase(span.end) || long || opens_with_verb,
             // After an article the same word is a noun: "the list is empty".
@@ -219,12 +241,13 @@ impl<'a> Sentence<'a> {
             }
             Some(Class::Subordinator) => !next.is_empty(),
             Some(Class::Determiner) => ["that", "this"].contains(&before) && is_subject && (long || opens_with_verb),
-            _ if before.is_empty() || before == "and" => is_subject && (long || !opens_with_verb),
+            _ if before.is_empty() || before == "and" => is_subject && (long || !opens_with_verb || has_object),
             _ if english::is_grammar(before) || english::is_grammar(first) => false,
             // A word that opens a request, or follows its subject, is a verb even if it is not a listed one.
             _ => {
                 let after_verb = matches!(earlier, "" | "to" | "don't")
-                    || matches!(english::class(earlier), Some(Class::Pronoun | Class::Filler));
+                    || matches!(english::class(earlier), Some(Class::Pronoun | Class::Filler))
+                    || before.ends_with("ing") && english::class(earlier).is_some_and(|class| class != Class::Determiner);
                 (after_verb || long) && self.ends_phrase(span.end)
             }
         }

@@ -82,10 +82,14 @@ const OBJECTS: [(Kind, &str); 3] = [
 ];
 const SUBJECTS: [(Kind, &str); 1] = [(Kind::Function, "do return returns accept accepts take takes panic panics")];
 
+const MASS_NOUNS: &str = "access audio code config content context coverage data default disk html info information \
+    input json memory metadata mode output performance progress space sql state support text time traffic video \
+    whitespace work yaml";
+
 /// What people say for a short form.
 const ABBREVIATIONS: &str = "addr=address arg=argument args=arguments attr=attribute attrs=attributes btn=button \
     buf=buffer cb=callback cfg=config char=character cmd=command cmp=compare cnt=count conn=connection ctx=context \
-    db=database dir=directory doc=document dst=destination env=environment err=error fmt=format fn=function \
+    db=database dir=directory doc=document dst=destination env=environment environ=environment err=error fmt=format fn=function \
     func=function idx=index img=image impl=implementation len=length lib=library md=markdown mgr=manager msg=message \
     num=number obj=object pkg=package pos=position prev=previous ptr=pointer py=python repo=repository req=request \
     res=response src=source std=standard str=string svc=service tmp=temp txt=text util=utility utils=utilities \
@@ -152,6 +156,13 @@ pub fn is_listed(word: &str) -> bool {
 /// A word that holds a sentence together, as opposed to one that means something.
 pub fn is_grammar(word: &str) -> bool {
     class(word).is_some_and(|class| !matches!(class, Class::Verb | Class::Jargon))
+}
+
+/// Whether `word` may be a noun that needs an article.
+pub fn is_countable(word: &str) -> bool {
+    let is_plural = word.ends_with('s') && !word.ends_with("ss");
+    let is_plain = !is_plural && !word.ends_with("ing") && !word.ends_with("ed") && !word.ends_with("ly");
+    is_plain && !is_grammar(word) && number(word).is_none() && !MASS_NOUNS.split(' ').any(|noun| noun == word)
 }
 
 pub fn number(word: &str) -> Option<usize> {

@@ -27,7 +27,14 @@ impl Mend {
         let changed = start..new[..new.len() - after].last().map_or(0, |word| word.end).max(start);
 
         let (name, restored) = restore::reheard(second, changed, names)?;
-        let before = before.min(new.iter().take_while(|word| word.end <= name.start).count());
+        let leading = new.iter().take_while(|word| word.end <= name.start).count();
+        // Expecting a name can spoil the word before it, which nothing had run into.
+        let is_ordinary = |text: &str, word: &Range<usize>| names.lexicon.is_ordinary(&plain(&text[word.clone()]));
+        let is_spoilt = before + 1 == leading
+            && old.len() > leading + after
+            && is_ordinary(first, &old[before])
+            && !is_ordinary(second, &new[before]);
+        let before = leading.min(before + usize::from(is_spoilt));
         let after = after.min(new.iter().rev().take_while(|word| word.start >= name.end).count());
         let (heard, meant) = (&old[before..old.len() - after], &new[before..new.len() - after]);
         let meant = meant.first()?.start..restored.len() - (second.len() - meant.last()?.end);

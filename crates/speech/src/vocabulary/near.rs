@@ -30,6 +30,8 @@ const USUAL_SIZE: f32 = 4000.0;
 const BEHIND: f32 = 3.0;
 /// Agents are few and often addressed, so less of their names will do.
 const ADDRESSEE_FIT: f32 = 1.5;
+/// The same for a strange word just where someone is expected.
+const EXPECTED_FIT: f32 = 3.2;
 
 /// What is worth listening for again.
 #[derive(Debug, PartialEq)]
@@ -114,6 +116,8 @@ fn search<'a>(sentence: &Sentence, surprises: &[f32], &Names { indexes, addresse
     for start in (0..sounds.len()).filter(may_start) {
         let names = indexes.iter().flat_map(|index| index.starting(&sounds[start..], Search::WIDE));
         let names = names.filter(|(name, _)| !name.is_plain_symbol()).map(|(name, said)| (&*name.text, said, false));
+        let is_expected = address::is_expected(sentence, owners[start]) && sentence.is_strange(owners[start]);
+        let head_start = if is_expected && cut(start) == 0.0 { EXPECTED_FIT } else { ADDRESSEE_FIT };
         let may_address = address::may_follow(sentence, owners[start]);
         let addressed = addressees.iter().filter(|_| may_address).map(|one| (&*one.name, &one.reading, true));
         let is_garbled = start == 0 && (0..sentence.words.len().min(2)).any(|at| sentence.is_strange(at));
@@ -121,7 +125,7 @@ fn search<'a>(sentence: &Sentence, surprises: &[f32], &Names { indexes, addresse
         let openings = openings.map(|(text, reading)| (&**text, reading, true));
         for (name, reading, is_addressee) in names.chain(addressed).chain(openings) {
             let heard = &sounds[start..sounds.len().min(start + reading.sounds.len() * 3 / 2 + 2)];
-            let worth = distance::length(&reading.sounds) + if is_addressee { ADDRESSEE_FIT } else { 0.0 };
+            let worth = distance::length(&reading.sounds) + if is_addressee { head_start } else { 0.0 };
             let costs = Costs::for_script(false).of_prefixes(&reading.sounds, heard);
             let fits = (start..).zip(costs).skip(1).map(|(end, cost)| (end, worth - PER_WRONG_SOUND * cost - cut(end)));
             if let Some((end, fit)) = fits.max_by(|a, b| a.1.total_cmp(&b.1))

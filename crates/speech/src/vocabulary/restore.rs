@@ -44,14 +44,17 @@ pub fn restore(heard: &str, names: &Names) -> String {
 pub fn reheard(text: &str, changed: Range<usize>, names: &Names) -> Option<(Range<usize>, String)> {
     let sentence = Sentence { reheard: changed, ..Sentence::new(text, names.lexicon) };
     let found = choose(&sentence, names).into_iter().find(|found| sentence.is_reheard(&found.span))?;
-    Some((sentence.bytes(&found.span), rewrite(&sentence, &[found])))
+    let is_announced = found.name.starts_with('_') && sentence.before(found.span.start) == "underscore";
+    let said = found.span.start - usize::from(is_announced)..found.span.end;
+    Some((sentence.bytes(&said), rewrite(&sentence, &[found])))
 }
 
 /// The best matches that do not overlap, in order.
 fn choose<'a>(sentence: &Sentence, &Names { indexes, addressees, .. }: &Names<'a>) -> Vec<Match<'a>> {
+    let is_taken = |letters: &str| indexes.iter().any(|index| index.spelled(letters).next().is_some());
     let mut matches = Vec::new();
     for start in (0..sentence.words.len()).filter(|start| sentence.can_start(*start)) {
-        matches.extend(address::find(sentence, start, addressees).map(|(span, name)| Match {
+        matches.extend(address::find(sentence, start, addressees, &is_taken).map(|(span, name)| Match {
             span,
             name: name.into(),
             score: ADDRESSEE_SCORE,

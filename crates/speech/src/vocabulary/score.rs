@@ -15,6 +15,8 @@ const PER_WRONG_SOUND: f32 = 2.2;
 /// What the evidence has to outweigh, when the letters are the name's and when only the sound is near.
 const DOUBT_IF_EXACT: f32 = 2.0;
 const DOUBT_IF_NEAR: f32 = 4.5;
+/// A long name that begins right could otherwise swallow any words after it.
+const MOST_COST: f32 = 4.4;
 /// For text that is a known name already: enough to beat another spelling of it, but not a longer name around it.
 const ALREADY_RIGHT: f32 = 1.8;
 
@@ -43,6 +45,9 @@ pub fn of(sentence: &Sentence, stretch: &Stretch, name: &Name, reading: &Reading
         let close = heard.letters.chars().count() >= 3 && cost <= (length - 2.0) * 0.14;
         return close.then_some(length - 3.0 * cost);
     }
+    if cost > MOST_COST {
+        return None;
+    }
     let doubt = if heard.letters == reading.letters { DOUBT_IF_EXACT } else { DOUBT_IF_NEAR + PER_WRONG_SOUND * cost };
     let score = PER_SOUND * length + evidence(signs, name) + standing(name) - awkwardness(words, reading) - doubt;
     (score > 0.0).then_some(score)
@@ -63,6 +68,11 @@ fn may_be_name(words: &[Word], Stretch { heard, signs, .. }: &Stretch, name: &Na
         return false;
     }
     if signs.joined || signs.odd || signs.hangul || announced && exact && name.kind == Kind::Dependency {
+        return true;
+    }
+
+    // "The version of any IO": packages are named with whole phrases.
+    if exact && name.kind == Kind::Dependency && words.len() > 1 && signs.after_preposition {
         return true;
     }
 
@@ -92,6 +102,7 @@ fn evidence(signs: &Signs, name: &Name) -> f32 {
     points(signs.joined, 2.0)
         + points(signs.odd, 1.5)
         + points(signs.capitalised, 0.5)
+        - points(signs.takes_preposition, 2.5)
         + points(signs.bare || signs.reheard || signs.long, 1.5)
         + points(name.text.starts_with('_'), if signs.underscored { 3.0 } else { -0.3 })
         + points(signs.likely_kind == Some(name.kind), 0.8)

@@ -47,14 +47,15 @@ pub fn collect(path: &Path, text: &str, tally: &mut Tally) {
     }
 }
 
-/// Strings and comments are passed over: they hold prose and, at worst, secrets.
+/// Strings and comments are passed over: they hold prose and, at worst, secrets. So are Rust's attributes, whose words
+/// are everyday phrases such as `dead_code`.
 fn collect_line(line: &str, quotes: &[u8], tally: &mut Tally) {
     let bytes = line.as_bytes();
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let (mut at, mut declared) = (0, None);
     while let Some(byte) = bytes.get(at) {
         let rest = &bytes[at..];
-        if [&b"//"[..], b"/*", b"# "].iter().any(|opener| rest.starts_with(opener)) || line.starts_with("* ") {
+        if [&b"//"[..], b"/*", b"# ", b"#[", b"#!["].iter().any(|opener| rest.starts_with(opener)) || line.starts_with("* ") {
             return;
         } else if quotes.contains(byte) {
             let closes = |pair: &[u8]| pair[1] == *byte && pair[0] != b'\\';

@@ -100,6 +100,7 @@ pub fn split(text: &str) -> Vec<Word> {
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let length = match first {
+            'I' if rest.starts_with("I/O") => 3,
             '.' | '/' if rest[1..].starts_with(|c: char| c.is_alphanumeric() || c == '_') => 1,
             _ if first.is_alphanumeric() => part_length(rest),
             _ => {
@@ -166,7 +167,7 @@ fn gap(between: &str) -> Gap {
 
 fn word(source: &str, at: Range<usize>, gap: Gap) -> Word {
     let written = &source[at.clone()];
-    let text = written.to_lowercase();
+    let text = if written == "I/O" { "io".into() } else { written.to_lowercase() };
     let (letters, sounds) = match text.as_str() {
         "." | "dot" | "닷" | "점" | "쩜" => (".".into(), sound::of_english("dot")),
         "/" | "slash" | "슬래시" => ("/".into(), sound::of_english("slash")),
