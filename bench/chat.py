@@ -32,10 +32,10 @@ def process_size(pid: int, field: str = "VmRSS") -> tuple[float, int]:
 class Desk:
     """`home` is sayso's own, if that is to lie apart from the agents' script and log."""
 
-    def __init__(self, sayso: Path, root: Path, home: Path | None = None) -> None:
+    def __init__(self, sayso: Path, root: Path, home: Path | None = None, gate: str = "off") -> None:
         self.sayso, self.root, self.home = sayso, root, home or root
         if home is None:
-            write_home(root, ["claude", "codex"])
+            write_home(root, ["claude", "codex"], gate=gate)
             # sayso looks for agents on PATH, so it gets one that holds none.
             (root / "bin").mkdir()
             for program in filter(None, map(shutil.which, ["git", "sh"])):
@@ -43,6 +43,14 @@ class Desk:
         models = os.environ.get("SAYSO_MODELS", Path.home() / ".cache/sayso/models")
         folders = {"PATH": root / "bin", "HOME": root, "SAYSO_HOME": self.home, "SAYSO_MODELS": models}
         self.env = {name: str(folder) for name, folder in folders.items()}
+
+    def keep_models_apart(self) -> None:
+        """Links to the models, so that made-up specialists leave no vectors in the user's cache."""
+        models, links = Path(self.env["SAYSO_MODELS"]), self.root / "models"
+        if models.exists():
+            ignore = shutil.ignore_patterns("*.vectors")
+            shutil.copytree(models.resolve(), links, copy_function=os.symlink, ignore=ignore)
+        self.env["SAYSO_MODELS"] = str(links)
 
     def script(self, script: Json) -> None:
         (self.root / "script.new").write_text(json.dumps(script))

@@ -7,7 +7,7 @@
     kills   kill -9 at 200 random moments
     disk    a disk that fills up, and is then cleared
     unruly  an agent that floods, prints rubbish, never answers or dies mid-line
-    scale   ten times the usual history and roster
+    scale   ten times the usual history, roster and repository, one at a time
 
 --share 0.1 runs a tenth of each. Linux only, since it reads /proc; `disk` also needs user namespaces.
 """
@@ -164,42 +164,52 @@ def unruly(desk: Desk, dice: random.Random, share: float) -> Json:
 
 
 def scale(desk: Desk, dice: random.Random, share: float) -> Json:
-    def measure() -> Json:
-        starts, times = [], []
-        for _ in range(5):
-            with Chat(desk) as chat:
-                starts.append(chat.start_time)
-                for _ in range(5):
-                    began = time.monotonic()
-                    chat.turn("Fix the parser and test it")
-                    times.append(time.monotonic() - began)
-                memory = process_size(chat.pid)[0]
-        start, turn = (round(statistics.median(seconds) * 1000) for seconds in (starts, times))
-        return {"start ms": start, "turn ms": turn, "MB": memory}
+    words = re.findall("[a-z]{4,}", (Path(__file__).parent.parent / "docs/agents.md").read_text())
 
-    def grow(events: int, specialists: range) -> None:
+    def history(desk: Desk, count: int) -> None:
         line = json.dumps({"type": "answer", "agent": "claude", "text": "A usual answer. " * 30})
         with closing(sqlite3.connect(desk.home / "sayso.db")) as store, store:
             room, last = store.execute("SELECT room, max(seq) FROM events").fetchone()
-            store.executemany(
-                "INSERT INTO events VALUES (?, ?, ?)", ((room, last + 1 + n, line) for n in range(events))
-            )
-        for n in specialists:
-            about = " ".join(dice.choices(words, k=30))
-            (folder / f"expert-{n}.md").write_text(f"---\nname: expert-{n}\ndescription: {about}\n---\n{about * 20}\n")
+            store.executemany("INSERT INTO events VALUES (?, ?, ?)", ((room, last + 1 + n, line) for n in range(count)))
 
-    words = re.findall("[a-z]{4,}", (Path(__file__).parent.parent / "docs/agents.md").read_text())
-    folder, settings = desk.home / "specialists", desk.home / "config.toml"
-    folder.mkdir()
-    settings.write_text(settings.read_text().replace('gate = "off"', 'gate = "learn"'))
-    desk.script({})
-    with Chat(desk) as chat:
-        chat.turn("hello")
-    events, roster = round(50_000 * share), round(100 * share)
-    grow(events, range(roster))
-    usual = measure()
-    grow(events * 9, range(roster, roster * 10))
-    return {f"{events} events, {roster} specialists": usual, "ten times as many": measure()}
+    def roster(desk: Desk, count: int) -> None:
+        (desk.home / "specialists").mkdir()
+        for n in range(count):
+            about, prompt = (" ".join(dice.choices(words, k=length)) for length in (30, 800))
+            text = f"---\nname: expert-{n}\ndescription: {about}\n---\n{prompt}\n"
+            (desk.home / f"specialists/expert-{n}.md").write_text(text)
+
+    def repository(desk: Desk, count: int) -> None:
+        for n in range(count):
+            file = desk.root / f"project/part-{n // 50}/file-{n}.py"
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(" ".join(dice.choices(words, k=200)))
+        subprocess.run(["git", "init", "--quiet"], cwd=desk.root / "project", env=desk.env, check=True)
+
+    def measure(grow: Callable[[Desk, int], None], count: int) -> str:
+        with tempfile.TemporaryDirectory(dir=desk.root) as root:
+            own, starts, times = Desk(desk.sayso, Path(root), gate="learn"), [], []
+            own.keep_models_apart()
+            with Chat(own) as chat:
+                chat.turn("hello")
+            grow(own, count)
+            # What is done only once is left out: the roster's vectors, and the first checkpoint.
+            own.run("explain", "Fix the parser")
+            own.run("ask", "Fix the parser")
+            for _ in range(3):
+                with Chat(own) as chat:
+                    starts.append(chat.start_time)
+                    for _ in range(7):
+                        began = time.monotonic()
+                        chat.turn("Fix the parser and test it")
+                        times.append(time.monotonic() - began)
+                    memory = process_size(chat.pid)[0]
+        start, turn = (round(statistics.median(seconds) * 1000) for seconds in (starts, times))
+        return f"start {start} ms, turn {turn} ms, {memory} MB"
+
+    usual = [("events", history, 50_000), ("specialists", roster, 30), ("files", repository, 2_000)]
+    sizes = [(name, grow, round(count * share) * times) for name, grow, count in usual for times in (1, 10)]
+    return {f"{count} {name}": measure(grow, count) for name, grow, count in sizes}
 
 
 TRIALS: dict[str, Trial] = {trial.__name__: trial for trial in (turns, kills, disk, unruly, scale)}

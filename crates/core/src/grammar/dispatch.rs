@@ -6,7 +6,7 @@ use super::phrasebook::Meaning::{self, Built};
 use super::phrasebook::PHRASEBOOK;
 use super::slash;
 use super::utterance::Utterance;
-use crate::language::{en, ko};
+use crate::language::Language;
 use crate::specialist::{Kind, Specialist};
 
 /// Models that people call by one word, whatever version an agent offers.
@@ -135,7 +135,7 @@ impl Cast {
 /// A name as written comes before another's alias. Nobody says the underscore of `code_reviewer`.
 fn lexicon<'a>(names: impl Iterator<Item = &'a str>) -> Lexicon<String> {
     let aliases = |name: &'a str| {
-        let rows = en::phrases_dispatch::NAMES.iter().chain(ko::phrases_dispatch::NAMES);
+        let rows = Language::ALL.into_iter().flat_map(|language| language.pack().names);
         rows.filter(move |(known, _)| name.eq_ignore_ascii_case(known)).flat_map(|(_, aliases)| aliases.iter().copied())
     };
     let mut names: Vec<_> = names.collect();

@@ -6,9 +6,7 @@ use super::matcher::Found;
 use super::pattern::Pattern;
 use super::utterance::fold;
 use super::{Command, Dispatch, DispatchReply, PlanCommand, Reply};
-use crate::language::{en, fr, ko};
-
-pub(super) const LANGUAGES: [&Phrases; 3] = [&en::phrases::PHRASES, &ko::phrases::PHRASES, &fr::phrases::PHRASES];
+use crate::language;
 
 /// All that one language can say to sayso.
 pub(crate) struct Phrases {
@@ -61,7 +59,7 @@ impl Phrasebook {
     }
 
     fn compile() -> Self {
-        let sources = || LANGUAGES.iter().flat_map(|phrases| phrases.rules).copied().flatten();
+        let sources = || language::phrases().flat_map(|phrases| phrases.rules).copied().flatten();
         let mut names: Vec<_> = sources().map(|(name, _)| *name).collect();
         names.sort_unstable();
         names.dedup();
@@ -71,7 +69,7 @@ impl Phrasebook {
         };
         Self {
             rules: names.iter().copied().map(merged).collect(),
-            asides: LANGUAGES.iter().flat_map(|phrases| phrases.asides.split(' ')).map(fold).collect(),
+            asides: language::phrases().flat_map(|phrases| phrases.asides.split(' ')).map(fold).collect(),
             commands: Table::compile(|phrases| phrases.commands, "<opening>*", "<closing>*", &names),
             replies: Table::compile(|phrases| phrases.replies, "<hesitation>*", "<courtesy>*", &names),
             plan: Table::compile(|phrases| phrases.plan, "<hesitation>*", "<courtesy>*", &names),
@@ -97,7 +95,7 @@ impl<T> Table<T> {
             };
             (meaning, Pattern::parse(&source, rules))
         };
-        let mut entries: Vec<_> = LANGUAGES.into_iter().flat_map(entries).map(framed).collect();
+        let mut entries: Vec<_> = language::phrases().flat_map(entries).map(framed).collect();
         entries.sort_by_key(|(meaning, _)| matches!(meaning, Meaning::Built(_)));
         Self { opening: Pattern::parse(opening, rules), entries }
     }

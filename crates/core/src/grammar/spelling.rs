@@ -1,7 +1,6 @@
 //! Turns spelling aloud into the word that was spelled.
 
 use super::matcher::is;
-use super::phrasebook::LANGUAGES;
 use super::utterance::fold;
 
 const LONGEST_SPELLING: usize = 400;
@@ -58,6 +57,6 @@ fn pieces(said: &str) -> Vec<&str> {
 
 fn letter_named(piece: &str) -> Option<&'static str> {
     let piece: String = fold(piece).into_iter().collect();
-    let mut names = LANGUAGES.iter().flat_map(|phrases| phrases.letter_names);
+    let mut names = crate::language::phrases().flat_map(|phrases| phrases.letter_names);
     names.find(|(names, _)| names.split(' ').any(|name| name == piece)).map(|(_, letter)| *letter)
 }

@@ -1,7 +1,7 @@
 //! Commands about the voice that sayso speaks with.
 
 use super::Command;
-use super::matcher::{self, Found};
+use super::matcher;
 use super::phrasebook::Meaning::{self, Built};
 use crate::language::Language;
 use crate::voices::{DEFAULT_VOICE, Gender, Loudness, Wish};
@@ -24,12 +24,10 @@ pub fn claims_voice(text: &str) -> bool {
 }
 
 pub(crate) const CHANGE_VOICE: Meaning<Command> = Built(|found| {
-    let language = tagged(found, [("en", Language::English), ("ko", Language::Korean)]);
-    let gender = tagged(found, [("female", Gender::Female), ("male", Gender::Male)]);
+    let language = Language::ALL.into_iter().find(|language| found.has(language.code()));
+    let gender = [("female", Gender::Female), ("male", Gender::Male)]
+        .into_iter()
+        .find_map(|(tag, it)| found.has(tag).then_some(it));
     let name = found.name().or_else(|| found.text()).or_else(|| found.has("default").then(|| DEFAULT_VOICE.into()));
     Some(Command::Voice(VoiceCommand::Change(language, Wish { name, gender })))
 });
-
-fn tagged<T>(found: &Found, meanings: [(&str, T); 2]) -> Option<T> {
-    meanings.into_iter().find_map(|(tag, meaning)| found.has(tag).then_some(meaning))
-}

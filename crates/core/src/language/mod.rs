@@ -1,8 +1,8 @@
 //! The languages that sayso speaks. Each has a folder here with all of its phrases and sentences.
 
-pub(crate) mod en;
-pub(crate) mod fr;
-pub(crate) mod ko;
+mod en;
+mod fr;
+mod ko;
 mod sentence;
 mod template;
 
@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use sentence::Sentence;
 pub use template::fill;
+
+use crate::grammar::phrasebook::Phrases;
+use crate::{permission, speakable};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Language {
@@ -20,14 +23,36 @@ pub enum Language {
     Korean,
 }
 
+/// All that the core needs of a language.
+pub(crate) struct Pack {
+    pub code: &'static str,
+    /// Says what the language is called.
+    pub name: Sentence,
+    pub phrases: &'static Phrases,
+    pub sentences: fn(Sentence) -> &'static str,
+    pub actions: &'static permission::Wording,
+    pub speech: &'static speakable::Wording,
+    /// What else it calls the built-in specialists and phases, the usual word first.
+    pub names: &'static [(&'static str, &'static [&'static str])],
+}
+
+/// Of every language that is understood, which is more than are spoken.
+pub(crate) fn phrases() -> impl Iterator<Item = &'static Phrases> {
+    Language::ALL.into_iter().map(|language| language.pack().phrases).chain([&fr::phrases::PHRASES])
+}
+
 impl Language {
     pub const ALL: [Self; 2] = [Self::English, Self::Korean];
 
-    pub fn code(self) -> &'static str {
+    pub(crate) fn pack(self) -> &'static Pack {
         match self {
-            Self::English => "en",
-            Self::Korean => "ko",
+            Self::English => &en::PACK,
+            Self::Korean => &ko::PACK,
         }
+    }
+
+    pub fn code(self) -> &'static str {
+        self.pack().code
     }
 
     pub fn from_code(code: &str) -> Option<Self> {

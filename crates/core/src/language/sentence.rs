@@ -1,6 +1,6 @@
 //! Names for all that a room says to the user and writes to agents. Each language must word every one.
 
-use super::{Language, en, fill, ko};
+use super::{Language, fill};
 
 macro_rules! sentences {
     ($($name:ident,)*) => {
@@ -18,7 +18,7 @@ sentences! {
 
     // Failures
     NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,
-    RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
+    RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, AllowMicrophoneOnMac, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
     DeviceRestored, TooLong, SomethingWrong, VoiceFailed,
 
     // Listening
@@ -127,10 +127,7 @@ impl Sentence {
     }
 
     fn template(self, language: Language) -> &'static str {
-        match language {
-            Language::English => en::sentences::template(self),
-            Language::Korean => ko::sentences::template(self),
-        }
+        (language.pack().sentences)(self)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a language must supply for actions to be described in it. Each template names its slots.
 
 use super::Danger;
-use crate::language::{Language, en, ko};
+use crate::language::Language;
 
 pub(crate) struct Wording {
     /// `{agent}`, `{what}`
@@ -73,9 +73,6 @@ pub(crate) struct Wording {
 
 impl Wording {
     pub fn of(language: Language) -> &'static Self {
-        match language {
-            Language::English => &en::actions::WORDING,
-            Language::Korean => &ko::actions::WORDING,
-        }
+        language.pack().actions
     }
 }

@@ -63,7 +63,10 @@ impl Room {
 
     pub(super) fn trouble(&mut self, trouble: Trouble) {
         match trouble {
-            Trouble::SilentMicrophone => self.complain(self.text(Sentence::SilentMicrophone, &[]), &[]),
+            Trouble::SilentMicrophone => {
+                let how = cfg!(target_os = "macos").then(|| self.text(Sentence::AllowMicrophoneOnMac, &[]));
+                self.complain(self.text(Sentence::SilentMicrophone, &[]), &[&how.unwrap_or_default()]);
+            }
             Trouble::DeviceLost(device) => self.complain(self.text(Sentence::DeviceLost, &[]), &[&device]),
             Trouble::DeviceRestored(device) => self.note(Sentence::DeviceRestored, &[("device", &device)]),
             Trouble::TooLong(limit) => {

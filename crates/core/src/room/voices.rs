@@ -120,11 +120,7 @@ impl Room {
     }
 
     fn language_name(&self, language: Language) -> String {
-        let name = match language {
-            Language::English => Sentence::English,
-            Language::Korean => Sentence::Korean,
-        };
-        self.text(name, &[])
+        self.text(language.pack().name, &[])
     }
 
     /// Called while nothing is going on. The user's next "yes" must not be owed to anyone else.

@@ -1,6 +1,6 @@
 //! What a language must supply for replies to be spoken in it.
 
-use crate::language::{Language, en, ko};
+use crate::language::Language;
 
 /// What is shown and not read out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,10 +48,7 @@ pub(crate) struct Wording {
 
 impl Wording {
     pub fn of(language: Language) -> &'static Self {
-        match language {
-            Language::English => &en::speech::WORDING,
-            Language::Korean => &ko::speech::WORDING,
-        }
+        language.pack().speech
     }
 
     /// A reply may be in any language, whatever the room's.

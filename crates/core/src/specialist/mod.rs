@@ -19,7 +19,7 @@ pub use ranking::{Candidate, Fit, Lesson, Ranking};
 pub use task::Task;
 
 pub use crate::grammar::{UtteranceKind, kind_of};
-use crate::language::{Language, ko};
+use crate::language::Language;
 
 /// The built-in specialist who takes whatever no other clearly should.
 pub const GENERALIST: &str = "developer";
@@ -70,10 +70,9 @@ pub fn built_in() -> Vec<Specialist> {
 
 /// The name as it is said: "reviewer", "리뷰어", "rust engineer".
 pub fn spoken_name(specialist: &Specialist, language: Language) -> String {
-    let local = match language {
-        Language::English => None,
-        Language::Korean => ko::phrases_dispatch::NAMES.iter().find(|(name, _)| *name == specialist.name),
-    };
+    // The names themselves are English.
+    let local =
+        language.pack().names.iter().find(|(name, _)| language != Language::English && *name == specialist.name);
     local.map_or_else(|| specialist.name.replace(['-', '_', ':', '/'], " "), |(_, spellings)| spellings[0].to_owned())
 }
 

@@ -1,5 +1,7 @@
-//! The settings, the routing table, the credentials and the store.
+//! The settings, the routing table, the credentials, the store and the specialists.
 
+use std::ffi::CString;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -7,7 +9,7 @@ use anyhow::Result;
 use sayso_core::routing::Table;
 
 use super::{Finding, State};
-use crate::home::Home;
+use crate::home::{Home, real_directory};
 use crate::store::Store;
 
 pub fn settings(home: &Home, problem: Option<&anyhow::Error>) -> Finding {
@@ -23,7 +25,7 @@ pub fn stored(home: &Home) -> Vec<Finding> {
     let store = home.store();
     let mut findings = vec![
         if_present("routing", &home.routing(), routing),
-        if_present("store", &store, |path| Store::verify(path).map(|()| None)),
+        unwritable(&store).unwrap_or_else(|| if_present("store", &store, |path| Store::verify(path).map(|()| None))),
     ];
     let credentials = home.credentials();
     if credentials.exists() {
@@ -36,6 +38,28 @@ pub fn stored(home: &Home) -> Vec<Finding> {
         Finding::new("privacy", State::Warning, detail).with_fix(format!("chmod 600 {quoted}"))
     }));
     findings
+}
+
+/// The user's, and those of the current directory.
+pub fn specialists(home: &Home) -> Finding {
+    let loaded = match real_directory(None) {
+        Ok(directory) => crate::specialists::load(home, &directory),
+        Err(error) => return Finding::of("specialists", Err(error)),
+    };
+    if loaded.problems.is_empty() {
+        return Finding::new("specialists", State::Ok, format!("{} specialists and skills", loaded.specialists.len()));
+    }
+    Finding::new("specialists", State::Warning, loaded.problems.join("\n"))
+}
+
+/// Asks the system about the nearest folder that is there, so that nothing has to be created.
+fn unwritable(store: &Path) -> Option<Finding> {
+    let folder = store.ancestors().skip(1).find(|folder| folder.exists())?;
+    let name = CString::new(folder.as_os_str().as_bytes()).ok()?;
+    // SAFETY: the name is a C string that outlives the call.
+    let is_writable = folder.is_dir() && unsafe { libc::access(name.as_ptr(), libc::W_OK | libc::X_OK) } == 0;
+    let finding = Finding::new("store", State::Failed, format!("no file can be made in {}", folder.display()));
+    (!is_writable).then(|| finding.with_fix("make it a folder that you may write, or set SAYSO_HOME to one"))
 }
 
 /// `check` gives a warning, if it has one.

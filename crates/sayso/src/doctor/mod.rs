@@ -7,6 +7,7 @@ mod services;
 pub mod speech;
 
 use std::fmt;
+use std::process::{Command, Stdio};
 
 use serde::Serialize;
 
@@ -47,10 +48,13 @@ pub fn examine_each(home: &Home, depth: agents::Depth, mut report: impl FnMut(Fi
     let settings = Settings::load(home);
     report(files::settings(home, settings.as_ref().err()));
     files::stored(home).into_iter().for_each(&mut report);
+    report(files::specialists(home));
+    report(git());
     let Ok(settings) = settings else {
         return report(Finding::new("the rest", State::Skipped, "it depends on the settings"));
     };
-    speech::examine(&settings, &mut report);
+    report(speech::models(&settings));
+    speech::devices(&settings).into_iter().for_each(&mut report);
     agents::examine(&settings, depth).into_iter().for_each(&mut report);
     outside::examine(home, &settings).into_iter().for_each(&mut report);
     services::examine(home, &settings).into_iter().for_each(&mut report);
@@ -64,6 +68,16 @@ fn program() -> Finding {
     }
     Finding::new("sayso", State::Warning, format!("{built}\nIt was built without whisper.cpp's faster matrix code"))
         .with_fix("install it again, with GGML_LLAMAFILE=ON before cargo install")
+}
+
+fn git() -> Finding {
+    // On a Mac without Apple's developer tools there is a git, which only offers to install them.
+    let output = Command::new("git").arg("--version").current_dir("/").stdin(Stdio::null()).output();
+    match output.ok().filter(|output| output.status.success()) {
+        Some(output) => Finding::new("git", State::Ok, String::from_utf8_lossy(&output.stdout).trim()),
+        None => Finding::new("git", State::Warning, "it is missing, so nothing can be undone and teams have no diff")
+            .with_fix(if cfg!(target_os = "macos") { "xcode-select --install" } else { "install git" }),
+    }
 }
 
 impl Finding {

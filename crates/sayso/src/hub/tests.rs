@@ -1,4 +1,4 @@
-//! Eight rooms on one set of models. With `--nocapture` it prints how long each waited.
+//! Eight rooms on one set of models.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use sayso_core::event::Event;
 use sayso_speech::audio::Resampler;
 use sayso_speech::{Language, RATE, Recognizer, Sound};
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
 
 use super::*;
 
@@ -53,39 +55,91 @@ fn call(room: &RoomHandle, line: &Line, speech: &[f32]) -> (String, Duration, Ve
     unreachable!("the silence never ends")
 }
 
+struct Rooms {
+    rooms: [(Line, RoomHandle); 8],
+    /// Each sentence, with silence before it that makes all of them as long.
+    speeches: [Vec<f32>; 8],
+    hub: Hub,
+    runtime: Runtime,
+    _folder: TempDir,
+}
+
+impl Rooms {
+    fn open() -> Self {
+        let (folder, runtime) = (tempfile::tempdir().unwrap(), Runtime::new().unwrap());
+        let home = Home::at(folder.path().to_owned());
+        std::fs::write(home.settings(), "agent = 'echo'\n[speech]\ncues = false\n[dispatch]\ngate = 'off'").unwrap();
+        let settings = Settings::load(&home).unwrap();
+        let hub = Hub::new(home, settings, Journal::new(None, false).unwrap()).unwrap();
+        let voices = crate::voices::load(hub.settings(), &hub.engines().downloads.models().unwrap()).unwrap();
+        let mut speeches = SENTENCES.map(|sentence| {
+            let clip = voices.render(sentence, Language::English, 1.0).unwrap();
+            let mut resampler = Resampler::new(clip.rate, RATE);
+            [resampler.push(&clip.samples), resampler.finish()].concat()
+        });
+        let longest = speeches.iter().map(Vec::len).max().unwrap();
+        speeches.iter_mut().for_each(|speech| drop(speech.splice(..0, vec![0.0; longest - speech.len()])));
+        let rooms = std::array::from_fn(|number| {
+            let (key, directory) = (format!("test:{number}"), folder.path().to_owned());
+            let address = Address::Channel { key, directory, project: None, context: None };
+            let room = runtime.block_on(hub.room(address)).unwrap();
+            (runtime.block_on(room.take_audio()).unwrap(), room)
+        });
+        Self { rooms, speeches, hub, runtime, _folder: folder }
+    }
+
+    /// The first rooms each say one of `speeches`, at once.
+    fn talk(&self, speeches: &[Vec<f32>]) -> Vec<(String, Duration, Vec<f32>)> {
+        thread::scope(|scope| {
+            let rooms = self.rooms.iter().zip(speeches);
+            let calls: Vec<_> = rooms.map(|((line, room), speech)| scope.spawn(|| call(room, line, speech))).collect();
+            calls.into_iter().map(|call| call.join().unwrap()).collect()
+        })
+    }
+
+    fn close(self) {
+        self.runtime.block_on(self.hub.shut_down(Ending::Done));
+    }
+}
+
 #[test]
 fn eight_rooms_talk_at_once_and_each_hears_and_answers_only_its_own() {
-    let (folder, runtime) = (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
-    let home = Home::at(folder.path().to_owned());
-    std::fs::write(home.settings(), "agent = 'echo'\n[speech]\ncues = false\n[dispatch]\ngate = 'off'").unwrap();
-    let settings = Settings::load(&home).unwrap();
-    let hub = Hub::new(home, settings, Journal::new(None, false).unwrap()).unwrap();
-    let models = hub.engines().downloads.models().unwrap();
-    let voices = crate::voices::load(hub.settings(), &models).unwrap();
-    let mut speeches = SENTENCES.map(|sentence| {
-        let clip = voices.render(sentence, Language::English, 1.0).unwrap();
-        let mut resampler = Resampler::new(clip.rate, RATE);
-        [resampler.push(&clip.samples), resampler.finish()].concat()
-    });
-    // All finish at the same moment, which is the hardest case.
-    let longest = speeches.iter().map(Vec::len).max().unwrap();
-    speeches.iter_mut().for_each(|speech| drop(speech.splice(..0, vec![0.0; longest - speech.len()])));
-    let rooms = SENTENCES.map(|sentence| {
-        let (key, directory) = (format!("test:{}", which(sentence)), folder.path().to_owned());
-        let room =
-            runtime.block_on(hub.room(Address::Channel { key, directory, project: None, context: None })).unwrap();
-        (runtime.block_on(room.take_audio()).unwrap(), room)
-    });
-
-    let results: Vec<_> = thread::scope(|scope| {
-        let calls = rooms.iter().zip(&speeches).map(|((line, room), speech)| scope.spawn(|| call(room, line, speech)));
-        calls.collect::<Vec<_>>().into_iter().map(|call| call.join().unwrap()).collect()
-    });
-    let ear = Recognizer::load(&models, &Default::default()).unwrap();
-    for (index, (heard, wait, played)) in results.into_iter().enumerate() {
+    let rooms = Rooms::open();
+    let results = rooms.talk(&rooms.speeches);
+    let ear = Recognizer::load(&rooms.hub.engines().downloads.models().unwrap(), &Default::default()).unwrap();
+    for (index, (heard, _, played)) in results.into_iter().enumerate() {
         let answer = ear.transcribe(&played, Some(Language::English)).unwrap();
-        println!("room {index}: heard after {wait:.1?}");
         assert_eq!((which(&heard), which(&answer)), (index, index), "{heard:?} was answered with {answer:?}");
     }
-    runtime.block_on(hub.shut_down(Ending::Done));
+    rooms.close();
+}
+
+/// Over eight rounds each room says each sentence once, and is once the first to finish, once the second, and so on.
+/// If recognition is shared fairly, a wait depends on that place alone, and so the rooms' means are equal.
+#[test]
+#[ignore = "a benchmark: see bench/README.md"]
+fn fairness_of_eight_rooms() {
+    const APART: usize = 5 * FRAME;
+    let rooms = Rooms::open();
+    let alone = rooms.talk(&rooms.speeches[..1])[0].1.as_secs_f64();
+    let (mut by_room, mut by_place, mut longest) = ([0.0; 8], [0.0; 8], 0.0_f64);
+    for round in 0..8 {
+        let (place, sentence) = (|room: usize| (room + round) % 8, |room: usize| (room + 3 * round) % 8);
+        let speech =
+            |room| [&vec![0.0; RATE as usize + APART * place(room)], &rooms.speeches[sentence(room)][..]].concat();
+        for (room, (heard, wait, _)) in rooms.talk(&(0..8).map(speech).collect::<Vec<_>>()).into_iter().enumerate() {
+            assert_eq!(which(&heard), sentence(room), "room {room} heard {heard:?}");
+            by_room[room] += wait.as_secs_f64() / 8.0;
+            by_place[place(room)] += wait.as_secs_f64() / 8.0;
+            longest = longest.max(wait.as_secs_f64());
+        }
+    }
+    rooms.close();
+    let (best, worst) = (by_room.into_iter().fold(f64::MAX, f64::min), by_room.into_iter().fold(0.0, f64::max));
+    println!("Seconds from the last word until it is heard, with eight rooms finishing 0.1 s apart");
+    println!("one room alone     {alone:.2}");
+    println!("mean, by room      {by_room:.2?}");
+    println!("mean, by place     {by_place:.2?}");
+    println!("worst room / best  {:.2}", worst / best);
+    println!("longest / alone    {:.1}", longest / alone);
 }

@@ -8,10 +8,20 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::home::{folder_in, real_directory};
+use crate::home::{folder_in, own_program, real_directory};
 
 /// A bot that restarts in a tight loop has its token reset by Discord, at 1,000 starts a day.
 const RESTART_SECONDS: u32 = 100;
+/// Without these, sayso would not find its own files, nor the agents their sign-ins.
+const FOLDER_VARIABLES: [&str; 7] = [
+    "SAYSO_HOME",
+    "SAYSO_MODELS",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_CACHE_HOME",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+];
 
 /// What is to be kept running.
 pub struct Service {
@@ -31,12 +41,11 @@ impl Service {
     pub fn here(flags: &[String]) -> Result<Self> {
         let text =
             |path: &Path| path.to_str().map(str::to_owned).with_context(|| format!("{} is not UTF-8", path.display()));
-        let program = text(&std::env::current_exe().context("cannot find this program's own file")?)?;
         let mut environment: Vec<_> = std::env::var("PATH").map(|path| ("PATH", path)).into_iter().collect();
-        for name in ["SAYSO_HOME", "SAYSO_MODELS", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
+        for name in FOLDER_VARIABLES {
             environment.extend(folder_in(name)?.as_deref().map(text).transpose()?.map(|folder| (name, folder)));
         }
-        let command = [&[program, "serve".to_owned()], flags].concat();
+        let command = [&[own_program()?, "serve".to_owned()], flags].concat();
         let directory = text(&real_directory(None)?)?;
         for text in command.iter().chain([&directory]).chain(environment.iter().map(|(_, value)| value)) {
             ensure!(!text.contains(char::is_control), "{text:?} holds a control character. Rename it");

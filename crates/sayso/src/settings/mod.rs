@@ -3,6 +3,8 @@
 mod discord;
 mod dispatch;
 mod file;
+#[cfg(test)]
+mod manual;
 mod outside;
 mod suggestion;
 mod team;
@@ -251,45 +253,5 @@ mod tests {
         assert_eq!(speech.model.unwrap(), "/settings/ear.bin");
         assert_eq!(speech.keep_audio.unwrap(), Path::new("/settings/heard"));
         assert_eq!(speech.voices.en.unwrap(), "en_US-john-medium");
-    }
-
-    /// The names that the parser itself lists when it meets an unknown one in `table`.
-    fn names_in(table: &str) -> Vec<String> {
-        let error = parse(&format!("{table}\nunheard_of = 1")).unwrap_err();
-        let listed = error.split_once("expected").unwrap().1;
-        listed.split('`').skip(1).step_by(2).map(str::to_owned).collect()
-    }
-
-    #[test]
-    fn the_manual_has_every_setting_and_its_example_loads() {
-        let manual = include_str!("../../../../docs/settings.md");
-        for table in [
-            "",
-            "[speech]",
-            "[speech.voices]",
-            "[voices.x]",
-            "[speech.server]",
-            "[push]",
-            "[research]",
-            "[progress]",
-            "[timeouts]",
-            "[dispatch]",
-            "[team]",
-            "[agents.x]",
-        ] {
-            let names = names_in(table);
-            assert!(!names.is_empty());
-            for name in names {
-                let forms = [
-                    format!("`{name}`"),
-                    format!("[{name}"),
-                    format!(".{name}`"),
-                    format!("`{name}."),
-                    format!(".{name}]"),
-                ];
-                assert!(forms.iter().any(|form| manual.contains(form)), "{table} {name} is not in docs/settings.md");
-            }
-        }
-        parse(manual.split("```toml").nth(1).unwrap().split("```").next().unwrap()).unwrap();
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn names_in(table: &str) -> Vec<String> {
     quoted_names(listed.unwrap_or_default()).map(str::to_owned).collect()
 }
 
-fn quoted_names(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn quoted_names(text: &str) -> impl Iterator<Item = &str> {
     text.split('`').skip(1).step_by(2)
 }
 

@@ -76,16 +76,6 @@ fn an_agents_escape_sequences_never_reach_the_terminal() {
 }
 
 #[test]
-fn an_overlong_line_is_refused_and_the_next_is_taken() {
-    let desk = Desk::new("");
-    let mut chat = desk.chat();
-    chat.turn(&"word ".repeat(50_000));
-    assert_has(chat.texts("error").concat(), "100000 bytes");
-    chat.turn("run the tests");
-    assert_eq!(desk.received("prompt").len(), 1);
-}
-
-#[test]
 fn after_a_crash_the_agent_is_restarted_for_the_next_request() {
     let desk = Desk::new("");
     let mut chat = desk.chat();

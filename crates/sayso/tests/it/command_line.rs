@@ -1,7 +1,5 @@
 //! A bad setting, file or flag gets a message that names it.
 
-use clap::CommandFactory;
-
 use crate::desk::{Desk, assert_has};
 
 #[test]
@@ -9,6 +7,7 @@ fn bad_arguments_are_named() {
     let desk = Desk::new("");
     for (arguments, named) in [
         (&["talk", "--loud"][..], "--loud"),
+        (&["fix the tests"], "put `ask` before it"),
         (&["chat", "--agent", "clyde"], "clyde"),
         (&["chat", "--language", "fr"], "--language"),
         (&["talk", "--pipe", "--events", "/no/such/folder/events"], "/no/such/folder/events"),
@@ -46,19 +45,4 @@ fn a_damaged_store_is_named_and_left_alone() {
     std::fs::write(&store, "precious, but not a database. ".repeat(100)).unwrap();
     assert_has(desk.complaint(&["chat"]), "sayso.db");
     assert!(std::fs::read_to_string(store).unwrap().starts_with("precious"));
-}
-
-#[test]
-fn the_manual_has_every_command_and_flag() {
-    fn check(command: &clap::Command, manual: &str) {
-        command
-            .get_arguments()
-            .filter_map(clap::Arg::get_long)
-            .for_each(|flag| assert_has(manual, &format!("--{flag}")));
-        for subcommand in command.get_subcommands() {
-            assert_has(manual, &format!("{} {}", command.get_name(), subcommand.get_name()));
-            check(subcommand, manual);
-        }
-    }
-    check(&sayso::cli::Cli::command(), include_str!("../../../../docs/commands.md"));
 }

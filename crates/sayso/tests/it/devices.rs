@@ -1,6 +1,7 @@
 //! `sayso` on a real sound server, and on a machine with none.
 
 use std::io::{Read, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
@@ -10,7 +11,7 @@ use crate::sound::{REQUEST, assert_heard, floor, from_bytes, to_bytes, transcrip
 
 const RAW: [&str; 4] = ["--raw", "--format=s16le", "--rate=16000", "--channels=1"];
 
-struct Background(Child);
+pub struct Background(pub Child);
 
 impl Drop for Background {
     fn drop(&mut self) {
@@ -19,50 +20,76 @@ impl Drop for Background {
     }
 }
 
+/// A sound server with a microphone called Headset, which hears what is spoken, and a speaker called Loudspeaker.
+pub struct SoundServer {
+    folder: PathBuf,
+    daemon: Option<Background>,
+}
+
+impl SoundServer {
+    /// `None` where PulseAudio is not installed.
+    pub fn start(desk: &Desk) -> Option<Self> {
+        let mut server = Self { folder: desk.root.clone(), daemon: None };
+        let modules = [
+            &format!("module-native-protocol-unix auth-anonymous=1 socket={}/socket", desk.root.display()),
+            "module-null-sink sink_name=mouth rate=44100 channels=2 norewinds=1",
+            "module-remap-source source_name=headset master=mouth.monitor source_properties=device.description=Headset",
+            "module-null-sink sink_name=loudspeaker rate=48000 norewinds=1 sink_properties=device.description=Loudspeaker",
+        ];
+        let mut daemon = server.tool("pulseaudio");
+        daemon
+            .args(["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"])
+            .args(modules.into_iter().flat_map(|module| ["-L", module]));
+        server.daemon = daemon.spawn().map(Background).ok();
+        if server.daemon.is_none() {
+            assert!(std::env::var_os("CI").is_none(), "pulseaudio is not installed");
+            // Past the harness, which hides what a passing test prints.
+            let _ = writeln!(std::io::stderr(), "skipped: pulseaudio is not installed");
+            return None;
+        }
+        eventually("the sound server", || {
+            server.tool("pactl").args(["set-default-sink", "loudspeaker"]).status().unwrap().success().then_some(())
+        });
+        Some(server)
+    }
+
+    pub fn connect(&self, mut command: Command) -> Command {
+        command.env("PULSE_SERVER", format!("unix:{}/socket", self.folder.display()));
+        command
+    }
+
+    /// Returns when it has been spoken.
+    pub fn speak(&self, speech: &[f32]) {
+        let mut mouth = self.tool("pacat").args(RAW).arg("--device=mouth").stdin(Stdio::piped()).spawn().unwrap();
+        mouth.stdin.take().unwrap().write_all(&to_bytes([&[0.0; 16_000], speech, &[0.0; 8_000]].concat())).unwrap();
+        mouth.wait().unwrap();
+    }
+
+    fn tool(&self, program: &str) -> Command {
+        let mut command = self.connect(Command::new(program));
+        command.env("HOME", &self.folder).env("XDG_RUNTIME_DIR", &self.folder).stderr(Stdio::null());
+        command
+    }
+}
+
+/// On Linux, the command then finds no audio device.
+pub fn without_devices(desk: &Desk, mut command: Command) -> Command {
+    command.env("ALSA_CONFIG_PATH", "/dev/null").env("PULSE_SERVER", format!("unix:{}/none", desk.root.display()));
+    command
+}
+
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs PulseAudio")]
 fn a_conversation_through_a_virtual_microphone_and_speaker() {
-    let desk = Desk::new("[speech]\ncues = false\n");
-    let server = format!("unix:{}", desk.root.join("socket").display());
-    let pulse = |program: &str| {
-        let mut command = Command::new(program);
-        command
-            .env("PULSE_SERVER", &server)
-            .env("HOME", &desk.root)
-            .env("XDG_RUNTIME_DIR", &desk.root)
-            .stderr(Stdio::null());
-        command
-    };
-    let modules = [
-        format!("module-native-protocol-unix auth-anonymous=1 socket={}", desk.root.join("socket").display()),
-        "module-null-sink sink_name=mouth rate=44100 channels=2 norewinds=1".to_owned(),
-        "module-remap-source source_name=headset master=mouth.monitor source_properties=device.description=Headset"
-            .to_owned(),
-        "module-null-sink sink_name=loudspeaker rate=48000 norewinds=1 sink_properties=device.description=Loudspeaker"
-            .to_owned(),
-    ];
-    let mut daemon = pulse("pulseaudio");
-    daemon
-        .args(["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"])
-        .args(modules.iter().flat_map(|module| ["-L", module]));
-    let Ok(_daemon) = daemon.spawn().map(Background) else {
-        assert!(std::env::var_os("CI").is_none(), "pulseaudio is not installed");
-        return writeln!(std::io::stderr(), "skipped: pulseaudio is not installed").unwrap();
-    };
-    let _floor = floor();
-    eventually("the sound server", || {
-        pulse("pactl").args(["set-default-sink", "loudspeaker"]).status().unwrap().success().then_some(())
-    });
+    let (_floor, desk) = (floor(), Desk::new("[speech]\ncues = false\n"));
+    let Some(server) = SoundServer::start(&desk) else { return };
     desk.script(json!({"say": "Two of the tests are failing because the server is not running."}));
 
-    let mut wrong = desk.command(&["--input", "banjo"]);
-    let complaint = String::from_utf8(wrong.env("PULSE_SERVER", &server).output().unwrap().stderr).unwrap();
-    assert!(complaint.contains("banjo") && complaint.contains("Headset"), "{complaint}");
+    let complaint = server.connect(desk.command(&["--input", "banjo"])).output().unwrap().stderr;
+    ["banjo", "Headset"].into_iter().for_each(|name| assert_has(String::from_utf8_lossy(&complaint), name));
 
-    let mut command = desk.command(&["--input", "headset"]);
-    command.env("PULSE_SERVER", &server);
-    let mut sayso = desk.start(command, Stdio::null());
-    let mut recorder = pulse("parec");
+    let mut sayso = desk.start(server.connect(desk.command(&["--input", "headset"])), Stdio::null());
+    let mut recorder = server.tool("parec");
     recorder.args(RAW).args(["--device=loudspeaker.monitor", "--latency-msec=50"]).stdout(Stdio::piped());
     let mut recorder = Background(recorder.spawn().unwrap());
     let mut recording = recorder.0.stdout.take().unwrap();
@@ -70,10 +97,7 @@ fn a_conversation_through_a_virtual_microphone_and_speaker() {
         let mut bytes = Vec::new();
         recording.read_to_end(&mut bytes).map(|_| from_bytes(&bytes)).unwrap()
     });
-    let mut mouth = pulse("pacat").args(RAW).arg("--device=mouth").stdin(Stdio::piped()).spawn().unwrap();
-    let speech = [vec![0.0; 16_000], voice(REQUEST), vec![0.0; 8_000]].concat();
-    mouth.stdin.take().unwrap().write_all(&to_bytes(speech)).unwrap();
-    mouth.wait().unwrap();
+    server.speak(&voice(REQUEST));
 
     assert_heard(&sayso.expect("heard")["text"], REQUEST);
     sayso.expect("idle");
@@ -91,9 +115,7 @@ fn a_conversation_through_a_virtual_microphone_and_speaker() {
 fn with_no_audio_device_it_says_so_and_goes_on_with_typing() {
     let _floor = floor();
     let desk = Desk::new("");
-    let mut command = desk.command(&[]);
-    command.env("ALSA_CONFIG_PATH", "/dev/null").env("PULSE_SERVER", format!("unix:{}/none", desk.root.display()));
-    let mut sayso = desk.start(command, Stdio::null());
+    let mut sayso = desk.start(without_devices(&desk, desk.command(&[])), Stdio::null());
     sayso.turn("run the tests");
     assert_has(sayso.texts("note").concat(), "No audio device");
     assert_eq!(sayso.texts("answer"), ["Done."]);

@@ -6,12 +6,12 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, assert_has};
+use crate::devices::without_devices;
 use crate::rig::Rig;
 
 /// With no audio device, and no models unless the command names them again.
-fn examine(desk: &Desk, mut doctor: Command) -> (bool, Value) {
-    doctor.env("ALSA_CONFIG_PATH", "/dev/null").env("PULSE_SERVER", format!("unix:{}/none", desk.root.display()));
-    let output = doctor.arg("--json").output().unwrap();
+fn examine(desk: &Desk, doctor: Command) -> (bool, Value) {
+    let output = without_devices(desk, doctor).arg("--json").output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report["ok"], output.status.success());
     let findings = report["findings"].as_array().unwrap().iter();
@@ -34,18 +34,20 @@ fn on_an_empty_machine_it_says_what_to_get_and_writes_nothing() {
     assert!(!is_well);
     assert_has(&found["agents"]["fix"], "npm install");
     assert_has(&found["models"]["fix"], "sayso setup");
+    assert_eq!(found["git"]["state"], "warning");
     assert_eq!(fs::read_dir(&desk.home).unwrap().count(), 0);
     assert!(!desk.root.join("models").exists());
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "cannot hide the machine's devices")]
 fn a_working_installation_passes() {
     let _floor = crate::sound::floor();
     let desk = Desk::new("");
     desk.output(&["ask", "hello"]);
     let (is_well, found) = examine(&desk, desk.command(&["doctor"]));
     assert!(is_well, "{found:#}");
-    for part in ["settings", "routing", "store", "models", "page", "agent claude", "agent codex"] {
+    for part in ["settings", "routing", "store", "specialists", "models", "page", "agent claude", "agent codex"] {
         assert_eq!(found[part]["state"], "ok", "{found:#}");
     }
     assert_eq!(desk.received("prompt").len(), 1);
@@ -58,6 +60,8 @@ fn each_broken_part_is_named_and_left_as_it_is() {
     fs::write(desk.home.join("routing.json"), "{").unwrap();
     fs::write(desk.home.join("sayso.db"), "not a database. ".repeat(100)).unwrap();
     fs::write(desk.home.join("credentials.toml"), "TOKEN=hunter2").unwrap();
+    fs::create_dir(desk.home.join("specialists")).unwrap();
+    fs::write(desk.home.join("specialists/broken.md"), "---\nname: [\n").unwrap();
     let (is_well, found) = doctor(&desk, &["--ask-agents"]);
     assert!(!is_well);
     for part in ["routing", "store", "credentials", "agent claude"] {
@@ -65,11 +69,20 @@ fn each_broken_part_is_named_and_left_as_it_is() {
     }
     assert_eq!(found["agent gemini"]["state"], "warning");
     assert_has(&found["agent gemini"]["fix"], "npm install");
+    assert_has(&found["specialists"]["detail"], "broken.md");
     assert!(!found.to_string().contains("hunter2"));
     assert_eq!(fs::read_to_string(desk.home.join("routing.json")).unwrap(), "{");
 
     desk.configure("[speech]\ncuse = false");
     assert_has(&doctor(&desk, &[]).1["settings"]["detail"], "Did you mean `cues`?");
+}
+
+#[test]
+fn a_home_that_cannot_be_made_is_found_before_the_first_start() {
+    let mut desk = Desk::bare();
+    fs::write(desk.root.join("file"), "").unwrap();
+    desk.home = desk.root.join("file/home");
+    assert_has(&doctor(&desk, &[]).1["store"]["fix"], "SAYSO_HOME");
 }
 
 #[test]

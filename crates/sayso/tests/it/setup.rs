@@ -1,17 +1,20 @@
-//! `sayso setup`, on a machine with no audio device.
+//! `sayso setup`. Only on Linux can a test choose which audio devices there are.
+#![cfg(target_os = "linux")]
 
+use std::fs::{self, File};
 use std::io::Write;
 use std::process::{Output, Stdio};
 
-use crate::desk::{Desk, assert_has};
+use crate::desk::{Desk, assert_has, eventually};
+use crate::devices::{Background, SoundServer, without_devices};
+use crate::sound::{REQUEST, floor, voice};
 
 fn set_up(desk: &Desk, flags: &[&str], answers: &str) -> (Output, String) {
-    let _floor = crate::sound::floor();
-    let mut command = desk.command(&[&["setup"], flags].concat());
-    command.env("ALSA_CONFIG_PATH", "/dev/null").env("PULSE_SERVER", format!("unix:{}/none", desk.root.display()));
+    let _floor = floor();
+    let mut command = without_devices(desk, desk.command(&[&["setup"], flags].concat()));
     let mut setup = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     setup.stdin.take().unwrap().write_all(answers.as_bytes()).unwrap();
-    (setup.wait_with_output().unwrap(), std::fs::read_to_string(desk.home.join("config.toml")).unwrap())
+    (setup.wait_with_output().unwrap(), fs::read_to_string(desk.home.join("config.toml")).unwrap())
 }
 
 #[test]
@@ -37,4 +40,46 @@ fn with_nothing_installed_it_says_how_to_get_an_agent_and_names_none() {
     assert!(output.status.success(), "{output:?}");
     assert_has(String::from_utf8_lossy(&output.stdout), "npm install");
     assert!(!settings.contains("agent"));
+}
+
+#[test]
+fn with_nobody_to_answer_it_names_the_flag_for_that() {
+    assert_has(Desk::bare().complaint(&["setup"]), "sayso setup --yes");
+}
+
+#[test]
+fn devices_are_chosen_by_name_and_tried_with_the_user() {
+    let (_floor, desk) = (floor(), Desk::new(""));
+    let Some(server) = SoundServer::start(&desk) else { return };
+    let (screen, speech) = (desk.root.join("screen"), voice(REQUEST));
+    let mut command = server.connect(desk.command(&["setup"]));
+    let mut setup = Background(command.stdin(Stdio::piped()).stdout(File::create(&screen).unwrap()).spawn().unwrap());
+    // The greeting is first denied, which leads back to the devices. Every later question gets its usual answer.
+    let answers = format!("\n\n\n\n\nno\nyes\nheadset\nloudspeaker\n{}", "\n".repeat(40));
+    setup.0.stdin.as_ref().unwrap().write_all(answers.as_bytes()).unwrap();
+    let shown = || fs::read_to_string(&screen).unwrap();
+    eventually("the microphone's turn", || shown().contains("Now say a sentence").then_some(()));
+    let status = eventually("setup to hear something", || {
+        server.speak(&speech);
+        setup.0.try_wait().unwrap()
+    });
+
+    assert!(status.success(), "{}", shown());
+    ["I heard: ", "talk after the tone"].into_iter().for_each(|part| assert_has(shown(), part));
+    assert!(!shown().contains("failed"), "{}", shown());
+    let settings = fs::read_to_string(desk.home.join("config.toml")).unwrap();
+    ["input = \"Headset\"", "output = \"Loudspeaker\""].into_iter().for_each(|line| assert_has(&settings, line));
+}
+
+#[test]
+fn what_does_not_work_is_named_at_the_end() {
+    let (_floor, desk) = (floor(), Desk::bare());
+    let Some(server) = SoundServer::start(&desk) else { return };
+    desk.configure("[agents.claude]\ncommand = ['sh', '-c', 'exit 3']\n[speech]\ninput = 'headset'\noutput = 'banjo'");
+    let output = server.connect(desk.command(&["setup", "--yes"])).output().unwrap();
+    let shown = String::from_utf8_lossy(&output.stdout);
+    for part in ["\"banjo\", from the settings", "no sound came through headset", "check failed", "Mend your agent"] {
+        assert_has(&shown, part);
+    }
+    assert!(output.status.success() && !shown.contains("talk after the tone"), "{output:?}");
 }

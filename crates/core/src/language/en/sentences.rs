@@ -36,6 +36,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NoAudio => "No audio device was found, so type your requests. To talk through a browser, run: sayso talk --web",
         NoMicrophone => "No microphone was found, so type your requests.",
         NoSpeaker => "No speaker was found, so read the answers here.",
+        AllowMicrophoneOnMac => "Allow it under System Settings, Privacy & Security, Microphone, and open it again.",
         SilentMicrophone => {
             "The microphone is completely silent. Check that it isn't muted, and that this terminal may use it."
         }

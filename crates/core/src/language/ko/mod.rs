@@ -1,13 +1,23 @@
 //! Korean.
 
-pub(crate) mod actions;
-pub(crate) mod phrases;
+mod actions;
+mod phrases;
 mod phrases_commands;
-pub(crate) mod phrases_dispatch;
+mod phrases_dispatch;
 mod phrases_kinds;
 mod phrases_outside;
 mod phrases_plan;
 mod phrases_replies;
 mod phrases_voices;
-pub(crate) mod sentences;
-pub(crate) mod speech;
+mod sentences;
+mod speech;
+
+pub(super) const PACK: super::Pack = super::Pack {
+    code: "ko",
+    name: super::Sentence::Korean,
+    phrases: &phrases::PHRASES,
+    sentences: sentences::template,
+    actions: &actions::WORDING,
+    speech: &speech::WORDING,
+    names: phrases_dispatch::NAMES,
+};

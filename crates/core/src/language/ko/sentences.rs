@@ -37,6 +37,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NoAudio => "오디오 장치가 없어요. 요청을 입력해 주세요. 브라우저로 말하려면: sayso talk --web",
         NoMicrophone => "마이크가 없어요. 요청을 입력해 주세요.",
         NoSpeaker => "스피커가 없어요. 답변은 화면에서 봐 주세요.",
+        AllowMicrophoneOnMac => "시스템 설정의 개인정보 보호 및 보안, 마이크에서 터미널을 허용한 뒤 다시 열어 주세요.",
         SilentMicrophone => {
             "마이크에서 아무 소리도 들어오지 않아요. 음소거 여부와 터미널의 마이크 권한을 확인해 주세요."
         }

@@ -1,4 +1,4 @@
-//! Every phrase that the manual quotes does what its row says.
+//! Every phrase that the manual quotes does what its row says, and every command has a row.
 
 use super::meaning;
 
@@ -27,4 +27,15 @@ fn every_quoted_phrase_is_understood() {
         }
     }
     assert!(checked > 0 && wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn every_command_of_the_corpus_has_a_row() {
+    let commands =
+        super::corpus::rows().filter(|(reader, ..)| ["command", "plan", "dispatch", "choice"].contains(reader));
+    for (reader, said, meant) in commands {
+        let name = meant.split('(').next().unwrap();
+        let has_row = [" ", "("].iter().any(|end| MANUAL.contains(&format!("<!-- {reader} {name}{end}")));
+        assert!(name == "None" || has_row, "nothing like {said:?} ({meant}) is in docs/things-to-say.md");
+    }
 }

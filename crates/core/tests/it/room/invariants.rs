@@ -1,9 +1,12 @@
-//! What holds for any order of inputs.
+//! What holds for any order of inputs. `PROPTEST_CASES=20000` searches further than the check does.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::sample::select;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
 use sayso_core::dispatch::Gate;
 use sayso_core::memory::Memory;
 use sayso_core::room::Setup;
@@ -57,29 +60,111 @@ const UNAPPROVING: &[&str] = &[
     r"< answers PLAN_BEGIN\n1. One\n2. Two\nPLAN_END",
     "< fails SignedOut",
     "< fails Crashed",
+    "< withdraws touch file{last}",
+    "< inquires Which store? | Redis | In memory",
+    "leave",
+    "return",
+    "slept",
+    "press no",
     "cough",
     "escape",
     "listen",
     "wait 1",
     "wait 40",
 ];
-const APPROVING: &[&str] = &["> yes", ">> yes", "> always", "> confirm", "press yes", "> approve"];
+const APPROVING: &[&str] = &[
+    "> yes",
+    ">> yes",
+    ">> go ahead",
+    "> always",
+    "> yes, for this task",
+    "> confirm",
+    ">> confirm",
+    "press yes",
+    "press yes q1",
+    "> approve",
+];
+/// Several lines each, which chance alone would seldom bring together.
+const OPENINGS: &[&str] = &[
+    "> fix module {n}\nwait 40\n< asks touch file{n}",
+    "> fix module {n}\nwait 40\n< asks touch file{n}\n< asks touch other{n}\nlisten",
+    "> fix module {n}\nwait 40\n< asks rm -rf folder{n}\nlisten",
+    "> tidy module {n}, but plan it first\nwait 40\n< answers PLAN_BEGIN\\n1. One\\n2. Two\\nPLAN_END\nlisten",
+];
 /// With these the user takes a request back, or turns the next words into something else.
 const DISCARDING: &[&str] = &["> stop", "escape", "> scratch that", "> new conversation", "> create a specialist"];
 
-/// Plays the lines, ends the input, lets the agent finish, and returns the whole log and then what is remembered.
-fn run((voice, gate): (bool, usize), lines: &[&str]) -> Vec<String> {
+/// A line that was played, and what the room then did.
+type Step = (String, Vec<String>);
+
+/// Plays the lines, ends the input and lets the agent finish. The last step holds what is remembered.
+fn steps((voice, gate): (bool, usize), lines: &[&str]) -> Vec<Step> {
     let gate = [Gate::Off, Gate::Learn, Gate::Always][gate];
     let mut stage = Stage::new(Setup { gate, ..setup(if voice { VOICE } else { TEXT }) }, Memory::default());
     stage.question = Some("none".into());
     let ending = ["eof"].into_iter().chain(["< ends", "wait 200"].repeat(48));
-    let mut log = Vec::new();
-    for (number, line) in lines.iter().copied().chain(ending).enumerate() {
-        play(&mut stage, &line.replace("{n}", &number.to_string()));
-        log.append(&mut stage.log);
+    let (mut steps, mut last_asked) = (Vec::new(), 0);
+    for (number, lines) in lines.iter().copied().chain(ending).enumerate() {
+        for line in lines.replace("{n}", &number.to_string()).replace("{last}", &last_asked.to_string()).lines() {
+            last_asked = if line.starts_with("< asks touch") { number } else { last_asked };
+            play(&mut stage, line);
+            steps.push((line.to_owned(), std::mem::take(&mut stage.log)));
+        }
     }
-    log.push(format!("memory {:?}", stage.room.memory()));
-    log
+    steps.push((String::new(), vec![format!("memory {:?}", stage.room.memory())]));
+    steps
+}
+
+fn run(room: (bool, usize), lines: &[&str]) -> Vec<String> {
+    steps(room, lines).into_iter().flat_map(|(_, log)| log).collect()
+}
+
+/// Each command that is allowed must have its own yes, given after its own question, or else a standing one.
+fn check_approvals(steps: &[Step]) -> Result<(), TestCaseError> {
+    let (mut shown, mut read_out, mut is_standing) = (HashMap::new(), HashSet::new(), false);
+    let mut open = "";
+    for (line, log) in steps {
+        let mut approved = Vec::new();
+        for entry in log {
+            let words: Vec<_> = entry.split(' ').collect();
+            match words[..] {
+                ["resolved", outcome @ ("yes" | "task" | "always" | "confirm" | "approve"), id]
+                    if shown.contains_key(id) =>
+                {
+                    let is_a_yes = APPROVING.contains(&line.as_str()) || line == "> do that now";
+                    prop_assert!(is_a_yes, "`{line}` led to {entry}");
+                    let is_covered = is_standing && !approved.is_empty();
+                    prop_assert!(is_covered || (approved.is_empty() && id == open), "`{line}` also led to {entry}");
+                    prop_assert!(is_covered || !line.starts_with(">>") || read_out.contains(id), "{id} was not read");
+                    is_standing |= matches!(outcome, "task" | "always");
+                    approved.push(shown[id]);
+                }
+                ["allow", program, ..] => {
+                    let command = &entry["allow ".len()..];
+                    prop_assert!(
+                        approved.contains(&command) || (is_standing && program == "touch"),
+                        "`{line}`: {entry}"
+                    );
+                    prop_assert!(program != "rm" || line.ends_with("confirm"), "`{line}` is not enough for {entry}");
+                }
+                _ => {}
+            }
+        }
+        // Only now, since an answer cannot be to what its own step brought up.
+        for entry in log {
+            match entry.split([' ', ':']).collect::<Vec<_>>()[..] {
+                ["question", kind, id, ..] => {
+                    open = id;
+                    shown.extend(
+                        matches!(kind, "Permission" | "Plan").then(|| (id, entry.rsplit("] ").next().unwrap())),
+                    );
+                }
+                ["say", ..] => drop(read_out.insert(open)),
+                _ => {}
+            }
+        }
+    }
+    Ok(())
 }
 
 fn keeping_every_request() -> Vec<&'static str> {
@@ -89,23 +174,54 @@ fn keeping_every_request() -> Vec<&'static str> {
 }
 
 fn scripts(lines: Vec<&'static str>) -> impl Strategy<Value = Vec<&'static str>> {
-    proptest::collection::vec(proptest::sample::select(lines), 0..40)
+    vec(prop_oneof![6 => select(lines), 1 => select(OPENINGS)], 0..40)
+}
+
+fn scripts_with_yeses() -> impl Strategy<Value = Vec<&'static str>> {
+    vec(prop_oneof![4 => select(UNAPPROVING), 2 => select(APPROVING), 1 => select(OPENINGS)], 0..40)
+}
+
+fn rooms() -> impl Strategy<Value = (bool, usize)> {
+    (any::<bool>(), 0..3_usize)
+}
+
+fn config() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() }
+}
+
+#[test]
+fn the_scripts_reach_what_the_properties_are_about() {
+    let (mut runner, cases) = (TestRunner::new(config()), (rooms(), scripts_with_yeses()));
+    let cases = (0..200).map(|_| cases.new_tree(&mut runner).unwrap().current());
+    let log: Vec<_> = cases.flat_map(|(room, lines)| run(room, &lines)).collect();
+    let questions =
+        ["Permission", "Plan", "Fallback", "Route", "Specialist", "Decision"].map(|it| format!("question {it}"));
+    let outcomes = ["yes", "no", "task", "always", "confirm", "approve", "withdrawn", "declined"]
+        .map(|it| format!("resolved {it}"));
+    for wanted in questions.iter().chain(&outcomes).map(String::as_str).chain(["allow touch", "allow rm", "steer"]) {
+        assert!(log.iter().any(|line| line.starts_with(wanted)), "no script led to `{wanted}`");
+    }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(config())]
 
     #[test]
-    fn nothing_is_approved_without_a_yes(room in (any::<bool>(), 0..3_usize), lines in scripts(UNAPPROVING.to_vec())) {
+    fn a_yes_approves_only_what_had_been_asked(room in rooms(), lines in scripts_with_yeses()) {
+        check_approvals(&steps(room, &lines))?;
+    }
+
+    #[test]
+    fn nothing_is_approved_without_a_yes(room in rooms(), lines in scripts(UNAPPROVING.to_vec())) {
         for line in run(room, &lines) {
             prop_assert!(!line.starts_with("allow") && !line.starts_with("tree Restore") && !line.starts_with("write") && !line.starts_with("save") && !line.starts_with("check ") && !line.contains("has approved this plan"), "{line}");
         }
     }
 
     #[test]
-    fn every_request_reaches_an_agent_is_kept_or_is_spoken_of(room in (any::<bool>(), 0..3_usize), lines in scripts(keeping_every_request())) {
+    fn every_request_reaches_an_agent_is_kept_or_is_spoken_of(room in rooms(), lines in scripts(keeping_every_request())) {
         let log = run(room, &lines);
-        let counts = ["prompt", "steer", "deny", "event Board", "error", "note", "memory"];
+        let counts = ["prompt", "steer", "deny", "board", "error", "note", "memory"];
         let trace: Vec<_> = log.iter().filter(|line| counts.iter().any(|kind| line.starts_with(kind))).collect();
         for (number, line) in lines.iter().enumerate().filter(|(_, line)| line.contains("module {n}")) {
             let is_named = |entry: &&String| entry.split(&format!("module {number}")).skip(1).any(|rest| !rest.starts_with(char::is_numeric));
@@ -114,7 +230,7 @@ proptest! {
     }
 
     #[test]
-    fn every_question_resolves_once_and_the_room_ends(room in (any::<bool>(), 0..3_usize), lines in scripts([UNAPPROVING, APPROVING].concat())) {
+    fn every_question_resolves_once_and_the_room_ends(room in rooms(), lines in scripts_with_yeses()) {
         let log = run(room, &lines);
         let ids = |kind: &str| -> Vec<_> {
             log.iter().filter(|line| line.starts_with(kind)).map(|line| line.split(' ').nth(2).unwrap().trim_end_matches(':')).collect()

@@ -6,15 +6,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use sayso_core::language::Language;
 use sayso_speech::audio::{Devices, Duplex};
-use sayso_speech::{Error, Hearing, ListenSettings, Listener, Playback, Recognizer, Scheduler, Speaker, Voices};
+use sayso_speech::{Error, Hearing, ListenSettings, Listener, Playback, Scheduler, Speaker};
 
-use super::Guide;
+use super::{Guide, show};
 use crate::commands::print;
-use crate::doctor::{self, speech::SILENT_MICROPHONE};
+use crate::doctor::speech::{SILENT_MICROPHONE, Speech};
+use crate::doctor::{self, State};
 use crate::downloads::Downloads;
-use crate::host::audio::{language, recognizer_settings};
+use crate::host::audio::language;
 use crate::settings::{self, Settings};
-use crate::voices;
+use crate::terminal::prompt::confirm;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -30,6 +31,9 @@ pub fn devices(guide: &Guide) -> Result<()> {
         let is_current =
             |name: &String| current.as_ref().is_some_and(|it| name.to_lowercase().contains(&it.to_lowercase()));
         let usual = names.iter().position(is_current).map_or(0, |index| index + 1);
+        if let Some(absent) = current.as_ref().filter(|_| usual == 0) {
+            print(format!("   {kind} \"{absent}\", from the settings, is not connected."))?;
+        }
         let options = [vec!["The system's default".to_owned()], names].concat();
         match guide.choose(kind, &options, usual)? {
             0 if current.is_some() => settings::unset(guide.home, "speech", key)?,
@@ -40,27 +44,28 @@ pub fn devices(guide: &Guide) -> Result<()> {
     Ok(())
 }
 
-/// Downloads the models, so that the first conversation starts at once.
-pub fn check(guide: &Guide) -> Result<()> {
-    let (mut settings, models) = (guide.settings()?, Downloads::default().models()?);
-    let loaded = || {
-        anyhow::Ok((voices::load(&settings, &models)?, Recognizer::load(&models, &recognizer_settings(&settings)?)?))
-    };
-    let (voices, recognizer) = loaded().context("your choices are saved, but the speech models could not be had")?;
+/// Whether it passed. It downloads the models, so that the first conversation starts at once.
+pub fn check(guide: &Guide) -> Result<bool> {
+    print("\n5. Sound check")?;
+    let settings = guide.settings()?;
+    let speech = Speech::load(&settings, Downloads::default().models()?)
+        .context("your choices are saved, but the speech models could not be had")?;
     if guide.yes {
-        let mut findings = Vec::new();
-        doctor::speech::examine(&settings, &mut |finding| findings.push(finding));
-        return Ok(findings.iter().try_for_each(|finding| print(format!("   {finding}").replace('\n', "\n   ")))?);
+        let findings = [[speech.examine()].as_slice(), &doctor::speech::devices(&settings)].concat();
+        show(&findings)?;
+        return Ok(findings.iter().all(|finding| finding.state != State::Failed));
     }
-    while !converse(guide, &settings, &voices, &recognizer)? && guide.confirm("Choose the devices and try again?")? {
+    while !converse(&guide.settings()?, &speech)? {
+        if !confirm("Choose the devices and try again?", true)? {
+            return Ok(false);
+        }
         devices(guide)?;
-        settings = guide.settings()?;
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Whether the user heard us and was heard, as far as there are devices for it.
-fn converse(guide: &Guide, settings: &Settings, voices: &Voices, recognizer: &Recognizer) -> Result<bool> {
+fn converse(settings: &Settings, Speech { voices, recognizer, .. }: &Speech) -> Result<bool> {
     let spoken = settings.language.fixed().unwrap_or_default();
     let ((played, playback), (heard, hearing), scheduler) = (mpsc::channel(), mpsc::channel(), Scheduler::new());
     let speaker = Speaker::start(voices.clone(), scheduler.clone(), move |event| drop(played.send(event)));
@@ -82,7 +87,7 @@ fn converse(guide: &Guide, settings: &Settings, voices: &Voices, recognizer: &Re
         };
         speaker.say(1, greeting, language(spoken));
         while let Ok(Playback::Started { .. }) = playback.recv_timeout(PATIENCE) {}
-        if !guide.confirm("Did you hear a greeting?")? {
+        if !confirm("Did you hear a greeting?", true)? {
             return Ok(false);
         }
     }
@@ -94,8 +99,11 @@ fn converse(guide: &Guide, settings: &Settings, voices: &Voices, recognizer: &Re
     let deadline = Instant::now() + PATIENCE;
     let mut events = std::iter::from_fn(|| hearing.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok());
     match events.find(|event| matches!(event, Hearing::Final { .. } | Hearing::Trouble(_))) {
-        Some(Hearing::Final { text, .. }) => guide.confirm(&format!("I heard \"{text}\". Is that about right?")),
+        Some(Hearing::Final { text, .. }) => {
+            print(format!("   I heard: {text}"))?;
+            confirm("Is that about right?", true)
+        }
         Some(Hearing::Trouble(message)) => Ok(print(format!("   {message}")).map(|()| false)?),
-        _ => Ok(print(format!("   I heard nothing. {SILENT_MICROPHONE}.")).map(|()| false)?),
+        _ => Ok(print(format!("   Nothing came through the microphone.\n   Fix: {SILENT_MICROPHONE}")).map(|()| false)?),
     }
 }

@@ -2,36 +2,52 @@
 
 mod hearing;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 use sayso_core::agent::ECHO;
 use sayso_core::language::Language;
 use toml_edit::Value;
 
 use super::print;
-use crate::doctor::State;
 use crate::doctor::agents::{self, Depth};
+use crate::doctor::{Finding, State};
 use crate::home::{Home, real_directory};
 use crate::host::default_agent;
 use crate::settings::{self, LanguageSetting, Settings};
-use crate::terminal::prompt::{ask_or, confirm};
+use crate::terminal::prompt::ask_or;
 use crate::voices;
 
-/// Each answer is saved as it is given, and an empty one keeps what is set. With `yes`, nothing is asked.
+/// Each answer is saved as it is given, and an empty one keeps what is set, if that can be used. With `yes`, nothing is asked.
 pub fn run(home: &Home, yes: bool) -> Result<()> {
     let guide = Guide { home, yes };
-    let has_agent = guide.agent()?;
+    let agent = guide.agent()?;
     guide.language()?;
     guide.voice()?;
     hearing::devices(&guide)?;
-    print("\n5. Sound check")?;
-    hearing::check(&guide)?;
+    let has_sound = hearing::check(&guide)?;
     print(format!("\nThe settings are in {}.", home.settings().display()))?;
-    print(match has_agent {
-        true => "Go to a project's folder, run `sayso`, and talk after the tone.",
-        false => "Install an agent, then run `sayso` in a project's folder. Until then it only repeats what it hears.",
+    if !has_sound {
+        print("The sound check failed. Until that is mended you can type, or use a browser: `sayso talk --web`.")?;
+    }
+    print(match agent {
+        Readiness::Ready => "Go to a project's folder, run `sayso`, and talk after the tone.",
+        Readiness::Failing => "Mend your agent as step 1 says. `sayso doctor` tries it again.",
+        Readiness::Missing => {
+            "Install an agent, then run `sayso` in a project's folder. Until then it only repeats what it hears."
+        }
     })?;
     Ok(print("For a phone: `sayso serve`, `sayso setup discord` or `sayso push setup`.")?)
+}
+
+fn show(findings: &[Finding]) -> Result<()> {
+    Ok(findings.iter().try_for_each(|finding| print(format!("   {finding}").replace('\n', "\n   ")))?)
+}
+
+/// Of the default agent.
+enum Readiness {
+    Ready,
+    Failing,
+    Missing,
 }
 
 struct Guide<'a> {
@@ -53,11 +69,13 @@ impl Guide<'_> {
         if self.yes || options.len() == 1 {
             return print(format!("   {question}: {}", options[usual])).map(|()| usual).map_err(Into::into);
         }
+        print(format!("   {question}"))?;
         for (number, option) in (1..).zip(options) {
-            print(format!("{number:5}  {option}"))?;
+            print(format!("{number:6}  {option}"))?;
         }
         loop {
-            let typed = ask_or(question, &(usual + 1).to_string())?.to_lowercase();
+            let typed = ask_or("Your choice", &(usual + 1).to_string());
+            let typed = typed.context("cannot go on. To take the defaults, run: sayso setup --yes")?.to_lowercase();
             let by_number = typed.parse::<usize>().ok().map(|number| number.wrapping_sub(1));
             let by_name = || options.iter().position(|option| option.to_lowercase().contains(&typed));
             match by_number.or_else(by_name).filter(|index| *index < options.len()) {
@@ -67,27 +85,24 @@ impl Guide<'_> {
         }
     }
 
-    fn confirm(&self, question: &str) -> Result<bool> {
-        if self.yes { Ok(true) } else { confirm(question, true) }
-    }
-
-    /// Whether there is one.
-    fn agent(&self) -> Result<bool> {
+    fn agent(&self) -> Result<Readiness> {
         print("1. Agent")?;
         let settings = self.settings()?;
         let findings = agents::examine(&settings, Depth::Start);
-        findings.iter().try_for_each(|finding| print(format!("   {finding}").replace('\n', "\n   ")))?;
+        show(&findings)?;
         let mut profiles = settings.roster()?.profiles(&real_directory(None)?);
         profiles.retain(|agent| agent.installed && agent.name != ECHO);
         if profiles.is_empty() {
-            return Ok(false);
+            return Ok(Readiness::Missing);
         }
         let works = |name: &str| findings.iter().any(|it| it.part == agents::part(name) && it.state == State::Ok);
         let working = profiles.iter().find(|agent| works(&agent.name)).map(|agent| agent.name.clone());
         let usual = settings.agent.clone().or(working).unwrap_or_else(|| default_agent(&settings, &profiles));
         let usual = profiles.iter().position(|agent| agent.name == usual).unwrap_or(0);
         let labels: Vec<_> = profiles.iter().map(|agent| agent.label.clone()).collect();
-        self.set("agent", &profiles[self.choose("Default agent", &labels, usual)?].name).map(|()| true)
+        let chosen = &profiles[self.choose("Default agent", &labels, usual)?].name;
+        self.set("agent", chosen)?;
+        Ok(if works(chosen) { Readiness::Ready } else { Readiness::Failing })
     }
 
     fn language(&self) -> Result<()> {

@@ -1,24 +1,20 @@
 //! Decides what is spoken next, and knows what was really heard.
 
+mod passages;
+mod played;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use self::played::Played;
 use crate::agent::TurnId;
 use crate::effect::{Effect, LineId, VoiceOrder};
 use crate::event::{Event, Source};
-use crate::language::{Language, Sentence};
-use crate::speakable::speaking_time;
+use crate::language::Language;
 use crate::time::Time;
 
-/// How long an answer runs before it offers to go on.
-const BREATH: Duration = Duration::from_secs(25);
 /// Lines with the voice at once: the one playing, and the next being made.
 const AHEAD: usize = 2;
-/// How long after a line has ended its sound may still reach the microphone.
-const ECHO_TAIL: Duration = Duration::from_millis(300);
-/// How long playback goes on after speech has begun, until it is noticed and paused.
-const TIME_TO_PAUSE: Duration = Duration::from_millis(300);
-const LINES_REMEMBERED: usize = 32;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Line {
@@ -63,15 +59,6 @@ struct Sent {
     urgent: bool,
 }
 
-#[derive(Debug)]
-struct Played {
-    id: LineId,
-    text: String,
-    is_answer: bool,
-    from: Time,
-    to: Option<Time>,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Narrator {
     /// Without a voice, a line counts as played the moment its turn comes.
@@ -91,7 +78,7 @@ pub(crate) struct Narrator {
     passage_open: bool,
     breath_used: Duration,
     paused: bool,
-    played: VecDeque<Played>,
+    played: Played,
     marks: Vec<Mark>,
     offered: bool,
 }
@@ -104,20 +91,8 @@ impl Narrator {
     /// Lines that the old voice held begin again with the new one.
     pub fn change_voice(&mut self, voiced: bool, now: Time, out: &mut Vec<Effect>) {
         self.recall(now, out);
-        self.played.clear();
+        self.played = Played::default();
         (self.voiced, self.paused) = (voiced, false);
-    }
-
-    /// Reads the first `count` sentences, and offers the rest.
-    pub fn recap(&mut self, sentences: Vec<String>, count: usize, language: Language) {
-        self.end_passage();
-        for (index, sentence) in sentences.into_iter().enumerate() {
-            if index == count {
-                self.breath_used = BREATH;
-            }
-            self.narrate(sentence, None, language);
-        }
-        self.end_passage();
     }
 
     pub fn is_answering(&self) -> bool {
@@ -142,114 +117,6 @@ impl Narrator {
         self.urgent.push_back(line);
     }
 
-    /// Adds a sentence to the agent's current passage.
-    pub fn narrate(&mut self, text: String, turn: Option<TurnId>, language: Language) {
-        if !self.passage_open {
-            self.begin_passage(turn);
-        }
-        self.breathe(Line { text, role: Role::Answer { passage: self.passage }, turn }, language);
-    }
-
-    pub fn end_passage(&mut self) {
-        self.passage_open = false;
-    }
-
-    pub fn in_passage(&self) -> bool {
-        self.passage_open
-    }
-
-    fn begin_passage(&mut self, turn: Option<TurnId>) {
-        // An agent remarks on its work faster than a voice can follow. Remarks two tools ago are no longer news.
-        let latest = self.passage;
-        self.waiting.retain(|line| match line.role {
-            Role::Answer { passage } => line.turn != turn || passage >= latest,
-            role => role != Role::Offer,
-        });
-        self.passage += 1;
-        self.passage_open = true;
-        // A queued turn begins by itself, which is no sign that the user is done with the last answer.
-        if self.shelf.first().is_some_and(|line| line.turn != turn && line.role != Role::Plan) {
-            self.earlier.append(&mut self.shelf);
-        }
-        self.earlier_is_owed |= self.offered && !self.earlier.is_empty();
-        self.clear_shelf();
-    }
-
-    /// Offers the rest of an earlier answer again, once the answer that cut across it is over.
-    pub fn offer_earlier(&mut self, language: Language) {
-        if self.earlier_is_owed && self.shelf.is_empty() && !self.shelving && !self.passage_open {
-            (self.earlier_is_owed, self.offered) = (false, true);
-            self.queue(Line { text: Sentence::OfferEarlier.plain(language), role: Role::Offer, turn: None });
-        }
-    }
-
-    fn breathe(&mut self, line: Line, language: Language) {
-        let length = speaking_time(&line.text);
-        if !self.shelving && !self.breath_used.is_zero() && self.breath_used + length > BREATH {
-            self.shelving = true;
-            self.offered = true;
-            self.queue(Line { text: Sentence::OfferMore.plain(language), role: Role::Offer, turn: line.turn });
-        }
-        if self.shelving {
-            self.shelf.push(line);
-        } else {
-            self.breath_used += length;
-            self.waiting.push_back(line);
-        }
-    }
-
-    /// Falls silent, keeping the rest of the answer for [`Self::go_on`]. A question is still asked.
-    pub fn shelve(&mut self, now: Time, out: &mut Vec<Effect>) {
-        self.recall(now, out);
-        let is_question = |line: &Line| matches!(line.role, Role::Question { .. });
-        self.urgent.retain(is_question);
-        let (questions, rest): (VecDeque<_>, _) = self.waiting.drain(..).partition(is_question);
-        self.waiting = questions;
-        self.shelf.splice(..0, rest.into_iter().filter(|line| matches!(line.role, Role::Answer { .. } | Role::Plan)));
-        self.shelving = true;
-        self.offered = false;
-    }
-
-    /// Whether there was anything to go on with.
-    pub fn go_on(&mut self, language: Language) -> bool {
-        if self.shelf.is_empty() && !(self.shelving && self.passage_open) {
-            (self.shelf, self.earlier_is_owed) = (std::mem::take(&mut self.earlier), false);
-        }
-        let had_more = !self.shelf.is_empty() || (self.shelving && self.passage_open);
-        let shelf = std::mem::take(&mut self.shelf);
-        self.clear_shelf();
-        self.waiting.retain(|line| line.role != Role::Offer);
-        for line in shelf {
-            self.breathe(line, language);
-        }
-        self.offer_earlier(language);
-        had_more
-    }
-
-    pub fn forget_shelf(&mut self) {
-        (self.earlier, self.earlier_is_owed) = Default::default();
-        self.clear_shelf();
-    }
-
-    /// Forgets the rest of the latest answer alone.
-    pub fn clear_shelf(&mut self) {
-        self.shelf.clear();
-        self.shelving = false;
-        self.offered = false;
-        self.breath_used = Duration::ZERO;
-    }
-
-    /// Whether the last thing said was an offer to go on.
-    pub fn is_offering(&self) -> bool {
-        self.offered
-    }
-
-    /// If the user has not heard the whole answer, the last sentence that they did hear.
-    pub fn heard_up_to(&self) -> Option<&str> {
-        let cut_short = self.voiced && self.shelf.iter().any(|line| matches!(line.role, Role::Answer { .. }));
-        self.played.iter().rfind(|played| played.is_answer).filter(|_| cut_short).map(|played| played.text.as_str())
-    }
-
     pub fn drop_question(&mut self, question: u64, now: Time, out: &mut Vec<Effect>) {
         let is_part = |line: &Line| matches!(line.role, Role::Question { id, .. } if id == question);
         if self.sent.iter().any(|sent| is_part(&sent.line)) {
@@ -271,7 +138,7 @@ impl Narrator {
     fn recall(&mut self, now: Time, out: &mut Vec<Effect>) {
         while let Some(Sent { id, line, urgent }) = self.sent.pop_back() {
             out.push(Effect::Voice(VoiceOrder::Cancel(id)));
-            self.note_end(id, now);
+            self.played.note_end(id, now);
             if urgent { &mut self.urgent } else { &mut self.waiting }.push_front(line);
         }
     }
@@ -318,11 +185,7 @@ impl Narrator {
             }
         };
         out.push(Effect::Emit { turn: line.turn, event: Event::Say { text: line.text.clone(), source } });
-        if self.played.len() == LINES_REMEMBERED {
-            self.played.pop_front();
-        }
-        let is_answer = source == Source::Answer;
-        self.played.push_back(Played { id, text: line.text.clone(), is_answer, from: at, to: None });
+        self.played.note_start(id, line.text.clone(), source == Source::Answer, at);
     }
 
     pub fn finished(&mut self, id: LineId, at: Time) {
@@ -333,43 +196,25 @@ impl Narrator {
 
     /// Forgets a line that is over, played or not.
     pub fn remove(&mut self, id: LineId, at: Time) -> Option<Line> {
-        self.note_end(id, at);
+        self.played.note_end(id, at);
         let index = self.sent.iter().position(|sent| sent.id == id)?;
         self.sent.remove(index).map(|sent| sent.line)
-    }
-
-    fn note_end(&mut self, id: LineId, at: Time) {
-        if let Some(played) = self.played.iter_mut().rfind(|played| played.id == id) {
-            played.to.get_or_insert(at);
-        }
     }
 
     pub fn take_marks(&mut self) -> Vec<Mark> {
         std::mem::take(&mut self.marks)
     }
 
-    /// What the loudspeaker was saying as speech began at `began`, and went on to say until `ended`.
     pub fn spoken_over(&self, began: Time, ended: Time) -> Option<String> {
-        let overlapping: Vec<_> = self
-            .played
-            .iter()
-            .filter(|played| played.from <= ended && played.to.is_none_or(|to| began < to + ECHO_TAIL))
-            .map(|played| played.text.as_str())
-            .collect();
-        (self.voiced && !overlapping.is_empty()).then(|| overlapping.join(" "))
+        self.played.spoken_over(began, ended).filter(|_| self.voiced)
     }
 
-    /// Whether a sound could be wholly our own. Speech pauses playback, so an echo dies away soon after it is noticed.
     pub fn could_be_echo(&self, began: Time, ended: Time) -> bool {
-        let paused = began + TIME_TO_PAUSE;
-        let outlasts = |played: &Played| ended <= played.to.map_or(paused, |to| to.min(paused)) + ECHO_TAIL;
-        self.voiced && self.played.iter().any(|played| played.from <= paused && outlasts(played))
+        self.voiced && self.played.could_be_echo(began, ended)
     }
 
-    /// How long an answer had been playing at `at`, counting from `since`.
     pub fn answer_played(&self, since: Time, at: Time) -> Duration {
-        let first = self.played.iter().find(|played| played.is_answer && played.from >= since);
-        first.map_or(Duration::ZERO, |played| at.saturating_sub(played.from))
+        self.played.answer_played(since, at)
     }
 
     pub fn is_speaking(&self) -> bool {
