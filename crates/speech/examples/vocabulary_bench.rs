@@ -13,15 +13,19 @@ use sayso_speech::{
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: vocabulary_bench tuning|held-out DIR [--model NAME] [--only REPOSITORY,...] [--plain]
+const USAGE: &str = "usage: vocabulary_bench SET DIR [--model NAME] [--only REPOSITORY,...] [--plain]
+SET is tuning, more-tuning or held-out.
 DIR holds the repositories (bench/vocabulary/repositories.py fetch DIR). Audio and transcripts are cached in DIR/cache:
 delete the *.sayso files there after a change to recognition. --plain runs only plain Whisper.";
 const AGENTS: [&str; 8] = ["Claude", "Codex", "Gemini", "OpenCode", "OpenClaw", "Aider", "Cursor", "Hermes"];
 const ENGLISH: Option<Language> = Some(Language::English);
 const LJSPEECH: &str = "en_US-ljspeech-medium";
 /// A set's voices take turns. Cori gets fewer, since she takes seven times as long to render.
-const SETS: [(&str, &[&str]); 2] =
-    [("tuning", &["en_US-john-medium"]), ("held-out", &[LJSPEECH, "en_GB-cori-high", LJSPEECH, LJSPEECH])];
+const SETS: [(&str, &[&str]); 3] = [
+    ("tuning", &["en_US-john-medium"]),
+    ("more-tuning", &[LJSPEECH, "en_GB-cori-high", LJSPEECH, LJSPEECH]),
+    ("held-out", &["en_US-lessac-medium", "en_US-kristin-medium"]),
+];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

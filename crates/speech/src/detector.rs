@@ -44,6 +44,9 @@ pub(crate) struct Detector {
     voice_level: f32,
     frames_without_voice: usize,
     frames_of_voice: usize,
+    inaudible_frames: usize,
+    /// The last of the frames that Silero was spared.
+    unheard: VecDeque<[f32; FRAME]>,
 }
 
 impl Detector {
@@ -51,7 +54,16 @@ impl Detector {
         let silero = SileroVad::new().expect("its weights are compiled in");
         // Until the room has been heard it counts as silent, so that a word at the very start is not taken for noise.
         let recent_levels = VecDeque::from([0.0; FLOOR_FRAMES]);
-        Self { sensitivity, silero, recent_levels, voice_level: 0.0, frames_without_voice: 0, frames_of_voice: 0 }
+        Self {
+            sensitivity,
+            silero,
+            recent_levels,
+            voice_level: 0.0,
+            frames_without_voice: 0,
+            frames_of_voice: 0,
+            inaudible_frames: 0,
+            unheard: VecDeque::new(),
+        }
     }
 
     pub fn judge(&mut self, frame: &[f32; FRAME]) -> Verdict {
@@ -59,13 +71,14 @@ impl Detector {
         self.recent_levels.pop_front();
         self.recent_levels.push_back(level);
         let floor = self.recent_levels.iter().copied().fold(f32::MAX, f32::min);
-        let chance = self.chance_of_voice(frame);
+        let audible = level > (floor * ABOVE_FLOOR).max(self.voice_level * BELOW_VOICE).max(SILENT);
+        self.inaudible_frames = if audible { 0 } else { self.inaudible_frames.saturating_add(1) };
+        let chance = self.chance_unless_quiet(frame);
 
         let (sure, quietest, frames_needed) = match self.sensitivity {
             Sensitivity::Normal => (0.5, 0.0005, 1),
             Sensitivity::Conservative => (0.8, 0.006, 3),
         };
-        let audible = level > (floor * ABOVE_FLOOR).max(self.voice_level * BELOW_VOICE).max(SILENT);
         let voiced = audible && chance >= sure && level > quietest;
         self.frames_of_voice = if voiced { self.frames_of_voice + 1 } else { 0 };
         self.voice_level = (self.voice_level * VOICE_DECAY).max(if voiced { level } else { 0.0 });
@@ -79,6 +92,29 @@ impl Detector {
         Verdict { sound, level }
     }
 
+    /// Silero is most of the cost of listening to a quiet room, where nothing that it said would count.
+    fn chance_unless_quiet(&mut self, frame: &[f32; FRAME]) -> f32 {
+        if self.inaudible_frames > FORGET_FRAMES {
+            if self.unheard.len() == WAKING_FRAMES {
+                self.unheard.pop_front();
+            }
+            self.unheard.push_back(*frame);
+            return 0.0;
+        }
+        if !self.unheard.is_empty() {
+            self.forget();
+        }
+        while let Some(earlier) = self.unheard.pop_front() {
+            self.chance_of_voice(&earlier);
+        }
+        self.chance_of_voice(frame)
+    }
+
+    fn forget(&mut self) {
+        self.silero.reset_state();
+        self.frames_without_voice = 0;
+    }
+
     fn chance_of_voice(&mut self, frame: &[f32; FRAME]) -> f32 {
         let mut bytes = [[0; 2]; FRAME];
         for (pair, sample) in bytes.iter_mut().zip(frame) {
@@ -87,8 +123,7 @@ impl Detector {
         let chance = self.silero.infer(bytes.as_flattened()).expect("the frame has the length that Silero asks for");
         self.frames_without_voice = if chance < FAINT { self.frames_without_voice + 1 } else { 0 };
         if self.frames_without_voice >= FORGET_FRAMES {
-            self.silero.reset_state();
-            self.frames_without_voice = 0;
+            self.forget();
         }
         chance
     }
@@ -136,6 +171,8 @@ const SILENT: f32 = 0.0001;
 const FAINT: f32 = 0.3;
 /// Silero's memory of a long silence makes it slow to notice the next word.
 const FORGET_FRAMES: usize = 94;
+/// Silero is unsteady until it has heard this much of the room.
+const WAKING_FRAMES: usize = 8;
 /// Half a second either side of speech keeps soft first and last sounds.
 const MARGIN_FRAMES: usize = 16;
 

@@ -111,7 +111,7 @@ impl<'a> Matcher<'a> {
 
     fn advance_into(&self, pattern: &'a Pattern, from: &[Reading<'a>], reached: &mut Vec<Reading<'a>>) {
         match pattern {
-            Pattern::Rule(index) => self.advance_into(&PHRASEBOOK.rules[*index], from, reached),
+            Pattern::Rule(index) => self.advance_into(PHRASEBOOK.rule_at(*index), from, reached),
             Pattern::Either(choices) => choices.iter().for_each(|choice| self.advance_into(choice, from, reached)),
             Pattern::Sequence(parts) => self.advance_through(parts, from, reached),
             Pattern::Repeated(part) => {

@@ -47,7 +47,7 @@ const MARKS: &str = "()[]{}|*+!,_$";
 
 impl Pattern {
     /// # Panics
-    /// If `source` is malformed or names a rule that is not in `rules`. Patterns are constants, so any test shows it.
+    /// If `source` is malformed or names a rule that is not in `rules`. Patterns are constants, so a test shows it.
     pub fn parse(source: &str, rules: &[&str]) -> Self {
         let spaced = MARKS.chars().fold(source.to_owned(), |text, mark| text.replace(mark, &format!(" {mark} ")));
         let mut parser = Parser { source, rules, tokens: spaced.split_whitespace().rev().collect() };

@@ -1,6 +1,7 @@
 //! The phrase tables of all languages, compiled once and merged, so that one utterance may mix them.
 
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, OnceLock};
 
 use super::matcher::Found;
 use super::pattern::Pattern;
@@ -33,17 +34,32 @@ pub(crate) enum Meaning<T> {
     Built(fn(&Found) -> Option<T>),
 }
 
-pub(super) static PHRASEBOOK: LazyLock<Phrasebook> = LazyLock::new(Phrasebook::compile);
+/// Each part is compiled when it is first needed: a hook lives for one utterance, and needs few of them.
+pub(super) static PHRASEBOOK: Phrasebook = Phrasebook {
+    rules: LazyLock::new(|| RULE_NAMES.iter().map(|_| OnceLock::new()).collect()),
+    asides: LazyLock::new(|| language::phrases().flat_map(|phrases| phrases.asides.split(' ')).map(fold).collect()),
+    commands: LazyLock::new(|| Table::compile(|phrases| phrases.commands, AROUND_ORDERS)),
+    replies: LazyLock::new(|| Table::compile(|phrases| phrases.replies, AROUND_ANSWERS)),
+    plan: LazyLock::new(|| Table::compile(|phrases| phrases.plan, AROUND_ANSWERS)),
+    dispatch: LazyLock::new(|| Table::compile(|phrases| phrases.dispatch, AROUND_ORDERS)),
+    dispatch_replies: LazyLock::new(|| Table::compile(|phrases| phrases.dispatch_replies, AROUND_ANSWERS)),
+};
+
+/// The fillers that may come before and after.
+const AROUND_ORDERS: [&str; 2] = ["<opening>*", "<closing>*"];
+const AROUND_ANSWERS: [&str; 2] = ["<hesitation>*", "<courtesy>*"];
+
+static RULE_NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| Vec::from_iter(rule_sources().map(|(name, _)| *name).collect::<BTreeSet<_>>()));
 
 pub(super) struct Phrasebook {
-    rule_names: Vec<&'static str>,
-    pub rules: Vec<Pattern>,
-    pub asides: Vec<Vec<char>>,
-    pub commands: Table<Command>,
-    pub replies: Table<Reply>,
-    pub plan: Table<PlanCommand>,
-    pub dispatch: Table<Dispatch>,
-    pub dispatch_replies: Table<DispatchReply>,
+    rules: LazyLock<Vec<OnceLock<Pattern>>>,
+    pub asides: LazyLock<Vec<Vec<char>>>,
+    pub commands: LazyLock<Table<Command>>,
+    pub replies: LazyLock<Table<Reply>>,
+    pub plan: LazyLock<Table<PlanCommand>>,
+    pub dispatch: LazyLock<Table<Dispatch>>,
+    pub dispatch_replies: LazyLock<Table<DispatchReply>>,
 }
 
 pub(super) struct Table<T: 'static> {
@@ -54,39 +70,25 @@ pub(super) struct Table<T: 'static> {
 
 impl Phrasebook {
     pub fn rule(&self, name: &str) -> &Pattern {
-        let index = self.rule_names.iter().position(|rule| *rule == name);
-        &self.rules[index.expect("the grammar asks only for rules that its own tables define")]
+        let index = RULE_NAMES.iter().position(|rule| *rule == name);
+        self.rule_at(index.expect("the grammar asks only for rules that its own tables define"))
     }
 
-    fn compile() -> Self {
-        let sources = || language::phrases().flat_map(|phrases| phrases.rules).copied().flatten();
-        let mut names: Vec<_> = sources().map(|(name, _)| *name).collect();
-        names.sort_unstable();
-        names.dedup();
-        let merged = |name| {
-            let choices = sources().filter(|(rule, _)| *rule == name).map(|(_, source)| Pattern::parse(source, &names));
-            Pattern::Either(choices.collect())
-        };
-        Self {
-            rules: names.iter().copied().map(merged).collect(),
-            asides: language::phrases().flat_map(|phrases| phrases.asides.split(' ')).map(fold).collect(),
-            commands: Table::compile(|phrases| phrases.commands, "<opening>*", "<closing>*", &names),
-            replies: Table::compile(|phrases| phrases.replies, "<hesitation>*", "<courtesy>*", &names),
-            plan: Table::compile(|phrases| phrases.plan, "<hesitation>*", "<courtesy>*", &names),
-            dispatch: Table::compile(|phrases| phrases.dispatch, "<opening>*", "<closing>*", &names),
-            dispatch_replies: Table::compile(
-                |phrases| phrases.dispatch_replies,
-                "<hesitation>*",
-                "<courtesy>*",
-                &names,
-            ),
-            rule_names: names,
-        }
+    pub fn rule_at(&self, index: usize) -> &Pattern {
+        self.rules[index].get_or_init(|| {
+            let sources = rule_sources().filter(|(name, _)| *name == RULE_NAMES[index]);
+            Pattern::Either(sources.map(|(_, source)| Pattern::parse(source, &RULE_NAMES)).collect())
+        })
     }
 }
 
+fn rule_sources() -> impl Iterator<Item = &'static Rule> {
+    language::phrases().flat_map(|phrases| phrases.rules).copied().flatten()
+}
+
 impl<T> Table<T> {
-    fn compile(entries: fn(&Phrases) -> &'static [Entry<T>], opening: &str, closing: &str, rules: &[&str]) -> Self {
+    fn compile(entries: fn(&Phrases) -> &'static [Entry<T>], [opening, closing]: [&str; 2]) -> Self {
+        let rules = RULE_NAMES.as_slice();
         let framed = |(meaning, source): &'static Entry<T>| {
             let source = match meaning {
                 Meaning::Is(_) => format!("({source}) (!$ {opening} ({source}))* {closing}"),
@@ -98,5 +100,17 @@ impl<T> Table<T> {
         let mut entries: Vec<_> = language::phrases().flat_map(entries).map(framed).collect();
         entries.sort_by_key(|(meaning, _)| matches!(meaning, Meaning::Built(_)));
         Self { opening: Pattern::parse(opening, rules), entries }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rule_is_well_formed() {
+        for index in 0..RULE_NAMES.len() {
+            assert!(matches!(PHRASEBOOK.rule_at(index), Pattern::Either(choices) if !choices.is_empty()));
+        }
     }
 }

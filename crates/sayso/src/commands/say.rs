@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use anyhow::{Context, Result, bail, ensure};
 use sayso_core::language::Language;
 use sayso_core::speakable::sentences;
-use sayso_speech::audio::{Devices, Resampler, write_wav};
+use sayso_speech::audio::{Devices, write_wav};
 use sayso_speech::{Clip, Error, Playback, Scheduler, Speaker, Voices};
 
 use crate::downloads::Downloads;
@@ -50,9 +50,7 @@ fn render(voices: &Voices, lines: &[Line], speed: f32) -> Result<Clip> {
     let pause = vec![0.0; (PAUSE_SECONDS * rate as f32) as usize];
     let mut samples = pause.clone();
     for clip in clips {
-        let mut resampler = Resampler::new(clip.rate, rate);
-        samples.extend(resampler.push(&clip.samples));
-        samples.extend(resampler.finish());
+        samples.extend(clip.samples_at(rate));
         samples.extend(&pause);
     }
     Ok(Clip { samples, rate })

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use sayso_speech::audio::{Devices, Duplex, Resampler};
+use sayso_speech::audio::{Devices, Duplex};
 use sayso_speech::{Chunks, Error, Language, Models, Playback, RATE, Recognizer, Scheduler, Speaker, Voice, Voices};
 
 use super::{Finding, State};
@@ -74,8 +74,7 @@ fn round_trip(Speech { voices, recognizer, model_name, folder }: &Speech) -> Res
     let clip = voices.render(TEST_SENTENCE, Language::English, 1.0)?;
     voices.render("시험입니다.", Language::Korean, 1.0)?;
     voices.take_replaced().into_iter().try_for_each(|replaced| Err(Error::Voice(replaced.cause)))?;
-    let mut resampler = Resampler::new(clip.rate, RATE);
-    let samples = [resampler.push(&clip.samples), resampler.finish()].concat();
+    let samples = clip.samples_at(RATE);
     let heard = recognizer.transcribe(&samples, Some(Language::English))?;
     let folder = folder.display();
     let likeness = strsim::normalized_levenshtein(&heard.to_lowercase(), &TEST_SENTENCE.to_lowercase());

@@ -4,7 +4,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sayso_core::event::Event;
-use sayso_speech::audio::Resampler;
 use sayso_speech::{Language, RATE, Recognizer, Sound};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
@@ -74,8 +73,7 @@ impl Rooms {
         let voices = crate::voices::load(hub.settings(), &hub.engines().downloads.models().unwrap()).unwrap();
         let mut speeches = SENTENCES.map(|sentence| {
             let clip = voices.render(sentence, Language::English, 1.0).unwrap();
-            let mut resampler = Resampler::new(clip.rate, RATE);
-            [resampler.push(&clip.samples), resampler.finish()].concat()
+            clip.samples_at(RATE)
         });
         let longest = speeches.iter().map(Vec::len).max().unwrap();
         speeches.iter_mut().for_each(|speech| drop(speech.splice(..0, vec![0.0; longest - speech.len()])));

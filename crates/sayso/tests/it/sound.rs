@@ -6,7 +6,6 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use sayso_speech::audio::Resampler;
 use sayso_speech::{Language, Models, RATE, Recognizer, RecognizerSettings, VoiceSettings, Voices};
 
 use crate::desk::{Desk, Session, eventually};
@@ -40,8 +39,7 @@ pub fn floor() -> MutexGuard<'static, ()> {
 pub fn voice(text: &str) -> Vec<f32> {
     let render = |_| {
         let clip = SPEECH.0.render(text, Language::English, 0.9).unwrap();
-        let mut resampler = Resampler::new(clip.rate, RATE);
-        [resampler.push(&clip.samples), resampler.finish()].concat()
+        clip.samples_at(RATE)
     };
     (0..40).map(render).find(|samples| transcript(samples) == words(text)).expect("the voice cannot say that clearly")
 }

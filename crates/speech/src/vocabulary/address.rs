@@ -20,7 +20,8 @@ const TO: [&str; 3] = ["to", "two", "too"];
 const GIVING: [&str; 7] = ["hand", "give", "pass", "talk", "speak", "assign", "delegate"];
 const TURNING: [&str; 4] = ["switch", "switched", "back", "over"];
 /// What someone does, and a cloud or a cursor does not.
-const MINDFUL: [&str; 11] = ["think", "say", "suggest", "find", "agree", "finish", "look", "plan", "work", "review", "try"];
+const MINDFUL: [&str; 11] =
+    ["think", "say", "suggest", "find", "agree", "finish", "look", "plan", "work", "review", "try"];
 
 pub struct Addressee {
     pub name: String,
@@ -66,10 +67,15 @@ pub fn find(
         if words.iter().any(|word| word.is_hangul()) || words[1..].iter().any(|word| word.gap == Gap::Wall) {
             break;
         }
+        let heard = Reading::of(words);
+        if let Some(named) = addressees.iter().find(|addressee| addressee.reading.letters == heard.letters)
+            && runs_into_question(sentence, start..end, is_taken)
+        {
+            return Some((start..end, named.name.clone()));
+        }
         if words.iter().all(|word| english::is_grammar(&word.text)) || !sentence.can_end(end) {
             continue;
         }
-        let heard = Reading::of(words);
         let strange = (start..end).any(|at| sentence.is_strange(at));
         let mut consider = |said: &Reading, tolerance: f32, text: &dyn Fn() -> String| {
             let by_sound = Costs::for_script(false).between(&said.sounds, &heard.sounds);
@@ -121,7 +127,16 @@ pub fn may_follow(sentence: &Sentence, at: usize) -> bool {
 /// Whether the words before word `at` lead up to someone's name.
 pub fn is_expected(sentence: &Sentence, at: usize) -> bool {
     let before = sentence.before(at);
-    is_opener(before) || TO.contains(&before) && (at <= 3 || follows(sentence, at, &GIVING) || follows(sentence, at, &TURNING))
+    is_opener(before)
+        || TO.contains(&before) && (at <= 3 || follows(sentence, at, &GIVING) || follows(sentence, at, &TURNING))
+}
+
+/// A name with an inner capital tempts the recogniser to go on in that style: "Ask OpenCodeWhyItFailed".
+fn runs_into_question(sentence: &Sentence, span: Range<usize>, is_taken: &dyn Fn(&str) -> bool) -> bool {
+    let glued = sentence.words[span.end..].iter().take_while(|word| word.gap == Gap::Glued && word.capitalised).count();
+    matches!(sentence.before(span.start), "ask" | "tell")
+        && glued > 1
+        && !is_taken(&Reading::of(&sentence.words[span.start..span.end + glued]).letters)
 }
 
 /// Whether two names are about as near as each other. A wrong agent is worse than none, so the match must be close.

@@ -217,8 +217,8 @@ impl<'a> Sentence<'a> {
         let is_subject =
             english::class(next) == Some(Class::Auxiliary) || next.ends_with('s') && !english::is_grammar(next);
         // "Delete cookie forgets the flag" is no order, though "delete cookie headers" is.
-        let has_object = english::class(self.next(span.end + 1)) == Some(Class::Determiner)
-            && self.next(span.end + 1) != "that";
+        let has_object =
+            english::class(self.next(span.end + 1)) == Some(Class::Determiner) && self.next(span.end + 1) != "that";
         match english::class(before) {
             // "Switch to plan mode" is a command, and "to read files" an infinitive.
             Some(Class::Preposition) if before == "to" => {
@@ -247,7 +247,8 @@ impl<'a> Sentence<'a> {
             _ => {
                 let after_verb = matches!(earlier, "" | "to" | "don't")
                     || matches!(english::class(earlier), Some(Class::Pronoun | Class::Filler))
-                    || before.ends_with("ing") && english::class(earlier).is_some_and(|class| class != Class::Determiner);
+                    || before.ends_with("ing")
+                        && english::class(earlier).is_some_and(|class| class != Class::Determiner);
                 (after_verb || long) && self.ends_phrase(span.end)
             }
         }

@@ -122,7 +122,8 @@ fn rewrite(sentence: &Sentence, matches: &[Match]) -> String {
     let (mut text, mut done) = (String::new(), 0);
     for Match { span, name, .. } in matches {
         let bytes = sentence.bytes(span);
-        if sentence.text[bytes.clone()] == **name {
+        let is_run_on = sentence.text[bytes.end..].starts_with(|c: char| c.is_ascii_uppercase());
+        if sentence.text[bytes.clone()] == **name && !is_run_on {
             continue;
         }
         let between = sentence.text[done..bytes.start].trim_end_matches('_');

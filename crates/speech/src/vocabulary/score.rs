@@ -99,9 +99,7 @@ fn may_be_name(words: &[Word], Stretch { heard, signs, .. }: &Stretch, name: &Na
 }
 
 fn evidence(signs: &Signs, name: &Name) -> f32 {
-    points(signs.joined, 2.0)
-        + points(signs.odd, 1.5)
-        + points(signs.capitalised, 0.5)
+    points(signs.joined, 2.0) + points(signs.odd, 1.5) + points(signs.capitalised, 0.5)
         - points(signs.takes_preposition, 2.5)
         + points(signs.bare || signs.reheard || signs.long, 1.5)
         + points(name.text.starts_with('_'), if signs.underscored { 3.0 } else { -0.3 })

@@ -55,7 +55,9 @@ fn collect_line(line: &str, quotes: &[u8], tally: &mut Tally) {
     let (mut at, mut declared) = (0, None);
     while let Some(byte) = bytes.get(at) {
         let rest = &bytes[at..];
-        if [&b"//"[..], b"/*", b"# ", b"#[", b"#!["].iter().any(|opener| rest.starts_with(opener)) || line.starts_with("* ") {
+        if [&b"//"[..], b"/*", b"# ", b"#[", b"#!["].iter().any(|opener| rest.starts_with(opener))
+            || line.starts_with("* ")
+        {
             return;
         } else if quotes.contains(byte) {
             let closes = |pair: &[u8]| pair[1] == *byte && pair[0] != b'\\';

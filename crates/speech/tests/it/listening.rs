@@ -103,6 +103,16 @@ fn words_at_the_first_and_the_last_sample_survive() {
 }
 
 #[test]
+fn the_first_word_after_a_long_quiet_survives() {
+    let speech = [pause(10_000), trimmed(&request("short_3")), pause(1500)].concat();
+    for level in [0.0, 0.002] {
+        let room = noise(speech.len(), level, 0.0);
+        let mixed: Vec<f32> = speech.iter().zip(room).map(|(speech, room)| speech + room).collect();
+        assert_eq!(Ear::new().hears(&[&mixed]), [SLOW]);
+    }
+}
+
+#[test]
 fn silence_noise_and_clicks_are_never_delivered() {
     let hum: Vec<f32> =
         (0..3 * SECOND).map(|index| ((index * 120 % SECOND) as f32 / RATE as f32 - 0.5) * 0.2).collect();

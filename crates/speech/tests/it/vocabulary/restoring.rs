@@ -168,6 +168,37 @@ fn agents_are_restored_only_where_one_is_addressed() {
 }
 
 #[test]
+fn an_agent_is_found_wherever_a_sentence_has_room_for_someone() {
+    with_functions("CodexEventStream").check(
+        "Give this to Cored. => Give this to Claude.
+         Delegate the migration to Hermies. => Delegate the migration to Hermes.
+         Let Codecs, check it. => Let Codex, check it.
+         Could open code review it? => Could OpenCode review it?
+         Is open claw done? => Is OpenClaw done?
+         Ask OpenCodeWhyItFailed. => Ask OpenCode WhyItFailed.
+         Tell CodexEventStream to close.
+         Open code in the editor.
+         Give it to the cloud team.
+         Can cloud storage hold it?",
+    );
+}
+
+#[test]
+fn a_missing_article_marks_a_name() {
+    with_functions("delete_cookie save_memory").check(
+        "Add a test to delete cookie. => Add a test to delete_cookie.
+         Delete cookie forgets the flag. => delete_cookie forgets the flag.
+         Delete cookie headers.
+         Drop the cache to save memory.",
+    );
+}
+
+#[test]
+fn the_words_of_an_attribute_are_no_names() {
+    Project::with(&[("lib.rs", "#[allow(dead_code)]\nfn unused() {}")], &[]).check("Remove dead code.");
+}
+
+#[test]
 fn names_heard_in_hangul_are_restored_and_particles_kept() {
     let source = "import { useEffect, useState } from 'react'\nfunction fetchUser() {}\nclass DataLoader {}\nconst memoryLeak = 1";
     Project::with(&[("app.js", source), ("package.json", r#"{"dependencies": {"redis": "5"}}"#)], &[]).check(
