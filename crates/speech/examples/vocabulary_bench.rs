@@ -24,7 +24,7 @@ const LJSPEECH: &str = "en_US-ljspeech-medium";
 const SETS: [(&str, &[&str]); 3] = [
     ("tuning", &["en_US-john-medium"]),
     ("more-tuning", &[LJSPEECH, "en_GB-cori-high", LJSPEECH, LJSPEECH]),
-    ("held-out", &["en_US-lessac-medium", "en_US-kristin-medium"]),
+    ("held-out", &["en_US-norman-medium", "en_US-kristin-medium"]),
 ];
 
 fn main() -> Result<()> {
