@@ -24,7 +24,9 @@ pub fn apply_patch(directory: &Path, patch: &Patch) -> Result<(), Setback> {
     let is_forbidden = |path: &&str| !is_inside(directory, Path::new(path)) || directory.join(path).is_symlink();
     match patch.paths().into_iter().find(is_forbidden) {
         Some(path) => Err(Setback::Forbidden(path.to_owned())),
-        None => apply(directory, patch).map_err(|error| Setback::DoesNotApply(format!("{error:#}"))),
+        None => apply(directory, patch)
+            .or_else(|error| apply(directory, &patch.clone().without_closing_blanks()).map_err(|_| error))
+            .map_err(|error| Setback::DoesNotApply(format!("{error:#}"))),
     }
 }
 

@@ -67,6 +67,15 @@ impl Patch {
         self.0.iter().filter_map(change).collect()
     }
 
+    /// The same changes, without the empty lines that end a hunk. In one that is miscounted, they may only have set the
+    /// next header apart.
+    pub fn without_closing_blanks(mut self) -> Self {
+        for hunk in self.0.iter_mut().flat_map(|file| &mut file.hunks) {
+            while hunk.lines.pop_if(|line| matches!(line.as_str(), " \n" | " \r\n")).is_some() {}
+        }
+        self
+    }
+
     /// The lines that it adds to the file at this path.
     pub fn added_to(&self, path: &str) -> String {
         let hunks = self.0.iter().filter(|file| file.new.as_deref() == Some(path)).flat_map(|file| &file.hunks);

@@ -26,7 +26,7 @@ fn a_teams_board_its_changes_and_a_searchs_sources_are_posted() {
     served.ask("/team print a fence", "still fails");
     served.expect("**The architect's design**\nIt must print a fence.");
     served.expect("**The verifier failed it**\nNo test covers it.");
-    served.expect("developer · result: It prints.");
+    served.expect("sayso · ending: out");
     served.ask("Show me the board.", "```\nuser → * (task)\nprint a fence");
 
     let changes = served.ask("What changed?", "```diff");
