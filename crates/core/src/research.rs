@@ -1,5 +1,6 @@
 //! The text of a research turn: search results on their way to the agent, and points and sources on their way back.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser, Tag};
@@ -16,8 +17,9 @@ const URL_BYTES: usize = 1_000;
 const TITLE_BYTES: usize = 200;
 const EXCERPT_BYTES: usize = 1_200;
 
-static SOURCES_HEADING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?im)^[#*_ ]*(?:sources?|references|출처|참고 ?자료)[*_ ]*(?::|\r?$)"));
+static SOURCES_HEADING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?im)^[#*_ ]*(?:sources?(?: used)?|references|further reading|links|출처|참고 ?자료)[*_ ]*(?::|\r?$)")
+});
 /// An address, with the text of the Markdown link that it may be in. It may hold balanced parentheses.
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?:\[([^\]\n]*)\]\(<?)?(https?://(?:[^\s<>()\[\]"`]|\([^\s<>()]*\))+)"#));
@@ -72,23 +74,62 @@ pub(crate) fn without_sources(reply: &str) -> &str {
     before.filter(|before| !before.is_empty()).unwrap_or(reply)
 }
 
-/// The first three items of the last list, since remarks on the search may come before it. With no list, all of it.
+/// The first three items of the list that holds the findings. Remarks on the search may come before it, and caveats or
+/// links after it, so it is the one with the most words in such items. With no list, all of it.
 pub(crate) fn points(answer: &str) -> Vec<&str> {
-    let (mut items, mut depth) = (Vec::new(), 0);
+    let text = |item: Range<usize>| answer[item].trim().split_once(' ').map(|(_, point)| point);
+    let words = |point: &&str| ADDRESS.replace_all(point, "").matches(char::is_alphanumeric).count();
+    let lists = lists(answer).into_iter().map(|items| items.into_iter().filter_map(text).take(POINTS).collect());
+    let weighed = lists.map(|points: Vec<_>| {
+        let worded: Vec<_> = points.iter().map(words).filter(|count| *count > 0).collect();
+        ((worded.len(), worded.iter().sum::<usize>()), points)
+    });
+    weighed.filter(|((items, _), _)| *items > 0).max().map_or_else(|| vec![answer], |(_, points)| points)
+}
+
+/// The items of each outermost list. Where numbering goes on after a paragraph, that belongs to the item before it.
+fn lists(answer: &str) -> Vec<Vec<Range<usize>>> {
+    let (mut lists, mut depth): (Vec<Vec<Range<usize>>>, _) = (Vec::new(), 0);
+    let mut is_headed = false;
     for (event, range) in Parser::new(answer).into_offset_iter() {
-        match event {
-            Event::Start(tag) => {
-                match (tag, depth) {
-                    (Tag::List(_), 0) => items.clear(),
-                    (Tag::Item, 1) => items.extend(answer[range].trim().split_once(' ').map(|(_, point)| point)),
-                    _ => {}
-                }
-                depth += 1;
+        match (&event, depth) {
+            (Event::Start(Tag::List(first)), 0) => {
+                let last_item = lists.last_mut().and_then(|items| items.last_mut());
+                let before = last_item.filter(|_| first.is_some_and(|number| number > 1));
+                is_headed = before.map(|item| item.end = range.start).is_some();
+                lists.extend((!is_headed).then(Vec::new));
             }
-            Event::End(_) => depth -= 1,
+            (Event::Start(Tag::Item), 1) => lists.last_mut().into_iter().for_each(|items| items.push(range.clone())),
+            (Event::Start(Tag::Paragraph), 0) if std::mem::take(&mut is_headed) => {
+                lists.last_mut().and_then(|items| items.last_mut()).into_iter().for_each(|item| item.end = range.end);
+            }
             _ => {}
         }
+        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
     }
-    items.truncate(POINTS);
-    if items.is_empty() { vec![answer] } else { items }
+    lists
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_findings_are_told_from_the_lists_around_them() {
+        let findings = "- A is so.\n- B is so.\n- C is so.\n\n";
+        for reply in [
+            format!("{findings}Caveats:\n- The results were thin, and none of them was recent."),
+            format!("I searched for:\n- passkeys and their support in browsers\n\nFound:\n{findings}"),
+            format!("{findings}See:\n- [FIDO](https://a.example)\n- [W3C](https://b.example)\n- https://c.example"),
+            format!("{findings}**Sources used:**\n1. The FIDO Alliance\n2. The W3C\n3. Somebody's blog"),
+        ] {
+            assert_eq!(points(without_sources(&reply)), ["A is so.", "B is so.", "C is so."], "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_numbered_heading_keeps_its_paragraph() {
+        let reply = "1. **A**\n\nIt is so.\n\n2. **B**\n\nSo is it.\n\n3. **C**\n\nAnd it.\n\nAsk me for more.";
+        assert_eq!(points(reply), ["**A**\n\nIt is so.", "**B**\n\nSo is it.", "**C**\n\nAnd it."]);
+    }
 }

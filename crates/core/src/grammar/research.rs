@@ -11,7 +11,12 @@ pub(crate) const RESEARCH: Meaning<Command> = Built(|found| {
 });
 
 fn names_a_file(topic: &str) -> bool {
-    let is_path = |word: &str| word.rsplit_once('/').is_some_and(|(_, name)| name.trim_end_matches('.').contains('.'));
+    // "Node.js/Next.js" is a pair of names.
+    let is_dotted = |name: &str| name.trim_matches('.').contains('.');
+    let is_path = |word: &str| {
+        word.rsplit_once('/')
+            .is_some_and(|(folder, name)| name.trim_end_matches('.').contains('.') && !is_dotted(folder))
+    };
     topic.split_whitespace().any(|word| {
         !word.contains("://")
             && word.contains(char::is_alphabetic)

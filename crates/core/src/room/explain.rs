@@ -65,7 +65,10 @@ impl Room {
             return Explanation { kind: "chat", ..found };
         };
         let (ranking, named) = (scout.rank(gist(&pending.request)), &pending.request.assignment);
-        found.reasons.push(who_and_why(named, ranking.fit, self.setup.gate));
+        found.reasons.push(match pending.request.purpose {
+            Purpose::Research => "It is research on the web, in a read-only turn.".into(),
+            _ => who_and_why(named, ranking.fit, self.setup.gate),
+        });
         if named.role.is_none() && named.phase.is_none() && pending.request.purpose != Purpose::Research {
             pending.waiting = Waiting::Host;
             self.ranked(&ranking);

@@ -39,8 +39,8 @@ pub(super) const RULES: &[Rule] = &[
     ("doesnt-work", "(doesnt|does not|wont) (work|build|compile|start)|isnt working|stopped working"),
     ("about-the-project", "(where|how|why|what|when|whether|if) (we|our|my|this|it|its) !(should|can|could|might) [...]
         |[...] _ (this|these|our|my) [<word>] <project-thing> [...]
-        |[(<wh-word>|whether|if)] [is|are|does|do|causes|caused|broke] the [<word>] <project-thing>
-            !(of|for|in|format|pyramid|coverage|review|handling|system|systems|tool|tools) [...]
+        |[(<wh-word>|whether|if)] [is|are|does|do|causes|caused|broke] the !(best|fastest|newest|top) [<word>]
+            <project-thing> !(of|for|in|format|pyramid|coverage|review|handling|system|systems|tool|tools) [...]
         |why ... (broken|failing|fails|crashing|crashes|hanging|hangs|flaky|not working|<doesnt-work>) [again|now]
         |(what|who) calls ...|where ... (defined|declared|called|parsed|handled|implemented)
         |[...] _ in the (code|codebase|repo|repository|project) [...]"),

@@ -25,9 +25,9 @@ pub(super) const RULES: &[Rule] = &[
     ("quieter", "[speak|talk] [<a-little>] (quieter|more quietly)|(speak|talk) [<a-little>] (softer|more softly)
         |not so loud|[turn] [your] volume down [<a-little>]|turn down your volume|lower your (voice|volume)
         |(youre|you are) [<a-little>] too loud|/quieter"),
-    ("voice-sample", "voice (sample|clone [sample]|reference)|sample of my voice"),
-    ("record-sample", "(record|rerecord|capture|take) (my|a) [new] <voice-sample> [again]|record <voice-sample>
-        |clone my voice|voice (clone|sample|reference) (capture|record)|/voice sample"),
+    ("voice-sample", "(voice|voiced|voices) (sample|clone [sample]|reference)|sample of my voice"),
+    ("record-sample", "(record|rerecord|capture|take) (my|a) [new] <voice-sample> [again]|(record|capture) <voice-sample>
+        |(clone|claude|cloned) my voice|<voice-sample> (capture|record)|/voice sample"),
     ("cancel-sample", "(cancel|stop|abort) [recording] [the|my] <voice-sample> [recording|capture]
         |<dont> record my voice|voice (clone|sample|reference) cancel|/voice sample cancel"),
     ("sample-status", "do (you|i) have (my|a) <voice-sample>|(is|was) my <voice-sample> (saved|recorded)

@@ -9,7 +9,7 @@ pub(super) const RULES: &[Rule] = &[
     ("voice-default", "(기본|원래|내장) #default [<voice-language>]"),
     ("voice-best", "[더] (자연스러운|좋은) [<voice-language>]"),
     ("목소리", "목소리|음성|보이스"),
-    ("change-voice", "[<voice-language>] (<목소리>|(tts|티티에스|음성) 백엔드) <을>
+    ("change-voice", "[<voice-language>] (<목소리>|(tts|티티에스|음성) 백엔드|tts|티티에스) <을>
             ((<voice-kind>|<voice-default>|<voice-engine>) [<목소리>] [<로>] (<바꿔>|<해줘>)
             |(변경|설정) <voice-kind> [<로>]|원래대로 #default [<바꿔>|<해줘>])
         |(<voice-kind>|<voice-default>|<voice-best>|<voice-engine>) <목소리> <로> (<바꿔>|<말해>|<해줘>|돌아가 <줘>)
