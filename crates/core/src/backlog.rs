@@ -53,10 +53,18 @@ impl Backlog {
         self.queue.remove(index)
     }
 
-    pub fn forget_plan_talk(&mut self) {
-        self.queue.retain(|request| !is_about_plan(request));
+    /// Returns the remarks that were still waiting their turn.
+    pub fn forget_plan_talk(&mut self) -> VecDeque<Request> {
+        let remarks;
+        (remarks, self.queue) = self.queue.drain(..).partition(is_about_plan);
         self.unfinished.take_if(|unfinished| is_about_plan(&unfinished.request));
+        remarks
     }
+}
+
+/// After a restart, talk about a plan is only named, so one purpose serves for all of it.
+pub(crate) fn as_stored(request: &Request) -> Request {
+    Request { purpose: if is_about_plan(request) { Purpose::Revise } else { request.purpose }, ..request.clone() }
 }
 
 pub(crate) fn is_about_plan(request: &Request) -> bool {

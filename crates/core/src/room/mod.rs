@@ -41,7 +41,7 @@ pub use setup::{Front, Opening, Project, Setup};
 
 use crate::agent::{Abilities, Profile, TurnId};
 use crate::attention::Attention;
-use crate::backlog::{Backlog, Unfinished, is_about_plan};
+use crate::backlog::{Backlog, Unfinished};
 use crate::conversations::Conversations;
 use crate::effect::{ConversationId, Effect};
 use crate::event::{Event, Status};
@@ -237,7 +237,7 @@ impl Room {
                 .chain(awaiting_fallback)
                 .chain(set_aside)
                 .find(|work| !matches!(work.purpose, Purpose::Discuss | Purpose::Draft)),
-            queue: self.backlog.queue.iter().filter(|request| !is_about_plan(request)).cloned().collect(),
+            queue: self.backlog.queue.iter().map(crate::backlog::as_stored).collect(),
             plan: self.plan.clone(),
             team: self.team.run.clone(),
             history: self.history.clone(),

@@ -110,7 +110,7 @@ impl Room {
     /// An open plan always has a question open: its next decision, and at last its approval.
     pub(super) fn ask_about_plan(&mut self) {
         let is_asked = self.questions.iter().any(|question| question.subject.is_about_plan());
-        let waits = is_asked || self.turn.is_some() || self.is_unattended();
+        let waits = is_asked || self.turn.is_some() || self.gate.is_busy() || self.is_unattended();
         let Some(plan) = self.plan.as_ref().filter(|_| !waits) else { return };
         let Some(index) = plan.open_decision() else {
             let options = self.choices(&[(APPROVE, Sentence::OptionApprove), (CANCEL, Sentence::OptionCancel)]);
@@ -296,7 +296,13 @@ impl Room {
         if self.turn.as_ref().is_some_and(|turn| crate::backlog::is_about_plan(&turn.request)) {
             self.cancel_turn();
         }
-        self.backlog.forget_plan_talk();
+        self.drop_plan_talk();
         self.plan.take()
+    }
+
+    pub(super) fn drop_plan_talk(&mut self) {
+        for remark in self.backlog.forget_plan_talk() {
+            self.note(Sentence::LeavingUnfinished, &[("request", &remark.text)]);
+        }
     }
 }

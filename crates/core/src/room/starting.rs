@@ -24,7 +24,9 @@ impl Room {
             if let Some(change) = self.backlog.unfinished.take_if(|work| is_about_plan(&work.request)) {
                 self.tell(Sentence::ChangeNotApplied, &[("request", &change.request.brief())]);
             }
+            self.drop_plan_talk();
         } else {
+            self.drop_plan_talk();
             self.offer_unfinished();
         }
     }

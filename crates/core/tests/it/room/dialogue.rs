@@ -76,7 +76,7 @@ fn act(stage: &mut Stage, verb: &str, rest: &str) {
         "press" => {
             let (option, question) =
                 rest.split_once(' ').map_or((rest, stage.question.clone()), |(a, b)| (a, Some(b.into())));
-            stage.give(Input::Choose { question: question.unwrap(), option: option.into() });
+            stage.give(Input::Choose { question: question.unwrap_or("none".into()), option: option.into() });
         }
         "escape" => stage.give(Input::Stop),
         "leave" | "return" => stage.give(Input::Audio { hears: verb == "return", speaks: verb == "return" }),

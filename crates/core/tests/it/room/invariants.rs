@@ -8,8 +8,10 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use sayso_core::dispatch::Gate;
+use sayso_core::input::Input;
 use sayso_core::memory::Memory;
 use sayso_core::room::Setup;
+use sayso_core::voices::News;
 
 use super::dialogue::play;
 use super::stage::{Stage, TEXT, VOICE, setup};
@@ -92,7 +94,8 @@ const OPENINGS: &[&str] = &[
     "> tidy module {n}, but plan it first\nwait 40\n< answers PLAN_BEGIN\\n1. One\\n2. Two\\nPLAN_END\nlisten",
 ];
 /// With these the user takes a request back, or turns the next words into something else.
-const DISCARDING: &[&str] = &["> stop", "escape", "> scratch that", "> new conversation", "> create a specialist"];
+const DISCARDING: &[&str] =
+    &["> stop", "escape", "> scratch that", "> new conversation", "> create a specialist", "> record my voice sample"];
 
 /// A line that was played, and what the room then did.
 type Step = (String, Vec<String>);
@@ -101,13 +104,17 @@ type Step = (String, Vec<String>);
 fn steps((voice, gate): (bool, usize), lines: &[&str]) -> Vec<Step> {
     let gate = [Gate::Off, Gate::Learn, Gate::Always][gate];
     let mut stage = Stage::new(Setup { gate, ..setup(if voice { VOICE } else { TEXT }) }, Memory::default());
-    stage.question = Some("none".into());
     let ending = ["eof"].into_iter().chain(["< ends", "wait 200"].repeat(48));
     let (mut steps, mut last_asked) = (Vec::new(), 0);
     for (number, lines) in lines.iter().copied().chain(ending).enumerate() {
         for line in lines.replace("{n}", &number.to_string()).replace("{last}", &last_asked.to_string()).lines() {
             last_asked = if line.starts_with("< asks touch") { number } else { last_asked };
             play(&mut stage, line);
+            for (errand, news) in [("Record", News::Recording), ("KeepSample", News::SampleKept)] {
+                if stage.log.contains(&format!("effect Voices({errand})")) {
+                    stage.give(Input::Voices(news));
+                }
+            }
             steps.push((line.to_owned(), std::mem::take(&mut stage.log)));
         }
     }
@@ -221,11 +228,12 @@ proptest! {
     #[test]
     fn every_request_reaches_an_agent_is_kept_or_is_spoken_of(room in rooms(), lines in scripts(keeping_every_request())) {
         let log = run(room, &lines);
-        let counts = ["prompt", "steer", "deny", "board", "error", "note", "memory"];
+        let counts = ["prompt", "steer", "reply", "deny", "board", "error", "note", "question Confirm", "memory"];
         let trace: Vec<_> = log.iter().filter(|line| counts.iter().any(|kind| line.starts_with(kind))).collect();
         for (number, line) in lines.iter().enumerate().filter(|(_, line)| line.contains("module {n}")) {
             let is_named = |entry: &&String| entry.split(&format!("module {number}")).skip(1).any(|rest| !rest.starts_with(char::is_numeric));
-            prop_assert!(trace.iter().any(is_named), "{line} ({number}) was dropped: {log:#?}");
+            let is_refused_aloud = log.windows(3).any(|it| is_named(&&it[0]) && it[2] == "say Hear me out first.");
+            prop_assert!(trace.iter().any(is_named) || is_refused_aloud, "{line} ({number}) was dropped: {log:#?}");
         }
     }
 

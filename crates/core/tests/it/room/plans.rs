@@ -29,6 +29,13 @@ fn the_current_agent_plans_read_only_and_is_taught_the_format() {
 }
 
 #[test]
+fn a_remark_that_is_still_waiting_when_the_plan_ends_is_named() {
+    for ending in ["> cancel the plan", "restart"] {
+        typed(&planned(&format!("> fix the loader\n> rename the parser\n{ending}\n= note Leaving…rename the parser")));
+    }
+}
+
+#[test]
 fn the_prompt_is_in_the_rooms_language() {
     let mut setup = setup(TEXT);
     setup.language = Some(Language::Korean);
