@@ -173,6 +173,7 @@ fn room(sentence: &Sentence, before: &str, span: Range<usize>) -> Option<Room> {
         "ask" | "asked" | "tell" | "hey" => only_if(phrase_ends, Room::Person),
         "let" | "let's" | "have" => only_if(is_verb(past_comma.unwrap_or(next)), Room::Person),
         "does" | "did" | "would" | "can" | "could" | "will" => only_if(MINDFUL.contains(&next), Room::Person),
+        "is" | "has" => only_if(matches!(next, "done" | "finished" | "ready" | "busy" | "working"), Room::Noun),
         "get" | "want" | "like" | "need" => only_if(next == "to", Room::Thing),
         "use" => only_if(matches!(next, "" | "to" | "for" | "instead"), Room::Thing),
         _ if TO.contains(&before) && follows(sentence, span.start, &GIVING) => only_if(phrase_ends, Room::Person),
