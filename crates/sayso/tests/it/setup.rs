@@ -78,8 +78,9 @@ fn what_does_not_work_is_named_at_the_end() {
     desk.configure("[agents.claude]\ncommand = ['sh', '-c', 'exit 3']\n[speech]\ninput = 'headset'\noutput = 'banjo'");
     let output = server.connect(desk.command(&["setup", "--yes"])).output().unwrap();
     let shown = String::from_utf8_lossy(&output.stdout);
-    for part in ["\"banjo\", from the settings", "no sound came through headset", "check failed", "Mend your agent"] {
+    for part in ["banjo (not connected)", "no sound came through headset", "check failed", "Mend your agent"] {
         assert_has(&shown, part);
     }
     assert!(output.status.success() && !shown.contains("talk after the tone"), "{output:?}");
+    assert_has(fs::read_to_string(desk.home.join("config.toml")).unwrap(), "output = 'banjo'");
 }

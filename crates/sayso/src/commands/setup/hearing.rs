@@ -30,11 +30,10 @@ pub fn devices(guide: &Guide) -> Result<()> {
         }
         let is_current =
             |name: &String| current.as_ref().is_some_and(|it| name.to_lowercase().contains(&it.to_lowercase()));
-        let usual = names.iter().position(is_current).map_or(0, |index| index + 1);
-        if let Some(absent) = current.as_ref().filter(|_| usual == 0) {
-            print(format!("   {kind} \"{absent}\", from the settings, is not connected."))?;
-        }
-        let options = [vec!["The system's default".to_owned()], names].concat();
+        let connected = names.iter().position(is_current).map(|index| index + 1);
+        let absent = current.as_ref().filter(|_| connected.is_none()).map(|name| format!("{name} (not connected)"));
+        let usual = connected.or(absent.as_ref().map(|_| names.len() + 1)).unwrap_or(0);
+        let options = [vec!["The system's default".to_owned()], names, Vec::from_iter(absent)].concat();
         match guide.choose(kind, &options, usual)? {
             0 if current.is_some() => settings::unset(guide.home, "speech", key)?,
             chosen if chosen == usual => {}

@@ -2,10 +2,11 @@
 
 mod hearing;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use sayso_core::agent::ECHO;
 use sayso_core::language::Language;
+use sayso_speech::audio::Devices;
 use toml_edit::Value;
 
 use super::print;
@@ -30,6 +31,7 @@ pub fn run(home: &Home, yes: bool) -> Result<()> {
         print("The sound check failed. Until that is mended you can type, or use a browser: `sayso talk --web`.")?;
     }
     print(match agent {
+        Readiness::Ready if Devices::names().0.is_empty() => "Go to a project's folder, and run `sayso talk --web`.",
         Readiness::Ready => "Go to a project's folder, run `sayso`, and talk after the tone.",
         Readiness::Failing => "Mend your agent as step 1 says. `sayso doctor` tries it again.",
         Readiness::Missing => {
@@ -75,7 +77,8 @@ impl Guide<'_> {
         }
         loop {
             let typed = ask_or("Your choice", &(usual + 1).to_string());
-            let typed = typed.context("cannot go on. To take the defaults, run: sayso setup --yes")?.to_lowercase();
+            let typed =
+                typed.map_err(|error| anyhow!("{error}. To take the defaults, run: sayso setup --yes"))?.to_lowercase();
             let by_number = typed.parse::<usize>().ok().map(|number| number.wrapping_sub(1));
             let by_name = || options.iter().position(|option| option.to_lowercase().contains(&typed));
             match by_number.or_else(by_name).filter(|index| *index < options.len()) {
@@ -98,7 +101,14 @@ impl Guide<'_> {
         let works = |name: &str| findings.iter().any(|it| it.part == agents::part(name) && it.state == State::Ok);
         let working = profiles.iter().find(|agent| works(&agent.name)).map(|agent| agent.name.clone());
         let usual = settings.agent.clone().or(working).unwrap_or_else(|| default_agent(&settings, &profiles));
-        let usual = profiles.iter().position(|agent| agent.name == usual).unwrap_or(0);
+        let position = profiles.iter().position(|agent| agent.name == usual);
+        if position.is_none() && settings.agent.is_some() {
+            print(format!("   {usual}, the default agent in the settings, is not installed."))?;
+            if self.yes {
+                return Ok(Readiness::Failing);
+            }
+        }
+        let usual = position.unwrap_or(0);
         let labels: Vec<_> = profiles.iter().map(|agent| agent.label.clone()).collect();
         let chosen = &profiles[self.choose("Default agent", &labels, usual)?].name;
         self.set("agent", chosen)?;

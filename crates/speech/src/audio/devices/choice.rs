@@ -7,6 +7,10 @@ use cpal::{Device, Host, SupportedStreamConfig};
 
 use crate::Error;
 
+/// ALSA lists these on every machine, though they lead to no microphone or speaker. They can still be named.
+const ALSA_PLUGINS: [&str; 9] =
+    ["null", "lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "jack", "oss"];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
     Input,
@@ -30,7 +34,8 @@ pub(super) fn default_host() -> Host {
 impl Direction {
     pub fn names(self, host: &Host) -> Vec<String> {
         let mut names = Vec::new();
-        for name in self.devices(host).iter().map(name_of) {
+        let is_plugin = |device: &&Device| device.id().is_ok_and(|id| ALSA_PLUGINS.contains(&id.id()));
+        for name in self.devices(host).iter().filter(|device| !is_plugin(device)).map(name_of) {
             if !names.contains(&name) {
                 names.push(name);
             }
