@@ -83,6 +83,9 @@ pub fn may_delegate(task: &str, gate: Gate) -> bool {
 
 /// The row that a typed name stands for. A specialist comes before a skill of the same name.
 pub(crate) fn row_named(name: &str, table: &Table, roster: &[Specialist]) -> Option<RowKey> {
+    if let Some(skill) = name.strip_prefix('/') {
+        return Some(RowKey::skill(skill.trim_start_matches('/')));
+    }
     let known = roster.iter().filter(|one| one.name.eq_ignore_ascii_case(name)).min_by_key(|one| one.kind);
     let in_roster =
         known.map(|one| if one.kind == Kind::Skill { RowKey::skill(&one.name) } else { RowKey::specialist(&one.name) });

@@ -73,7 +73,7 @@ pub enum RouteCommand {
     /// The current agent stays on this model. `None` gives the choice back to the table.
     Model(Option<String>),
     Reload,
-    /// When typed, the name and phase are unchecked.
+    /// When typed, the name and phase are unchecked. A name after a slash is a skill's, whether or not it is known.
     Set {
         name: String,
         phase: String,

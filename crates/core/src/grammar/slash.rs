@@ -26,8 +26,7 @@ pub(super) fn read(line: &str, cast: &Cast) -> Option<Dispatch> {
 }
 
 impl RouteCommand {
-    pub(crate) const USAGE: &str =
-        "/route show | pending | on | off | ask on|off | reload | set NAME PHASE [--project] | forget NAME | check";
+    pub(crate) const USAGE: &str = "/route show | pending | on | off | ask on|off | reload | set NAME PHASE [--project] [--skill] | forget NAME | check";
 
     /// What follows `/route`.
     pub(crate) fn typed(arguments: &str) -> Self {
@@ -36,9 +35,12 @@ impl RouteCommand {
 }
 
 fn route(arguments: &str) -> RouteCommand {
-    let written: Vec<_> = arguments.split_whitespace().collect();
-    let lowercase = arguments.to_lowercase();
-    let set = |phase: &str, project| RouteCommand::Set { name: written[1].into(), phase: phase.into(), project };
+    let (skill, written): (Vec<_>, Vec<_>) = arguments.split_whitespace().partition(|word| *word == "--skill");
+    let lowercase = written.join(" ").to_lowercase();
+    let set = |phase: &str, project| {
+        let name = if skill.is_empty() { written[1].into() } else { format!("/{}", written[1]) };
+        RouteCommand::Set { name, phase: phase.into(), project }
+    };
     match lowercase.split_whitespace().collect::<Vec<_>>()[..] {
         [] | ["show"] => RouteCommand::Show,
         ["pending"] => RouteCommand::Pending,

@@ -92,6 +92,13 @@ impl Plugin<'_> {
         }
     }
 
+    /// What to say if a route that the user has just kept is no longer the one that the question named.
+    pub fn moved_meanwhile(&self, written: &[Edit]) -> Vec<String> {
+        let [Edit::Keep { row: Some(row), phase }] = written else { return Vec::new() };
+        let moved = self.table.row(row).filter(|row| row.phase != *phase);
+        Vec::from_iter(moved.map(|_| self.text(Sentence::RouteMoved, &[])))
+    }
+
     /// The work runs on what the question named, nothing is written, and this session does not ask again.
     pub fn put_off(&mut self, site: &Site, own_model: Option<&str>, step: &Step) -> Routed {
         match &step.row {

@@ -21,6 +21,15 @@ pub struct Remark {
     pub for_user: Vec<String>,
 }
 
+/// Whether the plugin's mod runs, and so whether there is a `route` tool.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mod {
+    Absent,
+    /// A change of phase would put a line of ours into what a script reads, so none is suggested.
+    Headless,
+    Interactive,
+}
+
 /// What the user wrote, if anything. Claude Code submits its own news as prompts too, each inside a tag, and its editor
 /// extensions put notes before the user's words.
 pub fn users_words(prompt: &str) -> Option<&str> {
@@ -72,18 +81,17 @@ impl super::Session {
 }
 
 impl Plugin<'_> {
-    /// `ranking` is wanted for a new task. `role_of` gives a specialist's prompt, and `has_mod` says whether there is a
-    /// `route` tool.
+    /// `ranking` is wanted for a new task. `role_of` gives a specialist's prompt.
     pub fn prompted(
         &mut self,
         prompt: &str,
         kind: UtteranceKind,
         ranking: Option<&Ranking>,
         role_of: impl FnOnce(&Specialist) -> String,
-        has_mod: bool,
+        state: Mod,
     ) -> Remark {
         let mut remark = Remark::default();
-        if !has_mod && !std::mem::replace(&mut self.session.told_of_fallback, true) {
+        if state == Mod::Absent && !std::mem::replace(&mut self.session.told_of_fallback, true) {
             remark.for_user.push(self.text(Sentence::NoMods, &[]));
         }
         let is_due = std::mem::take(&mut self.session.reminder_due);
@@ -104,7 +112,7 @@ impl Plugin<'_> {
             let holder = row.as_ref().and_then(|row| self.holder(row)).cloned();
             (self.session.has_task, self.session.covered) = (true, holder.is_some());
             if let Some(holder) = holder {
-                remark.for_model.push(self.proposed(&holder, role_of, has_mod));
+                remark.for_model.push(self.proposed(&holder, role_of, state));
                 remark.for_user.push(self.text(Sentence::GoesTo, &[("who", &spoken_name(&holder, self.language))]));
             }
         }
@@ -118,7 +126,7 @@ impl Plugin<'_> {
         folders.any(|folder| folder.ends_with(".claude/agents") || Some(folder) == moved.as_deref())
     }
 
-    fn proposed(&self, holder: &Specialist, role_of: impl FnOnce(&Specialist) -> String, has_mod: bool) -> String {
+    fn proposed(&self, holder: &Specialist, role_of: impl FnOnce(&Specialist) -> String, state: Mod) -> String {
         let name = holder.name.as_str();
         let is_the_projects = holder.origin == Origin::Project;
         let file = holder.path.as_ref().map_or("-".into(), |path| path.display().to_string());
@@ -132,7 +140,7 @@ impl Plugin<'_> {
             parts.push(self.text(Sentence::PromptReadRole, &[("file", &file)]));
         } else {
             let table = self.table();
-            let row = table.row(&RowKey::specialist(name)).filter(|_| has_mod && table.enabled());
+            let row = table.row(&RowKey::specialist(name)).filter(|_| state == Mod::Interactive && table.enabled());
             parts.extend(row.map(|row| self.text(Sentence::PromptDeclare, &[("phase", &row.phase)])));
             let role = crate::memory::clip(role_of(holder).trim(), LONGEST_ROLE);
             parts.push(self.text(Sentence::PromptRole, &[("name", name), ("prompt", &role), ("file", &file)]));

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::path::Path;
 
 pub use dialog::{Answered, Dialog, Step};
-pub use gate::{CONTINUATION, Remark, users_words};
+pub use gate::{CONTINUATION, Mod, Remark, users_words};
 use serde::{Deserialize, Serialize};
 pub use sites::{Routed, Site};
 

@@ -17,6 +17,8 @@ use crate::visit::{MAX_OPTION, MAX_OPTIONS, MAX_QUESTION};
 
 /// How many askers may wait at once, and how many questions each may bring.
 const MOST_AT_ONCE: usize = 8;
+/// Of a question, where it says what it wants to hear.
+const LAST_WORDS: usize = 20;
 const ANSWERED: &str = "answered";
 /// The limits are in characters, and Hangul takes three bytes.
 const BYTES_PER_CHARACTER: usize = 3;
@@ -55,7 +57,11 @@ impl Room {
         let offered: Vec<_> = open.options.iter().filter(|option| option.id != YOU_DECIDE).collect();
         let reply = grammar::reply(text, &offered.iter().map(|option| option.label.as_str()).collect::<Vec<_>>());
         let is_command = match command {
-            Some(Command::Stop) => true,
+            // Only an option that is nothing but such a word: "stop" must not pick "Stop the server".
+            Some(Command::Stop) => {
+                !matches!(reply, Reply::Option(at) if self.command_in(&offered[at].label) == Some(Command::Stop))
+            }
+            Some(command @ (Command::GoOn | Command::Wait)) if self.invites(open, command) => false,
             // "Ask Codex to review it" can be just what the agent wanted to know.
             Some(command) => !matches!(reply, Reply::Option(_)) && !super::hearing::carries_request(command),
             None => false,
@@ -90,6 +96,23 @@ impl Room {
             }
         }
         true
+    }
+
+    /// Whether the question has been heard out, and itself has such words: "Shall I go on, or wait?"
+    fn invites(&self, open: &Question, command: &Command) -> bool {
+        let Subject::Inquiry(Inquiries { left, .. }) = &open.subject else { return false };
+        let words: Vec<_> = left
+            .front()
+            .into_iter()
+            .flat_map(|asked| asked.question.split_whitespace().rev())
+            .take(LAST_WORDS)
+            .collect();
+        let mut phrases = words
+            .iter()
+            .map(|word| (*word).to_owned())
+            .chain(words.windows(2).map(|it| format!("{} {}", it[1], it[0])));
+        !self.narrator.is_asking(open.id)
+            && phrases.any(|phrase| self.command_in(&phrase.replace(['?', ','], "")).as_ref() == Some(command))
     }
 
     /// An option that was not offered, such as the "no" of the stop key, leaves the rest unanswered.

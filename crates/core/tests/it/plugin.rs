@@ -2,7 +2,7 @@
 
 use sayso_core::dispatch::Gate;
 use sayso_core::language::Language;
-use sayso_core::plugin::{Answered, Obeyed, Plugin, Remark, Routed, Session, Site, users_words};
+use sayso_core::plugin::{Answered, Mod, Obeyed, Plugin, Remark, Routed, Session, Site, users_words};
 use sayso_core::routing::{Edit, RowKey, Scope, Table};
 use sayso_core::specialist::{Index, Likeness, Origin, Specialist, Task, built_in, kind_of};
 
@@ -68,7 +68,8 @@ impl Terminal {
     fn prompt(&mut self, text: &str) -> String {
         let ranking = Index::new(&self.roster).rank(&Task::read(text), &Likeness::default());
         let kind = kind_of(text, self.session.has_task());
-        let Remark { for_model, .. } = self.plugin().prompted(text, kind, Some(&ranking), |it| it.prompt.clone(), true);
+        let Remark { for_model, .. } =
+            self.plugin().prompted(text, kind, Some(&ranking), |it| it.prompt.clone(), Mod::Interactive);
         for_model.join("\n")
     }
 }

@@ -11,14 +11,17 @@ let typed;
 /** The main loop's route, and the session's own model when it was chosen. */
 let main = {};
 let effortOfTurn;
-let mustGoOn = false;
+/** A change of effort is "due" until the turn has been "ended" for it. */
+let change;
+/** The user has typed since the model was last asked. */
+let isSpokenTo = false;
 
 export function register(on) {
   on("session.start", async ($, e, next) => {
     isInteractive = e.isInteractive;
     started = await sayso($, { hook_event_name: "ModStart" });
     if (started) {
-      await $.env.set("SAYSO_MOD", "1");
+      await $.env.set("SAYSO_MOD", isInteractive ? "interactive" : "headless");
       await $.command.register({
         name: "route",
         description: "Show or change which model and effort each kind of work runs on",
@@ -41,6 +44,7 @@ export function register(on) {
     if (!started || !isTyped(e)) return next(e);
     typed = e.command?.name;
     // Words that are typed over a turn join it.
+    isSpokenTo = Boolean(e.turnId);
     if (!e.turnId) {
       // A model that the user has picked since then outranks the route.
       const mayHold = !typed && (main.model || main.effort) && main.own === (await $.session.model());
@@ -69,18 +73,19 @@ export function register(on) {
     const declared = await route($, { kind: "phase", name: String(e.phase) }, true);
     if (declared.model || declared.effort) {
       main = declared;
-      mustGoOn = Boolean(declared.effort) && declared.effort !== effortOfTurn;
+      change = declared.effort && declared.effort !== effortOfTurn ? "due" : undefined;
     }
     return { result: declared.result ?? "Routing is not available. Carry on." };
   });
 
   on("turn.complete", async ($, e, next) => {
     const completed = await next(e);
-    if (mustGoOn && !e.agentId) {
-      mustGoOn = false;
+    if (e.agentId) return completed;
+    if (change === "ended" && !e.isAborted && !isSpokenTo) {
       const text = `${started.mark} Go on with the user's task.`;
-      if (!e.isAborted) $.prompt.submit({ text }).catch((error) => $.ui.log(String(error)));
+      $.prompt.submit({ text }).catch((error) => $.ui.log(String(error)));
     }
+    change = undefined;
     return completed;
   });
 
@@ -88,7 +93,10 @@ export function register(on) {
   on("turn.step", async function* (_, e, next) {
     if (e.agentId) return yield* next(e);
     // Claude Code sends a new effort only with a new prompt, so this turn ends here and the next takes the work up.
-    if (mustGoOn) {
+    // It goes on as it is if the user has words waiting for a reply, or if a Stop hook of theirs has refused the end.
+    change = change === "due" && !isSpokenTo ? "ended" : undefined;
+    isSpokenTo = false;
+    if (change) {
       const answer = `${started.mark} ${main.result}`;
       yield { kind: "text", index: 0, text: answer };
       return { turnId: e.turnId, index: e.index, answer, toolUses: [], stopReason: "end_turn", usage: null };
@@ -131,8 +139,8 @@ async function sayso($, event) {
     const ran = await $.process.run([PROGRAM, "hook", "run"], { stdin: JSON.stringify({ ...session, ...event }) });
     const answer = ran.stdout ? JSON.parse(ran.stdout) : undefined;
     // Claude Code puts the plugin's name before each line itself.
-    const problems = ran.exitCode === 0 ? (answer?.problems ?? []) : [ran.stderr.trim().replace(/^sayso: /, "")];
-    for (const problem of problems) $.ui.log(problem);
+    const problems = ran.exitCode === 0 ? (answer?.problems ?? []) : [ran.stderr.replace(/^sayso: /, "")];
+    for (const line of problems.flatMap((problem) => problem.trim().split("\n"))) $.ui.log(line);
     return answer;
   } catch {
     $.ui.log(`${PROGRAM} did not run, so this goes on unrouted. If it has moved, run: sayso hook install`);

@@ -50,6 +50,7 @@ pub fn examine_each(home: &Home, depth: agents::Depth, mut report: impl FnMut(Fi
     files::stored(home).into_iter().for_each(&mut report);
     report(files::specialists(home));
     report(git());
+    report(plugin());
     let Ok(settings) = settings else {
         return report(Finding::new("the rest", State::Skipped, "it depends on the settings"));
     };
@@ -77,6 +78,14 @@ fn git() -> Finding {
         Some(output) => Finding::new("git", State::Ok, String::from_utf8_lossy(&output.stdout).trim()),
         None => Finding::new("git", State::Warning, "it is missing, so nothing can be undone and teams have no diff")
             .with_fix(if cfg!(target_os = "macos") { "xcode-select --install" } else { "install git" }),
+    }
+}
+
+fn plugin() -> Finding {
+    match crate::hook::examine() {
+        Ok(Some(folder)) => Finding::new("plugin", State::Ok, folder.display().to_string()),
+        Ok(None) => Finding::new("plugin", State::Skipped, "not installed"),
+        Err(error) => Finding::new("plugin", State::Warning, error.to_string()),
     }
 }
 

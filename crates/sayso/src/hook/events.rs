@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use sayso_core::dispatch::Gate;
-use sayso_core::plugin::{CONTINUATION, News, Remark, Site, users_words};
+use sayso_core::plugin::{CONTINUATION, Mod, News, Remark, Site, users_words};
 use sayso_core::specialist::{Likeness, Task, UtteranceKind, kind_of};
 use sayso_core::visit::{Visit, Visitor};
 use serde_json::{Value, json};
@@ -34,7 +34,7 @@ impl Hook<'_> {
         let roster = roster.unwrap_or_default();
         let ranking = index.map(|index| index.rank(&Task::read(gist), &Likeness::default()));
         let Remark { for_model, for_user } = self.decide(&self.routing(), &roster.specialists, |plugin| {
-            plugin.prompted(prompt, kind, ranking.as_ref(), |holder| roster.prompt_of(holder), self.has_mod)
+            plugin.prompted(prompt, kind, ranking.as_ref(), |holder| roster.prompt_of(holder), self.mod_state)
         })?;
         let mut answer = Value::Null;
         if !for_model.is_empty() {
@@ -49,7 +49,7 @@ impl Hook<'_> {
 
     /// The answer takes the place of the whole input. It holds no decision, so a permission is asked for as ever.
     pub(super) fn spawning(&self, mut input: Value, takes_effort: bool) -> Result<Value> {
-        if self.has_mod {
+        if self.mod_state != Mod::Absent {
             return Ok(Value::Null);
         }
         let named = |key: &str| input[key].as_str().map(str::to_owned);

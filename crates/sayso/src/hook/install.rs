@@ -19,6 +19,8 @@ const MANIFEST: &str = include_str!("../../plugin/.claude-plugin/plugin.json");
 const MOD: &str = include_str!("../../plugin/hooks/register.js");
 /// Written first, so that even half a plugin is known to be ours.
 const PROGRAM_FILE: &str = "hooks/program.js";
+const PROGRAM_IS: &str = "export const PROGRAM = ";
+const MOD_FILE: &str = "hooks/register.js";
 
 /// Returns what to tell the user.
 pub fn install() -> Result<Vec<String>> {
@@ -47,6 +49,25 @@ pub fn uninstall() -> Result<Vec<String>> {
     Ok(lines)
 }
 
+/// Where the plugin is, if it is installed. An error says why it would not work.
+pub fn examine() -> Result<Option<PathBuf>> {
+    let Some(Claude { plugin, settings }) = Claude::find().ok().filter(|claude| is_ours(&claude.plugin)) else {
+        return Ok(None);
+    };
+    let read = |name| fs::read_to_string(plugin.join(name)).unwrap_or_default();
+    let recorded = read(PROGRAM_FILE);
+    let program = recorded.trim().strip_prefix(PROGRAM_IS).and_then(|rest| rest.strip_suffix(';')).unwrap_or_default();
+    let program: PathBuf = serde_json::from_str(program).unwrap_or_default();
+    ensure!(program.is_file(), "it runs {}, which is gone. Run: sayso hook install", program.display());
+    ensure!(read(MOD_FILE) == MOD, "it is that of another version. Run: sayso hook install");
+    ensure!(
+        !settings_hooks::are_disabled(&settings),
+        "it does nothing while {} sets disableAllHooks",
+        settings.display()
+    );
+    Ok(Some(plugin))
+}
+
 fn install_plugin(Claude { plugin, settings }: &Claude, program: &str) -> Result<Vec<String>> {
     let is_free = plugin.symlink_metadata().is_err() || is_ours(plugin);
     ensure!(is_free, "{} is something else of that name. Rename it first", plugin.display());
@@ -54,8 +75,8 @@ fn install_plugin(Claude { plugin, settings }: &Claude, program: &str) -> Result
     settings_hooks::write(settings, &[])?;
     let modules = json!({"modules": ["./register.js"]});
     let files = [
-        (PROGRAM_FILE, format!("export const PROGRAM = {};\n", json!(program))),
-        ("hooks/register.js", MOD.to_owned()),
+        (PROGRAM_FILE, format!("{PROGRAM_IS}{};\n", json!(program))),
+        (MOD_FILE, MOD.to_owned()),
         ("hooks/hooks.json", settings_hooks::edited(&format!("{modules:#}\n"), &settings_hooks::all(program, true)?)?),
         (".claude-plugin/plugin.json", MANIFEST.replace("0.0.0", env!("CARGO_PKG_VERSION"))),
     ];

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-pub use install::{install, uninstall};
-use sayso_core::plugin::{Plugin, Session, Site, Step};
+pub use install::{examine, install, uninstall};
+use sayso_core::plugin::{Mod, Plugin, Session, Site, Step};
 use sayso_core::specialist::Specialist;
 use serde::Deserialize;
 use serde_json::Value;
@@ -86,7 +86,7 @@ struct Hook<'a> {
     home: &'a Home,
     settings: Settings,
     at: Circumstances,
-    has_mod: bool,
+    mod_state: Mod,
 }
 
 /// Prints the answer as JSON, or nothing. `takes_effort` says whether a sub-agent's call may name one.
@@ -99,7 +99,17 @@ pub fn run(home: &Home, takes_effort: bool) -> Result<()> {
     }
     let read = serde_json::from_slice(&input).and_then(|event| Ok((event, serde_json::from_slice(&input)?)));
     let (event, at) = read.context("that is no event of Claude Code's")?;
-    let hook = Hook { home, settings: Settings::load(home)?, at, has_mod: std::env::var_os(MOD_IS_RUNNING).is_some() };
+    let mod_state = match std::env::var(MOD_IS_RUNNING).as_deref() {
+        Ok("headless") => Mod::Headless,
+        Ok(_) => Mod::Interactive,
+        Err(_) => Mod::Absent,
+    };
+    let (settings, fault) = match Settings::load(home) {
+        // The mod starts only once, so it must be there when the file has been mended.
+        Err(error) if matches!(event, Event::ModStart) => (Settings::default(), Some(format!("{error:#}"))),
+        loaded => (loaded?, None),
+    };
+    let hook = Hook { home, settings, at, mod_state };
     let answer = match event {
         Event::SessionStart => hook.prepare()?,
         Event::UserPromptSubmit { prompt } => hook.prompted(&prompt)?,
@@ -114,7 +124,7 @@ pub fn run(home: &Home, takes_effort: bool) -> Result<()> {
         Event::Stop { last_assistant_message } => hook.finished(last_assistant_message.as_deref())?,
         Event::StopFailure { error } => hook.failed(error.as_deref())?,
         Event::Notification { notification_type } => hook.notified(notification_type.as_deref())?,
-        Event::ModStart => hook.start_mod(),
+        Event::ModStart => hook.start_mod(fault),
         Event::ModRoute { site, step: Some(step), answer, .. } => hook.answered(&site, &step, answer.as_deref())?,
         Event::ModRoute { site, can_ask, .. } => hook.route(&site, can_ask)?,
         Event::ModCommand { arguments } => hook.obey(&arguments)?,

@@ -12,14 +12,14 @@ use crate::routing::{RoutingFile, check};
 use crate::terminal::printable;
 
 impl Hook<'_> {
-    pub(super) fn start_mod(&self) -> Value {
+    pub(super) fn start_mod(&self, fault: Option<String>) -> Value {
         let routing = self.routing();
         let tool = crate::mcp::tools::route(routing.table());
         json!({
             "description": tool.description,
             "schema": tool.input_schema,
             "mark": CONTINUATION,
-            "problems": routing.problems(),
+            "problems": Vec::from_iter(fault.into_iter().chain(routing.problems())),
         })
     }
 
@@ -36,7 +36,11 @@ impl Hook<'_> {
             Answered::Routed(routed) => return Ok(json!(routed)),
             Answered::Write(edits) => edits,
         };
-        let Err(error) = self.write(&mut routing, &edits) else { return self.route(site, false) };
+        let Err(error) = self.write(&mut routing, &edits) else {
+            let mut routed = self.route(site, false)?;
+            routed["problems"] = json!(self.decide(&routing, &roster, |plugin| plugin.moved_meanwhile(&edits))?);
+            return Ok(routed);
+        };
         let mut routed = json!(self.decide(&routing, &roster, |plugin| plugin.put_off(site, own_model, step))?);
         routed["problems"] = json!([format!("{error:#}")]);
         Ok(routed)

@@ -5,7 +5,7 @@ pub mod tools;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool,
@@ -126,17 +126,21 @@ impl Server {
 
     async fn visit(&self, visit: Visit, context: &RequestContext<RoleServer>) -> Result<String> {
         let visitor = Visitor { client: client(context), conversation: self.flags.conversation };
-        control::visit(&self.socket().await?, visitor, visit).await
+        control::visit(&self.socket(matches!(visit, Visit::Route(_))).await?, visitor, visit).await
     }
 
-    /// Looked for at each call, since sayso may start after the agent.
-    async fn socket(&self) -> Result<PathBuf> {
+    /// Looked for at each call, since sayso may start after the agent. What bears on a room's work must come from its
+    /// own project.
+    async fn socket(&self, bears_on_work: bool) -> Result<PathBuf> {
         if let Some(socket) = &self.flags.socket {
             return Ok(socket.clone());
         }
         let (home, named) = (self.home.clone(), self.flags.room.clone());
         off_thread(move || {
-            let (room, _) = control::find_running(&home, named.as_deref(), real_directory(None).ok().as_deref())?;
+            let here = real_directory(None).ok();
+            let (room, _) = control::find_running(&home, named.as_deref(), here.as_deref())?;
+            let is_ours = named.is_some() || here.is_some_and(|here| here.starts_with(&room.directory));
+            ensure!(is_ours || !bears_on_work, "No sayso runs in this project. Carry on.");
             control::socket_of(&home, &room)
         })
         .await

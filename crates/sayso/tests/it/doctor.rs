@@ -54,6 +54,15 @@ fn a_working_installation_passes() {
 }
 
 #[test]
+fn a_plugin_whose_program_has_moved_is_found_out() {
+    let desk = Desk::bare();
+    desk.output(&["hook", "install"]);
+    assert_eq!(doctor(&desk, &[]).1["plugin"]["state"], "ok");
+    fs::write(desk.root.join(".claude/skills/sayso/hooks/program.js"), "export const PROGRAM = \"/gone\";\n").unwrap();
+    assert_has(&doctor(&desk, &[]).1["plugin"]["detail"], "/gone, which is gone");
+}
+
+#[test]
 fn each_broken_part_is_named_and_left_as_it_is() {
     let desk = Desk::new("[agents.gemini]\ncommand = ['/no/such/gemini']\n");
     desk.script(json!({"crash": true}));

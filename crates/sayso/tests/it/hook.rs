@@ -267,6 +267,32 @@ fn a_route_command_that_is_refused_says_why_in_its_reply() {
 }
 
 #[test]
+fn a_command_that_no_roster_lists_gets_a_row_as_a_skill() {
+    let desk = Desk::bare();
+    send(&desk, "ModCommand", json!({"arguments": "set ci mechanical --skill"}));
+    let routed = send(&desk, "ModRoute", json!({"site": {"kind": "skill", "name": "ci"}, "can_ask": false}));
+    assert_eq!(routed["model"], "haiku");
+}
+
+#[test]
+fn the_mod_starts_in_spite_of_a_fault_in_the_settings() {
+    let desk = Desk::bare();
+    desk.configure("langauge = 'en'");
+    let started = send(&desk, "ModStart", json!({}));
+    assert!(started["schema"].is_object());
+    assert_has(&started["problems"], "langauge");
+}
+
+#[test]
+fn keeping_a_route_that_has_moved_meanwhile_says_so() {
+    let desk = Desk::bare();
+    let mut event = json!({"site": {"kind": "sub_agent", "name": "Explore"}, "can_ask": true});
+    (event["step"], event["answer"]) = (send(&desk, "ModRoute", event.clone())["dialog"]["step"].take(), "Keep".into());
+    desk.output(&["route", "set", "Explore", "plan"]);
+    assert_has(&send(&desk, "ModRoute", event)["problems"], "changed elsewhere");
+}
+
+#[test]
 fn an_answer_that_cannot_be_written_is_later() {
     let desk = Desk::bare();
     let mut event = json!({"site": {"kind": "sub_agent", "name": "Explore"}, "can_ask": true});

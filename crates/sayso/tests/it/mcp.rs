@@ -193,6 +193,16 @@ fn gemini_gets_ask_user_by_a_name_that_it_does_not_turn_off() {
 }
 
 #[test]
+fn an_agent_in_another_project_may_speak_but_not_route() {
+    let desk = Desk::new("");
+    let (_chat, mut elsewhere) = (desk.chat(), desk.command(&["mcp"]));
+    elsewhere.current_dir(&desk.home);
+    let mut client = Client::new(elsewhere);
+    client.call("say", json!({"text": "The blog is built."})).unwrap();
+    assert_has(client.call("route", json!({"phase": "escalate"})).unwrap_err(), "No sayso runs in this project");
+}
+
+#[test]
 fn a_call_goes_to_the_nearest_room_above_and_never_past_a_suspended_one() {
     let desk = Desk::new("");
     let (shop, sources) = (desk.project.join("shop"), desk.project.join("shop/src"));

@@ -191,6 +191,26 @@ fn real_claude_routes_at_three_sites_and_never_asks_when_headless() {
 
 #[test]
 #[ignore = "needs the real CLIs"]
+fn real_claude_changes_phase_without_talking_over_the_user_or_their_stop_hook() {
+    let claude = Claude::new(Desk::bare());
+    let log = claude.desk.root.join("stops");
+    let refusing = format!("cat >> {0}; echo >> {0}; [ $(grep -c . {0}) -gt 2 ] || exit 2", log.display());
+    let settings = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": refusing}]}]}});
+    claude.headless(&["--settings", &settings.to_string(), &declaring("verify")]);
+    assert_eq!(fs::read_to_string(log).unwrap().matches("The phase is now").count(), 1);
+
+    claude.desk.output(&["route", "ask", "off"]);
+    let terminal = Terminal::open(&claude, &claude.project("shop"));
+    terminal.enter(&marker(json!({"delay": 10, "tool": {"name": "mcp__sayso__route", "args": {"phase": "verify"}}})));
+    terminal.keys(&["-l", "actually stop"]);
+    terminal.press_until("Enter", |screen| !Terminal::is_typed(screen, "actually stop"));
+    let is_told = |request: &Value| request["tools"] != json!([]) && request.to_string().contains("actually stop");
+    let request = eventually("the user's words", || claude.rig.requests().into_iter().find(is_told));
+    assert!(!request.to_string().contains("Go on with the user's task"), "{request}");
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
 fn real_claude_goes_on_unrouted_when_sayso_is_missing() {
     let claude = Claude::new(Desk::bare());
     for file in ["program.js", "hooks.json"] {

@@ -26,6 +26,8 @@ pub(super) const RULES: &[Rule] = &[
     ("holds-an-order", "[...] (<opening>* (,|now|please|and|then|(can|could) you) <opening>* <verb>) [...]|<opening>* <verb> [...]
         |... , <lead-in>* !<auxiliary> !<wh-word> !<pleasantry> <word> (<determiner>|it|all) [...]"),
     ("bare-answer", "<hesitation>* (<yes-word>|<go-ahead>|<no-word>|please do)+ <courtesy>*"),
+    ("bare-answer", "<hesitation>* <yes-word>* [please] (y|n|k|lgtm|a|b|c|d|<cardinal>|go on|keep going|carry on|continue
+        |proceed) <courtesy>*"),
     ("new-subject", "<opening>* ((new|next|another|different|separate) (task|topic|thing|question|job)|moving on
             |(changing|change of) (topic|subject)|something (else|different)|unrelated|on another note) [...]"),
     ("pronoun", "it|that|this|them|those|these|both|[the] (same|rest|other one|others)|(that|this) one"),

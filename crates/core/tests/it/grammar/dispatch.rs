@@ -145,7 +145,7 @@ fn a_follow_up_leans_on_a_task_in_hand() {
         |said| kind_of(said, true) == UtteranceKind::FollowUp,
         "and the other file too|why?|try again|commit that|yes|did it work?|what did you change|it still fails|fix them
         |make it shorter|do the same for the signup page|no, use the other file|show me the diff|그것도 고쳐줘|왜?
-        |로그아웃도 고쳐줘|et les tests aussi|pourquoi ?|corrige ça",
+        |로그아웃도 고쳐줘|et les tests aussi|pourquoi ?|corrige ça|go on|ok go on|go on please|계속해|y|n|2|b|lgtm",
         "write tests for the parser|fix that login bug|why is the build so slow|where is the config loaded|thanks
         |review my last commit|new task, use redis for caching|deploy to staging|how does this project handle auth
         |the app crashes when I open it|로그인 테스트 작성해줘|ajoute une page de connexion",

@@ -61,6 +61,15 @@ fn words_that_come_too_early_or_too_late_do_not_answer() {
 }
 
 #[test]
+fn a_command_is_the_answer_only_where_the_question_offers_it() {
+    typed("> ship it\n< inquires Now? | Deploy | Cancel\n> cancel\n= reply inquiry [\"Cancel\"]");
+    typed("> ship it\n< inquires Now? | Deploy | Stop the server\n> stop\n! reply…server\n= say Stopped");
+    typed("> ship it\n< inquires Shall I go on, or wait?\n> wait\n= reply inquiry [\"wait\"]");
+    typed("> ship it\n< inquires Continue?\n> keep going\n= reply inquiry [\"keep going\"]");
+    typed("> ship it\n< inquires Which host?\n> wait\n! reply");
+}
+
+#[test]
 fn a_permission_goes_first_and_its_yes_is_not_the_inquirys() {
     typed(
         "> add a cache
