@@ -109,6 +109,8 @@ pub enum Trouble {
     SilentMicrophone,
     DeviceLost(String),
     DeviceRestored(String),
+    /// The user spoke while the front end could not reach the room.
+    Unheard,
     /// An utterance was longer than this many bytes.
     TooLong(usize),
     /// Already worded for the user, in English.

@@ -96,6 +96,8 @@ pub enum News {
     /// Several people can be heard, and a key does not tell whose voice was agreed to.
     ConsentUnspoken,
     SampleKept,
+    /// The label of a voice in use that the recorded sample has no bearing on.
+    HasOwnSample(String),
     SampleTooShort,
     SampleTooLong,
     /// Not spoken by the person who agreed to it.

@@ -22,6 +22,8 @@ pub enum Control {
     },
     /// A line was longer than [`MAX_UTTERANCE`].
     TooLong,
+    /// The user spoke while the connection was down.
+    Unheard,
     /// A key or button chose one of a question's options.
     Choose {
         question: String,

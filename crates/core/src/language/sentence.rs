@@ -19,7 +19,7 @@ sentences! {
     // Failures
     NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,
     RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, AllowMicrophoneOnMac, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
-    DeviceRestored, TooLong, SomethingWrong, VoiceFailed,
+    DeviceRestored, Unheard, TooLong, SomethingWrong, VoiceFailed,
 
     // Listening
     Attending, Listening, NotListening, FailedMeanwhile, ManyFinishedMeanwhile, FinishedMeanwhile, Dozing, NotAddressed, OwnVoice, SensitivityNormal, SensitivityLow,
@@ -31,6 +31,7 @@ sentences! {
     VoiceLicenceNonCommercial, BetterVoice, UseThisVoice, HowToChooseLater, VoiceNeedsSample, IsVoiceYours,
     SampleStaysHere, SampleNeedsMicrophone, SampleGoAhead, SampleTooShort, SampleTooLong, SampleOfAnother, SampleSaved, SampleNotSaved,
     SampleCancelled, SampleNeverCame, SampleLength, NoSample, SampleNeedsSpokenYes, SampleForgotten, SampleNotForgotten,
+    VoiceHasOwnSample,
     Louder, Quieter, VolumeLimit,
 
     // Questions

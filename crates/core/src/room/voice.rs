@@ -69,6 +69,7 @@ impl Room {
             }
             Trouble::DeviceLost(device) => self.complain(self.text(Sentence::DeviceLost, &[]), &[&device]),
             Trouble::DeviceRestored(device) => self.note(Sentence::DeviceRestored, &[("device", &device)]),
+            Trouble::Unheard => self.reply(Sentence::Unheard, &[]),
             Trouble::TooLong(limit) => {
                 self.told.owed_idle = true;
                 self.complain(self.text(Sentence::TooLong, &[("limit", &limit.to_string())]), &[]);

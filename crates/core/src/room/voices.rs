@@ -63,7 +63,7 @@ impl Room {
     }
 
     pub(super) fn voice_news(&mut self, news: News) {
-        if !matches!(news, News::Offered(_) | News::Loading | News::Replaced { .. }) {
+        if !matches!(news, News::Offered(_) | News::Loading | News::Replaced { .. } | News::HasOwnSample(_)) {
             self.voicing.awaited = self.voicing.awaited.saturating_sub(1);
         }
         match news {
@@ -104,6 +104,7 @@ impl Room {
                 self.stop_recording();
                 self.reply(Sentence::SampleSaved, &[]);
             }
+            News::HasOwnSample(label) => self.reply(Sentence::VoiceHasOwnSample, &[("voice", &label)]),
             News::SampleTooShort => self.record(Sentence::SampleTooShort),
             News::SampleTooLong => self.record(Sentence::SampleTooLong),
             News::SampleOfAnother => self.reply(Sentence::SampleOfAnother, &[]),

@@ -276,6 +276,7 @@ impl Host {
         match control {
             Control::Typed { text, began } => self.words(text, false, began, Instant::now()),
             Control::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
+            Control::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
             Control::Choose { question, option } => self.step(Input::Choose { question, option }),
             Control::Context(chat) => self.step(Input::Context(chat)),
             Control::Say(text) => self.step(Input::Say(text)),

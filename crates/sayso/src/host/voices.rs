@@ -60,7 +60,9 @@ impl Host {
             Errand::ForgetSample => Some(News::SampleForgotten(sample::forget(home).map_err(|it| format!("{it:#}")))),
             Errand::DescribeSample => Some(News::Sample(sample::seconds(home))),
         };
-        self.pending.extend(news.map(Input::Voices));
+        let is_about_sample = matches!(news, Some(News::SampleKept | News::SampleForgotten(_) | News::Sample(_)));
+        let exception = is_about_sample.then(|| voices::with_own_sample(&self.with.settings)).flatten();
+        self.pending.extend(news.into_iter().chain(exception.map(News::HasOwnSample)).map(Input::Voices));
     }
 
     /// Another room may have changed it since this one read the settings.

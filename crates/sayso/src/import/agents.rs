@@ -1,7 +1,5 @@
 //! The default agent, and the commands that start each.
 
-use std::path::Path;
-
 use sayso_core::secrets::redact;
 use toml_edit::Value;
 
@@ -28,8 +26,12 @@ pub fn carry(variables: &mut Variables, instance: Option<&str>, plan: &mut Plan)
     let inherited = plan.setting("agent").and_then(|agent| agent.as_str()).filter(|_| instance.is_some());
     let written = backend.as_ref().map(|backend| backend.value.as_str()).or(inherited).map(str::to_lowercase);
     let chosen = written.as_deref().map_or("hermes", |name| name.trim_end_matches("-code").trim_end_matches("-cli"));
-    for name in AGENTS.map(|(name, ..)| name).into_iter().chain([CUSTOM]) {
-        let own = (name != CUSTOM).then(|| format!("{}_COMMAND", name.to_uppercase()));
+    // Each instance could have a script of its own.
+    let custom = instance.filter(|_| variables.peek("AGENT_COMMAND").is_some()).map(|it| format!("{CUSTOM}-{it}"));
+    let custom = custom.as_deref().unwrap_or(CUSTOM);
+    let chosen = if chosen == CUSTOM { custom } else { chosen };
+    for name in AGENTS.map(|(name, ..)| name).into_iter().chain([custom]) {
+        let own = (name != custom).then(|| format!("{}_COMMAND", name.to_uppercase()));
         let aliases: Vec<_> = (name == chosen).then(|| "AGENT_COMMAND".to_owned()).into_iter().chain(own).collect();
         if let Some(command) = variables.take(&aliases) {
             let changes = variables.command(&command.value).map(|words| replace(name, words, &command, plan));
@@ -39,7 +41,10 @@ pub fn carry(variables: &mut Variables, instance: Option<&str>, plan: &mut Plan)
             }
         }
     }
-    if let Some(backend) = &backend {
+    if instance.is_some() && plan.setting("agent").is_some_and(|agent| agent.as_str() != Some(chosen)) {
+        backend.iter().for_each(|backend| plan.leave_out(&backend.name, "The default agent is that of every bot"));
+        plan.note(format!("This instance had an agent of its own. In its channel, type once: /switch {chosen}"));
+    } else if let Some(backend) = &backend {
         plan.set(backend, "agent", Ok(chosen.into()));
     } else if instance.is_none() && plan.setting("agent").is_none() {
         plan.note("No agent was set. VerbalCoding then used Hermes; for that, set agent = \"hermes\".");
@@ -65,11 +70,18 @@ pub fn carry(variables: &mut Variables, instance: Option<&str>, plan: &mut Plan)
     }
 }
 
+/// Whether the word is the agent's program, or its package as `npx` takes it.
+fn starts(name: &str, program: &str, word: &str) -> bool {
+    let file = word.rsplit('/').next().and_then(|last| last.split('@').next()).unwrap_or(word);
+    let is_package = file.strip_prefix(name).is_some_and(|rest| ["-code", "-cli", "-ai"].contains(&rest));
+    file == program || is_package || (name, file) == ("cursor", "agent")
+}
+
 /// The settings that run the same program today. None are needed for the usual one.
 fn replace(name: &str, mut words: Vec<String>, from: &Variable, plan: &mut Plan) -> Vec<(String, Value)> {
     let key = |setting| format!("agents.{name}.{setting}");
     let known = AGENTS.into_iter().find(|(known, ..)| *known == name).and_then(|(_, program, one_shot)| {
-        Some((words.iter().rposition(|word| Path::new(word).ends_with(program))?, program, one_shot))
+        Some((words.iter().rposition(|word| starts(name, program, word))?, program, one_shot))
     });
     let Some((position, program, one_shot)) = known else {
         plan.note(format!("{} runs once for each turn, as before, so it cannot ask for your permission.", from.name));
@@ -83,6 +95,8 @@ fn replace(name: &str, mut words: Vec<String>, from: &Variable, plan: &mut Plan)
             changes.push((key("model"), model.into()));
         } else if ["--model", "-m"].contains(&flag.as_str()) {
             changes.extend(flags.next().map(|model| (key("model"), model.into())));
+        } else if name == "hermes" && ["--profile", "-p"].contains(&flag.as_str()) {
+            words.extend(std::iter::once(flag).chain(flags.next()));
         } else if flag == "--output-last-message" {
             flags.next();
         } else if !one_shot.split(' ').any(|usual| usual == flag) {

@@ -32,7 +32,7 @@ pub enum Kind {
     Content,
 }
 
-const SAMPLE: &str = "voice-samples/user-reference.wav";
+pub const SAMPLE: &str = "voice-samples/user-reference.wav";
 const REF_AUDIO: Row = (&["REF_AUDIO"], "sample", Sample, SAMPLE);
 const REF_TEXT: Row = (&["REF_TEXT"], "sample_text", Text, "");
 const PROMPT_AUDIO: Row = (&["PROMPT_AUDIO"], "sample", Sample, SAMPLE);
@@ -41,6 +41,7 @@ const INSTRUCT: Row = (&["INSTRUCT"], "options.instruct", Text, "");
 const LANGUAGE: Row = (&["LANGUAGE", "LANG_CODE"], "language", Language, "");
 /// Today's program is called `speech`, which the presets know.
 const SPEECH_SWIFT: Row = (&["COMMAND"], "program", Command, "audio");
+pub const MLX_MODEL: &str = "mlx-community/Qwen3-TTS-12Hz-1.7B-Base-8bit";
 const MLX_PROGRAM: Kind = Beside("mlx_audio.tts.generate");
 
 /// Every engine has these.
@@ -147,7 +148,7 @@ pub const ENGINES: [Engine; 11] = [
         modes: &[],
         rows: &[
             (&["PYTHON"], "program", MLX_PROGRAM, ".venv-mlxaudio/bin/python"),
-            (&["MODEL"], "model", Text, "mlx-community/Qwen3-TTS-12Hz-1.7B-Base-8bit"),
+            (&["MODEL"], "model", Text, MLX_MODEL),
             (&["VOICE"], "voice", Text, "Chelsie"),
             LANGUAGE,
         ],

@@ -23,7 +23,6 @@ pub fn parse(text: &str) -> Result<EnvFile> {
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
-        let is_name = |name: &&str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
         let assignment =
             line.split_once('=').and_then(|(before, value)| match before.split_whitespace().collect::<Vec<_>>()[..] {
                 [name] | ["export", name] | ["declare", "-x", name] => Some((Some(name).filter(is_name)?, value)),
@@ -33,7 +32,13 @@ pub fn parse(text: &str) -> Result<EnvFile> {
             file.stray_lines.push(number);
             continue;
         };
+        let is_shell = line.starts_with("export ");
+        if let Some(pairs) = is_shell.then(|| exports(line)).flatten().filter(|pairs| pairs.len() > 1) {
+            file.pairs.extend(pairs);
+            continue;
+        }
         let value = match QUOTES.into_iter().find(|(open, _)| written.trim_start().starts_with(*open)) {
+            None if is_shell => before_comment(written).trim_end_matches(';').to_owned(),
             None => before_comment(written).to_owned(),
             Some((open, close)) => {
                 let mut inside = written.trim_start()[open.len_utf8()..].to_owned();
@@ -62,9 +67,23 @@ pub fn parse(text: &str) -> Result<EnvFile> {
     Ok(file)
 }
 
+fn is_name(name: &&str) -> bool {
+    !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
+/// Of a line such as `export A=1 B=2`, if all of its words are assignments.
+fn exports(line: &str) -> Option<Vec<(String, String)>> {
+    let pair = |word: &String| {
+        let (name, value) = word.split_once('=').filter(|(name, _)| is_name(name))?;
+        Some((name.to_owned(), value.trim_end_matches(';').to_owned()))
+    };
+    shlex::split(line)?.iter().filter(|word| *word != "export").map(pair).collect()
+}
+
 /// As in a shell, a `#` within a word starts no comment.
 fn before_comment(value: &str) -> &str {
-    let comment = value.match_indices('#').find(|(at, _)| value[..*at].ends_with(char::is_whitespace));
+    let comment =
+        value.match_indices('#').find(|(at, _)| value[..*at].ends_with(char::is_whitespace) || value.starts_with("# "));
     value[..comment.map_or(value.len(), |(at, _)| at)].trim()
 }
 
@@ -107,6 +126,8 @@ mod tests {
         for (text, value) in [
             ("A=#general", "#general"),
             ("A= # nothing", ""),
+            ("A=# paste it here", ""),
+            ("export A=abc;", "abc"),
             ("A=a=b#c", "a=b#c"),
             ("A=\"x # y\"", "x # y"),
             ("A=\"say \\\"hi\\\"\\nnow\"", "say \"hi\"\nnow"),
@@ -116,6 +137,12 @@ mod tests {
         ] {
             assert_eq!(parse(text).unwrap().pairs[0].1, value, "{text:?}");
         }
+    }
+
+    #[test]
+    fn one_export_may_set_several() {
+        let pairs = [("A", "1"), ("B", "x y")].map(|(name, value)| (name.to_owned(), value.to_owned()));
+        assert_eq!(parse("export A=1 B='x y' # both").unwrap().pairs, pairs);
     }
 
     #[test]

@@ -13,7 +13,7 @@ const USUAL_PROGRESS_MODEL: &str = "llama-3.1-8b-instant";
 type Convert = fn(&Variable) -> Converted;
 
 /// Those that are one setting each.
-const SIMPLE: [(&[&str], &str, Convert); 10] = [
+const SIMPLE: [(&[&str], &str, Convert); 9] = [
     (&["AGENT_TASK_TIMEOUT_MS", "HERMES_TASK_TIMEOUT_MS"], "timeouts.task", Variable::seconds),
     (&["AGENT_CHAT_TIMEOUT_MS", "HERMES_CHAT_TIMEOUT_MS"], "timeouts.chat", Variable::seconds),
     (&["AGENT_VERBOSE_PROGRESS", "VERBALCODING_VERBOSE_PROGRESS"], "progress.verbose", |it| it.flag().map(Value::from)),
@@ -25,7 +25,6 @@ const SIMPLE: [(&[&str], &str, Convert); 10] = [
     }),
     (&["NOTIFY_MIN_TASK_MS"], "push.task_after", Variable::seconds),
     (&["NOTIFY_DEBOUNCE_MS"], "push.debounce", Variable::seconds),
-    (&["SEARCH_BACKEND"], "research.service", lower_case),
     (&["SEARXNG_URL"], "research.searxng_url", |it| Ok((&it.value).into())),
 ];
 
@@ -40,8 +39,9 @@ pub fn carry(variables: &mut Variables, is_instance: bool, plan: &mut Plan) {
         variables.take(names).iter().for_each(|variable| _ = plan.set(variable, key, convert(variable)));
     }
     for name in KEYS {
-        variables.take(&[name]).iter().for_each(|key| plan.keep_key(key, name, variables.is_file));
+        variables.take(&[name]).iter().for_each(|key| _ = plan.keep_key(key, name, variables.is_file));
     }
+    search_service(variables, plan);
     smart_progress(variables, plan);
 }
 
@@ -86,16 +86,32 @@ fn listening(variables: &mut Variables, plan: &mut Plan) {
         let own = variables.peek("WAKE_WORDS").filter(|_| required.flag() == Ok(true)).is_some();
         let own = own.then(|| variables.take(&["WAKE_WORDS"])).flatten();
         let words = own.as_ref().map_or(USUAL_WAKE_WORDS.to_vec(), Variable::items);
-        let value = required.flag().map(|is_on| Value::from_iter(words.into_iter().filter(|_| is_on)));
+        let value = required.flag().and_then(|is_on| {
+            is_on.then(|| Value::from_iter(words)).ok_or("It means no wake word, which is the default".into())
+        });
         plan.set(&required, "speech.wake_words", value.clone());
         own.iter().for_each(|own| _ = plan.set(own, "speech.wake_words", value.clone()));
     }
 }
 
+/// VerbalCoding passed over a service that had no key, while here it would be the only one that is asked.
+fn search_service(variables: &mut Variables, plan: &mut Plan) {
+    let Some(service) = variables.take(&["SEARCH_BACKEND"]) else { return };
+    let prefix = service.value.to_uppercase();
+    let keys: Vec<_> = KEYS.into_iter().filter(|key| key.starts_with(&prefix)).collect();
+    let value = match keys.first().filter(|_| !keys.iter().any(|key| plan.has_key(key))) {
+        Some(key) => Err(format!("There is no {key}, so the other services are tried")),
+        None => lower_case(&service),
+    };
+    plan.set(&service, "research.service", value);
+}
+
 /// The key alone turned it on.
 fn smart_progress(variables: &mut Variables, plan: &mut Plan) {
     let Some(key) = variables.take(&["SMART_PROGRESS_API_KEY"]) else { return };
-    plan.keep_key(&key, &key.name, variables.is_file);
+    if !plan.keep_key(&key, &key.name, variables.is_file) {
+        return;
+    }
     let given = ["SMART_PROGRESS_BASE_URL", "SMART_PROGRESS_MODEL"].map(|name| variables.take(&[name]));
     let or_usual = |index: usize, usual: &str| Value::from(given[index].as_ref().map_or(usual, |it| &it.value));
     let changes = vec![

@@ -15,6 +15,7 @@ use crate::credentials;
 use crate::home::Home;
 use crate::settings::{self, Settings};
 use crate::store::{Project, Store};
+use crate::voices::sample;
 
 pub struct Plan {
     home: Home,
@@ -25,6 +26,8 @@ pub struct Plan {
     keys: Vec<(String, String)>,
     projects: Vec<Project>,
     bindings: Vec<Binding>,
+    /// The recording that becomes the voice sample, and its words.
+    pub(super) sample: Option<(PathBuf, String)>,
     /// What each variable has become. Never a value, which may be secret.
     pub carried: Vec<(String, String)>,
     pub left_out: Vec<(String, String)>,
@@ -42,6 +45,7 @@ impl Plan {
             keys: Vec::new(),
             projects: Vec::new(),
             bindings: Vec::new(),
+            sample: None,
             carried: Vec::new(),
             left_out: Vec::new(),
             notes: Vec::new(),
@@ -68,6 +72,9 @@ impl Plan {
             settings::set(home, &changes)?;
         }
         new_keys.into_iter().try_for_each(|(name, value)| credentials::save(home, name, value))?;
+        if let Some((recording, words)) = self.sample.as_ref().filter(|_| !home.voice_sample().exists()) {
+            sample::adopt(home, recording, words).with_context(|| format!("cannot copy {}", recording.display()))?;
+        }
         self.projects.iter().try_for_each(|project| self.store.save_project(project))?;
         self.bindings.iter().try_for_each(|binding| self.store.bind_discord_channel(binding))?;
         Ok(backups)
@@ -120,15 +127,39 @@ impl Plan {
         list.into()
     }
 
-    /// A key in a file is copied to the credentials. One in the environment stays there.
-    pub(super) fn keep_key(&mut self, from: &Variable, name: &str, is_file: bool) {
-        if !is_file {
+    /// A key in a file is copied to the credentials. One in the environment stays there. False if it is no key.
+    pub(super) fn keep_key(&mut self, from: &Variable, name: &str, is_file: bool) -> bool {
+        if from.value.starts_with('#') || from.value.contains(char::is_whitespace) {
+            self.leave_out(&from.name, "It looks like a remark, not a key");
+            return false;
+        } else if !is_file {
             self.mention(from, "stays in the environment");
         } else if from.value.starts_with('$') {
             self.leave_out(&from.name, format!("It refers to another variable. Export the key itself as {name}"));
         } else {
+            let is_other =
+                credentials::saved(&self.home, name).ok().flatten().is_some_and(|it| it.expose() != from.value);
+            let replacing = if is_other { ", in place of the one that was there" } else { "" };
             self.keys.push((name.to_owned(), from.value.clone()));
-            self.mention(from, format!("{name} in credentials.toml"));
+            self.mention(from, format!("{name} in credentials.toml{replacing}"));
+        }
+        true
+    }
+
+    /// Whether sayso will find that key.
+    pub(super) fn has_key(&self, name: &str) -> bool {
+        self.keys.iter().any(|(kept, _)| kept == name)
+            || std::env::var_os(name).is_some()
+            || credentials::saved(&self.home, name).is_ok_and(|saved| saved.is_some())
+    }
+
+    /// Makes it the voice sample, unless there is another already.
+    pub(super) fn adopt_sample(&mut self, from: &Variable, recording: PathBuf) {
+        let own = fs::read(self.home.voice_sample()).ok();
+        if recording.is_file() && (own.is_none() || own == fs::read(&recording).ok()) {
+            let words = fs::read_to_string(recording.with_extension("txt")).unwrap_or_default();
+            self.sample = Some((recording, words));
+            self.mention(from, "your voice sample");
         }
     }
 

@@ -66,11 +66,15 @@ impl Variables {
         path_from(&self.root, written)
     }
 
-    /// The words of a command, with a program that is a path made absolute.
+    /// The words of a command, with the paths of its program and its scripts made absolute.
     pub fn command(&self, line: &str) -> Result<Vec<String>, String> {
         let mut words = shlex::split(line).filter(|words| !words.is_empty()).ok_or("Its quotes do not match")?;
-        if words[0].contains('/') {
-            words[0] = self.path(&words[0]).display().to_string();
+        for (at, word) in words.iter_mut().enumerate() {
+            let path = self.path(word);
+            let is_script = at > 0 && word.contains(['/', '.']) && path.is_file();
+            if is_script || (at == 0 && word.contains('/')) {
+                *word = path.display().to_string();
+            }
         }
         Ok(words)
     }

@@ -1,18 +1,19 @@
 //! The chosen voice, and the settings of every speech engine.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sayso_speech::{Language, preset_named};
 use serde_json::Value as Json;
 use toml_edit::Value;
 
-use super::engines::{COMMON, ENGINES, Engine, KINDS, Kind, Row, UNUSED};
+use super::engines::{COMMON, ENGINES, Engine, KINDS, Kind, MLX_MODEL, Row, SAMPLE, UNUSED};
 use super::general::language_code;
 use super::variables::{Converted, Variable, Variables, numeral, path_value};
 use super::{MAX_BYTES, Plan};
 use crate::whole_file;
 
 const USUAL_VOICE_FILE: &str = "config/tts-voices.json";
+const SHARED_SAMPLE: &str = "OPENVOICE_REF_AUDIO";
 const SERVER: &str = "speechswift-server";
 const MOSS: &str = "moss-tts-nano";
 const EDGE_VOICES: [(&str, &str); 5] = [
@@ -30,15 +31,23 @@ pub fn carry(variables: &mut Variables, is_instance: bool, plan: &mut Plan) {
         Some(Variable { name: source.name.clone(), value: file[field].as_str()?.to_owned() })
     };
     let backend = variables.take(&["TTS_BACKEND"]).or_else(|| from_file("currentBackend"));
+    // An instance took what it did not set from `.env`.
+    let inherited = plan.setting("speech.voices.en").and_then(|voice| voice.as_str()?.split(':').next());
+    let inherited = inherited.filter(|engine| is_instance && *engine != "edge").map(str::to_owned);
     // Edge was the default, but it is a cloud voice, so it takes a word from the user.
     let implied = ["TTS_VOICE_TYPE", "TTS_VOICE"].into_iter().find(|name| variables.peek(name).is_some());
+    let implied = implied.filter(|_| inherited.is_none());
     let backend = backend.or_else(|| implied.map(|name| Variable { name: name.into(), value: "edge".into() }));
-    let named = backend.as_ref().and_then(|backend| preset_named(&backend.value)).map(|preset| preset.name);
+    let named = backend.as_ref().map(|backend| &backend.value).or(inherited.as_ref());
+    let named = named.and_then(|name| preset_named(name)).map(|preset| preset.name);
 
     let kind =
         variables.peek("TTS_VOICE_TYPE").map(str::to_owned).or_else(|| Some(from_file("currentVoiceType")?.value));
     let meant = KINDS.into_iter().find(|(preset, known, ..)| named == Some(preset) && kind.as_deref() == Some(known));
-    if let Some((.., name, value)) = meant {
+    let speaker = kind.as_deref().filter(|_| named == Some("supertonic"));
+    let speaker = speaker.and_then(|kind| supertonic_speaker(kind, file.as_ref().map(|(_, file)| file)));
+    let meant = meant.map(|(.., name, value)| (name, value)).or(speaker.as_deref().map(|it| ("SUPERTONIC_VOICE", it)));
+    if let Some((name, value)) = meant {
         // A mode was overruled by the kind. A description or a sample is the user's own.
         if name.ends_with("_MODE") || variables.peek(name).is_none() {
             variables.imply(name, value);
@@ -46,11 +55,21 @@ pub fn carry(variables: &mut Variables, is_instance: bool, plan: &mut Plan) {
         variables.take(&["TTS_VOICE_TYPE"]).iter().for_each(|kind| plan.mention(kind, format!("read as {name}")));
     }
 
+    if let Some(shared) = shared_sample(variables) {
+        plan.adopt_sample(&shared, variables.path(&shared.value));
+    }
     let mut chosen = named;
     for engine in &ENGINES {
         let is_chosen = named == Some(engine.preset);
         let preset = carry_engine(engine, is_chosen, variables, plan);
         chosen = if is_chosen { Some(preset) } else { chosen };
+    }
+    // A speaker belongs to a model, and the preset's is another.
+    if let Some(speaker) = variables.take(&["MLXAUDIO_VOICE"])
+        && plan.setting("voices.mlx-audio.voice").is_some()
+        && plan.setting("voices.mlx-audio.model").is_none()
+    {
+        plan.set(&speaker, "voices.mlx-audio.model", Ok(MLX_MODEL.into()));
     }
     speed(chosen, variables, plan);
     let Some(backend) = backend else {
@@ -74,6 +93,18 @@ pub fn carry(variables: &mut Variables, is_instance: bool, plan: &mut Plan) {
     } else if !preset.languages.contains(&Language::Korean) {
         plan.note(format!("{} speaks no Korean, so Korean keeps its own voice.", preset.label));
     }
+}
+
+fn supertonic_speaker(kind: &str, file: Option<&Json>) -> Option<String> {
+    let own = file.and_then(|file| file["backends"]["supertonic"]["voices"][kind]["voice"].as_str());
+    let speaker = own.unwrap_or(kind).to_uppercase();
+    matches!(speaker.as_bytes(), [b'M' | b'F', b'1'..=b'5']).then_some(speaker)
+}
+
+/// The recording that VerbalCoding made of the user, which all engines fell back on.
+fn shared_sample(variables: &Variables) -> Option<Variable> {
+    let named = variables.peek(SHARED_SAMPLE).map(|path| Variable { name: SHARED_SAMPLE.into(), value: path.into() });
+    named.or_else(|| variables.usual(SAMPLE))
 }
 
 /// Where VerbalCoding noted a change of voice that was asked for aloud.
@@ -151,17 +182,33 @@ fn carry_engine(engine: &Engine, is_chosen: bool, variables: &mut Variables, pla
         let mode = Variable { name: "MOSSTTSNANO_MODE".into(), value: String::new() };
         plan.set(&mode, &format!("voices.{MOSS}.sample_text"), Ok("".into()));
     }
+    // With no setting of its own, an engine follows when the sample is recorded again or deleted.
+    let sample_row = engine.rows.iter().find(|(_, _, kind, _)| matches!(kind, Kind::Sample));
+    let own_sample = sample_row.and_then(|(suffixes, ..)| names(suffixes).iter().find_map(|it| variables.peek(it)));
+    let is_adopted = |(recording, _): &(PathBuf, _)| own_sample.is_none_or(|own| variables.path(own) == *recording);
+    let follows_sample = plan.sample.as_ref().is_some_and(is_adopted);
     for row @ (suffixes, key, kind, usual) in engine.rows.iter().chain(&COMMON) {
         let (given, setting) = (variables.take(&names(suffixes)), format!("voices.{preset}.{key}"));
         let is_used = !unused.iter().any(|it| it == key || *it == format!("{key}:{}", suffixes[0]));
+        let is_of_sample = follows_sample && key.starts_with("sample");
         match given {
+            Some(given) if is_used && is_of_sample => match convert(row, &given, variables) {
+                Ok(value) => {
+                    let words = plan.sample.as_mut().map(|(_, words)| words).filter(|_| *key == "sample_text");
+                    if let Some(words) = words.filter(|words| is_chosen || words.is_empty()) {
+                        *words = value.as_str().unwrap_or_default().to_owned();
+                    }
+                    plan.mention(&given, "your voice sample");
+                }
+                Err(reason) => plan.leave_out(&given.name, reason),
+            },
             Some(given) if is_used => drop(plan.set(&given, &setting, convert(row, &given, variables))),
             Some(given) => plan.leave_out(&given.name, format!("The preset {preset} has no use for it")),
-            // What was installed in its usual place is named by no variable. All engines fell back on one sample.
-            None if is_chosen && is_used && !usual.is_empty() => {
-                let shared = variables.peek("OPENVOICE_REF_AUDIO").filter(|_| matches!(kind, Kind::Sample));
-                let shared = shared.map(|path| Variable { name: path.into(), value: path.into() });
-                let Some(found) = shared.or_else(|| variables.usual(usual)) else { continue };
+            // What was installed in its usual place is named by no variable.
+            None if is_chosen && is_used && !is_of_sample && !usual.is_empty() => {
+                let found =
+                    if matches!(kind, Kind::Sample) { shared_sample(variables) } else { variables.usual(usual) };
+                let Some(found) = found else { continue };
                 convert(row, &found, variables).into_iter().for_each(|value| _ = plan.set(&found, &setting, Ok(value)));
             }
             None => {}
@@ -200,13 +247,17 @@ fn convert((_, _, kind, usual): &Row, given: &Variable, variables: &Variables) -
         // VerbalCoding ran the whole value as one program, whose path may hold a space.
         Kind::Command if given.value.contains('/') && path.is_file() => Ok(path_value(&path)),
         Kind::Command => variables.command(&given.value).map(Value::from_iter),
-        Kind::Within(rest) => Ok(path_value(&path.join(rest).components().collect::<std::path::PathBuf>())),
+        Kind::Within(rest) => Ok(path_value(&path.join(rest).components().collect::<PathBuf>())),
         Kind::Beside(_) if !given.value.contains('/') => {
             Err("It is no path, so the engine is looked for on PATH".into())
         }
         Kind::Beside(name) => {
             let folder = path.parent().unwrap_or(Path::new("/"));
-            Ok(path_value(&if name.is_empty() { folder.to_owned() } else { folder.join(name) }))
+            match folder.join(name) {
+                _ if name.is_empty() => Ok(path_value(folder)),
+                program if program.exists() => Ok(path_value(&program)),
+                program => Err(format!("There is no {}, so the engine is looked for on PATH", program.display())),
+            }
         }
         Kind::Sample if path.is_file() => Ok(path_value(&path)),
         Kind::Sample => Err(missing()),

@@ -30,6 +30,16 @@ pub fn chosen(settings: &Settings, language: Language) -> &str {
     settings.speech.voices.of(language).unwrap_or(built_in_voice(audio::language(language)))
 }
 
+/// The label of a chosen voice that clones a file of its own, whatever has been recorded.
+pub fn with_own_sample(settings: &Settings) -> Option<String> {
+    let has_own = |voice: &&str| settings.voice_engines.find(voice).is_some_and(|(engine, _)| engine.has_own_sample());
+    Language::ALL
+        .into_iter()
+        .map(|language| chosen(settings, language))
+        .find(has_own)
+        .map(|voice| label(settings, voice))
+}
+
 /// Makes the candidate speak in `voices`, or says why it cannot. Blocks, for minutes if a model is downloaded.
 pub fn take_on(voices: &Voices, settings: &Settings, candidate: &Candidate) -> Result<()> {
     Ok(voices.choose(&settings.voice_engines, audio::language(candidate.language), &candidate.name)?)

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use sayso_core::voices::News;
@@ -19,18 +20,23 @@ pub fn keep(home: &Home, samples: Vec<f32>, transcript: &str) -> News {
     match samples.len() / RATE as usize {
         seconds if seconds < *SECONDS.start() => News::SampleTooShort,
         seconds if seconds > *SECONDS.end() => News::SampleTooLong,
-        _ => write(home, samples, transcript)
+        _ => write(home, |draft| Ok(write_wav(draft, &Clip { samples, rate: RATE })?), transcript)
             .map_or_else(|error| News::SampleNotKept(format!("{error:#}")), |()| News::SampleKept),
     }
 }
 
+/// Takes over a recording that was made elsewhere.
+pub fn adopt(home: &Home, recording: &Path, transcript: &str) -> Result<()> {
+    write(home, |draft| Ok(fs::write(draft, fs::read(recording)?)?), transcript)
+}
+
 /// A failure leaves the earlier sample whole.
-fn write(home: &Home, samples: Vec<f32>, transcript: &str) -> Result<()> {
+fn write(home: &Home, fill: impl FnOnce(&Path) -> Result<()>, transcript: &str) -> Result<()> {
     let (_lock, path) = (home.lock("voice-sample")?, home.voice_sample());
     let folder = path.parent().context("the sample has no folder")?;
     create_private_folder(folder)?;
     let draft = tempfile::NamedTempFile::new_in(folder)?;
-    write_wav(draft.path(), &Clip { samples, rate: RATE })?;
+    fill(draft.path())?;
     whole_file::replace(&path.with_extension("txt"), transcript)?;
     draft.persist(&path).map(drop).with_context(|| format!("cannot write {}", path.display()))
 }

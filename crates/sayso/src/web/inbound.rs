@@ -21,8 +21,6 @@ use crate::hub::{Attendance, Line, RoomHandle};
 
 /// A page answers every beat, so one that is silent for this long is gone.
 const SILENCE: Duration = Duration::from_secs(35);
-/// In characters.
-const MAX_APOLOGY: usize = 200;
 
 pub struct Inbound {
     site: Arc<Site>,
@@ -124,9 +122,9 @@ impl Inbound {
                 self.taking = Some(Box::pin(async move { room.take_audio().await }));
             }
             FromPage::GiveUpAudio => self.give_up_audio(),
-            FromPage::Unheard { apology } => {
+            FromPage::Unheard => {
                 if self.voice.is_some() {
-                    self.room.send(Control::Say(apology.chars().take(MAX_APOLOGY).collect())).await;
+                    self.room.send(Control::Unheard).await;
                 }
             }
             FromPage::HalfDuplex { on } => {

@@ -48,9 +48,7 @@ pub enum FromPage {
     },
     GiveUpAudio,
     /// Tells the user aloud that the page lost some of their speech.
-    Unheard {
-        apology: String,
-    },
+    Unheard,
     HalfDuplex {
         on: bool,
     },

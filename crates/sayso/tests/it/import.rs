@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, assert_has};
+use crate::desk::{Desk, assert_has, eventually};
 
 const EVERY_VARIABLE: &str = include_str!("../every_variable.env");
 
@@ -32,7 +32,13 @@ fn not_carried(report: &str) -> &str {
 #[test]
 fn every_variable_is_carried_or_listed_with_a_reason() {
     let desk = Desk::bare();
-    for file in ["work/file", "mine/ear.bin", "mine/me.wav"] {
+    for file in [
+        "work/file",
+        "mine/ear.bin",
+        "mine/me.wav",
+        "mine/mlx/bin/mlx_audio.tts.generate",
+        "mine/omni/bin/omnivoice-infer",
+    ] {
         old(&desk, file, "");
     }
     old(&desk, "mine/me.txt", "My words.\n");
@@ -122,6 +128,8 @@ fn stale_commands_give_way_and_a_command_of_ones_own_still_works() {
         &desk,
         ".env",
         r#"OPENCLAW_COMMAND="openclaw run"
+           GEMINI_COMMAND="npx -y @google/gemini-cli@latest -p"
+           HERMES_COMMAND="hermes -p work chat -Q -q"
            CURSOR_COMMAND="cursor-agent --print --prompt"
            AIDER_COMMAND="aider --no-pretty --yes-always --message"
            CLAUDE_COMMAND="ssh box claude -p --model opus --dangerously-skip-permissions"
@@ -130,6 +138,8 @@ fn stale_commands_give_way_and_a_command_of_ones_own_still_works() {
     );
     let agents = json!({
         "claude": {"model": "opus", "command": ["ssh", "box", "claude"]},
+        "gemini": {"command": ["npx", "-y", "@google/gemini-cli@latest"]},
+        "hermes": {"command": ["hermes", "-p", "work"]},
         "custom": {"protocol": "command", "command": ["sh", "-c", "echo It works.", "sh", "{prompt}"]},
     });
     assert_eq!(saved(&desk, "config.toml")["agents"], agents);
@@ -178,7 +188,7 @@ fn defaults_that_differ_are_pointed_out_and_an_instance_inherits_the_agent() {
 fn each_backend_finds_its_preset_and_what_was_installed_for_it() {
     let desk = Desk::bare();
     let python = old(&desk, ".venv-openvoice/bin/python", "");
-    let sample = old(&desk, "voice-samples/user-reference.wav", "");
+    old(&desk, "voice-samples/user-reference.wav", "");
     for (variables, preset) in [
         ("openvoice", "openvoice"),
         ("speechswift", "speechswift"),
@@ -188,7 +198,8 @@ fn each_backend_finds_its_preset_and_what_was_installed_for_it() {
         ("omnivoice", "omnivoice"),
         ("qwen3tts\nQWEN3TTS_MODE=clone", "qwen3-clone"),
         ("qwen3tts\nTTS_VOICE_TYPE=cloned_reference\nQWEN3TTS_MODE=custom", "qwen3-clone"),
-        ("mlxaudio", "mlx-audio"),
+        ("supertonic\nTTS_VOICE_TYPE=f1", "supertonic"),
+        ("mlxaudio\nMLXAUDIO_VOICE=Ethan", "mlx-audio"),
         ("neuttsair", "neutts-air"),
         ("firered-tts-2", "fireredtts2"),
         ("moss\nTTS_VOICE_TYPE=prompt_reference\nMOSS_TTS_NANO_CHECKPOINT=me/moss", "moss-tts-nano"),
@@ -201,10 +212,57 @@ fn each_backend_finds_its_preset_and_what_was_installed_for_it() {
         assert_eq!(report.contains("cloud voice"), preset.starts_with("edge"));
     }
     let voices = &saved(&desk, "config.toml")["voices"];
-    assert_eq!(voices["openvoice"], json!({"program": python, "sample": sample}));
-    let cloning = json!({"model": "me/moss", "options": {"mode": "voice_clone"}, "sample": sample, "sample_text": ""});
+    assert_eq!(voices["openvoice"], json!({"program": python}));
+    let cloning = json!({"model": "me/moss", "options": {"mode": "voice_clone"}, "sample_text": ""});
     assert_eq!(voices["moss-tts-nano"], cloning);
     assert_eq!(voices["speechswift-server"]["url"], "http://127.0.0.1:18080");
+    assert_eq!(voices["supertonic"]["voice"], "F1");
+    assert_eq!(voices["mlx-audio"], json!({"voice": "Ethan", "model": "mlx-community/Qwen3-TTS-12Hz-1.7B-Base-8bit"}));
+}
+
+#[test]
+fn the_recorded_sample_becomes_ours_so_that_deleting_it_ends_the_cloning() {
+    let desk = Desk::bare();
+    old(&desk, "voice-samples/user-reference.wav", "mine");
+    let other = old(&desk, "other.wav", "hers");
+    let variables = "TTS_BACKEND=omnivoice\nOMNIVOICE_REF_TEXT=My words.\nNEUTTSAIR_REF_AUDIO=other.wav";
+    for _ in 0..2 {
+        import(&desk, ".env", variables);
+        assert_eq!(saved(&desk, "config.toml")["voices"], json!({"neutts-air": {"sample": other}}));
+        let kept =
+            ["wav", "txt"].map(|kind| fs::read_to_string(desk.home.join(format!("voice-sample.{kind}"))).unwrap());
+        assert_eq!(kept, ["mine", "My words."]);
+    }
+    desk.configure(&format!("[speech.voices]\nen = 'neutts-air'\n[voices.neutts-air]\nsample = '{other}'\n"));
+    let mut chat = desk.chat();
+    chat.turn("delete my voice sample");
+    eventually("the remark", || chat.texts("say").concat().contains("still clones the file").then_some(()));
+    assert!(!desk.home.join("voice-sample.wav").exists());
+}
+
+#[test]
+fn an_instance_leaves_the_others_their_voice_and_their_agent() {
+    let desk = Desk::bare();
+    import(&desk, ".env", "AGENT_BACKEND=claude\nTTS_BACKEND=supertonic\nSUPERTONIC_SPEED=1.3");
+    let script = old(&desk, "scripts/a.py", "");
+    let own = "AGENT_BACKEND=custom\nTTS_VOICE_TYPE=korean_female\nTTS_RATE=-20%\nAGENT_COMMAND=";
+    assert_has(import(&desk, "instances/a.env", format!("{own}python3 scripts/a.py")), "/switch custom-a");
+    import(&desk, "instances/b.env", format!("{own}/opt/b"));
+    let settings = saved(&desk, "config.toml");
+    assert_eq!(settings["agent"], "claude");
+    assert_eq!(settings["speech"], json!({"speed": 1.3, "voices": {"en": "supertonic", "ko": "supertonic"}}));
+    assert_eq!(settings["agents"]["custom-a"]["command"], json!(["python3", script, "{prompt}"]));
+    assert_eq!(settings["agents"]["custom-b"]["command"], json!(["/opt/b", "{prompt}"]));
+}
+
+#[test]
+fn no_service_is_turned_on_or_singled_out_without_its_key() {
+    let desk = Desk::bare();
+    let variables =
+        "VOICE_LANGUAGE=en\nSMART_PROGRESS_API_KEY=#optional\nTAVILY_API_KEY=# paste it\nSEARCH_BACKEND=tavily";
+    assert_has(not_carried(&import(&desk, ".env", variables)), "There is no TAVILY_API_KEY");
+    assert_eq!(saved(&desk, "config.toml"), json!({"language": "en"}));
+    assert_eq!(saved(&desk, "credentials.toml"), json!({}));
 }
 
 #[test]

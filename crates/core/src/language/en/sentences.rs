@@ -19,10 +19,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         RateLimited => "{agent} is rate limited. Wait a while and tell me to go on, or switch to another agent.",
         TimedOut => "{agent} timed out. Tell me to go on, and I'll try again.",
         Crashed => "{agent} crashed. Tell me to go on, and I'll restart it and try again.",
-        NoReadOnly => {
-            "{agent} can't plan, because it has no read-only mode and writes without asking. Planning needs \
-             another agent."
-        }
+        NoReadOnly => "This must change nothing, and {agent} has no read-only mode. It needs another agent.",
         Failed => "{agent} failed. The reason is on screen. Tell me to go on, and I'll try again.",
         Retrying => "{agent} can't reach its model, and is trying again. You can wait, or stop it.",
         RetryingLimited => {
@@ -42,6 +39,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         }
         DeviceLost => "An audio device went away. I'll keep trying to reopen it, and you can type meanwhile.",
         DeviceRestored => "{device} is back.",
+        Unheard => "The connection dropped while you were speaking. If I missed it, please say it again.",
         TooLong => "That was more than {limit} bytes, so I didn't send it. Put it in a file and name the file.",
         SomethingWrong => "Something went wrong on my side. The details are on screen.",
         VoiceFailed => "I can't speak, so read the screen for now: {cause}",
@@ -98,6 +96,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         SampleCancelled => "I'm not recording a sample.",
         SampleNeverCame => "I've stopped waiting for your voice sample.",
         SampleLength => "I have a sample of your voice, {seconds} seconds long.",
+        VoiceHasOwnSample => "{voice} still clones the file that its sample setting names.",
         NoSample => "I have no sample of your voice.",
         SampleNeedsSpokenYes => "On a call, please answer aloud, so that I know whose voice it is.",
         SampleForgotten => "I've deleted your voice sample.",

@@ -19,10 +19,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         RateLimited => "{agent}이(가) 사용량 제한에 걸렸어요. 잠시 뒤 계속하라고 말하거나 다른 에이전트로 바꿔 주세요.",
         TimedOut => "{agent}의 제한 시간이 지났어요. 계속하라고 하시면 다시 시도할게요.",
         Crashed => "{agent}이(가) 비정상 종료됐어요. 계속하라고 하시면 다시 띄워서 시도할게요.",
-        NoReadOnly => {
-            "{agent}은(는) 읽기 전용 모드가 없고 묻지 않고 파일을 고쳐서 계획을 맡길 수 없어요. 다른 에이전트가 \
-             필요해요."
-        }
+        NoReadOnly => "아무것도 고치면 안 되는 일인데 {agent}은(는) 읽기 전용 모드가 없어요. 다른 에이전트가 필요해요.",
         Failed => "{agent}에서 오류가 났어요. 원인은 화면에 있어요. 계속하라고 하시면 다시 시도할게요.",
         Retrying => "{agent}이(가) 모델에 연결하지 못해 다시 시도하고 있어요. 기다리거나 멈출 수 있어요.",
         RetryingLimited => {
@@ -43,6 +40,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         }
         DeviceLost => "오디오 장치 연결이 끊겼어요. 계속 다시 열어 볼 테니 그동안은 입력해 주세요.",
         DeviceRestored => "{device}이(가) 다시 연결됐어요.",
+        Unheard => "말씀하시는 동안 연결이 끊겼어요. 제가 놓쳤다면 다시 말씀해 주세요.",
         TooLong => "{limit}바이트를 넘어서 보내지 않았어요. 파일에 넣고 파일 이름을 알려 주세요.",
         SomethingWrong => "제 쪽에 문제가 생겼어요. 자세한 내용은 화면에 있어요.",
         VoiceFailed => "소리를 낼 수 없으니 당분간 화면을 봐 주세요: {cause}",
@@ -101,6 +99,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         SampleCancelled => "샘플을 녹음하지 않을게요.",
         SampleNeverCame => "목소리 샘플은 그만 기다릴게요.",
         SampleLength => "{seconds}초 길이의 목소리 샘플이 있어요.",
+        VoiceHasOwnSample => "{voice}은(는) 여전히 sample 설정에 적힌 파일을 따라 해요.",
         NoSample => "목소리 샘플이 없어요.",
         SampleNeedsSpokenYes => "통화 중에는 누구 목소리인지 알 수 있게 말로 답해 주세요.",
         SampleForgotten => "목소리 샘플을 지웠어요.",

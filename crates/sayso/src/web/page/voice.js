@@ -146,7 +146,7 @@ export class Voice {
     this.#sound.reset();
     [this.#phase, this.#wasHeld, this.#isTalking] = ["held", true, false];
     this.#connection.send({ type: "mute", on: this.#isMuted });
-    if (this.#owesApology) this.#connection.send({ type: "unheard", apology: words("unheard") });
+    if (this.#owesApology) this.#connection.send({ type: "unheard" });
     this.#owesApology = false;
     this.#unheard.forget();
     this.draw();

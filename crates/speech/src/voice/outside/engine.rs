@@ -182,6 +182,10 @@ impl Engine {
         })
     }
 
+    pub fn has_own_sample(&self) -> bool {
+        self.sample.is_some()
+    }
+
     pub fn speaks(&self, language: Language) -> bool {
         self.preset.languages.contains(&language)
     }
