@@ -1,4 +1,4 @@
-//! Turns the parser's list of expected names into a "did you mean".
+//! Puts the parser's complaints in the user's terms: a "did you mean" for a name, and plain words for a Rust type.
 
 use toml_edit::de::Error;
 
@@ -8,7 +8,24 @@ use super::Settings;
 const ALIKE: f64 = 0.8;
 
 pub fn explain(error: &Error) -> String {
-    format!("{error}{}", did_you_mean(error.message()).unwrap_or_default())
+    let (message, whole) = (error.message(), error.to_string());
+    let plain = in_plain_words(message).map(|plain| whole.replace(message, &plain));
+    format!("{}{}", plain.unwrap_or(whole), did_you_mean(message).unwrap_or_default())
+}
+
+fn in_plain_words(message: &str) -> Option<String> {
+    let (found, expected) = message.rsplit_once(", expected ")?;
+    let expected = match expected {
+        "f32" | "f64" => "a number, with no quotes",
+        "u32" | "u64" | "usize" => "a whole number, 0 or more, with no quotes",
+        "a boolean" => "true or false, with no quotes",
+        "a sequence" => "a list in square brackets",
+        "a string" => "text in quotes",
+        "a map" => "a table",
+        _ if expected.starts_with("struct ") => "a table",
+        _ => return None,
+    };
+    Some(format!("{found}, expected {expected}"))
 }
 
 /// `message` is serde's: "unknown field `x`, expected one of `a`, `b`".
@@ -58,5 +75,18 @@ mod tests {
             assert!(explained(text).ends_with(suggestion), "{}", explained(text));
         }
         assert!(!explained("zebra = 1").contains("Did you mean"));
+    }
+
+    #[test]
+    fn a_value_of_the_wrong_kind_is_explained_without_rust_s_types() {
+        for (text, expected) in [
+            ("[speech]\nspeed = '1.2'", "expected a number"),
+            ("[speech]\nthreads = -1", "expected a whole number, 0 or more"),
+            ("[speech]\ncues = 'no'", "expected true or false"),
+            ("speech = 1", "expected a table"),
+        ] {
+            let explained = explain(&toml_edit::de::from_str::<Settings>(text).unwrap_err());
+            assert!(explained.contains(expected), "{explained}");
+        }
     }
 }
