@@ -19,7 +19,8 @@ use crate::voices::sample;
 
 pub struct Plan {
     home: Home,
-    store: Store,
+    /// Planning makes no store where there is none.
+    store: Option<Store>,
     /// The settings as they would be.
     draft: DocumentMut,
     changes: Vec<(String, Value)>,
@@ -39,7 +40,7 @@ impl Plan {
         Settings::load(home)?;
         Ok(Self {
             home: home.clone(),
-            store: Store::open(home)?,
+            store: home.store().exists().then(|| Store::open(home)).transpose()?,
             draft: settings::read(&home.settings())?.parse()?,
             changes: Vec::new(),
             keys: Vec::new(),
@@ -75,8 +76,9 @@ impl Plan {
         if let Some((recording, words)) = self.sample.as_ref().filter(|_| !home.voice_sample().exists()) {
             sample::adopt(home, recording, words).with_context(|| format!("cannot copy {}", recording.display()))?;
         }
-        self.projects.iter().try_for_each(|project| self.store.save_project(project))?;
-        self.bindings.iter().try_for_each(|binding| self.store.bind_discord_channel(binding))?;
+        let store = Store::open(home)?;
+        self.projects.iter().try_for_each(|project| store.save_project(project))?;
+        self.bindings.iter().try_for_each(|binding| store.bind_discord_channel(binding))?;
         Ok(backups)
     }
 
@@ -166,10 +168,7 @@ impl Plan {
     /// The store has no backup, so nothing in it is replaced.
     pub(super) fn add_project(&mut self, mut project: Project) -> Result<(), String> {
         let planned = self.projects.iter().find(|it| it.name.eq_ignore_ascii_case(&project.name)).cloned();
-        match planned
-            .map_or_else(|| self.store.project_named(&project.name), |it| Ok(Some(it)))
-            .map_err(|it| it.to_string())?
-        {
+        match planned.map_or_else(|| self.stored(|store| store.project_named(&project.name)), |it| Ok(Some(it)))? {
             Some(old) if old.directory != project.directory => {
                 return Err(format!("There is a project of that name already, in {}", old.directory.display()));
             }
@@ -189,12 +188,15 @@ impl Plan {
     pub(super) fn bind(&mut self, binding: Binding) -> Result<(), String> {
         let clashes =
             |old: &Binding| old.channel == binding.channel || (old.voice.is_some() && old.voice == binding.voice);
-        let bound = self.store.discord_bindings().map_err(|error| error.to_string())?;
-        if bound.iter().any(|old| clashes(old) && *old != binding) {
+        if self.stored(Store::discord_bindings)?.iter().any(|old| clashes(old) && *old != binding) {
             return Err("The channel is bound already. Change that in Discord".into());
         }
         self.bindings.push(binding);
         Ok(())
+    }
+
+    fn stored<T: Default>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T, String> {
+        self.store.as_ref().map_or_else(|| Ok(T::default()), read).map_err(|error| error.to_string())
     }
 
     pub(super) fn mention(&mut self, from: &Variable, now: impl Into<String>) {

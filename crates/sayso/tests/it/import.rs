@@ -83,6 +83,7 @@ fn what_was_there_is_kept_and_backed_up_and_a_second_import_changes_nothing() {
 
     assert_has(desk.output(&["import", "--dry-run", &file]), "Nothing was changed");
     assert_eq!((read("config.toml").unwrap().as_str(), read("config.toml.before-import-1")), (before, None));
+    assert!(!desk.home.join("sayso.db").exists());
     assert_has(desk.output(&["import", &file]), "config.toml.before-import-1");
     desk.output(&["import", &file]);
     assert_eq!(read("config.toml").unwrap(), before.replace("\"en\"", "\"ko\""));
