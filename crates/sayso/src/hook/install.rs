@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use tokio::process::Command;
 
 use super::settings_hooks;
 use crate::home::{folder_in, own_program};
@@ -15,6 +17,7 @@ use crate::whole_file;
 const WITH_MODS: [u32; 3] = [2, 1, 321];
 /// From this version a sub-agent's call takes an effort.
 const WITH_EFFORT: [u32; 3] = [2, 1, 292];
+const PATIENCE: Duration = Duration::from_secs(20);
 const MANIFEST: &str = include_str!("../../plugin/.claude-plugin/plugin.json");
 const MOD: &str = include_str!("../../plugin/hooks/register.js");
 /// Written first, so that even half a plugin is known to be ours.
@@ -30,7 +33,10 @@ pub fn install() -> Result<Vec<String>> {
         _ => install_plugin(&claude, &program)?,
     };
     if version.is_none() {
-        lines.push(format!("No claude was found on PATH. The plugin needs version {} or later.", dotted(WITH_MODS)));
+        lines.push(format!(
+            "No claude on PATH told its version. The plugin needs version {} or later.",
+            dotted(WITH_MODS)
+        ));
     }
     if settings_hooks::are_disabled(&claude.settings) {
         lines.push(format!("It does nothing while {} sets disableAllHooks.", claude.settings.display()));
@@ -128,7 +134,10 @@ fn remove_plugin(plugin: &Path) -> Result<bool> {
 
 fn installed_version() -> Option<[u32; 3]> {
     // Away from the project, whose own files a relative entry of PATH would find.
-    let output = Command::new("claude").arg("--version").current_dir("/").stdin(Stdio::null()).output().ok()?;
+    let mut claude = Command::new("claude");
+    claude.arg("--version").current_dir("/").stdin(Stdio::null()).kill_on_drop(true);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().ok()?;
+    let output = runtime.block_on(async { tokio::time::timeout(PATIENCE, claude.output()).await }).ok()?.ok()?;
     let version = |word: &str| {
         let numbers: Option<Vec<u32>> = word.split(['.', '-']).take(3).map(|part| part.parse().ok()).collect();
         numbers?.try_into().ok()

@@ -56,7 +56,7 @@ fn the_plugin_comes_and_goes_without_touching_the_settings() {
     let (settings, plugin) = (desk.root.join(".claude/settings.json"), desk.root.join(".claude/skills/sayso"));
     write(&settings, "{ not even JSON");
     for _ in 0..2 {
-        assert_has(desk.output(&["hook", "install"]), "No claude was found");
+        assert_has(desk.output(&["hook", "install"]), "No claude on PATH");
     }
     assert_has(fs::read_to_string(plugin.join("hooks/program.js")).unwrap(), env!("CARGO_BIN_EXE_sayso"));
     assert_has(desk.output(&["hook", "uninstall"]), "Removed");
