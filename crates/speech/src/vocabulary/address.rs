@@ -59,6 +59,7 @@ pub fn find(
     addressees: &[Addressee],
     is_taken: &dyn Fn(&str) -> bool,
 ) -> Option<(Range<usize>, String)> {
+    let is_name = |letters: &str| addressees.iter().any(|addressee| addressee.reading.letters == letters);
     let mut best = None;
     let mut best_score = 0.0;
     for end in start + 1..=sentence.words.len().min(start + MAX_WORDS) {
@@ -75,6 +76,11 @@ pub fn find(
         }
         if words.iter().all(|word| english::is_grammar(&word.text)) || !sentence.can_end(end) {
             continue;
+        }
+        // Ordinary words before a name that was heard right are no part of it: "hey OpenClaw".
+        let mut after_ordinary = (1..words.len()).take_while(|at| !sentence.odd[start + at - 1]);
+        if after_ordinary.any(|at| is_name(&Reading::of(&words[at..]).letters)) {
+            break;
         }
         let strange = (start..end).any(|at| sentence.is_strange(at));
         let mut consider = |said: &Reading, tolerance: f32, text: &dyn Fn() -> String| {
@@ -104,8 +110,7 @@ pub fn find(
             consider(reading, tolerance, &|| name.clone());
         }
         // An opener that was heard as itself leaves the name to be judged alone.
-        let is_named = addressees.iter().any(|addressee| addressee.reading.letters == words[0].letters);
-        if before.is_empty() && strange && !is_opener(&words[0].text) && !is_named {
+        if before.is_empty() && strange && !is_opener(&words[0].text) && !is_name(&words[0].letters) {
             for (text, said) in addressees.iter().flat_map(|addressee| &addressee.openings) {
                 let opener = text.split(' ').next().unwrap_or_default().to_lowercase();
                 if room(sentence, &opener, start..end).is_some_and(|room| room != Room::Noun) {

@@ -15,6 +15,8 @@ pub struct Sentence<'a> {
     pub words: Vec<Word>,
     /// For each word, whether it is one that English does not have.
     pub odd: Vec<bool>,
+    /// For each word, whether it is ordinary or a well-known proper noun.
+    pub familiar: Vec<bool>,
     /// The bytes that came out differently once the recogniser expected certain names.
     pub reheard: Range<usize>,
 }
@@ -24,6 +26,8 @@ pub struct Signs {
     /// It has a dot, slash, dash or underscore, or was written in camel case.
     pub joined: bool,
     pub odd: bool,
+    /// Each word is one that people say, and stands by itself, so it may well have been heard right.
+    pub familiar: bool,
     pub hangul: bool,
     /// The recogniser took it for a proper noun.
     pub capitalised: bool,
@@ -41,6 +45,8 @@ pub struct Signs {
     pub plural: bool,
     /// So many words of substance seldom match a name by chance.
     pub long: bool,
+    /// Such a type takes an article: "I get a max retry error".
+    pub names_a_failure: bool,
     /// It is being given to something, so it may differ on purpose from a name that exists.
     pub coined: bool,
     pub after_preposition: bool,
@@ -54,7 +60,9 @@ impl<'a> Sentence<'a> {
         let is_odd = |word: &Word| {
             !word.is_hangul() && !word.is_joiner() && !word.text.contains('\'') && !lexicon.is_ordinary(&word.text)
         };
-        Self { text, odd: words.iter().map(is_odd).collect(), words, reheard: 0..0 }
+        let odd: Vec<bool> = words.iter().map(is_odd).collect();
+        let familiar = words.iter().zip(&odd).map(|(word, odd)| !odd || lexicon.is_proper_noun(&word.text)).collect();
+        Self { text, odd, familiar, words, reheard: 0..0 }
     }
 
     pub fn bytes(&self, span: &Range<usize>) -> Range<usize> {
@@ -153,15 +161,19 @@ impl<'a> Sentence<'a> {
         let opens_with_article = english::class(&words[0].text) == Some(Class::Determiner);
         let last = &words[words.len() - 1];
         let short_noun = words.len() <= 2 && english::class(&words[0].text) != Some(Class::Verb);
+        let joined = words[0].is_joiner() || words[1..].iter().any(joins);
+        let has_grammar = words.iter().any(|word| english::is_grammar(&word.text));
         Signs {
-            joined: words[0].is_joiner() || words[1..].iter().any(joins),
+            joined,
+            familiar: !joined && !self.familiar[span.clone()].contains(&false),
             odd: self.odd[span.clone()].contains(&true),
             hangul: words.iter().any(Word::is_hangul),
             capitalised: span.clone().all(|at| self.is_proper_noun(at)),
             reheard: self.is_reheard(span)
                 && !before.is_empty()
                 && !opens_with_article
-                && english::class(before) != Some(Class::Determiner),
+                // After a noun, "is finished" or "timed out" is what the sentence says of it.
+                && english::class(before).map_or(!has_grammar, |class| class != Class::Determiner),
             underscored: before == "underscore" || self.text[..words[0].at.start].ends_with('_'),
             likely_kind: english::kind_of_object(before).or(english::kind_of_subject(after)),
             kind: english::kind_named(after).filter(|_| self.opens_phrase(span.start)).or(announced),
@@ -170,9 +182,11 @@ impl<'a> Sentence<'a> {
                 && (last.text.ends_with("ing")
                     || last.text == "mode"
                     || last.letters.starts_with(|c: char| c.is_ascii_digit())),
-            plural: short_noun && last.text.ends_with('s') && !last.text.ends_with("ss"),
+            // "Does" takes no plural.
+            plural: short_noun && before != "does" && last.text.ends_with('s') && !last.text.ends_with("ss"),
             long: (words.len() > 3 || words.len() == 3 && !before.is_empty() && self.lacks_article(span))
-                && !words.iter().any(|word| english::is_grammar(&word.text)),
+                && !has_grammar,
+            names_a_failure: words.len() > 2 && ["error", "warning", "exception"].contains(&last.text.as_str()),
             coined: self.is_coined(span.start),
             after_preposition: english::class(before) == Some(Class::Preposition) && self.ends_phrase(span.end),
             takes_preposition: english::class(&words[0].text) == Some(Class::Preposition)

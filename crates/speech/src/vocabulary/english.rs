@@ -42,7 +42,8 @@ const CLASSES: [(Class, &str); 8] = [
     (
         Class::Filler,
         "and or but then not please also just now again too here there up down \
-         out off back still ever never always really only first instead yes ok okay which who it's let's i'm that's",
+         out off back still ever never always really only first instead maybe perhaps \
+         hi yes ok okay which who it's let's i'm that's",
     ),
     (
         Class::Verb,
@@ -56,9 +57,9 @@ const CLASSES: [(Class, &str); 8] = [
     ),
     (
         Class::Jargon,
-        "async backend frontend boolean callback changelog cli api codebase config debugger dedupe diff docs docstring \
+        "async backend frontend boolean callback changelog cli api codebase config deadlock debugger dedupe diff docs docstring \
          enum filename lint linter localhost lookup metadata middleware mutex namespace param parser plugin readme regex \
-         repo runtime schema stderr stdin stdout struct timeout timestamp todo tuple typo unicode username webhook \
+         repo runtime schema stderr stdin stdout struct symlink timeout timestamp todo tuple typo unicode username webhook \
          whitespace workflow workspace json yaml html http url sql git id ui",
     ),
 ];

@@ -82,7 +82,9 @@ mod tests {
     use super::*;
 
     fn mended(first: &str, second: &str, text: &str) -> Option<String> {
-        let index = Index::new(["read_pem_certs", "rate_limit"].map(|name| Name::new(name, Kind::Function)).into());
+        let index = Index::new(
+            ["read_pem_certs", "rate_limit", "timed_out"].map(|name| Name::new(name, Kind::Function)).into(),
+        );
         let names = Names { indexes: &[&index], addressees: &[], lexicon: &Lexicon::default() };
         Mend::between(first, second, &names).map(|mend| mend.apply(text))
     }
@@ -102,6 +104,7 @@ mod tests {
     fn other_changes_are_not_taken() {
         assert_eq!(mended("Run the test.", "Run the tests.", ""), None);
         assert_eq!(mended("Raise the great limit.", "Raise the rate limit.", ""), None);
+        assert_eq!(mended("Large uploads time out here.", "Large uploads timed out here.", ""), None);
         assert_eq!(mended("Fix rate limit.", "fix rate limit", ""), None);
         assert_eq!(mended("Fix rate limit now.", "", ""), None);
     }

@@ -17,6 +17,8 @@ const DOUBT_IF_EXACT: f32 = 2.0;
 const DOUBT_IF_NEAR: f32 = 4.5;
 /// A long name that begins right could otherwise swallow any words after it.
 const MOST_COST: f32 = 4.4;
+/// A familiar word that is more than one slight confusion away from a name was most likely said as it stands.
+const MOST_COST_PER_FAMILIAR_WORD: f32 = 0.44;
 /// For text that is a known name already: enough to beat another spelling of it, but not a longer name around it.
 const ALREADY_RIGHT: f32 = 1.8;
 
@@ -45,10 +47,15 @@ pub fn of(sentence: &Sentence, stretch: &Stretch, name: &Name, reading: &Reading
         let close = heard.letters.chars().count() >= 3 && cost <= (length - 2.0) * 0.14;
         return close.then_some(length - 3.0 * cost);
     }
-    if cost > MOST_COST {
+    let is_short_phrase = signs.familiar && words.len() <= 2 && signs.kind.is_none() && name.kind != Kind::Own;
+    if cost > if is_short_phrase { MOST_COST_PER_FAMILIAR_WORD * words.len() as f32 } else { MOST_COST } {
         return None;
     }
-    let doubt = if heard.letters == reading.letters { DOUBT_IF_EXACT } else { DOUBT_IF_NEAR + PER_WRONG_SOUND * cost };
+    let doubt = match heard.letters == reading.letters {
+        // The whole of "in mock pool.js" is one name, even where its end is another.
+        true => DOUBT_IF_EXACT - points(signs.joined && signs.after_preposition, 1.0),
+        false => DOUBT_IF_NEAR + PER_WRONG_SOUND * cost,
+    };
     let score = PER_SOUND * length + evidence(signs, name) + standing(name) - awkwardness(words, reading) - doubt;
     (score > 0.0).then_some(score)
 }
@@ -72,7 +79,11 @@ fn may_be_name(words: &[Word], Stretch { heard, signs, .. }: &Stretch, name: &Na
     }
 
     // "The version of any IO": packages are named with whole phrases.
-    if exact && name.kind == Kind::Dependency && words.len() > 1 && signs.after_preposition {
+    let stands_for_a_package = signs.after_preposition || signs.bare || signs.likely_kind == Some(Kind::Dependency);
+    if exact && name.kind == Kind::Dependency && words.len() > 1 && stands_for_a_package {
+        return true;
+    }
+    if exact && name.kind == Kind::Type && signs.names_a_failure {
         return true;
     }
 

@@ -98,6 +98,32 @@ fn ordinary_words_stay_even_where_a_symbol_has_the_same_ones() {
 }
 
 #[test]
+fn familiar_words_are_not_bent_into_a_name_that_only_resembles_them() {
+    let manifest = "[dependencies]\ntokio = '1'\nwindows-sys = '1'";
+    Project::with(&[("Cargo.toml", manifest), ("lib.rs", "fn rlim_max() {}\nfn child_descriptor() {}")], &[]).check(
+        "It only happens on Linux.
+         Renaming a folder on Windows seems to lose it.
+         Are we leaking file descriptors when it stops?
+         Upgrade Tokyo. => Upgrade tokio.",
+    );
+}
+
+#[test]
+fn grammar_that_fits_no_phrase_marks_a_name() {
+    let source = "struct MaxRetryError;\nstruct ParseError;\nfn walked_ancestors() {}";
+    let manifest = "[dependencies]\nthiserror = '2'";
+    Project::with(&[("lib.rs", source), ("Cargo.toml", manifest), ("pool.js", ""), ("mock-pool.js", "")], &[]).check(
+        "I keep getting a max retry error. => I keep getting a MaxRetryError.
+         Does walked ancestors include the root? => Does walked_ancestors include the root?
+         Upgrade this error to the latest version. => Upgrade thiserror to the latest version.
+         Look at the cleanup in mock pool.js. => Look at the cleanup in mock-pool.js.
+         Show a parse error instead.
+         Fix this error and push.
+         Why do we fail with this error message?",
+    );
+}
+
+#[test]
 fn a_name_does_not_swallow_its_neighbours() {
     with_functions("dir_entry return_value futures_util cmd1").check(
         "Submit the given directory entry as a file.
@@ -177,6 +203,12 @@ fn an_agent_is_found_wherever_a_sentence_has_room_for_someone() {
          Is open claw done? => Is OpenClaw done?
          Ask OpenCodeWhyItFailed. => Ask OpenCode WhyItFailed.
          Tell CodexEventStream to close.
+         Maybe OpenClaw should handle it.
+         Hey OpenClaw, can you draft the changelog?
+         Hi OpenCode, run the tests.
+         Thanks OpenClaw, that helps.
+         Go ask Codex whether it breaks.
+         What's Claude's opinion on it?
          Open code in the editor.
          Give it to the cloud team.
          Can cloud storage hold it?",
