@@ -59,7 +59,10 @@ def dependencies(root: Path) -> list[str]:
         return list(tomllib.loads((root / "Cargo.toml").read_text())["dependencies"])
     if (root / "package.json").exists():
         return list(json.loads((root / "package.json").read_text()).get("dependencies", []))
-    requirements = tomllib.loads((root / "pyproject.toml").read_text())["project"].get("dependencies", [])
+    manifest = tomllib.loads((root / "pyproject.toml").read_text())
+    if "project" not in manifest:
+        return [name for name in manifest["tool"]["poetry"]["dependencies"] if name != "python"]
+    requirements = manifest["project"].get("dependencies", [])
     return [re.split(r"[^\w-]", requirement)[0] for requirement in requirements]
 
 

@@ -19,12 +19,11 @@ DIR holds the repositories (bench/vocabulary/repositories.py fetch DIR). Audio a
 delete the *.sayso files there after a change to recognition. --plain runs only plain Whisper.";
 const AGENTS: [&str; 8] = ["Claude", "Codex", "Gemini", "OpenCode", "OpenClaw", "Aider", "Cursor", "Hermes"];
 const ENGLISH: Option<Language> = Some(Language::English);
-const LJSPEECH: &str = "en_US-ljspeech-medium";
-/// A set's voices take turns. Cori gets fewer, since she takes seven times as long to render.
+/// A set's voices take turns.
 const SETS: [(&str, &[&str]); 3] = [
     ("tuning", &["en_US-john-medium"]),
-    ("more-tuning", &[LJSPEECH, "en_GB-cori-high", LJSPEECH, LJSPEECH]),
-    ("held-out", &["en_US-norman-medium", "en_US-kristin-medium"]),
+    ("more-tuning", &["en_US-ljspeech-medium", "en_US-norman-medium", "en_US-kristin-medium"]),
+    ("held-out", &["en_US-bryce-medium"]),
 ];
 
 fn main() -> Result<()> {
