@@ -70,7 +70,11 @@ impl Utterance {
 
     /// In milliseconds: how long this speaker may pause without being done.
     pub fn habit(&self) -> usize {
-        if self.tape.len() >= DICTATION { LONGEST_HABIT } else { self.longest_pause / millis(1) }
+        if self.tape.len() >= DICTATION {
+            return LONGEST_HABIT;
+        }
+        let breath = if self.voice >= ONE_LUNGFUL { BREATH } else { 0 };
+        self.longest_pause.max(breath) / millis(1)
     }
 
     pub fn has_paused(&self, pace: Pace) -> bool {
@@ -107,5 +111,8 @@ impl Utterance {
 const CUT_WORDS: usize = 2;
 /// Less voice than this is a click.
 const LEAST_VOICE: usize = millis(96);
+/// Whoever has talked this long may stop for air in the middle of a sentence.
+const ONE_LUNGFUL: usize = millis(4000);
+const BREATH: usize = millis(512);
 /// Whoever has talked this long is dictating, and minds being cut off more than waiting.
 const DICTATION: usize = millis(20_000);

@@ -128,12 +128,12 @@ fn numbered(count: usize) -> String {
 }
 
 #[test]
-fn a_long_request_ends_as_promptly_as_a_short_one() {
+fn a_long_request_ends_at_most_a_breath_later_than_a_short_one() {
     for count in 1..45 {
         let mut scene = Scene::new();
         scene.play(&numbered(count)).play("[3000]");
         assert_eq!(scene.finals(), [numbered(count)]);
-        assert_eq!(scene.wait(), 480, "{count} words");
+        assert_eq!(scene.wait(), if count * WORD < millis(4000) { 480 } else { 640 }, "{count} words");
         assert!(scene.longest_window <= PACE.window + millis(300), "{count} words");
     }
 }
@@ -154,6 +154,13 @@ fn a_thinking_pause_does_not_end_the_turn() {
     scene.play("Rename the config loader and [2000] update its tests. [3000]");
     assert_eq!(scene.finals(), ["Rename the config loader and update its tests."]);
     assert_eq!(scene.outline(), ["Started", "Final"]);
+}
+
+#[test]
+fn a_breath_in_a_long_sentence_does_not_end_the_turn() {
+    let mut scene = Scene::new();
+    scene.play(&numbered(15)).play("[580] and so on. [3000]");
+    assert_eq!(scene.finals(), [numbered(15) + " and so on."]);
 }
 
 #[test]
