@@ -43,7 +43,7 @@ fn main() -> Outcome<()> {
             } else {
                 listen(&recognizer, &hints, trimmed(&clip), live)?
             };
-            let wrong = strsim::generic_levenshtein(&words(&said), &words(&pieces.join(" ")));
+            let wrong = strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(&words(&said), &words(&pieces.join(" ")));
             (errors, total) = (errors + wrong, total + words(&said).len());
             split += usize::from(pieces.len() > 1);
             println!("{file}: {wrong} wrong: {}", pieces.join(" | "));

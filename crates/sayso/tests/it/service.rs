@@ -1,10 +1,9 @@
 //! `sayso service`. No service manager runs in a test, so a script records what it would be told.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use crate::desk::{Desk, assert_has};
+use crate::desk::Desk;
 
 const ODD: &str = "my \"50%\" <$HOME> & co";
 
@@ -18,6 +17,10 @@ fn in_an_odd_folder() -> Desk {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_systemd_unit_is_installed_and_removed() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::desk::assert_has;
+
     let desk = in_an_odd_folder();
     assert_has(desk.complaint(&["service", "install"]), "cannot run systemctl");
     assert_has(desk.complaint(&["service", "install", "--", "--loud"]), "--loud");

@@ -56,8 +56,9 @@ pub fn assert_heard(heard: impl ToString, said: &str) {
     let (heard_words, said_words): (Vec<_>, Vec<_>) = (heard.split(' ').collect(), said.split(' ').collect());
     assert!(said_words.len() >= 7, "{said:?} is too short to be recognised every time");
     let stretches = (0..heard_words.len()).flat_map(|start| (start..=heard_words.len()).map(move |end| start..end));
-    let errors =
-        stretches.map(|stretch| strsim::generic_levenshtein(&heard_words[stretch].to_vec(), &said_words)).min();
+    let errors = stretches
+        .map(|stretch| strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(&heard_words[stretch].to_vec(), &said_words))
+        .min();
     assert!(errors.is_some_and(|errors| errors * 2 <= said_words.len()), "{said:?} was heard as {heard:?}");
 }
 

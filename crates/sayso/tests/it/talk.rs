@@ -158,7 +158,7 @@ fn human_speech_is_transcribed_with_at_most_nine_percent_word_error() {
     let (mut errors, mut total) = (0, 0);
     for (row, heard) in rows.iter().zip(heard.lines()) {
         let [said, heard] = [row[2], heard].map(|text| words(text).split(' ').map(str::to_owned).collect::<Vec<_>>());
-        errors += strsim::generic_levenshtein(&said, &heard);
+        errors += strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(&said, &heard);
         total += said.len();
     }
     assert!(errors * 100 <= total * 9, "{errors} errors in {total} words");

@@ -89,7 +89,7 @@ fn english_word_error_is_at_most_nine_percent() {
     let (mut errors, mut total) = (0, 0);
     for (clip, said) in clips {
         let heard = recognizer().transcribe(&clip, ENGLISH).unwrap();
-        errors += strsim::generic_levenshtein(&words(&said), &words(&heard));
+        errors += strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(&words(&said), &words(&heard));
         total += words(&said).len();
     }
     assert!(total > 0 && errors * 100 <= total * 9, "{errors} errors in {total} words");
