@@ -37,6 +37,8 @@ pub(crate) enum Danger {
     Privileged,
     /// Something runs, and its text does not show what.
     Unknown,
+    /// It runs whatever is typed into it later, and nobody is asked about that.
+    Prompt,
     Tool,
 }
 
@@ -51,8 +53,34 @@ pub(super) fn of_step(step: &Step, sources: &[&Step], project: &Path) -> Vec<Dan
     }
 
     dangers.extend(unseen_code(step, sources));
+    let is_fed = !sources.is_empty() || step.input.is_some() || step.redirects.iter().any(|it| it.flow == Flow::Read);
+    dangers.extend((!is_fed && !step.has_script && opens_a_prompt(&words)).then_some(Danger::Prompt));
     dangers.extend(overwriting(step, project));
     distinct(dangers)
+}
+
+/// A shell, an interpreter or a client that is given nothing to run.
+fn opens_a_prompt(words: &[&str]) -> bool {
+    let Some((program, arguments)) = words.split_first() else { return false };
+    let name = program_name(program);
+    let has = |flags: &str| arguments.iter().any(|word| flags.split(' ').any(|flag| is_flag(word, flag)));
+    let operands = |valued: &str| {
+        let is_operand =
+            |at: &usize| !arguments[*at].starts_with('-') && (*at == 0 || !listed(valued, arguments[at - 1]));
+        (0..arguments.len()).filter(is_operand).count()
+    };
+    match name.as_str() {
+        _ if has("--version --help") => false,
+        _ if listed(SHELLS, &name) => operands("-o -O --rcfile") == 0 || has("-s"),
+        _ if listed(INTERPRETERS, &name) => {
+            operands("") == 0 && !has("-v -V -h --test") || arguments.first() == Some(&"-i")
+        }
+        "ssh" => operands("-p -i -l -o -F -J -L -R") == 1 && !has("-N -T"),
+        "psql" | "mysql" | "mariadb" | "mongosh" => !has("-c -f -l -e --command --file --list --execute --eval"),
+        "sqlite3" | "duckdb" => operands("") < 2,
+        "redis-cli" => operands("-h -p -a -n -u") == 0 && !has("--scan"),
+        _ => false,
+    }
 }
 
 /// The step runs what another prints, or a program whose name is not written out.

@@ -60,6 +60,7 @@ pub(crate) const WORDING: Wording = Wording {
         Danger::RunsDownload => "This runs code straight from the network.",
         Danger::Privileged => "This runs with administrator privileges.",
         Danger::Unknown => "I can't tell everything that this would run.",
+        Danger::Prompt => "This opens a prompt, and I can't see what is typed into it.",
         Danger::Tool => "This tool may delete or publish something.",
     },
 

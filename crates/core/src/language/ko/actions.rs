@@ -60,6 +60,7 @@ pub(crate) const WORDING: Wording = Wording {
         Danger::RunsDownload => "네트워크에서 받은 코드를 바로 돌려요.",
         Danger::Privileged => "관리자 권한을 써요.",
         Danger::Unknown => "무엇이 돌아갈지 다 알 수 없어요.",
+        Danger::Prompt => "프롬프트가 열리는데, 거기에 무엇이 입력될지 알 수 없어요.",
         Danger::Tool => "무언가를 삭제하거나 배포할 수 있는 도구예요.",
     },
 

@@ -137,6 +137,10 @@ impl Parser<'_> {
 }
 
 impl Word {
+    pub fn with_text(&self, text: &str) -> Self {
+        Self { text: text.to_owned(), ..*self }
+    }
+
     fn push_output(&mut self) {
         self.text.push_str(OUTPUT);
         self.expands = true;

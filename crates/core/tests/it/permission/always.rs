@@ -81,7 +81,6 @@ fn what_runs_other_programs_is_covered_only_exactly() {
     after("bash -c 'cargo test'", &[], &["bash -c 'cargo build'", "bash", "cargo test"]);
     after("timeout 60 cargo test", &[], &["timeout 60 id"]);
     after("echo a | python3", &[], &["echo b | python3", "python3 <<< b"]);
-    after("python3", &[], &["echo a | python3", "python3 <<< a", "python3 < a"]);
     after("sed -i s/a/b/ c", &[], &["sed -i 'e id' c"]);
     after("./tool 'a b'", &[], &["./tool a b"]);
     after("git checkout main", &[], &["git checkout assets"]);

@@ -59,6 +59,28 @@ fn destructive_commands_need_confirming_and_offer_no_rule() {
 }
 
 #[test]
+fn a_prompt_needs_confirming_since_what_is_typed_into_it_is_never_asked_about() {
+    let prompts = [
+        "bash",
+        "/bin/zsh -il",
+        "env A=1 sh",
+        "python3",
+        "python -i a.py",
+        "node",
+        "psql -h db shop",
+        "sqlite3 a.db",
+        "redis-cli -p 6380",
+        "ssh -p 22 box",
+    ];
+    check_all(prompts, |text| {
+        let assessment = assessed(&command(text));
+        assessment.destructive && assessment.rules.is_empty() && assessment.spoken.contains("opens a prompt")
+    });
+    let scripted = ["bash a.sh", "python3 -V", "node --version", "psql -l", "sqlite3 a.db .tables", "ssh box uptime"];
+    check_all(scripted, |text| !assessed(&command(text)).destructive);
+}
+
+#[test]
 fn ordinary_work_does_not() {
     check_all(ORDINARY.iter().copied(), |text| !assessed(&command(text)).destructive);
 }

@@ -1,6 +1,7 @@
 mod always;
 mod destructive;
 mod properties;
+mod reading;
 mod spoken;
 
 use std::path::Path;

@@ -1,0 +1,44 @@
+//! The forms of commands that are known to be safe. Only these can be covered by a rule that is not exact.
+
+mod readers;
+
+/// One way to call a program.
+pub(super) struct Form {
+    pub kind: Kind,
+    pub programs: &'static str,
+    /// Flags that may come before a word of the subcommand.
+    pub leading: &'static str,
+    /// `a|b` is either word, and `*` is any name.
+    pub subcommand: &'static str,
+    /// `-[ab]` is `-a` and `-b`. `-n=` takes text, `-o=out` a value with that role, and `--color?` only a joined value.
+    /// `-#` is a number, `--` means that flags go on after it, and `*` that no word is a flag.
+    pub flags: &'static [&'static str],
+    /// A role for each. The one that ends in `…` takes any number.
+    pub operands: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Reads the paths that it is given, and runs nothing.
+    Reader,
+}
+
+pub(super) fn forms() -> impl Iterator<Item = &'static Form> {
+    readers::FORMS.iter()
+}
+
+impl Kind {
+    const fn form(
+        self,
+        programs: &'static str,
+        subcommand: &'static str,
+        flags: &'static [&'static str],
+        operands: &'static str,
+    ) -> Form {
+        Form { kind: self, programs, leading: "", subcommand, flags, operands }
+    }
+
+    const fn git(self, subcommand: &'static str, flags: &'static [&'static str], operands: &'static str) -> Form {
+        Form { leading: "--no-pager -P --no-optional-locks -C=in", ..self.form("git", subcommand, flags, operands) }
+    }
+}
