@@ -52,6 +52,10 @@ impl Home {
         self.config.join("specialists")
     }
 
+    pub fn data(&self) -> &Path {
+        &self.data
+    }
+
     pub fn store(&self) -> PathBuf {
         self.data.join(STORE)
     }

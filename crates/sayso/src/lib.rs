@@ -28,4 +28,3 @@ pub mod terminal;
 mod voices;
 mod web;
 mod whole_file;
-pub mod worktree;

@@ -4,6 +4,7 @@ use std::io::{ErrorKind, IsTerminal, stdin};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use sayso_checkpoints::Checkpoints;
 
 use super::print;
 use crate::cli::HistoryAction;
@@ -11,7 +12,6 @@ use crate::control::Lease;
 use crate::home::{Home, LOG, real_directory};
 use crate::store::Store;
 use crate::terminal::prompt::confirm;
-use crate::worktree::{self, Checkpoints};
 
 pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
     let HistoryAction::Delete { room, all, yes } = action;
@@ -35,13 +35,13 @@ pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
     }
 
     for room in &rooms {
-        Checkpoints::open(home, &room.directory)?.map_or(Ok(()), |checkpoints| remove(checkpoints.folder()))?;
+        Checkpoints::open(home.data(), &room.directory)?.map_or(Ok(()), |checkpoints| remove(checkpoints.folder()))?;
         store.delete_room(room.id)?;
         store.delete_leftovers(Some(&room.directory))?;
     }
     if all {
         store.delete_leftovers(None)?;
-        [worktree::FOLDER, LOG].into_iter().try_for_each(|name| remove(&home.data_file(name)?))?;
+        [sayso_checkpoints::FOLDER, LOG].into_iter().try_for_each(|name| remove(&home.data_file(name)?))?;
     }
     store.scrub()?;
     Ok(print("Deleted. The agents keep their own transcripts, in their own folders.")?)

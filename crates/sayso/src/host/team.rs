@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use anyhow::Result;
+use sayso_checkpoints::{Checkpoint, Checkpoints, Diff, apply_patch};
 use sayso_core::agent::TurnId;
 use sayso_core::input::Input;
 use sayso_core::secrets::redact;
@@ -12,7 +13,6 @@ use sayso_core::team::{Check, Exit, Job, News, Patch, Setback};
 
 use super::Host;
 use crate::home::Home;
-use crate::worktree::{Checkpoint, Checkpoints, Diff, apply_patch};
 
 /// The most of a diff that a verifier is given. It can read the files for the rest.
 const DIFF_BYTES: usize = 80_000;
@@ -98,7 +98,7 @@ struct Tree {
 impl Tree {
     /// `None` outside git, or if git fails. The room then goes on without, and says so.
     async fn look<T: Send + 'static>(self, at: impl FnOnce(&Checkpoints) -> Result<T> + Send + 'static) -> Option<T> {
-        let look = move || Checkpoints::open(&self.home, &self.directory)?.as_ref().map(at).transpose();
+        let look = move || Checkpoints::open(self.home.data(), &self.directory)?.as_ref().map(at).transpose();
         let looked = tokio::task::spawn_blocking(look).await.ok()?;
         looked.inspect_err(|error| tracing::warn!("the team has no checkpoint: {error:#}")).ok()?
     }

@@ -7,10 +7,9 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use sayso_checkpoints::{Checkpoints, Evidence, Steps};
 use sayso_core::changes::{Reach, TreeNews, Unavailable};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-
-use crate::worktree::{Checkpoints, Evidence, Steps};
 
 const LOCK_POLL: Duration = Duration::from_millis(25);
 /// A wait this short is not worth a word: the other turn has ended and is being recorded.

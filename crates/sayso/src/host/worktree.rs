@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use sayso_checkpoints::{Checkpoints, Evidence};
 use sayso_core::agent::{Action, Order, Outcome, Progress, Report, ToolStatus, TurnId};
 use sayso_core::changes::{Hold, TreeNews, TreeOrder, Unavailable};
 use sayso_core::effect::ConversationId;
@@ -16,7 +17,6 @@ use sayso_core::team;
 
 use super::Host;
 use super::tree_worker::{Done, Job, Worker};
-use crate::worktree::{Checkpoints, Evidence};
 
 /// A checkpoint that takes longer than this is mentioned.
 const SLOW: Duration = Duration::from_secs(2);
@@ -198,7 +198,7 @@ impl Host {
             None if self.tree.step.is_some() => return Err(Unavailable::NoRepository),
             None => {
                 let room = (!self.with.is_headless).then_some(self.lease.room.id);
-                let checkpoints = Checkpoints::open(&self.with.home, &self.lease.room.directory);
+                let checkpoints = Checkpoints::open(self.with.home.data(), &self.lease.room.directory);
                 let started = checkpoints.and_then(|found| found.map(|found| Worker::start(found, room)).transpose());
                 started.map_err(|error| Unavailable::Failed(format!("{error:#}")))?.ok_or(Unavailable::NoRepository)?
             }

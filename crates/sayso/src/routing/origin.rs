@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::worktree::Layout;
+use sayso_checkpoints::Layout;
 
 pub fn repo_key(directory: &Path) -> Option<String> {
     let config = Layout::around(directory)?.shared("config")?;

@@ -6,8 +6,7 @@ use sayso_core::changes::{Reach, StepKind};
 use sayso_core::event::FileStatus::{Added, Deleted, Modified, Renamed};
 
 use super::{Repository, open, picture};
-use crate::home::Home;
-use crate::worktree::{Checkpoints, Steps, prune, survey};
+use crate::{Checkpoints, Steps, prune, survey};
 
 const POEM: &str = "one\ntwo\nthree\nfour\nfive\n";
 
@@ -127,7 +126,7 @@ fn nothing_that_a_repository_names_is_run_and_its_git_folder_is_left_alone() {
     }
     let before = picture(&repository.top);
     repository.turn(&[], || {
-        crate::worktree::apply_patch(
+        crate::apply_patch(
             &repository.top,
             &sayso_core::team::Patch::parse("--- a/a\n+++ b/a\n@@ -1 +1 @@\n-1\n+2\n").unwrap(),
         )
@@ -225,7 +224,7 @@ fn a_store_that_was_deleted_or_damaged_starts_again() {
 #[test]
 fn a_home_inside_the_tree_is_not_checkpointed_and_a_plain_folder_has_no_checkpoints() {
     let repository = Repository::with(&[("a", "1")]);
-    let home = Home::at(repository.top.join("state"));
+    let home = repository.top.join("state");
     let checkpoints = Checkpoints::open(&home, &repository.top).unwrap().unwrap();
     assert_eq!(checkpoints.take().unwrap(), checkpoints.take().unwrap());
     assert!(Checkpoints::open(&home, &repository.root).unwrap().is_none());

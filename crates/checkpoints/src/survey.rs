@@ -13,8 +13,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 
-use super::ignoring::Ignoring;
-use super::{Checkpoint, Checkpoints, fields, path_of};
+use crate::ignoring::Ignoring;
+use crate::{Checkpoint, Checkpoints, fields, path_of};
 
 pub const MAX_FILE_BYTES: u64 = 20 << 20;
 const MAX_ENTRIES: usize = 1_000_000;
@@ -63,7 +63,7 @@ pub fn stamp(file: &Metadata) -> u64 {
 
 impl Checkpoints {
     /// git is asked whether to ignore only those names that `last` does not know, unless the rules have changed.
-    pub(super) fn survey(&self, ignoring: &Ignoring, last: Option<&Survey>) -> Result<Survey> {
+    pub(crate) fn survey(&self, ignoring: &Ignoring, last: Option<&Survey>) -> Result<Survey> {
         let (mut survey, mut level, mut count) = (Survey::default(), vec![PathBuf::new()], 0);
         let mut rules = DefaultHasher::new();
         ignoring.describe(&mut rules);

@@ -4,8 +4,8 @@ use std::os::unix::fs::PermissionsExt;
 use sayso_core::team::{Patch, Setback};
 
 use super::{Repository, picture};
-use crate::worktree::apply_patch;
-use crate::worktree::survey::MAX_FILE_BYTES;
+use crate::apply_patch;
+use crate::survey::MAX_FILE_BYTES;
 
 const EDIT: &str = "--- a/src/a.txt\n+++ b/src/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n";
 

@@ -1,7 +1,7 @@
 use sayso_core::changes::Reach;
 
 use super::Repository;
-use crate::worktree::Checkpoint;
+use crate::Checkpoint;
 
 const LINES: &str = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
 

@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::whole_file;
-
-const MAX_BYTES: usize = 4 << 20;
+const MAX_BYTES: u64 = 4 << 20;
 
 pub struct Layout {
     pub top: PathBuf,
@@ -32,16 +30,16 @@ impl Layout {
     }
 
     /// A stray folder called `.git` is no repository.
-    pub(super) fn has_head(&self) -> bool {
+    pub(crate) fn has_head(&self) -> bool {
         self.own.join("HEAD").exists()
     }
 
-    pub(super) fn index(&self) -> PathBuf {
+    pub(crate) fn index(&self) -> PathBuf {
         self.own.join("index")
     }
 
     /// Text that changes with a commit, a reset or a change of branch.
-    pub(super) fn head(&self) -> String {
+    pub(crate) fn head(&self) -> String {
         let head = read(&self.own.join("HEAD")).unwrap_or_default();
         let branch = head.strip_prefix("ref:").map(str::trim).filter(|branch| !branch.contains(".."));
         let commit = branch.filter(|branch| branch.starts_with("refs/")).and_then(|branch| {
@@ -56,5 +54,7 @@ impl Layout {
 }
 
 fn read(path: &Path) -> Option<String> {
-    whole_file::read(path, MAX_BYTES).ok().flatten()
+    // Opening a named pipe would wait for ever.
+    path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_BYTES)?;
+    Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').to_owned())
 }

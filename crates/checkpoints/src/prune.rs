@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use super::{Checkpoints, git};
+use crate::{Checkpoints, git};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub const KEPT_FOR: Duration = DAY.saturating_mul(7);
@@ -18,7 +18,7 @@ const MAX_CHECKPOINTS: usize = 500;
 const MARK: &str = "pruned";
 
 impl Checkpoints {
-    pub(super) fn prune_if_due(&self, now: SystemTime) -> Result<()> {
+    pub(crate) fn prune_if_due(&self, now: SystemTime) -> Result<()> {
         let last_pruned = age(&self.git.folder.join(MARK), now);
         if last_pruned.is_some_and(|age| age < DAY) {
             return Ok(());

@@ -5,9 +5,9 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::git::output;
-use super::record::Part;
-use super::{Checkpoint, Checkpoints, fields};
+use crate::git::output;
+use crate::record::Part;
+use crate::{Checkpoint, Checkpoints, fields};
 
 /// A file's mode and object in a checkpoint. The mode of one that is not there is all zeros.
 struct Version {

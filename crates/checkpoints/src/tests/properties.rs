@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use sayso_core::changes::Reach;
 
 use super::{Repository, open, picture};
-use crate::worktree::{is_inside, path_of};
+use crate::{is_inside, path_of};
 
 /// Few enough that files, folders and links often want the same name.
 const NAMES: &[&[u8]] = &[

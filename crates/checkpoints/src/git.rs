@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::home::create_private_folder;
+use crate::create_private_folder;
 
 pub const CHECKPOINTS: &str = "refs/checkpoints";
 const SETTINGS: &str = "[core]

@@ -5,6 +5,7 @@
 
 mod baseline;
 mod compare;
+mod coverage;
 mod git;
 mod ignoring;
 mod layout;
@@ -20,6 +21,7 @@ mod undo;
 
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -32,7 +34,6 @@ pub use layout::Layout;
 pub use patch::apply_patch;
 pub use steps::{Evidence, Steps};
 
-use crate::home::{Home, create_private_folder, open_private};
 use git::Git;
 use ignoring::Ignoring;
 use survey::Survey;
@@ -68,15 +69,15 @@ struct Known {
 }
 
 impl Checkpoints {
-    /// For the whole working tree that `directory` is in. `None` outside git.
-    pub fn open(home: &Home, directory: &Path) -> Result<Option<Self>> {
+    /// For the whole working tree that `directory` is in. `None` outside git. `data` is sayso's data folder.
+    pub fn open(data: &Path, directory: &Path) -> Result<Option<Self>> {
         let Some(layout) = Layout::around(directory).filter(Layout::has_head) else { return Ok(None) };
         // A repository of dotfiles does not make a project of everything that the user owns.
-        if dirs::home_dir().and_then(|folder| folder.canonicalize().ok()).is_some_and(|folder| folder == layout.top) {
+        if std::env::home_dir().and_then(|folder| folder.canonicalize().ok()).is_some_and(|it| it == layout.top) {
             return Ok(None);
         }
-        let stores = home.data_file(FOLDER)?;
-        let own_folder = crate::whole_file::real_path(stores.parent().unwrap_or(&stores));
+        create_private_folder(data)?;
+        let (stores, own_folder) = (data.join(FOLDER), data.canonicalize()?);
         let digest = ring::digest::digest(&ring::digest::SHA256, layout.top.as_os_str().as_bytes());
         let name: String = digest.as_ref()[..12].iter().map(|byte| format!("{byte:02x}")).collect();
         Ok(Some(Self { git: Git::at(stores.join(name))?, layout, own_folder, known: Mutex::default() }))
@@ -135,7 +136,9 @@ impl Checkpoints {
 
     fn lock_file(&self, name: &str) -> Result<File> {
         create_private_folder(&self.git.folder)?;
-        open_private(&self.git.folder.join(format!("{name}.flock")))
+        let path = self.git.folder.join(format!("{name}.flock"));
+        let opened = File::options().append(true).create(true).mode(0o600).open(&path);
+        opened.with_context(|| format!("cannot write to {}", path.display()))
     }
 
     fn lock(&self, name: &str) -> Result<File> {
@@ -163,6 +166,11 @@ impl Checkpoints {
         draft.persist(self.git.folder.join(name))?;
         Ok(())
     }
+}
+
+fn create_private_folder(folder: &Path) -> Result<()> {
+    let created = fs::DirBuilder::new().recursive(true).mode(0o700).create(folder);
+    created.with_context(|| format!("cannot create {}", folder.display()))
 }
 
 /// A path as the user reads it. Bytes that are not UTF-8 are escaped, so that two names never look alike.

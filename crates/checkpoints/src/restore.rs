@@ -9,9 +9,9 @@ use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::git::Git;
-use super::record::Part;
-use super::{Checkpoint, Checkpoints, fields, folders_above, is_inside, path_of};
+use crate::git::Git;
+use crate::record::Part;
+use crate::{Checkpoint, Checkpoints, fields, folders_above, is_inside, path_of};
 
 const LINK: u32 = 0o120000;
 
@@ -27,7 +27,7 @@ struct Contents<'a> {
 impl Checkpoints {
     /// Takes `paths`, and any empty folders, from how they are in `from` to how they are in `to`. Each file is
     /// replaced in one step. Returns those that could not be, with the reason.
-    pub(super) fn restore(
+    pub(crate) fn restore(
         &self,
         from: &Checkpoint,
         to: &Checkpoint,

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use sayso_core::changes::StepKind;
 use serde::{Deserialize, Serialize};
 
-use super::compare::Changes;
-use super::{Checkpoint, Checkpoints, shown};
+use crate::compare::Changes;
+use crate::{Checkpoint, Checkpoints, shown};
 
 const FILE: &str = "steps.json";
 const MAX_STEPS: usize = 100;
@@ -31,7 +31,7 @@ pub struct Evidence {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub id: u64,
     /// The id of the turn's own step, which its undoing and redoing share.
     pub origin: u64,
@@ -110,14 +110,14 @@ impl Steps<'_> {
     }
 
     /// Newest first.
-    pub(super) fn own(&self) -> Result<Vec<Step>> {
+    pub(crate) fn own(&self) -> Result<Vec<Step>> {
         let is_own = |step: &&Step| step.room == self.room || step.room.is_none();
         self.checkpoints.edit_steps(|steps| Ok(steps.iter().rev().filter(is_own).cloned().collect()))
     }
 }
 
 impl Checkpoints {
-    pub(super) fn edit_steps<T>(&self, edit: impl FnOnce(&mut Vec<Step>) -> Result<T>) -> Result<T> {
+    pub(crate) fn edit_steps<T>(&self, edit: impl FnOnce(&mut Vec<Step>) -> Result<T>) -> Result<T> {
         let _steps = self.lock("steps")?;
         // A damaged record costs the way back from earlier turns, and must not cost it for all later ones.
         let stored = std::fs::read(self.git.folder.join(FILE)).unwrap_or_default();
@@ -143,10 +143,10 @@ impl Checkpoints {
         steps.push(step);
     }
 
-    pub(super) fn complete(&self, step: &mut Step, after: &Checkpoint, changes: &Changes, evidence: &Evidence) {
+    pub(crate) fn complete(&self, step: &mut Step, after: &Checkpoint, changes: &Changes, evidence: &Evidence) {
         let top = &self.layout.top;
         let is_explained = |path: &&PathBuf| {
-            super::folders_above(path).chain([path.as_path()]).any(|path| evidence.paths.contains(&top.join(path)))
+            crate::folders_above(path).chain([path.as_path()]).any(|path| evidence.paths.contains(&top.join(path)))
         };
         step.files = changes.files.iter().map(|path| shown(path)).collect();
         step.unexplained = changes.files.iter().filter(|path| !is_explained(path)).map(|path| shown(path)).collect();
@@ -163,7 +163,7 @@ impl Checkpoints {
     fn is_in_skipped_folder(&self, path: &Path) -> bool {
         let known = self.known.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let Some((survey, _)) = &known.last else { return false };
-        super::folders_above(path).any(|folder| survey.entry(folder).is_some_and(|entry| entry.is_ignored))
+        crate::folders_above(path).any(|folder| survey.entry(folder).is_some_and(|entry| entry.is_ignored))
     }
 }
 
@@ -177,10 +177,10 @@ impl Step {
     }
 }
 
-pub(super) fn next_id(steps: &[Step]) -> u64 {
+pub(crate) fn next_id(steps: &[Step]) -> u64 {
     steps.iter().map(|step| step.id).max().unwrap_or(0) + 1
 }
 
-pub(super) fn seconds(time: SystemTime) -> u64 {
+pub(crate) fn seconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
 }

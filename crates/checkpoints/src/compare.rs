@@ -9,9 +9,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use sayso_core::event::{ChangedFile, FileStatus};
 
-use super::git::output;
-use super::record::Part;
-use super::{Checkpoint, Checkpoints, Diff, fields, path_of, shown};
+use crate::git::output;
+use crate::record::Part;
+use crate::{Checkpoint, Checkpoints, Diff, fields, path_of, shown};
 
 const MAX_PATCH_BYTES: usize = 200_000;
 const CUT_SHORT: &str = "[The rest of the diff is left out.]\n";
@@ -41,10 +41,10 @@ impl Checkpoints {
 
     /// What differs but is in no diff: files that are ignored, too large or unreadable.
     pub fn unshown(&self, from: &Checkpoint, to: &Checkpoint) -> Result<Vec<String>> {
-        Ok(self.changes(from, to)?.skipped.iter().map(|path| super::shown(path)).collect())
+        Ok(self.changes(from, to)?.skipped.iter().map(|path| crate::shown(path)).collect())
     }
 
-    pub(super) fn changes(&self, from: &Checkpoint, to: &Checkpoint) -> Result<Changes> {
+    pub(crate) fn changes(&self, from: &Checkpoint, to: &Checkpoint) -> Result<Changes> {
         let mut changes = Changes::default();
         if from == to {
             return Ok(changes);
@@ -68,7 +68,7 @@ impl Checkpoints {
     }
 
     /// `only` narrows it to the files of these names.
-    pub(super) fn diff_of(
+    pub(crate) fn diff_of(
         &self,
         from: &Checkpoint,
         to: &Checkpoint,

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use sayso_core::team::{Patch, Setback};
 
-use super::git::{Git, output};
-use super::ignoring::Ignoring;
-use super::survey::Kind;
-use super::{Checkpoints, is_inside};
+use crate::git::{Git, output};
+use crate::ignoring::Ignoring;
+use crate::survey::Kind;
+use crate::{Checkpoints, is_inside};
 
 /// Outranks the project's `.gitattributes`, so that files are patched as the bytes that they are.
 const AS_THEY_ARE: &str = "* -text -eol -filter -ident -working-tree-encoding\n";

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::git::{Git, output};
-use super::survey::stamp;
-use super::{Layout, fields, folders_above, path_of};
+use crate::git::{Git, output};
+use crate::survey::stamp;
+use crate::{Layout, fields, folders_above, path_of};
 
 #[derive(Default)]
 pub struct Ignoring {
@@ -65,8 +65,8 @@ fn users_file(git: &Git) -> Option<PathBuf> {
     command.envs(places.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     let named = output(&mut command, |_| Ok(())).unwrap_or_default();
     let usual = || {
-        let config = crate::home::folder_in("XDG_CONFIG_HOME").ok().flatten();
-        Some(config.or_else(|| Some(dirs::home_dir()?.join(".config")))?.join("git/ignore"))
+        let config = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+        Some(config.or_else(|| Some(std::env::home_dir()?.join(".config")))?.join("git/ignore"))
     };
     fields(&named).next().map(|path| path_of(path).to_owned()).or_else(usual)
 }

@@ -1,6 +1,7 @@
 //! Checkpoints and undo on real repositories, with the real git.
 
 mod baselines;
+mod coverage;
 mod patches;
 mod properties;
 mod undoing;
@@ -15,7 +16,6 @@ use std::process::Command;
 use sayso_core::changes::{Reach, Restored};
 
 use super::{Checkpoints, Evidence, Steps};
-use crate::home::Home;
 
 struct Repository {
     top: PathBuf,
@@ -85,7 +85,7 @@ impl Repository {
 }
 
 fn open(root: &Path) -> Checkpoints {
-    Checkpoints::open(&Home::at(root.join("home")), &root.join("shop")).unwrap().unwrap()
+    Checkpoints::open(&root.join("home"), &root.join("shop")).unwrap().unwrap()
 }
 
 /// Everything in a folder, `.git` included.

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use sayso_core::changes::{Account, Beyond, Preview, Reach, Restored, StepKind, Subject};
 
-use super::steps::{Evidence, Step, next_id, seconds};
-use super::{Checkpoint, Steps, shown};
+use crate::steps::{Evidence, Step, next_id, seconds};
+use crate::{Checkpoint, Steps, shown};
 
 /// A step's files that are not yet back as they were.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::git::output;
-use super::survey::{Entry, Kind, MAX_FILE_BYTES, Survey, find};
-use super::{Checkpoint, Checkpoints, path_of};
+use crate::git::output;
+use crate::survey::{Entry, Kind, MAX_FILE_BYTES, Survey, find};
+use crate::{Checkpoint, Checkpoints, path_of};
 
 const MAX_NEW_BYTES: u64 = 2 << 30;
 const SMALL_IMPORT: usize = 20;
@@ -50,7 +50,7 @@ struct Delta<'a> {
 }
 
 impl Checkpoints {
-    pub(super) fn record(&self, survey: &Survey, last: Option<&(Survey, Checkpoint)>) -> Result<Checkpoint> {
+    pub(crate) fn record(&self, survey: &Survey, last: Option<&(Survey, Checkpoint)>) -> Result<Checkpoint> {
         let nothing = Survey::default();
         let delta = Delta::between(last.map_or(&nothing, |(last, _)| last), survey);
         if let Some((_, checkpoint)) = last.filter(|_| delta.is_empty()) {
