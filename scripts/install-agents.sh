@@ -1,18 +1,30 @@
 #!/bin/sh
 # Installs the agent CLIs that the tests run, at the versions they were last checked against. Nothing outside DIR
 # changes, apart from the package managers' caches. Only these packages are pinned; their dependencies may move.
+# With SAYSO_TEST_LATEST set, it installs the latest releases instead.
 set -eu
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
 usage="usage: scripts/install-agents.sh DIR [--openclaw]"
-packages="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5"
-openclaw=openclaw@2026.9.6
+
+claude=2.1.358
+codex=0.177.3
+gemini=0.72.0
+opencode=1.19.5
+openclaw=2026.9.6
+aider=0.86.2
+hermes=0.19.0
 
 main() {
+    latest=${SAYSO_TEST_LATEST:+yes}
+    if [ "$latest" ]; then
+        claude=latest codex=latest gemini=latest opencode=latest openclaw=latest aider='' hermes=''
+    fi
+    packages="@anthropic-ai/claude-code@$claude @openai/codex@$codex @google/gemini-cli@$gemini opencode-ai@$opencode"
     case $#:${2-} in
     1:) ;;
-    2:--openclaw) packages="$packages $openclaw" ;;
+    2:--openclaw) packages="$packages openclaw@$openclaw" ;;
     *) fail "$usage" ;;
     esac
     case $1 in -*) fail "$usage" ;; esac
@@ -22,8 +34,8 @@ main() {
 
     install_runtimes
     install_npm_packages
-    install_python_package aider aider-chat 0.86.2 ''
-    install_python_package hermes hermes-agent 0.19.0 '[acp]'
+    install_python_package aider aider-chat "$aider"
+    install_python_package hermes 'hermes-agent[acp]' "$hermes"
     note "the agents are in $dir"
 }
 
@@ -60,7 +72,7 @@ python_fits() {
 }
 
 install_npm_packages() {
-    missing=''
+    missing=$latest
     for package in $packages; do
         grep -qxF "$package" "$dir/npm/installed" 2>/dev/null || missing=yes
     done
@@ -82,18 +94,18 @@ install_npm_packages() {
     echo "$packages" | tr ' ' '\n' >"$dir/npm/installed"
 }
 
-# Arguments: folder, package, version, extras.
+# Arguments: folder, package, version. An empty version is the latest.
 install_python_package() {
-    venv=$dir/$1 requirement=$2$4==$3
-    if [ -x "$venv/bin/python" ] && grep -qxF "$requirement" "$venv/installed" 2>/dev/null; then
+    venv=$dir/$1 requirement=$2${3:+==$3}
+    if [ "$3" ] && [ -x "$venv/bin/python" ] && grep -qxF "$requirement" "$venv/installed" 2>/dev/null; then
         return
     fi
     if have uv; then
         step uv venv -q --allow-existing --python "$dir/node/bin/python" "$venv"
-        step uv pip install -q --python "$venv/bin/python" "$requirement"
+        step uv pip install -q ${latest:+--upgrade} --python "$venv/bin/python" "$requirement"
     else
         step "$dir/node/bin/python" -m venv "$venv"
-        step "$venv/bin/python" -m pip install -q --disable-pip-version-check "$requirement"
+        step "$venv/bin/python" -m pip install -q ${latest:+--upgrade} --disable-pip-version-check "$requirement"
     fi
     echo "$requirement" >"$venv/installed"
 }

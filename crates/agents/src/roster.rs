@@ -91,11 +91,16 @@ impl Roster {
     /// A command that succeeds only if the agent is signed in, where it has one.
     pub fn sign_in_check(&self, agent: &str, directory: &Path) -> Option<std::process::Command> {
         let agent = self.find(agent)?;
-        let mut command = std::process::Command::new(agent.program(directory)?);
-        command.args(&agent.command[1..]).args(agent.genuine?.sign_in_check?);
-        agent.withhold_from(&mut command);
-        command.envs(agent.environment()).current_dir(directory);
-        Some(command)
+        agent.invocation(&agent.command, agent.genuine?.sign_in_check?, directory)
+    }
+
+    /// A command that prints the version of a built-in agent, and the version that sayso was tested with.
+    pub fn version_check(&self, agent: &str, directory: &Path) -> Option<(std::process::Command, &'static str)> {
+        let agent = self.find(agent)?;
+        let builtin = agent.genuine?;
+        // Subcommands such as `app-server` do not know the flag.
+        let program = agent.command.iter().rposition(|word| lookup::program_name(word) == builtin.program)?;
+        Some((agent.invocation(&agent.command[..=program], builtin.version_args, directory)?, builtin.tested?))
     }
 
     fn find(&self, name: &str) -> Option<&Arc<Agent>> {
@@ -191,8 +196,16 @@ impl Agent {
         }
     }
 
+    /// `words`, which begin its command, with `more` after them.
+    fn invocation(&self, words: &[String], more: &[&str], directory: &Path) -> Option<std::process::Command> {
+        let mut command = std::process::Command::new(self.program(directory)?);
+        self.withhold_from(&mut command);
+        command.args(&words[1..]).args(more).envs(self.environment()).current_dir(directory);
+        Some(command)
+    }
+
     /// On another machine or in a container, where the programs of this one are not.
-    fn runs_elsewhere(&self) -> bool {
+    pub fn runs_elsewhere(&self) -> bool {
         self.command.iter().any(|word| ["ssh", "docker", "podman", "kubectl"].contains(&lookup::program_name(word)))
     }
 

@@ -20,6 +20,10 @@ pub(crate) struct Builtin {
     pub args: &'static [&'static str],
     pub env: &'static [(&'static str, &'static str)],
     pub install: &'static str,
+    /// The newest version that the tests have run.
+    pub tested: Option<&'static str>,
+    /// Arguments with which the program prints its version, and does nothing else.
+    pub version_args: &'static [&'static str],
     pub sign_in: &'static str,
     /// Arguments with which the program succeeds only if it is signed in.
     pub sign_in_check: Option<&'static [&'static str]>,
@@ -41,6 +45,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         args: &[],
         env: &[],
         install: "npm install -g @anthropic-ai/claude-code",
+        tested: Some("2.1.358"),
+        version_args: &["--version"],
         sign_in: "claude auth login",
         sign_in_check: Some(&["auth", "status"]),
         native_resume: Some("claude --resume"),
@@ -57,6 +63,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         args: &[],
         env: &[],
         install: "npm install -g @openai/codex",
+        tested: Some("0.177.3"),
+        version_args: &["--version"],
         sign_in: "codex login",
         sign_in_check: Some(&["login", "status"]),
         native_resume: Some("codex resume"),
@@ -73,6 +81,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         args: &["--acp"],
         env: &[],
         install: "npm install -g @google/gemini-cli",
+        tested: Some("0.72.0"),
+        version_args: &["--version"],
         sign_in: "gemini",
         sign_in_check: None,
         native_resume: Some("gemini --resume"),
@@ -90,6 +100,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         args: &["acp", "--print-logs", "--log-level", "ERROR"],
         env: &[("OPENCODE_CONFIG_CONTENT", OPENCODE_CONFIG)],
         install: "npm install -g opencode-ai",
+        tested: Some("1.19.5"),
+        version_args: &["--version"],
         sign_in: "opencode auth login",
         sign_in_check: None,
         native_resume: Some("opencode --session"),
@@ -106,6 +118,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         args: &["acp"],
         env: &[],
         install: "npm install -g openclaw",
+        tested: Some("2026.9.6"),
+        version_args: &["--version"],
         sign_in: "openclaw onboard",
         sign_in_check: None,
         native_resume: None,
@@ -139,6 +153,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         // Without these its output comes late, and wrapped in the middle of error messages.
         env: &[("PYTHONUNBUFFERED", "1"), ("COLUMNS", "10000")],
         install: "uv tool install --python 3.12 aider-chat",
+        tested: Some("0.86.2"),
+        version_args: &["--version"],
         sign_in: "aider",
         sign_in_check: None,
         native_resume: Some("aider --restore-chat-history --chat-history-file"),
@@ -156,6 +172,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         args: &["acp"],
         env: &[],
         install: "curl https://cursor.com/install -fsS | bash",
+        tested: None,
+        version_args: &["--version"],
         sign_in: "cursor-agent login",
         sign_in_check: None,
         native_resume: Some("cursor-agent --resume"),
@@ -172,6 +190,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         args: &["acp"],
         env: &[],
         install: "uv tool install 'hermes-agent[acp]'",
+        tested: Some("0.19.0"),
+        version_args: &["acp", "--version"],
         sign_in: "hermes setup",
         sign_in_check: None,
         native_resume: Some("hermes --resume"),
@@ -191,3 +211,20 @@ const OPENCODE_CONFIG: &str = r#"{
         "websearch": "ask", "webfetch": "ask"
     }}}
 }"#;
+
+#[cfg(test)]
+mod tests {
+    use super::BUILTINS;
+
+    #[test]
+    fn the_installer_and_the_manual_have_the_tested_versions() {
+        let installer = include_str!("../../../../scripts/install-agents.sh");
+        let manual = include_str!("../../../../docs/agents.md");
+        for agent in BUILTINS {
+            let pinned = installer.lines().find_map(|line| line.strip_prefix(agent.name)?.strip_prefix('='));
+            assert_eq!(pinned, agent.tested, "{}", agent.name);
+            let row = manual.lines().find(|line| line.starts_with(&format!("| `{}` |", agent.name))).unwrap();
+            assert!(row.contains(&format!(" {} |", agent.tested.unwrap_or("**unverified**"))), "{row}");
+        }
+    }
+}

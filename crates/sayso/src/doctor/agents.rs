@@ -1,4 +1,4 @@
-//! Starts each installed agent in an empty folder, and finds out whether it is signed in.
+//! Starts each installed agent in an empty folder, and finds out whether it is signed in and has been tested.
 
 use std::path::Path;
 use std::process::Stdio;
@@ -50,7 +50,12 @@ async fn examine_all(settings: &Settings, roster: &Roster, folder: &Path, depth:
         return vec![finding.with_fix(format!("install one:\n{}", commands.join("\n")))];
     }
     let each = wanted.into_iter().map(|agent| async {
-        let finding = examine_one(roster, agent, folder, depth).await;
+        let mut finding = examine_one(roster, agent, folder, depth).await;
+        if let Some((installed, tested)) = untested_version(roster, agent, folder).await {
+            finding.detail += &format!("\nversion {installed} is newer than {tested}, which sayso was tested with");
+            finding.fix.get_or_insert(format!("if it misbehaves, update sayso, or go back to {tested}"));
+            finding.state = if finding.state == State::Ok { State::Warning } else { finding.state };
+        }
         // sayso works without the others.
         let is_spare = finding.state == State::Failed && agent.name != default;
         Finding { state: if is_spare { State::Warning } else { finding.state }, ..finding }
@@ -127,4 +132,37 @@ async fn is_signed_in(roster: &Roster, agent: &Profile, folder: &Path) -> Option
     let mut command = tokio::process::Command::from(roster.sign_in_check(&agent.name, folder)?);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
     Some(timeout(PATIENCE, command.status()).await.ok()?.ok()?.success())
+}
+
+/// The installed version and the tested one, if the first is newer.
+async fn untested_version(roster: &Roster, agent: &Profile, folder: &Path) -> Option<(String, &'static str)> {
+    let (command, tested) = roster.version_check(&agent.name, folder)?;
+    let mut command = tokio::process::Command::from(command);
+    let output = timeout(PATIENCE, command.stdin(Stdio::null()).kill_on_drop(true).output()).await.ok()?.ok()?;
+    Some((newer_version(&String::from_utf8_lossy(&output.stdout), tested)?.to_owned(), tested))
+}
+
+/// The first version in `printed`, if it is newer than `tested`.
+fn newer_version<'a>(printed: &'a str, tested: &str) -> Option<&'a str> {
+    let numbers = |version: &str| version.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
+    let mut words = printed.split(|letter: char| !letter.is_ascii_digit() && letter != '.');
+    let installed = words.find(|word| numbers(word).is_some_and(|numbers| numbers.len() > 1))?;
+    (numbers(installed) > numbers(tested)).then_some(installed)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn versions_are_compared_by_number() {
+        let cases = [
+            ("2.1.1000 (Claude Code)", "2.1.358", Some("2.1.1000")),
+            ("2.1.358 (Claude Code)", "2.1.358", None),
+            ("codex-cli 0.99.0", "0.177.3", None),
+            ("OpenClaw v2026.10.1-beta.2 (eb377ac)", "2026.9.6", Some("2026.10.1")),
+            ("Try 3 times.", "0.19.0", None),
+        ];
+        for (printed, tested, newer) in cases {
+            assert_eq!(super::newer_version(printed, tested), newer, "{printed}");
+        }
+    }
 }

@@ -87,6 +87,19 @@ fn each_broken_part_is_named_and_left_as_it_is() {
 }
 
 #[test]
+fn an_agent_newer_than_the_tested_one_is_named() {
+    let desk = Desk::bare();
+    let program = desk.root.join("aider");
+    desk.configure(&format!("[agents.aider]\ncommand = ['/bin/sh', '{}']", program.display()));
+    for (version, state) in [("0.1.0", "ok"), ("99.0.1", "warning")] {
+        fs::write(&program, format!("[ \"$*\" = --version ] && echo aider {version}")).unwrap();
+        let found = &doctor(&desk, &[]).1["agent aider"];
+        assert_eq!(found["state"], state, "{found:#}");
+        assert_eq!(found["detail"].to_string().contains("99.0.1 is newer than"), state == "warning");
+    }
+}
+
+#[test]
 fn a_home_that_cannot_be_made_is_found_before_the_first_start() {
     let mut desk = Desk::bare();
     fs::write(desk.root.join("file"), "").unwrap();
