@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub const CONVERSATIONS: &str = "conversations";
 pub const LOG: &str = "sayso.log";
 pub const STORE: &str = "sayso.db";
 
@@ -58,6 +59,11 @@ impl Home {
 
     pub fn store(&self) -> PathBuf {
         self.data.join(STORE)
+    }
+
+    /// What a room's agents do not keep by themselves.
+    pub fn conversations(&self, room: i64) -> PathBuf {
+        self.data.join(CONVERSATIONS).join(room.to_string())
     }
 
     pub fn voice_sample(&self) -> PathBuf {

@@ -150,8 +150,8 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
             "--no-detect-urls",
             "--no-suggest-shell-commands",
         ],
-        // Without these its output comes late, and wrapped in the middle of error messages.
-        env: &[("PYTHONUNBUFFERED", "1"), ("COLUMNS", "10000")],
+        // Without these its output comes late and wrapped, and after an error it opens its manual in a browser.
+        env: &[("PYTHONUNBUFFERED", "1"), ("COLUMNS", "10000"), ("BROWSER", "true")],
         install: "uv tool install --python 3.12 aider-chat",
         tested: Some("0.86.2"),
         version_args: &["--version"],

@@ -13,8 +13,8 @@ pub(crate) struct PerTurn {
 /// The agent keeps a conversation in a file, whose path serves as the session id.
 pub(crate) struct HistoryFile {
     pub flag: &'static str,
-    /// Ours, with `{id}` replaced.
-    pub fresh: &'static str,
+    /// What comes before and after the id in the name of one of ours.
+    pub ours: (&'static str, &'static str),
     /// The one that it uses in its own terminal, at the root of the repository.
     pub native: &'static str,
 }
@@ -43,7 +43,7 @@ pub(super) const AIDER: PerTurn = PerTurn {
     outside_git_args: &["--no-git"],
     history: Some(HistoryFile {
         flag: "--chat-history-file",
-        fresh: ".aider.chat.{id}.md",
+        ours: (".aider.chat.", ".md"),
         native: ".aider.chat.history.md",
     }),
     output: Output::Aider,

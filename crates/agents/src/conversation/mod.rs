@@ -6,6 +6,8 @@ mod inbox;
 mod turn;
 
 use std::collections::BTreeMap;
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -27,6 +29,8 @@ pub struct Open {
     pub resume: Resume,
     /// Offered to the agent besides its own. An agent that is run once per turn gets none.
     pub mcp_servers: Vec<McpServer>,
+    /// Where to keep what an agent does not keep by itself, such as Aider's transcript. It is made when needed.
+    pub store: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -52,6 +56,12 @@ pub struct McpServer {
 }
 
 impl Open {
+    /// A file in [`Open::store`], which only the user can enter.
+    pub(crate) fn stored_file(&self, name: &str) -> Option<PathBuf> {
+        let folder = self.store.as_ref()?;
+        DirBuilder::new().recursive(true).mode(0o700).create(folder).ok().map(|()| folder.join(name))
+    }
+
     /// Whether `name` is a harmless tool, as Claude or OpenCode spells it.
     pub(crate) fn is_harmless(&self, name: &str) -> bool {
         let is_its = |McpServer { name: server, harmless, .. }: &McpServer| {

@@ -16,6 +16,7 @@ pub(crate) use self::acp::Acp;
 pub(crate) use self::claude::Claude;
 pub(crate) use self::codex::Codex;
 pub(crate) use self::command::Command;
+pub use self::command::stray_transcripts;
 pub(crate) use self::echo::Echo;
 pub(crate) use self::outbox::Outbox;
 use crate::conversation::{Open, Resume};

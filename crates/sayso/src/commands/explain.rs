@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use sayso_agents::{Open, Resume, Roster};
+use sayso_agents::{Open, Roster};
 use sayso_core::agent::Report;
 use sayso_core::input::Surroundings;
 use sayso_core::memory::Memory;
@@ -90,12 +90,7 @@ impl Scout for Outside<'_> {
         let roster = self.agents?;
         tokio::runtime::Builder::new_current_thread().enable_all().build().ok()?.block_on(async {
             let (sender, mut reports) = tokio::sync::mpsc::channel(8);
-            let options = Open {
-                directory: self.directory.to_owned(),
-                instructions: String::new(),
-                resume: Resume::Fresh,
-                mcp_servers: Vec::new(),
-            };
+            let options = Open { directory: self.directory.to_owned(), ..Open::default() };
             let conversation = roster.open(agent, options, sender);
             let first = tokio::time::timeout(AGENT_PATIENCE, reports.recv()).await;
             drop(reports);

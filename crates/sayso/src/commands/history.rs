@@ -9,7 +9,7 @@ use sayso_checkpoints::Checkpoints;
 use super::print;
 use crate::cli::HistoryAction;
 use crate::control::Lease;
-use crate::home::{Home, LOG, real_directory};
+use crate::home::{CONVERSATIONS, Home, LOG, real_directory};
 use crate::store::Store;
 use crate::terminal::prompt::confirm;
 
@@ -36,12 +36,18 @@ pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
 
     for room in &rooms {
         Checkpoints::open(home.data(), &room.directory)?.map_or(Ok(()), |checkpoints| remove(checkpoints.folder()))?;
+        remove(&home.conversations(room.id))?;
         store.delete_room(room.id)?;
+        if store.rooms()?.iter().all(|other| other.directory != room.directory) {
+            sayso_agents::stray_transcripts(&room.directory).iter().try_for_each(|file| remove(file))?;
+        }
         store.delete_leftovers(Some(&room.directory))?;
     }
     if all {
         store.delete_leftovers(None)?;
-        [sayso_checkpoints::FOLDER, LOG].into_iter().try_for_each(|name| remove(&home.data_file(name)?))?;
+        [sayso_checkpoints::FOLDER, CONVERSATIONS, LOG]
+            .into_iter()
+            .try_for_each(|name| remove(&home.data_file(name)?))?;
     }
     store.scrub()?;
     Ok(print("Deleted. The agents keep their own transcripts, in their own folders.")?)

@@ -75,6 +75,8 @@ impl super::Host {
             Resume::Latest => sayso_agents::Resume::Latest,
         };
         let ours = crate::mcp::for_agent(&self.with.home, self.lease.socket(), id).filter(|_| !self.with.is_headless);
-        Open { directory: self.lease.room.directory.clone(), instructions, resume, mcp_servers: Vec::from_iter(ours) }
+        let (room, mcp_servers) = (&self.lease.room, Vec::from_iter(ours));
+        let store = Some(self.with.home.conversations(room.id));
+        Open { directory: room.directory.clone(), instructions, resume, mcp_servers, store }
     }
 }

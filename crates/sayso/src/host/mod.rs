@@ -181,6 +181,7 @@ impl Host {
         self.agents.shut_down().await;
         self.tree.shut_down().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
+            let _ = std::fs::remove_dir_all(self.with.home.conversations(self.lease.room.id));
             self.lease.discard(&self.with.home);
         }
         ending

@@ -178,3 +178,31 @@ fn deleted_history_is_in_no_file_and_other_rooms_keep_theirs() {
     desk.output(&["history", "delete", "--all", "--yes"]);
     assert!(!stored("Lisbon"));
 }
+
+#[test]
+fn aiders_transcripts_stay_out_of_the_project_and_go_with_the_history() {
+    let desk = Desk::new("");
+    let program = desk.root.join("aider");
+    let script = r#"for flag; do :; done; echo kiwi >> "${flag#*=}"; printf 'Aider v0\n\nRead.'"#;
+    fs::write(&program, script).unwrap();
+    let settings = fs::read_to_string(desk.home.join("config.toml")).unwrap();
+    desk.configure(&format!("{settings}[agents.aider]\ncommand = ['/bin/sh', '{}']", program.display()));
+    let [older, users] = [".aider.chat.0123abcd.md", ".aider.chat.history.md"].map(|name| desk.project.join(name));
+    for file in [&older, &users] {
+        fs::write(file, "plum").unwrap();
+    }
+    let transcripts = || {
+        let files = walkdir::WalkDir::new(&desk.root).into_iter().flatten();
+        Vec::from_iter(files.map(|it| it.into_path()).filter(|it| fs::read(it).is_ok_and(|text| text == b"kiwi\n")))
+    };
+
+    desk.output(&["ask", "--agent", "aider", "read the code"]);
+    assert_eq!(transcripts().len(), 0);
+    let mut chat = desk.chat();
+    chat.turn("switch to Aider and read the code");
+    chat.kill_9();
+    assert!(matches!(&transcripts()[..], [file] if file.starts_with(&desk.home)));
+
+    desk.output(&["history", "delete", "--yes"]);
+    assert!(transcripts().is_empty() && !older.exists() && users.exists());
+}

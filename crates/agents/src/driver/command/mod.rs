@@ -4,14 +4,14 @@
 //! That is closed either way, since some programs wait for its end.
 
 mod aider;
-
-use std::path::Path;
+mod history;
 
 use sayso_core::agent::{Abilities, Failure, Outcome, Prompt};
 
 use self::aider::AiderOutput;
+pub use self::history::stray_transcripts;
 use super::{Choices, Context, Driver, Facts, Outbox};
-use crate::catalog::{HistoryFile, Output};
+use crate::catalog::Output;
 use crate::conversation::Resume;
 use crate::failure::tail;
 use crate::process::{Pipes, locate};
@@ -46,16 +46,14 @@ impl Driver for Command {
     }
 
     async fn start(context: &Context, resume: &Resume) -> Result<Self, Failure> {
-        let directory = &context.options.directory;
-        locate(&context.agent, directory)?;
+        locate(&context.agent, &context.options.directory)?;
         let file = context.agent.per_turn().history.as_ref();
-        let earlier = file.and_then(|file| earlier_history(file, resume, directory));
-        let fresh = file.map(|file| file.fresh.replace("{id}", &uuid::Uuid::new_v4().simple().to_string()[..8]));
+        let earlier = file.and_then(|file| history::earlier(file, resume, context));
         Ok(Self {
             context: context.clone(),
             choices: Choices::default(),
             resumed: earlier.is_some(),
-            history: earlier.or(fresh),
+            history: earlier.or_else(|| Some(history::fresh(file?, context))),
             run: None,
         })
     }
@@ -145,15 +143,6 @@ impl Command {
         flags.extend(builtin.history.iter().zip(&self.history).map(|(file, path)| format!("{}={path}", file.flag)));
         flags
     }
-}
-
-fn earlier_history(file: &HistoryFile, resume: &Resume, directory: &Path) -> Option<String> {
-    let path = match resume {
-        Resume::Fresh => return None,
-        Resume::Session(path) => path.clone(),
-        Resume::Latest => repository_root(directory).unwrap_or(directory).join(file.native).to_str()?.to_owned(),
-    };
-    directory.join(&path).is_file().then_some(path)
 }
 
 /// Decodes as much as is whole, and leaves the rest in `pending`.
