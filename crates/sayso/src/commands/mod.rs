@@ -35,6 +35,11 @@ use crate::terminal::printable;
 pub fn run(cli: Cli) -> Result<ExitCode> {
     let home = Home::find()?;
     start_log(&home)?;
+    let store = home.store();
+    carry_out(cli, home).map_err(|error| crate::store::explain(error, &store))
+}
+
+fn carry_out(cli: Cli, home: Home) -> Result<ExitCode> {
     let succeeded = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     match cli.command.unwrap_or(Command::Talk(cli.talk)) {
         Command::Talk(talk) => converse::talk(home, talk),

@@ -65,7 +65,7 @@ impl Host {
     /// Numbers, stores and shows an event.
     pub(super) fn record(&mut self, turn: Option<TurnId>, event: Event) {
         let (seq, line) = self.with.journal.number(&self.lease.room, turn, &event);
-        self.check_store(self.with.store.add_event(self.lease.room.id, seq, &line));
+        self.store_event(seq, &line);
         match self.with.journal.publish(&line) {
             Ok(true) => {}
             Ok(false) => self.ending = Some(Ending::Done),

@@ -10,6 +10,7 @@ mod opening;
 mod outside;
 mod sounds;
 mod stopwatch;
+mod storing;
 mod team;
 mod tree_worker;
 mod visitors;
@@ -87,6 +88,7 @@ pub struct Host {
     room: Room,
     rooms_opened: u64,
     stored: Memory,
+    unstored: storing::Unstored,
     agents: agents::Agents,
     outside: outside::Requests,
     tree: worktree::Tree,
@@ -122,6 +124,7 @@ impl Host {
             room: opened.room,
             rooms_opened: 1,
             stored: opened.memory,
+            unstored: storing::Unstored::default(),
             agents: agents::Agents::new(),
             team_job: team::Running::default(),
             outside: outside::Requests::default(),
@@ -172,6 +175,8 @@ impl Host {
             }
         };
         drop((controls, errands));
+        self.store_memory();
+        self.store_waiting_events();
         self.team_job = team::Running::default();
         self.with.audio.close();
         if ending == Ending::Done {
@@ -222,20 +227,6 @@ impl Host {
             self.stopwatch.observe(&effect);
             self.carry_out(effect);
         }
-    }
-
-    fn store_memory(&mut self) {
-        let memory = self.room.memory();
-        if memory != self.stored {
-            match self.with.store.save_memory(self.lease.room.id, &memory, &self.stored) {
-                Ok(()) => self.stored = memory,
-                failed => self.check_store(failed),
-            }
-        }
-    }
-
-    fn check_store(&mut self, result: Result<()>) {
-        self.check(result.map_err(|error| error.context("cannot store this conversation. Check the free disk space")));
     }
 
     /// Tells the user of a failure, once however often it repeats, and goes on.

@@ -8,23 +8,26 @@ mod memory;
 mod projects;
 mod rooms;
 mod timings;
+mod trouble;
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, TransactionBehavior};
+use anyhow::{Result, ensure};
+use rusqlite::{Connection, OpenFlags, Params, Row, TransactionBehavior};
 
 pub use projects::Project;
 pub use rooms::RoomRecord;
 pub use timings::Timing;
+pub use trouble::{explain, is_locked};
 
 use crate::home::{Home, STORE, open_private};
 
 /// Each entry raises the schema's version by one. A released entry is never edited.
 const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
 
-const DAMAGED: &str = "it is damaged. Move it aside to start with an empty one";
+/// How long another process may keep us waiting. One of our own is done in milliseconds, unless it is deleting history.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Store(Connection);
 
@@ -39,7 +42,7 @@ impl Store {
             open_private(&path)?;
         }
         let opened = Connection::open(&path).map_err(Into::into).and_then(Self::prepare);
-        opened.with_context(|| format!("cannot open the store {}", path.display()))
+        opened.map_err(|error| explain(error, &path))
     }
 
     /// Reads every page, and changes nothing.
@@ -47,12 +50,16 @@ impl Store {
         let verified = || {
             let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
             readable_version(&connection)?;
-            let verdict: String =
-                connection.pragma_query_value(None, "quick_check", |row| row.get(0)).context(DAMAGED)?;
-            ensure!(verdict == "ok", "{DAMAGED}: {verdict}");
+            let verdict: String = connection.pragma_query_value(None, "quick_check", |row| row.get(0))?;
+            ensure!(verdict == "ok", "the store {} {}: {verdict}", path.display(), trouble::DAMAGED);
             Ok(())
         };
-        verified().with_context(|| format!("cannot use the store {}", path.display()))
+        verified().map_err(|error| explain(error, path))
+    }
+
+    /// Whether a write waits for another process's lock, or fails at once.
+    pub fn wait_for_locks(&self, waits: bool) {
+        let _ = self.0.busy_timeout(if waits { PATIENCE } else { Duration::ZERO });
     }
 
     fn prepare(mut connection: Connection) -> Result<Self> {
@@ -70,22 +77,23 @@ impl Store {
     }
 
     fn all<T>(&self, sql: &str, params: impl Params, read: impl Fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
-        Ok(self.0.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+        self.explained(self.0.prepare_cached(sql).and_then(|mut query| query.query_map(params, read)?.collect()))
     }
 
     fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.0.prepare_cached(sql)?.execute(params)?)
+        self.explained(self.0.prepare_cached(sql).and_then(|mut statement| statement.execute(params)))
+    }
+
+    fn explained<T>(&self, result: rusqlite::Result<T>) -> Result<T> {
+        result.map_err(|error| explain(error.into(), Path::new(self.0.path().unwrap_or(STORE))))
     }
 }
 
 fn readable_version(connection: &Connection) -> Result<usize> {
-    connection.busy_timeout(Duration::from_secs(5))?;
-    let version = connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
-    let version = version.map_err(|error| match error.sqlite_error_code() {
-        Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => anyhow::Error::from(error).context(DAMAGED),
-        _ => anyhow::Error::from(error).context("check the free disk space, and that you may write its folder"),
-    })? as usize;
-    ensure!(version <= MIGRATIONS.len(), "a newer sayso wrote it (format {version}). Upgrade sayso");
+    connection.busy_timeout(PATIENCE)?;
+    let version = connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize;
+    let path = connection.path().unwrap_or(STORE);
+    ensure!(version <= MIGRATIONS.len(), "a newer sayso wrote the store {path} (format {version}). Upgrade sayso");
     Ok(version)
 }
 

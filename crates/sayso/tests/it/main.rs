@@ -25,6 +25,7 @@ mod route;
 mod service;
 mod setup;
 mod sound;
+mod store;
 mod talk;
 mod team;
 mod undo;

@@ -1,0 +1,56 @@
+//! Keeps a room's memory and events in the store, and keeps the room going while the store is locked.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+
+use super::Host;
+use crate::store;
+
+/// Beyond this many, the oldest are lost to the store. They have been shown all the same.
+const MAX_UNSTORED: usize = 10_000;
+
+/// Events that wait for the store: each one's room, number and text.
+#[derive(Default)]
+pub struct Unstored(VecDeque<(i64, i64, String)>);
+
+impl Host {
+    pub(super) fn store_memory(&mut self) {
+        let memory = self.room.memory();
+        if memory != self.stored {
+            match self.with.store.save_memory(self.lease.room.id, &memory, &self.stored) {
+                Ok(()) => self.stored = memory,
+                failed => self.check_store(failed),
+            }
+        }
+    }
+
+    pub(super) fn store_event(&mut self, seq: i64, line: &str) {
+        let waiting = &mut self.unstored.0;
+        waiting.drain(..waiting.len().saturating_sub(MAX_UNSTORED));
+        waiting.push_back((self.lease.room.id, seq, line.to_owned()));
+        self.store_waiting_events();
+    }
+
+    pub(super) fn store_waiting_events(&mut self) {
+        while let Some((room, seq, line)) = self.unstored.0.front() {
+            let stored = self.with.store.add_event(*room, *seq, line);
+            let is_locked = stored.as_ref().is_err_and(store::is_locked);
+            self.check_store(stored);
+            if is_locked {
+                return;
+            }
+            self.with.store.wait_for_locks(true);
+            self.unstored.0.pop_front();
+        }
+    }
+
+    pub(super) fn check_store(&mut self, result: Result<()>) {
+        let Err(error) = result else { return };
+        // Otherwise each of a turn's many writes would wait for it anew.
+        if store::is_locked(&error) {
+            self.with.store.wait_for_locks(false);
+        }
+        self.check(Err(store::explain(error, &self.with.home.store()).context("cannot store this conversation")));
+    }
+}
