@@ -1,20 +1,24 @@
 #!/usr/bin/env python3
 """Time how long a prompt waits for its checkpoint.
 
-    checkpoints.py [--files 100000] [--rounds 9] target/release/sayso
+    checkpoints.py [--files 100000] [--rounds 9] [--against EARLIER] target/release/sayso
 
 Types requests into `sayso chat`, and times each from Enter until the scripted
 agent has it. Each row is a median, in the same tree:
 
     no git      before the tree is a repository, so with no checkpoint
-    first       the very first checkpoint, which reads every file (one round)
+    first       the very first checkpoint, which reads every file
     unchanged   nothing has changed since the last turn
     edited      the user saved one file and made another, just before Enter
     git status  that command, for comparison
+
+With --against, two binaries take turns in that tree, each with a home of its
+own. The growth in the last row, where both run the same git, shows the noise.
 """
 
 import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -28,6 +32,9 @@ FILES_PER_FOLDER = 20
 FOLDERS_PER_PACKAGE = 50
 # Past the time in which sayso reads a changed file again, and past its chores.
 SETTLE_SECONDS = 3.5
+# So that neither binary is timed while the other does its chores.
+CHORES_SECONDS = 1.5
+FIRST_ROUNDS = 3
 # A commit without its blobs is enough for `git status`, and much quicker to make.
 COMMIT = """git ls-files -oz | git update-index --add --info-only -z --stdin &&
 git update-ref HEAD $(git -c user.name=a -c user.email=a@example.com commit-tree -m a $(git write-tree --missing-ok))"""
@@ -72,39 +79,57 @@ def timed(command: list[str], project: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sayso", type=Path)
+    parser.add_argument("--against", type=Path, help="an earlier sayso, to time by turns with this one")
     parser.add_argument("--files", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=9)
     arguments = parser.parse_args()
+    chats: list[Chat] = []
 
-    def report(name: str, measure: Callable[[], float], rounds: int = arguments.rounds) -> None:
-        print(f"{name:12}{statistics.median(measure() for _ in range(rounds)) * 1000:8.0f} ms", flush=True)
+    def report(name: str, measure: Callable[[Chat], float], rounds: int = arguments.rounds) -> None:
+        times: dict[Chat, list[float]] = {chat: [] for chat in chats}
+        for number in range(rounds):
+            for chat in chats[:: 1 if number % 2 else -1]:
+                times[chat].append(measure(chat))
+                time.sleep(CHORES_SECONDS if arguments.against else 0)
+        medians = [statistics.median(times[chat]) for chat in chats]
+        growth = f"{medians[0] / medians[1] - 1:+9.1%}" if arguments.against else ""
+        print(f"{name:12}" + "".join(f"{median * 1000:8.0f} ms" for median in medians) + growth, flush=True)
 
     with tempfile.TemporaryDirectory() as scratch:
-        home, project = Path(scratch) / "home", Path(scratch) / "project"
-        home.mkdir()
-        write_home(home, gate="off")
+        project = Path(scratch) / "project"
         make_tree(project, arguments.files)
-        chat = Chat(arguments.sayso.resolve(), home, project)
 
-        def edited() -> float:
+        def first(chat: Chat) -> float:
+            shutil.rmtree(chat.home / "checkpoints", ignore_errors=True)
+            time.sleep(SETTLE_SECONDS)
+            return chat.wait_of_prompt()
+
+        def edited(chat: Chat) -> float:
             (project / "package0/module0/file0.rs").write_text(f"// {time.time()}\n")
             (project / f"new{time.time_ns()}.rs").write_text("// new\n")
             return chat.wait_of_prompt()
 
         try:
-            chat.wait_of_prompt()
-            report("no git", chat.wait_of_prompt)
+            for sayso in filter(None, [arguments.sayso, arguments.against]):
+                home = Path(scratch) / f"home{len(chats)}"
+                home.mkdir()
+                write_home(home, gate="off")
+                chats.append(Chat(sayso.resolve(), home, project))
+                chats[-1].wait_of_prompt()
+            if arguments.against:
+                print(f"{'':12}{'this':>11}{'against':>11}{'growth':>9}")
+            report("no git", Chat.wait_of_prompt)
             timed(["git", "init", "-q"], project)
             timed(["sh", "-c", COMMIT], project)
+            report("first", first, FIRST_ROUNDS if arguments.against else 1)
             time.sleep(SETTLE_SECONDS)
-            report("first", chat.wait_of_prompt, 1)
-            time.sleep(SETTLE_SECONDS)
-            report("unchanged", chat.wait_of_prompt)
+            report("unchanged", Chat.wait_of_prompt)
             report("edited", edited)
-            report("git status", lambda: timed(["git", "status", "--porcelain"], project))
+            report("git status", lambda _: timed(["git", "status", "--porcelain"], project))
         finally:
-            chat.process.terminate()
-            chat.process.wait()
+            for chat in chats:
+                chat.process.terminate()
+                chat.process.wait()
 
 
 if __name__ == "__main__":
