@@ -17,7 +17,7 @@ mod settings;
 
 pub use conversation::{Conversation, McpServer, Open, Resume};
 pub use driver::stray_transcripts;
-pub use process::{Finished, run_helper_if_asked, run_shell};
+pub use process::{Finished, is_ancestor, run_helper_if_asked, run_shell};
 pub use project_hooks::project_hooks;
 pub use roster::{Roster, RosterError, STARTED_BY_US};
 pub use settings::{AgentSettings, Protocol};

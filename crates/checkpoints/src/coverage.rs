@@ -1,13 +1,18 @@
 //! Whether undo could bring a path back, asked before anything overwrites it.
 
+use std::collections::HashMap;
+use std::fs::Metadata;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::PoisonError;
 
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use crate::survey::MAX_FILE_BYTES;
+use crate::contents::listed_files;
+use crate::objects::blob_id;
+use crate::record::Part;
+use crate::store::FAILING;
+use crate::survey::{Standing, stamp};
 use crate::{Checkpoints, is_inside};
 
 /// A folder with more in it takes too long to vouch for.
@@ -26,25 +31,38 @@ impl Checkpoints {
         }
         match path.symlink_metadata() {
             Err(error) => error.kind() == ErrorKind::NotFound,
-            Ok(_) => self.keeps_all_in(path).unwrap_or(false),
+            Ok(_) => !self.store.file(FAILING).exists() && self.keeps_all_in(path).unwrap_or(false),
         }
     }
 
     fn keeps_all_in(&self, path: &Path) -> Result<bool> {
-        let mut paths: Vec<PathBuf> = Vec::new();
+        let (mut paths, mut files) = (Vec::new(), Vec::new());
         for entry in WalkDir::new(path).follow_root_links(false) {
             let entry = entry?;
-            let (within, file) = (entry.path().strip_prefix(&self.layout.top)?, entry.metadata()?);
-            let fits = file.is_dir() || file.is_symlink() || (file.is_file() && file.len() <= MAX_FILE_BYTES);
             let is_left_out = entry.file_name().eq_ignore_ascii_case(".git") || entry.path() == self.own_folder;
-            if !fits || is_left_out || paths.len() == MAX_ENTRIES {
+            if is_left_out || paths.len() == MAX_ENTRIES {
                 return Ok(false);
             }
-            paths.push(within.to_owned());
+            paths.push(entry.path().strip_prefix(&self.layout.top)?.to_owned());
+            files.push(entry.metadata()?);
         }
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        self.git.create()?;
-        known.ignoring.refresh(&self.git, &self.layout)?;
-        Ok(known.ignoring.among(&self.git, &self.layout.top, &paths)?.is_empty())
+        let (git, ignoring) = (&self.store.git, &mut self.known().ignoring);
+        git.create()?;
+        ignoring.refresh(git, &self.layout)?;
+        let standings = ignoring.judge(git, &self.layout.top, &paths)?;
+        let is_kept = |(file, standing): (&Metadata, &Standing)| match file.is_dir() {
+            true => *standing == Standing::Plain,
+            false => (file.is_file() || file.is_symlink()) && standing.keeps(file.len()),
+        };
+        Ok(files.iter().zip(&standings).all(is_kept) && !self.has_passed_over(&paths, &files)?)
+    }
+
+    /// Whether the last checkpoint left one of these out, for being unreadable or one ignored file too many.
+    fn has_passed_over(&self, paths: &[PathBuf], files: &[Metadata]) -> Result<bool> {
+        let Some(newest) = self.store.newest() else { return Ok(false) };
+        let listing = self.store.git.run(&["ls-tree", "-r", "-z", &newest.0, "--", Part::Skipped.name()])?;
+        let skipped: HashMap<_, _> = listed_files(&listing)?.into_iter().map(|it| (it.path, it.blob)).collect();
+        let is_unchanged = |marked: &&str, file| **marked == blob_id(stamp(file).to_string().as_bytes());
+        Ok(paths.iter().zip(files).any(|(path, file)| skipped.get(&**path).is_some_and(|it| is_unchanged(it, file))))
     }
 }

@@ -8,9 +8,11 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::create_private_folder;
+use crate::store::create_private_folder;
 
 pub const CHECKPOINTS: &str = "refs/checkpoints";
+/// The commit that an import must make, which nothing needs afterwards.
+pub const LATEST: &str = "refs/latest";
 const SETTINGS: &str = "[core]
 compression = 1
 quotePath = false
@@ -37,14 +39,30 @@ impl Git {
         Ok(Self { program: program.context("git is not on PATH. Install it, then start sayso again")?, folder })
     }
 
-    /// By hand, since `git init` would copy a template's hooks and might choose another format for references.
+    /// An empty repository, which goes with its folder.
+    pub fn scratch() -> Result<(tempfile::TempDir, Self)> {
+        let scratch = tempfile::tempdir()?;
+        let git = Self::at(scratch.path().to_owned())?;
+        git.create().map(|()| (scratch, git))
+    }
+
+    pub fn exists(&self) -> bool {
+        self.folder.join("HEAD").exists()
+    }
+
     pub fn create(&self) -> Result<()> {
-        if !self.folder.join("HEAD").exists() {
-            for name in ["objects", "info", CHECKPOINTS] {
-                create_private_folder(&self.folder.join(name))?;
+        if self.exists() { Ok(()) } else { self.reset() }
+    }
+
+    /// By hand, since `git init` would copy a template's hooks and might choose another format for references.
+    pub fn reset(&self) -> Result<()> {
+        for name in ["objects", "info", CHECKPOINTS] {
+            create_private_folder(&self.folder.join(name))?;
+        }
+        for (name, content) in [("config", SETTINGS), ("HEAD", "ref: refs/heads/none\n")] {
+            if std::fs::read(self.folder.join(name)).ok().as_deref() != Some(content.as_bytes()) {
+                std::fs::write(self.folder.join(name), content)?;
             }
-            std::fs::write(self.folder.join("config"), SETTINGS)?;
-            std::fs::write(self.folder.join("HEAD"), "ref: refs/heads/none\n")?;
         }
         Ok(())
     }

@@ -1,6 +1,11 @@
-//! Finds a repository by reading files. git is not asked, as a repository's settings can name programs.
+//! Finds a repository by reading files. git never opens it, as a repository's settings can name programs.
 
 use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use crate::git::Git;
 
 const MAX_BYTES: u64 = 4 << 20;
 
@@ -24,6 +29,11 @@ impl Layout {
         Some(Self { top: top.to_owned(), own, common })
     }
 
+    /// For a tree whose repository is gone.
+    pub(crate) fn at(top: &Path) -> Self {
+        Self { top: top.to_owned(), own: top.join(".git"), common: top.join(".git") }
+    }
+
     /// A text file that the working trees share, such as `config`.
     pub fn shared(&self, name: &str) -> Option<String> {
         read(&self.common.join(name))
@@ -36,6 +46,31 @@ impl Layout {
 
     pub(crate) fn index(&self) -> PathBuf {
         self.own.join("index")
+    }
+
+    /// An empty repository with these settings, in which git can read the files of this one.
+    pub(crate) fn stand_in(&self, settings: &str) -> Result<(TempDir, Git)> {
+        let own = self.shared("config").unwrap_or_default().to_ascii_lowercase();
+        let is_sha256 = own.lines().any(|line| line.trim().starts_with("objectformat") && line.contains("sha256"));
+        let format = if is_sha256 { "[extensions]\nobjectFormat = sha256\n" } else { "" };
+        let (scratch, git) = Git::scratch()?;
+        std::fs::write(git.folder.join("config"), format!("[core]\nrepositoryFormatVersion = 1\n{format}{settings}"))?;
+        Ok((scratch, git))
+    }
+
+    /// As [`Self::head`] begins, for a repository whose references only git can read.
+    pub(crate) fn head_in_reftable(&self) -> Option<String> {
+        let tables = Some(self.own.join("reftable")).filter(|tables| tables.is_dir())?;
+        let (_scratch, git) = self.stand_in("[extensions]\nrefStorage = reftable\n").ok()?;
+        std::os::unix::fs::symlink(tables, git.folder.join("reftable")).ok()?;
+        let read = |arguments| String::from_utf8(git.run(arguments).ok()?).ok().filter(|line| !line.is_empty());
+        read(&["symbolic-ref", "-q", "HEAD"])
+            .map(|name| format!("ref: {name}"))
+            .or_else(|| read(&["rev-parse", "HEAD"]))
+    }
+
+    pub(crate) fn sparse_patterns(&self) -> Option<String> {
+        read(&self.own.join("info/sparse-checkout"))
     }
 
     /// Text that changes with a commit, a reset or a change of branch.
@@ -53,7 +88,16 @@ impl Layout {
     }
 }
 
-fn read(path: &Path) -> Option<String> {
+/// The branch that [`Layout::head`] names, or else the start of its commit.
+pub(crate) fn branch_of(head: &str) -> Option<String> {
+    let mut words = head.split_whitespace();
+    match words.next()? {
+        "ref:" => words.next().map(|name| name.strip_prefix("refs/heads/").unwrap_or(name).to_owned()),
+        commit => Some(commit.chars().take(7).collect()),
+    }
+}
+
+pub(crate) fn read(path: &Path) -> Option<String> {
     // Opening a named pipe would wait for ever.
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_BYTES)?;
     Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').to_owned())

@@ -4,173 +4,162 @@
 //! writes a checkpointed file, so no line ending is converted. docs/undo.md describes the store.
 
 mod baseline;
+mod closing;
 mod compare;
+mod contents;
 mod coverage;
+mod diff;
+mod evidence;
 mod git;
+mod health;
 mod ignoring;
+mod journal;
 mod layout;
+mod moves;
+mod objects;
 mod patch;
 mod prune;
 mod record;
 mod restore;
 mod steps;
+mod store;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod watch;
 
-use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use sayso_core::event::ChangedFile;
+use sayso_core::changes::TreeNews;
 use serde::{Deserialize, Serialize};
 
+pub use diff::Diff;
+pub use evidence::Evidence;
 pub use layout::Layout;
 pub use patch::apply_patch;
-pub use steps::{Evidence, Steps};
+pub use prune::{Owners, forget};
+pub use steps::Steps;
+pub use store::WriteLock;
 
-use git::Git;
 use ignoring::Ignoring;
+use store::Store;
 use survey::Survey;
+use watch::Watch;
 
 /// In the data folder, with a store for each working tree.
 pub const FOLDER: &str = "checkpoints";
 
 /// The id of a git tree in the store. It stays valid for a week, across restarts.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint(pub String);
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Diff {
-    /// Cut short if it is very long. `files` is always whole.
-    pub patch: String,
-    pub files: Vec<ChangedFile>,
-}
 
 pub struct Checkpoints {
     layout: Layout,
-    git: Git,
+    store: Store,
     /// sayso's own data, which the tree may happen to hold.
     own_folder: PathBuf,
     known: Mutex<Known>,
 }
 
-/// What lets the next checkpoint read only the files that have changed.
+/// A checkpoint, with the survey that it was made from.
+type Surveyed = (Arc<Survey>, Checkpoint);
+
 #[derive(Default)]
 struct Known {
-    last: Option<(Survey, Checkpoint)>,
+    /// Lets the next checkpoint read only the files that have changed.
+    last: Option<Surveyed>,
     is_saved: bool,
+    turn: Option<Watch>,
     ignoring: Ignoring,
+    untold: Vec<TreeNews>,
 }
 
 impl Checkpoints {
     /// For the whole working tree that `directory` is in. `None` outside git. `data` is sayso's data folder.
     pub fn open(data: &Path, directory: &Path) -> Result<Option<Self>> {
-        let Some(layout) = Layout::around(directory).filter(Layout::has_head) else { return Ok(None) };
         // A repository of dotfiles does not make a project of everything that the user owns.
-        if std::env::home_dir().and_then(|folder| folder.canonicalize().ok()).is_some_and(|it| it == layout.top) {
-            return Ok(None);
-        }
-        create_private_folder(data)?;
-        let (stores, own_folder) = (data.join(FOLDER), data.canonicalize()?);
-        let digest = ring::digest::digest(&ring::digest::SHA256, layout.top.as_os_str().as_bytes());
-        let name: String = digest.as_ref()[..12].iter().map(|byte| format!("{byte:02x}")).collect();
-        Ok(Some(Self { git: Git::at(stores.join(name))?, layout, own_folder, known: Mutex::default() }))
+        let home = std::env::home_dir().and_then(|folder| folder.canonicalize().ok());
+        let repository = Layout::around(directory).filter(|it| it.has_head() && Some(&it.top) != home.as_ref());
+        // Undo is needed most where a turn has deleted the repository itself.
+        let former = || directory.ancestors().find(|top| steps::any_in(&Store::folder_of(data, top))).map(Layout::at);
+        let Some(layout) = repository.or_else(former) else { return Ok(None) };
+        store::create_private_folder(data)?;
+        let (store, own_folder) = (Store::at(Store::folder_of(data, &layout.top))?, data.canonicalize()?);
+        Ok(Some(Self { store, layout, own_folder, known: Mutex::default() }))
     }
 
     /// The tree as it is now. If nothing has changed since the last one, this costs one `stat` a file.
     pub fn take(&self) -> Result<Checkpoint> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        let _store = self.lock("store")?;
-        self.git.create()?;
-        let last = known.last.take().or_else(|| Survey::load(&self.git.folder.join("survey")));
-        let last = last.filter(|(_, checkpoint)| self.reference(checkpoint).exists());
-        known.ignoring.refresh(&self.git, &self.layout)?;
-        let survey = self.survey(&known.ignoring, last.as_ref().map(|(survey, _)| survey))?;
+        self.take_surveyed().map(|(_, checkpoint)| checkpoint)
+    }
+
+    fn take_surveyed(&self) -> Result<Surveyed> {
+        let mut known = self.known();
+        let _store = self.store.lock(store::OBJECTS)?;
+        let taken = self.take_with(&mut known);
+        self.store.set_mark(store::FAILING, taken.is_err());
+        taken
+    }
+
+    fn take_with(&self, known: &mut Known) -> Result<Surveyed> {
+        self.store.git.create()?;
+        let is_sound = self.store.is_sealed() || self.store.repair()?;
+        let last = known.last.take().or_else(|| Survey::load(&self.store.file(survey::FILE)));
+        let last = last.filter(|(_, checkpoint)| is_sound && self.store.holds(checkpoint));
+        known.ignoring.refresh(&self.store.git, &self.layout)?;
+        let survey = self.survey(&mut known.ignoring, last.as_ref().map(|(survey, _)| &**survey))?;
         let checkpoint = match self.record(&survey, last.as_ref()) {
-            // A power cut may have cost the store an object that the last checkpoint needs.
+            // The last checkpoint may be one that another process has found damaged.
             Err(_) if last.is_some() => self.record(&survey, None),
             recorded => recorded,
         }?;
-        self.keep(&checkpoint).context("cannot keep a checkpoint. Check the free disk space")?;
-        known.is_saved &= last.is_some_and(|(last, _)| last == survey);
-        known.last = Some((survey, checkpoint.clone()));
-        Ok(checkpoint)
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.git.folder
+        self.store.keep(&checkpoint).context("cannot keep a checkpoint. Check the free disk space")?;
+        known.is_saved &= last.is_some_and(|(last, _)| *last == survey);
+        Ok(known.last.insert((Arc::new(survey), checkpoint)).clone())
     }
 
     /// The chores that no prompt should wait for.
     pub fn tidy(&self) -> Result<()> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.known();
+        if !self.store.git.exists() {
+            return Ok(());
+        }
         if let Some((survey, checkpoint)) = known.last.as_ref().filter(|_| !known.is_saved) {
-            self.replace("survey", &survey.to_bytes(checkpoint))?;
+            self.store.replace(survey::FILE, &survey.to_bytes(checkpoint))?;
             known.is_saved = true;
         }
-        self.prune_if_due(SystemTime::now())
+        self.store.prune_if_due(SystemTime::now())
     }
 
-    /// The right to write to the tree, until the file is dropped. `keep_waiting` is asked while another has it.
-    pub fn write_lock(&self, mut keep_waiting: impl FnMut() -> bool) -> Result<Option<File>> {
-        // Whoever waits holds the turnstile, so a room with a long queue cannot keep the tree to itself.
-        let (turnstile, lock) = (self.lock_file("turnstile")?, self.lock_file("write")?);
-        for file in [&turnstile, &lock] {
-            loop {
-                match file.try_lock() {
-                    Ok(()) => break,
-                    Err(fs::TryLockError::WouldBlock) if keep_waiting() => {}
-                    Err(fs::TryLockError::WouldBlock) => return Ok(None),
-                    Err(fs::TryLockError::Error(error)) => return Err(error).context("cannot lock the working tree"),
-                }
-            }
-        }
-        Ok(Some(lock))
+    /// What has come to light since the last call, and that the user should be told.
+    pub fn news(&self) -> Vec<TreeNews> {
+        let damage = std::fs::remove_file(self.store.file(store::DAMAGED)).ok().map(|()| TreeNews::Damaged);
+        damage.into_iter().chain(std::mem::take(&mut self.known().untold)).collect()
     }
 
-    fn lock_file(&self, name: &str) -> Result<File> {
-        create_private_folder(&self.git.folder)?;
-        let path = self.git.folder.join(format!("{name}.flock"));
-        let opened = File::options().append(true).create(true).mode(0o600).open(&path);
-        opened.with_context(|| format!("cannot write to {}", path.display()))
+    /// `keep_waiting` is asked while another has it.
+    pub fn write_lock(&self, keep_waiting: impl FnMut() -> bool) -> Result<Option<WriteLock>> {
+        self.store.write_lock(keep_waiting)
     }
 
-    fn lock(&self, name: &str) -> Result<File> {
-        let file = self.lock_file(name)?;
-        file.lock().context("cannot lock the checkpoints")?;
-        Ok(file)
+    /// The process that last took the write lock.
+    pub fn writer(&self) -> Option<u32> {
+        self.store.writer()
     }
 
-    fn reference(&self, checkpoint: &Checkpoint) -> PathBuf {
-        self.git.folder.join(git::CHECKPOINTS).join(&checkpoint.0)
+    /// The branch that is checked out, or else the commit.
+    pub fn branch(&self) -> Option<String> {
+        layout::branch_of(&self.layout.head_in_reftable().unwrap_or_else(|| self.layout.head()))
     }
 
-    /// The reference's time says when the checkpoint was last taken.
-    fn keep(&self, checkpoint: &Checkpoint) -> Result<()> {
-        match File::options().write(true).open(self.reference(checkpoint)) {
-            Ok(file) => Ok(file.set_modified(SystemTime::now())?),
-            Err(_) => self.replace(&format!("{}/{}", git::CHECKPOINTS, checkpoint.0), checkpoint.0.as_bytes()),
-        }
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
-
-    /// Writes a file of the store in one step.
-    fn replace(&self, name: &str, content: &[u8]) -> Result<()> {
-        let mut draft = tempfile::NamedTempFile::new_in(&self.git.folder)?;
-        std::io::Write::write_all(&mut draft, content)?;
-        draft.persist(self.git.folder.join(name))?;
-        Ok(())
-    }
-}
-
-fn create_private_folder(folder: &Path) -> Result<()> {
-    let created = fs::DirBuilder::new().recursive(true).mode(0o700).create(folder);
-    created.with_context(|| format!("cannot create {}", folder.display()))
 }
 
 /// A path as the user reads it. Bytes that are not UTF-8 are escaped, so that two names never look alike.
@@ -197,4 +186,15 @@ fn is_inside(top: &Path, path: &Path) -> bool {
 /// Nearest first, without the top itself.
 fn folders_above(path: &Path) -> impl Iterator<Item = &Path> {
     path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty())
+}
+
+/// What a folder holds. Nothing, if it cannot be read.
+fn inside(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// Marks a moment of an undo at which tests stop it dead, as `kill -9` might.
+fn may_be_killed() {
+    #[cfg(test)]
+    tests::kill_if_due();
 }

@@ -9,7 +9,7 @@ use sayso_core::team::{Patch, Setback};
 
 use crate::git::{Git, output};
 use crate::ignoring::Ignoring;
-use crate::survey::Kind;
+use crate::survey::{Kind, Standing};
 use crate::{Checkpoints, is_inside};
 
 /// Outranks the project's `.gitattributes`, so that files are patched as the bytes that they are.
@@ -31,17 +31,16 @@ pub fn apply_patch(directory: &Path, patch: &Patch) -> Result<(), Setback> {
 }
 
 impl Checkpoints {
-    /// Those of the patch's paths that undo could not restore, because the checkpoint before it or the one after it
-    /// leaves them out.
+    /// Those of the patch's paths that no diff would show and undo might not restore: the ones that are too large, or
+    /// that git ignores before it or after it.
     pub fn unkept(&self, directory: &Path, patch: &Patch) -> Result<Vec<String>> {
         let (names, top) = (patch.paths(), &self.layout.top);
         let within = directory.canonicalize()?.strip_prefix(top)?.to_owned();
         let paths: Vec<_> = names.iter().map(|name| within.join(name)).collect();
-        self.take()?;
-        let known = self.known.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let ignored = known.ignoring.among(&self.git, top, &paths)?;
+        let (survey, _) = self.take_surveyed()?;
+        let before = self.known().ignoring.judge(&self.store.git, top, &paths)?;
 
-        let (scratch, git) = scratch_repository()?;
+        let (scratch, git) = Git::scratch()?;
         let rules = scratch.path().join("rules");
         fs::create_dir_all(rules.join(&within))?;
         for name in names.iter().filter(|name| Path::new(name).ends_with(".gitignore")) {
@@ -49,19 +48,19 @@ impl Checkpoints {
             fs::create_dir_all(file.parent().unwrap_or(&rules))?;
             fs::write(file, patch.added_to(name))?;
         }
-        let newly_ignored = Ignoring::default().among(&git, &rules, &paths)?;
+        let after = Ignoring::default().judge(&git, &rules, &paths)?;
 
-        let is_kept = |path: &PathBuf| {
-            let entry = known.last.as_ref().and_then(|(survey, _)| survey.entry(path));
-            let is_held = entry.map_or_else(|| !top.join(path).exists(), |entry| entry.kind == Kind::File);
-            is_held && !ignored.contains(path) && !newly_ignored.contains(path)
+        let is_kept = |at: usize| {
+            let entry = survey.entry(&paths[at]);
+            let is_held = entry.map_or_else(|| !top.join(&paths[at]).exists(), |entry| entry.kind == Kind::File);
+            is_held && [before[at], after[at]] == [Standing::Plain; 2]
         };
-        Ok(names.iter().zip(&paths).filter(|(_, path)| !is_kept(path)).map(|(name, _)| (*name).to_owned()).collect())
+        Ok((0..names.len()).filter(|at| !is_kept(*at)).map(|at| names[at].to_owned()).collect())
     }
 }
 
 fn apply(directory: &Path, patch: &Patch) -> Result<()> {
-    let ((_scratch, git), text) = (scratch_repository()?, patch.to_string());
+    let ((_scratch, git), text) = (Git::scratch()?, patch.to_string());
     let run = |options: &[&str]| {
         let mut command = git.command_in(directory, &["-c", "core.protectNTFS=true", "-c", "core.protectHFS=true"]);
         command.args(["apply", "--whitespace=nowarn", "-p1"]).args(options);
@@ -97,13 +96,6 @@ fn apply(directory: &Path, patch: &Patch) -> Result<()> {
         }
     }
     applied
-}
-
-fn scratch_repository() -> Result<(tempfile::TempDir, Git)> {
-    let scratch = tempfile::tempdir()?;
-    let git = Git::at(scratch.path().to_owned())?;
-    git.create()?;
-    Ok((scratch, git))
 }
 
 /// Whether there are lines, and all end in CRLF.

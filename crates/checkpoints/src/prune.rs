@@ -1,50 +1,118 @@
-//! Forgets old checkpoints, and the stores of trees that are no longer worked in.
+//! Forgets checkpoints: old ones, those of trees that are no longer worked in, and those that the user deletes.
 
-use std::cmp::Reverse;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::{Checkpoints, git};
+use crate::git::LATEST;
+use crate::steps::{self, Step};
+use crate::store::{OBJECTS, STEPS, Store};
+use crate::{Checkpoint, FOLDER, inside, survey};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub const KEPT_FOR: Duration = DAY.saturating_mul(7);
 const STORE_KEPT_FOR: Duration = DAY.saturating_mul(30);
 /// Besides those that a step needs.
 const MAX_CHECKPOINTS: usize = 500;
+/// Each costs every prompt a `stat`.
+const MAX_LOOSE_OBJECTS: usize = 1_000;
 /// Its time says when the store was last pruned, and so roughly when it was last used.
 const MARK: &str = "pruned";
 
-impl Checkpoints {
-    pub(crate) fn prune_if_due(&self, now: SystemTime) -> Result<()> {
-        let last_pruned = age(&self.git.folder.join(MARK), now);
-        if last_pruned.is_some_and(|age| age < DAY) {
-            return Ok(());
+/// Whose turns to forget.
+pub struct Owners<'a> {
+    pub rooms: &'a [i64],
+    /// Also the headless turns that ran in this directory.
+    pub directory: Option<&'a Path>,
+}
+
+impl Owners<'_> {
+    /// Whether any tree has a turn of theirs on record.
+    pub fn have_any(&self, data: &Path) -> bool {
+        inside(&data.join(FOLDER)).any(|folder| self.have_any_in(data, &folder))
+    }
+
+    fn have_any_in(&self, data: &Path, folder: &Path) -> bool {
+        steps::read(folder).unwrap_or_default().iter().any(|step| self.own(step, data, folder))
+    }
+
+    fn own(&self, step: &Step, data: &Path, folder: &Path) -> bool {
+        match (step.room, &step.directory) {
+            (Some(room), _) => self.rooms.contains(&room),
+            (None, Some(directory)) => self.directory == Some(Path::new(directory)),
+            (None, None) => self.directory.is_some_and(|top| Store::folder_of(data, top) == folder),
+        }
+    }
+}
+
+/// Deletes their turns in every tree, and each copy of a file that no other turn needs.
+pub fn forget(data: &Path, owners: &Owners) -> Result<()> {
+    // A room that never had a turn has still left the checkpoint that it took as it opened.
+    let around = owners.directory.into_iter().flat_map(Path::ancestors).map(|top| Store::folder_of(data, top));
+    let around = { around }.find(|folder| folder.exists());
+    for folder in inside(&data.join(FOLDER)) {
+        if around.as_ref() == Some(&folder) || owners.have_any_in(data, &folder) {
+            let forgotten = Store::at(folder.clone())?.forget(|step| owners.own(step, data, &folder));
+            forgotten.with_context(|| format!("cannot delete the checkpoints in {}", folder.display()))?;
+        }
+    }
+    Ok(())
+}
+
+impl Store {
+    fn forget(&self, is_meant: impl Fn(&Step) -> bool) -> Result<()> {
+        let write_lock = self.write_lock(|| false)?;
+        let is_running = |step: &Step| write_lock.is_none() && step.after.is_none();
+        // An undo that was cut short must still be finished.
+        let undoing = self.journal().map(|journal| journal.step);
+        self.edit_steps(|steps| {
+            for step in steps.iter_mut().filter(|step| is_meant(step) && Some(step.id) == undoing) {
+                step.request.clear();
+            }
+            steps.retain(|step| !is_meant(step) || is_running(step) || Some(step.id) == undoing);
+        })?;
+        let _locks = (self.lock(STEPS)?, self.lock(OBJECTS)?);
+        let mut needed = needed_by(&steps::read(&self.git.folder).unwrap_or_default());
+        match write_lock {
+            Some(_) if needed.is_empty() => return Ok(fs::remove_dir_all(&self.git.folder)?),
+            Some(_) => {}
+            // The writer may be about to put its first checkpoint on record.
+            None => needed.extend(self.newest()),
+        }
+        for (_, checkpoint) in self.checkpoints().iter().filter(|(_, it)| !needed.contains(it)) {
+            fs::remove_file(self.reference(checkpoint))?;
+        }
+        self.set_mark(survey::FILE, false);
+        self.pack(&["-a"])
+    }
+
+    pub fn prune_if_due(&self, now: SystemTime) -> Result<()> {
+        if age(&self.file(MARK), now).is_some_and(|age| age < DAY) {
+            let is_cluttered = self.loose_objects().len() > MAX_LOOSE_OBJECTS;
+            return if is_cluttered { self.lock(OBJECTS).and_then(|_objects| self.pack(&[])) } else { Ok(()) };
         }
         let needed = self.edit_steps(|steps| {
             steps.retain(|step| step.age(now) < KEPT_FOR);
-            Ok(steps.iter().flat_map(|step| step.checkpoints()).map(|it| self.reference(it)).collect::<Vec<_>>())
+            needed_by(steps)
         })?;
-        let _store = self.lock("store")?;
+        let _objects = self.lock(OBJECTS)?;
         self.replace(MARK, b"")?;
-        let mut references: Vec<_> =
-            inside(&self.git.folder.join(git::CHECKPOINTS)).map(|it| (age(&it, now), it)).collect();
-        references.sort_by_key(|(age, _)| Reverse(*age));
-        let surplus = references.len().saturating_sub(MAX_CHECKPOINTS);
+        let mut checkpoints = self.checkpoints();
+        let surplus = checkpoints.len().saturating_sub(MAX_CHECKPOINTS);
         // The newest stays, so that the next checkpoint need not read every file.
-        references.pop();
+        checkpoints.pop();
         let mut dropped = 0;
-        for (index, (age, reference)) in references.iter().enumerate() {
-            if (index < surplus || age.is_none_or(|age| age >= KEPT_FOR)) && !needed.contains(reference) {
-                fs::remove_file(reference)?;
+        for (index, (time, checkpoint)) in checkpoints.iter().enumerate() {
+            let is_old = now.duration_since(*time).is_ok_and(|age| age >= KEPT_FOR);
+            if (index < surplus || is_old) && !needed.contains(checkpoint) {
+                fs::remove_file(self.reference(checkpoint))?;
                 dropped += 1;
             }
         }
         if dropped > 0 {
-            self.git.run(&["repack", "-a", "-d", "-n", "-q", "--window=0", "--no-write-bitmap-index"])?;
-            self.git.run(&["prune", "--expire=now"])?;
+            self.pack(&["-a"])?;
         }
         let stores = self.git.folder.parent().into_iter().flat_map(inside).filter(|store| *store != self.git.folder);
         for store in stores.filter(|store| age(&store.join(MARK), now).is_some_and(|age| age >= STORE_KEPT_FOR)) {
@@ -52,10 +120,28 @@ impl Checkpoints {
         }
         Ok(())
     }
+
+    /// Packs the objects that checkpoints need, and deletes the loose ones that none does.
+    fn pack(&self, options: &[&str]) -> Result<()> {
+        self.set_mark(LATEST, false);
+        let repack = [&["repack", "-d", "-n", "-q", "--window=0", "--no-write-bitmap-index"], options].concat();
+        let pack = || self.git.run(&repack).and_then(|_| self.git.run(&["prune", "--expire=now"]));
+        if self.resealing(pack).is_ok() {
+            return Ok(());
+        }
+        // git packs nothing while a checkpoint lacks an object.
+        self.repair()?;
+        for (_, checkpoint) in self.checkpoints() {
+            if !self.are_whole(std::slice::from_ref(&checkpoint)) {
+                fs::remove_file(self.reference(&checkpoint))?;
+            }
+        }
+        self.resealing(pack).map(drop)
+    }
 }
 
-fn inside(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+fn needed_by(steps: &[Step]) -> Vec<Checkpoint> {
+    steps.iter().flat_map(|step| step.after.iter().chain(&step.baseline).chain([&step.before])).cloned().collect()
 }
 
 fn age(file: &Path, now: SystemTime) -> Option<Duration> {

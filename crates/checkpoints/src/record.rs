@@ -1,5 +1,6 @@
 //! Stores what has changed between two surveys, through `git fast-import`.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -8,31 +9,44 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::git::output;
-use crate::survey::{Entry, Kind, MAX_FILE_BYTES, Survey, find};
-use crate::{Checkpoint, Checkpoints, path_of};
+use crate::contents::LINK;
+use crate::git::{LATEST, output};
+use crate::store::OBJECTS;
+use crate::survey::{Entry, Kind, Standing, Survey, find};
+use crate::{Checkpoint, Checkpoints, Surveyed, path_of};
 
 const MAX_NEW_BYTES: u64 = 2 << 30;
+/// A build that leaves its output among the sources must not cost the checkpoint. The smallest files are kept.
+pub const MAX_NEW_IGNORED_BYTES: u64 = if cfg!(test) { 3 << 20 } else { 64 << 20 };
+/// What a file may grow to during a turn, and still be undone.
+pub const MAX_RESCUED_BYTES: u64 = 256 << 20;
 const SMALL_IMPORT: usize = 20;
-const HEADER: &[u8] = b"commit refs/latest\ncommitter sayso <> 0 +0000\ndata 0\n";
+const PLAIN: u32 = 0o100644;
+pub const USUAL_FOLDER: u32 = 0o755;
+/// The content of a checkpoint's file `format`. The first format has no ignored files and no permissions of folders.
+pub const FORMAT: &[u8] = b"2";
 
 /// A checkpoint's top folders. Each mirrors the working tree's paths.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     Files,
+    /// Files that git ignores, which no diff shows.
+    Ignored,
     /// Permissions other than the two that git knows, in octal.
     Modes,
     /// What is there but not kept, with its stamp. Without these, a file that stops being ignored would look new.
     Skipped,
     /// Folders with nothing in them.
     Empty,
+    /// Permissions of folders, other than the usual, each at its [`mirror`].
+    Folders,
 }
 
 impl Part {
-    const ALL: [Self; 4] = [Self::Files, Self::Modes, Self::Skipped, Self::Empty];
+    const ALL: [Self; 6] = [Self::Files, Self::Ignored, Self::Modes, Self::Skipped, Self::Empty, Self::Folders];
 
     pub fn name(self) -> &'static str {
-        ["files", "modes", "skipped", "empty"][self as usize]
+        ["files", "ignored", "modes", "skipped", "empty", "folders"][self as usize]
     }
 
     /// Takes apart a path in a checkpoint.
@@ -41,75 +55,132 @@ impl Part {
     }
 }
 
+/// Each name gains a `_`, which leaves room in a folder for a file about the folder itself.
+fn mirror(folder: &Path) -> PathBuf {
+    folder.iter().map(|name| ["_".as_ref(), name].into_iter().collect::<OsString>()).collect()
+}
+
+/// The folder that this file of [`Part::Folders`] is about.
+pub fn folder_at(file: &Path) -> PathBuf {
+    file.iter().filter_map(|name| name.as_bytes().strip_prefix(b"_")).map(path_of).collect()
+}
+
 #[derive(Default)]
 struct Delta<'a> {
-    gone: Vec<PathBuf>,
+    gone: Vec<(PathBuf, &'a Entry)>,
     new: Vec<(PathBuf, &'a Entry)>,
+    /// Folders that have new permissions, or are new and have unusual ones.
+    folders: Vec<(PathBuf, u32)>,
     filled: Vec<&'a Path>,
     emptied: Vec<&'a Path>,
 }
 
 impl Checkpoints {
-    pub(crate) fn record(&self, survey: &Survey, last: Option<&(Survey, Checkpoint)>) -> Result<Checkpoint> {
+    /// The caller holds the lock on the objects, and has checked their seal.
+    pub(crate) fn record(&self, survey: &Survey, last: Option<&Surveyed>) -> Result<Checkpoint> {
         let nothing = Survey::default();
         let delta = Delta::between(last.map_or(&nothing, |(last, _)| last), survey);
         if let Some((_, checkpoint)) = last.filter(|_| delta.is_empty()) {
             return Ok(checkpoint.clone());
         }
-        let kept = delta.new.iter().filter(|(_, entry)| entry.kind == Kind::File && !entry.is_ignored);
-        let bytes: u64 = kept.map(|(_, entry)| entry.size).sum();
+        let kept = delta.new.iter().filter(|(_, entry)| entry.is_kept());
+        let (plain, mut ignored): (Vec<_>, Vec<_>) = kept.partition(|(_, entry)| entry.standing == Standing::Plain);
         ensure!(
-            bytes <= MAX_NEW_BYTES,
+            plain.iter().map(|(_, entry)| entry.size).sum::<u64>() <= MAX_NEW_BYTES,
             "the tree has over {} GiB of new files. Have git ignore some",
             MAX_NEW_BYTES >> 30
         );
+        ignored.sort_by_key(|(_, entry)| entry.size);
+        let mut bytes = 0;
+        let too_large = ignored.iter().map(|(_, entry)| entry.size).find(|size| {
+            bytes += size;
+            bytes > MAX_NEW_IGNORED_BYTES
+        });
 
         // git unpacks a small import at once, so a prompt need not wait for its pack to reach the disk.
-        let durability = if delta.new.len() < SMALL_IMPORT { "core.fsync=none" } else { "core.fsync=pack" };
+        let is_durable = delta.new.len() >= SMALL_IMPORT;
+        let checkpoint = self.import(last.map(|(_, checkpoint)| checkpoint), is_durable, |input| {
+            for (path, entry) in &delta.gone {
+                for part in Part::ALL.into_iter().filter(|part| *part != Part::Folders) {
+                    delete(input, part, path)?;
+                }
+                if entry.is_entered() {
+                    delete(input, Part::Folders, &mirror(path))?;
+                }
+            }
+            delta.filled.iter().try_for_each(|path| delete(input, Part::Empty, path))?;
+            delta.emptied.iter().try_for_each(|path| put(input, Part::Empty, path, PLAIN, b""))?;
+            for (path, mode) in &delta.folders {
+                let file = mirror(path).join("mode");
+                match *mode {
+                    USUAL_FOLDER => delete(input, Part::Folders, &file)?,
+                    mode => put(input, Part::Folders, &file, PLAIN, format!("{mode:o}").as_bytes())?,
+                }
+            }
+            for (path, entry) in &delta.new {
+                let fits = entry.standing == Standing::Plain || too_large.is_none_or(|size| entry.size < size);
+                self.put_entry(input, path, entry, fits && entry.is_kept())?;
+            }
+            Ok(())
+        })?;
+        self.store.seal().map(|()| checkpoint)
+    }
+
+    /// A checkpoint with more files in it, each with its mode and content. No diff shows them.
+    pub(crate) fn record_with<'a>(
+        &self,
+        checkpoint: &Checkpoint,
+        mut files: impl Iterator<Item = (&'a Path, u32, Vec<u8>)> + Send,
+    ) -> Result<Checkpoint> {
+        let _objects = self.store.lock(OBJECTS)?;
+        let fuller = self.store.resealing(|| {
+            self.import(Some(checkpoint), true, |input| {
+                files.try_for_each(|(path, mode, content)| put_file(input, Part::Ignored, path, mode, &content))
+            })
+        })?;
+        self.store.keep(&fuller).map(|()| fuller)
+    }
+
+    fn import(
+        &self,
+        base: Option<&Checkpoint>,
+        is_durable: bool,
+        feed: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
+    ) -> Result<Checkpoint> {
+        let durability = if is_durable { "core.fsync=pack" } else { "core.fsync=none" };
         let mut command =
-            self.git.command(&["-c", durability, "fast-import", "--quiet", "--force", "--done", "--depth=0"]);
+            self.store.git.command(&["-c", durability, "fast-import", "--quiet", "--force", "--done", "--depth=0"]);
         let printed = output(&mut command, |input| {
-            input.write_all(HEADER)?;
-            match last {
-                Some((_, Checkpoint(tree))) => writeln!(input, "M 040000 {tree} \"\"")?,
-                None => input.write_all(b"M 100644 inline format\ndata 1\n1\n")?,
+            writeln!(input, "commit {LATEST}\ncommitter sayso <> 0 +0000\ndata 0")?;
+            match base {
+                Some(Checkpoint(tree)) => writeln!(input, "M 040000 {tree} \"\"")?,
+                None => input.write_all(&[b"M 100644 inline format\ndata 1\n", FORMAT, b"\n"].concat())?,
             }
-            for path in &delta.gone {
-                Part::ALL.into_iter().try_for_each(|part| writeln!(input, "D {}", quoted(part, path)))?;
-            }
-            delta.filled.iter().try_for_each(|path| writeln!(input, "D {}", quoted(Part::Empty, path)))?;
-            delta.emptied.iter().try_for_each(|path| put(input, Part::Empty, path, 0o100644, b""))?;
-            delta.new.iter().try_for_each(|(path, entry)| self.put_entry(input, path, entry))?;
+            feed(input)?;
             input.write_all(b"ls \"\"\n\ndone\n")
         })?;
         let tree = str::from_utf8(&printed).ok().and_then(|line| line.split_whitespace().nth(2));
         Ok(Checkpoint(tree.context("git named no checkpoint")?.to_owned()))
     }
 
-    fn put_entry(&self, input: &mut dyn Write, path: &Path, entry: &Entry) -> io::Result<()> {
+    fn put_entry(&self, input: &mut dyn Write, path: &Path, entry: &Entry, is_kept: bool) -> io::Result<()> {
         let file = self.layout.top.join(path);
-        let content = match entry.kind {
-            Kind::File if !entry.is_ignored => read(&file),
-            Kind::Link if !entry.is_ignored => fs::read_link(file).map(|target| target.into_os_string().into_vec()),
+        let found = match entry.kind {
+            Kind::File if is_kept => read(&file, entry.standing.max_bytes()).map(|content| (entry.mode, content)),
+            Kind::Link if is_kept => fs::read_link(file).map(|target| (LINK, target.into_os_string().into_vec())),
             _ => Err(ErrorKind::Unsupported.into()),
         };
-        match content {
-            Ok(target) if entry.kind == Kind::Link => put(input, Part::Files, path, 0o120000, &target),
-            Ok(content) => {
-                let usual = if entry.mode & 0o100 == 0 { 0o644 } else { 0o755 };
-                if entry.mode != usual {
-                    put(input, Part::Modes, path, 0o100644, format!("{:o}", entry.mode).as_bytes())?;
-                }
-                put(input, Part::Files, path, 0o100000 | usual, &content)
-            }
+        let part = if entry.standing == Standing::Plain { Part::Files } else { Part::Ignored };
+        match found {
+            Ok((mode, content)) => put_file(input, part, path, mode, &content),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            Err(_) => put(input, Part::Skipped, path, 0o100644, entry.stamp.to_string().as_bytes()),
+            Err(_) => put(input, Part::Skipped, path, PLAIN, entry.stamp.to_string().as_bytes()),
         }
     }
 }
 
 impl<'a> Delta<'a> {
-    fn between(old: &Survey, new: &'a Survey) -> Self {
+    fn between(old: &'a Survey, new: &'a Survey) -> Self {
         let mut delta = Self::default();
         for (name, entries) in &new.folders {
             let (folder, earlier) = (Path::new(name), old.folders.get(name));
@@ -123,33 +194,59 @@ impl<'a> Delta<'a> {
             if earlier == entries && entries.iter().all(|entry| entry.is_settled) {
                 continue;
             }
-            let stays = |entry: &Entry, among: &[Entry]| entry.is_settled && find(among, &entry.name) == Some(entry);
-            delta
-                .gone
-                .extend(earlier.iter().filter(|entry| !stays(entry, entries)).map(|entry| folder.join(&entry.name)));
-            let new = entries.iter().filter(|entry| !stays(entry, earlier) && !entry.is_entered());
-            delta.new.extend(new.map(|entry| (folder.join(&entry.name), entry)));
+            // What is in a folder has a listing of its own.
+            let stays = |entry: &Entry, among: &[Entry]| {
+                let is_same = |other: &Entry| other == entry || (other.is_entered() && entry.is_entered());
+                entry.is_settled && find(among, &entry.name).is_some_and(is_same)
+            };
+            let gone = earlier.iter().filter(|entry| !stays(entry, entries));
+            delta.gone.extend(gone.map(|entry| (folder.join(&entry.name), entry)));
+            for entry in entries {
+                if !entry.is_entered() {
+                    delta.new.extend((!stays(entry, earlier)).then(|| (folder.join(&entry.name), entry)));
+                } else if entry.mode
+                    != find(earlier, &entry.name).filter(|it| it.is_entered()).map_or(USUAL_FOLDER, |it| it.mode)
+                {
+                    delta.folders.push((folder.join(&entry.name), entry.mode));
+                }
+            }
         }
         delta
     }
 
     fn is_empty(&self) -> bool {
-        self.gone.is_empty() && self.new.is_empty() && self.filled.is_empty() && self.emptied.is_empty()
+        let Self { gone, new, folders, filled, emptied } = self;
+        gone.is_empty() && new.is_empty() && folders.is_empty() && filled.is_empty() && emptied.is_empty()
     }
 }
 
 /// The file may have become a link or a pipe since it was surveyed, or have grown.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let file = File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)?;
     let mut content = Vec::new();
-    let length = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut content)?;
-    if length as u64 > MAX_FILE_BYTES { Err(ErrorKind::FileTooLarge.into()) } else { Ok(content) }
+    let length = file.take(max_bytes + 1).read_to_end(&mut content)?;
+    if length as u64 > max_bytes { Err(ErrorKind::FileTooLarge.into()) } else { Ok(content) }
+}
+
+fn put_file(input: &mut dyn Write, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
+    if mode == LINK {
+        return put(input, part, path, LINK, content);
+    }
+    let usual = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
+    if mode != usual {
+        put(input, Part::Modes, path, PLAIN, format!("{mode:o}").as_bytes())?;
+    }
+    put(input, part, path, 0o100000 | usual, content)
 }
 
 fn put(input: &mut dyn Write, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
     writeln!(input, "M {mode:o} inline {}\ndata {}", quoted(part, path), content.len())?;
     input.write_all(content)?;
     input.write_all(b"\n")
+}
+
+fn delete(input: &mut dyn Write, part: Part, path: &Path) -> io::Result<()> {
+    writeln!(input, "D {}", quoted(part, path))
 }
 
 fn quoted(part: Part, path: &Path) -> String {

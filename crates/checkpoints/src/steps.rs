@@ -1,59 +1,75 @@
 //! The record of what each turn, and each undo, did to the tree. All rooms and processes share it.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use sayso_core::changes::StepKind;
 use serde::{Deserialize, Serialize};
 
-use crate::compare::Changes;
-use crate::{Checkpoint, Checkpoints, shown};
+use crate::store::{DAMAGED, STEPS, Store};
+use crate::watch::Watch;
+use crate::{Checkpoint, Checkpoints, Evidence, inside, shown};
 
 const FILE: &str = "steps.json";
 const MAX_STEPS: usize = 100;
-const MAX_UNKEPT: usize = 200;
 
 /// One room's view of the record.
 pub struct Steps<'a> {
     pub checkpoints: &'a Checkpoints,
     /// `None` for a headless turn, which any room of the tree may undo.
     pub room: Option<i64>,
+    pub directory: &'a Path,
 }
 
-/// What a turn's tool events say that it did.
-#[derive(Debug, Clone, Default)]
-pub struct Evidence {
-    /// Absolute paths of the files, and whole folders, that it set out to change.
-    pub paths: BTreeSet<PathBuf>,
-    pub ran_commands: bool,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Step {
+/// Files are named as they are shown. A field that an earlier version did not write has its default.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
     pub id: u64,
     /// The id of the turn's own step, which its undoing and redoing share.
     pub origin: u64,
     pub room: Option<i64>,
+    pub directory: Option<String>,
     #[serde(with = "Kind")]
     pub kind: StepKind,
     pub request: String,
     /// Seconds since 1970.
     pub time: u64,
+    /// When the turn began, by the clock that stamps files. Without it, its moves have not been traced.
+    pub began: Option<SystemTime>,
     pub before: Checkpoint,
     /// `None` while the turn runs, or if its process died.
     pub after: Option<Checkpoint>,
+    /// Its checkpoints were too damaged to tell what it changed.
+    pub is_lost: bool,
     pub head: String,
+    /// The one that it ended on.
+    pub branch: Option<String>,
     /// The files that it is about: all that differ for a turn, and those that were restored for an undo.
     pub files: BTreeSet<String>,
+    /// Files that no tool call accounts for.
     pub unexplained: BTreeSet<String>,
+    /// Files that tool calls account for only in part.
+    pub mixed: BTreeSet<String>,
+    /// Files that may have been made from something which is gone, and which no checkpoint keeps.
+    pub derived: BTreeSet<String>,
+    /// Files that are older than the turn, and that no checkpoint had under any name.
+    pub moved_in: BTreeSet<String>,
+    /// For each file that holds what another did before the step, that other.
+    pub sources: BTreeMap<String, String>,
     /// Files that it changed and that no checkpoint keeps.
     pub unkept: BTreeSet<String>,
     pub moved_head: bool,
     pub ran_commands: bool,
     /// What a team measured its change from, if the turn was a team's.
     pub baseline: Option<Checkpoint>,
+    /// For an undo or a redo, the step that it reverted.
+    pub reverted: Option<u64>,
+    /// Those of that step's files that could not be written.
+    pub failed: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,108 +78,110 @@ enum Kind {
     Turn,
     Undo,
     Redo,
+    Loss,
 }
 
 impl Steps<'_> {
     /// Starts a turn's step. The caller holds the write lock until [`Self::end`].
     pub fn begin(&self, request: &str) -> Result<()> {
-        let before = self.checkpoints.take()?;
-        self.checkpoints.edit_steps(|steps| {
-            self.checkpoints.close(steps, &before, &Evidence::default());
-            let id = next_id(steps);
-            steps.push(Step {
-                id,
-                origin: id,
-                room: self.room,
-                kind: StepKind::Turn,
-                request: request.to_owned(),
-                time: seconds(SystemTime::now()),
-                before: before.clone(),
-                after: None,
-                head: self.checkpoints.layout.head(),
-                files: BTreeSet::new(),
-                unexplained: BTreeSet::new(),
-                unkept: BTreeSet::new(),
-                moved_head: false,
-                ran_commands: false,
-                baseline: None,
-            });
-            Ok(())
-        })
+        let checkpoints = self.checkpoints;
+        checkpoints.settle()?;
+        let (survey, before) = checkpoints.take_surveyed()?;
+        let step = Step {
+            room: self.room,
+            directory: Some(shown(self.directory)),
+            request: request.to_owned(),
+            began: checkpoints.store.now().ok(),
+            before: before.clone(),
+            head: checkpoints.layout.head(),
+            ..Step::default()
+        };
+        checkpoints.known().turn = Some(Watch::new(survey, before));
+        checkpoints.store.edit_steps(|steps| add(steps, step))
     }
 
     pub fn end(&self, evidence: &Evidence) -> Result<()> {
-        let after = self.checkpoints.take()?;
-        self.checkpoints.edit_steps(|steps| {
-            self.checkpoints.close(steps, &after, evidence);
-            Ok(())
-        })
+        self.checkpoints.close(evidence)
     }
 
-    /// Closes the step of a turn whose process died. Nothing explains its files, so undo asks about them all.
+    /// Deals with what a process that died has left, unless another is writing to the tree.
     pub fn recover(&self) -> Result<()> {
-        let is_open = self.checkpoints.edit_steps(|steps| Ok(steps.iter().any(|step| step.after.is_none())))?;
-        match is_open.then(|| self.checkpoints.write_lock(|| false)).transpose()?.flatten() {
-            Some(_lock) => self.end(&Evidence::default()),
+        let checkpoints = self.checkpoints;
+        let is_unsettled =
+            checkpoints.has_unfinished_undo() || checkpoints.store.open_step()?.is_some() || checkpoints.is_bare();
+        match is_unsettled.then(|| checkpoints.write_lock(|| false)).transpose()?.flatten() {
+            Some(_lock) => checkpoints.settle(),
             None => Ok(()),
         }
     }
 
     /// Newest first.
     pub(crate) fn own(&self) -> Result<Vec<Step>> {
-        let is_own = |step: &&Step| step.room == self.room || step.room.is_none();
-        self.checkpoints.edit_steps(|steps| Ok(steps.iter().rev().filter(is_own).cloned().collect()))
+        let is_own = |step: &Step| step.room == self.room || step.room.is_none();
+        Ok(self.checkpoints.store.steps()?.into_iter().rev().filter(is_own).collect())
     }
 }
 
 impl Checkpoints {
-    pub(crate) fn edit_steps<T>(&self, edit: impl FnOnce(&mut Vec<Step>) -> Result<T>) -> Result<T> {
-        let _steps = self.lock("steps")?;
+    /// The caller holds the write lock, so nothing that is still open has an owner.
+    pub(crate) fn settle(&self) -> Result<()> {
+        self.finish_undo();
+        // Nothing explains the files of a turn whose process died, so undo asks about them all.
+        self.close(&Evidence::default())?;
+        self.note_loss()
+    }
+
+    /// Whether the tree has nothing in it, or is gone.
+    fn is_bare(&self) -> bool {
+        inside(&self.layout.top).all(|path| path.ends_with(".git"))
+    }
+
+    /// If all of the tree has vanished outside any turn, that becomes a step which any room may undo.
+    fn note_loss(&self) -> Result<()> {
+        let Some(before) = self.is_bare().then(|| self.store.newest()).flatten() else { return Ok(()) };
+        let after = self.take()?;
+        let Ok(changes) = self.changes(&before, &after) else { return Ok(()) };
+        let step = Step {
+            kind: StepKind::Loss,
+            before,
+            after: Some(after),
+            files: changes.files.keys().map(|path| shown(path)).collect(),
+            unkept: changes.skipped.keys().map(|path| shown(path)).collect(),
+            ..Step::default()
+        };
+        if step.files.is_empty() { Ok(()) } else { self.store.edit_steps(|steps| add(steps, step)) }
+    }
+}
+
+impl Store {
+    /// Oldest first.
+    pub fn steps(&self) -> Result<Vec<Step>> {
+        read(&self.git.folder).map_or_else(|| self.edit_steps(|steps| steps.clone()), Ok)
+    }
+
+    pub fn step(&self, id: u64) -> Result<Step> {
+        self.steps()?.into_iter().find(|step| step.id == id).context("that turn is no longer on record")
+    }
+
+    pub fn open_step(&self) -> Result<Option<Step>> {
+        Ok(self.steps()?.into_iter().find(|step| step.after.is_none()))
+    }
+
+    pub fn edit_steps<T>(&self, edit: impl FnOnce(&mut Vec<Step>) -> T) -> Result<T> {
+        let _steps = self.lock(STEPS)?;
         // A damaged record costs the way back from earlier turns, and must not cost it for all later ones.
-        let stored = std::fs::read(self.git.folder.join(FILE)).unwrap_or_default();
-        let mut steps = serde_json::from_slice(&stored).unwrap_or_default();
-        let result = edit(&mut steps)?;
+        let stored = read(&self.git.folder);
+        if stored.is_none() {
+            self.set_mark(DAMAGED, true);
+        }
+        let mut steps = stored.clone().unwrap_or_default();
+        let result = edit(&mut steps);
         steps.drain(..steps.len().saturating_sub(MAX_STEPS));
-        let edited = serde_json::to_vec(&steps)?;
-        if edited != stored {
-            self.replace(FILE, &edited).context("cannot record the turn. Check the free disk space")?;
+        if stored.as_ref() != Some(&steps) {
+            let written = self.replace(FILE, &serde_json::to_vec(&steps)?);
+            written.context("cannot record the turn. Check the free disk space")?;
         }
         Ok(result)
-    }
-
-    fn close(&self, steps: &mut Vec<Step>, after: &Checkpoint, evidence: &Evidence) {
-        let Some(mut step) = steps.iter().position(|step| step.after.is_none()).map(|index| steps.remove(index)) else {
-            return;
-        };
-        // Its checkpoint is gone, so there is nothing to go back to.
-        let Ok(changes) = self.changes(&step.before, after) else { return };
-        self.complete(&mut step, after, &changes, evidence);
-        // Of the turns that changed nothing, only a room's last is worth a word. A team may yet resume from its own.
-        steps.retain(|earlier| earlier.room != step.room || !earlier.files.is_empty() || earlier.baseline.is_some());
-        steps.push(step);
-    }
-
-    pub(crate) fn complete(&self, step: &mut Step, after: &Checkpoint, changes: &Changes, evidence: &Evidence) {
-        let top = &self.layout.top;
-        let is_explained = |path: &&PathBuf| {
-            crate::folders_above(path).chain([path.as_path()]).any(|path| evidence.paths.contains(&top.join(path)))
-        };
-        step.files = changes.files.iter().map(|path| shown(path)).collect();
-        step.unexplained = changes.files.iter().filter(|path| !is_explained(path)).map(|path| shown(path)).collect();
-        // The checkpoints do not look inside an ignored folder, or outside the tree.
-        let unseen = evidence.paths.iter().filter_map(|path| match path.strip_prefix(top) {
-            Ok(inside) => self.is_in_skipped_folder(inside).then_some(inside),
-            Err(_) => Some(path.as_path()),
-        });
-        step.unkept = changes.skipped.iter().map(PathBuf::as_path).chain(unseen).take(MAX_UNKEPT).map(shown).collect();
-        (step.after, step.ran_commands) = (Some(after.clone()), evidence.ran_commands);
-        step.moved_head = step.head != self.layout.head();
-    }
-
-    fn is_in_skipped_folder(&self, path: &Path) -> bool {
-        let known = self.known.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let Some((survey, _)) = &known.last else { return false };
-        crate::folders_above(path).any(|folder| survey.entry(folder).is_some_and(|entry| entry.is_ignored))
     }
 }
 
@@ -172,15 +190,30 @@ impl Step {
         Duration::from_secs(seconds(now).saturating_sub(self.time))
     }
 
-    pub fn checkpoints(&self) -> impl Iterator<Item = &Checkpoint> {
-        self.after.iter().chain([&self.before])
+    pub fn has_changes(&self) -> bool {
+        !self.files.is_empty() || self.is_lost
     }
 }
 
-pub(crate) fn next_id(steps: &[Step]) -> u64 {
-    steps.iter().map(|step| step.id).max().unwrap_or(0) + 1
+/// The steps of the store in this folder. `None` if their record is damaged.
+pub fn read(folder: &Path) -> Option<Vec<Step>> {
+    match std::fs::read(folder.join(FILE)) {
+        Ok(stored) => serde_json::from_slice(&stored).ok(),
+        Err(error) => (error.kind() == ErrorKind::NotFound).then(Vec::new),
+    }
 }
 
-pub(crate) fn seconds(time: SystemTime) -> u64 {
+pub fn any_in(folder: &Path) -> bool {
+    read(folder).is_some_and(|steps| !steps.is_empty())
+}
+
+/// Gives it an id and the time. One that has no origin is its own.
+pub fn add(steps: &mut Vec<Step>, step: Step) {
+    let id = steps.iter().map(|step| step.id).max().unwrap_or(0) + 1;
+    let origin = if step.origin == 0 { id } else { step.origin };
+    steps.push(Step { id, origin, time: seconds(SystemTime::now()), ..step });
+}
+
+fn seconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
 }

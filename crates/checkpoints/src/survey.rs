@@ -8,15 +8,19 @@ use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::ignoring::Ignoring;
-use crate::{Checkpoint, Checkpoints, fields, path_of};
+use crate::{Checkpoint, Checkpoints, Surveyed, fields, path_of};
 
+/// Where the last survey is saved. That of the first format, whose checkpoint lacks the ignored files, does not load.
+pub const FILE: &str = "survey";
 pub const MAX_FILE_BYTES: u64 = 20 << 20;
+pub const MAX_IGNORED_BYTES: u64 = 1 << 20;
 const MAX_ENTRIES: usize = 1_000_000;
 /// A file may change twice within one tick of its clock, and the coarsest clocks tick every two seconds.
 const SETTLES_AFTER: u64 = 2;
@@ -35,12 +39,13 @@ pub struct Survey {
 pub struct Entry {
     pub name: OsString,
     pub kind: Kind,
-    pub is_ignored: bool,
+    pub standing: Standing,
     /// Whether any later change is sure to alter the stamp.
     pub is_settled: bool,
     pub mode: u32,
     pub size: u64,
     pub stamp: u64,
+    pub inode: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +57,28 @@ pub enum Kind {
     Other,
 }
 
+/// What git makes of a path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Plain,
+    Ignored,
+    /// Such a folder is entered only for the sake of a tracked file.
+    InIgnoredFolder,
+}
+
 const KINDS: [Kind; 4] = [Kind::File, Kind::Link, Kind::Folder, Kind::Other];
+const STANDINGS: [Standing; 3] = [Standing::Plain, Standing::Ignored, Standing::InIgnoredFolder];
+
+impl Standing {
+    pub fn max_bytes(self) -> u64 {
+        if self == Self::Plain { MAX_FILE_BYTES } else { MAX_IGNORED_BYTES }
+    }
+
+    /// Whether a file of this size has a copy in a checkpoint.
+    pub fn keeps(self, size: u64) -> bool {
+        self != Self::InIgnoredFolder && size <= self.max_bytes()
+    }
+}
 
 pub fn stamp(file: &Metadata) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -63,7 +89,7 @@ pub fn stamp(file: &Metadata) -> u64 {
 
 impl Checkpoints {
     /// git is asked whether to ignore only those names that `last` does not know, unless the rules have changed.
-    pub(crate) fn survey(&self, ignoring: &Ignoring, last: Option<&Survey>) -> Result<Survey> {
+    pub(crate) fn survey(&self, ignoring: &mut Ignoring, last: Option<&Survey>) -> Result<Survey> {
         let (mut survey, mut level, mut count) = (Survey::default(), vec![PathBuf::new()], 0);
         let mut rules = DefaultHasher::new();
         ignoring.describe(&mut rules);
@@ -72,6 +98,10 @@ impl Checkpoints {
             for (folder, entries) in self.list_all(level) {
                 match entries {
                     Ok(entries) => listed.push((folder, entries)),
+                    // A tree that has been deleted has nothing in it.
+                    Err(error) if folder.as_os_str().is_empty() && error.kind() == ErrorKind::NotFound => {
+                        listed.push((folder, Vec::new()));
+                    }
                     Err(error) if folder.as_os_str().is_empty() => {
                         return Err(error).with_context(|| format!("cannot read {}", self.layout.top.display()));
                     }
@@ -89,7 +119,11 @@ impl Checkpoints {
             ensure!(count <= MAX_ENTRIES, "the tree has over {MAX_ENTRIES} files. Have git ignore some");
         }
         survey.rules = rules.finish();
-        if last.is_some_and(|last| last.rules != survey.rules) { self.survey(ignoring, None) } else { Ok(survey) }
+        if last.is_none_or(|last| last.rules == survey.rules) {
+            return Ok(survey);
+        }
+        ignoring.find_forced(&self.layout);
+        self.survey(ignoring, None)
     }
 
     fn judge(&self, listed: &mut [(PathBuf, Vec<Entry>)], ignoring: &Ignoring, last: Option<&Survey>) -> Result<()> {
@@ -99,7 +133,7 @@ impl Checkpoints {
             for (index, entry) in entries.iter_mut().enumerate() {
                 let known = earlier.get(index).filter(|known| known.name == entry.name);
                 match known.or_else(|| find(earlier, &entry.name)).filter(|known| known.kind == entry.kind) {
-                    Some(known) => entry.is_ignored = known.is_ignored,
+                    Some(known) => entry.standing = known.standing,
                     None => {
                         paths.push(folder.join(&entry.name));
                         unknown.push(entry);
@@ -107,8 +141,9 @@ impl Checkpoints {
                 }
             }
         }
-        let ignored = ignoring.among(&self.git, &self.layout.top, &paths)?;
-        unknown.into_iter().zip(&paths).for_each(|(entry, path)| entry.is_ignored = ignored.contains(path));
+        for (entry, standing) in unknown.into_iter().zip(ignoring.judge(&self.store.git, &self.layout.top, &paths)?) {
+            entry.standing = standing;
+        }
         Ok(())
     }
 
@@ -144,7 +179,7 @@ impl Checkpoints {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 file => (found.file_name(), file?),
             };
-            let is_ours = || [self.own_folder.as_path(), &self.git.folder].contains(&path.join(&name).as_path());
+            let is_ours = || [self.own_folder.as_path(), &self.store.git.folder].contains(&path.join(&name).as_path());
             if !(name.eq_ignore_ascii_case(".git") || file.is_dir() && is_ours()) {
                 entries.push(Entry::new(name, &file, now));
             }
@@ -156,17 +191,19 @@ impl Checkpoints {
 
 impl Entry {
     fn new(name: OsString, file: &Metadata, now: u64) -> Self {
+        let (standing, mode) = (Standing::Plain, file.mode() & 0o7777);
         let kind = match file.file_type() {
             // A folder's own times say nothing that its entries do not.
             kind if kind.is_dir() => {
                 return Self {
                     name,
                     kind: Kind::Folder,
-                    is_ignored: false,
+                    standing,
                     is_settled: true,
-                    mode: 0,
+                    mode,
                     size: 0,
                     stamp: 0,
+                    inode: 0,
                 };
             }
             kind if kind.is_symlink() => Kind::Link,
@@ -174,19 +211,23 @@ impl Entry {
             _ => Kind::Other,
         };
         let is_settled = now.abs_diff(file.ctime().unsigned_abs()) > SETTLES_AFTER;
-        Self {
-            name,
-            kind,
-            is_ignored: false,
-            is_settled,
-            mode: file.mode() & 0o7777,
-            size: file.size(),
-            stamp: stamp(file),
-        }
+        Self { name, kind, standing, is_settled, mode, size: file.size(), stamp: stamp(file), inode: file.ino() }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.kind == Kind::Folder
     }
 
     pub fn is_entered(&self) -> bool {
-        self.kind == Kind::Folder && !self.is_ignored
+        self.is_folder() && self.standing == Standing::Plain
+    }
+
+    pub fn is_skipped_folder(&self) -> bool {
+        self.is_folder() && !self.is_entered()
+    }
+
+    pub fn is_kept(&self) -> bool {
+        matches!(self.kind, Kind::File | Kind::Link) && self.standing.keeps(self.size)
     }
 }
 
@@ -218,9 +259,9 @@ impl Survey {
             |head: &str, name: &[u8]| bytes.extend_from_slice(&[head.as_bytes(), b"/", name, b"\0"].concat());
         for (folder, entries) in &self.folders {
             push("", folder.as_bytes());
-            for Entry { name, kind, is_ignored, is_settled, mode, size, stamp } in entries {
-                let [kind, ignored, settled] = [*kind as u8, u8::from(*is_ignored), u8::from(*is_settled)];
-                push(&format!("{kind} {ignored} {settled} {mode} {size} {stamp}"), name.as_bytes());
+            for Entry { name, kind, standing, is_settled, mode, size, stamp, inode } in entries {
+                let [kind, standing, settled] = [*kind as u8, *standing as u8, u8::from(*is_settled)];
+                push(&format!("{kind} {standing} {settled} {mode} {size} {stamp} {inode}"), name.as_bytes());
             }
         }
         push(&self.rules.to_string(), checkpoint.0.as_bytes());
@@ -228,7 +269,7 @@ impl Survey {
     }
 
     /// `None` if there is no sound file, and then every file of the tree is read again.
-    pub fn load(path: &Path) -> Option<(Self, Checkpoint)> {
+    pub fn load(path: &Path) -> Option<Surveyed> {
         let bytes = fs::read(path).ok()?;
         let mut folders: Vec<(OsString, Vec<Entry>)> = Vec::new();
         for field in fields(bytes.strip_suffix(b"\0")?) {
@@ -237,15 +278,15 @@ impl Survey {
             let numbers = str::from_utf8(head).ok()?.split_terminator(' ').map(|number| number.parse::<u64>().ok());
             match numbers.collect::<Option<Vec<_>>>()?[..] {
                 [] => folders.push((name, Vec::new())),
-                [kind, ignored, settled, mode, size, stamp] => {
+                [kind, standing, settled, mode, size, stamp, inode] => {
                     let (kind, mode) = (*KINDS.get(usize::try_from(kind).ok()?)?, u32::try_from(mode).ok()?);
-                    let entry =
-                        Entry { name, kind, is_ignored: ignored == 1, is_settled: settled == 1, mode, size, stamp };
+                    let standing = *STANDINGS.get(usize::try_from(standing).ok()?)?;
+                    let entry = Entry { name, kind, standing, is_settled: settled == 1, mode, size, stamp, inode };
                     folders.last_mut()?.1.push(entry);
                 }
                 [rules] => {
                     let survey = Self { folders: folders.into_iter().collect(), rules };
-                    return Some((survey, Checkpoint(name.into_string().ok()?)));
+                    return Some((Arc::new(survey), Checkpoint(name.into_string().ok()?)));
                 }
                 _ => return None,
             }

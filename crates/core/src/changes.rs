@@ -44,12 +44,20 @@ pub enum TreeNews {
     Described(Result<Account, Unavailable>),
     Previewed(Result<Preview, Unavailable>),
     Restored(Result<Restored, Unavailable>),
+    /// An undo that was cut short has been taken up again.
+    Resumed(Result<Resumed, Unavailable>),
+    /// Some checkpoints were found damaged.
+    Damaged,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unavailable {
     NoRepository,
     Abandoned,
+    /// Another branch was checked out while the question was open.
+    BranchChanged,
+    /// This process was started by the turn that is writing to the tree.
+    WithinTurn,
     Failed(String),
 }
 
@@ -61,11 +69,14 @@ pub enum Hold {
     Checkpoint,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum StepKind {
+    #[default]
     Turn,
     Undo,
     Redo,
+    /// All of the tree vanished between two turns.
+    Loss,
 }
 
 /// The step that an answer is about.
@@ -83,9 +94,11 @@ pub struct Subject {
 /// What a turn did that no checkpoint can take back.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Beyond {
-    /// Ignored, too large, or outside the tree.
+    /// Too large, in an ignored folder, or outside the tree.
     pub files: Vec<String>,
     pub commits: bool,
+    /// `.git` itself is gone.
+    pub repository: bool,
     pub commands: bool,
 }
 
@@ -100,21 +113,51 @@ pub struct Account {
 pub struct Preview {
     pub subject: Subject,
     pub step: u64,
-    /// What the step did.
-    pub files: Vec<ChangedFile>,
+    /// The files that the step created, and that restoring therefore deletes.
+    pub created: BTreeSet<String>,
     /// Paths that can be restored, and that the turn's tool events account for.
     pub explained: Vec<String>,
-    /// Paths that can be restored, but that the user or another program may have changed during the turn.
-    pub unexplained: Vec<String>,
+    /// Paths that can be restored, but need a question of their own.
+    pub doubted: Vec<(String, Doubt)>,
+    pub left: Left,
+    /// The branch that the step was on and the one that is checked out, if they differ.
+    pub branches: Option<(String, String)>,
+}
+
+/// Why restoring a file might cost the user something.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// The user or another program may have made its changes.
+    Unexplained,
+    /// They may have made some of them.
+    Mixed,
+    /// It may have been made from something that has no other copy.
+    Derived,
+}
+
+/// The paths that an undo leaves as they are.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Left {
     pub edited_since: Vec<String>,
+    /// The checkpoint's copy cannot be read.
+    pub damaged: Vec<String>,
+    /// Moved from somewhere that cannot be restored, so perhaps the only copy.
+    pub irreplaceable: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Restored {
     pub files: Vec<String>,
-    pub edited_since: Vec<String>,
+    pub left: Left,
     /// Each path that could not be written, with the reason.
     pub failed: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Resumed {
+    pub is_redo: bool,
+    pub request: String,
+    pub restored: Restored,
 }
 
 /// What a yes to an undo question sets off.
@@ -125,7 +168,7 @@ pub(crate) struct Proposal {
     pub request: String,
     pub files: Vec<String>,
     /// Asked about next.
-    pub unexplained: Vec<String>,
+    pub doubted: Vec<(String, Doubt)>,
     /// The files that the step created, and that restoring therefore deletes.
     pub created: BTreeSet<String>,
 }

@@ -24,6 +24,7 @@ pub(crate) use self::pipes::{Piece, Pipes};
 pub use self::shell::{Finished, run_shell};
 pub use self::supervisor::run_helper_if_asked;
 use self::table::Birth;
+pub use self::table::is_ancestor;
 use crate::failure::failure;
 use crate::roster::Agent;
 

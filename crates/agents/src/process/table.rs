@@ -25,6 +25,13 @@ pub(super) struct Wiring {
 
 pub(super) use system::{now, running, wiring};
 
+/// Whether this process was started by that one, directly or through others.
+pub fn is_ancestor(pid: u32) -> bool {
+    let parent_of =
+        |child: &Pid| system::process(*child).map(|process| process.parent).filter(|parent| parent != child);
+    std::iter::successors(Some(std::process::id() as Pid), parent_of).skip(1).any(|parent| parent == pid as Pid)
+}
+
 #[cfg(target_os = "linux")]
 mod system {
     use std::fs;
@@ -50,7 +57,7 @@ mod system {
         entries.filter_map(|entry| process(entry.file_name().to_str()?.parse().ok()?)).collect()
     }
 
-    fn process(pid: Pid) -> Option<Process> {
+    pub fn process(pid: Pid) -> Option<Process> {
         let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
         // The name comes first, in brackets, and may hold anything.
         let stat = String::from_utf8_lossy(&stat);
@@ -93,7 +100,7 @@ mod system {
         pids.into_iter().take(usize::try_from(count).unwrap_or(0)).filter_map(process).collect()
     }
 
-    fn process(pid: Pid) -> Option<Process> {
+    pub fn process(pid: Pid) -> Option<Process> {
         let size = size_of::<libc::proc_bsdinfo>() as libc::c_int;
         // SAFETY: the structure holds only integers, and the size given is its own.
         let (info, filled, session) = unsafe {

@@ -1,7 +1,7 @@
 use sayso_core::changes::Reach;
 
 use super::Repository;
-use crate::Checkpoint;
+use crate::{Checkpoint, Diff};
 
 const LINES: &str = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
 
@@ -12,9 +12,9 @@ fn sitting(repository: &Repository, earlier: Option<Checkpoint>, work: impl FnOn
         taken = Some(checkpoints.baseline(earlier).unwrap());
         work();
     });
-    let (baseline, now) = (taken.unwrap(), checkpoints.take().unwrap());
-    assert_eq!(checkpoints.unshown(&baseline, &now).unwrap(), [""; 0]);
-    let patch = checkpoints.diff(&baseline, &now).unwrap().patch;
+    let baseline = taken.unwrap();
+    let (Diff { patch, unshown, .. }, _) = checkpoints.diff_since(&baseline).unwrap();
+    assert!(unshown.is_empty(), "{unshown:?}");
     let changed = patch.lines().filter(|line| line.starts_with(['+', '-']) && !line.contains('/'));
     (Some(baseline), changed.collect::<Vec<_>>().join(" "))
 }

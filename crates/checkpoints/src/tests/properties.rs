@@ -1,4 +1,5 @@
-//! Whatever a turn does to whatever tree, undo restores it byte for byte, and so does undoing the undo.
+//! Whatever a turn does to whatever tree, undo restores it byte for byte, and so does undoing the undo, wherever
+//! either is killed.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -7,9 +8,9 @@ use std::path::{Path, PathBuf};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use sayso_core::changes::Reach;
+use sayso_core::changes::{Left, Reach, Restored, TreeNews};
 
-use super::{Repository, open, picture};
+use super::{Item, Repository, is_killed, picture};
 use crate::{is_inside, path_of};
 
 /// Few enough that files, folders and links often want the same name.
@@ -23,11 +24,14 @@ const NAMES: &[&[u8]] = &[
     b"-rf",
     b":(glob)*",
     b"git~1",
+    b".env",
     "한글.txt".as_bytes(),
     #[cfg(target_os = "linux")]
     b"caf\xe9",
 ];
 const ATTRIBUTES: &str = "* text=auto\n*.txt text eol=lf ident\n*.bat eol=crlf\nsrc working-tree-encoding=UTF-16\n";
+/// Files of these names, but not folders.
+const IGNORED: &str = ".env\n*.bat\n!*/\n";
 
 #[derive(Debug, Clone)]
 enum Act {
@@ -100,6 +104,9 @@ fn perform(top: &Path, acts: &[Act]) {
             Act::Chmod(which, mode) if is_file(which) => {
                 fs::set_permissions(pick(which), Permissions::from_mode(*mode)).unwrap();
             }
+            Act::Chmod(which, mode) if pick(which).symlink_metadata().unwrap().is_dir() => {
+                fs::set_permissions(pick(which), Permissions::from_mode(mode | 0o700)).unwrap();
+            }
             Act::Rename(which, to) => {
                 let aside = top.with_file_name("aside");
                 fs::rename(pick(which), &aside).unwrap();
@@ -111,14 +118,32 @@ fn perform(top: &Path, acts: &[Act]) {
     }
 }
 
+/// What the user gets at the next start: the rest of the undo, or else the tree untouched, to ask again.
+fn undo_or_finish(repository: &Repository, reach: Reach) -> Restored {
+    repository.steps().recover().unwrap();
+    match repository.checkpoints.news().pop() {
+        Some(TreeNews::Resumed(resumed)) => resumed.unwrap().restored,
+        None => repository.undo(reach),
+        Some(news) => panic!("{news:?}"),
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(6), failure_persistence: None, max_shrink_iters: 60, ..Default::default() })]
 
     #[test]
-    fn undo_restores_every_byte_and_can_itself_be_undone(users in acts(), turns in [acts(), acts()], restarts: bool) {
+    fn undo_and_redo_restore_every_byte_wherever_they_are_killed(
+        users in acts(),
+        turns in [acts(), acts()],
+        restarts: bool,
+        // For each undo, the moments at which it, and then each attempt to finish it, is killed.
+        kills in proptest::array::uniform6(proptest::collection::vec(0..14_usize, 0..3)),
+    ) {
         let mut repository = Repository::with(&[("a.txt", "committed\r\n"), ("src/run.bat", "echo\n")]);
         repository.git(&["config", "core.autocrlf", "true"]);
         repository.write(".gitattributes", ATTRIBUTES);
+        repository.write(".git/info/exclude", IGNORED);
+        repository.write(".env", "KEY=1\n");
         let top = repository.top.clone();
         perform(&top, &users);
         let mut pictures = vec![picture(&top)];
@@ -130,13 +155,24 @@ proptest! {
             pictures.push(picture(&top));
             if restarts {
                 repository.checkpoints.tidy().unwrap();
-                repository.checkpoints = open(&repository.root);
+                repository.restart();
             }
         }
-        for (reach, expected) in [(Reach::Last, 1), (Reach::Last, 2), (Reach::Last, 1), (Reach::Earlier, 0), (Reach::Redo, 1), (Reach::Redo, 2)] {
-            let restored = repository.undo(reach);
-            prop_assert!(restored.failed.is_empty() && restored.edited_since.is_empty(), "{restored:?}");
-            prop_assert_eq!(&picture(&top), &pictures[expected], "after {:?}", reach);
+        let undos = [(Reach::Last, 1), (Reach::Last, 2), (Reach::Last, 1), (Reach::Earlier, 0), (Reach::Redo, 1), (Reach::Redo, 2)];
+        for ((reach, expected), kills) in undos.into_iter().zip(kills) {
+            let mut outcome = None;
+            for moment in kills.into_iter().chain([usize::MAX]) {
+                let attempt = || outcome = Some(undo_or_finish(&repository, reach));
+                if !is_killed(moment, attempt) {
+                    break;
+                }
+                repository.restart();
+            }
+            let restored = outcome.unwrap();
+            prop_assert!(restored.failed.is_empty() && restored.left == Left::default(), "{restored:?}");
+            let (now, expected) = (picture(&top), &pictures[expected]);
+            let wrong = now.keys().chain(expected.keys()).find(|path| now.get(*path) != expected.get(*path));
+            prop_assert!(wrong.is_none(), "after {reach:?}: {:?}", wrong.map(|it| (it, now.get(it), expected.get(it))));
         }
     }
 
@@ -153,7 +189,7 @@ proptest! {
         let before_undo = picture(top);
         repository.undo(Reach::Last);
         let now = picture(top);
-        for (path, item) in before_undo.iter().filter(|(_, item)| **item != super::Item::Folder) {
+        for (path, item) in before_undo.iter().filter(|(_, item)| !matches!(item, Item::Folder { .. })) {
             prop_assert!(after_turn.get(path) == Some(item) || now.get(path) == Some(item), "{path:?} was the user's");
         }
     }

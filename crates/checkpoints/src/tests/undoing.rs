@@ -2,10 +2,10 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, SystemTime};
 
-use sayso_core::changes::{Reach, StepKind};
+use sayso_core::changes::{Doubt, Reach, StepKind, TreeNews};
 use sayso_core::event::FileStatus::{Added, Deleted, Modified, Renamed};
 
-use super::{Repository, open, picture};
+use super::{Repository, all_of, is_killed, open, picture};
 use crate::{Checkpoints, Steps, prune, survey};
 
 const POEM: &str = "one\ntwo\nthree\nfour\nfive\n";
@@ -44,7 +44,7 @@ fn a_very_long_diff_is_cut_short_and_its_list_is_not() {
     let before = repository.checkpoints.take().unwrap();
     repository.write("long", "a line\n".repeat(200_000));
     repository.write("short", "a line\n");
-    let diff = repository.checkpoints.diff(&before, &repository.checkpoints.take().unwrap()).unwrap();
+    let diff = repository.checkpoints.diff_since(&before).unwrap().0;
     assert!(diff.patch.len() < 201_000 && diff.patch.ends_with("+a line\n[The rest of the diff is left out.]\n"));
     assert_eq!(diff.files.iter().map(|file| file.added).collect::<Vec<_>>(), [200_000, 1]);
 }
@@ -56,15 +56,13 @@ fn files_are_sorted_into_explained_unexplained_and_edited_since() {
         .turn(&["a", "c", "old"], || ["a", "b", "c", "old/d"].iter().for_each(|path| repository.write(path, "2")));
     repository.write("c", "mine");
     let preview = repository.steps().preview(Reach::Last).unwrap();
-    assert_eq!(
-        [preview.explained.join(" "), preview.unexplained.join(" "), preview.edited_since.join(" ")],
-        ["a old/d", "b", "c"]
-    );
+    assert_eq!([preview.explained.join(" "), preview.left.edited_since.join(" ")], ["a old/d", "c"]);
+    assert_eq!(preview.doubted, [("b".into(), Doubt::Unexplained)]);
 
     repository.write("a", "edited while the question was open");
     let restored = repository.steps().restore(preview.step, &preview.explained).unwrap();
-    assert_eq!((restored.files, restored.edited_since), (vec!["old/d".into()], vec!["a".into()]));
-    repository.steps().restore(preview.step, &preview.unexplained).unwrap();
+    assert_eq!((restored.files, restored.left.edited_since), (vec!["old/d".into()], vec!["a".into()]));
+    repository.steps().restore(preview.step, &["b".into()]).unwrap();
     assert_eq!(repository.undo(Reach::Last).files, ["b", "old/d"], "the two answers make one undo");
     assert_eq!(repository.read("c").unwrap(), "mine");
 }
@@ -85,14 +83,15 @@ fn it_names_what_it_cannot_undo() {
         Repository::with(&[(".gitignore", ".env\nbuild/\n"), (".env", "1"), ("build/out", "1"), ("a", "1")]);
     repository.write(".git/info/exclude", "private\n");
     repository.turn(&["a", "build/out", "/etc/elsewhere"], || {
-        ["a", ".env", "build/out", "private"].iter().for_each(|path| repository.write(path, "22"));
+        ["a", "build/out"].iter().for_each(|path| repository.write(path, "22"));
+        repository.write("private", vec![0; survey::MAX_IGNORED_BYTES as usize + 1]);
         repository.git(&["commit", "-qam", "Work"]);
         fs::File::create(repository.top.join("huge")).unwrap().set_len(survey::MAX_FILE_BYTES + 1).unwrap();
     });
     let preview = repository.steps().preview(Reach::Last).unwrap();
-    assert_eq!(preview.subject.beyond.files, [".env", "/etc/elsewhere", "build/out", "huge", "private"]);
+    assert_eq!(preview.subject.beyond.files, ["/etc/elsewhere", "build/out", "huge", "private"]);
     assert!(preview.subject.beyond.commits);
-    assert_eq!((preview.explained, preview.unexplained), (vec!["a".into()], vec![]));
+    assert_eq!((preview.explained, preview.doubted), (vec!["a".into()], vec![]));
 }
 
 #[test]
@@ -168,7 +167,7 @@ fn a_settled_file_that_changes_in_disguise_is_noticed() {
 fn each_room_undoes_its_own_turns_and_headless_ones() {
     let repository = Repository::with(&[]);
     for (room, file) in [(None, "asked"), (Some(1), "first"), (Some(2), "second")] {
-        let steps = Steps { checkpoints: &repository.checkpoints, room };
+        let steps = Steps { room, ..repository.steps() };
         steps.begin(file).unwrap();
         repository.write(file, "x");
         steps.end(&Default::default()).unwrap();
@@ -188,7 +187,7 @@ fn a_turn_whose_process_died_can_be_undone_after_asking() {
     repository.write("a", "2");
     repository.checkpoints = open(&repository.root);
     let preview = repository.steps().preview(Reach::Last).unwrap();
-    assert_eq!((preview.subject.kind, preview.unexplained), (Some(StepKind::Turn), vec!["a".into()]));
+    assert_eq!((preview.subject.kind, preview.doubted), (Some(StepKind::Turn), vec![("a".into(), Doubt::Unexplained)]));
 }
 
 #[test]
@@ -197,28 +196,15 @@ fn old_checkpoints_go_with_their_content() {
     let checkpoints = &repository.checkpoints;
     let old = checkpoints.take().unwrap();
     repository.turn(&[], || repository.write("a", "2"));
-    checkpoints.prune_if_due(SystemTime::now()).unwrap();
-    assert_eq!(repository.steps().preview(Reach::Last).unwrap().unexplained, ["a"]);
+    checkpoints.store.prune_if_due(SystemTime::now()).unwrap();
+    assert_eq!(all_of(&repository.preview()), ["a"]);
 
-    checkpoints.prune_if_due(SystemTime::now() + prune::KEPT_FOR * 2).unwrap();
+    checkpoints.store.prune_if_due(SystemTime::now() + prune::KEPT_FOR * 2).unwrap();
     assert_eq!(repository.steps().preview(Reach::Last).unwrap().subject.kind, None);
-    assert!(checkpoints.git.run(&["ls-tree", &old.0]).is_err());
+    assert!(checkpoints.store.git.run(&["ls-tree", &old.0]).is_err());
     repository.turn(&[], || repository.write("a", "3"));
     repository.undo(Reach::Last);
     assert_eq!(repository.read("a").unwrap(), "2");
-}
-
-#[test]
-fn a_store_that_was_deleted_or_damaged_starts_again() {
-    let repository = Repository::with(&[("a", "1")]);
-    let store = &repository.checkpoints.git.folder;
-    repository.turn(&[], || repository.write("a", "2"));
-    fs::remove_dir_all(store).unwrap();
-    repository.turn(&[], || repository.write("a", "3"));
-    fs::write(store.join("steps.json"), "[{").unwrap();
-    repository.turn(&[], || repository.write("a", "4"));
-    repository.undo(Reach::Last);
-    assert_eq!(repository.read("a").unwrap(), "3");
 }
 
 #[test]
@@ -228,6 +214,130 @@ fn a_home_inside_the_tree_is_not_checkpointed_and_a_plain_folder_has_no_checkpoi
     let checkpoints = Checkpoints::open(&home, &repository.top).unwrap().unwrap();
     assert_eq!(checkpoints.take().unwrap(), checkpoints.take().unwrap());
     assert!(Checkpoints::open(&home, &repository.root).unwrap().is_none());
+}
+
+#[test]
+fn an_undo_that_is_killed_at_any_moment_is_finished_at_the_next_start() {
+    let mut repository = Repository::with(&[("a", "1"), ("old/deep/b", "1"), ("swap", "1")]);
+    fs::set_permissions(repository.top.join("old"), fs::Permissions::from_mode(0o500)).unwrap();
+    let before = picture(&repository.top);
+    repository.turn(&[], || {
+        fs::set_permissions(repository.top.join("old"), fs::Permissions::from_mode(0o700)).unwrap();
+        fs::remove_dir_all(repository.top.join("old")).unwrap();
+        fs::remove_file(repository.top.join("swap")).unwrap();
+        ["a", "new/deep/c", "swap/d"].iter().for_each(|path| repository.write(path, "22"));
+    });
+    let after = picture(&repository.top);
+    // The first moment comes before anything is written down, or touched.
+    for moment in 1.. {
+        if !is_killed(moment, || drop(repository.undo(Reach::Last))) {
+            assert!(moment > 15, "only {moment} moments");
+            break;
+        }
+        repository.restart();
+        assert!(repository.checkpoints.has_unfinished_undo());
+        repository.steps().recover().unwrap();
+        let news = repository.checkpoints.news();
+        assert!(matches!(&news[..], [TreeNews::Resumed(Ok(it))] if it.restored.files.len() == 5), "{news:?}");
+        assert_eq!(picture(&repository.top), before, "killed at {moment}");
+        repository.undo(Reach::Redo);
+        assert_eq!(picture(&repository.top), after, "killed at {moment}");
+    }
+    fs::set_permissions(repository.top.join("old"), fs::Permissions::from_mode(0o700)).unwrap();
+}
+
+#[test]
+fn finishing_an_undo_leaves_what_was_edited_meanwhile_and_comes_before_the_next_turn() {
+    let mut repository = Repository::with(&[("a", "1"), ("b", "1"), ("c", "1")]);
+    repository.turn(&[], || ["a", "b", "c"].iter().for_each(|path| repository.write(path, "2")));
+    assert!(is_killed(6, || drop(repository.undo(Reach::Last))));
+    assert_eq!(["a", "b", "c"].map(|path| repository.read(path).unwrap()), ["1", "2", "2"]);
+    repository.write("b", "mine");
+    repository.restart();
+    repository.turn(&[], || repository.write("d", "new"));
+    let [TreeNews::Resumed(Ok(resumed))] = &repository.checkpoints.news()[..] else { panic!("not told") };
+    assert_eq!(resumed.restored.left.edited_since, ["b"]);
+    assert_eq!(repository.undo(Reach::Last).files, ["d"]);
+    assert_eq!(["a", "b", "c"].map(|path| repository.read(path).unwrap()), ["1", "mine", "1"]);
+}
+
+#[test]
+fn files_that_could_not_be_restored_are_tried_again() {
+    let repository = Repository::with(&[("a", "1"), ("src/b", "1")]);
+    repository.turn(&[], || {
+        repository.write("a", "2");
+        fs::remove_dir_all(repository.top.join("src")).unwrap();
+    });
+    repository.write("src", "in the way");
+    assert_eq!(repository.undo(Reach::Last).failed.len(), 1);
+    fs::remove_file(repository.top.join("src")).unwrap();
+    assert_eq!(repository.undo(Reach::Last).files, ["src/b"]);
+    assert_eq!(repository.undo(Reach::Last).files, ["a", "src/b"], "the two make one undo");
+}
+
+#[test]
+fn a_project_that_was_deleted_comes_back() {
+    for is_by_turn in [true, false] {
+        let mut repository = Repository::with(&[(".gitignore", ".env"), (".env", "1"), ("src/a", "1")]);
+        repository.turn(&[], || repository.write("src/a", "2"));
+        let mut before = picture(&repository.top);
+        before.retain(|path, _| !path.starts_with(".git"));
+        let delete = || fs::remove_dir_all(&repository.top).unwrap();
+        if is_by_turn {
+            repository.turn(&[], delete)
+        } else {
+            delete()
+        }
+        repository.restart();
+        let subject = repository.preview().subject;
+        assert_eq!(subject.kind, Some(if is_by_turn { StepKind::Turn } else { StepKind::Loss }));
+        assert!(subject.beyond.repository && !subject.beyond.commits);
+        repository.undo(Reach::Last);
+        assert_eq!(picture(&repository.top), before);
+        repository.undo(if is_by_turn { Reach::Earlier } else { Reach::Last });
+        assert_eq!(repository.read("src/a").unwrap(), "1");
+    }
+}
+
+#[test]
+fn undoing_a_projects_first_turn_is_not_its_loss() {
+    let repository = Repository::with(&[]);
+    repository.turn(&[], || repository.write("a", "1"));
+    repository.undo(Reach::Last);
+    assert_eq!(repository.preview().subject.kind, Some(StepKind::Undo));
+}
+
+#[test]
+fn a_change_of_branch_is_told_and_a_commit_is_not() {
+    let usage = std::process::Command::new("git").args(["init", "-h"]).output().unwrap().stdout;
+    let has_reftable = String::from_utf8_lossy(&usage).contains("--ref-format");
+    for options in [&[][..]].into_iter().chain(has_reftable.then_some(&["--ref-format=reftable"][..])) {
+        let repository = Repository::made_with(options, &[("a", "1")]);
+        repository.turn(&[], || repository.write("a", "2"));
+        repository.git(&["commit", "-qam", "Work"]);
+        assert_eq!(repository.preview().branches, None);
+        repository.git(&["switch", "-qc", "release"]);
+        assert_eq!(repository.preview().branches, Some(("main".into(), "release".into())));
+        repository.undo(Reach::Last);
+        assert_eq!(repository.preview().branches, None);
+        repository.git(&["switch", "-q", "--detach"]);
+        let (then, now) = repository.preview().branches.unwrap();
+        assert_eq!((&*then, now.len()), ("release", 7));
+    }
+}
+
+#[test]
+fn a_file_that_is_replaced_keeps_its_extended_attributes() {
+    let repository = Repository::with(&[("a", "1")]);
+    let file = repository.top.join("a");
+    if rustix::fs::setxattr(&file, "user.tag", b"red", rustix::fs::XattrFlags::empty()).is_err() {
+        return eprintln!("this file system has no extended attributes");
+    }
+    repository.turn(&[], || repository.write("a", "2"));
+    repository.undo(Reach::Last);
+    let mut value = [0; 3];
+    rustix::fs::getxattr(&file, "user.tag", &mut value[..]).unwrap();
+    assert_eq!((&value, &*repository.read("a").unwrap()), (b"red", "1"));
 }
 
 #[test]

@@ -64,6 +64,9 @@ sentences! {
     NothingToUndo, NothingToRedo, RestoredOne, RestoredMany, RestoreFailed, ListRestore, ListDelete,
     ListEditedSince, ListBeyond, UndoLimits, NoRepository, CheckpointsFailed, NoCheckpoint, WaitingForWriter,
     TakingCheckpoint, AsideUndone, AsideRedone,
+    ChangesOfLoss, UndoLoss, BeyondRepository, OnAnotherBranch, BranchChangedMeanwhile, PartlyExplained,
+    MayBeLastCopy, Irreplaceable, CopyDamaged, CheckpointsDamaged, UndoResumed, UndoNotResumed,
+    UndoWithinTurn, ListDamaged, ListIrreplaceable, AsideRestored,
 
     // Routes
     Switched, BackToDefault, WhatShallIAsk, PickingUpNative, NewConversation, NowInProject, NoSuchProject, SecondRoom, SwitchFailed,

@@ -73,6 +73,8 @@ impl Room {
             }
             TreeNews::Previewed(preview) => self.previewed(preview),
             TreeNews::Restored(restored) => self.restored(restored),
+            TreeNews::Resumed(resumed) => self.undo_resumed(resumed),
+            TreeNews::Damaged => self.tell(Sentence::CheckpointsDamaged, &[]),
         }
     }
 
@@ -125,6 +127,8 @@ impl Room {
             parts.extend(self.beyond_reach(later, false));
         }
         let sentence = match (subject.kind, is_undoing) {
+            (Some(StepKind::Loss), true) => Some(Sentence::UndoLoss),
+            (Some(StepKind::Loss), false) => Some(Sentence::ChangesOfLoss),
             (Some(StepKind::Undo), true) => Some(Sentence::RedoAbout),
             (Some(_), true) => Some(Sentence::UndoAbout),
             (Some(StepKind::Undo), false) => Some(Sentence::ChangesOfUndo),
@@ -136,8 +140,11 @@ impl Room {
     }
 
     pub(super) fn beyond_reach(&self, beyond: &Beyond, is_undoing: bool) -> Vec<String> {
-        let others =
-            [(beyond.commits, Sentence::BeyondCommits), (beyond.commands && is_undoing, Sentence::BeyondCommands)];
+        let others = [
+            (beyond.commits, Sentence::BeyondCommits),
+            (beyond.repository, Sentence::BeyondRepository),
+            (beyond.commands && is_undoing, Sentence::BeyondCommands),
+        ];
         let others = others.into_iter().filter(|(applies, _)| *applies).map(|(_, sentence)| self.text(sentence, &[]));
         self.about_files(Sentence::BeyondFiles, &beyond.files).into_iter().chain(others).collect()
     }

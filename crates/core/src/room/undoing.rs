@@ -3,9 +3,9 @@
 use super::Room;
 use super::asking::{WITHDRAWN, YES};
 use super::recall::Undo;
-use crate::changes::{Preview, Proposal, Reach, Restored, StepKind, TreeOrder, Unavailable};
+use crate::changes::{Doubt, Left, Preview, Proposal, Reach, Restored, Resumed, StepKind, TreeOrder, Unavailable};
 use crate::effect::Effect;
-use crate::event::{Event, FileStatus};
+use crate::event::Event;
 use crate::grammar::{self, Reply};
 use crate::language::Sentence;
 use crate::question::Subject;
@@ -55,36 +55,64 @@ impl Room {
         let Some(Errand::Preview(reach)) = self.tree.errand.take_if(|it| matches!(it, Errand::Preview(_))) else {
             return;
         };
-        let Preview { subject, step, files, explained, unexplained, edited_since } = match preview {
+        let Preview { subject, step, created, explained, doubted, left, branches } = match preview {
             Ok(preview) => preview,
             Err(why) => return self.say_unavailable(why),
         };
         let mut parts = self.introduce(&subject, true);
-        let mut caveats = Vec::from_iter(self.about_files(Sentence::EditedSince, &edited_since));
+        let mut caveats = self.about_left(&left);
         caveats.extend(self.beyond_reach(&subject.beyond, true));
-        if explained.is_empty() && unexplained.is_empty() {
+        if explained.is_empty() && doubted.is_empty() {
             parts.append(&mut caveats);
             parts.push(
                 self.text(if reach == Reach::Redo { Sentence::NothingToRedo } else { Sentence::NothingToUndo }, &[]),
             );
             return self.inform(parts.join(" "));
         }
-        let created = files.into_iter().filter(|file| matches!(file.status, FileStatus::Added | FileStatus::Renamed));
+        if let Some((then, now)) = branches {
+            parts.push(self.text(Sentence::OnAnotherBranch, &[("then", &then), ("now", &now)]));
+        }
         let mut proposal = Proposal {
             step,
             is_redo: subject.kind == Some(StepKind::Undo),
             request: subject.request,
             files: explained,
-            unexplained,
-            created: created.map(|file| file.path).collect(),
+            doubted,
+            created,
         };
         if proposal.files.is_empty() {
-            proposal.files = std::mem::take(&mut proposal.unexplained);
-            parts.extend(self.about_files(Sentence::Unexplained, &proposal.files));
+            parts.extend(self.turn_to_doubted(&mut proposal));
         }
-        let left = [(Sentence::ListEditedSince, &edited_since), (Sentence::ListBeyond, &subject.beyond.files)];
+        let left = [
+            (Sentence::ListEditedSince, &left.edited_since),
+            (Sentence::ListDamaged, &left.damaged),
+            (Sentence::ListIrreplaceable, &left.irreplaceable),
+            (Sentence::ListBeyond, &subject.beyond.files),
+        ];
         let left = left.into_iter().flat_map(|(label, paths)| self.listed(label, paths)).collect();
         self.ask_undo(proposal, parts, caveats, left);
+    }
+
+    fn about_left(&self, left: &Left) -> Vec<String> {
+        let reasons = [
+            (Sentence::EditedSince, &left.edited_since),
+            (Sentence::CopyDamaged, &left.damaged),
+            (Sentence::Irreplaceable, &left.irreplaceable),
+        ];
+        reasons.into_iter().filter_map(|(sentence, paths)| self.about_files(sentence, paths)).collect()
+    }
+
+    /// Makes the doubted files the ones to ask about, and says why.
+    fn turn_to_doubted(&self, proposal: &mut Proposal) -> Vec<String> {
+        let doubted = std::mem::take(&mut proposal.doubted);
+        proposal.files = doubted.iter().map(|(path, _)| path.clone()).collect();
+        let reasons = [
+            (Doubt::Mixed, Sentence::PartlyExplained),
+            (Doubt::Unexplained, Sentence::Unexplained),
+            (Doubt::Derived, Sentence::MayBeLastCopy),
+        ];
+        let with = |wanted: Doubt| doubted.iter().filter(move |(_, doubt)| *doubt == wanted).map(|(path, _)| path);
+        reasons.into_iter().filter_map(|(doubt, sentence)| self.about_files(sentence, with(doubt))).collect()
     }
 
     fn ask_undo(&mut self, proposal: Proposal, mut parts: Vec<String>, caveats: Vec<String>, left: Vec<String>) {
@@ -135,27 +163,51 @@ impl Room {
         else {
             return;
         };
-        let Restored { files, edited_since, failed } = match restored {
-            Ok(restored) => restored,
+        match restored {
+            Ok(restored) => {
+                if !restored.files.is_empty() {
+                    self.recall.remember(Undo::Restore);
+                }
+                self.report_restored(Vec::new(), restored, proposal.is_redo, &proposal.request);
+            }
             Err(why) => return self.say_unavailable(why),
-        };
-        let mut parts = Vec::from_iter(self.about_files(Sentence::EditedSince, &edited_since));
-        if !files.is_empty() {
-            parts.insert(0, self.count(files.len(), Sentence::RestoredOne, Sentence::RestoredMany));
-            let aside = if proposal.is_redo { Sentence::AsideRedone } else { Sentence::AsideUndone };
-            let paths = files.iter().take(PATHS_LISTED).map(String::as_str).collect::<Vec<_>>().join(", ");
-            self.route.asides.push(self.text(aside, &[("request", &proposal.request), ("files", &paths)]));
-            self.recall.remember(Undo::Restore);
         }
+        let reasons = self.turn_to_doubted(&mut proposal);
+        if !reasons.is_empty() {
+            self.ask_undo(proposal, reasons, Vec::new(), Vec::new());
+        }
+    }
+
+    pub(super) fn undo_resumed(&mut self, resumed: Result<Resumed, Unavailable>) {
+        match resumed {
+            Ok(Resumed { is_redo, request, restored }) => {
+                self.report_restored(vec![self.text(Sentence::UndoResumed, &[])], restored, is_redo, &request);
+            }
+            Err(why) => {
+                self.inform(self.text(Sentence::UndoNotResumed, &[]));
+                self.say_unavailable(why);
+            }
+        }
+    }
+
+    fn report_restored(&mut self, mut parts: Vec<String>, restored: Restored, is_redo: bool, request: &str) {
+        let Restored { files, left, failed } = restored;
+        if !files.is_empty() {
+            parts.push(self.count(files.len(), Sentence::RestoredOne, Sentence::RestoredMany));
+            let aside = match is_redo {
+                _ if request.is_empty() => Sentence::AsideRestored,
+                true => Sentence::AsideRedone,
+                false => Sentence::AsideUndone,
+            };
+            let paths = files.iter().take(PATHS_LISTED).map(String::as_str).collect::<Vec<_>>().join(", ");
+            self.route.asides.push(self.text(aside, &[("request", request), ("files", &paths)]));
+        }
+        parts.extend(self.about_left(&left));
         if !parts.is_empty() || failed.is_empty() {
             self.inform(if parts.is_empty() { self.text(Sentence::NothingToUndo, &[]) } else { parts.join(" ") });
         }
         if !failed.is_empty() {
             self.complain(self.text(Sentence::RestoreFailed, &[]), &[&failed.join("\n")]);
-        }
-        proposal.files = std::mem::take(&mut proposal.unexplained);
-        if let Some(separate) = self.about_files(Sentence::Unexplained, &proposal.files) {
-            self.ask_undo(proposal, vec![separate], Vec::new(), Vec::new());
         }
     }
 
@@ -163,6 +215,8 @@ impl Room {
         match why {
             Unavailable::NoRepository => self.inform(self.text(Sentence::NoRepository, &[])),
             Unavailable::Abandoned => self.reply(Sentence::NotUndoing, &[]),
+            Unavailable::BranchChanged => self.inform(self.text(Sentence::BranchChangedMeanwhile, &[])),
+            Unavailable::WithinTurn => self.inform(self.text(Sentence::UndoWithinTurn, &[])),
             Unavailable::Failed(reason) => {
                 self.inform(self.text(Sentence::CheckpointsFailed, &[]));
                 self.emit(Event::Error { message: reason });

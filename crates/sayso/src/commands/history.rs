@@ -4,7 +4,7 @@ use std::io::{ErrorKind, IsTerminal, stdin};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use sayso_checkpoints::Checkpoints;
+use sayso_checkpoints::Owners;
 
 use super::print;
 use crate::cli::HistoryAction;
@@ -17,12 +17,23 @@ pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
     let HistoryAction::Delete { room, all, yes } = action;
     let store = Store::open(home)?;
     let mut rooms = store.rooms()?;
-    match &room {
-        Some(key) => rooms.retain(|room| room.key == *key),
-        None if all => {}
-        None => real_directory(None).map(|here| rooms.retain(|room| room.directory == here))?,
-    }
-    ensure!(all || !rooms.is_empty(), "nothing is stored for {}", room.as_deref().unwrap_or("this directory"));
+    // What `sayso ask` leaves has no room, and goes with its directory.
+    let directory = match &room {
+        Some(key) => {
+            rooms.retain(|room| room.key == *key);
+            rooms.iter().find(|room| room.is_own()).map(|room| room.directory.clone())
+        }
+        None if all => None,
+        None => {
+            let here = real_directory(None)?;
+            rooms.retain(|room| room.directory == here);
+            Some(here)
+        }
+    };
+    let ids: Vec<_> = rooms.iter().map(|room| room.id).collect();
+    let owners = Owners { rooms: &ids, directory: directory.as_deref() };
+    let is_stored = all || !rooms.is_empty() || owners.have_any(home.data());
+    ensure!(is_stored, "nothing is stored for {}", room.as_deref().unwrap_or("this directory"));
     // Held to the end, so that no sayso starts in a room that is about to go.
     let locks = rooms.iter().map(|room| {
         Lease::lock(home, room)?.with_context(|| format!("sayso is running in {}. End it first", room.key))
@@ -34,20 +45,22 @@ pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
         ensure!(confirm("Delete their history and undo checkpoints for good?", false)?, "nothing was deleted");
     }
 
+    if all {
+        for name in [sayso_checkpoints::FOLDER, CONVERSATIONS, LOG] {
+            remove(&home.data_file(name)?)?;
+        }
+    } else {
+        sayso_checkpoints::forget(home.data(), &owners)?;
+    }
     for room in &rooms {
-        Checkpoints::open(home.data(), &room.directory)?.map_or(Ok(()), |checkpoints| remove(checkpoints.folder()))?;
         remove(&home.conversations(room.id))?;
         store.delete_room(room.id)?;
         if store.rooms()?.iter().all(|other| other.directory != room.directory) {
             sayso_agents::stray_transcripts(&room.directory).iter().try_for_each(|file| remove(file))?;
         }
-        store.delete_leftovers(Some(&room.directory))?;
     }
-    if all {
-        store.delete_leftovers(None)?;
-        [sayso_checkpoints::FOLDER, CONVERSATIONS, LOG]
-            .into_iter()
-            .try_for_each(|name| remove(&home.data_file(name)?))?;
+    if all || directory.is_some() {
+        store.delete_leftovers(directory.as_deref())?;
     }
     store.scrub()?;
     Ok(print("Deleted. The agents keep their own transcripts, in their own folders.")?)

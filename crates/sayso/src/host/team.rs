@@ -105,10 +105,7 @@ impl Tree {
 }
 
 fn changes_since(checkpoints: &Checkpoints, baseline: String) -> Result<String> {
-    let now = checkpoints.take()?;
-    let baseline = Checkpoint(baseline);
-    let Diff { patch, files } = checkpoints.diff(&baseline, &now)?;
-    let unshown = checkpoints.unshown(&baseline, &now)?;
+    let (Diff { patch, files, unshown }, now) = checkpoints.diff_since(&Checkpoint(baseline))?;
     let unshown =
         unshown.iter().take(FILES_LISTED).map(|name| format!("[Changed, but ignored or too large: {name}]\n"));
     // They go first, where no cut reaches them.

@@ -2,7 +2,6 @@
 //!
 //! This side only keeps track. All that blocks is on the thread of [`super::tree_worker`].
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,7 +15,7 @@ use sayso_core::permission::writes;
 use sayso_core::team;
 
 use super::Host;
-use super::tree_worker::{Done, Job, Worker};
+use super::tree_worker::{Done, Job, Worker, failed};
 
 /// A checkpoint that takes longer than this is mentioned.
 const SLOW: Duration = Duration::from_secs(2);
@@ -30,7 +29,7 @@ pub struct Tree {
     worker: Option<Worker>,
     step: Option<OpenStep>,
     steps_opened: u64,
-    /// Steps whose second checkpoint has yet to be taken.
+    /// Steps whose second checkpoint has yet to be taken, and undos that have yet to be finished.
     unrecorded: usize,
     /// Orders to agents, from a prompt on, that wait for the step to be ready.
     held: Vec<(ConversationId, Order)>,
@@ -50,11 +49,7 @@ struct OpenStep {
     request: String,
     is_ready: bool,
     slow_at: Option<Instant>,
-    /// The paths of each tool call that has not failed. Those of a delegate's patches have no id.
-    calls: HashMap<String, Vec<PathBuf>>,
-    /// Those of the patch that is being applied.
-    writing: Vec<PathBuf>,
-    ran_commands: bool,
+    evidence: Evidence,
     /// The step waits for the write lock only while this lives.
     _wanted: Arc<()>,
 }
@@ -73,7 +68,7 @@ impl Tree {
     /// Changes these files off the room's thread. The step's second checkpoint waits for that, whenever the turn ends.
     pub fn write(&mut self, files: Vec<PathBuf>, work: impl FnOnce() + Send + 'static) {
         if let Some(step) = &mut self.step {
-            step.writing = files;
+            step.observe_patch(files, &ToolStatus::Started);
         }
         match &self.worker {
             Some(worker) => worker.send(Job::Write(Box::new(work))),
@@ -92,15 +87,15 @@ impl Tree {
 
     fn close(&mut self) {
         if let Some((step, worker)) = self.step.take().zip(self.worker.as_ref()) {
-            worker.send(Job::End(step.evidence()));
+            worker.send(Job::End(step.evidence));
         }
     }
 }
 
 impl OpenStep {
-    fn evidence(&self) -> Evidence {
-        let paths = self.calls.values().flatten().chain(&self.writing).cloned().collect();
-        Evidence { paths, ran_commands: self.ran_commands }
+    /// A delegate's patch counts as a tool call with no id.
+    fn observe_patch(&mut self, files: Vec<PathBuf>, status: &ToolStatus) {
+        self.evidence.observe("", &Action::Edit { changes: Vec::new() }, files, status);
     }
 }
 
@@ -110,19 +105,15 @@ impl Host {
         match (input, &mut self.tree.step) {
             (Input::SpeechStarted, _) => self.warm_tree(),
             (Input::Agent { report: Report::Turn(_, Progress::Tool { id, action, status }), .. }, Some(step)) => {
-                let is_command = matches!(action, Action::Command { .. });
-                step.ran_commands |= is_command;
-                match status {
-                    ToolStatus::Failed { .. } if !is_command => drop(step.calls.remove(id)),
-                    _ => step.calls.entry(id.clone()).or_default().extend(writes(action, &self.lease.room.directory)),
-                }
+                step.evidence.observe(id, action, writes(action, &self.lease.room.directory), status);
             }
             (Input::Team { news: team::News::Applied(result), .. }, Some(step)) => {
-                let written = step.writing.drain(..).filter(|_| result.is_ok());
-                step.calls.entry(String::new()).or_default().extend(written);
+                let status =
+                    if result.is_ok() { ToolStatus::Done } else { ToolStatus::Failed { output: String::new() } };
+                step.observe_patch(Vec::new(), &status);
             }
             (Input::Team { news: team::News::Inspected { check: Some(_), .. }, .. }, Some(step)) => {
-                step.ran_commands = true
+                step.evidence.ran_commands = true
             }
             _ => {}
         }
@@ -171,9 +162,7 @@ impl Host {
             request: request.trim_end_matches('…').to_owned(),
             is_ready: !is_sent,
             slow_at: is_sent.then(|| Instant::now() + SLOW),
-            calls: HashMap::new(),
-            writing: Vec::new(),
-            ran_commands: false,
+            evidence: Evidence::default(),
             _wanted: wanted,
         });
         if is_sent {
@@ -199,14 +188,24 @@ impl Host {
             None => {
                 let room = (!self.with.is_headless).then_some(self.lease.room.id);
                 let checkpoints = Checkpoints::open(self.with.home.data(), &self.lease.room.directory);
-                let started = checkpoints.and_then(|found| found.map(|found| Worker::start(found, room)).transpose());
-                started.map_err(|error| Unavailable::Failed(format!("{error:#}")))?.ok_or(Unavailable::NoRepository)?
+                let checkpoints = checkpoints.map_err(failed)?.ok_or(Unavailable::NoRepository)?;
+                let has_unfinished_undo = checkpoints.has_unfinished_undo();
+                let worker = Worker::start(checkpoints, room, self.lease.room.directory.clone()).map_err(failed)?;
+                if has_unfinished_undo {
+                    worker.send(Job::Recover);
+                    self.tree.unrecorded += 1;
+                    self.tell_room(TreeNews::Recording(true));
+                }
+                worker
             }
         };
         Ok(self.tree.worker.insert(worker))
     }
 
     pub(super) fn send_to_agent(&mut self, conversation: ConversationId, order: Order) {
+        if let (Order::Answer { .. }, Some(step)) = (&order, &mut self.tree.step) {
+            step.evidence.resume();
+        }
         let is_behind_prompt = self.tree.held.iter().any(|(held, _)| *held == conversation);
         match order {
             // The agent never got the prompt, so it will not report its end.
@@ -246,7 +245,7 @@ impl Host {
     }
 
     pub(super) fn tree_order(&mut self, order: TreeOrder) {
-        let evidence = self.tree.step.as_ref().map(OpenStep::evidence);
+        let evidence = self.tree.step.as_ref().map(|step| step.evidence.clone());
         let job = match order {
             TreeOrder::Abandon => return self.tree.restore_wanted = Arc::default(),
             TreeOrder::Describe { so_far: true } => Job::Describe(evidence),

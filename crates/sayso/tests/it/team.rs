@@ -135,7 +135,10 @@ fn a_diff_to_an_ignored_file_waits_for_leave_and_the_verifier_is_told_its_name_a
 
     let mut chat = desk.chat();
     chat.type_in(&format!("/team {TASK}"));
-    assert_has(&chat.expect("question")["text"], "Undo couldn't take that back for deploy.sh.");
+    assert_has(
+        &chat.expect("question")["text"],
+        "No diff would show that for deploy.sh, and undo might not take it back.",
+    );
     assert_eq!(content(), "echo nothing\n");
     chat.type_in("yes");
     let prompts = || desk.received("prompt").into_iter().map(|prompt| prompt["text"].to_string());

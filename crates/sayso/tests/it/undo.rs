@@ -9,9 +9,7 @@ use serde_json::json;
 use crate::desk::{Desk, Session, assert_has, eventually};
 
 pub fn make_repository(project: &std::path::Path, bin: &std::path::Path) {
-    let path = std::env::var_os("PATH").unwrap();
-    let git: PathBuf = std::env::split_paths(&path).map(|folder| folder.join("git")).find(|git| git.exists()).unwrap();
-    let _ = std::os::unix::fs::symlink(&git, bin.join("git"));
+    let git = install("git", bin);
     assert!(
         Command::new(git)
             .args(["init", "-q", "--template="])
@@ -21,6 +19,13 @@ pub fn make_repository(project: &std::path::Path, bin: &std::path::Path) {
             .unwrap()
             .success()
     );
+}
+
+fn install(program: &str, bin: &std::path::Path) -> PathBuf {
+    let path = std::env::var_os("PATH").unwrap();
+    let found = std::env::split_paths(&path).map(|folder| folder.join(program)).find(|file| file.exists()).unwrap();
+    let _ = std::os::unix::fs::symlink(&found, bin.join(program));
+    found
 }
 
 fn repository() -> Desk {
@@ -152,6 +157,139 @@ fn one_process_writes_at_a_time_and_each_undoes_its_own_turn() {
     assert_has(asked(&mut first, "undo that"), "I'd delete first.rs.");
     first.turn("yes");
     assert_eq!([read(&desk, "first.rs"), read(&desk, "second.rs")], [None, Some("2\n".into())]);
+}
+
+#[test]
+fn an_edit_of_the_agents_file_during_its_turn_is_asked_about() {
+    let desk = repository();
+    let signal = desk.root.join("finish");
+    desk.script(json!({"edit": {"lib.rs": "lib\n", "main.rs": "two\n"}, "until": signal, "say": "Done."}));
+    let mut session = desk.chat();
+    session.type_in("fix the build");
+    let is_reported = |event: &&serde_json::Value| event["type"] == "tool" && event["status"] == "done";
+    eventually("both edits", || (session.events().iter().filter(is_reported).count() == 2).then_some(()));
+    write(&desk, "main.rs", "two\nmine\n");
+    fs::write(signal, "").unwrap();
+    session.expect("idle");
+    assert_has(asked(&mut session, "undo that"), "fix the build. I'd delete lib.rs.");
+    assert_has(asked(&mut session, "yes"), "changes to main.rs in full, so some may be your own");
+    session.turn("no");
+    assert_eq!([read(&desk, "main.rs"), read(&desk, "lib.rs")], [Some("two\nmine\n".into()), None]);
+}
+
+#[test]
+fn an_ignored_file_that_was_renamed_is_moved_back_and_never_shown() {
+    let desk = repository();
+    install("mv", &desk.root.join("bin"));
+    write(&desk, ".gitignore", ".env\n");
+    write(&desk, ".env", "CITY=Lisbon\n");
+    desk.script(json!({"run": "mv .env settings.env"}));
+    let mut session = desk.chat();
+    session.turn("rename the settings");
+    session.turn("what changed");
+    assert_has(asked(&mut session, "undo that"), "I'd restore .env. I'd delete settings.env.");
+    session.turn("yes");
+    assert_eq!([read(&desk, ".env"), read(&desk, "settings.env")], [Some("CITY=Lisbon\n".into()), None]);
+    assert!(!json!(session.events()).to_string().contains("Lisbon"));
+}
+
+#[test]
+fn an_undo_that_was_killed_is_finished_at_the_next_start() {
+    let desk = repository();
+    let names: Vec<_> = (0..1_500).map(|number| format!("file{number:04}")).collect();
+    names.iter().for_each(|name| write(&desk, name, name));
+    desk.script(json!({"write": serde_json::Map::from_iter(names.iter().map(|name| (name.clone(), json!("new"))))}));
+    let mut session = desk.chat();
+    session.turn("reformat everything");
+    asked(&mut session, "undo that");
+    session.type_in("yes");
+    while read(&desk, &names[0]).unwrap() == "new" {
+        assert!(session.child.try_wait().unwrap().is_none());
+    }
+    session.kill_9();
+    let was_cut_short = read(&desk, &names[1_499]).unwrap() == "new";
+
+    let mut session = desk.chat();
+    assert!(session.finish().success());
+    assert!(names.iter().all(|name| read(&desk, name).as_ref() == Some(name)));
+    assert_eq!(fs::read_dir(&desk.project).unwrap().count(), 1_502);
+    if was_cut_short {
+        assert_has(session.texts("say").concat(), "An undo was interrupted, so I've finished it. Done. 1500 files");
+    }
+}
+
+#[test]
+fn a_project_that_the_agent_deleted_comes_back() {
+    let desk = repository();
+    install("rm", &desk.root.join("bin"));
+    desk.script(json!({"run": format!("rm -rf {}", desk.project.display())}));
+    let mut session = desk.chat();
+    session.turn("clean up");
+    assert!(!desk.project.exists());
+    assert_has(asked(&mut session, "undo that"), "I'd restore main.rs. The git repository itself is gone");
+    session.turn("yes");
+    assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
+}
+
+#[test]
+fn a_change_of_branch_is_told_even_while_the_question_is_open() {
+    let desk = repository();
+    desk.script(json!({"edit": {"main.rs": "two\n"}}));
+    let mut session = desk.chat();
+    session.turn("fix the build");
+    asked(&mut session, "undo that");
+    write(&desk, ".git/HEAD", "ref: refs/heads/release\n");
+    session.turn("yes");
+    assert_has(session.texts("say").pop().unwrap(), "The branch has changed since I asked");
+    assert_eq!(read(&desk, "main.rs").unwrap(), "two\n");
+    assert_has(asked(&mut session, "undo that"), "this would change the files on release");
+    session.turn("yes");
+    assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
+}
+
+#[test]
+fn an_agent_can_ask_sayso_in_its_own_tree_and_that_is_undone_with_its_turn() {
+    let desk = repository();
+    let inner = json!({"if": ["inner"], "run": ":", "edit": {"inner.rs": "1\n"}});
+    desk.script(
+        json!({"run": format!("{} ask 'write the inner file'", env!("CARGO_BIN_EXE_sayso")), "cases": [inner]}),
+    );
+    let mut session = desk.chat();
+    session.turn("fix the build");
+    assert_eq!((&desk.received("ran")[1]["status"], read(&desk, "inner.rs")), (&json!(0), Some("1\n".into())));
+    assert_has(asked(&mut session, "undo that"), "your request: fix the build");
+    session.turn("yes");
+    assert_eq!(read(&desk, "inner.rs"), None);
+}
+
+#[test]
+fn deleting_a_subfolders_history_leaves_the_other_rooms_their_undo_and_their_lock() {
+    let desk = repository();
+    let (folder, signal) = (desk.project.join("sub"), desk.root.join("finish"));
+    fs::create_dir(&folder).unwrap();
+    let in_folder = |arguments: &[&str]| {
+        let mut command = desk.command(arguments);
+        command.current_dir(&folder);
+        command
+    };
+    desk.script(json!({"edit": {"sub.rs": "1\n"}}));
+    assert!(in_folder(&["ask", "write the tangerine file"]).output().unwrap().status.success());
+    desk.script(json!({"edit": {"main.rs": "two\n"}, "until": signal}));
+    let (mut first, mut second) = (desk.chat(), desk.chat());
+    first.type_in("fix the build");
+    first.expect("tool");
+    assert!(in_folder(&["history", "delete", "--yes"]).output().unwrap().status.success());
+
+    second.type_in("write another file");
+    wait_to_hear(&second, "Another conversation is changing this project");
+    second.turn("stop");
+    fs::write(signal, "").unwrap();
+    first.expect("idle");
+    asked(&mut first, "undo that");
+    first.turn("yes");
+    assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
+    first.turn("undo the one before that");
+    assert_has(first.texts("say").pop().unwrap(), "nothing that I can undo");
 }
 
 #[test]

@@ -252,7 +252,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         LinesRemoved => "That's {removed} removed.",
         LinesAddedAndRemoved => "That's {added} added and {removed} removed.",
         DiffOnScreen => "The diff is on screen.",
-        BeyondFiles => "I can't undo the changes to {files}, since I keep no copy of ignored, huge or outside files.",
+        BeyondFiles => {
+            "I can't undo the changes to {files}, since I keep no copy of ignored folders, or of huge or outside files."
+        }
         BeyondCommits => "There was a commit or a change of branch, which I can't undo.",
         BeyondCommands => "I can't undo what else its commands did.",
         UndoAbout => "This would undo your request: {request}.",
@@ -267,17 +269,41 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NothingToRedo => "There's no undo to take back.",
         RestoredOne => "Done. One file is back as it was.",
         RestoredMany => "Done. {count} files are back as they were.",
-        RestoreFailed => "Some files couldn't be restored. The reasons are on screen.",
+        RestoreFailed => "Some files couldn't be restored. The reasons are on screen. Say undo again to retry them.",
         ListRestore => "restore  {path}",
         ListDelete => "delete   {path}",
         ListEditedSince => "leave    {path} (edited since)",
         ListBeyond => "leave    {path} (no copy kept)",
-        UndoLimits => "Ignored files, commits and commands' other effects are never undone.",
+        UndoLimits => "Ignored folders, commits and commands' other effects are never undone.",
         NoRepository => "This folder isn't a git project, so diffs and undo are unavailable.",
         CheckpointsFailed => "Diffs and undo are unavailable. The reason is on screen.",
         NoCheckpoint => "I couldn't take a checkpoint, so I won't be able to undo this. The reason is on screen.",
         WaitingForWriter => "Another conversation is changing this project, so I'm waiting for it to finish.",
         TakingCheckpoint => "One moment, I'm taking a checkpoint of the project.",
+        ChangesOfLoss => "All of the project's files are gone.",
+        UndoLoss => "All of the project's files are gone. This would bring them back as I last saw them.",
+        BeyondRepository => "The git repository itself is gone, and I can't bring that back.",
+        OnAnotherBranch => "The branch has changed: that was on {then}, and this would change the files on {now}.",
+        BranchChangedMeanwhile => {
+            "The branch has changed since I asked, so I've touched nothing. Say undo again if you still want it."
+        }
+        PartlyExplained => "The agent's tools don't explain the changes to {files} in full, so some may be your own.",
+        MayBeLastCopy => {
+            "What's in {files} may have come from something that I keep no copy of, so it may be the only copy."
+        }
+        Irreplaceable => {
+            "I won't touch {files}, which was moved from somewhere that I can't restore, and may be the only copy."
+        }
+        CopyDamaged => "My copy of {files} is damaged, so I can't undo the changes there.",
+        CheckpointsDamaged => {
+            "Some of my checkpoints of this project were damaged, so I may not be able to undo earlier turns."
+        }
+        UndoResumed => "An undo was interrupted, so I've finished it.",
+        UndoNotResumed => "An undo was interrupted, and I couldn't finish it, so only some files may be back.",
+        UndoWithinTurn => "I was started by a turn that is still changing this project, so I can't undo anything here.",
+        ListDamaged => "leave    {path} (copy damaged)",
+        ListIrreplaceable => "leave    {path} (may be the only copy)",
+        AsideRestored => "(The user restored these files from a checkpoint: {files}.)",
         AsideUndone => {
             "(The user undid the edits made for \"{request}\". These files are as they were before it: {files}.)"
         }
@@ -433,7 +459,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         DiffNotApplied => {
             "The diff came with a question, so it was not applied. Give it again once you have the answer."
         }
-        DiffBeyondUndo => "Undo couldn't take that back for {files}.",
+        DiffBeyondUndo => "No diff would show that for {files}, and undo might not take it back.",
         DiffApplied => "Its diff is applied, to {files}.",
         RemarkAdded => "That's on the board.",
         RemarkKept => "That's on the board, for when you resume the team.",

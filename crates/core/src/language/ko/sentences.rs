@@ -250,7 +250,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         LinesAddedAndRemoved => "{added}이 추가되고 {removed}이 빠졌어요.",
         DiffOnScreen => "자세한 차이는 화면에 있어요.",
         BeyondFiles => {
-            "무시되거나 너무 크거나 프로젝트 밖에 있는 파일은 사본이 없어서, {files}의 변경은 되돌릴 수 없어요."
+            "무시되는 폴더에 있거나 너무 크거나 프로젝트 밖에 있는 파일은 사본이 없어서, {files}의 변경은 되돌릴 수 없어요."
         }
         BeyondCommits => "커밋이나 브랜치 변경이 있었는데, 그건 되돌릴 수 없어요.",
         BeyondCommands => "명령이 남긴 그 밖의 영향은 되돌릴 수 없어요.",
@@ -266,17 +266,35 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NothingToRedo => "다시 적용할 게 없어요.",
         RestoredOne => "파일 하나를 원래대로 돌려놨어요.",
         RestoredMany => "파일 {count}개를 원래대로 돌려놨어요.",
-        RestoreFailed => "복원하지 못한 파일이 있어요. 이유는 화면에 있어요.",
+        RestoreFailed => "복원하지 못한 파일이 있어요. 이유는 화면에 있어요. 다시 되돌리라고 하시면 재시도할게요.",
         ListRestore => "복원  {path}",
         ListDelete => "삭제  {path}",
         ListEditedSince => "유지  {path} (그 뒤에 수정됨)",
         ListBeyond => "유지  {path} (사본 없음)",
-        UndoLimits => "무시되는 파일, 커밋, 명령의 그 밖의 영향은 되돌리지 않아요.",
+        UndoLimits => "무시되는 폴더, 커밋, 명령의 그 밖의 영향은 되돌리지 않아요.",
         NoRepository => "이 폴더는 git 프로젝트가 아니라서 변경 내역과 되돌리기를 쓸 수 없어요.",
         CheckpointsFailed => "변경 내역과 되돌리기를 쓸 수 없어요. 이유는 화면에 있어요.",
         NoCheckpoint => "체크포인트를 만들지 못해서 이 작업은 되돌릴 수 없어요. 이유는 화면에 있어요.",
         WaitingForWriter => "다른 대화가 이 프로젝트를 바꾸고 있어서, 끝나기를 기다리고 있어요.",
         TakingCheckpoint => "잠시만요, 프로젝트의 체크포인트를 만들고 있어요.",
+        ChangesOfLoss => "프로젝트의 파일이 모두 사라졌어요.",
+        UndoLoss => "프로젝트의 파일이 모두 사라졌어요. 마지막으로 본 상태로 되살리게 돼요.",
+        BeyondRepository => "git 저장소 자체가 사라졌는데, 그건 되살릴 수 없어요.",
+        OnAnotherBranch => "브랜치가 바뀌었어요. 그 작업은 {then}에서 했는데, 지금은 {now}의 파일을 바꾸게 돼요.",
+        BranchChangedMeanwhile => {
+            "여쭤본 뒤에 브랜치가 바뀌어서 아무것도 건드리지 않았어요. 그래도 원하시면 다시 되돌리라고 해 주세요."
+        }
+        PartlyExplained => "{files}의 변경 중 일부는 에이전트의 도구 기록에 없어서, 직접 하신 것일 수도 있어요.",
+        MayBeLastCopy => "{files}의 내용은 사본이 없는 곳에서 왔을 수 있어서, 하나뿐인 사본일지도 몰라요.",
+        Irreplaceable => "{files}은(는) 복원할 수 없는 곳에서 옮겨 온 하나뿐인 사본일 수 있어서 건드리지 않아요.",
+        CopyDamaged => "{files}의 사본이 손상돼서 그 변경은 되돌릴 수 없어요.",
+        CheckpointsDamaged => "이 프로젝트의 체크포인트 일부가 손상돼서, 이전 작업은 되돌리지 못할 수도 있어요.",
+        UndoResumed => "되돌리기가 중간에 끊겨서 마저 끝냈어요.",
+        UndoNotResumed => "되돌리기가 중간에 끊겼는데 마저 끝내지 못해서, 일부 파일만 돌아왔을 수 있어요.",
+        UndoWithinTurn => "이 프로젝트를 바꾸고 있는 작업이 저를 실행해서, 여기서는 되돌릴 수 없어요.",
+        ListDamaged => "유지  {path} (사본 손상)",
+        ListIrreplaceable => "유지  {path} (하나뿐인 사본일 수 있음)",
+        AsideRestored => "(사용자가 다음 파일을 체크포인트에서 복원했습니다: {files}.)",
         AsideUndone => "(사용자가 \"{request}\" 요청의 수정을 되돌렸습니다. 다음 파일은 그 전 상태입니다: {files}.)",
         AsideRedone => "(사용자가 \"{request}\" 요청의 수정을 다음 파일에 다시 적용했습니다: {files}.)",
 
@@ -424,7 +442,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         DelegateForbiddenDiff => "{delegate}의 diff가 허용되지 않은 파일을 건드려서 {agent}이(가) 대신 맡아요.",
         DelegateUnsure => "{delegate}이(가) 어떻게 할지 확신하지 못해서 {agent}이(가) 대신 맡아요.",
         DiffNotApplied => "diff가 질문과 함께 와서 적용하지 않았어요. 답을 받은 뒤 다시 보내 주세요.",
-        DiffBeyondUndo => "{files}의 변경은 실행 취소로 되돌릴 수 없어요.",
+        DiffBeyondUndo => "{files}의 변경은 변경 내역에 나오지 않고, 되돌리지 못할 수도 있어요.",
         DiffApplied => "diff를 {files}에 적용했어요.",
         RemarkAdded => "보드에 올렸어요.",
         RemarkKept => "보드에 올렸어요. 팀 작업을 재개하면 전달돼요.",

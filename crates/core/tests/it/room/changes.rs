@@ -1,7 +1,7 @@
 //! "What changed?" and "undo that". The real working tree is tested in the program's crate.
 
 use sayso_core::changes::{
-    Account, Beyond, Hold, Preview, Restored, StepKind, Subject, TreeNews, TreeOrder, Unavailable,
+    Account, Beyond, Doubt, Hold, Preview, Restored, Resumed, StepKind, Subject, TreeNews, TreeOrder, Unavailable,
 };
 use sayso_core::event::{ChangedFile, FileStatus};
 use sayso_core::input::Input;
@@ -21,12 +21,10 @@ pub struct Tree {
 
 impl Default for Tree {
     fn default() -> Self {
-        let file =
-            |path: &str, status, added, removed| ChangedFile { path: path.into(), status, from: None, added, removed };
         let preview = Preview {
             subject: Subject { kind: Some(StepKind::Turn), request: "fix the build".into(), ..Subject::default() },
             step: 7,
-            files: vec![file("src/main.rs", FileStatus::Modified, 2, 1), file("src/new.rs", FileStatus::Added, 10, 0)],
+            created: ["src/new.rs".into()].into(),
             explained: vec!["src/main.rs".into(), "src/new.rs".into()],
             ..Preview::default()
         };
@@ -37,12 +35,15 @@ impl Default for Tree {
 impl Tree {
     pub fn answer(&self, order: TreeOrder) -> Option<TreeNews> {
         let preview = self.preview.clone();
+        let file =
+            |path: &str, status, added, removed| ChangedFile { path: path.into(), status, from: None, added, removed };
+        let files = [file("src/main.rs", FileStatus::Modified, 2, 1), file("src/new.rs", FileStatus::Added, 10, 0)];
         Some(match order {
             TreeOrder::Abandon => TreeNews::Restored(Err(Unavailable::Abandoned)),
             _ if self.is_slow => return None,
-            TreeOrder::Describe { .. } => TreeNews::Described(preview.map(|Preview { subject, files, .. }| Account {
+            TreeOrder::Describe { .. } => TreeNews::Described(preview.map(|Preview { subject, .. }| Account {
+                files: subject.kind.map(|_| files.into()).unwrap_or_default(),
                 subject,
-                files,
                 patch: "+new".into(),
             })),
             TreeOrder::Preview(_) => TreeNews::Previewed(preview),
@@ -135,24 +136,25 @@ fn files_that_no_tool_explains_are_asked_about_separately() {
              {outcome}
              = idle"
         );
-        with_turn(TEXT, |turn| turn.unexplained.push("notes.md".into()), &script);
+        with_turn(TEXT, |turn| turn.doubted.push(("notes.md".into(), Doubt::Unexplained)), &script);
     }
-    let none_explained = |turn: &mut Preview| turn.unexplained = std::mem::take(&mut turn.explained);
+    let none_explained =
+        |turn: &mut Preview| turn.doubted = turn.explained.drain(..).map(|path| (path, Doubt::Unexplained)).collect();
     with_turn(TEXT, none_explained, "> undo that\n= question Confirm…don't explain\n> yes\n= tree Restore\n! question");
 }
 
 #[test]
 fn it_says_what_it_will_not_and_cannot_undo() {
     let limited = |turn: &mut Preview| {
-        turn.edited_since.push("mine.rs".into());
-        turn.subject.beyond = Beyond { files: vec![".env".into()], commits: true, commands: true };
+        turn.left.edited_since.push("mine.rs".into());
+        turn.subject.beyond = Beyond { files: vec![".env".into()], commits: true, commands: true, repository: false };
     };
     with_turn(
         TEXT,
         limited,
         "> undo that\n= question Confirm…edited since: mine.rs.…to .env,…a commit…its commands did",
     );
-    let all_edited = |turn: &mut Preview| turn.edited_since = std::mem::take(&mut turn.explained);
+    let all_edited = |turn: &mut Preview| turn.left.edited_since = std::mem::take(&mut turn.explained);
     with_turn(
         TEXT,
         all_edited,
@@ -169,6 +171,47 @@ fn it_says_what_it_will_not_and_cannot_undo() {
         |turn| *turn = Preview::default(),
         "> undo that\n= say There's nothing\n> what changed\n= say No turn\n! event Diff",
     );
+}
+
+#[test]
+fn each_doubt_is_given_its_reason() {
+    let doubted =
+        |turn: &mut Preview| turn.doubted = vec![("lib.rs".into(), Doubt::Mixed), ("dump.gz".into(), Doubt::Derived)];
+    with_turn(
+        TEXT,
+        doubted,
+        "> undo that
+         > yes
+         ! tree Restore…lib.rs
+         = question Confirm…changes to lib.rs in full, so some may be your own.…dump.gz…the only copy
+         > yes
+         = tree Restore { step: 7, files: [\"lib.rs\", \"dump.gz\"]",
+    );
+}
+
+#[test]
+fn the_question_tells_of_another_branch_damage_and_last_copies() {
+    let troubled = |turn: &mut Preview| {
+        turn.branches = Some(("main".into(), "release".into()));
+        (turn.left.damaged, turn.left.irreplaceable) = (vec!["a.rs".into()], vec!["data.db".into()]);
+        turn.subject.beyond.repository = true;
+    };
+    let asked = "…was on main…files on release.…copy of a.rs is damaged…won't touch data.db…repository itself is gone";
+    with_turn(TEXT, troubled, &format!("> undo that\n= question Confirm{asked}"));
+}
+
+#[test]
+fn an_undo_that_was_finished_at_the_start_is_told_to_the_user_and_the_agent() {
+    let restored = Restored { files: vec!["a.rs".into(), "b.rs".into()], ..Restored::default() };
+    let resumed = Resumed { is_redo: false, request: "fix the build".into(), restored };
+    tell(
+        &mut typed(""),
+        TreeNews::Resumed(Ok(resumed)),
+        "= say An undo was interrupted…2 files are back\n> try another way\n= prompt claude: …undid…a.rs, b.rs",
+    );
+    let failed = TreeNews::Resumed(Err(Unavailable::Failed("no".into())));
+    tell(&mut typed(""), failed, "= say …I couldn't finish it");
+    tell(&mut typed(""), TreeNews::Damaged, "= say …were damaged");
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn a_diff_that_undo_could_not_take_back_needs_leave() {
     for (answer, outcome) in [("yes", "= apply"), ("no", "= prompt claude:\n! apply")] {
         let mut stage = delegating(false);
         stage.host.tree.unkept = vec!["cart.rs".into()];
-        let asked = "= question Permission…Codex…Undo couldn't take that back for cart.rs…[yes no]…+new\n! apply";
+        let asked = "= question Permission…Codex…No diff would show that for cart.rs…[yes no]…+new\n! apply";
         play(&mut stage, &format!("{FRAMED}\n{}\n{asked}\n> {answer}\n{outcome}", good_diff()));
     }
 }
