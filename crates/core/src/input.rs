@@ -91,9 +91,17 @@ pub struct Surroundings {
 pub struct Utterance {
     pub text: String,
     pub spoken: bool,
+    /// False if some of what was said may be missing from the text.
+    pub is_whole: bool,
     /// The first word or keystroke.
     pub began: Time,
     pub ended: Time,
+}
+
+impl Utterance {
+    pub fn typed(text: impl Into<String>, began: Time, ended: Time) -> Self {
+        Self { text: text.into(), spoken: false, is_whole: true, began, ended }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -113,6 +121,10 @@ pub enum Trouble {
     Unheard,
     /// An utterance was longer than this many bytes.
     TooLong(usize),
+    /// The last utterance was ended after this long, though the user may not have finished.
+    SpokeTooLong {
+        minutes: usize,
+    },
     /// Already worded for the user, in English.
     Other(String),
 }

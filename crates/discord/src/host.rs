@@ -122,7 +122,8 @@ pub trait Line: Send + Sync {
 }
 
 /// Takes 16 kHz mono without a break, and never blocks.
-pub type Microphone = Box<dyn FnMut(&[f32]) + Send>;
+/// `None` says that sound is missing at this point.
+pub type Microphone = Box<dyn FnMut(Option<&[f32]>) + Send>;
 
 /// Neither call may block.
 pub trait Outlet: Send {

@@ -107,7 +107,7 @@ fn listen(
             }
             (_, Hearing::Trouble(message)) => return Err(message.into()),
             (_, Hearing::Ended) => return Ok((pieces, timing)),
-            (_, Hearing::Level(_) | Hearing::Recorded(_) | Hearing::Discarded) => {}
+            (_, Hearing::Level(_) | Hearing::Recorded(_) | Hearing::Discarded | Hearing::AtLimit { .. }) => {}
         }
     }
 }

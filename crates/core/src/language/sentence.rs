@@ -19,7 +19,8 @@ sentences! {
     // Failures
     NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,
     RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, AllowMicrophoneOnMac, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
-    DeviceRestored, Unheard, TooLong, SomethingWrong, VoiceFailed,
+    DeviceRestored, Unheard, TooLong, SpokeTooLong, SpeechJoined, MayHaveMissedPart, SayItAllAgain,
+    SomethingWrong, VoiceFailed,
 
     // Listening
     Attending, Listening, NotListening, FailedMeanwhile, ManyFinishedMeanwhile, FinishedMeanwhile, Dozing, NotAddressed, OwnVoice, SensitivityNormal, SensitivityLow,

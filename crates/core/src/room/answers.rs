@@ -101,6 +101,33 @@ impl Room {
         true
     }
 
+    /// Whether the words could be taken as consent, to our question or to one that an agent put in its answer.
+    pub(super) fn could_agree(&self, text: &str, command: Option<&Command>) -> bool {
+        let Some(open) = self.questions.open() else {
+            let agrees = matches!(
+                grammar::reply(text, &[]),
+                Reply::Yes | Reply::YesBut(_) | Reply::YesForTask | Reply::Always | Reply::Confirm
+            );
+            return agrees && command.is_none() && !self.narrator.is_offering();
+        };
+        // To these questions any words are an answer.
+        let is_open_ended = open.subject.asker().is_some() || matches!(open.subject, Subject::Team);
+        match (command, self.read_reply(open, text)) {
+            (Some(Command::Stop), _) | (_, Reply::No | Reply::NoInstead(_)) => false,
+            (Some(Command::GoOn | Command::DoThatNow | Command::Undo(_) | Command::Team { request: None }), _) => true,
+            (_, Reply::YesBut(_)) => !open.subject.is_permission(),
+            (Some(command), Reply::Unrelated) => is_open_ended && super::hearing::carries_request(command),
+            (None, Reply::Unrelated) => is_open_ended || self.is_set_phrase(text),
+            _ => true,
+        }
+    }
+
+    /// The part that is missing may be a condition, or a change of mind.
+    pub(super) fn ask_for_all_of_it(&mut self) {
+        self.reply(Sentence::SayItAllAgain, &[]);
+        self.ask_again();
+    }
+
     pub(super) fn read_reply(&self, question: &Question, text: &str) -> Reply {
         let labels: Vec<_> = match question.subject {
             Subject::Decision(_) => question.options.iter().filter(|option| option.id != YOU_DECIDE).collect(),

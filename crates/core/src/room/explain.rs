@@ -38,7 +38,7 @@ impl Room {
         news.into_iter().for_each(|news| self.dispatch_news(news));
         let mut found = Explanation { kind: "command", agent: self.current_agent(), ..Explanation::default() };
 
-        self.hear(Utterance { text: text.to_owned(), spoken: false, began: self.now, ended: self.now });
+        self.hear(Utterance::typed(text, self.now, self.now));
         let Some(request) = self.backlog.queue.pop_back() else {
             let command = self.command_in(text).map(|command| format!("{command:?}"));
             let command = command.or_else(|| Some(format!("{:?}", grammar::dispatch(text, &self.gate.cast)?)));

@@ -26,6 +26,8 @@ pub(super) struct Ear {
     pub muted: bool,
     /// The last spoken request and when it ended, while a second half could still follow.
     first_half: Option<(Request, Time)>,
+    /// The last utterance was ended for its length, after this many minutes.
+    pub cut_after: Option<usize>,
 }
 
 impl Room {
@@ -147,8 +149,19 @@ impl Room {
         // Or talking on to a colleague would never need the wake word again.
         let may_go_on = !continues || self.setup.wake_words.is_empty();
 
+        let cut_after = self.ear.cut_after.take();
+        if !utterance.is_whole && cut_after.is_none() {
+            self.note(Sentence::MayHaveMissedPart, &[]);
+        }
+
         match (first_half, command) {
-            (Some((first_half, _)), None) if !self.is_set_phrase(text) => self.complete_request(first_half, text),
+            (Some((first_half, _)), None) if !self.is_set_phrase(text) => {
+                self.complete_request(first_half, text);
+                if let Some(minutes) = cut_after {
+                    self.tell(Sentence::SpeechJoined, &[("minutes", &minutes.to_string())]);
+                }
+            }
+            (_, command) if !utterance.is_whole && self.could_agree(text, command.as_ref()) => self.ask_for_all_of_it(),
             (_, command) if self.answer(&utterance, command.as_ref()) => {}
             (_, Some(command)) => self.command(command),
             (_, None) if self.dispatch_command(text) => {}

@@ -74,6 +74,10 @@ impl Room {
                 self.told.owed_idle = true;
                 self.complain(self.text(Sentence::TooLong, &[("limit", &limit.to_string())]), &[]);
             }
+            Trouble::SpokeTooLong { minutes } => {
+                self.ear.cut_after = Some(minutes);
+                self.complain(self.text(Sentence::SpokeTooLong, &[("minutes", &minutes.to_string())]), &[]);
+            }
             Trouble::Other(message) => self.complain(self.text(Sentence::SomethingWrong, &[]), &[&message]),
         }
     }

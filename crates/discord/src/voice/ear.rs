@@ -64,10 +64,13 @@ impl Ear {
         let ahead = self.next.filter(|(ssrc, _)| *ssrc == packet.ssrc).map(|(_, it)| packet.sequence.wrapping_sub(it));
         let is_twice = self.early.iter().any(|(early, _)| early.sequence == packet.sequence);
         match ahead.map(u16::cast_signed) {
-            _ if packet.frame == Frame::Unreadable => return,
+            _ if packet.frame == Frame::Unreadable => return (self.microphone)(None),
             Some(ahead) if is_twice || (-MAX_JUMP..0).contains(&ahead) => return,
             Some(0..=MAX_JUMP) => {}
             _ => {
+                if ahead.is_some() {
+                    (self.microphone)(None);
+                }
                 self.early.clear();
                 self.next = Some((packet.ssrc, packet.sequence));
             }
@@ -82,7 +85,7 @@ impl Ear {
         if self.early.is_empty() && now >= self.quiet_from {
             // A machine that slept owes nobody the hours between.
             let owed = now.saturating_duration_since(self.fed_until).min(Duration::from_secs(2));
-            (self.microphone)(&vec![0.0; (owed.as_secs_f64() * f64::from(RATE)).round() as usize]);
+            (self.microphone)(Some(&vec![0.0; (owed.as_secs_f64() * f64::from(RATE)).round() as usize]));
             (self.fed_until, self.is_quiet) = (now, true);
         }
         std::mem::take(&mut self.tally)
@@ -113,7 +116,7 @@ impl Ear {
         let mut samples = [0.0; LONGEST_FRAME];
         match self.decoder.decode_float(opus, &mut samples, false) {
             Ok(length) => {
-                (self.microphone)(&samples[..length]);
+                (self.microphone)(Some(&samples[..length]));
                 (self.frame_length, self.lost_in_a_row, self.is_quiet) = (length, 0, false);
                 self.tally.heard += u64::from(*frame != Frame::Silence);
             }
@@ -126,6 +129,9 @@ impl Ear {
     fn conceal(&mut self, following: Option<Frame>) {
         self.tally.lost += 1;
         self.lost_in_a_row += 1;
+        if self.lost_in_a_row > MAX_CONCEALED {
+            (self.microphone)(None);
+        }
         // The clock has filled that time already.
         if self.is_quiet {
             return;
@@ -136,7 +142,7 @@ impl Ear {
             // If it fails, the samples stay silent.
             let _ = self.decoder.decode_float(&copy, &mut samples, !copy.is_empty());
         }
-        (self.microphone)(&samples);
+        (self.microphone)(Some(&samples));
     }
 }
 
@@ -149,6 +155,8 @@ mod tests {
     use super::*;
 
     const STEP: Duration = Duration::from_millis(20);
+    /// Stands in what is heard for word that sound is missing.
+    const MISSING: f32 = 9.0;
 
     /// A rising tone, so that no frame is like another.
     fn frames() -> Vec<Vec<u8>> {
@@ -162,7 +170,8 @@ mod tests {
     fn heard(order: impl IntoIterator<Item = usize>, after: Duration) -> (Vec<f32>, Tally) {
         let (frames, heard, mut now) = (frames(), Arc::new(Mutex::new(Vec::new())), Instant::now());
         let fed = heard.clone();
-        let mut ear = Ear::new(Box::new(move |samples| fed.lock().unwrap().extend_from_slice(samples)), now).unwrap();
+        let hear = move |samples: Option<&[f32]>| fed.lock().unwrap().extend_from_slice(samples.unwrap_or(&[MISSING]));
+        let mut ear = Ear::new(Box::new(hear), now).unwrap();
         for index in order {
             now += STEP;
             // The numbers wrap around on the way.
@@ -184,6 +193,12 @@ mod tests {
         let (samples, tally) = heard((0..50).filter(|index| ![10, 11, 30].contains(index)), Duration::ZERO);
         assert_eq!((samples.len(), tally), (50 * FRAME, Tally { heard: 47, lost: 3 }));
         assert!(samples[10 * FRAME..12 * FRAME].chunks(80).all(|part| part.iter().any(|sample| sample.abs() > 0.05)));
+    }
+
+    #[test]
+    fn a_loss_too_long_to_conceal_is_told() {
+        let is_told = |lost| heard((0..10).chain(10 + lost..50), Duration::ZERO).0.contains(&MISSING);
+        assert_eq!([is_told(5), is_told(6)], [false, true]);
     }
 
     #[test]

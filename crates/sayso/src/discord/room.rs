@@ -64,7 +64,10 @@ impl discord::Line for Line {
 
     fn microphone(&self) -> discord::Microphone {
         let microphone = self.0.microphone();
-        Box::new(move |samples| microphone.feed(samples))
+        Box::new(move |samples| match samples {
+            Some(samples) => microphone.feed(samples),
+            None => microphone.lose_audio(),
+        })
     }
 
     async fn lost(&self) {

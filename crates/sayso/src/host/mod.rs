@@ -242,8 +242,8 @@ impl Host {
         moment.saturating_duration_since(self.epoch)
     }
 
-    fn words(&mut self, text: String, spoken: bool, began: Instant, ended: Instant) {
-        if text.len() > MAX_UTTERANCE {
+    fn words(&mut self, utterance: Utterance) {
+        if utterance.text.len() > MAX_UTTERANCE {
             return self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE)));
         }
         let on_the_wall = self.epoch_on_the_wall.elapsed().unwrap_or_default();
@@ -253,7 +253,7 @@ impl Host {
             self.step(Input::Slept);
         }
         self.refresh();
-        self.step(Input::Words(Utterance { text, spoken, began: self.time_of(began), ended: self.time_of(ended) }));
+        self.step(Input::Words(utterance));
     }
 
     /// Other processes install agents, add projects and revoke rules while we run.
@@ -266,7 +266,9 @@ impl Host {
 
     fn control(&mut self, control: Control) {
         match control {
-            Control::Typed { text, began } => self.words(text, false, began, Instant::now()),
+            Control::Typed { text, began } => {
+                self.words(Utterance::typed(text, self.time_of(began), self.epoch.elapsed()))
+            }
             Control::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
             Control::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
             Control::Choose { question, option } => self.step(Input::Choose { question, option }),

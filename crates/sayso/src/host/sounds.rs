@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use sayso_core::effect::LineId;
 use sayso_core::event::Live;
-use sayso_core::input::{Input, Playback, Trouble};
+use sayso_core::input::{Input, Playback, Trouble, Utterance};
 use sayso_speech::Hearing;
 use sayso_speech::audio::Notice;
 
@@ -55,12 +55,13 @@ impl Host {
             }
             Hearing::Started { .. } => self.step(Input::SpeechStarted),
             Hearing::Partial(text) => self.show(Live::Partial(text)),
-            Hearing::Final { text, mended, began, ended, recognition, .. } => {
+            Hearing::Final { text, mended, is_whole, began, ended, recognition, .. } => {
                 self.stopwatch.heard(ended, recognition);
                 self.show(Live::Partial(String::new()));
                 // A project may well have a function called `stop_talking`.
                 let text = if self.room.is_set_phrase(&text) { text } else { self.with.audio.restore(&mended) };
-                self.words(text, true, began, ended);
+                let (began, ended) = (self.time_of(began), self.time_of(ended));
+                self.words(Utterance { text, spoken: true, is_whole, began, ended });
                 self.catch_up();
                 self.stopwatch.handled();
                 self.leave_the_floor_to_others();
@@ -71,6 +72,7 @@ impl Host {
                 self.step(Input::SpeechDiscarded);
                 self.leave_the_floor_to_others();
             }
+            Hearing::AtLimit { minutes } => self.step(Input::Trouble(Trouble::SpokeTooLong { minutes })),
             Hearing::Trouble(message) => self.step(Input::Trouble(Trouble::Other(message))),
             Hearing::Ended => self.step(Input::EndOfInput),
         }

@@ -95,7 +95,9 @@ impl Voice {
         sent.played += newly.unwrap_or(0);
         sent.last_arrival = Instant::now();
         let played = sent.unplayed.drain(..newly.unwrap_or(0) as usize).collect();
-        let _ = self.arrivals.try_send(Arrival { input, played });
+        if self.arrivals.try_send(Arrival { input, played }).is_err() {
+            self.microphone.lose_audio();
+        }
         Ok(())
     }
 

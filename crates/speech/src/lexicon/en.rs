@@ -44,4 +44,17 @@ pub(super) const LEXICON: Lexicon = Lexicon {
         "i'll see you in the next video", "subtitles by the amara org community",
     ],
     phantoms: &["thank you", "thanks", "thank you very much", "bye", "bye bye", "so", "oh", "the end", "i'm sorry"],
+    sounds: &[
+        "music", "singing", "humming", "whistling", "applause", "clapping", "cheering", "laughter", "laughs",
+        "laughing", "chuckles", "giggles", "cough", "coughs", "coughing", "sneezes", "sneezing", "sniffs", "sniffing",
+        "sniffles", "sighs", "sigh", "gasps", "groans", "grunts", "yawns", "breathing", "inhales", "exhales", "throat",
+        "crying", "screams", "screaming", "inaudible", "unintelligible", "indistinct", "mumbles", "mumbling",
+        "muffled", "whispers", "whispering", "speaking", "speaks", "speech", "foreign", "chatter", "chattering",
+        "crosstalk", "noise", "noises", "sound", "sounds", "beep", "beeps", "beeping", "buzzing", "buzzer", "ringing",
+        "rings", "chimes", "dings", "click", "clicks", "clicking", "clacking", "typing", "tapping", "knocking", "bang",
+        "thud", "slams", "creaks", "creaking", "rustling", "footsteps", "wind", "blowing", "rain", "thunder", "siren",
+        "revving", "barks", "barking", "meows", "chirping",
+    ],
+    silences: &["blank audio", "silence", "pause", "no audio"],
+    qualifiers: &["only", "just", "not", "no", "never", "don't", "all", "this", "that", "it", "please", "yes"],
 };

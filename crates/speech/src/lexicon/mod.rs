@@ -34,6 +34,12 @@ pub(crate) struct Lexicon {
     pub sign_offs: &'static [&'static str],
     /// What Whisper writes for noise, but people also say.
     pub phantoms: &'static [&'static str],
+    /// Words by which a caption names a sound.
+    pub sounds: &'static [&'static str],
+    /// Whole captions that stand for no sound.
+    pub silences: &'static [&'static str],
+    /// Words that a speaker's aside has, and a caption does not.
+    pub qualifiers: &'static [&'static str],
 }
 
 pub(crate) fn of(language: Language) -> &'static Lexicon {

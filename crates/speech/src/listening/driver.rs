@@ -25,6 +25,7 @@ pub(super) struct Driver {
     vocabulary: Option<Vocabulary>,
     muted: bool,
     recording: bool,
+    allows_stalls: bool,
     /// Less than a frame, waiting for the rest.
     spare: Vec<f32>,
     /// How far the audio has run ahead of the clock.
@@ -57,6 +58,7 @@ impl Driver {
             vocabulary: None,
             muted: false,
             recording: false,
+            allows_stalls: false,
             spare: Vec::new(),
             lead: Duration::ZERO,
             last_arrival: Instant::now(),
@@ -79,6 +81,9 @@ impl Driver {
                 },
                 recv(tick) -> _ => {
                     self.next_tick += duration_of(FRAME, RATE);
+                    if !self.allows_stalls {
+                        self.turn.lose_audio();
+                    }
                     self.step(&[], Instant::now());
                 }
             }
@@ -88,6 +93,8 @@ impl Driver {
     fn take_input(&mut self, input: Input) {
         match input {
             Input::Audio { samples, arrived } => self.take_audio(&samples, arrived),
+            Input::Lost => self.turn.lose_audio(),
+            Input::AllowStalls => self.allows_stalls = true,
             Input::End => {
                 self.finish();
                 (self.tell)(Hearing::Ended);

@@ -53,6 +53,8 @@ pub enum Hearing {
         text: String,
         /// `text` with the vocabulary's names that a second look found in it.
         mended: String,
+        /// False if some of what was said may be missing from the text.
+        is_whole: bool,
         language: Language,
         began: Instant,
         ended: Instant,
@@ -61,7 +63,11 @@ pub enum Hearing {
     /// The sound of the `Final` that follows, while [`Listener::set_recording`] is on.
     Recorded(Vec<f32>),
     Discarded,
-    /// Recognition failed, or a limit was reached. For the user.
+    /// The `Final` before this was ended because it had lasted so long.
+    AtLimit {
+        minutes: usize,
+    },
+    /// Something failed. For the user.
     Trouble(String),
     Ended,
 }
@@ -94,6 +100,16 @@ impl Listener {
         }
         self.backlog.fetch_add(samples.len(), Ordering::Relaxed);
         self.send(Input::Audio { samples: samples.to_vec(), arrived: Instant::now() });
+    }
+
+    /// Sound is missing between what was fed last and what is fed next.
+    pub fn lose_audio(&self) {
+        self.send(Input::Lost);
+    }
+
+    /// The source sends nothing when it has nothing to say. From any other, no sound means that sound is being lost.
+    pub fn allow_stalls(&self) {
+        self.send(Input::AllowStalls);
     }
 
     /// Settles what is pending, then sends [`Hearing::Ended`].
@@ -157,6 +173,8 @@ enum Input {
         samples: Vec<f32>,
         arrived: Instant,
     },
+    Lost,
+    AllowStalls,
     End,
     Muted(bool),
     Held(bool),

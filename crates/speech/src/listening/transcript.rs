@@ -25,6 +25,10 @@ pub(super) struct Transcript {
     doubt: f32,
     /// Kept apart from the words, so that marks and the end of the turn go by what Whisper itself would write.
     mends: Vec<Mend>,
+    /// Where each pass began that cut or left out something, until a later one hears all of that audio again.
+    flaws: Vec<usize>,
+    /// The most letters that the text has had.
+    longest: usize,
 }
 
 /// The audio and text that one pass is given.
@@ -109,6 +113,12 @@ impl Transcript {
         if self.stalled {
             return;
         }
+        if window.known.is_empty() && !heard.text.is_empty() {
+            self.flaws.retain(|&start| start < window.audio.start);
+        }
+        if !heard.is_whole || window.afresh && heard.text.is_empty() {
+            self.flaws.push(window.audio.start);
+        }
         // Noise after the words can make a whole window seem empty. What was heard in it before still stands.
         if !heard.text.is_empty() {
             if window.afresh {
@@ -119,6 +129,7 @@ impl Transcript {
             self.words.extend(heard.text.split(' ').map(String::from));
             (self.language, self.doubt) = (Some(heard.language), heard.doubt);
             self.mends.extend(heard.mend);
+            self.longest = self.longest.max(self.letters());
         }
         if self.words.len() > before {
             self.grew_at = window.audio.end;
@@ -131,6 +142,22 @@ impl Transcript {
 
     pub fn heard_to(&self) -> usize {
         self.marks.last().map_or(0, |mark| mark.at)
+    }
+
+    /// No pass has cut anything, and none has lost much of what an earlier one heard.
+    pub fn is_whole(&self) -> bool {
+        self.flaws.is_empty() && self.letters() * 3 >= self.longest * 2
+    }
+
+    /// A Hangul syllable counts as three, which is about how long it takes to say.
+    pub fn letters(&self) -> usize {
+        let letters = self.words.iter().flat_map(|word| word.chars()).filter(|letter| letter.is_alphanumeric());
+        letters.map(char::len_utf8).sum()
+    }
+
+    /// The end of the last window that added a word.
+    pub fn grew_at(&self) -> usize {
+        self.grew_at
     }
 
     /// How much audio has been heard since the last that added a word.

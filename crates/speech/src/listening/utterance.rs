@@ -19,6 +19,10 @@ pub(super) struct Utterance {
     pub failure: Option<(usize, String)>,
     voice: usize,
     voice_end: usize,
+    /// Where each stretch of voice after a silence begins, and how much voice came before it.
+    onsets: Vec<(usize, usize)>,
+    /// Some of its sound never arrived, or went to another utterance.
+    pub is_broken: bool,
     pub silence: usize,
     usual_level: f32,
     longest_pause: usize,
@@ -41,6 +45,8 @@ impl Utterance {
             failure: None,
             voice: 0,
             voice_end: 0,
+            onsets: Vec::new(),
+            is_broken: false,
             silence: 0,
             usual_level: 0.0,
             longest_pause,
@@ -57,6 +63,7 @@ impl Utterance {
         self.longest_pause = self.longest_pause.max(self.silence);
         if self.silence > 0 {
             self.dip = self.tape.len();
+            self.onsets.push((self.tape.len(), self.voice));
         }
         self.tape.extend(samples);
         (self.voice, self.voice_end, self.silence) = (self.voice + FRAME, self.tape.len(), 0);
@@ -75,6 +82,16 @@ impl Utterance {
         }
         let breath = if self.voice >= ONE_LUNGFUL { BREATH } else { 0 };
         self.longest_pause.max(breath) / millis(1)
+    }
+
+    /// Whether the text can be all that was said. A recogniser that stops early does not say so, but the sound does.
+    pub fn is_whole(&self) -> bool {
+        let after_last_word = self.onsets.iter().find(|(at, _)| *at >= self.transcript.grew_at());
+        let wordless = after_last_word.map_or(0, |(_, before)| self.voice - before);
+        !self.is_broken
+            && self.transcript.is_whole()
+            && wordless < SHORTEST_WORD
+            && self.voice <= DRAWL + self.transcript.letters() * SLOWEST_LETTER
     }
 
     pub fn has_paused(&self, pace: Pace) -> bool {
@@ -111,6 +128,10 @@ impl Utterance {
 const CUT_WORDS: usize = 2;
 /// Less voice than this is a click.
 const LEAST_VOICE: usize = millis(96);
+const SHORTEST_WORD: usize = millis(192);
+/// Words take no longer than this for each letter, and this much more in all.
+const SLOWEST_LETTER: usize = millis(90);
+const DRAWL: usize = millis(600);
 /// Whoever has talked this long may stop for air in the middle of a sentence.
 const ONE_LUNGFUL: usize = millis(4000);
 const BREATH: usize = millis(512);

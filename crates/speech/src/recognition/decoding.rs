@@ -68,7 +68,7 @@ impl Decoding<'_> {
         if no_speech > text::NO_SPEECH {
             // A short context can take noisy speech for noise. That risk is only worth running for a cough.
             let suspect = self.pass.live && self.pass.samples.len() > LONGEST_COUGH;
-            return Ok((Heard { text: String::new(), language, doubt: 0.0, mend: None }, suspect));
+            return Ok((Heard { text: String::new(), language, doubt: 0.0, mend: None, is_whole: true }, suspect));
         }
         let hints = self.pass.hints;
         let mut decoded = self.decode(language, &self.prompt(language), wary)?;
@@ -78,10 +78,11 @@ impl Decoding<'_> {
         if suggested {
             decoded = self.decode(language, &[], wary)?;
         }
-        let text = text::spoken_words(&decoded.text, no_speech);
+        let (text, is_whole) = text::spoken_words(&decoded.text, no_speech);
         let is_sound = !suggested && !decoded.looped && !text.is_empty();
         let mend = if is_sound { self.look_again(language, &decoded)? } else { None };
-        Ok((Heard { text, language, doubt: decoded.doubt, mend }, decoded.looped))
+        let is_whole = is_whole && !decoded.looped;
+        Ok((Heard { text, language, doubt: decoded.doubt, mend, is_whole }, decoded.looped))
     }
 
     fn encode(&mut self, context: usize) -> Result<(), Halt> {
@@ -165,8 +166,10 @@ impl Decoding<'_> {
                     tokens.push(word);
                     surprises.push(if self.pass.vocabulary.is_some() { surprise(logits, word as usize) } else { 0.0 });
                     next = vec![word];
-                    let all = [&earlier[..], &tokens].concat();
-                    if let Some(repeats) = repeated_end(&all, wary) {
+                    // People repeat themselves too, but only as often as they have time for.
+                    let outruns_audio = tokens.len() > self.pass.samples.len() * REPEATS_A_SECOND / millis(1000);
+                    let repeats = repeated_end(&[&earlier[..], &tokens].concat(), wary);
+                    if let Some(repeats) = repeats.filter(|_| wary || outruns_audio) {
                         tokens.truncate(tokens.len().saturating_sub(repeats));
                         break true;
                     }
@@ -233,6 +236,8 @@ const NO_ROOM_FOR_A_WORD: usize = millis(400) / POSITION;
 const LONGEST_COUGH: usize = millis(1250);
 /// More than fast Korean needs.
 const TOKENS_A_SECOND: usize = 14;
+/// The tokens of a word and its comma, said over and over as fast as anyone can.
+const REPEATS_A_SECOND: usize = 10;
 
 pub(super) struct Decoded {
     pub text: String,
@@ -260,7 +265,8 @@ fn repeated_end(tokens: &[Token], wary: bool) -> Option<usize> {
             _ => 2 * period,
         };
         let stretch = &tokens[tokens.len().checked_sub(period + repeats)?..];
-        (stretch[period..] == stretch[..repeats]).then_some(repeats)
+        let all = || tokens.iter().rev().zip(tokens.iter().rev().skip(period)).take_while(|(a, b)| a == b).count();
+        (stretch[period..] == stretch[..repeats]).then(all)
     })
 }
 
@@ -292,6 +298,7 @@ mod tests {
     #[test]
     fn a_loop_is_cut_back_to_its_first_round() {
         assert_eq!(repeated_end(&[7; 10], false), Some(9));
+        assert_eq!(repeated_end(&[7; 30], false), Some(29));
         assert_eq!(repeated_end(&[&[9][..], &[1, 2, 3, 4].repeat(3)].concat(), false), Some(8));
     }
 

@@ -1,5 +1,6 @@
 //! Audio in, words out.
 
+mod captions;
 mod catalog;
 mod convert;
 mod decoding;
@@ -164,6 +165,8 @@ pub(crate) struct Heard {
     /// From 0 to 1: the chance that the sentence goes on, if the text ends as if it did not.
     pub doubt: f32,
     pub mend: Option<Mend>,
+    /// Nothing was cut or left out that may have stood for words.
+    pub is_whole: bool,
 }
 
 /// How a recogniser is best fed while someone speaks. In samples.

@@ -50,9 +50,9 @@ impl Remote {
         if text::recites(&words, pass.hints) {
             words = self.request(pass, "")?;
         }
-        let words = text::spoken_words(&words, 0.0);
+        let (words, is_whole) = text::spoken_words(&words, 0.0);
         let language = pass.language.unwrap_or_else(|| text::language_of(&words));
-        Ok(Heard { text: words, language, doubt: 0.0, mend: None })
+        Ok(Heard { text: words, language, doubt: 0.0, mend: None, is_whole })
     }
 
     fn request(&self, pass: &Pass, prompt: &str) -> Result<String, Error> {

@@ -1,5 +1,6 @@
 //! Tells what was said from what Whisper makes up.
 
+use super::captions::without_captions;
 use crate::Language;
 use crate::lexicon::{self, plain};
 
@@ -9,18 +10,21 @@ pub(super) const NO_SPEECH: f32 = 0.6;
 pub(super) const DOUBTFUL: f32 = 0.25;
 
 /// The transcript without sound captions and stock phrases, with single spaces. Empty if no word is left.
-pub(super) fn spoken_words(transcript: &str, no_speech: f32) -> String {
-    let captionless = without_captions(transcript.trim_start_matches(['.', ',', '?', '!']));
+///
+/// With it comes whether it is whole. What Whisper makes up stands where it heard a sound, which may have been words.
+pub(super) fn spoken_words(transcript: &str, no_speech: f32) -> (String, bool) {
+    let (captionless, mut is_whole) = without_captions(transcript.trim_start_matches(['.', ',', '?', '!']));
     let mut words: Vec<&str> = captionless.split_whitespace().filter(|word| !MARKS.contains(word)).collect();
     // Only a whole closing sentence counts, so a request may still mention subscriptions or say thanks.
     while let Some(start) = sign_off(&words) {
         words.truncate(start);
+        is_whole = false;
     }
     let invented = no_speech > NO_SPEECH || (no_speech > DOUBTFUL && is_listed(&words, |list| list.phantoms));
     if invented || !words.iter().any(|word| word.contains(char::is_alphanumeric)) {
-        return String::new();
+        words.clear();
     }
-    words.join(" ")
+    (words.join(" "), is_whole)
 }
 
 /// As many of the hints as `fits` allows, written as a sentence.
@@ -74,29 +78,6 @@ fn sign_off(words: &[&str]) -> Option<usize> {
     starts.find(|&start| is_listed(&words[start..], |list| list.sign_offs))
 }
 
-/// Removes "[BLANK_AUDIO]", "♪ ... ♪" and a "(coughs)" that stands for a sentence, but not an aside or `items[0]`.
-fn without_captions(transcript: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), transcript);
-    while let Some(letter) = rest.chars().next() {
-        rest = &rest[letter.len_utf8()..];
-        let begins_word = kept.is_empty() || kept.ends_with(' ');
-        let begins_sentence = kept.trim_end().chars().last().is_none_or(|last| ".?!".contains(last));
-        let closer = match letter {
-            '[' if begins_word => Some(']'),
-            '(' if begins_sentence => Some(')'),
-            '*' if begins_sentence => Some('*'),
-            '♪' => Some('♪'),
-            _ => None,
-        };
-        match closer {
-            Some(closer) => rest = rest.split_once(closer).map_or("", |(_, after)| after),
-            None if letter == char::REPLACEMENT_CHARACTER => {}
-            None => kept.push(if letter.is_control() { ' ' } else { letter }),
-        }
-    }
-    kept
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,15 +94,19 @@ mod tests {
             "[BLANK_AUDIO]",
             "(wind blowing)",
             "*coughs*",
+            "[door creaks] (upbeat music)",
+            "(keyboard clacking",
+            "♪ la la",
+            "[음악]",
             "♪ la la ♪",
             "...",
             "you",
             "시청해주셔서 감사합니다.",
             "구독과 좋아요 부탁드립니다",
         ] {
-            assert_eq!(spoken_words(invented, 0.0), "", "{invented}");
+            assert_eq!(spoken_words(invented, 0.0).0, "", "{invented}");
         }
-        assert_eq!(spoken_words("- Run the tests. (coughs) Thanks for watching!", 0.0), "Run the tests.");
+        assert_eq!(spoken_words("- Run the tests. (coughs) Thanks for watching!", 0.0).0, "Run the tests.");
     }
 
     #[test]
@@ -132,17 +117,38 @@ mod tests {
             "Please subscribe to the topic first.",
             "Print items[0] (the first one) and call main().",
             "Thank you.",
+            "*.log files go, and the rest stay.",
+            "Clean up. *.log and *.tmp can go.",
+            "Set it to [1, 2, 3] and run it.",
+            "[1, 2, 3]",
+            "Yes. (only the cache)",
+            "(only the cache)",
+            "Yes. (not the music folder",
+            "Delete it. (staging) Then push.",
+            "Mark it [done] and tag it [WIP].",
+            "Use the [audio] section.",
+            "Yes. *Not* on production.",
+            "네. (캐시만)",
             "useEffect 훅에서 memory leak 고쳐줘",
         ] {
-            assert_eq!(spoken_words(request, 0.05), request);
+            assert_eq!(spoken_words(request, 0.05), (request.to_owned(), true));
         }
     }
 
     #[test]
+    fn what_is_dropped_may_have_been_words_unless_it_is_silence() {
+        for text in ["Yes. (inaudible)", "Yes. [speaking in foreign language]", "Yes. ♪ not now ♪", "Yes. You"] {
+            assert_eq!(spoken_words(text, 0.0), ("Yes.".to_owned(), false), "{text}");
+        }
+        assert_eq!(spoken_words("Yes. [BLANK_AUDIO]", 0.0), ("Yes.".to_owned(), true));
+        assert_eq!(spoken_words("Yes. ♪ But not now.", 0.0), ("Yes. But not now.".to_owned(), true));
+    }
+
+    #[test]
     fn thanks_are_not_believed_when_speech_is_in_doubt() {
-        assert_eq!(spoken_words("Thank you.", 0.4), "");
-        assert_eq!(spoken_words("No.", 0.4), "No.");
-        assert_eq!(spoken_words("No.", 0.7), "");
+        assert_eq!(spoken_words("Thank you.", 0.4).0, "");
+        assert_eq!(spoken_words("No.", 0.4).0, "No.");
+        assert_eq!(spoken_words("No.", 0.7).0, "");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use crossbeam_channel::Receiver;
 use sayso_speech::{Hearing, Language, ListenSettings, Listener, RATE, Recognizer, Scheduler, Sensitivity, audio};
 
 use crate::recognition::{ENGLISH, human_speech, noise, recognizer, words};
-use crate::sound::{DEADLINE, SECOND, request};
+use crate::sound::{DEADLINE, SECOND, request, steady_voices};
 
 pub struct Ear {
     pub listener: Listener,
@@ -64,6 +64,12 @@ fn finals(events: &[Hearing]) -> Vec<String> {
 /// Made once by Piper's ljspeech voice, which never says a thing the same way twice.
 fn clip(name: &str) -> Vec<f32> {
     audio::read_file(format!("{}/tests/clips/{name}.wav", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap()
+}
+
+/// Whether each utterance is said to be whole.
+pub fn wholeness(events: &[Hearing]) -> Vec<bool> {
+    let is_whole = |event: &_| if let Hearing::Final { is_whole, .. } = event { Some(*is_whole) } else { None };
+    events.iter().filter_map(is_whole).collect()
 }
 
 fn trimmed(samples: &[f32]) -> Vec<f32> {
@@ -236,4 +242,35 @@ fn audio_is_kept_when_asked_for_and_levels_and_times_are_reported() {
     let in_order =
         |event: &Hearing| matches!(event, Hearing::Final { began, ended, .. } if *ended - *began > Duration::ZERO);
     assert!(events.iter().any(in_order));
+}
+
+#[test]
+fn what_follows_a_repeated_word_is_heard() {
+    let voices = steady_voices("ljspeech");
+    for (word, times, speed, ending) in [
+        ("Sure ", 7, 1.4, "but not on production"),
+        ("No, ", 6, 1.2, "keep the old table"),
+        ("Yes, ", 9, 1.6, "but not the database"),
+        ("Go ahead, ", 4, 1.3, "but only on staging"),
+    ] {
+        let said = voices.render(&format!("{}{ending}.", word.repeat(times)), Language::English, speed).unwrap();
+        let ear = Ear::new();
+        ear.listener.expect_answer(true);
+        let heard = ear.hears(&[&said.samples_at(RATE), &pause(3000)]);
+        assert!(matches!(&heard[..], [text] if text.ends_with(ending)), "{word}: {heard:?}");
+    }
+}
+
+#[test]
+fn a_yes_is_whole_unless_the_sound_stops_coming_before_its_tail_could() {
+    let heard = |allows_stalls, after| {
+        let ear = Ear::new();
+        ear.listener.expect_answer(true);
+        if allows_stalls {
+            ear.listener.allow_stalls();
+        }
+        ear.listener.feed(&[pause(1000), trimmed(&clip("yes")), pause(after)].concat());
+        wholeness(&ear.until(|event| matches!(event, Hearing::Final { .. })))
+    };
+    assert_eq!([heard(false, 3000), heard(false, 300), heard(true, 300)], [[true], [false], [true]]);
 }

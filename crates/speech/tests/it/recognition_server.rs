@@ -7,7 +7,7 @@ use std::thread;
 use crossbeam_channel::Receiver;
 use sayso_speech::{Hearing, ListenSettings, Recognizer, RecognizerSettings, Server};
 
-use crate::listening::{Ear, pause};
+use crate::listening::{Ear, pause, wholeness};
 use crate::recognition::ENGLISH;
 use crate::sound::{models, request};
 
@@ -96,4 +96,13 @@ fn a_failure_says_what_to_do_and_never_shows_the_key() {
         assert!(!format!("{events:?}").contains(KEY));
     }
     assert!(connect("localhost:8000").unwrap_err().to_string().contains("must look like"));
+}
+
+#[test]
+fn a_transcript_with_too_few_words_for_its_sound_is_not_whole() {
+    for (text, is_whole) in [("Run the tests and tell me what fails.", true), ("Sure, sure.", false)] {
+        let (recognizer, _) = serve(move |_| transcript(text));
+        let events = Ear::with(recognizer, ListenSettings::default()).events(&[&request("short_1")]);
+        assert_eq!(wholeness(&events), [is_whole], "{text}");
+    }
 }

@@ -3,7 +3,7 @@
 //! | Line | Means |
 //! |---|---|
 //! | `> words` | The user types. |
-//! | `>> words` | The user speaks, starting now. |
+//! | `>> words` | The user speaks, starting now. After a closing `✂`, recognition may have dropped some. |
 //! | `< writes`, `answers`, `ends`, `asks`, `runs`, `edits`, `fails`... | The agent of the last prompt does that. |
 //! | `wait 5`, `listen` | Seconds pass; or sayso finishes speaking. |
 //! | `= pattern` | The room did this since the last action, after what the previous `=` matched. |

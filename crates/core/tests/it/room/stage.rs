@@ -109,7 +109,7 @@ impl Stage {
     }
 
     pub fn type_in(&mut self, text: &str) {
-        self.give(Input::Words(Utterance { text: text.into(), spoken: false, began: self.now, ended: self.now }));
+        self.give(Input::Words(Utterance::typed(text, self.now, self.now)));
     }
 
     pub fn speak(&mut self, text: &str) {
@@ -122,7 +122,8 @@ impl Stage {
     pub fn finish_speaking(&mut self, text: &str, began: Time) {
         let ended = self.now;
         self.wait(END_OF_TURN);
-        self.give(Input::Words(Utterance { text: text.into(), spoken: true, began, ended }));
+        let (text, is_whole) = text.strip_suffix(" ✂").map_or((text, true), |heard| (heard, false));
+        self.give(Input::Words(Utterance { text: text.into(), spoken: true, is_whole, began, ended }));
     }
 
     pub fn agent(&mut self, progress: Progress) {

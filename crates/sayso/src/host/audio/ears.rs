@@ -51,6 +51,15 @@ impl Microphone {
         self.0.listener.iter().for_each(|listener| listener.feed(samples));
     }
 
+    /// Sound is missing at this point, so the words around it approve nothing.
+    pub fn lose_audio(&self) {
+        self.0.listener.iter().for_each(Listener::lose_audio);
+    }
+
+    pub(super) fn allow_stalls(&self) {
+        self.0.listener.iter().for_each(Listener::allow_stalls);
+    }
+
     /// What has not been delivered yet never will be. Half of a sentence can mean the opposite of the whole.
     pub fn abandon(&self) {
         self.0.is_abandoned.store(true, Ordering::Relaxed);
@@ -59,6 +68,8 @@ impl Microphone {
 
 impl Drop for Plugged {
     fn drop(&mut self) {
+        // Its speaker may have been about to go on.
+        self.listener.iter().for_each(Listener::lose_audio);
         self.ears.unplug(|id| id == self.id);
     }
 }
@@ -168,6 +179,9 @@ impl Ears {
 impl State {
     fn open_or_close(&self, id: EarId, listener: &Listener) {
         let is_seated = self.seat == Some(id.seat);
+        if !is_seated {
+            listener.lose_audio();
+        }
         listener.set_muted(self.muted || !is_seated);
         listener.hold(self.held && is_seated);
     }

@@ -11,6 +11,7 @@ use anyhow::Result;
 use sayso_core::effect::{Cue, Preference, VoiceOrder};
 use sayso_core::grammar::Sensitivity;
 use sayso_core::language::Language;
+use sayso_core::secrets::redact;
 use sayso_core::voices::News;
 use sayso_speech as speech;
 use sayso_speech::audio::{Devices, Duplex, Notice, Pipe};
@@ -127,6 +128,9 @@ impl Audio {
         let speaker = self.equip(self.engines.warm(settings, !inputs.is_empty())?);
         self.ears.switch(|ears| ears.seat = Some(SeatId::LOCAL));
         let microphone = self.ears.microphone(SeatId::LOCAL);
+        if transport == Transport::Pipe {
+            microphone.allow_stalls();
+        }
         let feed = move |samples: &[f32]| microphone.feed(samples);
         let duplex = Duplex { echo_cancellation: speech.echo_cancellation, half_duplex: speech.half_duplex };
         let notice = forward(&self.sender, Sound::Notice);
@@ -352,7 +356,8 @@ impl Audio {
     /// The user may well say the names in this answer next, or those of files that the turn made.
     pub(super) fn answered(&self, text: &str) {
         if let Some(vocabulary) = &self.words.vocabulary {
-            vocabulary.notice(text);
+            // They become hints, which a speech server is sent.
+            vocabulary.notice(&redact(text));
             vocabulary.refresh();
         }
     }

@@ -24,6 +24,8 @@ pub(super) struct Turn {
     open: Option<Utterance>,
     /// The silence since the last word of the last request, while there is no other.
     since_final: Option<usize>,
+    /// Speech that begins within this much more audio may be the rest of something that was not heard with it.
+    after_break: usize,
     effects: VecDeque<Effect>,
 }
 
@@ -50,6 +52,7 @@ impl Turn {
             lead_in: VecDeque::new(),
             open: None,
             since_final: None,
+            after_break: 0,
             effects: VecDeque::new(),
         }
     }
@@ -63,9 +66,10 @@ impl Turn {
             while self.lead_in.len() < LEAD_IN / FRAME {
                 self.lead_in.push_front([0.0; FRAME]);
             }
-            self.open = Some(Utterance::new(began, cut_off.unwrap_or(0)));
+            self.open.insert(Utterance::new(began, cut_off.unwrap_or(0))).is_broken = self.after_break > 0;
             self.effects.push_back(Effect::Tell(Hearing::Started { at: began }));
         }
+        self.after_break = self.after_break.saturating_sub(FRAME);
         let Some(open) = &mut self.open else {
             self.since_final = self.since_final.map(|silence| silence.saturating_add(FRAME));
             return self.set_aside(samples);
@@ -102,6 +106,14 @@ impl Turn {
         let Some(window) = open.pass.take() else { return };
         open.failure = Some((window.audio.end, message));
         self.advance();
+    }
+
+    /// Sound is missing at this point.
+    pub fn lose_audio(&mut self) {
+        self.after_break = AFTER_BREAK;
+        if let Some(open) = &mut self.open {
+            open.is_broken = true;
+        }
     }
 
     /// Ends the utterance as soon as all of it has been heard.
@@ -160,10 +172,12 @@ impl Turn {
     }
 
     fn close(&mut self, at_limit: bool) {
-        let Some(Utterance { transcript, tape, failure, silence, began, ended, recognition, .. }) = self.open.take()
-        else {
-            return;
-        };
+        let Some(open) = self.open.take() else { return };
+        let is_whole = open.is_whole();
+        let Utterance { transcript, tape, failure, silence, began, ended, recognition, .. } = open;
+        if at_limit {
+            self.lose_audio();
+        }
         let text = self.manners.finished(&transcript.text()).to_owned();
         match (failure, transcript.language()) {
             // Half a request can mean the opposite of the whole, so it is shown but not acted on.
@@ -178,6 +192,7 @@ impl Turn {
                 self.effects.push_back(Effect::Tell(Hearing::Final {
                     text,
                     mended,
+                    is_whole,
                     language,
                     began,
                     ended,
@@ -185,8 +200,7 @@ impl Turn {
                 }));
                 if at_limit {
                     let minutes = LONGEST / RATE as usize / 60;
-                    let notice = format!("one request holds {minutes} minutes of speech. What follows is the next one");
-                    self.effects.push_back(Effect::Tell(Hearing::Trouble(notice)));
+                    self.effects.push_back(Effect::Tell(Hearing::AtLimit { minutes }));
                 }
             }
             (None, _) => self.effects.push_back(Effect::Tell(Hearing::Discarded)),
@@ -199,6 +213,7 @@ const LEAD_IN: usize = millis(320);
 const PAUSE_KEPT: usize = millis(256);
 /// Speech that resumes sooner than this, and before its first part has been heard, simply continues it.
 const UNDECIDED: usize = millis(1000);
+const AFTER_BREAK: usize = millis(500);
 const WORDLESS: usize = millis(4000);
 const LONGEST: usize = millis(5 * 60 * 1000);
 /// How long a gap to cut at is waited for, once the limit is reached.

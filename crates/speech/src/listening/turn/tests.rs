@@ -18,6 +18,8 @@ struct Scene {
     fails: bool,
     /// Like Whisper at its worst, it hears nothing after a window's first sentence.
     stops_early: bool,
+    /// It says that it has cut something.
+    cuts: bool,
     now: usize,
     last_word: usize,
     running: Option<(usize, Heard)>,
@@ -37,6 +39,7 @@ impl Scene {
             pass_takes: 320,
             fails: false,
             stops_early: false,
+            cuts: false,
             now: 0,
             last_word: 0,
             running: None,
@@ -101,11 +104,16 @@ impl Scene {
         if let Some(last) = words.iter().position(|word| self.stops_early && word.ends_with('!')) {
             words.truncate(last + 1);
         }
-        Heard { text: words.join(" "), language: Language::English, doubt: 0.0, mend: None }
+        Heard { text: words.join(" "), language: Language::English, doubt: 0.0, mend: None, is_whole: !self.cuts }
     }
 
     fn finals(&self) -> Vec<&str> {
         self.told.iter().filter_map(|(hearing, _)| final_text(hearing)).collect()
+    }
+
+    fn whole(&self) -> Vec<bool> {
+        let whole = |hearing: &_| if let Hearing::Final { is_whole, .. } = hearing { Some(*is_whole) } else { None };
+        self.told.iter().filter_map(|(hearing, _)| whole(hearing)).collect()
     }
 
     fn wait(&self) -> usize {
@@ -221,7 +229,8 @@ fn the_limit_is_announced_and_loses_nothing() {
         scene.play(&format!("This is sentence number {sentence}. [200]"));
     }
     scene.play("[3000]");
-    assert_eq!(scene.outline(), ["Started", "Final", "Trouble", "Started", "Final"]);
+    assert_eq!(scene.outline(), ["Started", "Final", "AtLimit", "Started", "Final"]);
+    assert_eq!(scene.whole(), [true, false]);
     assert_eq!(scene.finals().join(" "), scene.words[1..].join(" "));
 }
 
@@ -286,4 +295,39 @@ fn a_failure_in_the_middle_is_made_up_for() {
     scene.play("one two three four five six seven eight").fails = false;
     scene.play("nine ten. [3000]");
     assert_eq!(scene.finals(), ["one two three four five six seven eight nine ten."]);
+}
+
+fn asked() -> Scene {
+    let mut scene = Scene::new();
+    scene.turn.manners.expecting_answer = true;
+    scene
+}
+
+#[test]
+fn words_that_a_recogniser_silently_skips_are_missed_by_their_sound() {
+    for tail in ["[600] wait", "not on production", "[300] but not on the production database, please"] {
+        let mut scene = Scene { stops_early: true, ..asked() };
+        scene.play("Yes!").play(tail).play("[3000] Yes! [3000]");
+        let is_all_there = scene.finals()[0].ends_with(tail.rsplit(' ').next().unwrap());
+        assert_eq!(scene.whole(), [is_all_there, true], "{:?}", scene.finals());
+    }
+    assert_eq!(asked().play("Yes. [300] ~ ~ ~ ~ ~ ~ [3000]").whole(), [false]);
+}
+
+#[test]
+fn a_pass_that_cut_something_counts_until_its_audio_is_heard_again() {
+    assert_eq!(Scene { cuts: true, ..asked() }.play("Sure. [3000]").whole(), [false]);
+    let mut scene = Scene { cuts: true, ..asked() };
+    scene.play("Sure, [600]").cuts = false;
+    assert_eq!(scene.play("do it. [3000]").whole(), [true]);
+}
+
+#[test]
+fn sound_lost_in_an_utterance_or_just_before_it_leaves_it_in_doubt() {
+    let mut scene = asked();
+    scene.play("Yes. [300]").turn.lose_audio();
+    scene.play("[3000]").turn.lose_audio();
+    scene.play("Allow it. [3000]").turn.lose_audio();
+    scene.play("[1000] Yes. [3000]");
+    assert_eq!(scene.whole(), [false, false, true]);
 }
