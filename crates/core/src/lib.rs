@@ -12,6 +12,7 @@ pub mod effect;
 pub mod event;
 pub mod grammar;
 mod handoff;
+pub mod hidden;
 pub mod input;
 pub mod language;
 pub mod memory;

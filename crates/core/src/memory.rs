@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::dispatch::Assignment;
 use crate::plan::Plan;
+use crate::secrets::find_near;
 use crate::team::Run;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -124,11 +125,16 @@ fn keep_last<T>(items: &mut Vec<T>, count: usize) {
 /// At most `bytes` of `text`. The middle goes, since an answer opens with its point and closes with its question.
 pub(crate) fn clip(text: &str, bytes: usize) -> String {
     const GAP: &str = " … ";
+    const LONGEST_NAME: usize = 80;
     if text.len() <= bytes {
         return text.to_owned();
     }
     let room = bytes.saturating_sub(GAP.len());
-    let head = text.floor_char_boundary(room * 2 / 3);
-    let tail = text.ceil_char_boundary(text.len() - (room - head));
+    let mut head = text.floor_char_boundary(room * 2 / 3);
+    let mut tail = text.ceil_char_boundary(text.len() - (room - head));
+    // The filter would not know half of a secret, nor one whose name was cut off.
+    head = find_near(text, head).find(|secret| secret.contains(&head)).map_or(head, |secret| secret.start);
+    let orphaned = find_near(text, tail).filter(|secret| secret.start < tail + LONGEST_NAME);
+    tail = orphaned.map(|secret| secret.end).max().unwrap_or(tail).max(tail);
     format!("{}{GAP}{}", &text[..head], &text[tail..])
 }

@@ -4,7 +4,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::hidden::without_hidden;
 use crate::language::Language;
+use crate::secrets::redact;
+
+/// Text as it may leave: with nothing hidden in it, and no secret. Call it before the text is cut or reworded.
+pub fn fit_to_send(text: &str) -> String {
+    redact(&without_hidden(text))
+}
 
 /// What the user has set up. By default nothing is, and a room asks for nothing.
 #[derive(Debug, Clone, Default)]
@@ -37,7 +44,7 @@ pub enum Notify {
     Always,
 }
 
-/// All text in these has had its secrets removed.
+/// All text in these has been through [`fit_to_send`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Outbound {
     Push(Push),

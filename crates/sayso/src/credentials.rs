@@ -4,6 +4,7 @@ use std::fmt;
 use std::os::unix::fs::PermissionsExt;
 
 use anyhow::{Context, Result, anyhow};
+use sayso_core::secrets;
 use toml_edit::DocumentMut;
 
 use crate::home::Home;
@@ -41,6 +42,16 @@ pub fn saved(home: &Home, name: &str) -> Result<Option<Secret>> {
     let Some(entry) = document.get(name) else { return Ok(None) };
     let value = entry.as_str().with_context(|| format!("put {name} in quotes in {}", home.credentials().display()))?;
     Ok(filled(value))
+}
+
+/// Has the secret filter look for our own keys, and for those in the environment, which every agent can read.
+pub fn withhold(home: &Home) {
+    let saved = read(home).unwrap_or_default();
+    let saved = saved.iter().filter_map(|(_, entry)| Some(entry.as_str()?.trim().to_owned()));
+    let variables =
+        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    let inherited = variables.filter(|(name, _)| secrets::is_secret_name(name)).map(|(_, value)| value);
+    secrets::withhold(saved.chain(inherited).filter(|value| !value.starts_with('/') && !value.contains("://")));
 }
 
 /// Whether the file can be read.

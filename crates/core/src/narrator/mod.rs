@@ -11,6 +11,7 @@ use crate::agent::TurnId;
 use crate::effect::{Effect, LineId, VoiceOrder};
 use crate::event::{Event, Source};
 use crate::language::Language;
+use crate::speakable::without_secrets;
 use crate::time::Time;
 
 /// Lines with the voice at once: the one playing, and the next being made.
@@ -156,11 +157,13 @@ impl Narrator {
             if !urgent && urgent_only {
                 return;
             }
-            let Some(line) = self.urgent.pop_front().or_else(|| self.waiting.pop_front()) else { return };
+            let Some(mut line) = self.urgent.pop_front().or_else(|| self.waiting.pop_front()) else { return };
+            let language = Language::of(&line.text).unwrap_or(language);
+            // Our own sentences quote the user, the agents and file names.
+            line.text = without_secrets(&line.text, language);
             self.next_id += 1;
             let id = LineId(self.next_id);
             if self.voiced {
-                let language = Language::of(&line.text).unwrap_or(language);
                 let hurried = line.role == Role::Progress;
                 out.push(Effect::Voice(VoiceOrder::Speak { line: id, text: line.text.clone(), language, hurried }));
             }

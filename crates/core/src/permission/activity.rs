@@ -8,6 +8,8 @@ use super::steps::{Step, Steps};
 use super::{listed, place};
 use crate::agent::{Action, ChangeKind, FileChange};
 use crate::language::{Language, fill};
+use crate::outside::fit_to_send;
+use crate::secrets::Secrets;
 use crate::speakable::words::{audible, file_name};
 
 const LONGEST_SUMMARY: usize = 120;
@@ -15,7 +17,7 @@ const LONGEST_SUMMARY: usize = 120;
 /// One line for the screen, such as `cargo test` or `edit src/main.rs`.
 pub fn summary(action: &Action, project: &Path) -> String {
     let whole = match action {
-        Action::Command { command, .. } => command.trim().replace('\n', " ; "),
+        Action::Command { command, .. } => fit_to_send(command).trim().replace('\n', " ; "),
         Action::Edit { changes } if changes.is_empty() => "edit".to_owned(),
         Action::Edit { changes } => changes.iter().map(|it| change_summary(it, project)).collect::<Vec<_>>().join(", "),
         Action::Read { path } => format!("read {}", place::shown(path, project)),
@@ -23,7 +25,13 @@ pub fn summary(action: &Action, project: &Path) -> String {
         Action::Fetch { url } => format!("fetch {url}"),
         Action::Other { name, .. } => name.clone(),
     };
-    let line = whole.chars().filter_map(audible).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = fit_to_send(&whole)
+        .chars()
+        .filter_map(audible)
+        .collect::<String>()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     match line.char_indices().nth(LONGEST_SUMMARY) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,
@@ -36,6 +44,7 @@ pub fn activity(action: &Action, language: Language) -> String {
     let wording = speech.wording;
     let (template, what) = match action {
         Action::Command { command, .. } => {
+            speech.secrets = Secrets::of(command);
             let steps = Steps::new(command, None, speech.project);
             let is_main = |step: &&Step| {
                 !(step.has_script || step.name().is_empty() || listed("cd export source . set", &step.name()))

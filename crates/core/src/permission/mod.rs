@@ -24,6 +24,7 @@ use std::path::Path;
 
 use crate::agent::{Action, ChangeKind, FileChange};
 use crate::language::Language;
+use crate::secrets::Secrets;
 pub use activity::{activity, summary};
 pub(crate) use danger::Danger;
 pub use reading::only_reads;
@@ -51,6 +52,7 @@ pub fn assess(action: &Action, project: &Path, agent: &str, language: Language) 
     match action {
         Action::Command { command, directory } => {
             let steps = Steps::new(command, directory.as_deref(), project);
+            speech.secrets = Secrets::of(command);
             speech.command(&steps);
             (dangers, rules) = (steps.dangers(), rules::for_command(&steps));
         }

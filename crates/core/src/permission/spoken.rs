@@ -12,7 +12,7 @@ use super::{Danger, Wording, danger, listed};
 use crate::agent::{ChangeKind, FileChange};
 use crate::grammar::{Reply, reply};
 use crate::language::{Language, fill};
-use crate::secrets::{MARK, redact};
+use crate::secrets::{MARK, Secrets, redact};
 use crate::speakable::{verbatim, words};
 
 const MOST_NAMES: usize = 3;
@@ -27,11 +27,14 @@ pub(super) struct Speech<'a> {
     sentences: Vec<String>,
     /// Something was left unsaid, so the listener must be sent to the screen.
     pub is_partial: bool,
+    /// Those of the command, which are never said.
+    pub secrets: Secrets,
 }
 
 impl<'a> Speech<'a> {
     pub fn new(project: &'a Path, agent: &'a str, language: Language) -> Self {
-        Self { project, wording: Wording::of(language), agent, language, sentences: Vec::new(), is_partial: false }
+        let (wording, secrets) = (Wording::of(language), Secrets::default());
+        Self { project, wording, agent, language, sentences: Vec::new(), is_partial: false, secrets }
     }
 
     pub fn changes(&mut self, changes: &[FileChange]) {
@@ -193,6 +196,7 @@ impl<'a> Speech<'a> {
         if word.chars().count() > LONGEST_WORD
             || symbols > 3
             || !is_safe(word)
+            || self.secrets.touch(word)
             || word.contains(|it| words::audible(it) != Some(it))
         {
             self.is_partial = true;
@@ -241,7 +245,8 @@ impl<'a> Speech<'a> {
 /// A command's programs and arguments, without the sentences about them.
 pub(super) fn brief(command: &str, language: Language) -> String {
     let project = Path::new(place::UNKNOWN);
-    Speech::new(project, "", language).chain(&super::Steps::new(command, None, project))
+    Speech { secrets: Secrets::of(command), ..Speech::new(project, "", language) }
+        .chain(&super::Steps::new(command, None, project))
 }
 
 pub(super) fn pair(template: &str, first: &str, second: &str) -> String {

@@ -10,10 +10,9 @@ use crate::effect::{Effect, Preference};
 use crate::event::Event;
 use crate::language::Sentence;
 use crate::memory::clip;
-use crate::outside::{Notify, Occasion, Outbound, Push};
+use crate::outside::{Notify, Occasion, Outbound, Push, fit_to_send};
 use crate::permission::activity;
 use crate::question::Subject;
-use crate::secrets::redact;
 use crate::time::Time;
 
 /// About what a lock screen shows.
@@ -78,7 +77,7 @@ impl Room {
         }
         let (occasion, detail) = match (error, answer) {
             (Some(error), _) => (Occasion::Failed, error.to_owned()),
-            (None, answer) => (Occasion::Finished, prose(&redact(answer.map_or("", String::as_str)))),
+            (None, answer) => (Occasion::Finished, prose(&fit_to_send(answer.map_or("", String::as_str)))),
         };
         self.push(occasion, agent, &detail);
     }
@@ -113,11 +112,11 @@ impl Room {
         let title =
             self.text(title, &[("agent", &self.label(agent)), ("project", project.name.as_deref().unwrap_or(&folder))]);
         let has_detail = pushes.details && !detail.trim().is_empty();
-        let body = if has_detail { clip(redact(detail).trim(), BODY_BYTES) } else { self.text(plain, &[]) };
+        let body = if has_detail { clip(fit_to_send(detail).trim(), BODY_BYTES) } else { self.text(plain, &[]) };
         let only_if_unattended = occasion != Occasion::Question && pushes.notify != Notify::Always;
         self.out.push(Effect::Outside(Outbound::Push(Push {
             occasion,
-            title: redact(&title),
+            title: fit_to_send(&title),
             body,
             only_if_unattended,
         })));

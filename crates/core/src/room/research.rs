@@ -7,9 +7,8 @@ use crate::effect::Effect;
 use crate::event::Event;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
-use crate::outside::{Hit, Outbound};
+use crate::outside::{Hit, Outbound, fit_to_send};
 use crate::research;
-use crate::secrets::redact;
 use crate::speakable::sentences;
 
 #[derive(Debug, Default)]
@@ -31,7 +30,7 @@ impl Room {
         self.search.hits.clear();
         if self.setup.services.searches {
             let id = self.setup.first_id + self.search.count;
-            self.out.push(Effect::Outside(Outbound::Search { id, query: redact(query) }));
+            self.out.push(Effect::Outside(Outbound::Search { id, query: fit_to_send(query) }));
         }
         self.setup.services.searches
     }

@@ -10,7 +10,6 @@ use crate::memory::Purpose;
 use crate::narrator::Role;
 use crate::outside::Outbound;
 use crate::permission::summary;
-use crate::secrets::redact;
 use crate::speakable::sentences;
 
 const BATCH: Duration = Duration::from_secs(4);
@@ -70,14 +69,7 @@ impl Room {
             turn.progress_due = Some(self.now + BATCH);
             steps.clear();
         }
-        // Secrets go before the line is cut, or half a key would no longer look like one.
-        let safe = match action {
-            Action::Command { command, .. } => Action::Command { command: redact(command), directory: None },
-            Action::Search { query } => Action::Search { query: redact(query) },
-            Action::Fetch { url } => Action::Fetch { url: redact(url) },
-            other => other.clone(),
-        };
-        let step = redact(&summary(&safe, &self.setup.project.directory));
+        let step = summary(action, &self.setup.project.directory);
         steps.retain(|earlier| *earlier != step);
         steps.push(step);
         steps.drain(..steps.len().saturating_sub(MAX_STEPS));

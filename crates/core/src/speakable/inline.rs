@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 
 use super::words::{self, Word};
-use super::{Omitted, Wording, boundary};
+use super::{Omitted, Wording, boundary, without_secrets};
 use crate::language::Language;
 use crate::pattern::pattern;
 
@@ -21,8 +21,9 @@ pub(super) struct Rendered {
 
 /// A sentence that ends in a line break gets a full stop if it has none; a clause of a longer one does not.
 pub(super) fn render(markdown: &str, language: Language) -> Rendered {
-    let language = Language::of(markdown).filter(|found| *found != Language::English).unwrap_or(language);
     let (text, has_image) = plain_text(markdown, language);
+    // Markup and invisible characters can hide a secret's shape from the first filtering.
+    let text = if text.trim() == markdown.trim() { text } else { without_secrets(&text, language) };
     let mut sentence = Sentence { wording: Wording::of(language), words: Vec::new(), last: None, has_prose: false };
     for token in text.split_whitespace() {
         let (opening, core, closing) = words::split(token);

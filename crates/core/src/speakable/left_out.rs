@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 
-use super::escapes::Escapes;
 use super::words;
+use crate::outside::fit_to_send;
 use crate::pattern::pattern;
 
 const SHELL_LANGUAGES: [&str; 8] = ["sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell"];
@@ -25,7 +25,7 @@ pub struct LeftOut {
 }
 
 pub fn left_out(markdown: &str) -> LeftOut {
-    let markdown = Escapes::strip(markdown);
+    let markdown = fit_to_send(markdown);
     let mut found = LeftOut::default();
     let (mut text, mut language) = (String::new(), String::new());
     for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
@@ -53,7 +53,7 @@ pub fn left_out(markdown: &str) -> LeftOut {
 /// The line or few lines of a failed tool's output that state the error, or else its last line.
 pub fn error_lines(tool_output: &str) -> Option<String> {
     static SYMPTOM: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(error|fail(ed|ure)?|cannot|unable|invalid)\b"));
-    let output = Escapes::strip(tool_output);
+    let output = fit_to_send(tool_output);
     let mut lines = output.lines().filter(|line| line.contains(char::is_alphanumeric)).map(clipped);
     stated_error(&output).or_else(|| lines.clone().find(|line| SYMPTOM.is_match(line))).or_else(|| lines.next_back())
 }

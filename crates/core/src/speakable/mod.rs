@@ -1,26 +1,29 @@
 //! Turns an agent's Markdown into sentences to speak, while it is still being written.
 //!
-//! `blocks` decides which lines are prose, `boundary` cuts prose into sentences, `inline` parses each of them, and
-//! `words` makes what is left pronounceable. Every decision is taken on a character, never at the end of a delta.
+//! `blocks` decides which lines are prose, `boundary` cuts prose into sentences, `secrets` filters them as they were
+//! written, `inline` parses each, and `words` makes what is left pronounceable. Every decision is taken on a character,
+//! never at the end of a delta.
 
 mod blocks;
 mod boundary;
-mod escapes;
 mod fence;
 mod inline;
 mod left_out;
 mod lines;
+mod secrets;
 mod verbatim;
 mod wording;
 pub(crate) mod words;
 
 use std::time::Duration;
 
+use crate::hidden::Escapes;
 use crate::language::{Language, is_hangul};
 use blocks::{Blocks, Piece};
-use escapes::Escapes;
 use inline::Rendered;
 pub use left_out::{LeftOut, error_lines, left_out};
+use secrets::SentenceFilter;
+pub(crate) use secrets::without_secrets;
 pub use verbatim::{spelled, verbatim};
 pub(crate) use wording::{Omitted, Wording};
 
@@ -30,13 +33,15 @@ pub struct Speakable {
     language: Language,
     escapes: Escapes,
     blocks: Blocks,
+    secrets: SentenceFilter,
     mentioned: Vec<Omitted>,
 }
 
 impl Speakable {
     /// `language` is that of sayso's own words, such as "There is a code block on screen."
     pub fn new(language: Language) -> Self {
-        Self { language, escapes: Escapes::default(), blocks: Blocks::default(), mentioned: Vec::new() }
+        let (escapes, blocks, secrets, mentioned) = Default::default();
+        Self { language, escapes, blocks, secrets, mentioned }
     }
 
     /// The sentences that are now certain.
@@ -68,7 +73,11 @@ impl Speakable {
         let mut sentences = Vec::new();
         for piece in self.blocks.take() {
             let rendered = match piece {
-                Piece::Prose(markdown) => inline::render(&markdown, self.language),
+                Piece::Prose(markdown) => {
+                    let language =
+                        Language::of(&markdown).filter(|found| *found != Language::English).unwrap_or(self.language);
+                    inline::render(&self.secrets.pass(&markdown, language), language)
+                }
                 Piece::Omitted(kind) => Rendered { sentence: None, omitted: Some(kind) },
             };
             sentences.extend(rendered.sentence);

@@ -1,7 +1,7 @@
 //! Reads code exactly, for a listener who has asked for that.
 
-use super::escapes::Escapes;
-use super::{Wording, words};
+use super::{Wording, without_secrets, words};
+use crate::hidden::without_hidden;
 use crate::language::{Language, fill};
 
 const MOST_WORDS: usize = 70;
@@ -10,7 +10,7 @@ const MOST_LETTERS: usize = 48;
 /// Code with its symbols as words: "git push dash dash force". Long code is cut short, and says so.
 pub fn verbatim(code: &str, language: Language) -> String {
     let wording = Wording::of(language);
-    let code = Escapes::strip(code).replace("\\\n", " ");
+    let code = without_secrets(&without_hidden(code), language).replace("\\\n", " ");
     let mut said: Vec<String> = Vec::new();
     for line in code.lines().filter(|line| !line.trim().is_empty()) {
         if let Some(last) = said.last_mut() {
@@ -30,7 +30,8 @@ pub fn verbatim(code: &str, language: Language) -> String {
 /// A name letter by letter: "S, E, R, D, E".
 pub fn spelled(name: &str, language: Language) -> String {
     let wording = Wording::of(language);
-    let name: String = Escapes::strip(name.trim()).chars().filter_map(words::audible).collect();
+    let name: String =
+        without_secrets(&without_hidden(name.trim()), language).chars().filter_map(words::audible).collect();
     let mut said: Vec<String> = Vec::new();
     for letter in name.chars().take(MOST_LETTERS) {
         said.push(match letter {

@@ -21,6 +21,8 @@ pub(crate) struct Wording {
     pub code: &'static str,
     pub link: &'static str,
     pub hash: &'static str,
+    /// One word, said in place of a secret.
+    pub secret: &'static str,
     /// Words that already say what a hash is, so that it can be left out after them.
     pub hash_nouns: &'static [&'static str],
     /// Left out before a stand-in, which has its own.

@@ -2,6 +2,7 @@
 
 use super::{Omitted, Wording, boundary, verbatim};
 use crate::language::{Language, fill, is_hangul};
+use crate::secrets::is_random_word;
 
 const LONGEST_WORD: usize = 48;
 const LONGEST_CODE: usize = 48;
@@ -63,6 +64,10 @@ pub(super) fn say(word: &str, wording: &Wording) -> Word {
     let name = if is_path(place) { file_name(place) } else { place };
     if is_hash(name) {
         return Word::Omitted(Omitted::Hash);
+    }
+    // It cannot be followed by ear, and may be a key of no known kind.
+    if is_random_word(name) {
+        return Word::Omitted(Omitted::Code);
     }
     let said = pronounceable(name);
     if said.is_ascii()

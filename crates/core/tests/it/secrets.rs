@@ -38,6 +38,50 @@ fn the_value_goes_and_its_name_stays() {
         "The password is «hunter2» for now",
         "비밀번호는 «hunter22» 입니다",
         "user: kim, password: «swordfish», port: 1",
+        "https://x-access-token:«abc123»@example.com/team/repo",
+        "API_KEY_PROD=«a1b2c3d4» REDISCLI_AUTH=«letmein» make",
+        "Server=db;Uid=sa;Pwd=«letmein»;",
+        "<password>«swordfish»</password>",
+        "ALTER USER kim WITH PASSWORD «'swordfish'»",
+        "create user kim identified by «'swordfish'»",
+        "I set the password to «hunter2» and logged in with the token «a1b2c3d4» too",
+        "The password for the admin account is `«hunter2»`",
+        "The password is `«swordfish»`",
+        "Here is the new password:\n\n```\n«hunter2»\n```",
+        "비밀번호를 «hunter22로» 바꿨어요",
+        "It printed «wJ7lrXUt9FE4I/K7M3ENG/bPxRf1CYzX8MqL2KeY» and left",
+        "gh secret set DEPLOY --body «swordfish» --repo a/b",
+        "gh secret set DEPLOY -R a/b \\\n  -b«'two words'»",
+        "gh secret set DEPLOY <<< «swordfish»",
+        "gh secret set DEPLOY <<'END'\n«one\ntwo»\nEND\nls",
+        "Run `echo -n «swordfish» | npx wrangler secret put DEPLOY` first",
+        "echo «swordfish» | docker login -u kim --password-stdin",
+        "echo «'swordfish'» | sudo -S ls",
+        "kubectl create secret generic db --from-literal=a=«one» --from-literal b=«two» -n prod",
+        "fly secrets set DSN=«one» OTHER=«two»",
+        "vault kv put secret/db login=«one»",
+        "az keyvault secret set --name db --value «swordfish»",
+        "aws ssm put-parameter --name /db --value «swordfish» --type SecureString",
+        "aws secretsmanager create-secret --name db --secret-string «swordfish»",
+        "aws configure set aws_secret_access_key «swordfish»",
+        "dotnet user-secrets set Db:Login «swordfish»",
+        "pulumi config set dbLogin «swordfish» --secret",
+        "npm config set //example.com/:_authToken «swordfish»",
+        "netlify env:set API_KEY «swordfish»",
+        "redis-cli -h db -p 6379 -a «swordfish» ping",
+        "redis-cli AUTH «swordfish»",
+        "redis-cli config set requirepass «swordfish»",
+        "redis-server --requirepass «swordfish»",
+        "ssh db \"/usr/bin/redis-cli -a «swordfish» ping\"",
+        "sshpass -p «swordfish» ssh -p 22 db",
+        "mongosh -u kim -p «swordfish»",
+        "sqlcmd -S db -U sa -P «swordfish»",
+        "ldapsearch -D cn=kim -w «swordfish»",
+        "7z a -p«swordfish» a.7z",
+        "openssl pkcs12 -passin pass:«swordfish»",
+        "keytool -list -storepass «swordfish»",
+        "htpasswd -bc users kim «swordfish»",
+        "http -a kim:«swordfish» example.com",
     ];
     check(rows.map(|row| (row, without_marked(row))), |row| redact(&row.replace(['«', '»'], "")));
 }
@@ -81,6 +125,17 @@ fn prose_code_hashes_and_paths_stay() {
         "git@example.com:team/repo.git and http://localhost:3000/@kim",
         "sorted(rows, key=len), monkey=3, bypass=true",
         "토큰이 만료돼서 비밀번호를 바꿨어요.",
+        "gh secret list && gh secret set DEPLOY < key.txt && gh pr create --body Fixed",
+        "gh secret set DEPLOY --body \"$DEPLOY\"; TOKEN=\"a$(rm -r b)\" make",
+        "The secret set of rules is long, so set password length first.",
+        "mysql -u root -p shop; mkdir -p login; redis-cli -p 6379 ping; ffmpeg -pass 1",
+        "PWD=/home/kim USE_AUTH=true TOKEN_URL=https://example.com/oauth2 MAX_TOKEN_COUNT=100000",
+        "The token parser_v2 reads the secret v1.2.3 and the key file id_rsa2.",
+        "src/components/UserProfileV2/useXMLHttpRequest2Handler.test.tsx",
+        "price_1MowQULkdIwHu7ixraBm864M and toolu_01A09q90qw90lq917835lq9X",
+        "sha512-Zx8Kq3LmN7pR2sT9vW4yB6cD1fG5hJ0kQwE3rT7yU1iO",
+        "https://example.com/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit",
+        "550e8400-E29B-41d4-A716-446655440000 and ERROR_CODE_404_v2_HTTP_X509_Fail2",
     ];
     check(texts.map(|text| (text, text)), redact);
 }
@@ -91,8 +146,26 @@ fn a_long_text_is_filtered_to_its_end() {
     check_all([text.as_str()], |text| redact(text).ends_with("token=[redacted]"));
 }
 
+#[test]
+fn nearly_every_random_key_goes_though_nothing_names_it() {
+    let alphabet: Vec<char> = ('a'..='z').chain('A'..='Z').chain('0'..='9').collect();
+    let mut seed = 1_u64;
+    let mut letter = || {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        alphabet[(seed >> 33) as usize % alphabet.len()]
+    };
+    let keys = (0..1000).map(|_| (0..40).map(|_| letter()).collect::<String>());
+    let missed = keys.filter(|key| redact(key) == *key).count();
+    assert!(missed <= 20, "{missed} of 1000");
+}
+
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn no_text_trips_the_filter(text in "(gh secret set|redis-cli|echo|-a|-p|--body|<<|token|[ =:|;`'\"\\\\\n가éa1]){0,30}") {
+        prop_assert!(redact(&text).replace("[redacted]", "").len() <= text.len());
+    }
 
     #[test]
     fn an_assigned_value_never_survives(

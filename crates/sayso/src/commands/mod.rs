@@ -40,6 +40,10 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
 }
 
 fn carry_out(cli: Cli, home: Home) -> Result<ExitCode> {
+    // A hook runs at each of Claude Code's steps, and leaves all speaking to a room.
+    if !matches!(cli.command, Some(Command::Hook { .. })) {
+        crate::credentials::withhold(&home);
+    }
     let succeeded = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     match cli.command.unwrap_or(Command::Talk(cli.talk)) {
         Command::Talk(talk) => converse::talk(home, talk),

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use super::transcript::{Entry, Kind, Transcript};
 use crate::front::Update;
 
+/// Before a reply's later lines, so that none can pass for a line of ours.
+const REPLY_MARGIN: &str = "  | ";
+
 pub struct Plain<W: Write> {
     output: W,
     transcript: Transcript,
@@ -59,10 +62,18 @@ impl<W: Write> Plain<W> {
             }
             self.end_reply()?;
             write!(self.output, "{agent}: ")?;
-            self.replying = Some(agent);
+            (self.replying, self.mid_line) = (Some(agent), true);
         }
-        self.mid_line = !piece.ends_with('\n');
-        self.output.write_all(piece.as_bytes())
+        for line in piece.split_inclusive('\n') {
+            let margin = match (self.mid_line, line.trim()) {
+                (true, _) => "",
+                (false, "") if line.ends_with('\n') => REPLY_MARGIN.trim_end(),
+                (false, _) => REPLY_MARGIN,
+            };
+            write!(self.output, "{margin}{line}")?;
+            self.mid_line = !line.ends_with('\n');
+        }
+        Ok(())
     }
 
     fn end_reply(&mut self) -> io::Result<()> {

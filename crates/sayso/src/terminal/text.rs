@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use sayso_core::hidden::is_hidden;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -33,15 +34,6 @@ fn after_colour_code(first: char, rest: &str) -> Option<&str> {
     let after = parameters.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
     let list = &parameters[..parameters.len() - after.len()];
     after.strip_prefix('m').filter(|_| !list.ends_with(';'))
-}
-
-fn is_hidden(character: char) -> bool {
-    match character {
-        '\n' | '\t' => false,
-        '\u{061C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' => true,
-        '\u{2060}'..='\u{2069}' | '\u{FEFF}' => true,
-        other => other.is_control(),
-    }
 }
 
 /// Printable text for a place that has a single row.

@@ -15,6 +15,7 @@ pub(crate) const WORDING: Wording = Wording {
     code: "the code on screen",
     link: "the link on screen",
     hash: "the hash on screen",
+    secret: "redacted",
     hash_nouns: &["commit", "commits", "revision", "hash", "sha", "checksum", "id"],
     articles: &["the", "a", "an", "this"],
     conjunctions: &["and", "or", "but", "so", "because", "which", "while"],

@@ -15,6 +15,7 @@ pub(crate) const WORDING: Wording = Wording {
     code: "화면의 코드",
     link: "화면의 링크",
     hash: "화면의 해시",
+    secret: "비공개",
     hash_nouns: &["커밋", "리비전", "해시"],
     articles: &[],
     conjunctions: &["그리고", "또는", "및", "하지만", "그래서"],
