@@ -166,10 +166,9 @@ impl Decoding<'_> {
                     tokens.push(word);
                     surprises.push(if self.pass.vocabulary.is_some() { surprise(logits, word as usize) } else { 0.0 });
                     next = vec![word];
-                    // People repeat themselves too, but only as often as they have time for.
-                    let outruns_audio = tokens.len() > self.pass.samples.len() * REPEATS_A_SECOND / millis(1000);
-                    let repeats = repeated_end(&[&earlier[..], &tokens].concat(), wary);
-                    if let Some(repeats) = repeats.filter(|_| wary || outruns_audio) {
+                    let all = [&earlier[..], &tokens].concat();
+                    let pace = tokens.len() * millis(1000) / self.pass.samples.len().max(1);
+                    if let Some(repeats) = repeated_end(&all, wary, pace) {
                         tokens.truncate(tokens.len().saturating_sub(repeats));
                         break true;
                     }
@@ -236,8 +235,9 @@ const NO_ROOM_FOR_A_WORD: usize = millis(400) / POSITION;
 const LONGEST_COUGH: usize = millis(1250);
 /// More than fast Korean needs.
 const TOKENS_A_SECOND: usize = 14;
-/// The tokens of a word and its comma, said over and over as fast as anyone can.
-const REPEATS_A_SECOND: usize = 10;
+/// Tokens a second that a person can reach by saying a word and its comma over and over, and by repeating a phrase.
+const FASTEST_CHANT: usize = 10;
+const FASTEST_PHRASE: usize = 4;
 
 pub(super) struct Decoded {
     pub text: String,
@@ -255,19 +255,21 @@ enum Choice {
     End,
 }
 
-/// How many closing tokens only repeat earlier ones, if that looks like a loop and not like "no, no, no".
-fn repeated_end(tokens: &[Token], wary: bool) -> Option<usize> {
-    (1..tokens.len()).find_map(|period| {
-        let repeats = match period {
-            ..4 => 9,
+/// How many closing tokens only repeat earlier ones, if that looks like a loop and not like "no, no, no". People repeat
+/// themselves too, but only as often as they have time for. `pace` is the tokens so far for each second of audio.
+fn repeated_end(tokens: &[Token], wary: bool, pace: usize) -> Option<usize> {
+    let (period, fastest) = (1..tokens.len()).find_map(|period| {
+        let (repeats, fastest) = match period {
+            ..4 => (9, FASTEST_CHANT),
             // A short context runs back to the start of the audio, and may stop before it has come round again.
-            _ if wary => 5,
-            _ => 2 * period,
+            _ if wary => (5, 0),
+            _ => (2 * period, FASTEST_PHRASE),
         };
         let stretch = &tokens[tokens.len().checked_sub(period + repeats)?..];
-        let all = || tokens.iter().rev().zip(tokens.iter().rev().skip(period)).take_while(|(a, b)| a == b).count();
-        (stretch[period..] == stretch[..repeats]).then(all)
-    })
+        (stretch[period..] == stretch[..repeats]).then_some((period, fastest))
+    })?;
+    let pairs = tokens.iter().rev().zip(tokens.iter().rev().skip(period));
+    (wary || pace >= fastest).then(|| pairs.take_while(|(later, earlier)| later == earlier).count())
 }
 
 pub(super) fn best(logits: &[f32]) -> usize {
@@ -297,16 +299,22 @@ mod tests {
 
     #[test]
     fn a_loop_is_cut_back_to_its_first_round() {
-        assert_eq!(repeated_end(&[7; 10], false), Some(9));
-        assert_eq!(repeated_end(&[7; 30], false), Some(29));
-        assert_eq!(repeated_end(&[&[9][..], &[1, 2, 3, 4].repeat(3)].concat(), false), Some(8));
+        assert_eq!(repeated_end(&[7; 10], false, 12), Some(9));
+        assert_eq!(repeated_end(&[7; 30], false, 12), Some(29));
+        assert_eq!(repeated_end(&[&[9][..], &[1, 2, 3, 4].repeat(3)].concat(), false, 12), Some(8));
+    }
+
+    #[test]
+    fn repetition_that_the_audio_has_time_for_is_no_loop() {
+        assert_eq!(repeated_end(&[1, 2].repeat(9), false, 7), None);
+        assert_eq!(repeated_end(&[1, 2, 3, 4].repeat(3), false, 3), None);
     }
 
     #[test]
     fn saying_something_twice_is_checked_but_never_cut() {
         let twice = [1, 2, 3, 4, 5].repeat(2);
-        assert_eq!(repeated_end(&twice, true), Some(5));
-        assert_eq!(repeated_end(&twice, false), None);
-        assert_eq!(repeated_end(&[1, 2].repeat(4), true), None);
+        assert_eq!(repeated_end(&twice, true, 12), Some(5));
+        assert_eq!(repeated_end(&twice, false, 12), None);
+        assert_eq!(repeated_end(&[1, 2].repeat(4), true, 12), None);
     }
 }

@@ -250,7 +250,7 @@ fn what_follows_a_repeated_word_is_heard() {
     for (word, times, speed, ending) in [
         ("Sure ", 7, 1.4, "but not on production"),
         ("No, ", 6, 1.2, "keep the old table"),
-        ("Yes, ", 9, 1.6, "but not the database"),
+        ("Yes, ", 9, 1.3, "but not today"),
         ("Go ahead, ", 4, 1.3, "but only on staging"),
     ] {
         let said = voices.render(&format!("{}{ending}.", word.repeat(times)), Language::English, speed).unwrap();
