@@ -13,7 +13,7 @@ static CHECK_PROCESSOR: extern "C" fn() = sayso::processor::check;
 fn main() -> ExitCode {
     sayso::processor::check();
     sayso_agents::run_helper_if_asked();
-    sayso_speech::install_tls_provider();
+    sayso_http::install_tls_provider();
     match sayso::commands::run(Cli::read()) {
         Ok(code) => code,
         // Whoever read our output has seen enough, as in `sayso status | head`.

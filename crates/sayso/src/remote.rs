@@ -1,13 +1,12 @@
 //! One JSON exchange with a service outside the machine, bounded in time and size.
 
-use std::error::Error;
-use std::net::IpAddr;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use reqwest::{Client, ClientBuilder, RequestBuilder, StatusCode, Url};
+use reqwest::{Client, RequestBuilder, StatusCode};
 use sayso_core::secrets::redact;
+use sayso_http::{Destination, cause};
 use serde_json::Value;
 
 use crate::credentials::Secret;
@@ -16,9 +15,8 @@ const MAX_REPLY_BYTES: usize = 2 << 20;
 const MAX_REASON_CHARS: usize = 200;
 
 /// Built on first use, since it reads the system's certificates.
-static CLIENT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().build());
-/// What is meant for this machine must not leave it for a proxy.
-static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().no_proxy().build());
+static CLIENT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| Destination::Elsewhere.client());
+static DIRECT: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| Destination::ThisMachine.client());
 
 pub struct Reply {
     pub status: StatusCode,
@@ -26,23 +24,13 @@ pub struct Reply {
     pub body: Value,
 }
 
+/// For building a request. [`exchange`] chooses the client that sends it.
 pub fn client() -> Result<&'static Client> {
     built(&CLIENT)
 }
 
-/// It follows no redirect, which could take a key along.
-fn builder() -> ClientBuilder {
-    let agent = concat!("sayso/", env!("CARGO_PKG_VERSION"));
-    Client::builder().user_agent(agent).redirect(reqwest::redirect::Policy::none())
-}
-
 fn built(client: &reqwest::Result<Client>) -> Result<&Client> {
     client.as_ref().map_err(|error| anyhow!("cannot make web requests: {}", cause(error)))
-}
-
-fn is_this_machine(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default();
-    host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 /// An error means that no whole reply came. It never holds the address, which may hold a password or a query.
@@ -50,7 +38,7 @@ pub async fn exchange(request: RequestBuilder, limit: Option<Duration>) -> Resul
     let limit = limit.unwrap_or(Duration::MAX);
     let failed = |error: reqwest::Error| anyhow!("no reply: {}", cause(&error.without_url()));
     let request = request.header("Accept", "application/json").build().map_err(failed)?;
-    let client = if is_this_machine(request.url()) { built(&DIRECT)? } else { client()? };
+    let client = if Destination::of(request.url()) == Destination::ThisMachine { built(&DIRECT)? } else { client()? };
     let whole = async {
         let mut response = client.execute(request).await.map_err(failed)?;
         let mut bytes = Vec::new();
@@ -77,9 +65,4 @@ impl Reply {
         let line: String = words.chars().filter(|it| !it.is_control()).take(MAX_REASON_CHARS).collect();
         format!("HTTP {}, {}", self.status.as_u16(), line.trim_end_matches('.'))
     }
-}
-
-/// The innermost cause, such as "Connection refused".
-fn cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), cause)
 }

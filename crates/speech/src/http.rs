@@ -1,23 +1,8 @@
-//! What every HTTP request of this crate shares.
-
-use std::error::Error;
-use std::time::Duration;
+//! What the recogniser's server and the voices' have in common.
 
 use reqwest::Url;
-use reqwest::blocking::{Client, ClientBuilder, Response};
-
-/// Every library in the process that speaks TLS needs this done first.
-pub fn install_tls_provider() {
-    // Fails only if another part of the process has installed a provider, which serves as well.
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc would add a long C build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-}
-
-/// A client that trusts the platform's certificates.
-pub(crate) fn client() -> ClientBuilder {
-    install_tls_provider();
-    Client::builder().user_agent(concat!("sayso/", env!("CARGO_PKG_VERSION"))).connect_timeout(Duration::from_secs(15))
-}
+use reqwest::blocking::Response;
+use sayso_http::cause;
 
 /// `path` on the server whose address the user gave, with or without that path. `base` is for a bare host.
 pub(crate) fn endpoint(url: &str, base: &str, path: &str) -> Option<Url> {
@@ -38,13 +23,9 @@ pub(crate) fn accepted(response: Response) -> Result<Response, String> {
         200..300 => return Ok(response),
         401 | 403 => "Check the API key",
         429 => "Wait a little, or check your quota",
-        300..500 => "Check its url and the model's name",
+        300..400 => "It has moved, so set its new url",
+        400..500 => "Check its url and the model's name",
         _ => "Check its log, or try again",
     };
     Err(format!("answered {}. {advice}", response.status()))
-}
-
-/// The innermost cause, such as "Connection refused". The outer ones only repeat the address.
-pub(crate) fn cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), cause)
 }

@@ -18,7 +18,6 @@ mod voice;
 pub use background::lower_priority;
 pub use detector::Sensitivity;
 pub use error::Error;
-pub use http::install_tls_provider;
 pub use language::Language;
 pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};

@@ -81,8 +81,8 @@ fn bare_token(token: &str) -> &str {
 
 /// Twilight panics on a machine that has none.
 fn check_certificates() -> Result<()> {
-    reqwest::Client::builder()
-        .build()
+    sayso_http::Destination::Elsewhere
+        .client()
         .map(drop)
         .context("cannot load the system's certificates. Install ca-certificates")
 }

@@ -52,7 +52,7 @@ fn load(certificates: &str, key: &str) -> Result<Identity> {
     let hash = digest(&SHA256, chain.first().context("the first holds no certificate")?);
     let fingerprint = hash.as_ref().iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(":");
     let key = PrivateKeyDer::from_pem_slice(key.as_bytes()).context("the second holds no unencrypted key")?;
-    sayso_speech::install_tls_provider();
+    sayso_http::install_tls_provider();
     let provider = CryptoProvider::get_default().context("no TLS provider is installed")?.clone();
     let builder = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
     let config = builder.with_no_client_auth().with_single_cert(chain, key)?;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use ring::digest;
 
 use super::hub::{Hub, Offer, Refusal};
-use crate::{Error, http};
+use crate::Error;
 
 /// Attempts in a row that may bring nothing new.
 const ATTEMPTS: u32 = 3;
@@ -98,7 +98,7 @@ impl Transfer<'_> {
         let mut done = offer.offset;
         let mut next_report = Instant::now();
         loop {
-            let count = offer.body.read(&mut buffer).map_err(|error| Failure::Cut(http::cause(&error)))?;
+            let count = offer.body.read(&mut buffer).map_err(|error| Failure::Cut(sayso_http::cause(&error)))?;
             part.write_all(&buffer[..count])?;
             done += count as u64;
             if count == 0 || Instant::now() >= next_report {

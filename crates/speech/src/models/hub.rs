@@ -6,9 +6,7 @@ use std::time::Duration;
 use reqwest::Url;
 use reqwest::blocking::Response;
 use reqwest::header::{CONTENT_RANGE, ETAG, LOCATION, RANGE};
-use reqwest::redirect::Policy;
-
-use crate::http;
+use sayso_http::{Destination, cause};
 
 const MAX_REDIRECTS: usize = 8;
 /// A mirror may fetch the whole file before it sends the first byte.
@@ -58,7 +56,6 @@ impl Hub {
 
     /// Redirects are followed by hand, because only the hub's own answer carries the checksum.
     pub fn request(&self, repository: &str, file: &str, from: u64) -> Result<Offer, Refusal> {
-        let client = http::client().redirect(Policy::none()).timeout(self.stall).build()?;
         let address = format!("{}/{repository}/resolve/main/{file}", self.endpoint.trim_end_matches('/'));
         let mut url = Url::parse(&address)
             .map_err(|error| Refusal::Unreachable(format!("HF_ENDPOINT is not a web address: {error}")))?;
@@ -66,7 +63,7 @@ impl Hub {
         let (mut checksum, mut size) = (None, None);
 
         for _ in 0..MAX_REDIRECTS {
-            let mut request = client.get(url.clone());
+            let mut request = Destination::of(&url).blocking_client(self.stall)?.get(url.clone());
             if let Some(token) = self.token.as_ref().filter(|_| url.origin() == home) {
                 request = request.bearer_auth(token);
             }
@@ -99,7 +96,7 @@ impl Offer {
 
 impl From<reqwest::Error> for Refusal {
     fn from(error: reqwest::Error) -> Self {
-        if error.is_timeout() && !error.is_connect() { Self::Stalled } else { Self::Unreachable(http::cause(&error)) }
+        if error.is_timeout() && !error.is_connect() { Self::Stalled } else { Self::Unreachable(cause(&error)) }
     }
 }
 

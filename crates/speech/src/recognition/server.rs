@@ -7,6 +7,7 @@ use std::time::Duration;
 use reqwest::Url;
 use reqwest::blocking::Client;
 use reqwest::blocking::multipart::{Form, Part};
+use sayso_http::{Destination, cause};
 use serde::Deserialize;
 
 use super::{Heard, Pass, text};
@@ -37,8 +38,8 @@ impl Remote {
         let endpoint = http::endpoint(&server.url, "/v1", PATH).ok_or_else(|| {
             Error::Recognition("the speech server's url must look like http://localhost:8000/v1".into())
         })?;
-        let client = http::client().timeout(TIMEOUT).build().map_err(|error| {
-            Error::Recognition(format!("cannot set up a connection to the speech server: {}", http::cause(&error)))
+        let client = Destination::of(&endpoint).blocking_client(TIMEOUT).map_err(|error| {
+            Error::Recognition(format!("cannot set up a connection to the speech server: {}", cause(&error)))
         })?;
         Ok(Self { client, endpoint, server: server.clone() })
     }

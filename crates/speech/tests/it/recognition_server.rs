@@ -14,7 +14,9 @@ use crate::sound::{models, request};
 const KEY: &str = "dummy-key";
 
 /// `answer` is given each request, head and body, and returns a status and a body.
-fn serve(answer: impl Fn(&str) -> (u16, String) + Send + 'static) -> (Recognizer, Receiver<String>) {
+fn serve<S: std::fmt::Display>(
+    answer: impl Fn(&str) -> (S, String) + Send + 'static,
+) -> (Recognizer, Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/v1/", listener.local_addr().unwrap());
     let (sender, requests) = crossbeam_channel::unbounded();
@@ -29,7 +31,7 @@ fn serve(answer: impl Fn(&str) -> (u16, String) + Send + 'static) -> (Recognizer
             let request = head.join("\n") + "\n" + &String::from_utf8_lossy(&body);
             let (status, body) = answer(&request);
             let _ = sender.send(request);
-            let _ = write!(stream, "HTTP/1.1 {status} Status\r\nconnection: close\r\n\r\n{body}");
+            let _ = write!(stream, "HTTP/1.1 {status}\r\nconnection: close\r\n\r\n{body}");
         }
     });
     (connect(&url).unwrap(), requests)
@@ -105,4 +107,14 @@ fn a_transcript_with_too_few_words_for_its_sound_is_not_whole() {
         let events = Ear::with(recognizer, ListenSettings::default()).events(&[&request("short_1")]);
         assert_eq!(wholeness(&events), [is_whole], "{text}");
     }
+}
+
+#[test]
+fn a_redirect_is_not_followed() {
+    let elsewhere = TcpListener::bind("127.0.0.1:0").unwrap();
+    elsewhere.set_nonblocking(true).unwrap();
+    let redirect = format!("302 Found\r\nlocation: http://{}/", elsewhere.local_addr().unwrap());
+    let (recognizer, _) = serve(move |_| (redirect.clone(), String::new()));
+    let error = recognizer.transcribe(&request("short_1"), ENGLISH).unwrap_err().to_string();
+    assert!(error.contains("It has moved") && elsewhere.accept().is_err(), "{error}");
 }

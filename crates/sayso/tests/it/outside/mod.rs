@@ -1,5 +1,6 @@
 //! Pushes, research and smart progress, each against a service on loopback.
 
+mod clients;
 pub mod fake;
 mod progress;
 mod push;

@@ -88,7 +88,7 @@ fn the_users_certificate_is_served_and_nothing_goes_out_unencrypted() {
 
     let mut roots = rustls::RootCertStore::empty();
     roots.add(own.cert.der().clone()).unwrap();
-    sayso_speech::install_tls_provider();
+    sayso_http::install_tls_provider();
     let builder = rustls::ClientConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone());
     let config = builder.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots);
     let client = rustls::ClientConnection::new(Arc::new(config.with_no_client_auth()), "localhost".try_into().unwrap());

@@ -1,13 +1,13 @@
 //! An engine behind HTTP: an OpenAI-compatible server, or another that takes JSON and returns audio.
 
 use std::io::Read;
-use std::net::IpAddr;
 use std::thread;
+use std::time::Duration;
 
 use reqwest::Url;
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::CONTENT_TYPE;
-use reqwest::redirect::Policy;
+use sayso_http::{Destination, cause};
 use serde_json::{Map, Value};
 
 use super::process::last_line;
@@ -53,10 +53,7 @@ impl Address {
 
     /// The host, unless it is this machine.
     pub fn remote_host(&self) -> Option<&str> {
-        let is_here = |host: &&str| {
-            *host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-        };
-        self.endpoint.host_str().filter(|host| !is_here(host))
+        self.endpoint.host_str().filter(|_| Destination::of(&self.endpoint) == Destination::Elsewhere)
     }
 }
 
@@ -68,10 +65,9 @@ pub(super) struct Server {
 
 impl Server {
     pub fn new(address: &Address, key: Option<String>) -> Result<Self, String> {
-        // Neither a redirect nor a proxy may take the text somewhere that the user did not choose.
-        let client = http::client().redirect(Policy::none());
-        let client = if address.remote_host().is_none() { client.no_proxy() } else { client };
-        let client = client.build().map_err(|error| format!("cannot be connected to: {}", http::cause(&error)))?;
+        // Each request sets its own time limit.
+        let client = Destination::of(&address.endpoint).blocking_client(Duration::from_secs(30));
+        let client = client.map_err(|error| format!("cannot be connected to: {}", cause(&error)))?;
         Ok(Self { address: address.clone(), client, key })
     }
 
@@ -84,7 +80,7 @@ impl Server {
             body.insert(field.to_owned(), values.0[slot].clone());
         }
         // Later than our own limit, which is the one that the user is told of.
-        let timeout = patience.limit.saturating_add(std::time::Duration::from_secs(1));
+        let timeout = patience.limit.saturating_add(Duration::from_secs(1));
         let mut request = self.client.post(endpoint.clone()).timeout(timeout).json(&Value::Object(body));
         if let Some(key) = &self.key {
             request = request.bearer_auth(key);
@@ -107,7 +103,7 @@ fn fetch(request: RequestBuilder) -> Result<Vec<u8>, String> {
     })?;
     let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
     let is_pcm = kind.starts_with("audio/pcm");
-    let bytes = read_audio(response).map_err(|error| format!("broke off ({})", http::cause(&error)))?;
+    let bytes = read_audio(response).map_err(|error| format!("broke off ({})", cause(&error)))?;
     if !is_pcm || bytes.starts_with(b"RIFF") {
         return Ok(bytes);
     }

@@ -97,7 +97,7 @@ pub struct World {
 
 impl Fake {
     pub fn start() -> Self {
-        sayso_speech::install_tls_provider();
+        sayso_http::install_tls_provider();
         let listen = || TcpListener::bind("127.0.0.1:0").and_then(|it| it.set_nonblocking(true).map(|()| it)).unwrap();
         let (http, tls, udp) = (listen(), listen(), UdpSocket::bind("127.0.0.1:0").unwrap());
         udp.set_nonblocking(true).unwrap();
