@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
+use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
@@ -16,7 +17,8 @@ use super::{RATES, Resampler, to_pcm};
 use crate::{Clip, Error, RATE};
 
 const MAX_BYTES: u64 = 1 << 30;
-const MAX_HOURS: usize = 4;
+const MAX_SECONDS: usize = 4 * 3600;
+const HEAD_BYTES: u64 = 1 << 16;
 const FORMATS: &str = "sayso reads WAV, FLAC, MP3, Ogg Vorbis and Ogg Opus. Convert it to one of those";
 
 /// The file as 16 kHz mono. Its content decides the format. A file that was cut short gives what it holds.
@@ -50,24 +52,46 @@ pub(crate) fn wav_bytes(samples: &[f32], rate: u32) -> Result<Vec<u8>, hound::Er
 fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     let too_large = || "it is over 1 GiB. Split or compress it".to_owned();
     let explain = |error: io::Error| format!("{error}. Check the path");
-    let file = File::open(path).map_err(explain)?;
-    if file.metadata().map_err(explain)?.len() > MAX_BYTES {
+    let mut file = File::open(path).map_err(explain)?;
+    let size = file.metadata().map_err(explain)?.len();
+    if size > MAX_BYTES {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    match file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(explain)? as u64 {
+    file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(explain)?;
+    if wav_seconds(&bytes, size as usize).is_some_and(|seconds| seconds > MAX_SECONDS) {
+        return Err(too_long());
+    }
+    file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(explain)?;
+    match bytes.len() as u64 {
         0 => Err("it is empty. Check that the recording was saved".to_owned()),
         1..=MAX_BYTES => Ok(bytes),
         _ => Err(too_large()),
     }
 }
 
+fn open(bytes: &[u8]) -> Result<Box<dyn FormatReader + '_>, String> {
+    let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    symphonia::default::get_probe()
+        .probe(&Default::default(), source, Default::default(), Default::default())
+        .map_err(|_| format!("it is not audio in a known format, or its start is damaged. {FORMATS}"))
+}
+
+/// Counting packets takes little time and no memory, and unlike a compressed file's header it is never a guess.
+fn is_too_long(reader: &mut dyn FormatReader) -> bool {
+    let track = reader.default_track(TrackType::Audio);
+    let rate = track.and_then(|track| track.codec_params.as_ref()?.audio()?.sample_rate);
+    let Some((track, rate)) = track.map(|track| track.id).zip(rate) else { return false };
+    let packets = std::iter::from_fn(|| reader.next_packet().ok()?).filter(|packet| packet.track_id == track);
+    packets.map(|packet| packet.dur.get()).sum::<u64>() > MAX_SECONDS as u64 * u64::from(rate)
+}
+
 fn decode(mut bytes: Vec<u8>, rate: u32) -> Result<Vec<f32>, String> {
     mend_wav_lengths(&mut bytes);
-    let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-    let mut reader = symphonia::default::get_probe()
-        .probe(&Default::default(), source, Default::default(), Default::default())
-        .map_err(|_| format!("it is not audio in a known format, or its start is damaged. {FORMATS}"))?;
+    if is_too_long(&mut *open(&bytes)?) {
+        return Err(too_long());
+    }
+    let mut reader = open(&bytes)?;
     let mut decoder = Decoder::for_track_of(&*reader)?;
     let mut output = Output { rate, ..Output::default() };
     let mut faults = false;
@@ -95,22 +119,37 @@ fn damaged() -> String {
     "it is damaged. Record or copy it again".to_owned()
 }
 
+fn too_long() -> String {
+    format!("it is longer than {} hours. Split it", MAX_SECONDS / 3600)
+}
+
 /// A program that streams a WAV cannot go back to write its lengths, and leaves zeros or huge numbers there.
 fn mend_wav_lengths(bytes: &mut [u8]) {
-    if !bytes.starts_with(b"RIFF") || bytes.get(8..12) != Some(b"WAVE") {
-        return;
-    }
     let total = bytes.len();
-    bytes[4..8].copy_from_slice(&(total as u32 - 8).to_le_bytes());
-    let mut start = 12;
-    while let Some(header) = bytes.get_mut(start..start + 8) {
-        let length = u32::from_le_bytes([header[4], header[5], header[6], header[7]]) as usize;
-        if header.starts_with(b"data") {
-            let present = total - start - 8;
-            if length == 0 || length > present {
-                header[4..].copy_from_slice(&(present as u32).to_le_bytes());
-            }
-            return;
+    if let Some(data) = wav_chunk(bytes, total, b"data") {
+        bytes[4..8].copy_from_slice(&(total as u32 - 8).to_le_bytes());
+        bytes[data.start - 4..data.start].copy_from_slice(&(data.len() as u32).to_le_bytes());
+    }
+}
+
+/// `head` is the start of a file of `total` bytes.
+fn wav_seconds(head: &[u8], total: usize) -> Option<usize> {
+    let format = wav_chunk(head, total, b"fmt ")?;
+    let bytes_a_second = u32::from_le_bytes(*head.get(format.start + 8..)?.first_chunk()?);
+    wav_chunk(head, total, b"data")?.len().checked_div(bytes_a_second as usize)
+}
+
+/// Where the chunk's content really lies.
+fn wav_chunk(head: &[u8], total: usize, name: &[u8; 4]) -> Option<Range<usize>> {
+    if !head.starts_with(b"RIFF") || head.get(8..12) != Some(b"WAVE") {
+        return None;
+    }
+    let mut start = 20;
+    loop {
+        let header = head.get(start - 8..start)?;
+        let length = u32::from_le_bytes(*header.last_chunk()?) as usize;
+        if header.starts_with(name) {
+            return Some(start..if length == 0 { total } else { total.min(start + length) });
         }
         start += 8 + length.next_multiple_of(2);
     }
@@ -182,8 +221,8 @@ impl Output {
         }
         let (_, resampler) = self.resampler.get_or_insert_with(|| (clip.rate, Resampler::new(clip.rate, self.rate)));
         self.samples.extend(resampler.push(&clip.samples));
-        if self.samples.len() > MAX_HOURS * 3600 * self.rate as usize {
-            return Err(format!("it is longer than {MAX_HOURS} hours. Split it"));
+        if self.samples.len() > MAX_SECONDS * self.rate as usize {
+            return Err(too_long());
         }
         Ok(())
     }

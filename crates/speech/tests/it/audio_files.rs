@@ -128,3 +128,17 @@ fn sound_too_high_for_the_new_rate_is_removed_and_not_folded_down() {
     assert!(passed(6000.0) > 0.9);
     assert!(passed(9000.0) < 1e-5);
 }
+
+#[test]
+fn a_recording_of_over_four_hours_is_refused_from_its_header() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("long.wav");
+    sayso_speech::audio::write_wav(&path, &sayso_speech::Clip { samples: Vec::new(), rate: 16_000 }).unwrap();
+    // A format that no decoder knows, so only the header can have given the reason.
+    let mut header = std::fs::read(&path).unwrap();
+    header[20..22].copy_from_slice(&[0x34, 0x12]);
+    std::fs::write(&path, header).unwrap();
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(32_000 * (4 * 3600 + 2)).unwrap();
+    let error = sayso_speech::audio::read_file(&path).unwrap_err().to_string();
+    assert!(error.ends_with("it is longer than 4 hours. Split it"), "{error}");
+}
