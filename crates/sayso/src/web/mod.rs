@@ -14,9 +14,12 @@ mod tabs;
 mod tls;
 mod voice;
 
+use std::fs::File;
 use std::future::ready;
 use std::io::{self, IsTerminal};
 use std::net::TcpListener;
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -56,10 +59,11 @@ impl Server {
         Ok(Self { listener, reach, tls, token: Token::load(home, flags.new_token)? })
     }
 
-    /// Tells the user how to open the page. It holds the token, unless it is bound for the system's log.
+    /// Tells the user how to open the page. It holds the token, unless it is bound for where others can read it.
     pub fn invitation(&self) -> String {
         let is_under_launchd = std::env::var("XPC_SERVICE_NAME").is_ok_and(|name| name.starts_with("sayso"));
-        if (std::env::var_os("JOURNAL_STREAM").is_some() || is_under_launchd) && !io::stdout().is_terminal() {
+        let is_logged = std::env::var_os("JOURNAL_STREAM").is_some() || is_under_launchd;
+        if is_logged && !io::stdout().is_terminal() || make_output_private().is_err() {
             return format!("The page is at {}. Its token is {} in credentials.toml.", self.reach.url, access::NAME);
         }
         let fingerprint = self.tls.as_ref().and_then(|identity| identity.fingerprint.as_deref());
@@ -96,6 +100,18 @@ impl Server {
             served = serving => served.context("cannot serve the page"),
             () = hub.ending() => Ok(()),
         }
+    }
+}
+
+/// If standard output is a file, takes away other users' access to it.
+fn make_output_private() -> io::Result<()> {
+    let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let about = output.metadata()?;
+    let mode = about.permissions().mode();
+    if about.is_file() && mode & 0o077 != 0 {
+        output.set_permissions(PermissionsExt::from_mode(mode & 0o700))
+    } else {
+        Ok(())
     }
 }
 
