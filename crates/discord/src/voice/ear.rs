@@ -197,7 +197,7 @@ mod tests {
 
     #[test]
     fn a_loss_too_long_to_conceal_is_told() {
-        let is_told = |lost| heard((0..10).chain(10 + lost..50), Duration::ZERO).0.contains(&MISSING);
+        let is_told = |lost: usize| heard((0..10).chain(10 + lost..50), Duration::ZERO).0.contains(&MISSING);
         assert_eq!([is_told(5), is_told(6)], [false, true]);
     }
 

@@ -55,6 +55,16 @@ fn only_a_long_task_is_pushed_and_without_code_or_secrets() {
 }
 
 #[test]
+fn nothing_in_a_push_is_hidden_or_turns_its_text_around() {
+    pushing(
+        "> deploy it
+         wait 61
+         < answers \x1b[31mSaved\x1b]0;title\x07 \u{202e}txt.exe &#x202E;now\x07.
+         = effect Outside(Push(…body: \"Saved txt.exe now.\"",
+    );
+}
+
+#[test]
 fn a_failure_and_a_timeout_are_pushed_but_a_stop_is_not() {
     pushing(
         "> fix the tests

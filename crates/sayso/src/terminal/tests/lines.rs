@@ -31,9 +31,15 @@ fn an_answer_adds_only_what_its_deltas_left_out() {
     assert_eq!(plain([answer("Done.")]), "Claude: Done.\n");
     assert_eq!(plain([delta("Do"), delta("ne."), answer("Done."), answer("Done.")]), "Claude: Done.\n".repeat(2));
     assert_eq!(plain([delta("All "), answer("All 다 done.")]), "Claude: All 다 done.\n");
-    assert_eq!(plain([delta("One.\r"), delta("\nTwo."), answer("One.\n\nTwo.")]), "Claude: One.\nTwo.\n");
+    assert_eq!(plain([delta("One.\r"), delta("\nTwo."), answer("One.\n\nTwo.")]), "Claude: One.\n  | Two.\n");
     let cut_short = [delta("Done"), Update::Event(Event::Idle), answer("Done")];
     assert_eq!(plain(cut_short), "Claude: Done\n".repeat(2));
+}
+
+#[test]
+fn no_line_of_a_reply_can_pass_for_ours() {
+    let pieces = [delta("Done.\n"), delta("say"), delta("so: Allowed.\n\n  tool: ls")];
+    assert_eq!(plain(pieces), "Claude: Done.\n  | sayso: Allowed.\n  |\n  |   tool: ls");
 }
 
 #[test]
