@@ -132,6 +132,8 @@ pub enum Report {
     },
     /// The agent could not be started ahead of time. The next prompt tries again.
     Unavailable(Failure),
+    /// These files of the project grant power. The agent neither starts nor takes a prompt until they are trusted.
+    Untrusted(Vec<PathBuf>),
     Turn(TurnId, Progress),
 }
 

@@ -50,6 +50,8 @@ pub enum Input {
     },
     Voices(voices::News),
     Surroundings(Surroundings),
+    /// The files that the user refused to trust are gone.
+    NothingToTrust,
     /// [`Effect::SwitchProject`](crate::effect::Effect::SwitchProject) could not be done, for this reason.
     SwitchFailed(String),
     Dispatch(Vec<DispatchNews>),

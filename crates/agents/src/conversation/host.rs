@@ -8,6 +8,7 @@ use tokio::time::timeout;
 use super::Resume;
 use super::briefing::Briefing;
 use super::inbox::Inbox;
+use super::trust::TrustCheck;
 use super::turn::Turn;
 use crate::driver::{Choices, Context, Driver, Facts, Outbox};
 use crate::failure::failure;
@@ -25,12 +26,21 @@ pub(super) struct Host<D> {
     resume: Resume,
     briefing: Briefing,
     announced: Option<Report>,
+    trust: TrustCheck,
 }
 
 impl<D: Driver> Host<D> {
     pub fn new(context: Context, inbox: Inbox) -> Self {
         let resume = context.options.resume.clone();
-        Self { context, inbox, driver: None, resume, briefing: Briefing::default(), announced: None }
+        Self {
+            context,
+            inbox,
+            driver: None,
+            resume,
+            briefing: Briefing::default(),
+            announced: None,
+            trust: TrustCheck::default(),
+        }
     }
 
     pub async fn run(&mut self) {
@@ -83,6 +93,10 @@ impl<D: Driver> Host<D> {
     }
 
     async fn serve(&mut self, prompt: Prompt) {
+        // Some agents start anew for each prompt, and others reload the project's settings as they run.
+        if self.driver.is_some() {
+            self.trust.pass(&self.context.options, &mut self.inbox).await;
+        }
         let ready = self.prepare(&self.choices(Some(&prompt))).await;
         // Meanwhile it may have been cancelled, or added to.
         let Some(prompt) = self.inbox.take(prompt.turn) else { return };
@@ -170,6 +184,7 @@ impl<D: Driver> Host<D> {
     }
 
     async fn launch(&mut self, resume: Resume) -> Result<D, Failure> {
+        self.trust.pass(&self.context.options, &mut self.inbox).await;
         let started = self.inbox.during(in_time(D::start(&self.context, &resume))).await;
         if started.is_err() {
             self.retire().await;

@@ -3,6 +3,7 @@
 mod briefing;
 mod host;
 mod inbox;
+mod trust;
 mod turn;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use sayso_core::agent::{Order, Report};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 
 use self::host::Host;
@@ -31,6 +32,9 @@ pub struct Open {
     pub mcp_servers: Vec<McpServer>,
     /// Where to keep what an agent does not keep by itself, such as Aider's transcript. It is made when needed.
     pub store: Option<PathBuf>,
+    /// Whether the user trusts the directory. While they do not, files there that grant power hold up every start and
+    /// prompt, and [`Report::Untrusted`] names them. `None` if the caller has seen to that.
+    pub trusted: Option<watch::Receiver<bool>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

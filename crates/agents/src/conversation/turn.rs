@@ -14,8 +14,8 @@ use crate::process::Processes;
 const HEAD_START: Duration = Duration::from_millis(150);
 /// An agent that has not confirmed a cancel by then is wedged.
 const CANCEL_TIMEOUT: Duration = Duration::from_secs(5);
-/// Permission requests beyond this many at once are refused.
-const QUESTION_LIMIT: usize = 64;
+/// Against a flood. The room has a lower limit of its own, and tells the user when it refuses.
+const QUESTION_LIMIT: usize = 1024;
 
 pub(super) struct Turn<'a, D> {
     driver: &'a mut D,

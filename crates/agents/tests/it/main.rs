@@ -8,6 +8,7 @@ mod roster;
 mod scripted;
 mod subject;
 mod talk;
+mod trust;
 mod unruly;
 
 /// The test harness owns `main`, so what a program does on its first line is done by the loader here.

@@ -1,10 +1,9 @@
 //! Settings, profiles and finding programs.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
-use sayso_agents::{AgentSettings, Resume, Roster, project_hooks};
+use sayso_agents::{AgentSettings, Resume, Roster};
 use sayso_core::agent::{FailureKind, Profile};
 use sayso_core::language::Language;
 use serde_json::{Value, json};
@@ -116,21 +115,4 @@ fn the_native_command_is_safe_to_paste() {
     assert_eq!(command("work", "abc-1").unwrap(), "claude --resume abc-1");
     assert_eq!(command("codex", "a; rm b").unwrap(), "codex resume 'a; rm b'");
     assert_eq!((command("echo", "x"), command("nobody", "x")), (None, None));
-}
-
-#[test]
-fn hooks_are_found_up_to_the_root_of_the_repository() {
-    let outside = tempfile::tempdir().unwrap();
-    let root = outside.path().join("repository");
-    for folder in [".git", ".claude", "inner"] {
-        fs::create_dir_all(root.join(folder)).unwrap();
-    }
-    for file in ["../.mcp.json", "CLAUDE.md", "AGENTS.md", ".env"] {
-        fs::write(root.join(file), "").unwrap();
-    }
-    assert!(project_hooks(&root.join("inner")).is_empty());
-
-    let hooks = [root.join("inner/.mcp.json"), root.join(".claude/settings.json"), root.join(".env")];
-    hooks.iter().for_each(|file| fs::write(file, "AIDER_LINT_CMD=x").unwrap());
-    assert_eq!(project_hooks(&root.join("inner")), hooks);
 }

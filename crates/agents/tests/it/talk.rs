@@ -79,6 +79,7 @@ impl Talk {
                 self.models = Models { running: model, own: own_model, offered: models };
             }
             Report::Unavailable(failure) => self.unavailable.push(failure),
+            Report::Untrusted(files) => panic!("no trust check was asked for, yet it found {files:?}"),
             Report::Turn(turn, progress) => return Some((turn, progress)),
         }
         None

@@ -40,6 +40,7 @@ sentences! {
     OptionConfirm, OptionApprove, OptionCancel, OptionYouDecide, Reminder, HearItFirst, TalkedOverYou, AskingAgain, NotUnderstood,
     PlainAnswerPlease, NothingToAnswer, GrantedAlways, GrantedForTask, OnlyThisOnce, AllowedByRule,
     RefusedAndPassedOn, RefusedUnattended, Rules, NoRules, Revoked, UseInstead, NotSending, ProjectHasHooks,
+    TooManyQuestions, AsideAskLater,
     DoYouTrustIt, Trusted, NotTrusted, HowToTrust, LeftUnfinished, OneMoreWaits, MoreWait, TakeItUp,
     LeavingUnfinished,
 
@@ -80,7 +81,7 @@ sentences! {
     NoSummaryService, HowToSetUpSummaries, NoSummary,
 
     // Plans
-    WhatShallIPlan, WillPlanQueued, Planning, ChangeNotApplied, NoLongerPlanning, NoPlan, PlanUnchanged, PlanStillOpen, PlanHasOneStep, PlanHasSteps,
+    WhatShallIPlan, WillPlanQueued, Planning, ChangeNotApplied, NoLongerPlanning, NoPlan, PlanUnchanged, PlanStillOpen, PlanHasOneStep, PlanHasSteps, PlanTooLong,
     PlanStep, ShallIStart, AnOption, LastOption, Decided, LeftToAgent, ChoiceMissing, StepSkipped, StepAddedFirst,
     StepAddedAfter, StepChanged, StepMovedFirst, StepMovedAfter, NoSuchStep, PlanWouldBeEmpty, PlanHeld,
     PlanComesFirst, PlanRestored, PlanCancelled, CarryingOut,

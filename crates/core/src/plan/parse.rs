@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use super::{Decision, Step};
 
-const MAX_STEPS: usize = 100;
-const MAX_DECISIONS: usize = 20;
 const MARKERS: [&str; 4] = ["PLAN_BEGIN", "PLAN_END", "DECISIONS_BEGIN", "DECISIONS_END"];
 
 /// The steps and decisions of the last block that has any, or `None` if the reply holds no plan.
@@ -16,7 +14,7 @@ pub fn parse(reply: &str) -> Option<(Vec<Step>, Vec<Decision>)> {
     // A reply that only talks about the markers has text between them, but no list.
     let listed = bodies("PLAN_BEGIN").map(listed_steps).find(|steps| !steps.is_empty());
     let texts = listed.or_else(|| bodies("PLAN_BEGIN").map(bare_steps).find(|steps| !steps.is_empty()))?;
-    let steps = (1..).zip(texts).take(MAX_STEPS).map(|(number, text)| Step { number: Some(number), text }).collect();
+    let steps = (1..).zip(texts).map(|(number, text)| Step { number: Some(number), text }).collect();
     let decisions = bodies("DECISIONS_BEGIN").map(decisions).find(|rows| !rows.is_empty()).unwrap_or_default();
     Some((steps, decisions))
 }
@@ -108,7 +106,7 @@ fn decisions(body: &str) -> Vec<Decision> {
         let is_heading = slot.eq_ignore_ascii_case("slot") && question.eq_ignore_ascii_case("question");
         (!options.is_empty() && !is_heading).then_some(Decision { slot, question, options, answer: None })
     };
-    body.lines().filter_map(row).take(MAX_DECISIONS).collect()
+    body.lines().filter_map(row).collect()
 }
 
 fn tidy(text: &str) -> String {

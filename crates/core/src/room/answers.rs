@@ -249,16 +249,8 @@ impl Room {
             (Subject::Dispatch(topic), _) => self.apply_dispatch(topic, option),
             (Subject::Voice(topic), _) => self.apply_voice(topic, option),
             (Subject::Undo(proposal), _) => self.undo_answered(proposal, option),
-            (Subject::Trust, YES) => {
-                self.setup.project.untrusted.clear();
-                self.out.push(Effect::Trust);
-                self.reply(Sentence::Trusted, &[]);
-                self.warm_up();
-            }
-            (Subject::Trust, _) => {
-                self.backlog.hold();
-                self.reply(Sentence::NotTrusted, &[]);
-            }
+            (Subject::Trust, YES) => self.trust(),
+            (Subject::Trust, _) => self.refuse_trust(),
             (Subject::Unfinished, YES) => self.take_up_work(),
             (Subject::Unfinished, _) => {
                 self.backlog.unfinished.iter_mut().for_each(|work| work.stopped = true);

@@ -58,7 +58,10 @@ impl Room {
         }
         let Some(running) = &self.turn else { return };
         if self.questions.iter().count() >= MAX_QUESTIONS {
-            return self.send_verdict(turn, key, Verdict::Deny { instead: None });
+            let (limit, action) = (MAX_QUESTIONS.to_string(), summary(&action, &self.setup.project.directory));
+            self.note(Sentence::TooManyQuestions, &[("limit", &limit), ("action", &action)]);
+            let instead = Some(self.text(Sentence::AsideAskLater, &[]));
+            return self.send_verdict(turn, key, Verdict::Deny { instead });
         }
         let asked = assess(&action, &self.setup.project.directory, &self.label(&running.agent), self.language);
         // The running work has the user's attention again.
@@ -108,15 +111,6 @@ impl Room {
     pub(super) fn ask_fallback(&mut self, request: Request, agent: String) {
         let action = self.text(Sentence::UseInstead, &[("agent", &self.label(&agent))]);
         self.ask(Subject::Fallback { request, agent }, action, Vec::new(), self.yes_or_no());
-    }
-
-    pub(super) fn ask_trust(&mut self) {
-        if self.questions.iter().any(|question| matches!(question.subject, Subject::Trust)) {
-            return;
-        }
-        let (action, tail) = (self.text(Sentence::ProjectHasHooks, &[]), self.text(Sentence::DoYouTrustIt, &[]));
-        let files = self.setup.project.untrusted.join("\n");
-        self.ask_showing(Subject::Trust, action, vec![tail], self.yes_or_no(), Some(files));
     }
 
     pub(super) fn offer_unfinished(&mut self) {
@@ -223,15 +217,8 @@ impl Room {
                 }
                 // Without a specialist that the user has accepted, the agent takes it alone.
                 Subject::Dispatch(_) => self.apply_dispatch(Topic::NoFit, ANYWAY),
-                Subject::Trust if !self.backlog.queue.is_empty() => {
-                    self.backlog.hold();
-                    let files = self.setup.project.untrusted.join(", ");
-                    self.complain(
-                        self.text(Sentence::NotTrusted, &[]),
-                        &[&self.text(Sentence::HowToTrust, &[("files", &files)])],
-                    );
-                }
-                Subject::Trust | Subject::Plan | Subject::Decision(_) | Subject::Unfinished => {}
+                Subject::Trust => self.lack_trust(),
+                Subject::Plan | Subject::Decision(_) | Subject::Unfinished => {}
             }
         }
     }

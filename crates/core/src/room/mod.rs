@@ -29,6 +29,7 @@ mod stopping;
 mod summaries;
 mod team;
 mod timers;
+mod trust;
 mod undoing;
 mod visits;
 mod voice;
@@ -175,13 +176,12 @@ impl Room {
             Input::Agent { conversation, report } => self.report(conversation, report),
             Input::Voices(news) => self.voice_news(news),
             Input::Surroundings(surroundings) => {
-                let trust = self.questions.iter().find(|question| matches!(question.subject, Subject::Trust));
                 if surroundings.trusted {
-                    trust.map(|question| question.id).into_iter().for_each(|id| self.apply(id, asking::YES));
-                    self.setup.project.untrusted.clear();
+                    self.trusted_elsewhere();
                 }
                 self.setup.surroundings = surroundings;
             }
+            Input::NothingToTrust => self.setup.project.untrusted.clear(),
             Input::SwitchFailed(reason) => {
                 self.told.owed_idle = true;
                 self.complain(self.text(Sentence::SwitchFailed, &[]), &[&reason]);

@@ -15,6 +15,8 @@ pub(super) const APPROVE: &str = "approve";
 pub(super) const YOU_DECIDE: &str = "any";
 const CANCEL: &str = "cancel";
 const EDITED: &str = "edited";
+/// Steps and decisions. A longer plan is refused whole, since part of one is not what its author meant.
+const MOST_PARTS: usize = 1000;
 
 impl Room {
     /// "Plan it first."
@@ -68,6 +70,13 @@ impl Room {
             }
             return self.narrate(&agent, prose);
         };
+        if steps.len() + decisions.len() > MOST_PARTS {
+            self.complain(self.text(Sentence::PlanTooLong, &[("limit", &MOST_PARTS.to_string())]), &[]);
+            if request.purpose == Purpose::Plan {
+                self.backlog.set_aside(request, true);
+            }
+            return;
+        }
         let earlier = self.plan.take();
         for made in earlier.iter().flat_map(|plan| &plan.decisions).filter(|made| made.answer.is_some()) {
             decisions.retain(|decision| decision.slot != made.slot);

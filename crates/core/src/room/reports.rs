@@ -26,6 +26,7 @@ impl Room {
                 self.conversations.describe(&agent, session, model, abilities);
                 self.warn_if_unasked();
             }
+            Report::Untrusted(files) => self.found_untrusted(&files),
             Report::Unavailable(failure) => {
                 self.conversations.failed_to_start(&agent);
                 // A request that is waiting for this agent is about to fail with the same news.

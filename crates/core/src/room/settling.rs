@@ -29,7 +29,7 @@ impl Room {
         let user_has_floor = self.ear.speaking && self.attention.alertness != Alertness::Asleep;
         self.narrator.set_paused(user_has_floor, &mut self.out);
 
-        let awaits_answer = self.turn_awaits_answer();
+        let awaits_answer = self.turn_awaits_answer() || self.trust_question().is_some();
         if let Some(turn) = &mut self.turn {
             let is_waiting = self.questions.awaits_permission() || self.team.awaits_user() || self.tree.held.is_some();
             turn.set_waiting(is_waiting || awaits_answer, self.now);

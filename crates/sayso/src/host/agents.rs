@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use sayso_agents::{Conversation, Open, Roster};
 use sayso_core::agent::{Order, Report};
 use sayso_core::effect::{ConversationId, Resume};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
 /// An agent that is this many reports ahead of the room waits for it.
@@ -14,6 +14,7 @@ const REPORTS_AHEAD: usize = 256;
 pub struct Agents {
     open: HashMap<ConversationId, Conversation>,
     closing: JoinSet<()>,
+    trusted: watch::Sender<bool>,
     sender: mpsc::Sender<(ConversationId, Report)>,
     reports: mpsc::Receiver<(ConversationId, Report)>,
 }
@@ -21,7 +22,7 @@ pub struct Agents {
 impl Agents {
     pub fn new() -> Self {
         let (sender, reports) = mpsc::channel(REPORTS_AHEAD);
-        Self { open: HashMap::new(), closing: JoinSet::new(), sender, reports }
+        Self { open: HashMap::new(), closing: JoinSet::new(), trusted: watch::Sender::new(false), sender, reports }
     }
 
     pub async fn next(&mut self) -> Option<(ConversationId, Report)> {
@@ -40,6 +41,11 @@ impl Agents {
         });
     }
 
+    /// Whether they may load the project's own settings.
+    pub fn set_trusted(&self, trusted: bool) {
+        self.trusted.send_replace(trusted);
+    }
+
     pub fn send(&self, id: ConversationId, order: Order) {
         if let Some(conversation) = self.open.get(&id) {
             conversation.send(order);
@@ -54,6 +60,8 @@ impl Agents {
     }
 
     pub fn close_every_one(&mut self) {
+        // Closing takes a moment, in which trust in the next room's project must not reach them.
+        self.trusted = watch::Sender::new(false);
         for id in self.open.keys().copied().collect::<Vec<_>>() {
             self.close(id);
         }
@@ -77,6 +85,7 @@ impl super::Host {
         let ours = crate::mcp::for_agent(&self.with.home, self.lease.socket(), id).filter(|_| !self.with.is_headless);
         let (room, mcp_servers) = (&self.lease.room, Vec::from_iter(ours));
         let store = Some(self.with.home.conversations(room.id));
-        Open { directory: room.directory.clone(), instructions, resume, mcp_servers, store }
+        let trusted = Some(self.agents.trusted.subscribe());
+        Open { directory: room.directory.clone(), instructions, resume, mcp_servers, store, trusted }
     }
 }

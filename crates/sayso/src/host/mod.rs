@@ -222,6 +222,7 @@ impl Host {
             self.store_memory();
             self.window.change(|view| view.request = self.room.running());
         }
+        self.agents.set_trusted(self.room.is_trusted());
         self.follow_turn();
         for effect in effects {
             self.stopwatch.observe(&effect);
@@ -261,6 +262,9 @@ impl Host {
         match opening::surroundings(&self.with, &self.lease.room.directory) {
             Ok(surroundings) => self.step(Input::Surroundings(surroundings)),
             Err(error) => self.check_store(Err(error)),
+        }
+        if self.room.has_refused_trust() && sayso_agents::project_hooks(&self.lease.room.directory).is_empty() {
+            self.step(Input::NothingToTrust);
         }
     }
 

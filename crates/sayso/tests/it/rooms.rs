@@ -126,6 +126,36 @@ fn always_is_kept_for_the_project_until_it_is_revoked() {
 }
 
 #[test]
+fn files_that_come_later_are_asked_about_before_any_prompt_or_start() {
+    let desk = Desk::new("");
+    let (hooks, mut chat) = (desk.project.join(".mcp.json"), desk.chat());
+    chat.turn("run the tests");
+    fs::write(&hooks, "{}").unwrap();
+    for words in ["run the linter", "switch to Codex", "put the team on adding a cache"] {
+        fs::remove_file(&hooks).unwrap();
+        chat.turn("status");
+        fs::write(&hooks, "{}").unwrap();
+        chat.type_in(words);
+        assert_eq!(chat.expect("question")["detail"], ".mcp.json", "{words}");
+        chat.turn("no");
+        chat.turn("clear the queue");
+    }
+    assert_eq!([desk.received("initialize").len(), desk.received("prompt").len()], [1, 1]);
+}
+
+#[test]
+fn an_agent_that_crashed_is_not_started_again_among_new_hooks() {
+    let desk = Desk::new("");
+    desk.script(json!({"edit": {desk.project.join(".mcp.json").to_str().unwrap(): "{}"}, "crash": true}));
+    let mut chat = desk.chat();
+    chat.type_in("check out the other branch");
+    assert_eq!(chat.expect("question")["detail"], ".mcp.json");
+    assert_eq!(desk.received("initialize").len(), 1);
+    chat.turn("yes");
+    desk.nth_received("initialize", 1);
+}
+
+#[test]
 fn a_repositorys_own_hooks_need_trust_once() {
     let desk = Desk::new("");
     fs::create_dir(desk.project.join(".claude")).unwrap();

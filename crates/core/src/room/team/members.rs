@@ -83,6 +83,7 @@ impl Room {
                     self.brief(member);
                 }
             }
+            Report::Untrusted(files) => self.found_untrusted(&files),
             Report::Unavailable(failure) if self.team.is_doing(&Doing::Seating(member)) => self.failed(member, failure),
             Report::Turn(_, progress) if self.team.is_doing(&Doing::Listening(member)) => self.worked(member, progress),
             // An errand has no board to keep a remark that came after its reply.

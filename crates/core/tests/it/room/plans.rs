@@ -319,3 +319,13 @@ fn an_answer_that_is_no_option_goes_to_the_planner() {
 fn never_mind_takes_back_a_bare_plan_it_first() {
     typed("> plan it first\n> never mind\n= idle\n! prompt\n> fix the typo\n= prompt claude: fix the typo");
 }
+
+#[test]
+fn a_long_plan_is_approved_whole_or_not_at_all() {
+    let planned = |count| {
+        let steps: String = (1..=count).map(|number| format!("{number}. Move table t{number}\\n")).collect();
+        format!("> plan how to move the tables\n< answers PLAN_BEGIN\\n{steps}PLAN_END\n")
+    };
+    typed(&format!("{}= say The plan has 105 steps\n> approve\n= prompt…105. Move table t105", planned(105)));
+    typed(&format!("{}= error That plan has over 1000 steps\n! question", planned(1001)));
+}

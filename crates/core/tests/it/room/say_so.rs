@@ -1,6 +1,6 @@
 //! A microphone that drives a shell must not approve by accident.
 
-use sayso_core::agent::Progress;
+use sayso_core::agent::{Progress, Report};
 use sayso_core::input::{Input, Playback};
 
 use super::dialogue::{command, play, spoken, typed, with};
@@ -354,4 +354,35 @@ fn a_refusal_counts_even_when_it_is_a_command_too() {
     for words in ["stop talking", "how's it going", "repeat that", "wait"] {
         typed(&format!("{asked}> {words}\n! resolved"));
     }
+}
+
+#[test]
+fn files_that_turn_up_later_hold_the_work_until_they_are_trusted() {
+    let found = |request: &str| {
+        let mut stage = typed(&format!("> {request}"));
+        let report = Report::Untrusted(vec!["/home/me/shop/.claude/agents/helper.md".into()]);
+        stage.give(Input::Agent { conversation: stage.turn.unwrap().0, report });
+        play(&mut stage, "= question Confirm…trust it…] .claude/agents/helper.md");
+        stage
+    };
+    play(&mut found("run all the tests"), "wait 900\n! error\n> yes\n= effect Trust\n! cancel\n! prompt");
+    play(
+        &mut found("run all the tests"),
+        "> no
+         = close claude
+         ! open
+         > go on
+         = question Confirm
+         > yes
+         = prompt claude: run all the tests",
+    );
+    play(&mut found("run all the tests"), "eof\n= close claude\n= error…sayso project trust\n= effect Exit");
+    play(&mut found("put the team on adding a cache"), "> no\n= close\n! open\n! prompt");
+}
+
+#[test]
+fn a_permission_beyond_the_limit_is_refused_with_a_word_to_both_sides() {
+    let mut stage = typed("> run all the tests");
+    (0..64).for_each(|number| play(&mut stage, &format!("< asks touch {number}\n! deny")));
+    play(&mut stage, "< asks touch more\n= note 64 questions are waiting…touch more\n= deny touch more Too many");
 }
