@@ -114,6 +114,13 @@ pub fn is_secret_name(name: &str) -> bool {
 
 fn in_line(line: &str) -> Vec<Range<usize>> {
     static SHAPES: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"\b(?:{KEY_SHAPES})")));
+    let is_plain_word = |word: &[u8]| {
+        word.len() < SHORTEST_KEY
+            && word.iter().all(|it| it.is_ascii_alphabetic() || matches!(it, b'.' | b',' | 0x80..))
+    };
+    if line.as_bytes().split(|byte| *byte == b' ').all(is_plain_word) {
+        return Vec::new();
+    }
     let words = line.split(|letter: char| !letter.is_ascii_graphic()).filter(|word| word.len() >= SHORTEST_KEY);
     let keys = words.flat_map(|word| SHAPES.find_iter(word));
     let mut found: Vec<_> = keys.map(|key| place(line, key.as_str())).collect();

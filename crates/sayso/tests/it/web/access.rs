@@ -139,3 +139,11 @@ fn a_page_that_goes_over_a_limit_is_dropped_and_the_room_goes_on() {
     pages[0].nth("answer", 0);
     assert_eq!(desk.received("prompt").len(), 1);
 }
+
+#[test]
+fn a_file_that_is_given_the_link_is_made_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::new(NO_MODELS);
+    let _served = Served::start(&desk);
+    assert_eq!(desk.root.join("printed").metadata().unwrap().permissions().mode() & 0o077, 0);
+}

@@ -10,7 +10,6 @@ mod socket;
 mod spoken;
 
 use std::fs::{self, File};
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
@@ -45,7 +44,6 @@ impl Served {
             assert!(child.try_wait().unwrap().is_none(), "sayso ended: {printed}");
             printed.split_once("#token=")?.1.contains('\n').then_some(printed)
         });
-        assert_eq!(output.metadata().unwrap().permissions().mode() & 0o077, 0, "others can read the token");
         let token = printed.split("#token=").nth(1).unwrap().split_whitespace().next().unwrap().to_owned();
         let port = printed.split("127.0.0.1:").nth(1).unwrap().split(|c: char| !c.is_ascii_digit()).next().unwrap();
         Self { port: port.parse().unwrap(), child, printed, token, events }
