@@ -80,9 +80,9 @@ fn project_folders(directory: &Path) -> impl Iterator<Item = &Path> {
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
     let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let above: Vec<_> = directory.ancestors().take_while(|folder| !home.starts_with(real(folder))).collect();
-    // A submodule lies in another repository, and nothing marks the top of an unpacked archive.
-    let outermost = above.iter().copied().rfind(|folder| folder.join(".git").exists());
-    let top = outermost.or(repository_root(directory)).or(above.last().copied()).unwrap_or(directory);
+    // A submodule, whose `.git` is a file, came with the repository around it. Nothing marks the top of an archive.
+    let clone = above.iter().copied().find(|folder| folder.join(".git").is_dir());
+    let top = clone.or(repository_root(directory)).or(above.last().copied()).unwrap_or(directory);
     directory.ancestors().take_while(move |folder| folder.starts_with(top)).filter(move |folder| real(folder) != home)
 }
 

@@ -117,7 +117,7 @@ fn a_file_that_grants_none_does_not() {
 }
 
 #[test]
-fn files_are_found_up_to_the_outermost_repository_and_through_links() {
+fn files_are_found_up_to_the_top_of_the_clone_and_through_links() {
     let outside = tempdir().unwrap();
     let (root, inner) = (outside.path().join("repository"), outside.path().join("repository/module/inner"));
     for file in ["../.mcp.json", ".git/HEAD", "module/.git", "module/inner/x"] {
