@@ -150,7 +150,7 @@ proptest! {
         for (number, turn) in turns.iter().enumerate() {
             repository.turn(&[], || {
                 perform(&top, turn);
-                repository.write("turn", number.to_string());
+                fs::write(make_room(&top, "turn".as_ref()), number.to_string()).unwrap();
             });
             pictures.push(picture(&top));
             if restarts {
