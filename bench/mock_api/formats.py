@@ -13,6 +13,7 @@ Api = Callable[[str, str | None, Call | None], Reply]
 
 TOKENS_IN, TOKENS_OUT = 100, 10
 PAUSE = object()  # marks where a scripted `gap` is slept
+COLLABORATION = ("spawn_agent", "followup_task", "wait_agent")  # Codex calls these through a namespace
 
 
 def new_id(prefix: str) -> str:
@@ -72,6 +73,8 @@ def responses(model: str, text: str | None, call: Call | None) -> Reply:
         start, deltas = {**item, "input": ""}, []
     elif call:
         item.update(type="function_call", call_id=new_id("call_"), name=call[0], arguments=json.dumps(call[1]))
+        if call[0] in COLLABORATION:
+            item["namespace"] = "collaboration"
         start = {**item, "arguments": ""}
         deltas = [{"type": "response.function_call_arguments.delta", **at, "delta": item["arguments"]}]
     else:
@@ -153,6 +156,25 @@ def gemini(model: str, text: str | None, call: Call | None) -> Reply:
         *paced(text, lambda word: reply({"text": word})),
         reply({"text": ""}, finishReason="STOP"),
     ]
+
+
+def limit_headers(reset: int) -> dict[str, str]:
+    """How Anthropic tells a subscriber that the week's limit is used up."""
+    limit = {"status": "rejected", "reset": str(reset), "representative-claim": "seven_day"}
+    return {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
+
+
+def limit_body(api: Api, reset: int) -> Json:
+    used_up = {"error": {"type": "usage_limit_reached", "plan_type": "plus", "resets_at": reset}}
+    return used_up if api is responses else error_body(api, 429)
+
+
+def no_credit(api: Api) -> tuple[Json, int]:
+    if api is anthropic:
+        message = "Your credit balance is too low to access the Anthropic API."
+        return {"type": "error", "error": {"type": "invalid_request_error", "message": message}}, 400
+    message = "You exceeded your current quota, please check your plan and billing details."
+    return {"error": {"message": message, "type": "insufficient_quota", "code": "insufficient_quota"}}, 429
 
 
 def error_body(api: Api, status: int) -> Json:

@@ -13,7 +13,7 @@ def text_of(content: Any) -> str:
 
 
 def history(body: Json) -> list[tuple[str, str]]:
-    """The conversation as (kind, text); kind is user, assistant, call or result."""
+    """The conversation as (kind, text); kind is user, assistant, call, result, or message from another agent."""
     items = body.get("messages") or body.get("contents") or body.get("input") or []
     if isinstance(items, str):
         return [("user", items)]
@@ -28,6 +28,8 @@ def history(body: Json) -> list[tuple[str, str]]:
             out.append(("result", json.dumps(item.get("output", content))))
         elif calls or item.get("tool_calls") or kind.endswith("_call"):
             out.append(("call", ""))
+        elif kind == "agent_message":
+            out.append(("message", "".join(p.get("text") or p.get("encrypted_content", "") for p in parts)))
         elif role in ("assistant", "model"):
             out.append(("assistant", text_of(content)))
         elif role == "user":

@@ -2,10 +2,14 @@
 
 import json
 import re
+import shlex
+import uuid
 
 from . import Call, Json, Tools
 
 MARKER = re.compile(r"\[\[mock (\{.*?\})\]\]", re.S)
+# How agents tell their model that a sub-agent or a background command has ended.
+NEWS = ("<task-notification>", "Message Type: FINAL_ANSWER", "which you left running", "<task_result>")
 # Gemini CLI's "auto" model asks a classifier first and retries until it gets JSON.
 CLASSIFICATION = {
     "reasoning": "mock",
@@ -17,30 +21,44 @@ CLASSIFICATION = {
 
 
 def script_for(standing: Json, items: list[tuple[str, str]]) -> tuple[Json, str | None]:
-    """(the script, result of a tool already called for it or None)."""
-    marker, result = current_turn(items)
-    script = {**standing, **marker}
-    prompt = next((text for kind, text in reversed(items) if kind == "user"), "")
+    """(the script for this step of the turn, result of a tool already called for it or None)."""
+    script, prompt, results = current_turn(standing, items)
     fitting = (case for case in script.pop("cases", []) if all(part in prompt for part in case["if"]))
     script.update(next(fitting, {}))
-    return script, result
+    steps = script.pop("steps", [])
+    if len(results) < len(steps):
+        return steps[len(results)], None
+    return script, results[-1] if results else None
 
 
-def current_turn(items: list[tuple[str, str]]) -> tuple[Json, str | None]:
-    """(marker script, result of a tool already called for it or None)."""
-    script: Json = {}
-    result = None
+def current_turn(standing: Json, items: list[tuple[str, str]]) -> tuple[Json, str, list[str]]:
+    """(the turn's script, its latest prompt, the results of the tools called for it)."""
+    script, prompt = dict(standing), ""
+    later: Json = standing.get("later", {})
+    results: list[str] = []
+    answered = False
     for kind, text in items:
         if kind == "assistant":
-            script, result = {}, None
+            script, results, answered = dict(standing), [], True
         elif kind == "result":
-            result = text
-        elif kind == "user" and (found := MARKER.findall(text)):
-            try:
-                script, result = json.loads(found[-1]), None
-            except ValueError:
-                pass  # an escaped copy of a marker, e.g. in a title request
-    return script, result
+            results.append(text)
+        elif kind in ("user", "message"):
+            prompt = text
+            if any(sign in text for sign in NEWS):
+                script = dict(later) if answered else script
+            elif (marker := last_marker(text)) is not None:
+                script = marker if marker.get("alone") else {**standing, **marker}
+                later, results, answered = script.get("later", later), [], False
+            elif kind == "user" and answered:
+                script, answered = dict(standing), False
+    return script, prompt, results
+
+
+def last_marker(text: str) -> Json | None:
+    try:
+        return dict(json.loads(MARKER.findall(text)[-1]))
+    except (IndexError, ValueError):  # none, or an escaped copy of one, e.g. in a title request
+        return None
 
 
 def decide(script: Json, tools: Tools, result: str | None, body: Json) -> tuple[str | None, Call | None]:
@@ -49,7 +67,7 @@ def decide(script: Json, tools: Tools, result: str | None, body: Json) -> tuple[
         return json.dumps(CLASSIFICATION), None
     text = " ".join([script.get("say", "Hello from the mock.")] * script.get("repeat", 1))
     content = script.get("content", "written by the mock\n")
-    if result is not None or not {"write", "shell", "tool"} & set(script):
+    if result is not None or not {"write", "shell", "tool", "search", "delegate"} & set(script):
         return text, None
     if not tools:  # aider, or a side request such as a session title
         if "write" in script and "SEARCH/REPLACE" in json.dumps(body):
@@ -61,20 +79,45 @@ def decide(script: Json, tools: Tools, result: str | None, body: Json) -> tuple[
         call = script["tool"]["name"], script["tool"].get("args", {})
     elif "write" in script:
         call = write_call(script["write"], content, tools)
+    elif "search" in script:
+        call = search_call(script["search"], tools)
+    elif "delegate" in script:
+        call = delegate_call(script["delegate"], tools)
     else:
-        call = shell_call(script["shell"], tools)
+        call = shell_call(script["shell"], tools, script.get("background", False))
     return (None, call) if call else ("No such tool offered.", None)
 
 
-def shell_call(command: str, tools: Tools) -> Call | None:
+def delegate_call(script: Json, tools: Tools) -> Call | None:
+    prompt = f"Do this part. [[mock {json.dumps({**script, 'alone': True})}]]"
+    calls: dict[str, Json] = {
+        "Agent": {"description": "helper", "prompt": prompt, "subagent_type": "general-purpose"},
+        "spawn_agent": {"task_name": f"helper_{uuid.uuid4().hex[:4]}", "message": prompt, "fork_turns": "none"},
+        "task": {"description": "helper", "prompt": prompt, "subagent_type": "general"},
+    }
+    return next(((name, args) for name, args in calls.items() if name in tools), None)
+
+
+def search_call(pattern: str, tools: Tools) -> Call | None:
+    for name in ("Grep", "grep", "grep_search", "search_files"):
+        if keys := tools.get(name):
+            return name, {"pattern": pattern, **({"output_mode": "content"} if "output_mode" in keys else {})}
+    return shell_call(f"grep -rn {shlex.quote(pattern)} .", tools)
+
+
+def shell_call(command: str, tools: Tools, background: bool = False) -> Call | None:
+    in_background: Json = {"run_in_background": True, "is_background": True, "background": True, "yield_time_ms": 250}
     for name in ("Bash", "bash", "exec_command", "shell_command", "run_shell_command", "terminal", "exec"):
         if keys := tools.get(name):
-            args = {"cmd" if "cmd" in keys else "command": command}
+            args = {key: value for key, value in in_background.items() if background and key in keys}
+            detached = f"nohup sh -c {shlex.quote(command)} >/dev/null 2>&1 &"
+            args["cmd" if "cmd" in keys else "command"] = detached if background and not args else command
             if "description" in keys:
                 args["description"] = "Scripted command"
             return name, args
     if "exec" in tools:  # Codex "code mode": tools are called from JavaScript
-        return "exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}))"
+        args = {"cmd": command, **({"yield_time_ms": 250} if background else {})}
+        return "exec", f"text(await tools.exec_command({json.dumps(args)}))"
     return None
 
 

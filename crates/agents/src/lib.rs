@@ -9,6 +9,7 @@ mod catalog;
 mod conversation;
 mod driver;
 mod failure;
+mod guard;
 mod lookup;
 mod process;
 mod project_hooks;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -94,8 +95,10 @@ pub enum Order {
     Answer { turn: TurnId, id: String, verdict: Verdict },
     /// Answers [`Progress::Inquiry`], in order. The questions beyond `answers` got none.
     Reply { turn: TurnId, id: String, answers: Vec<String> },
-    /// Ends the turn and the commands that it started.
+    /// Ends the turn, its sub-agents, and the commands that its task started.
     Cancel { turn: TurnId },
+    /// Ends what a task has left running, and whatever the agent was about to do for it.
+    EndBackground { task: TurnId },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -108,6 +111,15 @@ pub struct Prompt {
     /// `None` leaves the agent on its own model.
     pub model: Option<String>,
     pub effort: Option<String>,
+    /// Answers [`Report::Woke`] for this task. There is no text: the agent goes on with what it has in hand.
+    pub continues: Option<TurnId>,
+}
+
+impl Prompt {
+    /// A task goes by the id of its first turn.
+    pub fn task(&self) -> TurnId {
+        self.continues.unwrap_or(self.turn)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -130,17 +142,42 @@ pub enum Report {
         models: Vec<Model>,
         abilities: Abilities,
     },
-    /// The agent could not be started ahead of time. The next prompt tries again.
+    /// The agent could not be started ahead of time, or failed between turns. The next prompt tries again.
     Unavailable(Failure),
     /// These files of the project grant power. The agent neither starts nor takes a prompt until they are trusted.
     Untrusted(Vec<PathBuf>),
     Turn(TurnId, Progress),
+    /// All that ended turns have left running, whenever that changes.
+    Background(Vec<BackgroundCommand>),
+    /// What the agent said of an earlier task, unprompted. It is part of no turn's reply.
+    Remark {
+        task: TurnId,
+        text: String,
+    },
+    /// The agent wants to do more for an earlier task. It does nothing until its next prompt.
+    Woke {
+        task: TurnId,
+    },
+}
+
+/// A command that runs on after its turn, such as a dev server.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct BackgroundCommand {
+    pub task: TurnId,
+    /// `None` for a timer by which the agent will wake itself.
+    pub command: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Progress {
     /// The next piece of the reply, in Markdown. Separate messages are parted by a blank line.
     Text(String),
+    /// The reply broke off. Only its first `kept` bytes stand, and the agent writes the rest anew.
+    Cut {
+        kept: usize,
+    },
+    /// The names of the sub-agents at work, whenever they change. The turn does not end before they do.
+    SubAgents(Vec<String>),
     /// Sent when a tool starts and again, with the same id, when it ends.
     Tool {
         id: String,
@@ -150,6 +187,8 @@ pub enum Progress {
     Permission {
         id: String,
         action: Action,
+        /// A yes lets it out of the agent's sandbox.
+        leaves_sandbox: bool,
     },
     /// With an `id` the agent waits for [`Order::Reply`]. Without, it works on, and takes the answers as a message.
     Inquiry {
@@ -164,12 +203,22 @@ pub enum Progress {
     Retrying(Failure),
     /// The agent refused to resume, so this turn runs in a new conversation, with the prompt's recap.
     HistoryLost,
+    Notice(Notice),
     /// These words of [`Order::Steer`] did not reach the model. Sent before [`Progress::Ended`] where it can be.
     SteerMissed(String),
     /// This turn's usage, never a running total.
     Usage(Usage),
     /// Sent exactly once for each prompt.
     Ended(Outcome),
+}
+
+/// Something that the user should know now, because the agent does not allow sayso to do better.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Notice {
+    /// A read-only turn cannot keep it from the tools of its MCP servers.
+    ServersUnconfined,
+    /// This MCP server asked for something that cannot be answered aloud, such as a password.
+    FormDeclined { server: String },
 }
 
 /// An agent's question to the user. It can always be answered in other words than its options.
@@ -257,6 +306,14 @@ pub struct Failure {
     pub kind: FailureKind,
     /// The agent's own words or the end of its error output, for the screen.
     pub detail: String,
+    /// How long a limit lasts, if the agent says.
+    pub ends_in: Option<Duration>,
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
+        Self { kind, detail: detail.into(), ends_in: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -264,6 +321,12 @@ pub enum FailureKind {
     NotInstalled,
     SignedOut,
     RateLimited,
+    /// The account's credit or spending limit is used up, which waiting does not mend.
+    OutOfCredit,
+    /// One of the user's hooks stopped the request. The detail is the hook's reason.
+    Blocked,
+    /// The answer stops short, at the model's limit or by its refusal.
+    Incomplete,
     TimedOut,
     Crashed,
     /// A read-only turn was asked of an agent that cannot promise one. Nothing was sent to it.

@@ -4,6 +4,7 @@
 
 pub mod agent;
 mod attention;
+mod background;
 mod backlog;
 pub mod changes;
 mod conversations;

@@ -23,6 +23,8 @@ const PROGRESS_SPOKEN: usize = 3;
 #[derive(Debug)]
 pub(crate) struct Turn {
     pub id: TurnId,
+    /// The first turn of its task: this one, unless the agent took the task up again by itself.
+    pub task: TurnId,
     pub request: Request,
     pub agent: String,
     pub conversation: ConversationId,
@@ -45,6 +47,7 @@ pub(crate) struct Turn {
     pub commands_run: usize,
     pub files_changed: Vec<String>,
     pub latest_action: Option<Action>,
+    pub sub_agents: Vec<String>,
     pub stall_due: Option<Time>,
     pub cue_due: Option<Time>,
     progress: Vec<String>,
@@ -67,6 +70,7 @@ impl Turn {
     ) -> Self {
         Self {
             id,
+            task: id,
             is_chat: crate::grammar::is_small_talk(&request.text),
             request,
             agent,
@@ -84,6 +88,7 @@ impl Turn {
             commands_run: 0,
             files_changed: Vec::new(),
             latest_action: None,
+            sub_agents: Vec::new(),
             stall_due: None,
             cue_due: Some(now + WORKING_CUE),
             progress: Vec::new(),
@@ -103,6 +108,11 @@ impl Turn {
     /// The request, as it is to be tried again after a failure, which may have come before any work.
     pub fn retry(&self) -> Request {
         Request { begun: self.request.begun || self.has_begun(), ..self.request.clone() }
+    }
+
+    /// Nobody asked for it, so the user may not be waiting.
+    pub fn is_unprompted(&self) -> bool {
+        self.task != self.id
     }
 
     pub fn add_text(&mut self, delta: &str, now: Time) {

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use sayso_core::agent::{Access, Failure, FailureKind, Outcome, Progress, Prompt, Report};
+use sayso_core::agent::{Access, Failure, FailureKind, Outcome, Progress, Prompt, Report, TurnId};
 use tokio::time::timeout;
 
 use super::Resume;
+use super::background::Background;
 use super::briefing::Briefing;
 use super::inbox::Inbox;
 use super::trust::TrustCheck;
-use super::turn::Turn;
-use crate::driver::{Choices, Context, Driver, Facts, Outbox};
+use super::turn::{HEAD_START, Turn};
+use crate::driver::{Choices, Context, Driver, Facts, News, Outbox};
 use crate::failure::failure;
 
 /// For a start, and for a change of mode or model. The slowest agent needs about 20 seconds on an idle machine.
@@ -25,6 +26,7 @@ pub(super) struct Host<D> {
     /// What the next start asks for. A session gets here with its first prompt: agents cannot resume an empty one.
     resume: Resume,
     briefing: Briefing,
+    background: Background,
     announced: Option<Report>,
     trust: TrustCheck,
 }
@@ -32,21 +34,22 @@ pub(super) struct Host<D> {
 impl<D: Driver> Host<D> {
     pub fn new(context: Context, inbox: Inbox) -> Self {
         let resume = context.options.resume.clone();
-        Self {
-            context,
-            inbox,
-            driver: None,
-            resume,
-            briefing: Briefing::default(),
-            announced: None,
-            trust: TrustCheck::default(),
-        }
+        let (briefing, background, trust) = Default::default();
+        Self { context, inbox, driver: None, resume, briefing, background, announced: None, trust }
     }
 
     pub async fn run(&mut self) {
         self.warm_up().await;
         loop {
+            while let Some(task) = self.inbox.to_end.pop() {
+                if let Some(driver) = &mut self.driver {
+                    driver.end_background(task);
+                }
+                self.inbox.during(self.context.processes.end_commands(task, HEAD_START)).await;
+                self.survey().await;
+            }
             match self.inbox.waiting.front().cloned() {
+                Some(prompt) if prompt.continues.is_some() => self.go_on(prompt.turn).await,
                 Some(prompt) => self.serve(prompt).await,
                 None => self.idle().await,
             }
@@ -75,10 +78,10 @@ impl<D: Driver> Host<D> {
     }
 
     async fn idle(&mut self) {
-        let mut unheard = Outbox::default();
+        let mut out = Outbox::default();
         let read = async {
             match &mut self.driver {
-                Some(driver) => driver.read(&mut unheard).await,
+                Some(driver) => driver.read(&mut out).await,
                 None => std::future::pending().await,
             }
         };
@@ -89,6 +92,43 @@ impl<D: Driver> Host<D> {
                 // Not started again until it is needed, in case it dies each time.
                 self.retire().await;
             },
+            () = self.background.one_ended() => self.survey().await,
+        }
+        while let Some(news) = out.pop() {
+            match news {
+                News::Remark { task, text } => self.inbox.report(Report::Remark { task, text }).await,
+                News::Woke { task } => self.inbox.report(Report::Woke { task }).await,
+                News::Progress(_) | News::Request(_) => {}
+            }
+        }
+        if let Some(Outcome::Failed(failure)) = out.outcome() {
+            self.inbox.report(Report::Unavailable(failure.clone())).await;
+        }
+        if !self.background.is_listed(&self.driver.as_ref().map(D::background).unwrap_or_default()) {
+            self.survey().await;
+        }
+    }
+
+    async fn survey(&mut self) {
+        let listed = self.driver.as_ref().map(D::background).unwrap_or_default();
+        if let Some(report) = self.background.survey(listed, &self.context.processes).await {
+            self.inbox.report(report).await;
+        }
+    }
+
+    /// Gives the agent the turn that it woke up for, on the model that it has.
+    async fn go_on(&mut self, turn: TurnId) {
+        let Some(prompt) = self.inbox.take(turn) else { return };
+        let Some(driver) = &mut self.driver else {
+            return self.inbox.progress(turn, Progress::Ended(Outcome::Completed)).await;
+        };
+        // Words that were added while it waited.
+        let added = prompt.text.trim().to_owned();
+        let ending = Turn::new(driver, &mut self.inbox, &self.context, &prompt).run(added).await;
+        self.survey().await;
+        self.inbox.progress(turn, Progress::Ended(ending.outcome)).await;
+        if ending.agent_lost {
+            self.retire().await;
         }
     }
 
@@ -125,6 +165,9 @@ impl<D: Driver> Host<D> {
             self.resume = resume_before;
         }
         self.announce().await;
+        if ending.used_tools {
+            self.survey().await;
+        }
         self.inbox.progress(prompt.turn, Progress::Ended(ending.outcome)).await;
 
         // Agents read their credentials as they start, so only a new process will see that the user has signed in.

@@ -14,11 +14,13 @@ pub(super) struct Inbox {
     reports: mpsc::Sender<Report>,
     /// A prompt stays here until the moment it is sent, so it can be cancelled or added to while the agent starts.
     pub waiting: VecDeque<Prompt>,
+    /// The tasks whose background work is to be ended.
+    pub to_end: Vec<TurnId>,
 }
 
 impl Inbox {
     pub fn new(orders: mpsc::UnboundedReceiver<Order>, reports: mpsc::Sender<Report>) -> Self {
-        Self { orders, reports, waiting: VecDeque::new() }
+        Self { orders, reports, waiting: VecDeque::new(), to_end: Vec::new() }
     }
 
     /// Cancel safe.
@@ -41,11 +43,15 @@ impl Inbox {
                 Some(prompt) => prompt.text = format!("{}\n\n{text}", prompt.text),
                 None => self.progress(turn, Progress::SteerMissed(text)).await,
             },
-            Order::Cancel { turn } => {
-                if self.take(turn).is_some() {
+            Order::Cancel { turn } => match self.take(turn) {
+                Some(prompt) => {
+                    self.to_end.extend(prompt.continues);
                     self.progress(turn, Progress::Ended(Outcome::Cancelled)).await;
                 }
-            }
+                // It has only just ended, and the stop is meant for what it left running too.
+                None => self.to_end.push(turn),
+            },
+            Order::EndBackground { task } => self.to_end.push(task),
             Order::Answer { .. } | Order::Reply { .. } => {}
         }
     }

@@ -1,5 +1,6 @@
 //! One conversation with one agent, across however many processes that takes.
 
+mod background;
 mod briefing;
 mod host;
 mod inbox;

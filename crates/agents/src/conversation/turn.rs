@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use sayso_core::agent::{Access, Action, Failure, FailureKind, Order, Outcome, Progress, Prompt, Verdict};
+use sayso_core::agent::{Access, Action, Failure, FailureKind, Order, Outcome, Progress, Prompt, Report, Verdict};
 use tokio::time::{Instant, sleep_until};
 
 use super::Open;
 use super::inbox::Inbox;
-use crate::driver::{Context, Driver, Outbox};
+use crate::driver::{Context, Driver, News, Outbox, Request};
+use crate::guard::{self, Ruling};
 use crate::process::Processes;
 
 /// How long an agent has to end its own commands, before we do. They end either way.
-const HEAD_START: Duration = Duration::from_millis(150);
+pub(super) const HEAD_START: Duration = Duration::from_millis(150);
 /// An agent that has not confirmed a cancel by then is wedged.
 const CANCEL_TIMEOUT: Duration = Duration::from_secs(5);
 /// Against a flood. The room has a lower limit of its own, and tells the user when it refuses.
@@ -38,6 +39,7 @@ pub(super) struct Turn<'a, D> {
 pub(super) struct Ending {
     pub outcome: Outcome,
     pub had_activity: bool,
+    pub used_tools: bool,
     /// The agent has crashed or is wedged.
     pub agent_lost: bool,
 }
@@ -60,18 +62,25 @@ impl<'a, D: Driver> Turn<'a, D> {
     }
 
     pub async fn run(mut self, text: String) -> Ending {
-        self.processes.begin_turn();
+        let task = self.prompt.task();
+        self.processes.begin_turn(task);
         if let Err(failure) = self.driver.begin(self.prompt, text).await {
             self.out.end(Outcome::Failed(failure));
+        } else if !self.driver.is_in_turn() {
+            self.out.end(Outcome::Completed);
         }
         while self.out.outcome().is_none() && self.stopping.is_none() {
             self.step(None).await;
         }
         if self.out.outcome().is_none() {
             self.stop().await;
+        } else if self.out.has_sub_agents() {
+            // The turn has failed, and nobody would answer for what they did next.
+            self.driver.interrupt(&mut self.out);
         }
         if self.stopping.is_some() || self.agent_lost {
-            self.inbox.during(self.processes.end_commands_of_turn()).await;
+            self.driver.end_background(task);
+            self.inbox.during(self.processes.end_commands(task, Duration::ZERO)).await;
         }
         self.processes.end_turn();
 
@@ -79,7 +88,8 @@ impl<'a, D: Driver> Turn<'a, D> {
         self.withdraw_questions().await;
         self.out.close(&outcome);
         self.pass_on().await;
-        Ending { outcome, had_activity: self.out.has_activity(), agent_lost: self.agent_lost }
+        let (had_activity, used_tools) = (self.out.has_activity(), self.out.used_tools());
+        Ending { outcome, had_activity, used_tools, agent_lost: self.agent_lost }
     }
 
     /// Handles one order or one word from the agent. False if `deadline` came first.
@@ -101,11 +111,12 @@ impl<'a, D: Driver> Turn<'a, D> {
     }
 
     async fn stop(&mut self) {
+        self.driver.end_background(self.prompt.task());
         self.driver.interrupt(&mut self.out);
         self.withdraw_questions().await;
         if !self.ends_within(HEAD_START).await {
             // It may be waiting for a command that ignores it.
-            self.inbox.during(self.processes.end_commands_of_turn()).await;
+            self.inbox.during(self.processes.end_commands(self.prompt.task(), Duration::ZERO)).await;
             self.ends_within(CANCEL_TIMEOUT).await;
         }
         // An error in place of "cancelled" is how Hermes shows that it will take no more prompts.
@@ -146,54 +157,64 @@ impl<'a, D: Driver> Turn<'a, D> {
     }
 
     async fn pass_on(&mut self) {
-        while let Some(progress) = self.out.pop() {
-            if self.is_for_the_room(&progress) {
+        while let Some(news) = self.out.pop() {
+            let progress = match news {
+                News::Progress(progress) => self.is_for_the_room(&progress).then_some(progress),
+                News::Request(request) => self.question_about(request),
+                News::Remark { task, text } => {
+                    self.inbox.report(Report::Remark { task, text }).await;
+                    None
+                }
+                News::Woke { task } => {
+                    self.inbox.report(Report::Woke { task }).await;
+                    None
+                }
+            };
+            if let Some(progress) = progress {
                 self.inbox.progress(self.prompt.turn, progress).await;
             }
         }
     }
 
+    /// Answers a request that does not need the user.
+    fn question_about(&mut self, request: Request) -> Option<Progress> {
+        let searches_web =
+            matches!(request.action, Action::Search { .. }) && self.driver.asks_to_search_web(&request.id);
+        let ruling = match guard::rule(&request, self.prompt.access, self.options) {
+            _ if self.stopping.is_some() => Ruling::Refuse,
+            _ if searches_web && self.prompt.access == Access::Web => Ruling::Allow,
+            Ruling::Ask if self.questions.len() == QUESTION_LIMIT => Ruling::Refuse,
+            ruling => ruling,
+        };
+        let Request { id, action, leaves_sandbox, .. } = request;
+        match ruling {
+            Ruling::Allow => self.answer(&id, &action, &Verdict::Allow),
+            Ruling::Refuse => self.answer(&id, &action, &Verdict::Deny { instead: None }),
+            Ruling::Ask => {
+                self.questions.push((id.clone(), action.clone()));
+                return Some(Progress::Permission { id, action, leaves_sandbox });
+            }
+        }
+        None
+    }
+
     /// Deals with whatever is not.
     fn is_for_the_room(&mut self, progress: &Progress) -> bool {
         match progress {
-            Progress::Permission { id, action: action @ Action::Search { .. } }
-                if self.prompt.access == Access::Web
-                    && self.stopping.is_none()
-                    && self.driver.asks_to_search_web(id) =>
-            {
-                self.answer(id, action, &Verdict::Allow);
-                false
-            }
-            Progress::Permission { id, action: Action::Other { name, .. } }
-                if self.stopping.is_none() && self.options.is_harmless(name) =>
-            {
-                self.driver.answer(id, &Verdict::Allow);
-                false
-            }
             Progress::Inquiry { id, .. } => {
                 self.inquiries.extend(id.clone());
                 self.stopping.is_none()
             }
-            Progress::Permission { id, action } => {
-                let looks_only = matches!(action, Action::Read { .. } | Action::Search { .. } | Action::Fetch { .. });
-                let forbidden = self.prompt.access.is_read_only() && !looks_only;
-                if forbidden || self.stopping.is_some() || self.questions.len() == QUESTION_LIMIT {
-                    self.answer(id, action, &Verdict::Deny { instead: None });
-                    return false;
-                }
-                self.questions.push((id.clone(), action.clone()));
-                true
-            }
             Progress::PermissionWithdrawn { id } => self.take_question(id).is_some() || self.take_inquiry(id),
-            // No number of retries will sign the user in.
-            Progress::Retrying(failure @ Failure { kind: FailureKind::SignedOut, .. }) => {
+            // No number of retries will sign the user in, or pay their bill.
+            Progress::Retrying(failure @ Failure { kind: FailureKind::SignedOut | FailureKind::OutOfCredit, .. }) => {
                 self.stopping.get_or_insert(Outcome::Failed(failure.clone()));
                 false
             }
             Progress::Retrying(failure) => {
                 self.stopping.is_none() && self.retrying.replace(failure.kind) != Some(failure.kind)
             }
-            Progress::Text(_) => {
+            Progress::Text(_) | Progress::Cut { .. } => {
                 self.retrying = None;
                 self.stopping.is_none()
             }

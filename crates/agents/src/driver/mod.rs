@@ -5,12 +5,13 @@ mod claude;
 mod codex;
 mod command;
 mod echo;
+mod form;
 mod outbox;
 mod rpc;
 
 use std::sync::Arc;
 
-use sayso_core::agent::{Abilities, Access, Failure, Inquiry, Model, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Access, BackgroundCommand, Failure, Inquiry, Model, Prompt, TurnId, Verdict};
 
 pub(crate) use self::acp::Acp;
 pub(crate) use self::claude::Claude;
@@ -18,7 +19,7 @@ pub(crate) use self::codex::Codex;
 pub(crate) use self::command::Command;
 pub use self::command::stray_transcripts;
 pub(crate) use self::echo::Echo;
-pub(crate) use self::outbox::Outbox;
+pub(crate) use self::outbox::{News, Outbox, Request, Standing};
 use crate::conversation::{Open, Resume};
 use crate::lookup::program_name;
 use crate::process::{Pipes, Processes};
@@ -39,8 +40,13 @@ pub(crate) trait Driver: Sized + Send + 'static {
     /// Called after every start and before every prompt, so it sends only what has changed.
     fn configure(&mut self, choices: &Choices) -> impl Future<Output = Result<(), Failure>> + Send;
 
-    /// Sends `text`, which is `prompt` with all that has to go before it.
+    /// Sends `text`, which is `prompt` with all that has to go before it. A prompt that continues a task has none.
     fn begin(&mut self, prompt: &Prompt, text: String) -> impl Future<Output = Result<(), Failure>> + Send;
+
+    /// False if a prompt that continues a task has found nothing left to do.
+    fn is_in_turn(&self) -> bool {
+        true
+    }
 
     /// Waits for the agent's next word, also between turns. An error means that the agent is gone. Cancel safe.
     fn read(&mut self, out: &mut Outbox) -> impl Future<Output = Result<(), Failure>> + Send;
@@ -61,8 +67,16 @@ pub(crate) trait Driver: Sized + Send + 'static {
         out.steer_missed(text);
     }
 
-    /// Asks the agent to end the turn, and settles its open permission requests.
+    /// Asks the agent to end the turn and its sub-agents, and settles its open permission requests.
     fn interrupt(&mut self, _out: &mut Outbox) {}
+
+    /// The commands that the agent says are running. Those that it does not know of are found among its processes.
+    fn background(&self) -> Vec<BackgroundCommand> {
+        Vec::new()
+    }
+
+    /// Asks the agent to end those of a task, in a way that does not wake it, and drops what it was about to do.
+    fn end_background(&mut self, _task: TurnId) {}
 }
 
 /// What a driver needs to start its agent.

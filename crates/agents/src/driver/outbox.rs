@@ -1,8 +1,8 @@
-//! Collects what a driver has to say about one turn, and keeps the promises that [`Progress`] makes.
+//! Collects what a driver has to say about one turn or between two, and keeps the promises that [`Progress`] makes.
 
 use std::collections::VecDeque;
 
-use sayso_core::agent::{Action, Failure, FailureKind, Inquiry, Outcome, Progress, ToolStatus, Usage};
+use sayso_core::agent::{Action, Failure, FailureKind, Inquiry, Notice, Outcome, Progress, ToolStatus, TurnId, Usage};
 
 use crate::failure::{failure, tail};
 
@@ -11,9 +11,37 @@ const REPLY_LIMIT: usize = 2 << 20;
 /// With more tools than this running, the oldest is taken to have finished unannounced.
 const TOOL_LIMIT: usize = 128;
 
+pub(crate) enum News {
+    Progress(Progress),
+    Request(Request),
+    Remark { task: TurnId, text: String },
+    Woke { task: TurnId },
+}
+
+/// The agent waits for leave to do something.
+pub(crate) struct Request {
+    pub id: String,
+    pub action: Action,
+    pub standing: Standing,
+    pub leaves_sandbox: bool,
+}
+
+/// What the user's own settings in the agent say about an action.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Unset,
+    /// It runs unasked, unless it is destructive or the turn is read-only.
+    Allowed,
+    /// They are asked, even if it only reads.
+    Asked,
+}
+
 #[derive(Default)]
 pub(crate) struct Outbox {
-    queue: VecDeque<Progress>,
+    queue: VecDeque<News>,
+    sub_agents: Vec<String>,
+    /// The reply's bytes and trailing newlines, up to which it stands if the rest breaks off.
+    whole: (usize, usize),
     reply_bytes: usize,
     trailing_newlines: usize,
     message_ended: bool,
@@ -36,16 +64,64 @@ impl Outbox {
         self.trailing_newlines = newlines + if newlines == text.len() { self.trailing_newlines } else { 0 };
         self.reply_bytes += text.len();
         self.message_ended = false;
-        self.queue.push_back(Progress::Text(text));
+        self.push(Progress::Text(text));
     }
 
     /// The next text starts a new paragraph.
     pub fn end_message(&mut self) {
         self.message_ended = true;
+        self.keep_text();
+    }
+
+    /// The text so far has arrived whole.
+    pub fn keep_text(&mut self) {
+        self.whole = (self.reply_bytes, self.trailing_newlines);
+    }
+
+    /// Takes back the text since the last message or tool, which broke off and is being written again.
+    pub fn cut(&mut self) {
+        if self.reply_bytes > self.whole.0 {
+            (self.reply_bytes, self.trailing_newlines) = self.whole;
+            self.message_ended = true;
+            self.push(Progress::Cut { kept: self.reply_bytes });
+        }
+    }
+
+    /// Names all the sub-agents that are at work. A turn that has completed stays open while there are any.
+    pub fn sub_agents(&mut self, names: Vec<String>) {
+        if self.sub_agents != names {
+            self.sub_agents.clone_from(&names);
+            self.push(Progress::SubAgents(names));
+        }
+    }
+
+    pub fn has_sub_agents(&self) -> bool {
+        !self.sub_agents.is_empty()
+    }
+
+    /// A whole message that answers no prompt.
+    pub fn remark(&mut self, task: TurnId, text: &str) {
+        let text = text[..text.floor_char_boundary(REPLY_LIMIT)].trim();
+        self.queue.extend((!text.is_empty()).then(|| News::Remark { task, text: text.to_owned() }));
+    }
+
+    /// Between turns: the agent wants to act. The driver holds it back until the next [`super::Driver::begin`].
+    pub fn woke(&mut self, task: TurnId) {
+        self.queue.push_back(News::Woke { task });
+    }
+
+    pub fn notice(&mut self, notice: Notice) {
+        self.push(Progress::Notice(notice));
     }
 
     pub fn tool_started(&mut self, id: &str, action: Action) {
-        (self.message_ended, self.used_tools) = (true, true);
+        self.end_message();
+        self.side_tool_started(id, action);
+    }
+
+    /// A sub-agent's tool, which may start in the middle of a sentence of the reply.
+    pub fn side_tool_started(&mut self, id: &str, action: Action) {
+        self.used_tools = true;
         if self.running_tool(id).is_some() {
             return;
         }
@@ -53,7 +129,7 @@ impl Outbox {
             self.end_tool_at(0, ToolStatus::Done);
         }
         self.running.push_back((id.to_owned(), action.clone()));
-        self.queue.push_back(Progress::Tool { id: id.to_owned(), action, status: ToolStatus::Started });
+        self.push(Progress::Tool { id: id.to_owned(), action, status: ToolStatus::Started });
     }
 
     /// `error` is what a failed tool printed.
@@ -83,28 +159,32 @@ impl Outbox {
 
     fn end_tool_at(&mut self, index: usize, status: ToolStatus) {
         if let Some((id, action)) = self.running.remove(index) {
-            self.queue.push_back(Progress::Tool { id, action, status });
+            self.push(Progress::Tool { id, action, status });
         }
     }
 
     pub fn permission(&mut self, id: String, action: Action) {
-        self.queue.push_back(Progress::Permission { id, action });
+        self.request(Request { id, action, standing: Standing::Unset, leaves_sandbox: false });
+    }
+
+    pub fn request(&mut self, request: Request) {
+        self.queue.push_back(News::Request(request));
     }
 
     pub fn inquiry(&mut self, id: Option<String>, inquiries: Vec<Inquiry>) {
-        self.queue.push_back(Progress::Inquiry { id, inquiries });
+        self.push(Progress::Inquiry { id, inquiries });
     }
 
     pub fn permission_withdrawn(&mut self, id: String) {
-        self.queue.push_back(Progress::PermissionWithdrawn { id });
+        self.push(Progress::PermissionWithdrawn { id });
     }
 
     pub fn retrying(&mut self, failure: Failure) {
-        self.queue.push_back(Progress::Retrying(failure));
+        self.push(Progress::Retrying(failure));
     }
 
     pub fn steer_missed(&mut self, text: String) {
-        self.queue.push_back(Progress::SteerMissed(text));
+        self.push(Progress::SteerMissed(text));
     }
 
     /// Adds to the turn's usage, which is reported once, at its end.
@@ -117,16 +197,22 @@ impl Outbox {
 
     /// The agent has ended the turn.
     pub fn end(&mut self, outcome: Outcome) {
-        self.outcome.get_or_insert(outcome);
+        if self.outcome().is_none() {
+            self.outcome = Some(outcome);
+        }
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
-        self.outcome.as_ref()
+        self.outcome.as_ref().filter(|outcome| **outcome != Outcome::Completed || !self.has_sub_agents())
     }
 
     /// Whether the model has said or done anything.
     pub fn has_activity(&self) -> bool {
         self.reply_bytes > 0 || self.used_tools
+    }
+
+    pub fn used_tools(&self) -> bool {
+        self.used_tools
     }
 
     fn overflowed(&self) -> bool {
@@ -148,10 +234,14 @@ impl Outbox {
                 if completed { ToolStatus::Done } else { ToolStatus::Failed { output: String::new() } },
             );
         }
-        self.queue.extend(self.usage.take().map(Progress::Usage));
+        self.queue.extend(self.usage.take().map(|usage| News::Progress(Progress::Usage(usage))));
     }
 
-    pub fn pop(&mut self) -> Option<Progress> {
+    fn push(&mut self, progress: Progress) {
+        self.queue.push_back(News::Progress(progress));
+    }
+
+    pub fn pop(&mut self) -> Option<News> {
         self.queue.pop_front()
     }
 }

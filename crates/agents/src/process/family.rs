@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use sayso_core::agent::TurnId;
+
 use super::table::{self, Birth, Pid, Process, Wiring};
 use crate::action::is_shell;
+use crate::lookup::program_name;
 
 /// How long a process has between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_millis(600);
@@ -17,20 +20,33 @@ const POLL: Duration = Duration::from_millis(20);
 pub(super) enum Role {
     /// The agent and its helpers, such as MCP and language servers.
     Machinery,
-    /// A command of the latest turn, or a child of one.
-    LatestTurn,
-    /// A command of an earlier turn, such as a dev server, or a child of one however new.
-    EarlierTurn,
+    /// A command of this task, or a child of one however new.
+    Command(TurnId),
+}
+
+/// A command that is running between turns.
+#[derive(Debug)]
+pub(crate) struct Leftover {
+    pub task: TurnId,
+    pub command: String,
+    birth: Birth,
+}
+
+impl Leftover {
+    pub fn is_running(&self) -> bool {
+        table::is_running(self.birth)
+    }
 }
 
 /// An agent under its supervisor, which adopts every orphan.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Family {
     pub supervisor: Pid,
     pub agent: Pid,
     /// `None` until the agent has had a prompt, and for an agent that was started for one turn.
     pub first_turn: Option<Birth>,
-    pub latest_turn: Option<Birth>,
+    /// When each turn began, and its task. The latest is last.
+    pub turns: Vec<(Birth, TurnId)>,
 }
 
 impl Family {
@@ -42,19 +58,30 @@ impl Family {
         });
     }
 
+    /// Each command that is running, once however many processes it has.
+    pub fn leftovers(&self) -> Vec<Leftover> {
+        let running = table::running();
+        let members = self.members(&running, &table::wiring);
+        let leftover = |&(process, role): &(Process, Role)| {
+            let Role::Command(task) = role else { return None };
+            let is_part = members.iter().any(|it| it.0.birth.pid == process.parent && it.1 == role);
+            (!is_part).then(|| Leftover { task, command: command_line(process, &running), birth: process.birth })
+        };
+        members.iter().filter_map(leftover).collect()
+    }
+
     fn members(&self, running: &[Process], wiring: &dyn Fn(Pid) -> Wiring) -> Vec<(Process, Role)> {
         let mut members: Vec<(Process, Role)> = Vec::new();
         for process in descendants(running, &[self.supervisor]) {
             let parent_role = members.iter().find(|member| member.0.birth.pid == process.parent).map(|member| member.1);
             let role = match parent_role {
-                Some(role @ (Role::LatestTurn | Role::EarlierTurn)) => role,
+                Some(role @ Role::Command(_)) => role,
                 _ if self.first_turn.is_some_and(|first| process.birth <= first) => Role::Machinery,
                 Some(Role::Machinery) if self.is_helper(&process, wiring) => Role::Machinery,
-                _ => match self.latest_turn {
-                    Some(latest) if process.birth > latest => Role::LatestTurn,
-                    Some(_) => Role::EarlierTurn,
-                    None => Role::Machinery,
-                },
+                _ => {
+                    let turn = self.turns.iter().rfind(|(began, _)| process.birth > *began);
+                    turn.map_or(Role::Machinery, |&(_, task)| Role::Command(task))
+                }
             };
             members.push((process, role));
         }
@@ -73,6 +100,17 @@ impl Family {
         // A launcher such as npx hands its pipes down to the server, and a shell kept open hands them to commands.
         runs_script(&parent) || !parent.arguments.first().is_some_and(|program| is_shell(program))
     }
+}
+
+/// What a command runs, past the shells and the sandbox that wrap it.
+fn command_line(command: Process, running: &[Process]) -> String {
+    let processes = [command].into_iter().chain(descendants(running, &[command.birth.pid]));
+    let lines: Vec<_> = processes.map(|process| table::wiring(process.birth.pid)).collect();
+    let mut words = lines.iter().find(|line| !runs_script(line)).unwrap_or(&lines[0]).arguments.clone();
+    if let Some(program) = words.first_mut() {
+        *program = program_name(program).to_owned();
+    }
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
 /// Whether it is `sh -c ...`, perhaps inside a sandbox's own command line.
@@ -132,8 +170,11 @@ fn signal(process: &Process, signal: libc::c_int) {
 
 #[cfg(test)]
 mod tests {
-    use super::Role::{EarlierTurn, LatestTurn, Machinery};
+    use super::Role::Machinery;
     use super::*;
+
+    const EARLIER: Role = Role::Command(TurnId(1));
+    const LATEST: Role = Role::Command(TurnId(2));
 
     #[test]
     fn each_process_gets_the_role_of_what_started_it() {
@@ -141,20 +182,21 @@ mod tests {
         let cases = [
             (2, 1, 10, "agent", Some("agent"), Machinery),
             (3, 2, 20, "sh -c early-server", None, Machinery),
-            (4, 2, 110, "bash -c dev-server", None, EarlierTurn),
-            (5, 4, 210, "its-new-worker", None, EarlierTurn),
-            (6, 1, 120, "old-orphan", None, EarlierTurn),
+            (4, 2, 110, "bash -c dev-server", None, EARLIER),
+            (5, 4, 210, "its-new-worker", None, EARLIER),
+            (6, 1, 120, "old-orphan", None, EARLIER),
             (7, 2, 130, "bash --norc", Some("shell"), Machinery),
-            (8, 7, 210, "make", Some("shell"), LatestTurn),
+            (8, 7, 210, "make", Some("shell"), LATEST),
             (9, 2, 210, "npx late-server", Some("server"), Machinery),
             (10, 9, 211, "node late-server", Some("server"), Machinery),
-            (11, 10, 212, "command-of-the-server", None, LatestTurn),
-            (12, 2, 220, "sandbox -- bash -lc test", Some("command"), LatestTurn),
-            (13, 2, 220, "inherits-our-pipes", Some("agent"), LatestTurn),
-            (14, 1, 230, "new-orphan", Some("any"), LatestTurn),
+            (11, 10, 212, "command-of-the-server", None, LATEST),
+            (12, 2, 220, "sandbox -- bash -lc test", Some("command"), LATEST),
+            (13, 2, 220, "inherits-our-pipes", Some("agent"), LATEST),
+            (14, 1, 230, "new-orphan", Some("any"), LATEST),
         ];
-        let mark = |time| Some(Birth { time, pid: 0 });
-        let family = Family { supervisor: 1, agent: 2, first_turn: mark(100), latest_turn: mark(200) };
+        let mark = |time| Birth { time, pid: 0 };
+        let turns = vec![(mark(100), TurnId(1)), (mark(200), TurnId(2))];
+        let family = Family { supervisor: 1, agent: 2, first_turn: Some(mark(100)), turns };
         let running = cases.map(|(pid, parent, time, ..)| Process { birth: Birth { time, pid }, parent });
         let wiring = |pid| {
             let (.., command, input, _) = cases.iter().find(|case| case.0 == pid).unwrap();

@@ -2,6 +2,7 @@
 
 mod family;
 mod pipes;
+mod relay;
 mod shell;
 mod supervisor;
 mod table;
@@ -13,14 +14,16 @@ use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use sayso_core::agent::{Failure, FailureKind};
+use sayso_core::agent::{Failure, FailureKind, TurnId};
 use tokio::io::AsyncReadExt;
 use tokio::net::UnixStream;
 use tokio::net::unix::OwnedWriteHalf;
 use tokio::process::Child;
 
+pub(crate) use self::family::Leftover;
 use self::family::{Family, Role};
 pub(crate) use self::pipes::{Piece, Pipes};
+pub(crate) use self::relay::{Caller, Relay};
 pub use self::shell::{Finished, run_shell};
 pub use self::supervisor::run_helper_if_asked;
 use self::table::Birth;
@@ -30,6 +33,7 @@ use crate::roster::Agent;
 
 /// How long a supervisor may take to end all that is under it.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
+const TURNS_KEPT: usize = 4096;
 
 /// All the processes of one conversation. They end when the last clone is dropped.
 #[derive(Clone, Default)]
@@ -39,7 +43,7 @@ pub(crate) struct Processes(Arc<Mutex<State>>);
 struct State {
     /// The last is the agent in use. Earlier ones stay for the sake of what they left running.
     supervised: Vec<Supervised>,
-    turn: Option<Birth>,
+    turn: Option<(Birth, TurnId)>,
 }
 
 struct Supervised {
@@ -91,20 +95,24 @@ impl Processes {
         let pipes = Pipes::attach(&mut supervisor, exit);
         let pid = supervisor.id().expect("it has not been waited for") as table::Pid;
         let mut state = self.state();
-        let family = Family { supervisor: pid, agent, first_turn: None, latest_turn: state.turn };
+        let family = Family { supervisor: pid, agent, first_turn: None, turns: Vec::from_iter(state.turn) };
         state.supervised.retain_mut(Supervised::is_running);
         state.supervised.push(Supervised { family, supervisor, _lifeline: lifeline });
         Ok(pipes)
     }
 
-    /// From now on, new commands belong to a new turn.
-    pub fn begin_turn(&self) {
+    /// From now on, new commands belong to this task.
+    pub fn begin_turn(&self, task: TurnId) {
         let now = table::now();
         let mut state = self.state();
-        state.turn = Some(now);
+        state.turn = Some((now, task));
         if let Some(Supervised { family, .. }) = state.supervised.last_mut() {
             family.first_turn.get_or_insert(now);
-            family.latest_turn = Some(now);
+            // What is older than the turns that are kept then counts as the first one's.
+            if family.turns.len() == TURNS_KEPT {
+                family.turns.remove(1);
+            }
+            family.turns.push((now, task));
         }
     }
 
@@ -113,21 +121,26 @@ impl Processes {
         self.state().turn = None;
     }
 
-    pub async fn end_commands_of_turn(&self) {
-        self.end(Role::LatestTurn).await;
+    /// Ends a task's commands, once the agent has had `head_start` to do so itself.
+    pub async fn end_commands(&self, task: TurnId, head_start: Duration) {
+        tokio::time::sleep(head_start).await;
+        end(self.families(), Role::Command(task)).await;
+    }
+
+    pub async fn leftovers(&self) -> Vec<Leftover> {
+        let families = self.families();
+        let found = tokio::task::spawn_blocking(move || families.iter().flat_map(Family::leftovers).collect());
+        found.await.unwrap_or_default()
     }
 
     /// Ends the agent and its helpers, and leaves running what earlier turns started.
     pub async fn end_agent(&self) {
-        self.end(Role::Machinery).await;
+        end(self.families(), Role::Machinery).await;
     }
 
-    async fn end(&self, role: Role) {
+    fn families(&self) -> Vec<Family> {
         // A supervisor that has been waited for may have given its id to a stranger.
-        let family = self.state().supervised.last_mut().and_then(|last| last.is_running().then_some(last.family));
-        if let Some(family) = family {
-            let _ = tokio::task::spawn_blocking(move || family.end(role)).await;
-        }
+        self.state().supervised.iter_mut().filter_map(|it| it.is_running().then(|| it.family.clone())).collect()
     }
 
     /// Waits until the agent in use has exited, along with all that it started.
@@ -156,6 +169,10 @@ impl Supervised {
     fn is_running(&mut self) -> bool {
         matches!(self.supervisor.try_wait(), Ok(None))
     }
+}
+
+async fn end(families: Vec<Family>, role: Role) {
+    let _ = tokio::task::spawn_blocking(move || families.iter().for_each(|family| family.end(role))).await;
 }
 
 /// The agent's program, or why it cannot be run in `directory`.

@@ -16,6 +16,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::family::{descendants, end};
+use super::relay;
 use super::table::{self, Pid};
 
 /// Not our own name, so that killing sayso by name leaves the supervisors to clean up.
@@ -29,8 +30,10 @@ static EXECUTABLE: OnceLock<PathBuf> = OnceLock::new();
 /// program run again. In a normal start it returns at once.
 pub fn run_helper_if_asked() {
     let mut arguments = std::env::args_os().skip(1);
-    if arguments.next().is_some_and(|first| first == FLAG) {
-        std::process::exit(i32::from(supervise(arguments).is_none()));
+    match arguments.next().unwrap_or_default().to_str() {
+        Some(FLAG) => std::process::exit(i32::from(supervise(arguments).is_none())),
+        Some(relay::FLAG) => std::process::exit(relay::ask(arguments.next().unwrap_or_default().as_ref())),
+        _ => {}
     }
     // The link in /proc goes on working after the file has been replaced by an upgrade.
     let executable = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() };

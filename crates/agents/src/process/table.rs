@@ -32,6 +32,10 @@ pub fn is_ancestor(pid: u32) -> bool {
     std::iter::successors(Some(std::process::id() as Pid), parent_of).skip(1).any(|parent| parent == pid as Pid)
 }
 
+pub(super) fn is_running(birth: Birth) -> bool {
+    system::process(birth.pid).is_some_and(|process| process.birth == birth)
+}
+
 #[cfg(target_os = "linux")]
 mod system {
     use std::fs;

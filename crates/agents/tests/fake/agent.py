@@ -68,7 +68,8 @@ def claude() -> None:
         send(
             type="assistant", message={"content": [{"type": "tool_use", "id": call, "name": name, "input": arguments}]}
         )
-        if ask(subtype="hook_callback", input={"tool_name": name, "tool_input": arguments}):
+        hook = ask(subtype="hook_callback", input={"tool_name": name, "tool_input": arguments})
+        if hook.get("hookSpecificOutput", {}).get("permissionDecision") == "deny":
             return "Refused by a hook."
         verdict = ask(subtype="can_use_tool", tool_name=name, input=arguments)
         return None if verdict.get("behavior") == "allow" else verdict.get("message", "Interrupted.")
@@ -125,7 +126,7 @@ def claude() -> None:
 
 
 def codex() -> None:
-    assert sys.argv[2:] == ["app-server"]
+    assert sys.argv[2] == "app-server"
     mind = Mind()
 
     def turn(read_only: bool) -> None:
@@ -162,7 +163,7 @@ def codex() -> None:
         def read(_: str, words: str) -> None:
             notify("item/started", item={"type": "userMessage", "content": [{"type": "text", "text": words}]})
 
-        notify("turn/started")
+        notify("turn/started", turn={"id": ids["turnId"]})
         failure = mind.turn(
             Wire(lambda it: notify("item/agentMessage/delta", delta=it), permit, tool_ended, retry, read)
         )

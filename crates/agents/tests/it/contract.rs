@@ -8,6 +8,7 @@ use sayso_core::agent::{
 };
 use serde_json::{Value, json};
 
+use crate::background::*;
 use crate::rig::marker;
 use crate::subject::Subject;
 use crate::talk::{INSTRUCTIONS, RECAP, eventually, is_running, prompt, read_only};
@@ -16,8 +17,8 @@ use crate::talk::{INSTRUCTIONS, RECAP, eventually, is_running, prompt, read_only
 /// agent that stays running, keeps its history and asks before commands.
 macro_rules! suite {
     ($module:ident, $kind:ident($name:literal), in_full $(, $further:ident)*) => {
-        suite!($module, $kind($name), survives_a_lost_history, asks_before_running, ends_this_turns_commands
-            $(, $further)*);
+        suite!($module, $kind($name), survives_a_lost_history, asks_before_running, ends_this_turns_commands,
+            lists_and_ends_what_is_left_running, reads_unasked $(, $further)*);
     };
     ($module:ident, $kind:ident($name:literal) $(, $further:ident)*) => {
         mod $module {
@@ -41,8 +42,36 @@ suite!(fake_codex, fake("codex"), in_full, asks_before_editing, steers);
 suite!(fake_cursor, fake("cursor"), in_full, edits_unasked);
 suite!(fake_command, fake("command"), edits_unasked, ends_this_turns_commands);
 
-suite!(real_claude, real("claude"), in_full, asks_before_editing, steers);
-suite!(real_codex, real("codex"), in_full, asks_before_editing, steers);
+suite!(
+    real_claude,
+    real("claude"),
+    in_full,
+    asks_before_editing,
+    steers,
+    searches_when_read_only,
+    mends_a_broken_stream,
+    waits_for_a_sub_agent,
+    stops_a_sub_agent,
+    confines_a_sub_agent,
+    reports_later,
+    keeps_late_news_apart,
+    says_why_it_is_limited
+);
+suite!(
+    real_codex,
+    real("codex"),
+    in_full,
+    asks_before_editing,
+    steers,
+    searches_when_read_only,
+    mends_a_broken_stream,
+    waits_for_a_sub_agent,
+    stops_a_sub_agent,
+    confines_a_sub_agent,
+    reports_later,
+    keeps_late_news_apart,
+    says_why_it_is_limited
+);
 suite!(real_gemini, real("gemini"), in_full, asks_before_editing);
 suite!(real_opencode, real("opencode"), in_full, asks_before_editing);
 suite!(real_hermes, real("hermes"), in_full, asks_before_editing);
@@ -219,6 +248,50 @@ async fn asks_before_running(subject: &Subject) {
         assert_eq!(talk.end().await, Outcome::Completed);
         assert_eq!(folder.exists(), verdict != Verdict::Allow);
     }
+    talk.close().await;
+}
+
+async fn reads_unasked(subject: &Subject) {
+    fs::write(subject.file("a.txt"), "needle in the hay\n").unwrap();
+    let mut talk = subject.open(Resume::Fresh);
+    let steps = ["ls", "git status --short", "cat *.txt | sed -n 1,5p"].map(|command| json!({"shell": command}));
+    talk.ask(scripted("look around", json!({"steps": steps}))).await;
+    assert_eq!(talk.count(is_question), 0, "{:#?}", talk.heard);
+    assert!(subject.sent_with("needle in the hay").contains("look around"));
+    assert_eq!(talk.background, []);
+    talk.close().await;
+}
+
+async fn searches_when_read_only(subject: &Subject) {
+    fs::write(subject.file("a.txt"), "needle in the hay\n").unwrap();
+    let mut talk = subject.open(Resume::Fresh);
+    talk.ask(read_only(scripted("only plan", json!({"search": "needle"})).text)).await;
+    assert!(talk.count(is_question) == 0 && subject.sent_with("needle in the hay").contains("only plan"));
+    talk.close().await;
+}
+
+async fn mends_a_broken_stream(subject: &Subject) {
+    let mut talk = subject.open(Resume::Fresh);
+    talk.begin(scripted("is it needed", json!({"cut": "It is safe to", "say": "Keep the folder."})));
+    // Giving up is allowed. Passing the first attempt off as part of an answer is not.
+    if talk.end().await == Outcome::Completed {
+        assert_eq!(talk.reply(), "Keep the folder.", "{:#?}", talk.heard);
+    }
+    assert!(talk.heard.contains(&Progress::Text("It ".into())), "the stream never broke: {:#?}", talk.heard);
+    talk.close().await;
+}
+
+async fn says_why_it_is_limited(subject: &Subject) {
+    const THREE_DAYS: u64 = 3 * 86_400;
+    let mut talk = subject.open(Resume::Fresh);
+    talk.fail(scripted("no money", json!({"no_credit": true})), FailureKind::OutOfCredit).await;
+    talk.close().await;
+
+    let mut talk = subject.open_as_subscriber();
+    talk.begin(scripted("too much", json!({"limit": THREE_DAYS})));
+    let Outcome::Failed(failure) = talk.end().await else { panic!("{:#?}", talk.heard) };
+    let wait = failure.ends_in.unwrap_or_default().as_secs();
+    assert!(failure.kind == FailureKind::RateLimited && wait.abs_diff(THREE_DAYS) < 600, "{failure:?}");
     talk.close().await;
 }
 

@@ -1,7 +1,9 @@
+mod background;
 mod commands;
 mod contract;
 mod models;
 mod native;
+mod own_settings;
 mod processes;
 mod rig;
 mod roster;

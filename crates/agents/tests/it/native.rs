@@ -90,7 +90,7 @@ async fn keeps_allow_rules_except_when_read_only(subject: Subject) {
     assert!(!subject.file("planned").exists());
     talk.ask(scripted("allowed", json!({"shell": "touch allowed"}))).await;
     assert!(subject.file("allowed").exists() && talk.count(is_question) == 0, "{:#?}", talk.heard);
-    talk.ask(scripted("other", json!({"shell": "mkdir other"}))).await;
+    talk.ask(scripted("other", json!({"shell": "make other"}))).await;
     assert_eq!(talk.count(is_question), 1);
     talk.close().await;
 }

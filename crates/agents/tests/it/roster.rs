@@ -87,7 +87,9 @@ async fn each_built_in_gets_its_flags_only_when_the_command_runs_it() {
         install(&project.path().join(command[0].as_str().unwrap()), "echo \"<$*>\" >&2; exit 1");
         let mut talk = Talk::open(name, &settings(json!({"command": command})), project.path(), Resume::Fresh);
         let failure = talk.unavailable().await;
-        assert!(failure.detail.starts_with(&format!("<{arguments}>")), "{command}: {failure:?}");
+        // Codex is also given our hook, whose address differs each time.
+        let given = failure.detail.split(['>', '\n']).next().unwrap().split(" -c hooks.").next().unwrap();
+        assert_eq!(given, format!("<{arguments}"), "{command}: {failure:?}");
     }
 }
 

@@ -167,7 +167,7 @@ async fn each_question_resolves_once_and_only_ever_for_this_once() {
 async fn words_for_an_agent_that_cannot_be_steered_come_back() {
     let stage = Stage::new();
     let mut talk = stage.open("mine", Resume::Fresh);
-    stage.script(json!({"permission": "ls"}));
+    stage.script(json!({"permission": "make"}));
     talk.begin(prompt("go"));
     talk.question().await;
     talk.conversation.send(Order::Steer { turn: talk.turn, text: "/the other file".into() });

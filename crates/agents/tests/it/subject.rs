@@ -68,6 +68,15 @@ impl Subject {
         Talk::open(&self.rig.name, &self.settings, &self.rig.project, resume)
     }
 
+    /// Claude knows of usage limits only when it is signed in to a subscription.
+    pub fn open_as_subscriber(&self) -> Talk {
+        let mut settings = self.settings.clone();
+        if let Some(dummy) = settings.env.remove("ANTHROPIC_API_KEY") {
+            settings.env.insert("CLAUDE_CODE_OAUTH_TOKEN".into(), dummy);
+        }
+        Talk::open(&self.rig.name, &settings, &self.rig.project, Resume::Fresh)
+    }
+
     pub fn file(&self, name: &str) -> PathBuf {
         self.rig.project.join(name)
     }

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use sayso_agents::{AgentSettings, Conversation, Open, Resume, Roster};
 use sayso_core::agent::{
-    Abilities, Access, Action, Failure, FailureKind, Model, Order, Outcome, Progress, Prompt, Report, TurnId, Verdict,
+    Abilities, Access, Action, BackgroundCommand, Failure, FailureKind, Model, Order, Outcome, Progress, Prompt,
+    Report, TurnId, Verdict,
 };
 use tokio::sync::mpsc;
 
@@ -25,6 +26,11 @@ pub struct Talk {
     pub abilities: Option<Abilities>,
     pub models: Models,
     pub unavailable: Vec<Failure>,
+    pub background: Vec<BackgroundCommand>,
+    /// What it has said between turns, and of which task.
+    pub remarks: Vec<(TurnId, String)>,
+    /// The task that it waits to go on with.
+    pub woken: Option<TurnId>,
 }
 
 /// What the agent last said of its models.
@@ -37,7 +43,15 @@ pub struct Models {
 
 pub fn prompt(text: impl Into<String>) -> Prompt {
     let recap = Some(RECAP.to_owned());
-    Prompt { turn: TurnId(0), text: text.into(), recap, access: Access::Ask, model: None, effort: None }
+    Prompt {
+        turn: TurnId(0),
+        text: text.into(),
+        recap,
+        access: Access::Ask,
+        model: None,
+        effort: None,
+        continues: None,
+    }
 }
 
 pub fn read_only(text: impl Into<String>) -> Prompt {
@@ -67,6 +81,9 @@ impl Talk {
             abilities: None,
             models: Models::default(),
             unavailable,
+            background: Vec::new(),
+            remarks: Vec::new(),
+            woken: None,
         }
     }
 
@@ -80,6 +97,9 @@ impl Talk {
             }
             Report::Unavailable(failure) => self.unavailable.push(failure),
             Report::Untrusted(files) => panic!("no trust check was asked for, yet it found {files:?}"),
+            Report::Background(commands) => self.background = commands,
+            Report::Remark { task, text } => self.remarks.push((task, text)),
+            Report::Woke { task } => self.woken = Some(task),
             Report::Turn(turn, progress) => return Some((turn, progress)),
         }
         None
@@ -98,6 +118,20 @@ impl Talk {
             assert_eq!(self.next().await, None);
         }
         self.unavailable.remove(0)
+    }
+
+    /// Waits, with no turn running, until the reports have brought this about.
+    pub async fn between_turns(&mut self, has_come: impl Fn(&Self) -> bool) {
+        while !has_come(self) {
+            assert_eq!(self.next().await, None);
+        }
+    }
+
+    /// Gives it the turn that it woke up for.
+    pub fn go_on(&mut self) {
+        let continues = self.woken.take();
+        assert!(continues.is_some());
+        self.begin(Prompt { continues, ..prompt("") });
     }
 
     pub fn begin(&mut self, prompt: Prompt) {
@@ -138,7 +172,7 @@ impl Talk {
 
     pub async fn question(&mut self) -> (String, Action) {
         match self.until(|progress| matches!(progress, Progress::Permission { .. })).await {
-            Progress::Permission { id, action } => (id, action),
+            Progress::Permission { id, action, .. } => (id, action),
             _ => unreachable!(),
         }
     }
@@ -176,8 +210,15 @@ impl Talk {
     }
 
     pub fn reply(&self) -> String {
-        let texts = self.heard.iter().filter_map(|it| if let Progress::Text(text) = it { Some(&**text) } else { None });
-        texts.collect::<String>().trim().to_owned()
+        let mut reply = String::new();
+        for progress in &self.heard {
+            match progress {
+                Progress::Text(text) => reply.push_str(text),
+                Progress::Cut { kept } => reply.truncate(*kept),
+                _ => {}
+            }
+        }
+        reply.trim().to_owned()
     }
 
     pub fn count(&self, wanted: impl Fn(&Progress) -> bool) -> usize {

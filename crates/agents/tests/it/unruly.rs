@@ -36,12 +36,13 @@ impl Play {
     fn claude() -> Self {
         let done = json!({"type": "control_response", "response": {"subtype": "success", "request_id": "$id"}});
         let play = Self::new().on("initialize").send(&done).on("get_settings").send(&done);
-        play.on("set_permission_mode").send(&done).on("content")
+        play.on("apply_flag_settings").send(&done).on("set_permission_mode").send(&done).on("content")
     }
 
     fn codex() -> Self {
         let play = Self::new().on("initialize").result(json!({})).on("config/read").result(json!({}));
-        let play = play.on("model/list").result(json!({}));
+        let elsewhere = json!({"id": "$id", "error": {"message": "No such file"}});
+        let play = play.on("fs/getMetadata").send(&elsewhere).on("model/list").result(json!({}));
         let play = play.on("thread/start").result(json!({"thread": {"id": "t"}})).on("turn/start");
         play.notify("turn/started", json!({"threadId": "t", "turn": {"id": "u"}}))
     }
@@ -245,7 +246,7 @@ async fn codex_is_not_left_waiting_and_its_edits_name_every_file() {
     let play = Play::codex()
         .send(&json!({"id": 0, "method": "item/tool/requestUserInput", "params": {}}))
         .on("answers")
-        .send(&json!({"id": 1, "method": "mcpServer/elicitation/request", "params": {}}))
+        .send(&json!({"id": 1, "method": "mcpServer/elicitation/request", "params": {"challenge": "c"}}))
         .on("decline")
         .notify("item/agentMessage/delta", json!({"threadId": "sub", "turnId": "v", "delta": "Not mine."}))
         .notify("turn/completed", json!({"threadId": "sub", "turn": {"id": "v", "status": "completed"}}))

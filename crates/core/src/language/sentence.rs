@@ -14,10 +14,10 @@ macro_rules! sentences {
 
 sentences! {
     // Answers
-    AgentSays, OfferMore, EmptyAnswer, AnswerOnScreen, EndedEarly, EditsUnasked, HistoryLost,
+    AgentSays, OfferMore, EmptyAnswer, AnswerOnScreen, EndedEarly, EditsUnasked, AnswerCut, ServersUnconfined, FormDeclined, HistoryLost,
 
     // Failures
-    NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,
+    NotInstalled, SignedOut, RateLimited, LimitedFor, OutOfCredit, Blocked, Incomplete, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,
     RunThis, HowToRaiseChat, HowToRaiseTask, NoAgent, HowToInstall, SilentMicrophone, AllowMicrophoneOnMac, NoSpeaker, NoMicrophone, NoAudio, DeviceLost,
     DeviceRestored, Unheard, TooLong, SpokeTooLong, SpeechJoined, MayHaveMissedPart, SayItAllAgain,
     SomethingWrong, VoiceFailed,
@@ -36,7 +36,7 @@ sentences! {
     Louder, Quieter, VolumeLimit,
 
     // Questions
-    ShallILetIt, SayConfirm, NeedsConfirm, StandingHint, OptionYes, OptionNo, OptionForTask, OptionAlways,
+    ShallILetIt, LeavesSandbox, SayConfirm, NeedsConfirm, StandingHint, OptionYes, OptionNo, OptionForTask, OptionAlways,
     OptionConfirm, OptionApprove, OptionCancel, OptionYouDecide, Reminder, HearItFirst, TalkedOverYou, AskingAgain, NotUnderstood,
     PlainAnswerPlease, NothingToAnswer, GrantedAlways, GrantedForTask, OnlyThisOnce, AllowedByRule,
     RefusedAndPassedOn, RefusedUnattended, Rules, NoRules, Revoked, UseInstead, NotSending, ProjectHasHooks,
@@ -47,9 +47,12 @@ sentences! {
     // Work and the queue
     Stopped, AllRight, NothingRunning, NothingToGoOn, InterruptedFiles, InterruptedMany, InterruptedOutput, TakingUp, PassedOn,
     StopItFirst, Queued, QueuedHeld, QueueFull, QueueHeld, QueueEmpty, KeptForNextTime, QueueCleared, OneWaits, ManyWait, RestOnScreen,
-    DoingNow, DoingNowThenBack, StillWorking, StatusWorking, OneSecond, Seconds, OneMinute, Minutes, RanOneCommand,
+    DoingNow, DoingNowThenBack, StillWorking, StatusWorking, OneSecond, Seconds, OneMinute, Minutes, Hours, Days, RanOneCommand,
     RanCommands, ChangedOneFile, ChangedFiles, StatusWaiting, StatusLatest, StatusThinking, StatusWriting, VerboseOn,
     VerboseOff,
+
+    // Sub-agents and background work
+    OneSubAgent, SubAgents, InBackground, StopAgain, BackgroundEnded, ScheduledCheck, AboutEarlier, BackgroundTask, PromptNoLaterMessage,
 
     // Looking back
     NothingToRepeat, IHeard, HeardNothing, NoError, NoCommand, NothingToSpell, Scratched, ScratchedTooLate,

@@ -38,6 +38,19 @@ impl Narrator {
         self.passage_open = false;
     }
 
+    /// Drops whatever of the current passage has not been heard.
+    pub fn take_back_passage(&mut self, now: Time, out: &mut Vec<Effect>) {
+        if !std::mem::take(&mut self.passage_open) {
+            return;
+        }
+        let role = Role::Answer { passage: self.passage };
+        if self.sent.iter().any(|sent| sent.line.role == role) {
+            self.recall(now, out);
+        }
+        self.waiting.retain(|line| line.role != role && line.role != Role::Offer);
+        self.clear_shelf();
+    }
+
     pub fn in_passage(&self) -> bool {
         self.passage_open
     }

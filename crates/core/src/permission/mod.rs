@@ -30,6 +30,7 @@ pub(crate) use danger::Danger;
 pub use reading::only_reads;
 pub use rules::{Rule, covers};
 use spoken::Speech;
+pub(crate) use spoken::brief;
 use steps::Steps;
 pub(crate) use wording::Wording;
 pub use writes::writes;

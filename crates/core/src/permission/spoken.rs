@@ -243,7 +243,7 @@ impl<'a> Speech<'a> {
 }
 
 /// A command's programs and arguments, without the sentences about them.
-pub(super) fn brief(command: &str, language: Language) -> String {
+pub(crate) fn brief(command: &str, language: Language) -> String {
     let project = Path::new(place::UNKNOWN);
     Speech { secrets: Secrets::of(command), ..Speech::new(project, "", language) }
         .chain(&super::Steps::new(command, None, project))

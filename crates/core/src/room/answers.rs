@@ -275,7 +275,7 @@ impl Room {
             self.reply(Sentence::GrantedForTask, &[("rules", &what)]);
         }
         // Requests already waiting are not asked about either.
-        let covered = |question: &&Question| matches!(&question.subject, Subject::Permission { action, .. } if self.is_allowed(action));
+        let covered = |question: &&Question| matches!(&question.subject, Subject::Permission { action, rules, .. } if !rules.is_empty() && self.is_allowed(action));
         for id in self.questions.iter().filter(covered).map(|question| question.id).collect::<Vec<_>>() {
             if let Some(Question { subject: Subject::Permission { turn, key, action, .. }, .. }) =
                 self.resolve(|question| question.id == id, YES)

@@ -52,8 +52,8 @@ impl Room {
         self.choices(&[(YES, Sentence::OptionYes), (NO, Sentence::OptionNo)])
     }
 
-    pub(super) fn ask_permission(&mut self, turn: TurnId, key: String, action: Action) {
-        if self.is_allowed(&action) {
+    pub(super) fn ask_permission(&mut self, turn: TurnId, key: String, action: Action, leaves_sandbox: bool) {
+        if !leaves_sandbox && self.is_allowed(&action) {
             return self.allow_by_rule(turn, key, &action);
         }
         let Some(running) = &self.turn else { return };
@@ -63,7 +63,12 @@ impl Room {
             let instead = Some(self.text(Sentence::AsideAskLater, &[]));
             return self.send_verdict(turn, key, Verdict::Deny { instead });
         }
-        let asked = assess(&action, &self.setup.project.directory, &self.label(&running.agent), self.language);
+        let mut asked = assess(&action, &self.setup.project.directory, &self.label(&running.agent), self.language);
+        if leaves_sandbox {
+            // It belongs to what must have been heard before a yes counts.
+            asked.spoken = format!("{} {}", asked.spoken, self.text(Sentence::LeavesSandbox, &[]));
+            asked.rules.clear();
+        }
         // The running work has the user's attention again.
         self.recall.queued = None;
         let (mut tail, mut options) = match asked.destructive {

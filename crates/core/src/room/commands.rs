@@ -7,6 +7,7 @@ use crate::event::Event;
 use crate::grammar::{Command, Sensitivity};
 use crate::language::{Language, Sentence};
 use crate::memory::Request;
+use crate::memory::clip;
 use crate::permission::activity;
 
 /// The slowest and the fastest voice, as multiples of its own pace.
@@ -14,6 +15,10 @@ pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.5..=2.0;
 const SPEED_STEP: f32 = 0.15;
 /// Queued requests read aloud. The screen has them all.
 const QUEUE_READ: usize = 5;
+
+const SUB_AGENTS_NAMED: usize = 4;
+/// An agent names its sub-agents as it likes.
+const NAME_BYTES: usize = 60;
 
 impl Room {
     pub(super) fn command(&mut self, command: Command) {
@@ -150,11 +155,7 @@ impl Room {
         let mut parts = Vec::from_iter(self.team_status());
         match &self.turn {
             Some(turn) => {
-                let seconds = self.now.saturating_sub(turn.started).as_secs() as usize;
-                let time = match seconds / 60 {
-                    0 => self.count(seconds, Sentence::OneSecond, Sentence::Seconds),
-                    minutes => self.count(minutes, Sentence::OneMinute, Sentence::Minutes),
-                };
+                let time = self.span(self.now.saturating_sub(turn.started));
                 parts.push(self.text(Sentence::StatusWorking, &[("agent", &self.label(&turn.agent)), ("time", &time)]));
                 let done = [
                     (turn.commands_run, Sentence::RanOneCommand, Sentence::RanCommands),
@@ -163,6 +164,13 @@ impl Room {
                 parts.extend(
                     done.into_iter().filter(|(count, ..)| *count > 0).map(|(n, one, many)| self.count(n, one, many)),
                 );
+                if !turn.sub_agents.is_empty() {
+                    let (count, names) = (turn.sub_agents.len(), &turn.sub_agents);
+                    let names: Vec<_> =
+                        names.iter().take(SUB_AGENTS_NAMED).map(|name| clip(name, NAME_BYTES)).collect();
+                    let sentence = if count == 1 { Sentence::OneSubAgent } else { Sentence::SubAgents };
+                    parts.push(self.text(sentence, &[("count", &count.to_string()), ("names", &names.join(", "))]));
+                }
                 parts.push(match &turn.latest_action {
                     _ if self.questions.awaits_permission() || self.team.awaits_user() => {
                         self.text(Sentence::StatusWaiting, &[])
@@ -173,8 +181,10 @@ impl Room {
                     None => self.text(Sentence::StatusWriting, &[]),
                 });
             }
+            None if self.background_status().is_some() => {}
             None => parts.push(self.text(Sentence::NothingRunning, &[])),
         }
+        parts.extend(self.background_status());
         if !self.backlog.queue.is_empty() {
             parts.push(self.count(self.backlog.queue.len(), Sentence::OneWaits, Sentence::ManyWait));
         }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod asking;
+mod background;
 mod changes;
 mod choosing;
 mod chosen;
@@ -42,6 +43,7 @@ pub use setup::{Front, Opening, Project, Setup};
 
 use crate::agent::{Abilities, Profile, TurnId};
 use crate::attention::Attention;
+use crate::background::Background;
 use crate::backlog::{Backlog, Unfinished};
 use crate::conversations::Conversations;
 use crate::effect::{ConversationId, Effect};
@@ -77,6 +79,7 @@ pub struct Room {
     turn: Option<Turn>,
     /// Cancelled turns whose agents have not yet reported their end.
     winding_down: Vec<(TurnId, ConversationId)>,
+    background: Background,
     backlog: Backlog,
     tree: changes::Tree,
     plan: Option<Plan>,
@@ -104,6 +107,8 @@ struct Told {
     awaits_host: bool,
     /// The project whose room is about to take this one's place.
     leaving: Option<String>,
+    /// When the user was told that another stop ends the commands of earlier tasks.
+    offered_to_stop: Option<Time>,
     exit: bool,
 }
 
@@ -135,6 +140,7 @@ impl Room {
             declared: visits::Declared::default(),
             turn: None,
             winding_down: Vec::new(),
+            background: Background::default(),
             backlog,
             tree: changes::Tree::default(),
             plan: memory.plan,

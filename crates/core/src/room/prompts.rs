@@ -10,8 +10,9 @@ use crate::specialist::{Kind, Specialist};
 impl Room {
     /// What an agent is told once for its whole conversation.
     pub(super) fn instructions(&self) -> String {
-        let listening = (self.setup.front != Front::Headless).then(|| self.text(Sentence::PromptListening, &[]));
-        listening.into_iter().chain(self.project_context()).collect::<Vec<_>>().join("\n\n")
+        let is_headless = self.setup.front == Front::Headless;
+        let audience = if is_headless { Sentence::PromptNoLaterMessage } else { Sentence::PromptListening };
+        [self.text(audience, &[])].into_iter().chain(self.project_context()).collect::<Vec<_>>().join("\n\n")
     }
 
     pub(super) fn project_context(&self) -> Option<String> {
@@ -53,7 +54,7 @@ impl Room {
         let access = if request.purpose == Purpose::Work { Access::Ask } else { Access::ReadOnly };
         let is_research = matches!(request.purpose, Purpose::Research | Purpose::Draft);
         let access = if is_research { self.research_access() } else { access };
-        Prompt { turn, text: before.join("\n\n"), recap, access, model: None, effort: None }
+        Prompt { turn, text: before.join("\n\n"), recap, access, model: None, effort: None, continues: None }
     }
 
     fn task(&self, request: &Request) -> String {

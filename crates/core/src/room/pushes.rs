@@ -1,6 +1,7 @@
 //! Decides what is worth a push, and words it. The host knows whether anyone is listening.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use pulldown_cmark::{Event as Markdown, Parser, Tag, TagEnd};
 
@@ -20,7 +21,7 @@ const BODY_BYTES: usize = 400;
 
 #[derive(Debug, Default)]
 pub(super) struct Lookout {
-    /// The running turn, its agent, and when its task began.
+    /// The running turn, its agent, and from when its end is worth a push.
     task: Option<(TurnId, String, Time)>,
     /// When each question that has been open is due to be pushed. `None` once it has been.
     questions: BTreeMap<u64, Option<Time>>,
@@ -52,10 +53,11 @@ impl Room {
         let mut ended = self.lookout.task.take_if(|(turn, ..)| Some(*turn) != running);
         if let Some(turn) = self.turn.as_ref().filter(|_| self.lookout.task.is_none()) {
             // On the next model of its tier it is still the same task.
-            let began = ended.take_if(|_| turn.stepped_down).map_or(turn.started, |(.., began)| began);
-            self.lookout.task = Some((turn.id, turn.agent.clone(), began));
+            let wait = if turn.is_unprompted() { Duration::ZERO } else { pushes.task_after };
+            let due = ended.take_if(|_| turn.stepped_down).map_or(turn.started + wait, |(.., due)| due);
+            self.lookout.task = Some((turn.id, turn.agent.clone(), due));
         }
-        if let Some((_, agent, _)) = ended.filter(|(.., began)| !by_user && self.now >= *began + pushes.task_after) {
+        if let Some((_, agent, _)) = ended.filter(|(.., due)| !by_user && self.now >= *due) {
             self.push_ending(&agent);
         }
 
@@ -75,11 +77,14 @@ impl Room {
                 _ => {}
             }
         }
-        let (occasion, detail) = match (error, answer) {
-            (Some(error), _) => (Occasion::Failed, error.to_owned()),
-            (None, answer) => (Occasion::Finished, prose(&fit_to_send(answer.map_or("", String::as_str)))),
-        };
-        self.push(occasion, agent, &detail);
+        match (error.map(str::to_owned), answer.cloned()) {
+            (Some(error), _) => self.push(Occasion::Failed, agent, &error),
+            (None, answer) => self.push_answer(agent, &answer.unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn push_answer(&mut self, agent: &str, answer: &str) {
+        self.push(Occasion::Finished, agent, &prose(&fit_to_send(answer)));
     }
 
     pub(super) fn question_push_due(&self) -> Option<Time> {

@@ -2,16 +2,19 @@
 
 use super::Room;
 use super::asking::WITHDRAWN;
-use crate::agent::{Action, Failure, FailureKind, Outcome, Progress, Report, ToolStatus, TurnId};
+use crate::agent::{Action, Failure, FailureKind, Notice, Outcome, Progress, Report, ToolStatus, TurnId};
 use crate::backlog::is_about_plan;
 use crate::effect::{ConversationId, Effect};
 use crate::event::{Event, Live, ToolState};
 use crate::language::Sentence;
-use crate::memory::{Purpose, Request};
+use crate::memory::{Purpose, Request, clip};
 use crate::permission::{activity, summary};
 use crate::question::{Asker, Question, Subject};
-use crate::speakable::error_lines;
+use crate::speakable::{Speakable, error_lines, sentences};
 use crate::turn::Turn;
+
+/// As much of a hook's reason as is spoken.
+const REASON_BYTES: usize = 300;
 
 impl Room {
     pub(super) fn report(&mut self, conversation: ConversationId, report: Report) {
@@ -37,6 +40,9 @@ impl Room {
             }
             Report::Turn(turn, progress) if self.turn_id() == Some(turn) => self.progress(turn, progress),
             Report::Turn(turn, progress) => self.late_progress(turn, agent, progress),
+            Report::Background(commands) => self.background.set_commands(&agent, commands),
+            Report::Remark { task, text } => self.remark_came(agent, task, text),
+            Report::Woke { task } => self.background.wake(&agent, task),
         }
     }
 
@@ -65,11 +71,14 @@ impl Room {
         let agent = turn.agent.clone();
         match progress {
             Progress::Text(delta) => self.reply_grew(delta),
+            Progress::Cut { kept } => self.reply_was_cut(kept),
+            Progress::SubAgents(names) => turn.sub_agents = names,
+            Progress::Notice(notice) => self.notice(&agent, notice),
             Progress::Tool { id, action, status } => self.tool(agent, id, &action, status),
-            Progress::Permission { id: key, action } => {
+            Progress::Permission { id: key, action, leaves_sandbox } => {
                 self.end_of_passage();
                 self.recall.saw(&action);
-                self.ask_permission(id, key, action);
+                self.ask_permission(id, key, action, leaves_sandbox);
             }
             Progress::Inquiry { id: key, inquiries } => {
                 let asker = match key {
@@ -119,8 +128,38 @@ impl Room {
         }
     }
 
-    /// Speaks an agent's sentences, naming the agent if it is not the one who spoke last.
+    fn reply_was_cut(&mut self, kept: usize) {
+        let Some(turn) = &mut self.turn else { return };
+        turn.reply.truncate(turn.reply.floor_char_boundary(kept));
+        if turn.request.purpose != Purpose::Work || self.team.has_turn() {
+            return;
+        }
+        (turn.speakable, turn.stall_due) = (Speakable::new(self.language), None);
+        let agent = turn.agent.clone();
+        self.out.push(Effect::Show(Live::Reply { agent: agent.clone(), delta: "…\n\n".to_owned() }));
+        self.narrator.take_back_passage(self.now, &mut self.out);
+        self.tell(Sentence::AnswerCut, &[("agent", &self.label(&agent))]);
+    }
+
+    fn notice(&mut self, agent: &str, notice: Notice) {
+        let agent = self.label(agent);
+        match notice {
+            Notice::ServersUnconfined => self.tell(Sentence::ServersUnconfined, &[("agent", &agent)]),
+            Notice::FormDeclined { server } => {
+                self.tell(Sentence::FormDeclined, &[("agent", &agent), ("server", &server)]);
+            }
+        }
+    }
+
     pub(super) fn narrate(&mut self, agent: &str, sentences: Vec<String>) {
+        if let Some(turn) = &mut self.turn {
+            turn.narrated |= !sentences.is_empty();
+        }
+        self.narrate_for(self.turn_id(), agent, sentences);
+    }
+
+    /// Speaks an agent's sentences, naming the agent if it is not the one who spoke last.
+    pub(super) fn narrate_for(&mut self, turn: Option<TurnId>, agent: &str, sentences: Vec<String>) {
         for mut sentence in sentences {
             if self.route.last_speaker != agent {
                 agent.clone_into(&mut self.route.last_speaker);
@@ -130,8 +169,7 @@ impl Room {
                 self.recall.repeatable.clear();
             }
             self.recall.repeatable.push(sentence.clone());
-            self.turn.iter_mut().for_each(|turn| turn.narrated = true);
-            self.narrator.narrate(sentence, self.turn_id(), self.language);
+            self.narrator.narrate(sentence, turn, self.language);
         }
     }
 
@@ -202,7 +240,7 @@ impl Room {
         self.end_of_passage();
         let Some(turn) = &self.turn else { return };
         let (agent, reply, purpose) = (turn.agent.clone(), turn.reply.trim().to_owned(), turn.request.purpose);
-        let (usage, narrated) = (turn.usage, turn.narrated);
+        let (usage, narrated, is_unprompted) = (turn.usage, turn.narrated, turn.is_unprompted());
         let reply = if purpose == Purpose::Research { crate::research::without_sources(&reply).into() } else { reply };
         let label = self.label(&agent);
         if !reply.is_empty() {
@@ -214,7 +252,8 @@ impl Room {
             self.emit(Event::Usage { agent: agent.clone(), model, usage });
         }
         match purpose {
-            Purpose::Work if reply.is_empty() && (self.has_declared() || !self.questions.is_empty()) => {}
+            Purpose::Work
+                if reply.is_empty() && (is_unprompted || self.has_declared() || !self.questions.is_empty()) => {}
             Purpose::Work if reply.is_empty() => self.tell(Sentence::EmptyAnswer, &[("agent", &label)]),
             Purpose::Work if !narrated => self.tell(Sentence::AnswerOnScreen, &[]),
             Purpose::Work => self.mention_held_queue(),
@@ -240,7 +279,7 @@ impl Room {
         }
         if let Some(turn) = self.cancel_turn() {
             let detail = self.text(if turn.is_chat { Sentence::HowToRaiseChat } else { Sentence::HowToRaiseTask }, &[]);
-            self.explain_failure(&turn.agent, &Failure { kind: FailureKind::TimedOut, detail });
+            self.explain_failure(&turn.agent, &Failure::new(FailureKind::TimedOut, detail));
             self.after_failure(&turn, FailureKind::TimedOut);
         }
     }
@@ -251,7 +290,11 @@ impl Room {
         let (sentence, command) = match failure.kind {
             FailureKind::NotInstalled => (Sentence::NotInstalled, profile.and_then(|it| it.install_command.clone())),
             FailureKind::SignedOut => (Sentence::SignedOut, profile.and_then(|it| it.sign_in_command.clone())),
+            FailureKind::RateLimited if failure.ends_in.is_some() => (Sentence::LimitedFor, None),
             FailureKind::RateLimited => (Sentence::RateLimited, None),
+            FailureKind::OutOfCredit => (Sentence::OutOfCredit, None),
+            FailureKind::Blocked => (Sentence::Blocked, None),
+            FailureKind::Incomplete => (Sentence::Incomplete, None),
             FailureKind::TimedOut => (Sentence::TimedOut, None),
             FailureKind::Crashed => (Sentence::Crashed, None),
             FailureKind::NoReadOnly => (Sentence::NoReadOnly, None),
@@ -261,7 +304,10 @@ impl Room {
         if !failure.detail.trim().is_empty() {
             self.recall.left_out.error = error_lines(&failure.detail).or_else(|| Some(failure.detail.clone()));
         }
-        self.complain(self.text(sentence, &[("agent", &self.label(agent))]), &[&failure.detail, &command]);
+        let time = self.span(failure.ends_in.unwrap_or_default());
+        let reason = sentences(&clip(&failure.detail, REASON_BYTES), self.language).join(" ");
+        let said = self.text(sentence, &[("agent", &self.label(agent)), ("time", &time), ("reason", &reason)]);
+        self.complain(said, &[&failure.detail, &command]);
     }
 
     /// Keeps the request, and offers another agent where one could help.

@@ -117,7 +117,7 @@ impl Room {
     /// Acknowledges a switch, or says why there is none.
     fn switch_to(&mut self, agent: &str) -> bool {
         if !self.is_installed(agent) {
-            self.explain_failure(agent, &Failure { kind: FailureKind::NotInstalled, detail: String::new() });
+            self.explain_failure(agent, &Failure::new(FailureKind::NotInstalled, ""));
             return false;
         }
         self.recall.remember(Undo::Switch(self.route.sticky.clone()));
@@ -151,13 +151,15 @@ impl Room {
         let default = &self.setup.default_agent;
         let mut others = self.real_agents().filter(|other| other.installed && other.name != agent);
         let found = match kind {
-            FailureKind::NotInstalled | FailureKind::SignedOut | FailureKind::RateLimited => {
-                others.find(|other| other.name == *default)
-            }
+            FailureKind::NotInstalled
+            | FailureKind::SignedOut
+            | FailureKind::RateLimited
+            | FailureKind::OutOfCredit => others.find(|other| other.name == *default),
             FailureKind::NoReadOnly => {
                 others.filter(|other| self.abilities(&other.name).read_only).min_by_key(|other| other.name != *default)
             }
             FailureKind::TimedOut | FailureKind::Crashed | FailureKind::Other => None,
+            FailureKind::Blocked | FailureKind::Incomplete => None,
         };
         found.map(|other| other.name.clone())
     }
@@ -185,7 +187,7 @@ impl Room {
     pub(super) fn continue_native(&mut self, agent: Option<String>) {
         let agent = agent.unwrap_or_else(|| self.current_agent());
         if !self.is_installed(&agent) {
-            return self.explain_failure(&agent, &Failure { kind: FailureKind::NotInstalled, detail: String::new() });
+            return self.explain_failure(&agent, &Failure::new(FailureKind::NotInstalled, ""));
         }
         if !self.setup.project.untrusted.is_empty() {
             return self.ask_trust();

@@ -14,11 +14,15 @@ impl Room {
         loop {
             self.advance_team();
             self.advance_gate();
+            self.attend_to_background();
             self.start_next();
             if !self.is_unattended() || self.questions.is_empty() {
                 break;
             }
             self.decline_questions();
+        }
+        if self.input_ended && self.turn.is_none() && !self.gate.is_busy() {
+            self.end_background(|_| true);
         }
         self.ask_about_plan();
         // The sentence that led up to a permission goes to the voice before the permission holds the rest back.

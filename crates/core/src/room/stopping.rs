@@ -38,6 +38,9 @@ impl Room {
         }
         let was_speaking = !self.narrator.is_quiet();
         self.hush();
+        if self.questions.is_empty() && !was_armed && self.stop_background(was_speaking) {
+            return;
+        }
         match self.questions.open() {
             Some(open) if open.subject.is_about_plan() => self.cancel_plan(),
             Some(open) => self.apply(open.id, NO),
@@ -57,6 +60,7 @@ impl Room {
         let turn = self.close_turn(true)?;
         self.out.push(Effect::Send { conversation: turn.conversation, order: Order::Cancel { turn: turn.id } });
         self.winding_down.push((turn.id, turn.conversation));
+        self.background.forget(|_, task| task == turn.task);
         Some(turn)
     }
 

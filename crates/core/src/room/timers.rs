@@ -59,6 +59,7 @@ impl Room {
         let current = self.current_agent();
         let mut in_use = vec![current.as_str()];
         in_use.extend(self.gate.pending.iter().filter_map(|pending| pending.request.agent.as_deref()));
+        in_use.extend(self.background.unfinished().map(|(agent, _)| agent));
         match &self.turn {
             Some(turn) => {
                 in_use.push(&turn.agent);

@@ -1,5 +1,7 @@
 //! The ways in which a room says things.
 
+use std::time::Duration;
+
 use super::Room;
 use crate::effect::LineId;
 use crate::event::Event;
@@ -127,6 +129,17 @@ impl Room {
     pub(super) fn drop_speech(&mut self) {
         self.hush();
         self.narrator.forget_shelf();
+    }
+
+    /// "A minute" or "3 days", in the largest unit that is still close to the truth.
+    pub(super) fn span(&self, time: Duration) -> String {
+        let seconds = time.as_secs() as usize;
+        match seconds / 60 {
+            0 => self.count(seconds, Sentence::OneSecond, Sentence::Seconds),
+            minutes @ ..120 => self.count(minutes, Sentence::OneMinute, Sentence::Minutes),
+            minutes @ ..2880 => self.text(Sentence::Hours, &[("count", &((minutes + 30) / 60).to_string())]),
+            minutes => self.text(Sentence::Days, &[("count", &((minutes + 720) / 1440).to_string())]),
+        }
     }
 
     /// "One request" or "3 requests".

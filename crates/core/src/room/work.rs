@@ -3,6 +3,7 @@
 use super::recall::Undo;
 use super::{Front, Room};
 use crate::agent::{Order, Prompt, TurnId};
+use crate::background::PastTask;
 use crate::backlog::{MAX_QUEUED, Unfinished, is_about_plan};
 use crate::effect::{ConversationId, Effect, Resume};
 use crate::event::Event;
@@ -156,6 +157,8 @@ impl Room {
         }
         self.out.push(Effect::Send { conversation, order: Order::Prompt(prompt) });
         self.conversations.used(&agent, self.now);
+        self.background.was_prompted(&agent);
+        self.told.offered_to_stop = None;
         self.narrator.end_passage();
         self.recall.begin_turn();
         let purpose = request.purpose;
@@ -192,6 +195,8 @@ impl Room {
 
     pub(super) fn close_conversation(&mut self, agent: &str) {
         let closed = self.conversations.close(agent, &mut self.out);
+        let ended = self.background.forget(|owner, _| owner == agent);
+        self.say_ended(&ended);
         self.recast();
         self.winding_down.retain(|(_, conversation)| Some(*conversation) != closed);
     }
@@ -230,6 +235,8 @@ impl Room {
         let turn = self.turn.take()?;
         self.conversations.used(&turn.agent, self.now);
         self.attention.note_activity(self.now);
+        let (request, granted) = (turn.request.clone(), turn.granted.clone());
+        self.background.turn_ended(PastTask { id: turn.task, request, granted });
         if reached_agent {
             self.history.record(Exchange {
                 agent: turn.agent.clone(),

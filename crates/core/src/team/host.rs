@@ -77,7 +77,7 @@ pub enum Setback {
 }
 
 impl From<Failure> for Setback {
-    fn from(Failure { kind, detail }: Failure) -> Self {
+    fn from(Failure { kind, detail, .. }: Failure) -> Self {
         match kind {
             FailureKind::RateLimited => Self::OutOfQuota(detail),
             FailureKind::TimedOut => Self::TimedOut,

@@ -86,7 +86,11 @@ async fn examine_one(roster: &Roster, agent: &Profile, folder: &Path, depth: Dep
         FailureKind::SignedOut => ("is signed out", sign_in),
         FailureKind::RateLimited => ("is rate limited", Some("wait, or use another agent".to_owned())),
         FailureKind::TimedOut => ("does not answer", None),
-        FailureKind::Crashed | FailureKind::NoReadOnly | FailureKind::Other => ("fails", None),
+        FailureKind::OutOfCredit => ("has run out of credit", None),
+        FailureKind::Blocked => ("is stopped by one of its hooks", None),
+        FailureKind::Crashed | FailureKind::NoReadOnly | FailureKind::Incomplete | FailureKind::Other => {
+            ("fails", None)
+        }
     };
     let fix = fix.unwrap_or_else(|| format!("run it by itself, and check [agents.{}] in the settings", agent.name));
     finding(State::Failed, format!("{what}\n{}", failure.detail.trim()).trim_end()).with_fix(fix)
@@ -105,9 +109,10 @@ async fn converse(roster: &Roster, agent: &Profile, folder: &Path, depth: Depth)
             access,
             model: None,
             effort: None,
+            continues: None,
         }));
     }
-    let failure = |kind| Failure { kind, detail: String::new() };
+    let failure = |kind| Failure::new(kind, "");
     let result = timeout(PATIENCE, async {
         loop {
             match reported.recv().await.ok_or(failure(FailureKind::Crashed))? {

@@ -2,22 +2,26 @@
 
 mod history;
 mod models;
+mod requests;
+mod settings;
+mod tasks;
 mod tools;
 mod turn;
+mod wire;
 
-use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use sayso_core::agent::{Abilities, Action, Failure, FailureKind, Model, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Access, BackgroundCommand, Failure, FailureKind, Outcome, Prompt, TurnId, Verdict};
 use serde_json::{Map, Value, json};
-use uuid::Uuid;
 
+use self::requests::Requests;
+use self::settings::Settings;
+use self::tasks::Tasks;
 use self::turn::Turn;
-use super::{Choices, Context, Driver, Facts, Outbox, as_words, inquiries, items, some_text, text};
+use self::wire::Wire;
+use super::{Choices, Context, Driver, Facts, Outbox, as_words, items, some_text, text};
 use crate::conversation::{Open, Resume};
-use crate::failure::explained;
-use crate::process::{Piece, Pipes};
+use crate::failure::time_until;
 use crate::roster::Agent;
 
 const FLAGS: &[&str] = &[
@@ -28,36 +32,35 @@ const FLAGS: &[&str] = &[
     "--include-partial-messages",
     "--replay-user-messages",
     "--permission-prompt-tool=stdio",
-    "--permission-mode=default",
-    // These wait on a dialog that only its own terminal has. Without them the model plans in its reply.
-    "--disallowedTools=EnterPlanMode,ExitPlanMode",
+    // It has these tools only if they are named. With no pattern they would also read outside the project unasked.
+    "--allowedTools=Grep(./**),Glob(./**)",
+    // The first two wait on a dialog that only its own terminal has. The last would take its work out of undo's sight.
+    "--disallowedTools=EnterPlanMode,ExitPlanMode,EnterWorktree",
 ];
 
 const ABILITIES: Abilities =
     Abilities { steer: true, hears_refusal: true, read_only: true, asks_first: true, remembers: true };
 
 pub(crate) struct Claude {
-    pipes: Pipes,
+    wire: Wire,
     options: Arc<Open>,
-    project: PathBuf,
-    /// Where its shell is, if an earlier command has left it outside the root of the project.
-    directory: Option<PathBuf>,
     session: String,
     resumed: bool,
-    model: Option<String>,
-    models: Vec<Model>,
-    /// Asked for by name to go back to them: a null would give the account's default, not the user's setting.
-    own_model: Option<String>,
-    own_effort: Option<String>,
-    choices: Choices,
-    /// `None` until we have set it.
-    mode: Option<String>,
+    settings: Settings,
+    requests: Requests,
+    tasks: Tasks,
+    turn: Option<Turn>,
+    access: Access,
+    /// The user's latest prompt.
+    prompt: String,
+    /// The requests of a turn that Claude has begun by itself, which wait for one of ours.
+    held: Vec<Value>,
+    /// It says when it has nothing left to do, which an older one does not.
+    tells_idle: bool,
+    /// When the limit that it has reached ends, in seconds of the Unix epoch.
+    limit_ends: Option<i64>,
     /// Its running total. Unknown after a resume, until it has stated it once.
     cost: Option<f64>,
-    requests: u64,
-    turn: Option<Turn>,
-    /// The input of each tool that waits for permission, by request id.
-    questions: HashMap<String, Value>,
 }
 
 impl Driver for Claude {
@@ -66,60 +69,61 @@ impl Driver for Claude {
     }
 
     async fn start(context: &Context, resume: &Resume) -> Result<Self, Failure> {
-        let project = context.options.directory.clone();
+        let options = context.options.clone();
         let earlier = match resume {
             Resume::Fresh => None,
             Resume::Session(id) => Some(id.clone()),
-            Resume::Latest => history::latest(&context.agent, &project).await,
+            Resume::Latest => history::latest(&context.agent, &options.directory).await,
         };
         let resumed = earlier.is_some();
         let session = earlier.unwrap_or_else(history::new_session_id);
         let which = format!("{}={session}", if resumed { "--resume" } else { "--session-id" });
-        let mut claude = Self {
-            pipes: context.spawn(FLAGS.iter().map(|&flag| flag.to_owned()).chain([which])).await?,
-            options: context.options.clone(),
-            project,
-            directory: None,
-            session,
-            resumed,
-            model: None,
-            models: Vec::new(),
-            own_model: None,
-            own_effort: None,
-            choices: Choices::default(),
-            mode: None,
-            cost: (!resumed).then_some(0.0),
-            requests: 0,
-            turn: None,
-            questions: HashMap::new(),
-        };
-        // Plan mode still writes, and an allow rule never reaches us as a question. A hook sees every tool first, so
-        // it can make one turn read-only without a restart, which would end the servers that Claude has running.
-        let hooks = json!({"PreToolUse": [{"hookCallbackIds": ["guard"], "timeout": 86_400}]});
+        let mut wire = Wire::new(context.spawn(FLAGS.iter().map(|&flag| flag.to_owned()).chain([which])).await?);
+        let events = ["PreToolUse", "PreSkillShellCommand", "UserPromptSubmit", "Stop"];
+        let hooks: Value =
+            events.iter().map(|&it| (it, json!([{"hookCallbackIds": [it], "timeout": 86_400}]))).collect();
         let mut hello = json!({"subtype": "initialize", "hooks": hooks});
-        if !context.options.instructions.is_empty() {
-            hello["appendSystemPrompt"] = context.options.instructions.as_str().into();
+        if !options.instructions.is_empty() {
+            hello["appendSystemPrompt"] = options.instructions.as_str().into();
         }
-        claude.models = models::offered(&claude.call(hello).await?);
-        claude.learn_own_choices(&context.agent, resume).await?;
-        let servers: Map<String, Value> = (context.options.mcp_servers.iter())
+        let hello = wire.call(hello).await?;
+        let settings = Settings::learn(&mut wire, &hello, &context.agent, resume).await?;
+        // Set this way, it also reaches a Claude on another machine.
+        let variables = json!({"env": {"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1"}});
+        wire.attempt(json!({"subtype": "apply_flag_settings", "settings": variables})).await?;
+        let servers: Map<String, Value> = (options.mcp_servers.iter())
             .map(|it| {
                 (it.name.clone(), json!({"type": "stdio", "command": it.command, "args": it.args, "env": it.env}))
             })
             .collect();
         if !servers.is_empty() {
-            claude.call(json!({"subtype": "mcp_set_servers", "servers": servers})).await?;
+            wire.call(json!({"subtype": "mcp_set_servers", "servers": servers})).await?;
         }
-        Ok(claude)
+        Ok(Self {
+            wire,
+            requests: Requests::new(options.clone()),
+            options,
+            session,
+            resumed,
+            settings,
+            tasks: Tasks::new(),
+            turn: None,
+            access: Access::Ask,
+            prompt: String::new(),
+            held: Vec::new(),
+            tells_idle: false,
+            limit_ends: None,
+            cost: (!resumed).then_some(0.0),
+        })
     }
 
     fn facts(&self) -> Facts {
         Facts {
             session: Some(self.session.clone()),
             resumed: self.resumed,
-            model: self.model.clone(),
-            own_model: self.own_model.clone(),
-            models: self.models.clone(),
+            model: self.settings.model.clone(),
+            own_model: self.settings.own_model.clone(),
+            models: self.settings.models.clone(),
             abilities: ABILITIES,
             has_system_prompt: true,
             forgets_cancelled_prompt: false,
@@ -127,210 +131,208 @@ impl Driver for Claude {
     }
 
     async fn configure(&mut self, choices: &Choices) -> Result<(), Failure> {
-        if self.mode.as_deref() != Some("default") {
-            self.call(json!({"subtype": "set_permission_mode", "mode": "default"})).await?;
-            self.mode = Some("default".to_owned());
-        }
-        if choices.model != self.choices.model {
-            self.set_model(choices.model.clone().or_else(|| self.own_model.clone())).await?;
-            self.choices.model.clone_from(&choices.model);
-        }
-        if choices.effort != self.choices.effort {
-            let effort = choices.effort.as_ref().or(self.own_effort.as_ref());
-            self.call(json!({"subtype": "apply_flag_settings", "settings": {"effortLevel": effort}})).await?;
-        }
-        self.choices = choices.clone();
+        self.settings.configure(&mut self.wire, choices).await
+    }
+
+    async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
+        self.wire.pipes.forget_log();
+        (self.access, self.tasks.current) = (prompt.access, prompt.task());
+        self.turn = if text.is_empty() {
+            (!self.held.is_empty()).then(Turn::adopted)
+        } else {
+            Some(Turn::prompted(self.wire.say(&text)))
+        };
+        self.prompt = text;
+        self.wire.put_back(std::mem::take(&mut self.held));
         Ok(())
     }
 
-    async fn begin(&mut self, _: &Prompt, text: String) -> Result<(), Failure> {
-        self.pipes.forget_log();
-        self.questions.clear();
-        let id = self.say(&text);
-        self.turn = Some(Turn::new(id, self.project.clone()));
-        Ok(())
+    fn is_in_turn(&self) -> bool {
+        self.turn.is_some()
     }
 
     async fn read(&mut self, out: &mut Outbox) -> Result<(), Failure> {
-        if let Piece::Message(message) = self.pipes.next(is_awaited).await? {
-            self.take(&message, out);
+        let message = self.wire.next().await?;
+        if let Some(turn) = &mut self.turn {
+            turn.take(&message, out);
         }
+        match text(&message["type"]) {
+            "control_request" => self.requested(message, out),
+            "control_cancel_request" => {
+                let id = text(&message["request_id"]);
+                self.held.retain(|held| held["request_id"] != id);
+                self.requests.withdraw(id);
+                out.permission_withdrawn(id.to_owned());
+            }
+            "system" => self.system(&message, out),
+            "stream_event" if message["parent_tool_use_id"].is_null() => {
+                if let Some(turn) = self.turn.as_mut().filter(|turn| turn.is_addressed()) {
+                    turn.streamed(&message["event"], &message, out);
+                }
+            }
+            "assistant" => self.said(&message, out),
+            "user" => {
+                for part in items(&message["message"]["content"]).iter().filter(|it| it["type"] == "tool_result") {
+                    let error = (part["is_error"] == true).then(|| tools::output(&part["content"]));
+                    out.tool_ended(text(&part["tool_use_id"]), error.as_deref());
+                }
+            }
+            "rate_limit_event" => {
+                let limit = &message["rate_limit_info"];
+                self.limit_ends = limit["resetsAt"].as_i64().filter(|_| limit["status"] == "rejected");
+            }
+            "result" => self.result(&message, out),
+            _ => {}
+        }
+        self.turn.take_if(|_| out.outcome().is_some());
         Ok(())
     }
 
     fn answer(&mut self, id: &str, verdict: &Verdict) {
-        let Some(input) = self.questions.remove(id) else { return };
-        match verdict {
-            Verdict::Allow => self.respond(id, json!({"behavior": "allow", "updatedInput": input})),
-            Verdict::Deny { instead: None } => self.deny(id, "The user said no."),
-            Verdict::Deny { instead: Some(words) } => self.deny(id, &format!("The user said no. Instead: {words}")),
+        if let Some(response) = self.requests.answer(id, verdict) {
+            self.wire.respond(id, response);
         }
     }
 
     fn asks_to_search_web(&self, id: &str) -> bool {
-        // Its searches of files take a pattern.
-        self.questions.get(id).is_some_and(|input| input["query"].is_string() && input["pattern"].is_null())
+        self.requests.is_web_search(id)
     }
 
     fn reply(&mut self, id: &str, answers: Vec<String>) {
-        let Some(mut input) = self.questions.remove(id) else { return };
-        if answers.is_empty() {
-            return self.deny(id, "The user gave no answer. Put the question in your reply if you need one.");
+        if let Some(response) = self.requests.reply(id, answers) {
+            self.wire.respond(id, response);
         }
-        let asked = items(&input["questions"]).iter().map(|it| text(&it["question"]).to_owned());
-        input["answers"] = asked.zip(answers).collect();
-        self.respond(id, json!({"behavior": "allow", "updatedInput": input}));
     }
 
     fn steer(&mut self, text: String, out: &mut Outbox) {
-        let Some(mut turn) = self.turn.take() else { return out.steer_missed(text) };
-        turn.steered(self.say(&as_words(&text)), text);
-        self.turn = Some(turn);
+        let Some(turn) = &mut self.turn else { return out.steer_missed(text) };
+        turn.steered(self.wire.say(&as_words(&text)), text);
     }
 
     fn interrupt(&mut self, _: &mut Outbox) {
-        self.request(json!({"subtype": "interrupt", "cancel_queued": true}));
-        self.turn.iter_mut().for_each(Turn::interrupted);
+        self.wire.request(json!({"subtype": "interrupt", "cancel_queued": true}));
+        self.held.clear();
+        if let Some(turn) = &mut self.turn {
+            turn.interrupted();
+        }
+    }
+
+    fn background(&self) -> Vec<BackgroundCommand> {
+        self.tasks.commands()
+    }
+
+    fn end_background(&mut self, task: TurnId) {
+        for id in self.tasks.end_those_of(task) {
+            self.wire.request(json!({"subtype": "stop_task", "task_id": id}));
+        }
+        if self.turn.is_none() && self.tasks.news_for == task {
+            self.interrupt(&mut Outbox::default());
+        }
     }
 }
 
 impl Claude {
-    async fn learn_own_choices(&mut self, agent: &Agent, resume: &Resume) -> Result<(), Failure> {
-        let settings = self.attempt(json!({"subtype": "get_settings"})).await?;
-        self.model = some_text(&settings["applied"]["model"]);
-        self.own_effort = some_text(&settings["applied"]["effort"]);
-        // A resumed conversation comes back on the model of its last turn, which may have been our choice.
-        if matches!(resume, Resume::Session(_)) {
-            let own = json!({"subtype": "set_model", "model": models::configured(agent, &settings)});
-            self.model = some_text(&self.attempt(own).await?["model"]).or(self.model.take());
-        }
-        self.own_model = self.model.clone();
-        Ok(())
-    }
-
-    async fn set_model(&mut self, model: Option<String>) -> Result<(), Failure> {
-        let reply = self.call(json!({"subtype": "set_model", "model": model})).await?;
-        self.model = some_text(&reply["model"]).or(model);
-        Ok(())
-    }
-
-    fn take(&mut self, message: &Value, out: &mut Outbox) {
-        let id = text(&message["request_id"]);
-        match text(&message["type"]) {
-            "control_request" => self.requested(id, &message["request"], out),
-            "control_cancel_request" => {
-                self.questions.remove(id);
-                out.permission_withdrawn(id.to_owned());
+    fn requested(&mut self, message: Value, out: &mut Outbox) {
+        let (id, request) = (text(&message["request_id"]), &message["request"]);
+        let input = &request["input"];
+        let response = match (text(&request["subtype"]), text(&input["hook_event_name"])) {
+            ("hook_callback", "Stop") => {
+                self.tasks.keep_timers(&input["session_crons"]);
+                Some(json!({}))
             }
-            "system" if message["subtype"] == "init" => {
+            ("hook_callback", "UserPromptSubmit") => {
+                let is_admitted = input["prompt"] == self.prompt || self.tasks.admits(text(&input["prompt"]));
+                Some(if is_admitted {
+                    json!({})
+                } else {
+                    json!({"decision": "block", "reason": "The user stopped this."})
+                })
+            }
+            ("hook_callback" | "can_use_tool" | "elicitation", _) if self.turn.is_none() => {
+                if self.held.is_empty() {
+                    out.woke(self.tasks.news_for);
+                }
+                return self.held.push(message);
+            }
+            ("hook_callback", _) => {
+                let sets_timer = matches!(text(&input["tool_name"]), "CronCreate" | "ScheduleWakeup");
+                if let Some(prompt) = input["tool_input"]["prompt"].as_str().filter(|_| sets_timer) {
+                    self.tasks.set_timer(prompt);
+                }
+                Some(self.requests.screen(input, self.access, out))
+            }
+            ("can_use_tool", _) => self.requests.permission(id, request, self.access, out),
+            ("elicitation", _) => self.requests.form(id, request, out),
+            _ => return self.wire.decline(id),
+        };
+        if let Some(response) = response {
+            self.wire.respond(id, response);
+        }
+    }
+
+    fn system(&mut self, message: &Value, out: &mut Outbox) {
+        match text(&message["subtype"]) {
+            "init" => {
                 self.session = some_text(&message["session_id"]).unwrap_or_else(|| self.session.clone());
-                self.model = some_text(&message["model"]);
-                self.mode = some_text(&message["permissionMode"]);
+                self.settings.began(message);
             }
-            // This is the model that answered, which differs from the one asked for after a fallback.
-            "assistant" if message["parent_tool_use_id"].is_null() && message["error"].is_null() => {
-                let answered = some_text(&message["message"]["model"]).filter(|model| !model.starts_with('<'));
-                self.model = answered.or(self.model.take());
+            "background_tasks_changed" => self.tasks.set_background(&message["tasks"]),
+            "task_started" => {
+                let command = self.requests.command_of(&message["tool_use_id"]);
+                self.tasks.started(message, command.map(|(command, _)| command));
             }
-            "result" => {
-                let total = message["total_cost_usd"].as_f64();
-                out.used(turn::usage(message, total.and_then(|it| Some((it - self.cost.replace(it)?).max(0.0)))));
-            }
-            _ => {}
-        }
-        if let Some(turn) = &mut self.turn {
-            turn.take(message, out);
-            self.turn.take_if(|_| out.outcome().is_some());
-        }
-    }
-
-    fn requested(&mut self, id: &str, request: &Value, out: &mut Outbox) {
-        match text(&request["subtype"]) {
-            "hook_callback" => {
-                self.directory = request["input"]["cwd"].as_str().map(PathBuf::from).filter(|it| *it != self.project);
-                let is_harmless = self.options.is_harmless(text(&request["input"]["tool_name"]));
-                let forbidden =
-                    !is_harmless && self.choices.access.is_read_only() && !tools::only_looks(&request["input"]);
-                let refusal = json!({"hookSpecificOutput": {
-                    "hookEventName": "PreToolUse",
-                    "permissionDecision": "deny",
-                    "permissionDecisionReason": "This turn is read-only. Only reading and searching tools work.",
-                }});
-                self.respond(id, if forbidden { refusal } else { json!({}) });
-            }
-            "can_use_tool" => match text(&request["tool_name"]) {
-                "AskUserQuestion" if self.turn.is_some() && !items(&request["input"]["questions"]).is_empty() => {
-                    self.questions.insert(id.to_owned(), request["input"].clone());
-                    out.inquiry(Some(id.to_owned()), inquiries(&request["input"]["questions"]));
+            "task_notification" => {
+                let is_ours = self.tasks.ended(&message["task_id"]) == Some(self.tasks.current);
+                if let Some(turn) = self.turn.as_mut().filter(|_| is_ours) {
+                    turn.got_news();
                 }
-                "AskUserQuestion" | "ExitPlanMode" => self.deny(id, "Put this to the user in your reply instead."),
-                _ if self.turn.is_none() => self.deny(id, "The user cannot be asked until their next message."),
-                name => {
-                    self.questions.insert(id.to_owned(), request["input"].clone());
-                    let mut action = tools::action(name, &request["input"], &self.project);
-                    if let Action::Command { directory, .. } = &mut action {
-                        directory.clone_from(&self.directory);
-                    }
-                    out.permission(id.to_owned(), action);
+            }
+            "session_state_changed" => {
+                self.tells_idle = true;
+                if let Some(turn) = self.turn.as_mut().filter(|_| message["state"] == "idle") {
+                    return turn.idle(out);
                 }
-            },
-            _ => {
-                let response = json!({"subtype": "error", "request_id": id, "error": "not supported"});
-                self.pipes.send(&json!({"type": "control_response", "response": response}));
+            }
+            _ => return,
+        }
+        out.sub_agents(self.tasks.sub_agents());
+    }
+
+    fn said(&mut self, message: &Value, out: &mut Outbox) {
+        // An API error is dressed as a message, and comes again in the result.
+        let is_reply = message["parent_tool_use_id"].is_null() && message["error"].is_null();
+        if is_reply {
+            self.settings.answered_by(text(&message["message"]["model"]));
+        }
+        for part in items(&message["message"]["content"]) {
+            let (id, words) = (text(&part["id"]), text(&part["text"]));
+            let action = || tools::action(text(&part["name"]), &part["input"], &self.options.directory);
+            match (text(&part["type"]), self.turn.as_mut().filter(|turn| turn.is_addressed())) {
+                ("text", Some(turn)) if is_reply => turn.said(words, text(&message["message"]["id"]), out),
+                ("text", None) if is_reply => out.remark(self.tasks.news_for, words),
+                ("tool_use", _) if is_reply => out.tool_started(id, action()),
+                ("tool_use", _) => out.side_tool_started(id, action()),
+                _ => {}
             }
         }
     }
 
-    /// Returns the id under which Claude will say that it has read the message.
-    fn say(&mut self, text: &str) -> String {
-        let id = Uuid::new_v4().to_string();
-        self.pipes.send(&json!({"type": "user", "uuid": id, "message": {"role": "user", "content": text}}));
-        id
-    }
-
-    fn request(&mut self, request: Value) -> String {
-        self.requests += 1;
-        let id = format!("sayso-{}", self.requests);
-        self.pipes.send(&json!({"type": "control_request", "request_id": id, "request": request}));
-        id
-    }
-
-    /// A request between turns.
-    async fn call(&mut self, request: Value) -> Result<Value, Failure> {
-        let id = self.request(request);
-        loop {
-            let Piece::Message(message) = self.pipes.next(is_awaited).await? else { continue };
-            let response = &message["response"];
-            if response["request_id"] != id {
-                self.take(&message, &mut Outbox::default());
-            } else if response["subtype"] == "success" {
-                return Ok(response["response"].clone());
-            } else {
-                return Err(explained(text(&response["error"]), FailureKind::Other));
+    fn result(&mut self, result: &Value, out: &mut Outbox) {
+        self.tasks.end_foreground();
+        let mut fault = turn::fault(result);
+        if let Some(limit) = fault.as_mut().filter(|fault| fault.kind == FailureKind::RateLimited) {
+            limit.ends_in = self.limit_ends.and_then(time_until).or(limit.ends_in);
+        }
+        match (&mut self.turn, fault) {
+            (Some(turn), fault) => {
+                // What it spent between turns is counted with the next.
+                let total = result["total_cost_usd"].as_f64();
+                out.used(turn::usage(result, total.and_then(|it| Some((it - self.cost.replace(it)?).max(0.0)))));
+                out.sub_agents(self.tasks.sub_agents());
+                turn.result(result, fault, self.tells_idle, out);
             }
+            (None, Some(fault)) => out.end(Outcome::Failed(fault)),
+            (None, None) => {}
         }
     }
-
-    /// A request that an older Claude may refuse, which then gives null.
-    async fn attempt(&mut self, request: Value) -> Result<Value, Failure> {
-        match self.call(request).await {
-            Err(Failure { kind: FailureKind::Other, .. }) => Ok(Value::Null),
-            result => result,
-        }
-    }
-
-    fn deny(&mut self, id: &str, reason: &str) {
-        self.respond(id, json!({"behavior": "deny", "message": reason}));
-    }
-
-    fn respond(&mut self, id: &str, response: Value) {
-        let response = json!({"subtype": "success", "request_id": id, "response": response});
-        self.pipes.send(&json!({"type": "control_response", "response": response}));
-    }
-}
-
-fn is_awaited(opening: &str) -> bool {
-    ["control_request", "control_response", "result"]
-        .iter()
-        .any(|kind| opening.contains(&format!(r#""type":"{kind}""#)))
 }

@@ -1,28 +1,40 @@
-//! One turn of ours, which is several of Claude's when added words arrive too late to join the first.
-
-use std::path::PathBuf;
+//! One turn of ours. It is several of Claude's when sub-agents report back, or added words come too late for the first.
 
 use sayso_core::agent::{Failure, FailureKind, Outcome, Usage};
 use serde_json::Value;
 
-use super::tools;
-use crate::driver::{Outbox, count, items, text};
-use crate::failure::explained;
+use crate::driver::{Outbox, count, items, some_text, text};
+use crate::failure::{explained, failure};
 
+#[derive(Default)]
 pub(super) struct Turn {
-    project: PathBuf,
     /// The prompt's id, until Claude has read it. It may first have to finish a turn that it began by itself.
     unread_prompt: Option<String>,
     /// The ids and words of the added messages that it has not read.
     unread_steers: Vec<(String, String)>,
-    /// The current message has come as deltas, which the whole message then repeats.
-    streamed: bool,
+    /// What Claude is writing now answers this turn, and not news of an earlier task.
+    is_addressed: bool,
+    /// Claude has yet to act on something that is this turn's.
+    has_news: bool,
+    /// Claude has given a result since it read the prompt.
+    is_answered: bool,
+    /// It has had sub-agents in the background, whose reports may still be waiting to be read.
+    has_delegated: bool,
+    /// The id of the message whose latest text has come as deltas, and not yet whole.
+    streaming: Option<String>,
+    /// Why one of the user's hooks ended it.
+    blocked: Option<String>,
     interrupted: bool,
 }
 
 impl Turn {
-    pub fn new(prompt: String, project: PathBuf) -> Self {
-        Self { project, unread_prompt: Some(prompt), unread_steers: Vec::new(), streamed: false, interrupted: false }
+    pub fn prompted(id: String) -> Self {
+        Self { unread_prompt: Some(id), ..Self::default() }
+    }
+
+    /// Takes over what Claude has begun by itself.
+    pub fn adopted() -> Self {
+        Self { is_addressed: true, is_answered: true, ..Self::default() }
     }
 
     pub fn steered(&mut self, id: String, text: String) {
@@ -33,90 +45,114 @@ impl Turn {
         self.interrupted = true;
     }
 
-    pub fn take(&mut self, message: &Value, out: &mut Outbox) {
-        let from_sub_agent = message["parent_tool_use_id"].is_string();
-        match text(&message["type"]) {
-            "stream_event" if !from_sub_agent => self.streaming(&message["event"], out),
-            "assistant" => self.said(message, from_sub_agent, out),
-            "user" => {
-                self.was_read(&message["uuid"]);
-                for part in items(&message["message"]["content"]).iter().filter(|it| it["type"] == "tool_result") {
-                    let error = (part["is_error"] == true).then(|| tools::output(&part["content"]));
-                    out.tool_ended(text(&part["tool_use_id"]), error.as_deref());
-                }
-            }
-            "command_lifecycle" if message["state"] == "started" => self.was_read(&message["command_uuid"]),
-            // A prompt that is withdrawn before it was read gets no result.
-            "command_lifecycle"
-                if message["state"] == "cancelled" && self.is_unread_prompt(&message["command_uuid"]) =>
-            {
-                self.end(Outcome::Cancelled, out);
-            }
-            "system" if message["subtype"] == "api_retry" => {
-                out.retrying(trouble(&message["error_status"], text(&message["error"])));
-            }
-            "result" => self.result(message, out),
-            _ => {}
-        }
+    pub fn got_news(&mut self) {
+        self.has_news = true;
     }
 
-    fn streaming(&mut self, event: &Value, out: &mut Outbox) {
+    pub fn is_addressed(&self) -> bool {
+        self.is_addressed
+    }
+
+    pub fn streamed(&mut self, event: &Value, message: &Value, out: &mut Outbox) {
         if event["type"] == "message_start" {
-            self.streamed = false;
+            // A message that has an id and never came whole is being written again.
+            if self.streaming.take().is_some_and(|id| !id.is_empty()) {
+                out.cut();
+            }
             out.end_message();
         } else if event["delta"]["type"] == "text_delta" {
-            self.streamed = true;
+            self.streaming = Some(text(&message["api_message_id"]).to_owned());
             out.text(text(&event["delta"]["text"]));
         }
     }
 
-    fn said(&mut self, message: &Value, from_sub_agent: bool, out: &mut Outbox) {
-        // An API error is dressed as a message, and comes again in the result.
-        let is_reply = !from_sub_agent && !self.streamed && message["error"].is_null();
-        for part in items(&message["message"]["content"]) {
-            match text(&part["type"]) {
-                "text" if is_reply => {
-                    out.end_message();
-                    out.text(text(&part["text"]));
+    /// A whole block of text. It repeats its deltas, unless it came by a retry that was not streamed.
+    pub fn said(&mut self, words: &str, id: &str, out: &mut Outbox) {
+        match self.streaming.take() {
+            Some(streamed) if streamed == id || streamed.is_empty() => {}
+            broken => {
+                if broken.is_some() {
+                    out.cut();
                 }
-                "tool_use" => {
-                    out.tool_started(
-                        text(&part["id"]),
-                        tools::action(text(&part["name"]), &part["input"], &self.project),
-                    );
-                }
-                _ => {}
+                out.end_message();
+                out.text(words);
             }
+        }
+        out.keep_text();
+    }
+
+    /// Follows what Claude has read, and why it may have stopped.
+    pub fn take(&mut self, message: &Value, out: &mut Outbox) {
+        match (text(&message["type"]), text(&message["subtype"])) {
+            ("user", _) => self.was_read(&message["uuid"]),
+            ("command_lifecycle", _) if message["state"] == "started" => self.was_read(&message["command_uuid"]),
+            // A prompt that is withdrawn before it was read gets no result.
+            ("command_lifecycle", _)
+                if message["state"] == "cancelled"
+                    && self.unread_prompt.as_ref().is_some_and(|prompt| message["command_uuid"] == *prompt) =>
+            {
+                self.end(Outcome::Cancelled, out);
+            }
+            ("system", "init") => self.is_addressed |= std::mem::take(&mut self.has_news),
+            ("system", "api_retry") => out.retrying(trouble(&message["error_status"], text(&message["error"]))),
+            ("system", "informational") if message["prevent_continuation"] == true && self.is_addressed => {
+                let reason = some_text(&message["prompt_submit_outcome"]["reason"]);
+                self.blocked = reason.or_else(|| some_text(&message["content"]));
+            }
+            _ => {}
         }
     }
 
-    fn is_unread_prompt(&self, id: &Value) -> bool {
-        self.unread_prompt.as_ref().is_some_and(|prompt| id == prompt)
-    }
-
     fn was_read(&mut self, id: &Value) {
-        self.unread_prompt.take_if(|prompt| id == prompt);
-        self.unread_steers.retain(|(steer, _)| id != steer);
+        let was_prompt = self.unread_prompt.take_if(|prompt| id == prompt).is_some();
+        if self.unread_steers.extract_if(.., |(steer, _)| id == steer).count() > 0 || was_prompt {
+            self.is_addressed = true;
+        }
     }
 
-    fn result(&mut self, result: &Value, out: &mut Outbox) {
+    /// `tells_idle` is whether Claude says when it has nothing left to read.
+    pub fn result(&mut self, result: &Value, fault: Option<Failure>, tells_idle: bool, out: &mut Outbox) {
+        let was_addressed = std::mem::take(&mut self.is_addressed);
+        self.is_answered |= self.unread_prompt.is_none();
+        self.has_delegated |= out.has_sub_agents();
+        let fault = self.blocked.take().map(|reason| failure(FailureKind::Blocked, reason)).or(fault);
         let aborted = text(&result["terminal_reason"]).starts_with("aborted");
-        // A failure has the subtype "success" too.
-        let failed = result["is_error"] == true && !aborted;
-        if self.interrupted {
+        if self.interrupted || (aborted && self.is_answered && self.unread_steers.is_empty()) {
             self.end(Outcome::Cancelled, out);
-        } else if failed && self.unread_steers.is_empty() {
-            let errors: Vec<&str> = items(&result["errors"]).iter().map(text).collect();
-            let detail = result["result"].as_str().map_or_else(|| errors.join("\n"), str::to_owned);
-            self.end(Outcome::Failed(trouble(&result["api_error_status"], &detail)), out);
-        } else if self.unread_prompt.is_none() && self.unread_steers.is_empty() {
-            self.end(if aborted { Outcome::Cancelled } else { Outcome::Completed }, out);
+        } else if let Some(fault) = fault.filter(|_| self.unread_steers.is_empty() && (was_addressed || !tells_idle)) {
+            self.end(Outcome::Failed(fault), out);
+        } else if !out.has_sub_agents() && !(tells_idle && (self.has_delegated || self.has_news)) {
+            self.idle(out);
+        }
+    }
+
+    /// Claude has nothing more to do.
+    pub fn idle(&mut self, out: &mut Outbox) {
+        if self.is_answered && (self.interrupted || self.unread_steers.is_empty()) {
+            out.sub_agents(Vec::new());
+            self.end(if self.interrupted { Outcome::Cancelled } else { Outcome::Completed }, out);
         }
     }
 
     fn end(&mut self, outcome: Outcome, out: &mut Outbox) {
         self.unread_steers.drain(..).for_each(|(_, text)| out.steer_missed(text));
         out.end(outcome);
+    }
+}
+
+/// What went wrong, if anything did. A failure has the subtype "success" too.
+pub(super) fn fault(result: &Value) -> Option<Failure> {
+    let errors: Vec<&str> = items(&result["errors"]).iter().map(text).collect();
+    let detail = result["result"].as_str().map_or_else(|| errors.join("\n"), str::to_owned);
+    let is_error = result["is_error"] == true;
+    match (text(&result["terminal_reason"]), text(&result["stop_reason"])) {
+        (reason, _) if reason.starts_with("aborted") => None,
+        (_, "refusal") => Some(failure(FailureKind::Incomplete, "the model refused to go on")),
+        _ if result["api_error"] == "max_output_tokens" => Some(failure(FailureKind::Incomplete, detail)),
+        _ if is_error => Some(trouble(&result["api_error_status"], &detail)),
+        (_, "max_tokens") => Some(failure(FailureKind::Incomplete, "the model reached its limit for one reply")),
+        ("hook_stopped", _) => Some(failure(FailureKind::Blocked, "it told Claude not to go on")),
+        _ => None,
     }
 }
 

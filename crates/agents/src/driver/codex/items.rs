@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use sayso_core::agent::{Action, ChangeKind, FileChange};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::action;
 use crate::driver::{Outbox, items, text};
+
+pub(super) const WIDER_ACCESS: &str = "wider access";
 
 /// `None` for an item that is not a tool.
 pub(super) fn action(item: &Value, project: &Path) -> Option<Action> {
@@ -30,16 +32,56 @@ pub(super) fn error(item: &Value) -> Option<&str> {
     failed.then(|| item["aggregatedOutput"].as_str().unwrap_or(text(&item["error"]["message"])))
 }
 
+/// The action of a tool call as the hook sees it. `None` for Codex's own tools that change nothing.
+pub(super) fn called(call: &Value, project: &Path) -> Option<Action> {
+    let (name, input) = (text(&call["tool_name"]), &call["tool_input"]);
+    let (command, directory) = (text(&input["command"]), call["cwd"].as_str());
+    match name {
+        "Bash" => Some(action::command(command, directory, project)),
+        "apply_patch" => match patch_changes(command, directory.map_or(project, Path::new)) {
+            changes if changes.is_empty() => Some(action::other(name, input)),
+            changes => Some(Action::Edit { changes }),
+        },
+        _ => name.starts_with("mcp__").then(|| action::other(name, input)),
+    }
+}
+
+/// Codex trims a line before it looks for a header, so this does too.
+fn patch_changes(patch: &str, directory: &Path) -> Vec<FileChange> {
+    let mut files: Vec<Value> = Vec::new();
+    for line in patch.lines() {
+        let header = line.trim().strip_prefix("*** ").map(|header| header.split_once(": ").unwrap_or((header, "")));
+        match (header, files.last_mut()) {
+            (Some((kind @ ("Add File" | "Update File" | "Delete File"), path)), _) => {
+                let kind = kind.trim_end_matches(" File").to_lowercase();
+                files.push(json!({"path": path, "kind": {"type": kind}, "diff": ""}));
+            }
+            (Some(("Move to", path)), Some(file)) => file["kind"]["move_path"] = path.into(),
+            (Some(("Begin Patch" | "End Patch" | "End of File", _)), _) | (_, None) => {}
+            (_, Some(file)) => {
+                let line = if file["kind"]["type"] == "add" { line.strip_prefix('+').unwrap_or(line) } else { line };
+                if let Value::String(body) = &mut file["diff"] {
+                    body.extend([line, "\n"]);
+                }
+            }
+        }
+    }
+    files.iter().map(|file| change(file, directory)).collect()
+}
+
 /// The action of an approval request. That of an edit names no file, which the item's start has given instead.
 pub(super) fn asked_about(request: &Value, out: &Outbox, project: &Path) -> Action {
-    // A yes to these grants more than the command or the edit, so it must not be matched by a rule for one.
-    let grants = ["networkApprovalContext", "additionalPermissions", "grantRoot"];
-    if grants.iter().any(|key| !request[key].is_null()) {
-        let shown = grants.iter().chain(&["command"]).filter(|key| !request[**key].is_null());
-        return action::other("wider sandbox access", &shown.map(|&key| (key, request[key].clone())).collect());
-    }
     let started = || out.running_tool(text(&request["itemId"])).cloned();
     command(request, project).or_else(started).unwrap_or_else(|| action::other("an unnamed action", request))
+}
+
+/// What a yes would grant beyond the command or the edit, with that command.
+pub(super) fn wider_access(request: &Value) -> Option<Action> {
+    let grants = ["networkApprovalContext", "additionalPermissions", "grantRoot"];
+    grants.iter().any(|key| !request[key].is_null()).then(|| {
+        let shown = grants.iter().chain(&["command"]).filter(|key| !request[**key].is_null());
+        action::other(WIDER_ACCESS, &shown.map(|&key| (key, request[key].clone())).collect())
+    })
 }
 
 /// The MCP tool that an elicitation asks permission for, if that is what it does.
@@ -65,4 +107,22 @@ fn change(fields: &Value, project: &Path) -> FileChange {
         _ => (ChangeKind::Modify, body.to_owned()),
     };
     change
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_names_every_file_that_it_changes() {
+        let patch = "*** Begin Patch\n*** Add File: new.txt\n+kiwi\n*** Update File: a.rs\n*** Move to: ../b.rs\n@@\n-1\n+2\n  *** Delete File: /old\n*** End Patch\n";
+        let changes = patch_changes(patch, Path::new("/no/project"));
+        let named: Vec<_> = changes.iter().map(|it| (it.path.to_str().unwrap(), it.kind.clone())).collect();
+        let moved = ChangeKind::Move { to: "/no/b.rs".into() };
+        assert_eq!(
+            named,
+            [("/no/project/new.txt", ChangeKind::Create), ("/no/project/a.rs", moved), ("/old", ChangeKind::Delete)]
+        );
+        assert!(changes[0].diff.ends_with("+kiwi\n") && changes[1].diff == "@@\n-1\n+2\n");
+    }
 }

@@ -1,43 +1,64 @@
 //! Codex, over `codex app-server`.
 
+mod commands;
+mod config;
+mod escalation;
+mod hook;
 mod items;
+mod requests;
+mod rules;
 mod thread;
+mod threads;
 mod turn;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
-use sayso_core::agent::{Abilities, Failure, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Access, BackgroundCommand, Failure, Notice, Outcome, Prompt, TurnId, Verdict};
 use serde_json::{Value, json};
 
+use self::commands::Commands;
+use self::config::Config;
+use self::hook::{Call, Hook};
+use self::requests::Requests;
+use self::rules::Rules;
 use self::thread::Thread;
+use self::threads::Threads;
 use self::turn::Turn;
 use super::rpc::{Incoming, Rpc, name_of};
-use super::{CLIENT, Choices, Context, Driver, Facts, Outbox, inquiries, text};
-use crate::action;
+use super::{CLIENT, Choices, Context, Driver, Facts, Outbox, text};
 use crate::conversation::Resume;
+use crate::process::Relay;
 use crate::roster::Agent;
 
 const SUBCOMMAND: &str = "app-server";
+/// How often in a row the model is woken by the end of a command, so that a loop of them ends.
+const WAKE_LIMIT: u8 = 8;
 
 const ABILITIES: Abilities =
     Abilities { steer: true, hears_refusal: true, read_only: true, asks_first: true, remembers: true };
 
 pub(crate) struct Codex {
     rpc: Rpc,
+    hook: Option<Hook>,
     project: PathBuf,
     thread: Thread,
+    threads: Threads,
+    commands: Commands,
+    requests: Requests,
     turn: Option<Turn>,
-    questions: HashMap<String, Question>,
-    /// Each request for the user's input, with the ids of its questions.
-    inquiries: HashMap<String, (Value, Vec<String>)>,
+    /// Those of the latest prompt.
+    task: TurnId,
+    access: Access,
+    wakes: u8,
+    /// What came between turns and needs one. `Some` once the room has been told that Codex waits.
+    held: Option<Vec<Word>>,
+    /// It has MCP servers that a read-only turn cannot confine, and the user has yet to be told.
+    owes_warning: bool,
 }
 
-/// A request that waits for the user, with the response for each answer.
-struct Question {
-    id: Value,
-    allowed: Value,
-    denied: Value,
+enum Word {
+    Rpc(Incoming),
+    Hook(Call),
 }
 
 impl Driver for Codex {
@@ -46,19 +67,36 @@ impl Driver for Codex {
     }
 
     async fn start(context: &Context, resume: &Resume) -> Result<Self, Failure> {
+        let (options, project) = (&context.options, context.options.directory.clone());
         let given = context.agent.command.iter().any(|word| word == SUBCOMMAND);
-        let mut rpc = Rpc::new(context.spawn((!given).then(|| SUBCOMMAND.to_owned())).await?);
+        let relay = Relay::open().inspect_err(|error| tracing::warn!("Codex runs without our hook: {error}")).ok();
+        let flags = (!given).then(|| SUBCOMMAND.to_owned()).into_iter().chain(relay.iter().flat_map(hook::flags));
+        let mut rpc = Rpc::new(context.spawn(flags.collect::<Vec<_>>()).await?);
         let client = json!({"name": CLIENT, "version": env!("CARGO_PKG_VERSION")});
         rpc.call("initialize", json!({"clientInfo": client, "capabilities": {"experimentalApi": true}})).await?;
         rpc.notify("initialized", json!({}));
-        let thread = Thread::open(&mut rpc, &context.options, resume).await?;
+        let config = Config::read(&mut rpc, &project).await?;
+        let trust = match &relay {
+            Some(relay) => hook::trust(&mut rpc, relay, &project).await?,
+            None => None,
+        };
+        let rules = || Rules::find(&config.folders(), context.agent.clone(), project.clone());
+        let hook = relay.filter(|_| trust.is_some()).map(|relay| Hook::listen(relay, rules()));
+        let thread = Thread::open(&mut rpc, options, &config, trust, resume).await?;
         Ok(Self {
             rpc,
-            project: context.options.directory.clone(),
+            owes_warning: hook.is_none() && config.get("mcp_servers").as_object().is_some_and(|it| !it.is_empty()),
+            hook,
+            project,
+            threads: Threads::new(thread.id.clone()),
+            commands: Commands::default(),
+            requests: Requests::new(options.clone(), thread.sandbox.clone(), config.own_policy().cloned()),
             thread,
             turn: None,
-            questions: HashMap::new(),
-            inquiries: HashMap::new(),
+            task: TurnId(0),
+            access: Access::Ask,
+            wakes: 0,
+            held: None,
         })
     }
 
@@ -80,96 +118,140 @@ impl Driver for Codex {
         Ok(())
     }
 
-    async fn begin(&mut self, _: &Prompt, text: String) -> Result<(), Failure> {
+    async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
         self.rpc.pipes.forget_log();
-        self.questions.clear();
-        self.inquiries.clear();
-        let request = self.rpc.request("turn/start", self.thread.turn(&text));
-        self.turn = Some(Turn::new(request, self.thread.id.clone(), self.project.clone()));
+        (self.task, self.access) = (prompt.task(), prompt.access);
+        self.wakes = if prompt.continues.is_some() { self.wakes.saturating_add(1) } else { 0 };
+        let news = prompt.continues.and_then(|task| self.commands.take_news(task));
+        let text = news.into_iter().chain((!text.is_empty()).then_some(text)).collect::<Vec<_>>().join("\n\n");
+        let mut turn = Turn::new(self.thread.turn("", self.access));
+        if !text.is_empty() {
+            turn.start(self.thread.turn(&text, self.access), &self.threads, &mut self.rpc);
+        }
+        self.turn = (!text.is_empty() || self.threads.is_at_work()).then_some(turn);
+        self.held.take_if(|held| held.is_empty() || self.turn.is_none());
         Ok(())
     }
 
+    fn is_in_turn(&self) -> bool {
+        self.turn.is_some()
+    }
+
     async fn read(&mut self, out: &mut Outbox) -> Result<(), Failure> {
-        match (self.rpc.next().await?, &mut self.turn) {
-            (Incoming::Request { id, method, params }, _) => self.requested(id, &method, &params, out),
-            (Incoming::Notification { method, params }, _) if method == "serverRequest/resolved" => {
-                let name = name_of(&params["requestId"]);
-                self.questions.remove(&name);
-                self.inquiries.remove(&name);
-                out.permission_withdrawn(name);
-            }
-            (Incoming::Notification { method, params }, Some(turn)) => {
-                turn.notified(&method, &params, &mut self.rpc, out)
-            }
-            (Incoming::Response { id, result }, Some(turn)) => turn.answered(id, result, &mut self.rpc, out),
-            _ => {}
+        if self.turn.is_some() && self.access.is_read_only() && std::mem::take(&mut self.owes_warning) {
+            out.notice(Notice::ServersUnconfined);
         }
-        self.turn.take_if(|_| out.outcome().is_some());
+        if let Some(task) = self.commands.task_with_news().filter(|_| self.turn.is_none() && self.held.is_none()) {
+            self.held = Some(Vec::new());
+            out.woke(task);
+            return Ok(());
+        }
+        let words = match self.held.take_if(|_| self.turn.is_some()) {
+            Some(held) => held,
+            None => vec![tokio::select! {
+                biased;
+                incoming = self.rpc.next() => Word::Rpc(incoming?),
+                Some(call) = Hook::next(&mut self.hook) => Word::Hook(call),
+            }],
+        };
+        words.into_iter().for_each(|word| self.take(word, out));
+        if self.turn.take_if(|_| out.outcome().is_some()).is_some() {
+            self.requests.withdraw_all();
+            if !self.access.is_read_only() && self.wakes < WAKE_LIMIT {
+                self.commands.await_those_of(self.task, &self.thread.id);
+            }
+        }
         Ok(())
     }
 
     fn answer(&mut self, id: &str, verdict: &Verdict) {
-        let Some(question) = self.questions.remove(id) else { return };
-        // A refusal has no room for words, so they are added to the turn.
-        if let (Verdict::Deny { instead: Some(words) }, Some(turn)) = (verdict, &mut self.turn) {
-            turn.steer(words.clone(), &mut self.rpc);
+        if let (Some(words), Some(turn)) = (self.requests.answer(id, verdict, &mut self.rpc), &mut self.turn) {
+            turn.steer(words.to_owned(), &self.threads, &mut self.rpc);
         }
-        self.rpc.respond(&question.id, if *verdict == Verdict::Allow { question.allowed } else { question.denied });
     }
 
     fn reply(&mut self, id: &str, answers: Vec<String>) {
-        let Some((id, asked)) = self.inquiries.remove(id) else { return };
-        let answers: Value = asked.into_iter().zip(answers.iter().map(|answer| json!({"answers": [answer]}))).collect();
-        self.rpc.respond(&id, json!({"answers": answers}));
+        self.requests.reply(id, &answers, &mut self.rpc);
     }
 
     fn steer(&mut self, text: String, out: &mut Outbox) {
         match &mut self.turn {
-            Some(turn) => turn.steer(text, &mut self.rpc),
+            Some(turn) => turn.steer(text, &self.threads, &mut self.rpc),
             None => out.steer_missed(text),
         }
     }
 
     fn interrupt(&mut self, _: &mut Outbox) {
-        self.turn.iter_mut().for_each(|turn| turn.interrupt(&mut self.rpc));
+        self.threads.interrupt(&mut self.rpc);
+        self.requests.withdraw_all();
+        if let Some(turn) = &mut self.turn {
+            turn.interrupted();
+        }
+    }
+
+    fn background(&self) -> Vec<BackgroundCommand> {
+        self.commands.listed()
+    }
+
+    fn end_background(&mut self, task: TurnId) {
+        self.commands.end_those_of(task, &mut self.rpc);
+        if self.turn.is_none() && task == self.task {
+            self.threads.interrupt(&mut self.rpc);
+        }
+        self.held.take_if(|held| held.is_empty() || task == self.task);
     }
 }
 
 impl Codex {
-    fn requested(&mut self, id: Value, method: &str, params: &Value, out: &mut Outbox) {
-        let decision = |word: &str| json!({"decision": word});
-        let (action, allowed, denied) = match method {
-            "item/commandExecution/requestApproval" | "item/fileChange/requestApproval" => {
-                (items::asked_about(params, out, &self.project), decision("accept"), decision("decline"))
+    fn take(&mut self, word: Word, out: &mut Outbox) {
+        match word {
+            Word::Hook(_) | Word::Rpc(Incoming::Request { .. }) if self.turn.is_none() => {
+                if self.held.is_none() {
+                    out.woke(self.task);
+                }
+                self.held.get_or_insert_default().push(word);
             }
-            "item/permissions/requestApproval" => (
-                action::other("wider sandbox access", &params["permissions"]),
-                json!({"permissions": params["permissions"], "scope": "turn"}),
-                json!({"permissions": {}}),
-            ),
-            // This is how it asks before an MCP tool. A server's own form cannot be filled in by a yes.
-            "mcpServer/elicitation/request" => match items::mcp_approval(params) {
-                Some(action) => (action, json!({"action": "accept", "content": {}}), json!({"action": "decline"})),
-                None => return self.rpc.respond(&id, json!({"action": "decline"})),
-            },
-            "item/tool/requestUserInput" => return self.inquired(id, &params["questions"], out),
-            _ => return self.rpc.decline(&id),
-        };
-        if self.turn.is_none() {
-            return self.rpc.respond(&id, denied);
+            Word::Hook(call) => self.requests.screen(call, self.access, out),
+            Word::Rpc(Incoming::Request { id, method, params }) => {
+                self.requests.take(id, &method, &params, &mut self.rpc, out);
+            }
+            Word::Rpc(Incoming::Notification { method, params }) => self.notified(&method, &params, out),
+            Word::Rpc(Incoming::Response { id, result }) => {
+                self.commands.answered(id, result.as_ref().unwrap_or(&Value::Null), &mut self.rpc);
+                if let (Err(failure), Some(turn)) = (result, &mut self.turn) {
+                    turn.refused(id, failure, out);
+                }
+            }
+            Word::Rpc(Incoming::Log(_)) => {}
         }
-        out.permission(name_of(&id), action);
-        self.questions.insert(name_of(&id), Question { id, allowed, denied });
     }
 
-    /// An answer is spoken, shown and stored, so a secret is never asked for. With no answers, the model asks in its reply.
-    fn inquired(&mut self, id: Value, questions: &Value, out: &mut Outbox) {
-        let asked = super::items(questions);
-        if self.turn.is_none() || asked.is_empty() || asked.iter().any(|it| it["isSecret"] == true) {
-            return self.rpc.respond(&id, json!({"answers": {}}));
+    fn notified(&mut self, method: &str, params: &Value, out: &mut Outbox) {
+        let (item, is_main) = (&params["item"], params["threadId"] == self.thread.id);
+        let (id, action) = (text(&item["id"]), items::action(item, &self.project));
+        match (method, action) {
+            ("serverRequest/resolved", _) => {
+                let name = name_of(&params["requestId"]);
+                self.requests.withdraw(&name);
+                out.permission_withdrawn(name);
+            }
+            ("item/started", Some(action)) if is_main => out.tool_started(id, action),
+            ("item/started", Some(action)) => out.side_tool_started(id, action),
+            ("item/completed", _) => out.tool_ended(id, items::error(item)),
+            _ => {}
         }
-        out.inquiry(Some(name_of(&id)), inquiries(questions));
-        self.inquiries.insert(name_of(&id), (id, asked.iter().map(|it| text(&it["id"]).to_owned()).collect()));
+        self.commands.notified(method, params, self.task, &self.project);
+        self.threads.notified(method, params);
+        match (&mut self.turn, method) {
+            (Some(turn), _) => turn.notified(method, params, &mut self.threads, &mut self.rpc, out),
+            (None, "item/completed") if is_main && item["type"] == "agentMessage" => {
+                out.remark(self.task, text(&item["text"]));
+            }
+            (None, "turn/completed") if is_main && params["turn"]["status"] == "failed" => {
+                out.end(Outcome::Failed(turn::trouble(&params["turn"]["error"])));
+            }
+            (None, _) => {}
+        }
     }
 }
 

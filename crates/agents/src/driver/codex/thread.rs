@@ -3,13 +3,16 @@
 use sayso_core::agent::{Access, Failure, FailureKind, Model};
 use serde_json::{Map, Value, json};
 
+use super::config::Config;
 use crate::conversation::{Open, Resume};
 use crate::driver::rpc::Rpc;
 use crate::driver::{CLIENT, Choices, items, listed, some_text, text};
 use crate::failure::failure;
 
-/// Asks before every edit, and before any command that is not known to be harmless or allowed by the user's rules.
-const ASK_FIRST: &str = "untrusted";
+/// Codex asks before anything leaves its sandbox, and our hook asks about the rest.
+const ASK_TO_LEAVE: &str = "on-request";
+/// Without the hook, Codex asks before every edit and command. A yes then lets that command leave the sandbox.
+const ASK_ABOUT_ALL: &str = "untrusted";
 /// Our permission profile for read-only turns.
 const READ_ONLY: &str = "sayso-read-only";
 /// A tool of ours may be waiting for the user. Codex would give it a minute.
@@ -23,7 +26,10 @@ pub(super) struct Thread {
     /// The entries of `model/list`, hidden ones included.
     catalog: Vec<Value>,
     /// As Codex resolved it, with the user's writable roots and network setting.
-    sandbox: Value,
+    pub sandbox: Value,
+    /// The user's permission profile, which says more than the sandbox can.
+    profile: Option<String>,
+    policy: Value,
     knows_profiles: bool,
     choices: Choices,
     /// A turn's settings stay for the next, so going back to Codex's own effort means naming it.
@@ -31,7 +37,13 @@ pub(super) struct Thread {
 }
 
 impl Thread {
-    pub async fn open(rpc: &mut Rpc, options: &Open, resume: &Resume) -> Result<Self, Failure> {
+    pub async fn open(
+        rpc: &mut Rpc,
+        options: &Open,
+        config: &Config,
+        hook_trust: Option<Value>,
+        resume: &Resume,
+    ) -> Result<Self, Failure> {
         let directory = options.directory.to_string_lossy();
         let mut overrides: Map<String, Value> = (options.mcp_servers.iter())
             .map(|it| {
@@ -42,25 +54,29 @@ impl Thread {
                 (format!("mcp_servers.{}", it.name), server)
             })
             .collect();
-        // A command that the user's rules allow runs outside the plain read-only sandbox. It stays inside one that
-        // hides a path, so this one hides a path that nobody has.
-        let filesystem = json!({":root": "read", "/.sayso-nothing": "deny"});
-        overrides.insert(format!("permissions.{READ_ONLY}"), json!({"filesystem": filesystem}));
-        let mut params = json!({
-            "cwd": directory,
-            "approvalPolicy": ASK_FIRST,
-            "approvalsReviewer": "user",
-            "sandbox": "workspace-write",
-            "config": overrides,
-        });
+        overrides.insert(format!("permissions.{READ_ONLY}"), config.read_only_profile());
+        overrides.insert("projects".to_owned(), config.projects(&options.directory));
+        let policy = match config.own_policy() {
+            _ if hook_trust.is_none() => json!(ASK_ABOUT_ALL),
+            Some(own) => own.clone(),
+            None => json!(ASK_TO_LEAVE),
+        };
+        overrides.extend(hook_trust.map(|trust| ("hooks.state".to_owned(), trust)));
+        let mut params =
+            json!({"cwd": directory, "approvalPolicy": policy, "approvalsReviewer": "user", "config": overrides});
+        // Named even where it is Codex's own choice, since a resumed thread would keep that of its last turn.
+        let profile = some_text(config.get("default_permissions"));
+        match &profile {
+            Some(profile) => params["permissions"] = profile.as_str().into(),
+            None => params["sandbox"] = config.get("sandbox_mode").as_str().unwrap_or("workspace-write").into(),
+        }
         let wanted = match resume {
             Resume::Fresh => None,
             Resume::Session(id) => Some(id.clone()),
             Resume::Latest => latest(rpc, &directory).await?,
         };
-        let config = rpc.attempt("config/read", json!({"cwd": directory})).await?.unwrap_or_default();
         // Ours would otherwise take the place of the user's own.
-        let instructions = some_text(&config["config"]["developer_instructions"]).into_iter();
+        let instructions = some_text(config.get("developer_instructions")).into_iter();
         let instructions: Vec<String> = instructions.chain([options.instructions.clone()]).collect();
         params["developerInstructions"] = instructions.join("\n\n").trim().into();
         let list = rpc.attempt("model/list", json!({"includeHidden": true})).await?.unwrap_or_default();
@@ -69,14 +85,14 @@ impl Thread {
             let mut params = params.clone();
             (params["threadId"], params["excludeTurns"]) = (id.into(), true.into());
             if let Some(state) = rpc.attempt("thread/resume", params).await? {
-                let mut thread = Self::new(&state, catalog, true)?;
+                let mut thread = Self { profile, policy, ..Self::new(&state, catalog, true)? };
                 if *resume != Resume::Latest {
-                    thread.recall_own_choices(&config["config"]);
+                    thread.recall_own_choices(config);
                 }
                 return Ok(thread);
             }
         }
-        Self::new(&rpc.call("thread/start", params).await?, catalog, false)
+        Ok(Self { profile, policy, ..Self::new(&rpc.call("thread/start", params).await?, catalog, false)? })
     }
 
     fn new(state: &Value, catalog: &[Value], resumed: bool) -> Result<Self, Failure> {
@@ -87,6 +103,8 @@ impl Thread {
             own_effort: some_text(&state["reasoningEffort"]),
             catalog: catalog.to_vec(),
             sandbox: state["sandbox"].clone(),
+            profile: None,
+            policy: Value::Null,
             knows_profiles: state.get("activePermissionProfile").is_some(),
             choices: Choices::default(),
             effort_changed: false,
@@ -94,11 +112,11 @@ impl Thread {
     }
 
     /// A resumed thread comes back with the model and effort of its last turn, which may have been our choice.
-    fn recall_own_choices(&mut self, config: &Value) {
+    fn recall_own_choices(&mut self, config: &Config) {
         self.effort_changed = self.own_effort.is_some();
-        self.own_effort = some_text(&config["model_reasoning_effort"]);
+        self.own_effort = some_text(config.get("model_reasoning_effort"));
         let default = self.catalog.iter().find(|model| model["isDefault"] == true);
-        let own_model = some_text(&config["model"]).or_else(|| some_text(&default?["model"]));
+        let own_model = some_text(config.get("model")).or_else(|| some_text(&default?["model"]));
         self.own_model = own_model.or(self.own_model.take());
     }
 
@@ -129,16 +147,18 @@ impl Thread {
         }
     }
 
-    /// The parameters of `turn/start`.
-    pub fn turn(&self, text: &str) -> Value {
-        let (approval, limit_key, limit) = match self.choices.access {
-            Access::Ask => (ASK_FIRST, "sandboxPolicy", self.sandbox.clone()),
-            Access::ReadOnly | Access::Web if self.knows_profiles => ("never", "permissions", READ_ONLY.into()),
-            Access::ReadOnly | Access::Web => ("never", "sandboxPolicy", json!({"type": "readOnly"})),
+    /// The parameters of `turn/start`. With no text, the model reads only what its sub-agents have sent.
+    pub fn turn(&self, text: &str, access: Access) -> Value {
+        let approval = if access.is_read_only() { &json!("never") } else { &self.policy };
+        let (limit_key, limit) = match (access.is_read_only(), &self.profile) {
+            (false, Some(profile)) => ("permissions", profile.as_str().into()),
+            (false, None) => ("sandboxPolicy", self.sandbox.clone()),
+            (true, _) if self.knows_profiles => ("permissions", READ_ONLY.into()),
+            (true, _) => ("sandboxPolicy", json!({"type": "readOnly"})),
         };
         json!({
             "threadId": self.id,
-            "input": super::input(text),
+            "input": if text.is_empty() { json!([]) } else { super::input(text) },
             "model": self.model(),
             "effort": self.choices.effort,
             "approvalPolicy": approval,

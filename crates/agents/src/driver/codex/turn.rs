@@ -1,34 +1,32 @@
-//! One Codex turn, from `turn/start` to `turn/completed`.
-
-use std::collections::VecDeque;
-use std::path::PathBuf;
+//! One turn of ours: a turn of Codex's main thread, its sub-agents' turns, and one more to read what they report.
 
 use sayso_core::agent::{Failure, FailureKind, Outcome, Usage};
 use serde_json::{Value, json};
 
-use super::items as item;
+use super::threads::Threads;
 use crate::driver::rpc::Rpc;
 use crate::driver::{Outbox, count, inquiries, items, some_text, text};
 use crate::failure::{failure, kind_in};
 
-/// How many of a turn's commands are remembered, so that they can be ended.
-const COMMAND_LIMIT: usize = 256;
+/// How often a turn has the main thread read reports that came after it had finished.
+const READINGS: u8 = 4;
 
 pub(super) struct Turn {
-    start_request: u64,
-    thread: String,
-    project: PathBuf,
-    /// Codex takes no steering and no interruption before it has announced the turn.
-    id: Option<String>,
+    /// The parameters that start a turn of the main thread with no text.
+    again: Value,
+    /// The `turn/start` whose turn has not been announced yet.
+    starting: Option<u64>,
+    readings_left: u8,
     steers: Vec<Steer>,
     interrupted: bool,
-    commands: VecDeque<String>,
-    /// The request that lists the commands which outlived the interruption.
-    list_request: Option<u64>,
-    /// The current message has come as deltas.
-    streamed: bool,
-    /// The thread's token total, which Codex sometimes repeats.
+    /// The current message has come as deltas, and not yet whole.
+    streaming: bool,
+    /// The main thread's token total, which Codex sometimes repeats.
     total: Value,
+    /// Why one of the user's hooks refused the prompt.
+    blocked: Option<String>,
+    /// How the main thread's latest turn went.
+    outcome: Outcome,
 }
 
 /// Added words that the model has not been given yet.
@@ -38,131 +36,145 @@ struct Steer {
 }
 
 impl Turn {
-    pub fn new(start_request: u64, thread: String, project: PathBuf) -> Self {
+    pub fn new(again: Value) -> Self {
         Self {
-            start_request,
-            thread,
-            project,
-            id: None,
+            again,
+            starting: None,
+            readings_left: READINGS,
             steers: Vec::new(),
             interrupted: false,
-            commands: VecDeque::new(),
-            list_request: None,
-            streamed: false,
+            streaming: false,
             total: Value::Null,
+            blocked: None,
+            outcome: Outcome::Completed,
         }
     }
 
-    pub fn steer(&mut self, text: String, rpc: &mut Rpc) {
-        self.steers.push(Steer { text, request: None });
-        self.send_steers(rpc);
+    /// If Codex has begun a turn by itself, the text joins that one.
+    pub fn start(&mut self, params: Value, threads: &Threads, rpc: &mut Rpc) {
+        let request = rpc.request("turn/start", params);
+        self.starting = threads.running.is_none().then_some(request);
     }
 
-    fn send_steers(&mut self, rpc: &mut Rpc) {
-        let Some(id) = &self.id else { return };
+    pub fn steer(&mut self, text: String, threads: &Threads, rpc: &mut Rpc) {
+        self.steers.push(Steer { text, request: None });
+        // The main thread may only be waiting for its sub-agents.
+        if threads.running.is_none() && self.starting.is_none() {
+            let mut params = self.again.clone();
+            params["input"] = self.steers.pop().map(|steer| super::input(&steer.text)).unwrap_or_default();
+            self.start(params, threads, rpc);
+        }
+        self.send_steers(threads, rpc);
+    }
+
+    fn send_steers(&mut self, threads: &Threads, rpc: &mut Rpc) {
+        let Some(id) = &threads.running else { return };
         for steer in self.steers.iter_mut().filter(|steer| steer.request.is_none()) {
-            let params = json!({"threadId": self.thread, "expectedTurnId": id, "input": super::input(&steer.text)});
+            let params = json!({"threadId": threads.main, "expectedTurnId": id, "input": super::input(&steer.text)});
             steer.request = Some(rpc.request("turn/steer", params));
         }
     }
 
-    pub fn interrupt(&mut self, rpc: &mut Rpc) {
+    pub fn interrupted(&mut self) {
         self.interrupted = true;
-        if let Some(id) = &self.id {
-            rpc.request("turn/interrupt", json!({"threadId": self.thread, "turnId": id}));
+    }
+
+    pub fn refused(&mut self, request: u64, failure: Failure, out: &mut Outbox) {
+        if self.starting == Some(request) {
+            return self.end(Outcome::Failed(failure), out);
+        }
+        for steer in self.steers.extract_if(.., |steer| steer.request == Some(request)) {
+            out.steer_missed(steer.text);
         }
     }
 
-    pub fn answered(&mut self, request: u64, result: Result<Value, Failure>, rpc: &mut Rpc, out: &mut Outbox) {
-        match result {
-            // An interruption leaves commands running. Our own sweep does not reach those on another machine, and
-            // "clean" would take the servers of earlier turns too.
-            listed if Some(request) == self.list_request => {
-                let listed = listed.unwrap_or_default();
-                for command in
-                    items(&listed["data"]).iter().filter(|it| self.commands.iter().any(|id| it["itemId"] == *id))
-                {
-                    let which = json!({"threadId": self.thread, "processId": command["processId"]});
-                    rpc.request("thread/backgroundTerminals/terminate", which);
-                }
-                self.end(Outcome::Cancelled, out);
-            }
-            Err(failure) if request == self.start_request => self.end(Outcome::Failed(failure), out),
-            Err(_) => {
-                let refused = self.steers.extract_if(.., |steer| steer.request == Some(request));
-                refused.for_each(|steer| out.steer_missed(steer.text));
-            }
-            Ok(_) => {}
+    /// `threads` has already been told.
+    pub fn notified(&mut self, method: &str, params: &Value, threads: &mut Threads, rpc: &mut Rpc, out: &mut Outbox) {
+        if method == "turn/started" && self.interrupted {
+            threads.interrupt(rpc);
         }
-    }
-
-    pub fn notified(&mut self, method: &str, params: &Value, rpc: &mut Rpc, out: &mut Outbox) {
-        // Another thread is a sub-agent's. Its tools are shown, and its words are not the reply.
-        if params["threadId"] != self.thread {
-            return self.tool(method, &params["item"], out);
+        // A sub-agent's words are not the reply.
+        if params["threadId"] == threads.main {
+            self.main_notified(method, params, threads, rpc, out);
         }
-        let turn = params["turnId"].as_str().or(params["turn"]["id"].as_str());
-        if method == "turn/started" && self.id.is_none() {
-            self.id = turn.map(str::to_owned);
-            if self.interrupted { self.interrupt(rpc) } else { self.send_steers(rpc) }
-        }
-        if turn.is_none() || turn != self.id.as_deref() {
+        out.sub_agents(threads.sub_agents());
+        let has_failed = matches!(self.outcome, Outcome::Failed(_)) && !self.interrupted;
+        if self.starting.is_some() || (threads.is_at_work() && !has_failed) {
             return;
         }
-        match (method, text(&params["item"]["type"])) {
+        if self.interrupted {
+            self.end(Outcome::Cancelled, out);
+        } else if self.outcome == Outcome::Completed && threads.has_unread_reports() && self.readings_left > 0 {
+            self.readings_left -= 1;
+            self.start(self.again.clone(), threads, rpc);
+        } else {
+            self.end(self.outcome.clone(), out);
+        }
+    }
+
+    fn main_notified(&mut self, method: &str, params: &Value, threads: &mut Threads, rpc: &mut Rpc, out: &mut Outbox) {
+        let item = &params["item"];
+        match (method, text(&item["type"])) {
+            ("turn/started", _) => {
+                self.starting = None;
+                self.send_steers(threads, rpc);
+            }
             ("item/agentMessage/delta", _) => {
-                self.streamed = true;
+                self.streaming = true;
                 out.text(text(&params["delta"]));
             }
             ("item/started", "agentMessage") => {
-                self.streamed = false;
+                self.take_back_broken_message(out);
                 out.end_message();
             }
-            // Its text only spells the questions out.
-            ("item/completed", "agentMessage") if !items(&params["item"]["questions"]).is_empty() => {
-                out.inquiry(None, inquiries(&params["item"]["questions"]));
+            ("item/completed", "agentMessage") => {
+                match items(&item["questions"]) {
+                    [] if !self.streaming => out.text(text(&item["text"])),
+                    [] => {}
+                    // Its text only spells the questions out.
+                    _ => out.inquiry(None, inquiries(&item["questions"])),
+                }
+                self.streaming = false;
+                out.keep_text();
             }
-            ("item/completed", "agentMessage") if !self.streamed => out.text(text(&params["item"]["text"])),
             ("item/started", "userMessage") => {
-                let words = &params["item"]["content"][0]["text"];
+                let words = &item["content"][0]["text"];
                 if let Some(index) = self.steers.iter().position(|it| it.request.is_some() && *words == it.text) {
                     self.steers.remove(index);
                 }
             }
-            ("thread/tokenUsage/updated", _) => self.used(&params["tokenUsage"], out),
+            ("thread/tokenUsage/updated", _) if params["turnId"].as_str() == threads.running.as_deref() => {
+                let (total, last) = (&params["tokenUsage"]["total"], &params["tokenUsage"]["last"]);
+                if std::mem::replace(&mut self.total, total.clone()) != *total {
+                    threads.main_responded();
+                    let (input_tokens, output_tokens) = (count(&last["inputTokens"]), count(&last["outputTokens"]));
+                    out.used(Usage { input_tokens, output_tokens, cost_usd: None });
+                }
+            }
+            // A stream that broke in mid-answer is tried again at once, so the cut is all that needs saying.
+            ("error", _) if params["willRetry"] == true && self.streaming => self.take_back_broken_message(out),
             ("error", _) if params["willRetry"] == true => out.retrying(trouble(&params["error"])),
-            ("turn/completed", _) if self.interrupted => {
-                self.list_request =
-                    Some(rpc.request("thread/backgroundTerminals/list", json!({"threadId": self.thread})));
+            ("hook/completed", _) if params["run"]["eventName"] == "userPromptSubmit" => {
+                let entries = items(&params["run"]["entries"]).iter().map(|entry| text(&entry["text"]));
+                if matches!(text(&params["run"]["status"]), "blocked" | "stopped") {
+                    self.blocked = Some(entries.collect::<Vec<_>>().join("\n"));
+                }
             }
             ("turn/completed", _) => {
-                let outcome = match text(&params["turn"]["status"]) {
-                    "completed" => Outcome::Completed,
-                    "interrupted" => Outcome::Cancelled,
-                    _ => Outcome::Failed(trouble(&params["turn"]["error"])),
+                self.outcome = match (self.blocked.take(), text(&params["turn"]["status"])) {
+                    (Some(reason), _) => Outcome::Failed(failure(FailureKind::Blocked, reason)),
+                    (None, "completed") => Outcome::Completed,
+                    (None, "interrupted") => Outcome::Cancelled,
+                    (None, _) => Outcome::Failed(trouble(&params["turn"]["error"])),
                 };
-                self.end(outcome, out);
             }
-            _ => self.tool(method, &params["item"], out),
+            _ => {}
         }
     }
 
-    fn tool(&mut self, method: &str, item: &Value, out: &mut Outbox) {
-        let id = text(&item["id"]);
-        if method == "item/completed" {
-            out.tool_ended(id, item::error(item));
-        } else if let Some(action) = item::action(item, &self.project).filter(|_| method == "item/started") {
-            self.commands.truncate(COMMAND_LIMIT - 1);
-            self.commands.push_front(id.to_owned());
-            out.tool_started(id, action);
-        }
-    }
-
-    fn used(&mut self, usage: &Value, out: &mut Outbox) {
-        if std::mem::replace(&mut self.total, usage["total"].clone()) != self.total {
-            let last = &usage["last"];
-            let (input_tokens, output_tokens) = (count(&last["inputTokens"]), count(&last["outputTokens"]));
-            out.used(Usage { input_tokens, output_tokens, cost_usd: None });
+    fn take_back_broken_message(&mut self, out: &mut Outbox) {
+        if std::mem::take(&mut self.streaming) {
+            out.cut();
         }
     }
 
@@ -172,9 +184,10 @@ impl Turn {
     }
 }
 
-fn trouble(error: &Value) -> Failure {
+pub(super) fn trouble(error: &Value) -> Failure {
     let detail = some_text(&error["additionalDetails"]).unwrap_or_else(|| text(&error["message"]).to_owned());
-    let kind = kind_in(&error["codexErrorInfo"].to_string()).or_else(|| kind_in(&detail));
+    let kind = kind_in(&format!("{} {detail}", error["codexErrorInfo"]));
+    let kind = kind.or(detail.contains("Incomplete response").then_some(FailureKind::Incomplete));
     // It words a missing key as a missing environment variable.
     let no_key = detail.starts_with("Missing environment variable").then_some(FailureKind::SignedOut);
     failure(kind.or(no_key).unwrap_or(FailureKind::Other), detail)

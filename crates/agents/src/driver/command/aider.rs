@@ -138,7 +138,7 @@ mod tests {
         let failure = aider.finish(&mut out);
         out.close(&Outcome::Completed);
         let (mut reply, mut rest) = (String::new(), Vec::new());
-        while let Some(progress) = out.pop() {
+        while let Some(crate::driver::News::Progress(progress)) = out.pop() {
             match progress {
                 Progress::Text(text) => reply += &text,
                 other => rest.push(other),

@@ -11,12 +11,27 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         AnswerOnScreen => "The answer is on screen.",
         EndedEarly => "{agent} ended the turn there.",
         EditsUnasked => "Note that {agent} edits files without asking first.",
+        AnswerCut => "That was cut off, so disregard it. {agent} is answering again.",
+        ServersUnconfined => "I can't keep {agent} from its MCP tools here, though this turn should change nothing.",
+        FormDeclined => {
+            "The {server} server asked for something that can't be given by voice, so I declined. Use {agent}'s own terminal for that."
+        }
         HistoryLost => "{agent} couldn't resume its conversation, so I started a new one and caught it up.",
 
         // Failures
         NotInstalled => "{agent} isn't installed. Install it, or check its command in the settings.",
         SignedOut => "{agent} is signed out. Sign in to it, then tell me to go on.",
         RateLimited => "{agent} is rate limited. Wait a while and tell me to go on, or switch to another agent.",
+        LimitedFor => {
+            "{agent} has reached its limit, which ends in {time}. Tell me to go on then, or switch to another agent."
+        }
+        OutOfCredit => {
+            "{agent}'s account has run out of credit. Add some and tell me to go on, or switch to another agent."
+        }
+        Blocked => "One of {agent}'s hooks stopped that. Its reason: {reason}",
+        Incomplete => {
+            "{agent}'s answer is incomplete. The reason is on screen. Tell me to go on, and I'll ask for the rest."
+        }
         TimedOut => "{agent} timed out. Tell me to go on, and I'll try again.",
         Crashed => "{agent} crashed. Tell me to go on, and I'll restart it and try again.",
         NoReadOnly => "This must change nothing, and {agent} has no read-only mode. It needs another agent.",
@@ -111,6 +126,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
 
         // Questions
         ShallILetIt => "Shall I let it?",
+        LeavesSandbox => "This would run outside its sandbox.",
         SayConfirm => "That could be hard to undo, so it needs the word confirm.",
         NeedsConfirm => "That could be hard to undo. If you're sure, say confirm.",
         StandingHint => "You can also allow it for the whole task, or always.",
@@ -186,6 +202,8 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         Seconds => "{count} seconds",
         OneMinute => "a minute",
         Minutes => "{count} minutes",
+        Hours => "{count} hours",
+        Days => "{count} days",
         RanOneCommand => "It has run one command.",
         RanCommands => "It has run {count} commands.",
         ChangedOneFile => "It has changed one file.",
@@ -198,6 +216,18 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         VerboseOff => "Verbose off.",
 
         // Looking back
+        OneSubAgent => "It has a helper at work: {names}.",
+        SubAgents => "It has {count} helpers at work: {names}.",
+        InBackground => "Still running in the background: {commands}.",
+        StopAgain => "Say stop again to end that.",
+        BackgroundEnded => "That ends what was running in the background: {commands}.",
+        ScheduledCheck => "a scheduled check",
+        AboutEarlier => "About your earlier request: {request}.",
+        BackgroundTask => "Finish the work that was left running in the background",
+        PromptNoLaterMessage => {
+            "This conversation ends with your reply, and so does whatever you leave running. Wait for every result that you need before you answer."
+        }
+
         NothingToRepeat => "I haven't said anything yet.",
         IHeard => "I heard: {words}",
         HeardNothing => "I haven't heard anything yet.",

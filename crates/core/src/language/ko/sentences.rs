@@ -11,12 +11,25 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         AnswerOnScreen => "답변은 화면에 있어요.",
         EndedEarly => "{agent}이(가) 거기서 작업을 끝냈어요.",
         EditsUnasked => "{agent}은(는) 묻지 않고 파일을 고치니 참고하세요.",
+        AnswerCut => "방금 답변은 중간에 끊겼으니 무시해 주세요. {agent}이(가) 다시 답할게요.",
+        ServersUnconfined => "이번에는 아무것도 바꾸면 안 되지만, 여기서는 {agent}의 MCP 도구 사용을 막을 수 없어요.",
+        FormDeclined => {
+            "{server} 서버가 음성으로 줄 수 없는 것을 요청해서 거절했어요. {agent}의 터미널에서 직접 해 주세요."
+        }
         HistoryLost => "{agent}이(가) 이전 대화를 이어 가지 못해서, 새 대화를 열고 지금까지의 내용을 전했어요.",
 
         // Failures
         NotInstalled => "{agent}이(가) 설치되어 있지 않아요. 설치하거나 설정의 명령을 확인해 주세요.",
         SignedOut => "{agent}에 로그인되어 있지 않아요. 로그인한 뒤 계속하라고 말해 주세요.",
         RateLimited => "{agent}이(가) 사용량 제한에 걸렸어요. 잠시 뒤 계속하라고 말하거나 다른 에이전트로 바꿔 주세요.",
+        LimitedFor => {
+            "{agent}이(가) 사용량 한도에 닿았어요. 풀리기까지 {time} 남았어요. 그때 계속하라고 말하거나 다른 에이전트로 바꿔 주세요."
+        }
+        OutOfCredit => "{agent} 계정의 크레딧이 바닥났어요. 충전한 뒤 계속하라고 말하거나 다른 에이전트로 바꿔 주세요.",
+        Blocked => "{agent}의 훅이 요청을 막았어요. 이유는 이래요: {reason}",
+        Incomplete => {
+            "{agent}의 답변이 끝까지 오지 않았어요. 이유는 화면에 있어요. 계속하라고 하시면 나머지를 요청할게요."
+        }
         TimedOut => "{agent}의 제한 시간이 지났어요. 계속하라고 하시면 다시 시도할게요.",
         Crashed => "{agent}이(가) 비정상 종료됐어요. 계속하라고 하시면 다시 띄워서 시도할게요.",
         NoReadOnly => "아무것도 고치면 안 되는 일인데 {agent}은(는) 읽기 전용 모드가 없어요. 다른 에이전트가 필요해요.",
@@ -114,6 +127,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
 
         // Questions
         ShallILetIt => "어떻게 할까요?",
+        LeavesSandbox => "이 작업은 샌드박스 밖에서 실행돼요.",
         SayConfirm => "되돌리기 어려울 수 있어서 승인이라는 말이 필요해요.",
         NeedsConfirm => "되돌리기 어려울 수 있어요. 확실하면 승인이라고 말해 주세요.",
         StandingHint => "이번 작업 동안이나 항상 허용할 수도 있어요.",
@@ -187,6 +201,8 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         Seconds => "{count}초",
         OneMinute => "1분",
         Minutes => "{count}분",
+        Hours => "{count}시간",
+        Days => "{count}일",
         RanOneCommand => "명령을 하나 실행했어요.",
         RanCommands => "명령을 {count}개 실행했어요.",
         ChangedOneFile => "파일을 하나 고쳤어요.",
@@ -199,6 +215,18 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         VerboseOff => "상세 진행을 껐어요.",
 
         // Looking back
+        OneSubAgent => "하위 에이전트 하나가 작업 중이에요: {names}.",
+        SubAgents => "하위 에이전트 {count}개가 작업 중이에요: {names}.",
+        InBackground => "백그라운드에서 실행 중이에요: {commands}.",
+        StopAgain => "끝내려면 한 번 더 멈추라고 해 주세요.",
+        BackgroundEnded => "백그라운드에서 실행 중이던 것을 끝냈어요: {commands}.",
+        ScheduledCheck => "예약된 확인",
+        AboutEarlier => "앞서 요청하신 일에 대한 소식이에요: {request}.",
+        BackgroundTask => "백그라운드에 남겨 둔 작업을 마무리해 줘",
+        PromptNoLaterMessage => {
+            "이 대화는 당신의 답변과 함께 끝나고, 실행 중으로 남겨 둔 것도 함께 끝납니다. 필요한 결과를 모두 기다린 뒤에 답하세요."
+        }
+
         NothingToRepeat => "아직 말씀드린 것이 없어요.",
         IHeard => "이렇게 들었어요: {words}",
         HeardNothing => "아직 들은 말이 없어요.",

@@ -58,7 +58,7 @@ impl Room {
         self.emit(Event::Route { agent, specialist, phase, model: model.clone(), effort: effort.clone() });
         let (text, recap) = self.briefing(&seat);
         let access = if may_write || seat.is_on_trust() { Access::Ask } else { Access::ReadOnly };
-        let order = Order::Prompt(Prompt { turn, text, recap, access, model, effort });
+        let order = Order::Prompt(Prompt { turn, text, recap, access, model, effort, continues: None });
         self.out.push(Effect::Send { conversation: seat.conversation, order });
         self.team.set(Doing::Listening(member));
         self.start_delegate_clock(&seat);
@@ -74,7 +74,7 @@ impl Room {
     pub(in crate::room) fn seat_reported(&mut self, conversation: ConversationId, report: Report) {
         let mut seats = self.team.shift.iter_mut().flat_map(|shift| &mut shift.seats);
         let Some(seat) = seats.find(|seat| seat.conversation == conversation) else { return };
-        let member = seat.member;
+        let (member, agent) = (seat.member, seat.agent.clone());
         match report {
             Report::Session { model, own_model, models, abilities, .. } => {
                 (seat.model, seat.own_model, seat.offered, seat.abilities) =
@@ -90,7 +90,9 @@ impl Room {
             Report::Turn(turn, missed @ Progress::SteerMissed(_)) if !self.team.is_doing(&Doing::Seating(member)) => {
                 self.progress(turn, missed);
             }
-            Report::Unavailable(_) | Report::Turn(..) => {}
+            Report::Remark { task, text } => self.remark_came(agent, task, text),
+            // A member goes on when it next has the floor, and its commands end with its seat.
+            Report::Unavailable(_) | Report::Turn(..) | Report::Woke { .. } | Report::Background(_) => {}
         }
     }
 
@@ -101,7 +103,7 @@ impl Room {
         let (agent, model) = (seat.agent.clone(), seat.model.clone());
         match progress {
             Progress::Text(delta) => self.turn.iter_mut().for_each(|turn| turn.reply.push_str(&delta)),
-            Progress::Permission { id: key, action }
+            Progress::Permission { id: key, action, .. }
                 if is_on_trust && !matches!(action, Action::Read { .. } | Action::Search { .. }) =>
             {
                 self.send_verdict(id, key, Verdict::Deny { instead: None });
@@ -129,7 +131,7 @@ impl Room {
                     Outcome::Failed(failure) => self.failed(member, failure),
                     Outcome::Cancelled => {
                         let detail = self.text(Sentence::EndedEarly, &[("agent", &self.label(&agent))]);
-                        self.failed(member, Failure { kind: FailureKind::Other, detail });
+                        self.failed(member, Failure::new(FailureKind::Other, detail));
                     }
                 }
             }
@@ -150,7 +152,7 @@ impl Room {
         }
         if member == Member::Architect && said.trim().is_empty() {
             let detail = self.text(Sentence::EmptyAnswer, &[("agent", &self.label(&seat.agent))]);
-            return self.failed(member, Failure { kind: FailureKind::Other, detail });
+            return self.failed(member, Failure::new(FailureKind::Other, detail));
         }
         self.take_work(member, &said);
     }

@@ -5,6 +5,7 @@
 //! | `> words` | The user types. |
 //! | `>> words` | The user speaks, starting now. After a closing `✂`, recognition may have dropped some. |
 //! | `< writes`, `answers`, `ends`, `asks`, `runs`, `edits`, `fails`... | The agent of the last prompt does that. |
+//! | `1< leaves`, `remarks`, `wakes` | The agent of that turn does that, whether or not the turn has ended. |
 //! | `wait 5`, `listen` | Seconds pass; or sayso finishes speaking. |
 //! | `= pattern` | The room did this since the last action, after what the previous `=` matched. |
 //! | `! pattern` | It did nothing like this since the last action. |
@@ -13,7 +14,10 @@
 
 use std::time::Duration;
 
-use sayso_core::agent::{Action, ChangeKind, Failure, FailureKind, FileChange, Inquiry, Outcome, Progress, ToolStatus};
+use sayso_core::agent::{
+    Action, BackgroundCommand, ChangeKind, Failure, FailureKind, FileChange, Inquiry, Outcome, Progress, Report,
+    ToolStatus, TurnId,
+};
 use sayso_core::input::Input;
 use sayso_core::memory::Memory;
 use sayso_core::room::Setup;
@@ -66,6 +70,7 @@ fn act(stage: &mut Stage, verb: &str, rest: &str) {
         ">" => stage.type_in(rest),
         ">>" => stage.speak(rest),
         "<" => agent(stage, rest),
+        _ if let Some(task) = verb.strip_suffix('<') => later(stage, TurnId(task.parse().unwrap()), rest),
         "wait" => stage.wait(Duration::from_secs_f64(rest.parse().unwrap())),
         "listen" => stage.listen(),
         "cough" => {
@@ -107,8 +112,9 @@ pub fn inquiries(line: &str) -> Vec<Inquiry> {
 
 fn failure(kind: &str) -> Failure {
     use FailureKind::*;
-    let kinds = [NotInstalled, SignedOut, RateLimited, TimedOut, Crashed, NoReadOnly, Other];
-    Failure { kind: kinds.into_iter().find(|it| format!("{it:?}") == kind).unwrap(), detail: "its own words".into() }
+    let kinds =
+        [NotInstalled, SignedOut, RateLimited, OutOfCredit, Blocked, Incomplete, TimedOut, Crashed, NoReadOnly, Other];
+    Failure::new(kinds.into_iter().find(|it| format!("{it:?}") == kind).unwrap(), "its own words")
 }
 
 fn agent(stage: &mut Stage, line: &str) {
@@ -120,8 +126,15 @@ fn agent(stage: &mut Stage, line: &str) {
         "writes" => words().collect(),
         "answers" => words().chain([Progress::Ended(Outcome::Completed)]).collect(),
         "ends" => vec![Progress::Ended(Outcome::Completed)],
-        "asks" => vec![Progress::Permission { id: rest.into(), action: command(rest) }],
-        "asks-to-edit" => vec![Progress::Permission { id: rest.into(), action: edit(rest) }],
+        "asks" => vec![Progress::Permission { id: rest.into(), action: command(rest), leaves_sandbox: false }],
+        "asks-to-edit" => vec![Progress::Permission { id: rest.into(), action: edit(rest), leaves_sandbox: false }],
+        "asks-to-leave" => vec![Progress::Permission { id: rest.into(), action: command(rest), leaves_sandbox: true }],
+        "delegates" => vec![Progress::SubAgents(rest.split_terminator("; ").map(String::from).collect())],
+        "breaks-off-at" => vec![Progress::Cut { kept: rest.parse().unwrap() }],
+        "is-limited-for" => {
+            let ends_in = Some(Duration::from_secs(rest.parse().unwrap()));
+            vec![Progress::Ended(Outcome::Failed(Failure { ends_in, ..failure("RateLimited") }))]
+        }
         "inquires" => vec![Progress::Inquiry { id: Some("inquiry".into()), inquiries: inquiries(rest) }],
         "wonders" => vec![Progress::Inquiry { id: None, inquiries: inquiries(rest) }],
         "withdraws" => vec![Progress::PermissionWithdrawn { id: rest.into() }],
@@ -135,6 +148,18 @@ fn agent(stage: &mut Stage, line: &str) {
         _ => panic!("no such agent action: {verb}"),
     };
     steps.into_iter().for_each(|progress| stage.agent(progress));
+}
+
+fn later(stage: &mut Stage, task: TurnId, line: &str) {
+    let (verb, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let running = |command: &str| BackgroundCommand { task, command: Some(command.into()) };
+    let report = match verb {
+        "leaves" => Report::Background(rest.split_terminator("; ").map(running).collect()),
+        "remarks" => Report::Remark { task, text: rest.into() },
+        "wakes" => Report::Woke { task },
+        _ => panic!("no such report: {verb}"),
+    };
+    stage.between_turns(task, report);
 }
 
 /// About `seconds` of speech, in sentences that each carry their number.

@@ -1,6 +1,6 @@
 //! Every failure is spoken and shown with what to do next, and the request is kept.
 
-use super::dialogue::typed;
+use super::dialogue::{spoken, typed};
 
 #[test]
 fn every_failure_is_explained_and_the_room_takes_the_next_request() {
@@ -8,6 +8,9 @@ fn every_failure_is_explained_and_the_room_takes_the_next_request() {
         ("NotInstalled", "Claude isn't installed", "install-claude"),
         ("SignedOut", "Claude is signed out", "claude login"),
         ("RateLimited", "Claude is rate limited", "switch to another agent"),
+        ("OutOfCredit", "Claude's account has run out of credit", "its own words"),
+        ("Blocked", "One of Claude's hooks stopped that. Its reason: its own words", ""),
+        ("Incomplete", "Claude's answer is incomplete", "its own words"),
         ("TimedOut", "Claude timed out", "try again"),
         ("Crashed", "Claude crashed", "its own words"),
         ("Other", "Claude failed", "its own words"),
@@ -22,6 +25,35 @@ fn every_failure_is_explained_and_the_room_takes_the_next_request() {
              = prompt claude: update the readme"
         ));
     }
+}
+
+#[test]
+fn a_limit_is_said_with_the_time_that_it_lasts() {
+    for (seconds, time) in [(40, "40 seconds"), (5_400, "90 minutes"), (17_900, "5 hours"), (259_100, "3 days")] {
+        typed(&format!(
+            "> run the tests
+             < is-limited-for {seconds}
+             = say Claude has reached its limit, which ends in {time}."
+        ));
+    }
+}
+
+#[test]
+fn an_answer_that_broke_off_is_taken_back() {
+    spoken(
+        ">> is the folder needed
+         < writes I looked.
+         < runs ls
+         < writes \\n\\nNothing uses that folder at all. You can delete it. It is safe to
+         < breaks-off-at 9
+         < answers \\n\\nDo not delete the folder.
+         listen
+         = answer claude: I looked.\\n\\nDo not delete the folder.
+         = say That was cut off, so disregard it.
+         = say Do not delete the folder.
+         ! say You can delete it
+         ! say It is safe",
+    );
 }
 
 #[test]

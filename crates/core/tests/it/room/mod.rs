@@ -1,6 +1,7 @@
 //! The room, tested as dialogues. `dialogue.rs` explains the notation.
 
 mod answers;
+mod background;
 mod changes;
 mod corrections;
 mod dialogue;

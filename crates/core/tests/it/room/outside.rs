@@ -65,6 +65,19 @@ fn nothing_in_a_push_is_hidden_or_turns_its_text_around() {
 }
 
 #[test]
+fn what_an_agent_says_unprompted_is_pushed_however_soon_it_comes() {
+    pushing(
+        r#"> run the tests
+         < answers They are running.
+         1< remarks One failed.
+         = effect Outside(Push(…Finished…body: "One failed.", only_if_unattended: true
+         1< wakes
+         < answers Mended.
+         = effect Outside(Push(…Finished…body: "Mended.""#,
+    );
+}
+
+#[test]
 fn a_failure_and_a_timeout_are_pushed_but_a_stop_is_not() {
     pushing(
         "> fix the tests

@@ -66,7 +66,7 @@ fn a_yes_begun_before_the_question_existed_does_not_count() {
     let mut stage = spoken(">> run the tests\nwait 5");
     let began = stage.now;
     stage.give(Input::SpeechStarted);
-    stage.agent(Progress::Permission { id: "it".into(), action: command("cargo test") });
+    stage.agent(Progress::Permission { id: "it".into(), action: command("cargo test"), leaves_sandbox: false });
     stage.finish_speaking("yes", began);
     play(&mut stage, "listen\n! allow\n= say Claude wants to run cargo test.");
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use sayso_core::agent::{Abilities, Access, Model, Order, Outcome, Profile, Progress, Report, TurnId, Verdict};
+use sayso_core::agent::{Abilities, Access, Model, Order, Outcome, Profile, Progress, Prompt, Report, TurnId, Verdict};
 use sayso_core::dispatch::Gate;
 use sayso_core::effect::{ConversationId, Effect, LineId, VoiceOrder};
 use sayso_core::event::Event;
@@ -74,6 +74,7 @@ pub struct Stage {
     pub host: Host,
     setup: Setup,
     agents: HashMap<ConversationId, String>,
+    prompted: HashMap<TurnId, ConversationId>,
     /// Lines with the loudspeaker, and how much of each is left.
     playing: VecDeque<(LineId, Duration)>,
     started: Option<LineId>,
@@ -95,6 +96,7 @@ impl Stage {
             host,
             setup,
             agents: HashMap::new(),
+            prompted: HashMap::new(),
             playing: VecDeque::new(),
             started: None,
             paused: false,
@@ -130,6 +132,11 @@ impl Stage {
         if let Some((conversation, turn)) = self.turn {
             self.give(Input::Agent { conversation, report: Report::Turn(turn, progress) });
         }
+    }
+
+    /// From the agent that was given the task.
+    pub fn between_turns(&mut self, task: TurnId, report: Report) {
+        self.give(Input::Agent { conversation: self.prompted[&task], report });
     }
 
     pub fn wait(&mut self, duration: Duration) {
@@ -228,8 +235,14 @@ impl Stage {
         let agent = &self.agents[&conversation];
         let mut report = None;
         let line = match order {
+            Order::Prompt(Prompt { turn, continues: Some(task), .. }) => {
+                self.turn = Some((conversation, turn));
+                format!("continue {agent} {}", task.0)
+            }
+            Order::EndBackground { task } => format!("end-background {agent} {}", task.0),
             Order::Prompt(prompt) => {
                 self.turn = Some((conversation, prompt.turn));
+                self.prompted.insert(prompt.turn, conversation);
                 let access = if prompt.access.is_read_only() { " (read-only)" } else { "" };
                 self.log.extend((prompt.access == Access::Web).then(|| format!("web {agent}")));
                 let recap = prompt.recap.map(|recap| format!("recap {agent}: {recap}"));

@@ -1,0 +1,45 @@
+//! Follows what ended turns have left running: what the agent says it has, and what its processes show.
+
+use std::time::Duration;
+
+use sayso_core::agent::{BackgroundCommand, Report};
+
+use crate::process::{Leftover, Processes};
+
+/// How often to look whether a process that was left running has ended.
+const POLL: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub(super) struct Background {
+    /// As the driver last listed them.
+    listed: Vec<BackgroundCommand>,
+    found: Vec<Leftover>,
+    reported: Vec<BackgroundCommand>,
+}
+
+impl Background {
+    pub fn is_listed(&self, listed: &[BackgroundCommand]) -> bool {
+        self.listed == listed
+    }
+
+    /// Looks again, and gives the report if anything has changed.
+    pub async fn survey(&mut self, listed: Vec<BackgroundCommand>, processes: &Processes) -> Option<Report> {
+        self.found = processes.leftovers().await;
+        // The agent's name for a command is the better one: its process is wrapped in shells and sandboxes.
+        let unlisted = self.found.iter().filter(|found| listed.iter().all(|it| it.task != found.task));
+        let unlisted = unlisted.map(|it| BackgroundCommand { task: it.task, command: Some(it.command.clone()) });
+        let all: Vec<_> = listed.iter().cloned().chain(unlisted).collect();
+        self.listed = listed;
+        (std::mem::replace(&mut self.reported, all.clone()) != all).then_some(Report::Background(all))
+    }
+
+    /// Completes once one of the processes has ended. Cancel safe.
+    pub async fn one_ended(&self) {
+        if self.found.is_empty() {
+            return std::future::pending().await;
+        }
+        while self.found.iter().all(Leftover::is_running) {
+            tokio::time::sleep(POLL).await;
+        }
+    }
+}

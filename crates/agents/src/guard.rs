@@ -1,0 +1,38 @@
+//! Decides which of an agent's requests need the user, the same way for every agent.
+
+use sayso_core::agent::{Access, Action};
+use sayso_core::language::Language;
+use sayso_core::permission;
+
+use crate::conversation::Open;
+use crate::driver::{Request, Standing};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ruling {
+    Allow,
+    Ask,
+    Refuse,
+}
+
+pub(crate) fn rule(request: &Request, access: Access, options: &Open) -> Ruling {
+    let Request { action, standing, leaves_sandbox, .. } = request;
+    if matches!(action, Action::Other { name, .. } if options.is_harmless(name)) {
+        return Ruling::Allow;
+    }
+    let reads = !leaves_sandbox && only_reads(action, options);
+    let looks = reads || matches!(action, Action::Read { .. } | Action::Search { .. } | Action::Fetch { .. });
+    match standing {
+        _ if access.is_read_only() && !looks => Ruling::Refuse,
+        Standing::Unset if reads => Ruling::Allow,
+        Standing::Allowed if !leaves_sandbox && !is_destructive(action, options) => Ruling::Allow,
+        Standing::Unset | Standing::Allowed | Standing::Asked => Ruling::Ask,
+    }
+}
+
+pub(crate) fn only_reads(action: &Action, options: &Open) -> bool {
+    permission::only_reads(action, &options.directory)
+}
+
+pub(crate) fn is_destructive(action: &Action, options: &Open) -> bool {
+    permission::assess(action, &options.directory, "", Language::default()).destructive
+}

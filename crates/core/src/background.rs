@@ -1,0 +1,105 @@
+//! Work that outlives its turn: commands that run on, and what agents say or want to do when those end.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::agent::{BackgroundCommand, TurnId};
+use crate::memory::Request;
+use crate::permission::Rule;
+
+/// How many ended tasks are remembered, in case an agent comes back to one.
+const TASKS_KEPT: usize = 32;
+/// An agent that says more than this before there is a quiet moment is read out from its latest.
+const REMARKS_KEPT: usize = 4;
+
+#[derive(Debug, Default)]
+pub(crate) struct Background {
+    /// By agent.
+    commands: BTreeMap<String, Vec<BackgroundCommand>>,
+    tasks: VecDeque<PastTask>,
+    /// The agents that wait for a turn, each with the task that it is for.
+    woken: VecDeque<(String, TurnId)>,
+    unspoken: VecDeque<Remark>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct PastTask {
+    pub id: TurnId,
+    pub request: Request,
+    /// What "yes, for this task" allowed.
+    pub granted: Vec<Rule>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Remark {
+    pub agent: String,
+    pub task: TurnId,
+    pub text: String,
+}
+
+impl Background {
+    pub fn turn_ended(&mut self, task: PastTask) {
+        match self.tasks.iter_mut().find(|known| known.id == task.id) {
+            Some(known) => *known = task,
+            None => self.tasks.push_front(task),
+        }
+        self.tasks.truncate(TASKS_KEPT);
+    }
+
+    pub fn task(&self, id: TurnId) -> Option<&PastTask> {
+        self.tasks.iter().find(|task| task.id == id)
+    }
+
+    /// The task that the user asked for last.
+    pub fn latest_task(&self) -> Option<TurnId> {
+        self.tasks.front().map(|task| task.id)
+    }
+
+    pub fn set_commands(&mut self, agent: &str, commands: Vec<BackgroundCommand>) {
+        self.commands.insert(agent.to_owned(), commands);
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = (&str, &BackgroundCommand)> {
+        self.commands.iter().flat_map(|(agent, commands)| commands.iter().map(move |it| (agent.as_str(), it)))
+    }
+
+    /// Each agent that still has something in hand, with the task that it is for.
+    pub fn unfinished(&self) -> impl Iterator<Item = (&str, TurnId)> {
+        let woken = self.woken.iter().map(|(agent, task)| (agent.as_str(), *task));
+        self.commands().map(|(agent, command)| (agent, command.task)).chain(woken)
+    }
+
+    /// Forgets what `ended` picks by agent and task, and returns the commands among it.
+    pub fn forget(&mut self, ended: impl Fn(&str, TurnId) -> bool) -> Vec<BackgroundCommand> {
+        self.woken.retain(|(agent, task)| !ended(agent, *task));
+        let mut forgotten = Vec::new();
+        for (agent, commands) in &mut self.commands {
+            forgotten.extend(commands.extract_if(.., |command| ended(agent, command.task)));
+        }
+        forgotten
+    }
+
+    pub fn wake(&mut self, agent: &str, task: TurnId) {
+        self.was_prompted(agent);
+        self.woken.push_back((agent.to_owned(), task));
+    }
+
+    /// Any prompt lets a waiting agent go on.
+    pub fn was_prompted(&mut self, agent: &str) {
+        self.woken.retain(|(woken, _)| woken != agent);
+    }
+
+    pub fn next_woken(&mut self) -> Option<(String, TurnId)> {
+        self.woken.pop_front()
+    }
+
+    pub fn add_remark(&mut self, remark: Remark) {
+        self.unspoken.push_back(remark);
+        if self.unspoken.len() > REMARKS_KEPT {
+            self.unspoken.pop_front();
+        }
+    }
+
+    pub fn next_remark(&mut self) -> Option<Remark> {
+        self.unspoken.pop_front()
+    }
+}
