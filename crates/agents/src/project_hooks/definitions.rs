@@ -8,12 +8,12 @@ use toml_edit::DocumentMut;
 use super::{Power, file_name};
 
 /// Keys of a Markdown file's head, in lower case and without dashes and underscores.
-const POWERS: &str = "allowedtools permissionmode permission permissions hooks mcpservers memory isolation kind \
+const POWERS: &str = "allowedtools permissionmode permission permissions hooks mcpservers memory isolation \
     agentcardurl agentcardjson";
 /// To other agents `tools` only narrows what a sub-agent has. To OpenCode it allows them.
 const OPENCODE_POWERS: &str = "tools options";
-const HARMLESS_VALUES: [(&str, &[&str]); 3] =
-    [("permissionmode", &["default", "plan", "dontAsk"]), ("kind", &["local"]), ("allowedtools", &["[]"])];
+const HARMLESS_VALUES: [(&str, &[&str]); 2] =
+    [("permissionmode", &["default", "plan", "dontAsk"]), ("allowedtools", &["[]"])];
 const CODEX_PROMPT_KEYS: &str =
     "name description developer_instructions nickname_candidates model model_reasoning_effort model_verbosity";
 
@@ -80,8 +80,13 @@ fn head_has(text: &str, keys: &str) -> bool {
 
 /// Agents make what they can of broken YAML, each in its own way, so anything that could be such a key counts.
 fn has_key(yaml: &str, keys: &str) -> bool {
-    let is_flow = yaml.lines().any(|line| line.trim_start_matches([' ', '-']).starts_with('{')) || yaml.contains("<<");
-    yaml.split(|letter| matches!(letter, '\n' | '\r') || is_flow && matches!(letter, '{' | ',')).any(|entry| {
+    let content = |line: &str| line.len() - line.trim_start_matches([' ', '\t', '-']).len();
+    let first = yaml.lines().find(|line| !matches!(line[content(line)..].chars().next(), None | Some('#')));
+    let (margin, first) = first.map_or((0, ""), |line| (content(line), &line[content(line)..]));
+    // In a plain mapping, what is indented belongs to another key, such as `metadata`.
+    let is_plain = first.starts_with(char::is_alphabetic) && !yaml.contains("<<");
+    let entries = yaml.split(|letter| matches!(letter, '\n' | '\r') || !is_plain && matches!(letter, '{' | ','));
+    entries.filter(|entry| !is_plain || content(entry) <= margin).any(|entry| {
         let entry = entry.trim_start().trim_start_matches("- ");
         let Some((key, value)) = entry.split_once(':') else { return entry.starts_with("? ") };
         // An anchor or a tag may stand before it.
