@@ -28,13 +28,19 @@ pub fn run(home: &Home, files: &[PathBuf], language: Option<LanguageSetting>) ->
                     None => loaded.insert(Recognizer::load(&Downloads::default().models()?, &recognition)?),
                 };
                 recognizer
-                    .transcribe(&samples, recognition.language)
+                    .transcribe_with_gaps(&samples, recognition.language, &[])
                     .map_err(|error| format!("{}: {error}", file.display()))
             }
             Err(error) => Err(error.to_string()),
         };
         match text {
-            Ok(text) => print(text.split_whitespace().collect::<Vec<_>>().join(" "))?,
+            Ok((text, gaps)) => {
+                print(text.split_whitespace().collect::<Vec<_>>().join(" "))?;
+                for gap in gaps {
+                    let (from, to) = (gap.start.as_secs(), gap.end.as_secs() + 1);
+                    warn(format!("sayso: {}: words may be missing between {from} s and {to} s", file.display()));
+                }
+            }
             Err(message) => {
                 warn(format!("sayso: {message}"));
                 code = ExitCode::FAILURE;

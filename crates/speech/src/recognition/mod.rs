@@ -12,13 +12,16 @@ mod text;
 mod whisper;
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use server::Server;
 
+use crate::audio::duration_of;
 use crate::detector::{self, millis};
 use crate::vocabulary::Mend;
-use crate::{Cancel, Error, Language, Models, Priority, Scheduler, Vocabulary};
+use crate::{Cancel, Error, Language, Models, Priority, RATE, Scheduler, Vocabulary};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct RecognizerSettings {
@@ -80,17 +83,29 @@ impl Recognizer {
         language: Option<Language>,
         hints: &[String],
     ) -> Result<String, Error> {
+        self.transcribe_with_gaps(samples, language, hints).map(|(text, _)| text)
+    }
+
+    /// Also gives the stretches of time in which something was cut or left out.
+    pub fn transcribe_with_gaps(
+        &self,
+        samples: &[f32],
+        language: Option<Language>,
+        hints: &[String],
+    ) -> Result<(String, Vec<Range<Duration>>), Error> {
         let (scheduler, cancel) = (Scheduler::new(), Cancel::new());
-        let mut parts: Vec<String> = Vec::new();
+        let (mut parts, mut gaps) = (Vec::new(), Vec::new());
         for stretch in detector::stretches_of_speech(samples, LONGEST_PASS) {
+            let time = duration_of(stretch.start, RATE)..duration_of(stretch.end, RATE);
             // Whisper invents an opening for a word that begins with the very first sample.
             let lead_in = std::iter::repeat_n(0.0, if stretch.start == 0 { LEAD_IN } else { 0 });
             let samples = &Vec::from_iter(lead_in.chain(samples[stretch].iter().copied().map(detector::sane)));
             let pass = Pass { samples, language, hints, ..Default::default() };
             let heard = self.hear(&pass, &scheduler, &|| Priority::Urgent, &cancel)?;
+            gaps.extend(heard.as_ref().is_some_and(|heard| !heard.is_whole).then_some(time));
             parts.extend(heard.map(|heard| heard.text).filter(|text| !text.is_empty()));
         }
-        Ok(parts.join(" "))
+        Ok((parts.join(" "), gaps))
     }
 
     /// `None` if it was cancelled. A pass that has to make way for more pressing work starts over afterwards.

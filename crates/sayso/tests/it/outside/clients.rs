@@ -33,3 +33,12 @@ fn a_voice_server_is_sent_no_key_nor_a_secret_that_only_the_environment_names() 
     desk.command(&["say", "-o", "out.wav", &text]).env("SHOP_DB_PASSWORD", "quince42").output().unwrap();
     assert_has(server.call(0).json["input"].as_str().unwrap(), "Use redacted or redacted there.");
 }
+
+#[test]
+fn transcribe_says_where_a_server_heard_what_it_could_not_write() {
+    let (desk, server) = (Desk::bare(), Fake::new(|_| (200, json!({"text": "Delete *.log now. (inaudible)"}))));
+    desk.configure(&format!("[speech.server]\nurl = '{}'\nmodel = 'large'\n", server.url));
+    let output = desk.run(&["transcribe", SPEECH]);
+    assert!(output.status.success() && output.stdout == b"Delete *.log now.\n");
+    assert_has(String::from_utf8(output.stderr).unwrap(), "words may be missing between 0 s and");
+}
