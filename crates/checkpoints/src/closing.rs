@@ -24,9 +24,11 @@ impl Checkpoints {
         let Some(mut step) = self.store.open_step()? else { return Ok(()) };
         self.complete(&mut step, evidence)?;
         self.known().turn = None;
+        let paused = self.paused_step();
         self.store.edit_steps(|steps| {
             // Of the turns that changed nothing, only a room's last is worth a word. A team may yet resume from its own.
-            let is_worth_keeping = |it: &Step| it.room != step.room || it.has_changes() || it.baseline.is_some();
+            let is_worth_keeping =
+                |it: &Step| it.room != step.room || it.has_changes() || it.baseline.is_some() || Some(it.id) == paused;
             steps.retain(|earlier| earlier.id != step.id && is_worth_keeping(earlier));
             steps.push(step);
         })
@@ -35,6 +37,8 @@ impl Checkpoints {
     /// Fills in an open step, as if its turn ended now.
     pub(crate) fn complete(&self, step: &mut Step, evidence: &Evidence) -> Result<()> {
         let (now, mut after) = self.take_surveyed()?;
+        let watch = self.known().turn.clone().filter(|watch| watch.checkpoint == step.before);
+        let evidence = &watch.as_ref().map_or_else(|| evidence.clone(), |watch| watch.earlier.then(evidence));
         (step.branch, step.moved_head) = (self.branch(), step.head != self.layout.head());
         (step.after, step.ran_commands) = (Some(after.clone()), evidence.ran_commands);
         let Ok(mut changes) = self.changes(&step.before, &after) else {
@@ -60,7 +64,6 @@ impl Checkpoints {
         let unkept: Vec<_> = changes.unkept(&now).chain(unseen).filter(|path| !rescued.contains(*path)).collect();
         step.unkept = unkept.iter().take(MAX_UNKEPT).map(|path| shown(path)).collect();
 
-        let watch = self.known().turn.clone().filter(|watch| watch.checkpoint == step.before);
         self.trace_moves(step, &changes, watch.as_ref().map(|watch| &*watch.survey));
         let has_lost_something = unkept.iter().any(|path| top.join(path).symlink_metadata().is_err());
         self.weigh(step, &changes, evidence, watch.as_ref(), has_lost_something)

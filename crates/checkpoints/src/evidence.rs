@@ -138,6 +138,18 @@ impl Evidence {
         ended
     }
 
+    /// This, followed by what came later.
+    pub(crate) fn then(&self, later: &Self) -> Self {
+        let mut both = Self { running: later.running.clone(), ..self.ended() };
+        both.ran_commands |= later.ran_commands;
+        for (path, History { looks, writes }) in later.named.clone() {
+            let history = both.named.entry(path).or_default();
+            history.looks.extend(looks);
+            history.writes.extend(writes);
+        }
+        both
+    }
+
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         let written = self.named.iter().filter(|(_, history)| !history.writes.is_empty()).map(|(path, _)| path);
         written.chain(self.running.values().flat_map(|call| &call.paths).map(|(path, _)| path)).map(PathBuf::as_path)

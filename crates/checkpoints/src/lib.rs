@@ -18,6 +18,7 @@ mod layout;
 mod moves;
 mod objects;
 mod patch;
+mod pausing;
 mod prune;
 mod record;
 mod restore;
@@ -75,6 +76,8 @@ struct Known {
     last: Option<Surveyed>,
     is_saved: bool,
     turn: Option<Watch>,
+    /// The step of a task that has left work running, by its id.
+    paused: Option<(u64, Watch)>,
     ignoring: Ignoring,
     untold: Vec<TreeNews>,
 }

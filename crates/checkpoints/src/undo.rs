@@ -58,6 +58,7 @@ impl Steps<'_> {
     fn preview_of(&self, step: &Step, names: &BTreeSet<String>, subject: Subject) -> Result<Preview> {
         let plan = self.checkpoints.plan_for(step, names)?;
         let mut preview = Preview { subject, step: step.id, left: left_by(&plan), ..Preview::default() };
+        preview.is_paused = self.checkpoints.paused_step() == Some(step.id);
         let doubts =
             [(&step.derived, Doubt::Derived), (&step.mixed, Doubt::Mixed), (&step.unexplained, Doubt::Unexplained)];
         for path in &plan.restorable {

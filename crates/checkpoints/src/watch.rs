@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::survey::{Survey, find};
-use crate::{Checkpoint, Checkpoints, Known};
+use crate::{Checkpoint, Checkpoints, Evidence, Known};
 
 /// More changes to one file than any agent announces. A log would otherwise grow the list for as long as the turn.
 const MAX_STAMPS: usize = 1_000;
@@ -20,11 +20,13 @@ pub struct Watch {
     pub checkpoint: Checkpoint,
     /// The other stamps that files have been seen with.
     pub glimpsed: HashMap<PathBuf, Vec<u64>>,
+    /// What the task's earlier turns account for.
+    pub earlier: Evidence,
 }
 
 impl Watch {
     pub fn new(survey: Arc<Survey>, checkpoint: Checkpoint) -> Self {
-        Self { survey, checkpoint, glimpsed: HashMap::new() }
+        Self { survey, checkpoint, glimpsed: HashMap::new(), earlier: Evidence::default() }
     }
 }
 

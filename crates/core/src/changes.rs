@@ -111,6 +111,8 @@ pub struct Account {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Preview {
+    /// Its task may have left work running, which would go on writing.
+    pub is_paused: bool,
     pub subject: Subject,
     pub step: u64,
     /// The files that the step created, and that restoring therefore deletes.
@@ -163,6 +165,8 @@ pub struct Resumed {
 /// What a yes to an undo question sets off.
 #[derive(Debug, Clone)]
 pub(crate) struct Proposal {
+    /// Its task may have left work running, which would go on writing.
+    pub is_paused: bool,
     pub step: u64,
     pub is_redo: bool,
     pub request: String,

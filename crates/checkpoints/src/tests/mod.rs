@@ -8,6 +8,7 @@ mod ignored;
 mod last_copies;
 mod own_edits;
 mod patches;
+mod pausing;
 mod properties;
 mod released;
 mod undoing;

@@ -37,6 +37,16 @@ impl Room {
         Some((turn.id, turn.request.brief()))
     }
 
+    /// The task of the running turn, which is an earlier one if the agent has taken that up again.
+    pub fn running_task(&self) -> Option<TurnId> {
+        self.turn.as_ref().map(|turn| turn.task)
+    }
+
+    /// The latest task that has left work running, and so may change more files.
+    pub fn paused_task(&self) -> Option<TurnId> {
+        self.background.unfinished().map(|(_, task)| task).max()
+    }
+
     /// Whether an agent that was stopped may still be writing.
     pub fn is_winding_down(&self) -> bool {
         !self.winding_down.is_empty()

@@ -55,7 +55,7 @@ impl Room {
         let Some(Errand::Preview(reach)) = self.tree.errand.take_if(|it| matches!(it, Errand::Preview(_))) else {
             return;
         };
-        let Preview { subject, step, created, explained, doubted, left, branches } = match preview {
+        let Preview { subject, step, created, explained, doubted, left, branches, is_paused } = match preview {
             Ok(preview) => preview,
             Err(why) => return self.say_unavailable(why),
         };
@@ -74,6 +74,7 @@ impl Room {
         }
         let mut proposal = Proposal {
             step,
+            is_paused,
             is_redo: subject.kind == Some(StepKind::Undo),
             request: subject.request,
             files: explained,
@@ -145,6 +146,9 @@ impl Room {
     pub(super) fn undo_answered(&mut self, mut proposal: Proposal, option: &str) {
         if option != YES {
             return self.reply(Sentence::NotUndoing, &[]);
+        }
+        if let Some(paused) = self.paused_task().filter(|_| std::mem::take(&mut proposal.is_paused)) {
+            self.end_background(|task| task == paused);
         }
         let order = TreeOrder::Restore { step: proposal.step, files: std::mem::take(&mut proposal.files) };
         self.out.push(Effect::Tree(order));

@@ -28,10 +28,15 @@ pub enum Job {
     Begin {
         serial: u64,
         request: String,
+        /// It goes on with the paused step, if it can.
+        resumes: bool,
         wanted: Weak<()>,
     },
     Write(Box<dyn FnOnce() + Send>),
     End(Evidence),
+    Pause(Evidence),
+    /// Adds to the paused step what its commands have written since.
+    CatchUp,
     /// With the evidence of the running turn, if that is what is asked about.
     Describe(Option<Evidence>),
     Preview(Reach),
@@ -64,7 +69,8 @@ impl Job {
             Self::Describe(_) => Some(TreeNews::Described(Err(why))),
             Self::Preview(_) => Some(TreeNews::Previewed(Err(why))),
             Self::Restore { .. } => Some(TreeNews::Restored(Err(why))),
-            Self::Warm | Self::Recover | Self::Begin { .. } | Self::Write(_) | Self::End(_) => None,
+            Self::Warm | Self::Recover | Self::Begin { .. } | Self::Write(_) => None,
+            Self::End(_) | Self::Pause(_) | Self::CatchUp => None,
         }
     }
 }
@@ -150,10 +156,11 @@ impl Desk<'_> {
                 self.warn(self.steps.recover());
                 Done::Ended
             }
-            Job::Begin { serial, request, wanted } => {
+            Job::Begin { serial, request, resumes, wanted } => {
                 let begun = self.wait_for_lock(Some(serial), &wanted).and_then(|lock| {
                     self.lock = lock;
-                    self.lock.as_ref().map_or(Ok(()), |_| self.steps.begin(&request))
+                    let is_settled = self.lock.is_none() || (resumes && self.steps.resume()?);
+                    if is_settled { Ok(()) } else { self.steps.begin(&request) }
                 });
                 self.warn(begun);
                 self.glance_at = Instant::now() + BETWEEN_GLANCES;
@@ -167,6 +174,13 @@ impl Desk<'_> {
                 }
                 Done::Ended
             }
+            Job::Pause(evidence) => {
+                if let Some(_lock) = self.lock.take() {
+                    self.warn(self.steps.pause(&evidence));
+                }
+                Done::Ended
+            }
+            Job::CatchUp => return self.warn(self.catch_up()),
             Job::Describe(so_far) => {
                 Done::News(TreeNews::Described(self.steps.describe(so_far.as_ref()).map_err(failed)))
             }
@@ -181,6 +195,12 @@ impl Desk<'_> {
         };
         self.pass_on_news();
         let _ = self.replies.send(done);
+    }
+
+    /// While another writes to the tree, what changes is theirs.
+    fn catch_up(&self) -> Result<()> {
+        let Some(_lock) = self.steps.checkpoints.write_lock(|| false)? else { return Ok(()) };
+        if self.steps.resume()? { self.steps.pause(&Evidence::default()) } else { Ok(()) }
     }
 
     fn restore(&self, step: u64, files: &[String], wanted: &Weak<()>) -> Result<Restored, Unavailable> {

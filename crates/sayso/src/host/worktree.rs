@@ -28,6 +28,8 @@ pub struct Tree {
     /// Absent outside git.
     worker: Option<Worker>,
     step: Option<OpenStep>,
+    /// The task of the paused step, and whether its commands were running when we last looked.
+    paused: Option<(TurnId, bool)>,
     steps_opened: u64,
     /// Steps whose second checkpoint has yet to be taken, and undos that have yet to be finished.
     unrecorded: usize,
@@ -46,6 +48,7 @@ pub struct Tree {
 struct OpenStep {
     serial: u64,
     turn: TurnId,
+    task: Option<TurnId>,
     request: String,
     is_ready: bool,
     slow_at: Option<Instant>,
@@ -78,16 +81,30 @@ impl Tree {
 
     /// Closes the open step, and waits until that is on record. Call it once the agents have ended.
     pub async fn shut_down(mut self) {
-        self.close();
+        self.close(None);
         drop(self.restore_wanted);
         if let Some(worker) = self.worker {
             worker.finish().await;
         }
     }
 
-    fn close(&mut self) {
-        if let Some((step, worker)) = self.step.take().zip(self.worker.as_ref()) {
-            worker.send(Job::End(step.evidence));
+    /// The step is only paused if it is that of `paused_task`.
+    fn close(&mut self, paused_task: Option<TurnId>) {
+        let Some((step, worker)) = self.step.take().zip(self.worker.as_ref()) else { return };
+        match paused_task.filter(|_| step.task == paused_task) {
+            Some(task) => {
+                self.paused = Some((task, true));
+                worker.send(Job::Pause(step.evidence));
+            }
+            None => worker.send(Job::End(step.evidence)),
+        }
+    }
+
+    /// Has the paused step take in what its commands have written, if they were running until now.
+    fn catch_up(&mut self, paused_task: Option<TurnId>) {
+        if let (Some((task, was_running @ true)), Some(worker), None) = (&mut self.paused, &self.worker, &self.step) {
+            *was_running = paused_task == Some(*task);
+            worker.send(Job::CatchUp);
         }
     }
 }
@@ -123,7 +140,7 @@ impl Host {
     pub(super) fn follow_turn(&mut self) {
         let room = &self.lease.room;
         if self.tree.room.0 != room.id || self.tree.room.1 != room.directory {
-            self.tree.close();
+            self.tree.close(None);
             self.tree = Tree { room: (room.id, room.directory.clone()), ..Tree::default() };
             self.warm_tree();
         }
@@ -137,7 +154,7 @@ impl Host {
                 }
                 _ if self.room.is_winding_down() => {}
                 _ => {
-                    self.tree.close();
+                    self.tree.close(self.room.paused_task());
                     self.tree.held.retain(|_| writing.is_some());
                     self.tree.held_job.take_if(|_| writing.is_none());
                     self.set_hold(None);
@@ -147,18 +164,23 @@ impl Host {
         }
         if let Some((turn, request)) = writing.filter(|_| self.tree.step.is_none()) {
             self.open_step(turn, request);
+        } else if self.tree.paused.is_some_and(|(task, _)| self.room.paused_task() != Some(task)) {
+            self.tree.catch_up(None);
         }
     }
 
     fn open_step(&mut self, turn: TurnId, request: String) {
         let (serial, wanted) = (self.tree.steps_opened + 1, Arc::new(()));
-        let job = Job::Begin { serial, request: request.clone(), wanted: Arc::downgrade(&wanted) };
+        let task = self.room.running_task();
+        let resumes = self.tree.paused.take_if(|paused| Some(paused.0) == task).is_some();
+        let job = Job::Begin { serial, request: request.clone(), resumes, wanted: Arc::downgrade(&wanted) };
         // The folder may have become a repository since the last turn, but is not looked for again within one.
         let is_sent = self.tree_worker().map(|worker| worker.send(job)).is_ok();
         self.tree.steps_opened = serial;
         self.tree.step = Some(OpenStep {
             serial,
             turn,
+            task,
             request: request.trim_end_matches('…').to_owned(),
             is_ready: !is_sent,
             slow_at: is_sent.then(|| Instant::now() + SLOW),
@@ -246,6 +268,9 @@ impl Host {
 
     pub(super) fn tree_order(&mut self, order: TreeOrder) {
         let evidence = self.tree.step.as_ref().map(|step| step.evidence.clone());
+        if matches!(order, TreeOrder::Describe { .. } | TreeOrder::Preview(_)) {
+            self.tree.catch_up(self.room.paused_task());
+        }
         let job = match order {
             TreeOrder::Abandon => return self.tree.restore_wanted = Arc::default(),
             TreeOrder::Describe { so_far: true } => Job::Describe(evidence),

@@ -10,6 +10,7 @@ mod doctor;
 mod hook;
 mod import;
 mod limits;
+mod main_job;
 mod manual;
 mod mcp;
 mod outside;

@@ -159,7 +159,9 @@ impl Call {
 
     /// Answers the open question, and returns the outcome.
     pub fn answer(&mut self, text: &str) -> serde_json::Value {
-        self.insist(text, |session| session.events().iter().any(|event| event["type"] == "resolved"));
+        let resolved = |session: &Session| session.events().iter().filter(|event| event["type"] == "resolved").count();
+        let before = resolved(&self.session);
+        self.insist(text, |session| resolved(session) > before);
         self.session.expect("resolved")["outcome"].clone()
     }
 

@@ -85,7 +85,7 @@ fn a_permission_keeps_its_secret_on_the_screen() {
         &format!("./deploy {key}"),
     ] {
         let mut stage = spoken("> deploy it");
-        stage.agent(Progress::Permission { id: "it".into(), action: command(asked) });
+        stage.agent(Progress::Permission { id: "it".into(), action: command(asked), leaves_sandbox: false });
         play(&mut stage, &format!("= question…check the screen…{asked}"));
         assert_unspoken(&mut stage, asked);
         if !asked.starts_with("deploy") && !asked.contains("zq9zq9 ") {

@@ -1,0 +1,95 @@
+//! "Run the tests and fix what fails", by voice, with a real agent whose model searches, delegates and reports later.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::desk::{Desk, GATE_OFF, assert_has, eventually};
+use crate::real_agents::command;
+use crate::rig::Rig;
+use crate::sound::{Call, assert_heard, floor, voice};
+
+const REQUEST: &str = "Run the tests and fix what fails.";
+const ANSWER: &str = "The total ignored discounts. That is fixed, and every test passes now.";
+/// It runs until the test lets it finish.
+const TESTS: &str = "until [ -e .git/finish ]; do sleep 0.1; done";
+
+fn allow(call: &mut Call, action: &str) {
+    let question = call.session.expect("question");
+    assert_has(&question["text"], action);
+    let text = question["text"].as_str().unwrap();
+    call.hear_out(text.rsplit(['.', '?']).nth(1).unwrap().trim());
+    assert_eq!(call.answer("Yes."), "yes");
+}
+
+fn tests_are_running(rig: &Rig) -> bool {
+    let listing = std::process::Command::new("ps").args(["-A", "-ww", "-o", "args="]).output().unwrap();
+    String::from_utf8_lossy(&listing.stdout).contains(rig.project.join("check.sh").to_str().unwrap())
+}
+
+/// An agent that `wakes` is told when a background command ends. Another can only wait for it.
+fn the_main_job(agent: &str, wakes: bool) {
+    let _floor = floor();
+    let (desk, rig) = (Desk::bare(), Rig::real(agent));
+    desk.configure(&format!("{GATE_OFF}[speech]\ncues = false\n"));
+    let file = |name: &str| rig.project.join(name);
+    fs::write(file("check.sh"), TESTS).unwrap();
+    fs::write(file("cart.txt"), "discount ignored\n").unwrap();
+    crate::undo::make_repository(&rig.project, &desk.root.join("bin"));
+    let tests = json!({"shell": format!("sh {}", file("check.sh").display()), "background": true});
+    let helper = json!({"steps": [{"write": file("notes.txt"), "delay": 1}], "say": "Noted."});
+    let search = json!({"search": "discount"});
+    rig.script(if wakes {
+        // The sub-agent's report comes within the turn, and the end of the tests after it.
+        let reported = json!({"if": ["Noted."], "say": "The tests are still running."});
+        let later = json!({"cases": [reported, {"if": [], "write": file("fix.txt"), "say": ANSWER}]});
+        json!({"steps": [search, tests, {"delegate": helper}], "say": "A helper is on it.", "later": later})
+    } else {
+        json!({"steps": [search, tests, {"delegate": helper}, {"write": file("fix.txt")}], "say": ANSWER})
+    });
+    let mut call = Call::with(&desk, command(&desk, &rig, &["talk", "--pipe"]), 0.0);
+
+    call.speak(&voice(REQUEST));
+    allow(&mut call, "check.sh");
+    allow(&mut call, "notes.txt");
+    if wakes {
+        call.session.expect("idle");
+        assert!(tests_are_running(&rig));
+        fs::write(file(".git/finish"), "").unwrap();
+    }
+    allow(&mut call, "fix.txt");
+    call.session.expect("idle");
+    assert_heard(call.played(), ANSWER);
+    assert_eq!(call.session.texts("question").len(), 3);
+    assert!(rig.requests().iter().any(|request| request["body"].to_string().contains("discount ignored")));
+
+    call.speak(&voice("Undo that."));
+    assert_has(&call.session.expect("question")["text"], "I'd delete fix.txt and notes.txt.");
+    call.hear_out("Shall I?");
+    assert_eq!(call.answer("Yes."), "yes");
+    call.session.expect("idle");
+    assert!(!file("fix.txt").exists() && !file("notes.txt").exists());
+    eventually("the undone task's tests to end", || (!tests_are_running(&rig)).then_some(()));
+
+    // The same again, stopped while the tests run and the sub-agent is about to write.
+    let _ = fs::remove_file(file(".git/finish"));
+    call.speak(&voice(REQUEST));
+    allow(&mut call, "check.sh");
+    assert_has(&call.session.expect("question")["text"], "notes.txt");
+    assert!(tests_are_running(&rig));
+    call.insist("Stop working.", |session| session.texts("say").iter().any(|said| said == "Stopped."));
+    call.session.expect("idle");
+    assert!(!tests_are_running(&rig) && !file("notes.txt").exists());
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_claude() {
+    the_main_job("claude", true);
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_codex() {
+    the_main_job("codex", true);
+}
