@@ -40,8 +40,9 @@ fn utterance(text: &str) {
 
 fn shell_command(text: &str) {
     let (action, project) = (Action::Command { command: text.to_owned(), directory: None }, Path::new("/shop"));
-    let assessed = permission::assess(&action, project, "Codex", Language::English);
-    let is_covered = permission::covers(&assessed.rules, &action, project);
+    let workspace = permission::Workspace { root: project, disk: &permission::NoFiles };
+    let assessed = permission::assess(&action, workspace, "Codex", Language::English);
+    let is_covered = permission::covers(&assessed.rules, &action, workspace);
     assert!(!(assessed.destructive && is_covered), "a rule covers a destructive command");
     permission::summary(&action, project);
     speakable::verbatim(text, Language::Korean);

@@ -1,18 +1,18 @@
 //! Builds actions from a tool's real arguments, for all drivers.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sayso_core::agent::{Action, ChangeKind, FileChange};
+use sayso_core::permission;
 use serde_json::Value;
 use similar::TextDiff;
 
+use crate::disk::RealDisk;
 use crate::lookup::program_name;
 
 /// A larger file is not read to build a diff.
 const FILE_LIMIT: u64 = 2 << 20;
-/// As many links as the system follows before it gives up.
-const LINK_LIMIT: u32 = 40;
 
 pub(crate) fn command(line: &str, directory: Option<&str>, project: &Path) -> Action {
     let command = shlex::split(line).and_then(|words| wrapped_script(&words)).unwrap_or_else(|| line.to_owned());
@@ -61,28 +61,7 @@ pub(crate) fn diff(old: &str, new: &str) -> String {
 /// The file that a write to `path` would reach. It need not exist, and neither need the target of a link.
 pub(crate) fn resolved(project: &Path, path: &str) -> PathBuf {
     let under_home = path.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-    let mut real = PathBuf::new();
-    follow(&under_home.unwrap_or_else(|| project.join(path)), &mut real, &mut 0);
-    real
-}
-
-fn follow(path: &Path, real: &mut PathBuf, links: &mut u32) {
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => drop(real.pop()),
-            component => {
-                real.push(component);
-                if *links < LINK_LIMIT
-                    && let Ok(target) = real.read_link()
-                {
-                    *links += 1;
-                    real.pop();
-                    follow(&target, real, links);
-                }
-            }
-        }
-    }
+    permission::resolved(&under_home.unwrap_or_else(|| project.join(path)), &RealDisk::default())
 }
 
 #[cfg(test)]

@@ -30,9 +30,9 @@ pub(crate) fn rule(request: &Request, access: Access, options: &Open) -> Ruling 
 }
 
 pub(crate) fn only_reads(action: &Action, options: &Open) -> bool {
-    permission::only_reads(action, &options.directory)
+    permission::only_reads(action, options.workspace())
 }
 
 pub(crate) fn is_destructive(action: &Action, options: &Open) -> bool {
-    permission::assess(action, &options.directory, "", Language::default()).destructive
+    permission::assess(action, options.workspace(), "", Language::default()).destructive
 }

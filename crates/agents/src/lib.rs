@@ -7,6 +7,7 @@
 mod action;
 mod catalog;
 mod conversation;
+mod disk;
 mod driver;
 mod failure;
 mod guard;
@@ -17,6 +18,7 @@ mod roster;
 mod settings;
 
 pub use conversation::{Conversation, McpServer, Open, Resume};
+pub use disk::{Keeper, RealDisk};
 pub use driver::stray_transcripts;
 pub use process::{Finished, is_ancestor, run_helper_if_asked, run_shell};
 pub use project_hooks::project_hooks;

@@ -14,11 +14,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use sayso_core::agent::{Order, Report};
+use sayso_core::permission::Workspace;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 
 use self::host::Host;
 use self::inbox::Inbox;
+use crate::disk::RealDisk;
 use crate::driver::{Context, Driver};
 use crate::process::Processes;
 use crate::roster::Agent;
@@ -26,6 +28,7 @@ use crate::roster::Agent;
 #[derive(Debug, Clone, Default)]
 pub struct Open {
     pub directory: PathBuf,
+    pub disk: RealDisk,
     /// Told to the agent once per conversation, or every turn if it keeps no history.
     pub instructions: String,
     pub resume: Resume,
@@ -61,6 +64,10 @@ pub struct McpServer {
 }
 
 impl Open {
+    pub fn workspace(&self) -> Workspace<'_> {
+        Workspace { root: &self.directory, disk: &self.disk }
+    }
+
     /// A file in [`Open::store`], which only the user can enter.
     pub(crate) fn stored_file(&self, name: &str) -> Option<PathBuf> {
         let folder = self.store.as_ref()?;

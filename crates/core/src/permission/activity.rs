@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::programs::SUBCOMMANDS;
+use super::place::{self, Workspace};
 use super::spoken::Speech;
 use super::steps::{Step, Steps};
-use super::{listed, place};
+use super::{known, listed};
 use crate::agent::{Action, ChangeKind, FileChange};
 use crate::language::{Language, fill};
 use crate::outside::fit_to_send;
@@ -20,7 +20,7 @@ pub fn summary(action: &Action, project: &Path) -> String {
         Action::Command { command, .. } => fit_to_send(command).trim().replace('\n', " ; "),
         Action::Edit { changes } if changes.is_empty() => "edit".to_owned(),
         Action::Edit { changes } => changes.iter().map(|it| change_summary(it, project)).collect::<Vec<_>>().join(", "),
-        Action::Read { path } => format!("read {}", place::shown(path, project)),
+        Action::Read { path } => format!("read {}", Workspace::unseen(project).shown(path)),
         Action::Search { query } => format!("search {query}"),
         Action::Fetch { url } => format!("fetch {url}"),
         Action::Other { name, .. } => name.clone(),
@@ -40,12 +40,12 @@ pub fn summary(action: &Action, project: &Path) -> String {
 
 /// A short sentence to speak, such as "Running cargo test."
 pub fn activity(action: &Action, language: Language) -> String {
-    let mut speech = Speech::new(Path::new(place::UNKNOWN), "", language);
+    let mut speech = Speech::new(Workspace::unseen(Path::new(place::UNKNOWN)), "", language);
     let wording = speech.wording;
     let (template, what) = match action {
         Action::Command { command, .. } => {
             speech.secrets = Secrets::of(command);
-            let steps = Steps::new(command, None, speech.project);
+            let steps = Steps::new(command, None, speech.workspace);
             let is_main = |step: &&Step| {
                 !(step.has_script || step.name().is_empty() || listed("cd export source . set", &step.name()))
             };
@@ -75,23 +75,25 @@ pub fn activity(action: &Action, language: Language) -> String {
 }
 
 pub(super) fn change_summary(change: &FileChange, project: &Path) -> String {
-    let path = place::shown(&change.path, project);
+    let workspace = Workspace::unseen(project);
+    let path = workspace.shown(&change.path);
     match &change.kind {
         ChangeKind::Create => format!("create {path}"),
         ChangeKind::Modify => format!("edit {path}"),
         ChangeKind::Delete => format!("delete {path}"),
-        ChangeKind::Move { to } => format!("move {path} to {}", place::shown(to, project)),
+        ChangeKind::Move { to } => format!("move {path} to {}", workspace.shown(to)),
     }
 }
 
 /// The program, and its subcommand or script.
 fn headline(step: &Step) -> String {
     let name = step.name();
-    let has_subcommands = SUBCOMMANDS.iter().any(|(programs, _)| listed(programs, &name));
+    let has_subcommands =
+        known::forms().any(|form| listed(form.programs, &name) && form.subcommand.starts_with(|it: char| it != '-'));
     let mut operands = step.arguments().iter().map(|word| word.text.as_str()).filter(|it| !it.starts_with(['-', '+']));
     let first = operands
         .next()
-        .filter(|it| !it.contains([' ', '(', '$']) && (has_subcommands || listed("python* node npx sh bash", &name)));
+        .filter(|it| !it.contains([' ', '(', '$']) && (has_subcommands || listed("python* node sh bash", &name)));
     let second = operands.next().filter(|_| first == Some("run") && name != "cargo");
     [Some(name.as_str()), first.map(file_name), second.map(file_name)]
         .into_iter()

@@ -2,20 +2,20 @@
 
 use std::path::Path;
 
-use super::danger::is_flag;
-use super::listed;
-use super::place::{self, Place};
-use super::programs::{DATABASE_CLIENTS, FIND_ACTIONS, INTERPRETERS, SHELLS};
-use super::reach::Reach;
+use super::place::{self, Place, Spot};
+use super::programs::{DATABASE_CLIENTS, FIND_ACTIONS, INTERPRETERS, SHELLS, is_flag, is_system_program, program_name};
 use super::shell::{Clarity, Flow, Joint, OUTPUT, Word};
 use super::spoken::{Speech, host, is_safe, pair};
-use super::steps::{Step, Steps, distinct, is_system_program, program_name};
+use super::steps::{Step, Steps};
+use super::touches::{Effect, Touch};
+use super::{danger, distinct, listed};
 use crate::language::fill;
 use crate::secrets::{MARK, redact};
 use crate::speakable::words::{file_name, has_extension, is_hash};
 
 const MOST_STEPS: usize = 5;
 const MOST_TARGETS: usize = 200;
+const MOST_PATH_PARTS: usize = 4;
 /// Counted apart, so that flags never crowd out a target.
 const MOST_FLAGS: usize = 4;
 const MOST_OPERANDS: usize = 8;
@@ -24,7 +24,7 @@ const MOST_IMPORTANT: usize = 6;
 
 impl Speech<'_> {
     pub fn command(&mut self, steps: &Steps) {
-        let (wording, project) = (self.wording, self.project);
+        let (wording, workspace) = (self.wording, self.workspace);
         self.is_partial |= steps.clarity != Clarity::Plain || steps.list.iter().any(Step::expands);
         let chain = self.chain(steps);
         self.say(wording.run, &chain);
@@ -39,29 +39,32 @@ impl Speech<'_> {
         {
             let redirects = steps.list.iter().flat_map(|step| &step.redirects);
             let targets = redirects.filter(|it| it.flow == flow && !place::is_stream(&it.target.text));
-            let names = self.files(distinct(targets.take(MOST_TARGETS).map(|it| Path::new(&it.target.text))));
+            let targets = distinct(targets.take(MOST_TARGETS).map(|it| Path::new(&it.target.text)));
+            let names = match targets[..] {
+                [path] if flow != Flow::Read && is_below(&path.to_string_lossy()) => vec![self.whole_path(path)],
+                _ => self.files(targets),
+            };
             self.say_names(template, names);
         }
 
-        let starts_outside = place::locate(&steps.directory, project) == Place::Outside;
-        if steps.directory != project && !starts_outside {
+        let start = workspace.find_file(&steps.directory);
+        if steps.directory != workspace.root && start.is_in_project() {
             let folder = self.whole_path(&steps.directory);
             self.say(wording.runs_in, &folder);
         }
-        // Once a folder has been named, the paths in it add nothing.
-        let mut reaches =
-            Vec::from_iter(starts_outside.then(|| Reach { path: steps.directory.clone(), place: Place::Outside }));
+        let mut reaches = Vec::from_iter((!start.is_in_project()).then_some(start));
         for step in &steps.list {
-            let is_in_named_folder = |reach: &Reach| {
-                step.folders.iter().any(|it| place::locate(it, project) == reach.place && reach.path.starts_with(it))
+            // Once a folder has been named, the paths in it add nothing.
+            let is_in_named_folder = |spot: &Spot| {
+                step.folders.iter().any(|it| workspace.find_file(it).place == spot.place && spot.path.starts_with(it))
             };
-            // That `*.json` could match a settings file keeps a rule from covering it, but is not worth saying.
-            let is_far_fetched = |reach: &Reach| {
-                place::locate_file(&reach.path, project) == Place::Inside
-                    && !reach.path.iter().any(|name| place::is_dotted_wildcard(&name.to_string_lossy()))
+            let is_notable = |touch: &&Touch| match touch.spot.place {
+                Place::Inside => false,
+                Place::Protected => touch.effect != Effect::Reads || step.destination().is_some(),
+                _ => !touch.spot.path.starts_with(place::UNKNOWN),
             };
-            reaches
-                .extend(step.reaches(project).into_iter().filter(|it| !is_in_named_folder(it) && !is_far_fetched(it)));
+            let spots = step.all_touches().filter(is_notable).map(|touch| &touch.spot);
+            reaches.extend(spots.filter(|spot| !is_in_named_folder(spot)).cloned());
         }
         self.reaches(&reaches);
     }
@@ -78,7 +81,7 @@ impl Speech<'_> {
                     Joint::Or if !follows_gap => self.wording.or_else,
                     _ => self.wording.then,
                 };
-                let said = self.step(step);
+                let said = self.step(step, steps);
                 chain = Some(chain.map_or_else(|| said.clone(), |chain| pair(template, &chain, &said)));
             }
             follows_gap = !is_chosen;
@@ -87,7 +90,7 @@ impl Speech<'_> {
         chain.unwrap_or_else(|| self.wording.a_command.to_owned())
     }
 
-    fn step(&mut self, step: &Step) -> String {
+    fn step(&mut self, step: &Step, steps: &Steps) -> String {
         let (wording, name) = (self.wording, step.name());
         let runs_code = listed(INTERPRETERS, &name) || listed(SHELLS, &name) || listed(DATABASE_CLIENTS, &name);
         let mut remark = (step.input.is_some() && runs_code).then_some(wording.with_script);
@@ -95,7 +98,7 @@ impl Speech<'_> {
         // A secret may be known for one only by the words before it.
         let shown = step.words.iter().map(|word| &word.text[..word.text.floor_char_boundary(200)]).take(100);
         let redacted = redact(&shown.collect::<Vec<_>>().join(" "));
-        let mut said: Vec<String> = Vec::new();
+        let (mut said, mut settings): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
         let (mut flags, mut operands, mut important) = (MOST_FLAGS, MOST_OPERANDS, MOST_IMPORTANT);
         for (at, word) in own_words(step) {
             if is_message(step, at) {
@@ -106,7 +109,16 @@ impl Speech<'_> {
             let has_room = take_one(if word.text.starts_with('-') { &mut flags } else { &mut operands })
                 || is_important && take_one(&mut important);
             let is_secret = || redacted.contains(MARK) && !redacted.contains(&word.text) && host(&word.text).is_none();
-            let argument = if has_room && !is_secret() { self.argument(step, at) } else { None };
+            if let Some((name, value)) =
+                word.assignment().filter(|_| at < step.program && step.program < step.words.len())
+            {
+                match (has_room && !is_secret()).then(|| self.setting(name, &value.text)).flatten() {
+                    Some(setting) => settings.push(setting),
+                    None => (self.is_partial, remark) = (true, remark.or(Some(wording.with_more))),
+                }
+                continue;
+            }
+            let argument = if has_room && !is_secret() { self.argument(step, at, steps) } else { None };
             match argument.filter(|it| said.last().is_none_or(|last| is_safe(&format!("{last} {it}")))) {
                 Some(argument) => said.push(argument),
                 None => {
@@ -122,12 +134,41 @@ impl Speech<'_> {
         }
         said.retain(|word| !word.is_empty());
         let said = if said.is_empty() { wording.a_command.to_owned() } else { said.join(" ") };
+        let said =
+            self.names(settings).map_or_else(|| said.clone(), |settings| pair(wording.with_settings, &said, &settings));
         remark.map_or_else(|| said.clone(), |remark| fill(remark, &[("what", &said)]))
     }
 
-    fn argument(&mut self, step: &Step, at: usize) -> Option<String> {
+    /// "DATABASE URL set to db.example.com"
+    fn setting(&mut self, name: &str, value: &str) -> Option<String> {
+        let value = match host(value) {
+            Some(_) => self.address(value, true),
+            None if value.is_empty() => self.word("''"),
+            None => self.phrase(value),
+        };
+        Some(pair(self.wording.set_to, &self.word(name)?, &value?))
+    }
+
+    /// The host, and with `has_path` what on it is meant. A query or a password is never said.
+    fn address(&mut self, address: &str, has_path: bool) -> Option<String> {
+        let site = self.word(host(address)?)?;
+        let after_host =
+            address.split_once("://").map_or_else(|| address.split_once(':'), |(_, rest)| rest.split_once('/'));
+        let path = after_host.map_or("", |(_, path)| path.split(['?', '#']).next().unwrap_or(path)).trim_matches('/');
+        if !has_path || path.is_empty() {
+            return Some(site);
+        }
+        // The end of a long path tells most.
+        let parts: Vec<&str> = path.split('/').collect();
+        let kept = &parts[parts.len().saturating_sub(MOST_PATH_PARTS)..];
+        let said = redact(address).contains(path).then(|| self.word(&format!("/{}", kept.join("/")))).flatten();
+        self.is_partial |= said.is_none() || kept.len() < parts.len();
+        Some(said.map_or_else(|| site.clone(), |path| format!("{site} {path}")))
+    }
+
+    fn argument(&mut self, step: &Step, at: usize, steps: &Steps) -> Option<String> {
         let text = step.words[at].text.as_str();
-        let text = match Path::new(text).strip_prefix(self.project).ok().and_then(Path::to_str) {
+        let text = match Path::new(text).strip_prefix(self.workspace.root).ok().and_then(Path::to_str) {
             Some("") => return Some(self.wording.project_folder.to_owned()),
             Some(inside) if at != step.program => inside,
             _ => text,
@@ -147,19 +188,41 @@ impl Speech<'_> {
                 self.word(&format!("./{text}"))
             }
             _ if is_hash(text) => self.word(&text[..text.floor_char_boundary(7)]),
-            _ => match host(text) {
-                Some(host) => self.word(host),
-                None if at != step.program
-                    && has_extension(text)
-                    && !text.contains(['=', ':', '$', '*'])
-                    && !text.starts_with(['-', '+']) =>
-                {
+            _ if host(text).is_some() => {
+                let acts_on_it = !step.dangers.is_empty() || danger::changes_something(step.arguments());
+                let address = self.address(text, acts_on_it || has_twin(text, steps, host))?;
+                let flag = text.split_once('=').filter(|_| text.starts_with('-')).and_then(|(flag, _)| self.word(flag));
+                Some(flag.map_or_else(|| address.clone(), |flag| format!("{flag} {address}")))
+            }
+            _ if at != step.program
+                && has_extension(text)
+                && !text.contains(['=', ':', '$', '*'])
+                && !text.starts_with(['-', '+']) =>
+            {
+                let is_replaced = |touch: &Touch| touch.effect == Effect::Replaces && touch.spot.path.ends_with(text);
+                let needs_folder = !step.dangers.is_empty()
+                    || step.touches.iter().any(is_replaced)
+                    || has_twin(text, steps, |word| Some(file_name(word)));
+                if needs_folder && is_below(text) {
+                    Some(self.whole_path(text.as_ref()))
+                } else {
                     self.word(file_name(text))
                 }
-                None => self.word(text),
-            },
+            }
+            _ => self.word(text),
         }
     }
+}
+
+/// Any other path is said in a sentence of its own.
+fn is_below(path: &str) -> bool {
+    !path.starts_with(['/', '~']) && !path.starts_with("..")
+}
+
+/// Whether another word of the command would sound the same, were both cut down by `shortened`.
+fn has_twin(text: &str, steps: &Steps, shortened: fn(&str) -> Option<&str>) -> bool {
+    let words = steps.list.iter().flat_map(|step| step.words.iter().chain(step.redirects.iter().map(|it| &it.target)));
+    words.take(MOST_TARGETS).any(|other| other.text != text && shortened(&other.text) == shortened(text))
 }
 
 /// A step's words, less those that are said as steps of their own.
@@ -178,7 +241,7 @@ fn own_words(step: &Step) -> impl Iterator<Item = (usize, &Word)> {
 /// `-m` or its value, in a harmless git command.
 fn is_message(step: &Step, at: usize) -> bool {
     let word = &step.words[at];
-    let follows_flag = at > 0 && listed("-m -am --message", &step.words[at - 1].text) && !word.expands;
+    let follows_flag = at > 0 && listed("-m -am --message", &step.words[at - 1].text) && !word.expands();
     (follows_flag || listed("-m --message", &word.text))
         && step.name() == "git"
         && step.dangers.is_empty()
@@ -187,7 +250,7 @@ fn is_message(step: &Step, at: usize) -> bool {
 
 /// The steps worth naming, and whether each is said with its arguments.
 fn said_steps<'a>(steps: &'a Steps) -> impl Iterator<Item = (&'a Step, bool)> {
-    let is_said = |step: &&Step| !adds_nothing(step, steps.project);
+    let is_said = |step: &&Step| !adds_nothing(step, steps.workspace.root);
     let is_important = |step: &Step| {
         !step.dangers.is_empty() || step.words.iter().any(|it| is_forceful(&it.text) || host(&it.text).is_some())
     };
@@ -210,7 +273,8 @@ fn adds_nothing(step: &Step, project: &Path) -> bool {
     let is_plain_shell = step.has_script
         && listed(SHELLS, &step.name())
         && (!first.text.contains('/') || is_system_program(&first.text));
-    let stays = step.folders == [project] && step.destination().is_some_and(|folder| Path::new(folder) == project);
+    let stays =
+        step.folders == [project] && step.destination().is_some_and(|folder| Path::new(&folder.text) == project);
     step.program == 0 && (is_plain_shell || stays)
 }
 

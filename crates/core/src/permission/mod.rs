@@ -1,22 +1,28 @@
 //! Says what an agent is asking to do, judges whether it is destructive, and decides what "always" covers.
 //!
-//! `shell` parses a command, `steps` finds the programs that would really run, `danger` and `rules` judge them against
-//! the tables in `dangers` and `programs`, and `spoken` words the result. What is not understood is never covered.
+//! `shell` parses a command, and `steps` finds the programs that would really run. `usage` reads their arguments against
+//! the forms in `known`, and `touches` follows their paths on the disk. `danger` and `rules` judge the result, and
+//! `spoken` words it. What is not understood is never covered.
 
 mod activity;
+mod call;
+mod carried;
 mod command;
 mod danger;
-mod dangers;
+mod disk;
 mod known;
+mod launch;
 mod place;
 mod programs;
-mod reach;
 mod reading;
 mod rules;
 mod shell;
 mod spoken;
 mod steps;
+mod supply;
+mod touches;
 mod usage;
+mod wildcards;
 mod wording;
 mod writes;
 
@@ -27,6 +33,8 @@ use crate::language::Language;
 use crate::secrets::Secrets;
 pub use activity::{activity, summary};
 pub(crate) use danger::Danger;
+pub use disk::{Disk, Entry, NoFiles, resolved};
+pub use place::Workspace;
 pub use reading::only_reads;
 pub use rules::{Rule, covers};
 use spoken::Speech;
@@ -46,33 +54,33 @@ pub struct Assessment {
     pub rules: Vec<Rule>,
 }
 
-/// `project` is absolute, with links resolved. `agent` is the label to say.
-pub fn assess(action: &Action, project: &Path, agent: &str, language: Language) -> Assessment {
-    let mut speech = Speech::new(project, agent, language);
+/// `agent` is the label to say.
+pub fn assess(action: &Action, workspace: Workspace, agent: &str, language: Language) -> Assessment {
+    let mut speech = Speech::new(workspace, agent, language);
     let (mut dangers, mut rules) = (Vec::new(), None);
     match action {
         Action::Command { command, directory } => {
-            let steps = Steps::new(command, directory.as_deref(), project);
+            let steps = Steps::new(command, directory.as_deref(), workspace);
             speech.secrets = Secrets::of(command);
             speech.command(&steps);
             (dangers, rules) = (steps.dangers(), rules::for_command(&steps));
         }
         Action::Edit { changes } => {
             speech.changes(changes);
-            rules = rules::for_edit(changes, project);
+            (dangers, rules) = (danger::of_edit(changes, workspace), rules::for_edit(changes, workspace));
         }
         Action::Read { path } => speech.read(path),
         Action::Search { query } => speech.search(query),
         Action::Fetch { url } => speech.fetch(url),
         Action::Other { name, arguments } => {
             speech.tool(name, arguments);
-            dangers = danger::of_tool(name, arguments, project);
+            dangers = danger::of_tool(name, arguments, workspace);
         }
     }
     let deletes = matches!(action, Action::Edit { changes } if changes.iter().any(|it| it.kind == ChangeKind::Delete));
     Assessment {
         spoken: speech.finish(&dangers),
-        detail: detail(action, project),
+        detail: detail(action, workspace.root),
         destructive: deletes || !dangers.is_empty(),
         rules: rules.unwrap_or_default(),
     }
@@ -101,4 +109,14 @@ fn detail(action: &Action, project: &Path) -> String {
 fn listed(list: &str, word: &str) -> bool {
     list.split_whitespace()
         .any(|entry| entry.strip_suffix('*').map_or(entry == word, |prefix| word.starts_with(prefix)))
+}
+
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::danger::is_flag;
-use super::place::{self, Place};
-use super::programs::{PLAIN, READERS, SUBCOMMANDS, WIDENING_FLAGS};
-use super::shell::{Clarity, Flow, Joint};
-use super::steps::{Step, Steps, distinct};
-use super::{Wording, listed, spoken};
+use super::known::Kind;
+use super::place::{self, Place, Workspace};
+use super::shell::{Clarity, Flow, Joint, Word};
+use super::steps::{Step, Steps};
+use super::touches::{Effect, Touch};
+use super::{Wording, danger, distinct, listed, spoken};
 use crate::agent::{Action, ChangeKind, FileChange};
 use crate::language::{Language, fill};
 
@@ -15,7 +15,7 @@ use crate::language::{Language, fill};
 pub enum Rule {
     /// Creating, changing and moving files inside the project, but not the settings of git or an agent.
     Edits,
-    /// With any arguments that stay inside the project.
+    /// In the forms that are known to be safe, on paths inside the project.
     Program {
         program: String,
         subcommand: Option<String>,
@@ -36,106 +36,156 @@ impl Rule {
             Self::Exact { command } => fill(wording.exact_rule, &[("command", &spoken::brief(command, language))]),
         }
     }
-}
 
-/// Whether `rules` allow all of `action`, so that the user need not be asked.
-pub fn covers(rules: &[Rule], action: &Action, project: &Path) -> bool {
-    let needed = match action {
-        Action::Command { command, directory } => for_command(&Steps::new(command, directory.as_deref(), project)),
-        Action::Edit { changes } => for_edit(changes, project),
-        _ => None,
-    };
-    needed.is_some_and(|needed| !needed.is_empty() && needed.iter().all(|rule| rules.contains(rule)))
-}
-
-pub(super) fn for_edit(changes: &[FileChange], project: &Path) -> Option<Vec<Rule>> {
-    (!changes.is_empty() && changes.iter().all(|it| is_plain_edit(it, project))).then(|| vec![Rule::Edits])
-}
-
-fn is_plain_edit(change: &FileChange, project: &Path) -> bool {
-    // `..` shows that links were not resolved, so the path may lead anywhere.
-    let is_inside =
-        |path: &Path| !path.iter().any(|part| part == "..") && place::locate_file(path, project) == Place::Inside;
-    match &change.kind {
-        ChangeKind::Create | ChangeKind::Modify => is_inside(&change.path),
-        ChangeKind::Move { to } => is_inside(&change.path) && is_inside(to),
-        ChangeKind::Delete => false,
+    /// `git stash` includes `git stash pop`.
+    fn includes(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Program { program, subcommand: Some(own) },
+                Self::Program { program: its, subcommand: Some(whole) },
+            ) => program == its && whole.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')),
+            _ => self == other,
+        }
     }
 }
 
-/// The rules that together cover a command, if any may. Both offering and checking use this, so they agree.
+/// Whether `rules` allow all of `action`, so that the user need not be asked.
+pub fn covers(rules: &[Rule], action: &Action, workspace: Workspace) -> bool {
+    let has = |needed: &Rule| rules.iter().any(|rule| rule.includes(needed));
+    match action {
+        Action::Command { command, directory } => {
+            let is_met = |need: &Need| need.offered.iter().all(has) || need.exact.as_ref().is_some_and(has);
+            needs(&Steps::new(command, directory.as_deref(), workspace)).is_some_and(|needs| needs.iter().all(is_met))
+        }
+        Action::Edit { changes } => for_edit(changes, workspace).is_some_and(|needed| needed.iter().all(has)),
+        _ => false,
+    }
+}
+
+pub(super) fn for_edit(changes: &[FileChange], workspace: Workspace) -> Option<Vec<Rule>> {
+    let is_inside = |path: &Path| workspace.find_file(path).place == Place::Inside;
+    let is_plain = |change: &FileChange| match &change.kind {
+        ChangeKind::Create | ChangeKind::Modify => is_inside(&change.path),
+        ChangeKind::Move { to } => is_inside(&change.path) && is_inside(to),
+        ChangeKind::Delete => false,
+    };
+    let is_safe = !changes.is_empty() && changes.iter().all(is_plain) && danger::of_edit(changes, workspace).is_empty();
+    is_safe.then(|| vec![Rule::Edits])
+}
+
+/// The rules that together cover a command, if any may.
 pub(super) fn for_command(steps: &Steps) -> Option<Vec<Rule>> {
+    let all = distinct(needs(steps)?.into_iter().flat_map(|need| need.offered));
+    Some(all.iter().filter(|rule| !all.iter().any(|other| other != *rule && other.includes(rule))).cloned().collect())
+}
+
+/// What covers one step.
+struct Need {
+    offered: Vec<Rule>,
+    /// This does too, as when it was granted before the step's form was known.
+    exact: Option<Rule>,
+    /// It only looks, moves about or keeps a log, so it needs nothing beside a step that does more.
+    is_incidental: bool,
+}
+
+/// Both offering and checking use this, so they agree.
+fn needs(steps: &Steps) -> Option<Vec<Need>> {
+    let workspace = steps.workspace;
     let is_contained = |step: &Step| {
-        step.folders.iter().all(|folder| place::locate(folder, steps.project) == Place::Inside)
-            && step.reaches(steps.project).is_empty()
+        let is_reader = matches!(step.known, Some((Kind::Reader, _)));
+        step.folders.iter().all(|folder| workspace.find_file(folder).place == Place::Inside)
+            && step.touches.iter().all(|touch| is_allowed(touch, is_reader, workspace))
+            && step.redirected.iter().all(|touch| is_allowed(touch, touch.changes() || is_reader, workspace))
     };
     if steps.clarity != Clarity::Plain
         || !steps.list.iter().all(|it| it.dangers.is_empty() && !it.expands() && is_contained(it))
     {
         return None;
     }
-    let mut rules = Vec::new();
+    let mut needs = Vec::new();
     let mut pipeline = String::new();
     for step in steps.list.iter().filter(|step| !step.is_nested) {
-        let written = written(step, steps.project);
+        // What is piped to a program can be code for it, so that is part of the exact command.
+        let written = written(step, workspace);
         pipeline = if step.joint == Joint::Pipe { format!("{pipeline} | {written}") } else { written };
-        if let Some(rule) = program_rule(step) {
-            rules.push(rule);
-            rules.extend(step.writes().next().map(|_| Rule::Edits));
-        } else if step.runs_nothing() && step.redirects.is_empty() {
+        if step.runs_nothing() && step.redirected.is_empty() && step.input.is_none() {
             continue;
-        } else if step.folders.len() > 1
-            || step.runs_nothing()
-            || pipeline.contains("<<")
-            || pipeline.starts_with(" | ")
-        {
-            // Its text does not show all that it depends on.
-            return None;
-        } else {
-            // What is piped to a program can be code for it, so that is part of the exact command.
-            rules.push(Rule::Exact { command: pipeline.clone() });
         }
+        // Otherwise its text does not show all that it depends on.
+        let is_whole =
+            step.folders.len() == 1 && !step.runs_nothing() && !pipeline.contains("<<") && !pipeline.starts_with(" | ");
+        let exact = is_whole.then(|| Rule::Exact { command: pipeline.clone() });
+        needs.push(match known_need(step) {
+            Some(need) => Need { exact, ..need },
+            None => Need { offered: vec![exact?], exact: None, is_incidental: false },
+        });
     }
-    // Moving about inside the project needs no rule of its own.
-    let cd = Rule::Program { program: "cd".to_owned(), subcommand: None };
-    if rules.iter().any(|rule| *rule != cd) {
-        rules.retain(|rule| *rule != cd);
+    if needs.iter().any(|need| !need.is_incidental) {
+        needs.retain(|need| !need.is_incidental);
+    } else if let Some(main) = needs.iter().position(|need| !need.offered.contains(&program("cd", &[]))) {
+        needs = vec![needs.swap_remove(main)];
     }
-    Some(distinct(rules))
+    (!needs.is_empty()).then_some(needs)
 }
 
-fn program_rule(step: &Step) -> Option<Rule> {
-    let program = &step.words.first().filter(|_| step.program == 0)?.text;
-    let arguments: Vec<&str> = step.arguments().iter().map(|word| word.text.as_str()).collect();
-    let mut widening =
-        WIDENING_FLAGS.iter().filter(|(programs, _)| listed(programs, program)).flat_map(|(_, it)| it.split(' '));
-    if widening.any(|flag| arguments.iter().any(|word| is_flag(word, flag))) {
+fn known_need(step: &Step) -> Option<Need> {
+    let edits = |touch: &Touch| touch.changes() && touch.spot.is_in_project();
+    if is_activation(step) {
+        return Some(Need { offered: vec![program("source", &[])], exact: None, is_incidental: true });
+    }
+    let (kind, subcommand) = step.known.as_ref().filter(|(kind, _)| *kind != Kind::Other)?;
+    // `find -exec` is known only as far as the command that it runs.
+    if step.is_supplied() || step.name() == "find" && step.arguments().iter().any(|word| listed("; +", &word.text)) {
         return None;
     }
-    if listed(READERS, program) || listed(PLAIN, program) {
-        return Some(Rule::Program { program: program.clone(), subcommand: None });
+    let is_reader = *kind == Kind::Reader;
+    let needs_edits = step.redirected.iter().any(edits) || is_reader && step.touches.iter().any(edits);
+    let offered = [program(&step.name(), subcommand)].into_iter().chain(needs_edits.then_some(Rule::Edits)).collect();
+    let writes_elsewhere = step.joint != Joint::Pipe && step.all_touches().any(Touch::changes);
+    Some(Need { offered, exact: None, is_incidental: is_reader && !needs_edits && !writes_elsewhere })
+}
+
+fn program(name: &str, subcommand: &[String]) -> Rule {
+    // The flag of `node --test` is all that tells it from `node`. That of `git branch --list` adds nothing.
+    let words = subcommand.iter().enumerate().filter(|(at, word)| *at == 0 || !word.starts_with('-'));
+    let subcommand = words.map(|(_, word)| word.as_str()).collect::<Vec<_>>().join(" ");
+    Rule::Program { program: name.to_owned(), subcommand: (!subcommand.is_empty()).then_some(subcommand) }
+}
+
+/// Entering the project's virtualenv is the same as naming a tool by its path there.
+fn is_activation(step: &Step) -> bool {
+    let is_script = |word: &Word| listed(".venv/bin/activate venv/bin/activate", word.text.trim_start_matches("./"));
+    matches!(&step.words[..], [source, script] if listed("source .", &source.text) && is_script(script))
+        && step.redirects.is_empty()
+}
+
+fn is_allowed(touch: &Touch, may_use_scratch: bool, workspace: Workspace) -> bool {
+    let path = &touch.spot.path;
+    match touch.spot.place {
+        // Were undo to take back the move, it would delete the only copy.
+        Place::Inside if touch.effect == Effect::MovesAway => {
+            !workspace.disk.has_undo() || workspace.disk.can_restore(path)
+        }
+        Place::Inside => true,
+        Place::Protected => touch.effect == Effect::Reads,
+        // A log of its own, and not a file in some other program's folder.
+        Place::Temporary => {
+            may_use_scratch
+                && !workspace.is_folder(path)
+                && (workspace.disk.entry(path).is_none() || path.parent() == place::temporary_folder(path))
+        }
+        Place::Outside => false,
     }
-    let (_, subcommands) = SUBCOMMANDS.iter().find(|(programs, _)| listed(programs, program))?;
-    let subcommand =
-        *arguments.first().filter(|word| listed(subcommands, word) && word.starts_with(char::is_alphabetic))?;
-    // A build tool's further operands are more targets, or variables that can hold a command.
-    let has_more_targets = *subcommands == "*"
-        && (subcommand.contains(['=', ' ']) || arguments[1..].iter().any(|it| !it.starts_with('-')));
-    let names_a_host =
-        arguments.iter().any(|word| spoken::host(word).is_some() && !word.contains(' ') || word.starts_with("ext::"));
-    let pushes_elsewhere = subcommand == "push" && arguments.iter().any(|word| word.contains(':'));
-    (!has_more_targets && !names_a_host && !pushes_elsewhere)
-        .then(|| Rule::Program { program: program.clone(), subcommand: Some(subcommand.to_owned()) })
 }
 
 /// The step in one spelling, whatever its quotes and spacing were, with the folder that it runs in.
-fn written(step: &Step, project: &Path) -> String {
+fn written(step: &Step, workspace: Workspace) -> String {
     let quoted = |text: &str| {
         let is_plain = !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "_-+=./:,@%".contains(it));
         if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
     };
-    let folder = step.folders.first().filter(|folder| *folder != project && step.joint != Joint::Pipe);
-    let folder = folder.map(|folder| format!("cd {} &&", quoted(&place::shown(folder, project))));
+    let folder = step.folders.first().filter(|folder| *folder != workspace.root && step.joint != Joint::Pipe);
+    let folder = folder.map(|folder| format!("cd {} &&", quoted(&workspace.shown(folder))));
     let redirects = step.redirects.iter().map(|redirect| {
         let sign = match redirect.flow {
             Flow::Read => "<",

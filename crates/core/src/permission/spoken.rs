@@ -5,10 +5,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::place::{self, Place};
-use super::reach::Reach;
-use super::steps::distinct;
-use super::{Danger, Wording, danger, listed};
+use super::place::{self, Place, Spot, Workspace};
+use super::{Danger, Wording, danger, distinct, listed};
 use crate::agent::{ChangeKind, FileChange};
 use crate::grammar::{Reply, reply};
 use crate::language::{Language, fill};
@@ -20,7 +18,7 @@ const MOST_ARGUMENTS: usize = 8;
 const LONGEST_WORD: usize = 60;
 
 pub(super) struct Speech<'a> {
-    pub project: &'a Path,
+    pub workspace: Workspace<'a>,
     pub wording: &'static Wording,
     agent: &'a str,
     language: Language,
@@ -32,9 +30,9 @@ pub(super) struct Speech<'a> {
 }
 
 impl<'a> Speech<'a> {
-    pub fn new(project: &'a Path, agent: &'a str, language: Language) -> Self {
+    pub fn new(workspace: Workspace<'a>, agent: &'a str, language: Language) -> Self {
         let (wording, secrets) = (Wording::of(language), Secrets::default());
-        Self { project, wording, agent, language, sentences: Vec::new(), is_partial: false, secrets }
+        Self { workspace, wording, agent, language, sentences: Vec::new(), is_partial: false, secrets }
     }
 
     pub fn changes(&mut self, changes: &[FileChange]) {
@@ -66,7 +64,9 @@ impl<'a> Speech<'a> {
     pub fn read(&mut self, path: &Path) {
         let name = self.file(path);
         self.say(self.wording.read, &name);
-        self.places([path].into_iter().filter(|path| place::locate_file(path, self.project) == Place::Outside));
+        if !self.workspace.find_file(path).is_in_project() {
+            self.places([path].into_iter());
+        }
     }
 
     pub fn search(&mut self, query: &str) {
@@ -120,10 +120,12 @@ impl<'a> Speech<'a> {
     }
 
     /// Paths outside the project and among its settings are said in full.
-    pub fn reaches(&mut self, reaches: &[Reach]) {
-        for (place, template) in [(Place::Outside, self.wording.outside), (Place::Protected, self.wording.protected)] {
-            let mut paths: Vec<&Path> = reaches.iter().filter(|it| it.place == place).map(|it| &*it.path).collect();
-            paths.sort_by_key(|path| place::is_temporary(path));
+    pub fn reaches(&mut self, spots: &[Spot]) {
+        let outside = (&[Place::Outside, Place::Temporary][..], self.wording.outside);
+        for (places, template) in [outside, (&[Place::Protected], self.wording.protected)] {
+            let at =
+                |place: &Place| spots.iter().filter(|it| it.place == *place).map(|it| &*it.path).collect::<Vec<_>>();
+            let mut paths: Vec<&Path> = places.iter().flat_map(at).collect();
             let mut seen = HashSet::new();
             paths.retain(|path| seen.insert(*path));
             let names: Vec<String> = paths.iter().take(MOST_NAMES + 1).map(|path| self.whole_path(path)).collect();
@@ -133,7 +135,7 @@ impl<'a> Speech<'a> {
     }
 
     pub fn whole_path(&mut self, path: &Path) -> String {
-        let shown = place::shown(path, self.project);
+        let shown = self.workspace.shown(path);
         let parts: Vec<&str> = shown.split('/').collect();
         let shortened = (parts.len() > 4).then(|| [&parts[..2], &parts[parts.len() - 2..]].concat().join("/"));
         let whole = self.word(&shown).or_else(|| self.word(&shortened?));
@@ -149,8 +151,10 @@ impl<'a> Speech<'a> {
         self.word(host(url).unwrap_or(url)).unwrap_or_else(|| self.wording.something.to_owned())
     }
 
+    /// `mcp__github__createIssue` is "github create issue".
     pub fn tool_name(&mut self, name: &str) -> String {
-        self.phrase(&danger::tool_words(name).join(" ")).unwrap_or_else(|| self.wording.something.to_owned())
+        let words: Vec<String> = danger::parts(name).into_iter().filter(|word| word != "mcp").collect();
+        self.phrase(&words.join(" ")).unwrap_or_else(|| self.wording.something.to_owned())
     }
 
     /// "a, b and c", or "a, b, c and 4 more".
@@ -204,7 +208,7 @@ impl<'a> Speech<'a> {
         }
         let word = if word.len() > 1 { word.trim_end_matches('/') } else { word };
         let word = word.strip_prefix("./").unwrap_or(word);
-        match word.replacen("$HOME", "~", 1).as_str() {
+        match word {
             "/" | "" => Some(self.wording.root.to_owned()),
             "." => Some(self.wording.this_folder.to_owned()),
             "~" => Some(self.wording.home.to_owned()),
@@ -236,17 +240,16 @@ impl<'a> Speech<'a> {
     }
 
     fn places<'p>(&mut self, paths: impl Iterator<Item = &'p Path>) {
-        let reach = |path: &Path| Reach { path: path.to_owned(), place: place::locate_file(path, self.project) };
-        let reaches: Vec<Reach> = paths.map(reach).collect();
-        self.reaches(&reaches);
+        let spots: Vec<Spot> = paths.map(|path| self.workspace.find_file(path)).collect();
+        self.reaches(&spots);
     }
 }
 
 /// A command's programs and arguments, without the sentences about them.
 pub(crate) fn brief(command: &str, language: Language) -> String {
-    let project = Path::new(place::UNKNOWN);
-    Speech { secrets: Secrets::of(command), ..Speech::new(project, "", language) }
-        .chain(&super::Steps::new(command, None, project))
+    let workspace = Workspace::unseen(Path::new(place::UNKNOWN));
+    Speech { secrets: Secrets::of(command), ..Speech::new(workspace, "", language) }
+        .chain(&super::Steps::new(command, None, workspace))
 }
 
 pub(super) fn pair(template: &str, first: &str, second: &str) -> String {

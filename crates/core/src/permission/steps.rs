@@ -1,13 +1,21 @@
-//! Finds the programs that a command would really run, and the folders that they may run in.
+//! Finds the programs that a command would really run, the folders that they may run in, and what each would do.
 
 use std::path::{Path, PathBuf};
 
-use super::place;
-use super::programs::{FIND_ACTIONS, PRIVILEGED, SHELLS, WRAPPERS};
-use super::shell::{self, Clarity, Flow, Joint, KEYWORDS, Redirect, Simple, Word};
-use super::{Danger, danger, listed};
+use super::call::Call;
+use super::carried::{self, Carried, Site};
+use super::disk::{Disk, Entry, Forecast};
+use super::known::Kind;
+use super::launch::Launch;
+use super::place::{self, ELSEWHERE, Workspace};
+use super::programs::{FIND_ACTIONS, PRIVILEGED, SHELLS, is_flag, is_system_program, program_name};
+use super::shell::{self, Clarity, Flow, Joint, OUTPUT, Redirect, Sight, Simple, Word};
+use super::touches::{self, Effect, Touch};
+use super::{Danger, danger, distinct, listed, supply, wildcards};
 
 const MOST_STEPS: usize = 200;
+/// Counting those of the scripts that are carried or looked into.
+const MOST_STEPS_IN_ALL: usize = 1000;
 const MOST_WORDS: usize = 2000;
 const MOST_FOLDERS: usize = 16;
 const DEEPEST: usize = 6;
@@ -15,15 +23,17 @@ const DEEPEST: usize = 6;
 pub(super) struct Steps<'a> {
     pub list: Vec<Step>,
     pub clarity: Clarity,
-    pub project: &'a Path,
+    pub workspace: Workspace<'a>,
     /// Where the command starts.
     pub directory: PathBuf,
+    forecast: Forecast<'a>,
+    count: usize,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Step {
     pub joint: Joint,
-    /// Assignments and wrappers, then the program, then its arguments.
+    /// Assignments and launchers, then the program, then its arguments.
     pub words: Vec<Word>,
     /// The program's index in `words`, which is their length if there is none.
     pub program: usize,
@@ -35,13 +45,20 @@ pub(super) struct Step {
     pub is_nested: bool,
     /// Its script follows as nested steps.
     pub has_script: bool,
+    /// Its kind and subcommand, if every word of it is known to be safe.
+    pub known: Option<(Kind, Vec<String>)>,
+    pub touches: Vec<Touch>,
+    /// Those of its redirections.
+    pub redirected: Vec<Touch>,
     pub dangers: Vec<Danger>,
+    /// Those of them that were found in a script of the project's.
+    pub stored_dangers: Vec<Danger>,
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(command: &str, directory: Option<&Path>, project: &'a Path) -> Self {
-        let directory = directory.map_or(project.to_owned(), |it| place::resolve(&it.to_string_lossy(), project));
-        let mut steps = Self { list: Vec::new(), clarity: Clarity::Plain, project, directory: directory.clone() };
+    pub fn new(command: &str, directory: Option<&Path>, workspace: Workspace<'a>) -> Self {
+        let directory = directory.map_or(workspace.root.to_owned(), |it| workspace.find_file(it).path);
+        let mut steps = Self::at(directory.clone(), workspace, 0);
         steps.add_script(command, vec![directory], 0);
         steps
     }
@@ -52,17 +69,29 @@ impl<'a> Steps<'a> {
         distinct(self.list.iter().flat_map(|step| step.dangers.iter().copied()).chain(unreadable))
     }
 
+    fn at(directory: PathBuf, workspace: Workspace<'a>, count: usize) -> Self {
+        let forecast = Forecast::of(workspace.disk);
+        Self { list: Vec::new(), clarity: Clarity::Plain, workspace, directory, forecast, count }
+    }
+
+    fn foreseen(&self) -> Workspace<'_> {
+        Workspace { root: self.workspace.root, disk: &self.forecast }
+    }
+
     fn add_script(&mut self, script: &str, folders: Vec<PathBuf>, depth: usize) {
         let (commands, clarity) = shell::parse(script);
         self.clarity = self.clarity.max(clarity);
-        self.add_commands(commands, folders, depth);
+        self.add_commands(commands, folders, depth, None);
     }
 
-    fn add_commands(&mut self, commands: Vec<Simple>, mut folders: Vec<PathBuf>, depth: usize) {
+    /// `finder` is the index of the `find` that runs them.
+    fn add_commands(&mut self, commands: Vec<Simple>, mut folders: Vec<PathBuf>, depth: usize, finder: Option<usize>) {
         // A `cd` is certain only along the `&&` chain that follows it.
         let (mut visited, mut moved_after) = (folders.clone(), None);
         for command in commands {
+            self.count += 1;
             if self.list.len() >= MOST_STEPS
+                || self.count > MOST_STEPS_IN_ALL
                 || depth > DEEPEST
                 || command.words.len() > MOST_WORDS
                 || visited.len() > MOST_FOLDERS
@@ -79,10 +108,11 @@ impl<'a> Steps<'a> {
                 folders.clone_from(&visited);
             }
             let first_substitution = self.list.len();
-            self.add_commands(command.substitutions, folders.clone(), depth + 1);
+            self.add_commands(command.substitutions, folders.clone(), depth + 1, None);
+            let launch = Launch::of(&command.words, &folders[0], self.foreseen());
             let mut step = Step {
                 joint: command.joint,
-                program: program_index(&command.words),
+                program: launch.program,
                 words: command.words,
                 redirects: command.redirects,
                 input: command.input,
@@ -91,32 +121,132 @@ impl<'a> Steps<'a> {
                 ..Step::default()
             };
             if let Some(target) = step.destination() {
-                folders = distinct(folders.iter().map(|folder| place::resolve(target, folder)));
+                folders = distinct(folders.iter().flat_map(|folder| self.foreseen().entered(&target, folder)));
                 visited = distinct(folders.iter().cloned().chain(visited));
                 moved_after = Some(step.joint);
             }
-            let (earlier, substitutions) = self.list.split_at(first_substitution);
-            let piped = earlier.iter().rposition(|it| it.joint != Joint::Pipe).filter(|_| step.joint == Joint::Pipe);
-            let sources: Vec<&Step> =
-                piped.map_or(&[][..], |start| &earlier[start..]).iter().chain(substitutions).collect();
             let script = step.script();
             step.has_script = script.is_some();
-            step.dangers = danger::of_step(&step, &sources, self.project);
-            if script.as_ref().is_some_and(|script| script.expands) && step.dangers.is_empty() {
+
+            let earlier = &self.list[..first_substitution];
+            let piped = earlier.iter().rposition(|it| it.joint != Joint::Pipe).filter(|_| step.joint == Joint::Pipe);
+            let sources = match finder {
+                Some(at) => &self.list[at..=at],
+                None => &self.list[piped.unwrap_or(first_substitution)..],
+            };
+            let piped = piped.map_or(&[][..], |start| &earlier[start..]);
+            let (carried, text) = self.judge(&mut step, &launch, piped, sources);
+            for (carried, folder) in carried {
+                let dangers = self.dangers_of(&carried, &folder, depth + 1);
+                if matches!(carried.site, Site::Stored(_)) {
+                    step.stored_dangers.extend(&dangers);
+                }
+                step.dangers.extend(dangers);
+            }
+            if script.as_ref().is_some_and(Word::is_opaque) && step.dangers.is_empty() {
                 step.dangers.push(Danger::Unknown);
             }
-            let (found, inner_folders) = (step.found_commands(), step.folders.clone());
+            step.dangers = danger::most_telling(&step.dangers);
+            self.foresee(&step, text);
+
+            let (found, inner_folders, at) = (step.found_commands(), step.folders.clone(), self.list.len());
             self.list.push(step);
             if let Some(script) = script {
                 self.add_script(&script.text, inner_folders.clone(), depth + 1);
             }
-            self.add_commands(found, inner_folders, depth + 1);
+            self.add_commands(found, inner_folders, depth + 1, Some(at));
+        }
+    }
+
+    /// Fills in what the step does in each of its folders. Returns the scripts that it carries, and what it prints.
+    fn judge(
+        &self,
+        step: &mut Step,
+        launch: &Launch,
+        piped: &[Step],
+        sources: &[Step],
+    ) -> (Vec<(Carried, PathBuf)>, Option<String>) {
+        let workspace = self.foreseen();
+        let (mut carried, mut known, mut text) = (Vec::new(), Vec::new(), None);
+        for folder in step.folders.clone() {
+            step.redirected.extend(redirected(&step.redirects, &folder, workspace));
+            step.touches.extend(touches::mentioned(&step.launchers(), &folder, workspace));
+            let entered = step.destination().map(|word| workspace.find(&word, &folder));
+            step.touches.extend(entered.map(|spot| Touch { spot, effect: Effect::Reads }));
+            let Some(program) = step.words.get(step.program).filter(|_| !step.has_script) else { continue };
+            let folder = launch.folder.as_ref().map_or(folder.clone(), |word| workspace.find(word, &folder).path);
+            let written = supply::arguments(step, sources, workspace);
+            let arguments = written.iter().flat_map(|word| wildcards::expanded(word, &folder, workspace)).collect();
+            let feed = supply::feed(step, piped, &folder, workspace);
+            let call = Call::new(program.clone(), arguments, feed, &folder, workspace);
+
+            let usage = call.usage.as_ref().filter(|usage| usage.is_known() && launch.is_plain);
+            let usage = usage.filter(|_| !call.arguments.iter().any(Word::expands));
+            known.push(usage.map(|usage| (usage.form.kind, usage.subcommand.clone())));
+            step.touches.extend(touches::of(&call));
+            step.dangers.extend(danger::of_call(&call));
+            carried.extend(carried::by(&call).into_iter().map(|it| (it, folder.clone())));
+            text = supply::printed(step, &folder, workspace);
+            for word in step.words[..=step.program].iter().filter(|word| is_own_program(word)) {
+                step.touches.push(Touch { spot: workspace.find_link(word, &folder), effect: Effect::Mentions });
+            }
+        }
+        step.known = known.first().cloned().flatten().filter(|_| known.iter().all(|it| *it == known[0]));
+        step.dangers.extend(danger::of_step(step, sources, workspace));
+        (carried, text)
+    }
+
+    fn dangers_of(&mut self, carried: &Carried, folder: &Path, depth: usize) -> Vec<Danger> {
+        let (workspace, folder) = match &carried.site {
+            Site::Elsewhere => (Workspace::unseen(self.workspace.root), Path::new(ELSEWHERE)),
+            Site::Here => (self.foreseen(), folder),
+            Site::Stored(folder) => (self.foreseen(), folder.as_path()),
+        };
+        let mut steps = Steps::at(folder.to_owned(), workspace, self.count);
+        steps.add_script(&carried.script, vec![folder.to_owned()], depth);
+        let is_stored = matches!(carried.site, Site::Stored(_));
+        let dangers = if is_stored { danger::of_stored(&steps) } else { steps.dangers() };
+        self.count = steps.count;
+        dangers
+    }
+
+    /// Later steps will find the links, folders and scripts that this one makes.
+    fn foresee(&mut self, step: &Step, text: Option<String>) {
+        for Touch { spot, effect } in step.all_touches().filter(|touch| touch.changes()) {
+            let path = spot.path.clone();
+            match effect {
+                Effect::Redirects(target) => self.forecast.put(path, Entry::Link(target.clone())),
+                Effect::Adds if step.name() == "mkdir" && self.forecast.entry(&path).is_none() => {
+                    self.forecast.put(path, Entry::Folder);
+                }
+                Effect::Replaces if text.is_some() => self.forecast.write(path, text.clone()),
+                _ => {}
+            }
         }
     }
 }
 
+fn redirected(redirects: &[Redirect], folder: &Path, workspace: Workspace) -> Vec<Touch> {
+    let mut touches = Vec::new();
+    for Redirect { flow, target } in redirects.iter().filter(|it| !place::is_stream(&it.target.text)) {
+        let effect = match flow {
+            Flow::Read if target.is_opaque() => continue,
+            Flow::Read => Effect::Reads,
+            Flow::Write => Effect::Replaces,
+            Flow::Append => Effect::Adds,
+        };
+        let targets = wildcards::expanded(target, folder, workspace).into_iter();
+        touches.extend(targets.map(|word| Touch { spot: workspace.find(&word, folder), effect: effect.clone() }));
+    }
+    touches
+}
+
+/// A program that is named by a path, and is not the system's.
+fn is_own_program(word: &Word) -> bool {
+    word.text.contains('/') && !word.is_opaque() && word.assignment().is_none() && !is_system_program(&word.text)
+}
+
 impl Step {
-    /// The program without its folder, in lower case, since some file systems ignore case.
     pub fn name(&self) -> String {
         self.words.get(self.program).map(|word| program_name(&word.text)).unwrap_or_default()
     }
@@ -140,57 +270,70 @@ impl Step {
 
     pub fn expands(&self) -> bool {
         let targets = self.redirects.iter().map(|redirect| &redirect.target);
-        self.words.iter().chain(targets).chain(&self.input).any(|word| word.expands)
+        self.words.iter().chain(targets).chain(&self.input).any(Word::expands)
     }
 
-    pub fn writes(&self) -> impl Iterator<Item = &Redirect> {
-        self.redirects.iter().filter(|it| it.flow != Flow::Read && !place::is_stream(&it.target.text))
+    /// Another step supplies some of its arguments.
+    pub fn is_supplied(&self) -> bool {
+        self.is_wrapped_in("xargs")
+            || self.arguments().iter().any(|word| word.text.contains("{}") || word.text == OUTPUT)
+    }
+
+    pub fn all_touches(&self) -> impl Iterator<Item = &Touch> {
+        self.touches.iter().chain(&self.redirected)
     }
 
     /// Where a `cd` goes.
-    pub fn destination(&self) -> Option<&str> {
+    pub fn destination(&self) -> Option<Word> {
         let operands: Vec<&Word> = self.arguments().iter().filter(|it| !listed("-L -P -e --", &it.text)).collect();
         match (self.name().as_str(), &operands[..]) {
-            ("cd" | "pushd", [target]) if !target.text.starts_with(['-', '+']) => Some(&target.text),
-            ("cd", []) => Some("~"),
-            ("cd" | "pushd" | "popd", _) => Some("$OLDPWD"),
+            ("cd" | "pushd", [target]) if !target.text.starts_with(['-', '+']) && !target.is_pattern => {
+                Some((*target).clone())
+            }
+            ("cd", []) => Some(Word::plain("~")),
+            ("cd" | "pushd" | "popd", _) => Some(Word { sight: Sight::AnyWord, ..Word::plain("$OLDPWD") }),
             _ => None,
         }
+    }
+
+    /// The assignments and flags before the program.
+    fn launchers(&self) -> Vec<Word> {
+        let is_setting = |word: &&Word| word.text.starts_with('-') || word.assignment().is_some();
+        self.words[..self.program].iter().filter(is_setting).cloned().collect()
     }
 
     /// Shell code that the step hands to a shell.
     fn script(&self) -> Option<Word> {
         let (name, arguments) = (self.name(), self.arguments());
         let joined = |words: &[Word]| Word {
-            text: words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "),
-            expands: words.iter().any(|word| word.expands),
+            sight: words.iter().map(|word| word.sight).max().unwrap_or_default(),
+            ..Word::plain(&words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "))
         };
         if name == "eval" {
             return Some(joined(arguments));
         }
         // As in `watch 'a b'` and `env -S'a b'`.
-        if self.program > 0 && self.words.get(self.program).is_some_and(|word| word.text.contains(' ')) {
-            let Word { text, expands } = joined(&self.words[self.program..]);
-            return Some(Word {
-                text: text.trim_start_matches("-S").trim_start_matches("--split-string=").to_owned(),
-                expands,
-            });
+        let is_launched = self.words[..self.program].iter().any(|word| word.assignment().is_none());
+        if is_launched && self.words.get(self.program).is_some_and(|word| word.text.contains(' ')) {
+            let script = joined(&self.words[self.program..]);
+            return Some(script.with_text(script.text.trim_start_matches("-S").trim_start_matches("--split-string=")));
         }
-        let is_command_flag = |word: &Word| is_short_flag(&word.text, 'c') || word.text == "--command";
+        let is_command_flag = |word: &Word| is_flag(&word.text, "-c") || word.text == "--command";
         if listed("su runuser", &name) {
             return arguments.iter().skip_while(|word| !is_command_flag(word)).nth(1).cloned();
         }
         let is_option = |at: &usize| {
-            let follows_valued = *at > 0
-                && arguments[at - 1].text.starts_with(['-', '+'])
-                && arguments[at - 1].text.ends_with(['o', 'O']);
+            let before = at.checked_sub(1).map_or("", |at| &arguments[at].text);
+            let follows_valued = before.starts_with(['-', '+']) && before.ends_with(['o', 'O'])
+                || listed("--rcfile --init-file", before);
             arguments[*at].text.starts_with(['-', '+']) || follows_valued
         };
         let (options, operands) = arguments.split_at((0..arguments.len()).take_while(is_option).count());
         match operands.first() {
             _ if !listed(SHELLS, &name) => None,
-            Some(script) => options.iter().any(is_command_flag).then(|| script.clone()),
-            None => self.input.clone(),
+            Some(script) if options.iter().any(is_command_flag) => Some(script.clone()),
+            Some(_) if !options.iter().any(|word| is_flag(&word.text, "-s")) => None,
+            _ => self.input.clone(),
         }
     }
 
@@ -203,59 +346,5 @@ impl Step {
         let commands = clauses
             .filter_map(|it| it.iter().position(|word| listed(FIND_ACTIONS, &word.text)).map(|at| &it[at + 1..]));
         commands.map(|words| Simple { words: words.to_vec(), ..Simple::default() }).collect()
-    }
-}
-
-pub(super) fn program_name(word: &str) -> String {
-    word.rsplit('/').next().unwrap_or(word).trim_start_matches('=').to_lowercase()
-}
-
-pub(super) fn is_system_program(word: &str) -> bool {
-    word.rsplit_once('/')
-        .is_some_and(|(folder, _)| listed("/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin", folder))
-}
-
-/// Whether `word` is `-x`, alone or in a cluster such as `-xyz`.
-pub(super) fn is_short_flag(word: &str, letter: char) -> bool {
-    word.strip_prefix('-')
-        .is_some_and(|rest| rest.chars().take_while(char::is_ascii_alphanumeric).any(|it| it == letter))
-}
-
-pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
-}
-
-fn program_index(words: &[Word]) -> usize {
-    let is_assignment = |word: &Word| {
-        word.text.split_once('=').is_some_and(|(name, _)| {
-            !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_+[]".contains(letter))
-        })
-    };
-    let mut at = 0;
-    loop {
-        at += words[at..].iter().take_while(|word| is_assignment(word) || listed(KEYWORDS, &word.text)).count();
-        let name = words.get(at).map(|word| program_name(&word.text)).unwrap_or_default();
-        let Some(wrapper) = WRAPPERS.iter().find(|wrapper| listed(wrapper.names, &name)) else { return at };
-        let mut next = at + 1;
-        while let Some(flag) =
-            words.get(next).map(|word| &word.text).filter(|it| it.starts_with('-') && !it.contains(' '))
-        {
-            if name == "command" && listed("-v -V", flag) {
-                return at;
-            }
-            let ends_cluster =
-                flag.len() == 3 && flag.get(2..).is_some_and(|last| listed(wrapper.valued, &format!("-{last}")));
-            next += if listed(wrapper.valued, flag) || ends_cluster { 2 } else { 1 };
-        }
-        if next + wrapper.operands >= words.len() {
-            return at;
-        }
-        at = next + wrapper.operands;
     }
 }

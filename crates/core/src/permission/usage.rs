@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::known::{self, Form};
-use super::listed;
 use super::shell::Word;
 use crate::pattern::pattern;
 
@@ -23,8 +22,11 @@ pub(super) enum Role {
     In,
     /// A file whose contents are replaced.
     Out,
-    /// A path that is created, added to, formatted or built, so that nothing of the project's is lost.
+    /// A path that is created or added to.
     Made,
+    /// A path that is formatted, or built from the project.
+    Built,
+    Removed,
     Copied,
     Moved,
     Linked,
@@ -40,7 +42,10 @@ pub(super) struct Usage {
     pub subcommand: Vec<String>,
     /// Operands and the values of flags.
     pub arguments: Vec<(Role, Word)>,
-    /// How many words the form has no place for.
+    /// The words that the form has no place for, or that only a wildcard of it matches.
+    pub unexplained: Vec<Word>,
+    pub has_wildcard: bool,
+    /// How many flags and operands it has no place for.
     strangers: usize,
     has_doubtful_value: bool,
 }
@@ -48,7 +53,7 @@ pub(super) struct Usage {
 impl Usage {
     /// The form that fits best, even if it does not fit wholly.
     pub fn of(program: &str, words: &[Word]) -> Option<Self> {
-        let forms = known::forms().filter(|form| listed(form.programs, program));
+        let forms = known::forms().filter(|form| form.programs.split(' ').any(|it| it == program));
         let usages = forms.filter_map(|form| Self::in_form(form, words));
         usages.min_by_key(|usage| (std::cmp::Reverse(usage.subcommand.len()), usage.strangers))
     }
@@ -65,15 +70,26 @@ impl Usage {
     }
 
     fn in_form(form: &'static Form, words: &[Word]) -> Option<Self> {
-        let mut usage =
-            Self { form, subcommand: Vec::new(), arguments: Vec::new(), strangers: 0, has_doubtful_value: false };
+        let mut usage = Self {
+            form,
+            subcommand: Vec::new(),
+            arguments: Vec::new(),
+            unexplained: Vec::new(),
+            has_wildcard: false,
+            strangers: 0,
+            has_doubtful_value: false,
+        };
         let mut rest = words;
         for wanted in form.subcommand.split_whitespace() {
             while usage.long_flag(&[form.leading], &mut rest).is_some() {}
             let (word, after) = rest.split_first()?;
-            let is_any = wanted == "*" && Role::Name.accepts(&word.text) && !word.text.starts_with('-');
-            if !is_any && !wanted.split('|').any(|it| it == word.text) {
-                return None;
+            if !wanted.split('|').any(|it| it == word.text) {
+                let is_match = |it: &str| it.strip_suffix('*').is_some_and(|start| word.text.starts_with(start));
+                if !wanted.split('|').any(is_match) || !PATTERNS.task.is_match(&word.text) {
+                    return None;
+                }
+                usage.unexplained.push(word.clone());
+                usage.has_wildcard = true;
             }
             usage.subcommand.push(word.text.clone());
             rest = after;
@@ -89,7 +105,9 @@ impl Usage {
                 rest = after;
             } else if usage.long_flag(form.flags, &mut rest).is_none() {
                 rest = after;
+                let strangers = usage.strangers;
                 usage.letters(word, &mut rest);
+                usage.unexplained.extend((usage.strangers > strangers).then(|| word.clone()));
             }
         }
         usage.place(operands);
@@ -167,7 +185,7 @@ impl Usage {
         }
         for extra in operands {
             self.strangers += 1;
-            self.arguments.push((Role::In, extra));
+            self.unexplained.push(extra);
         }
     }
 }
@@ -210,6 +228,8 @@ impl Role {
             "in" => Self::In,
             "out" => Self::Out,
             "made" => Self::Made,
+            "built" => Self::Built,
+            "removed" => Self::Removed,
             "copied" => Self::Copied,
             "moved" => Self::Moved,
             "linked" => Self::Linked,
@@ -223,7 +243,7 @@ impl Role {
         !matches!(self, Self::Text | Self::Name | Self::Sed | Self::Awk | Self::Jq)
     }
 
-    fn accepts(self, text: &str) -> bool {
+    pub fn accepts(self, text: &str) -> bool {
         match self {
             Self::Name => PATTERNS.name.is_match(text) && !text.contains("/.."),
             Self::Sed => PATTERNS.sed.is_match(text),
@@ -236,6 +256,7 @@ impl Role {
 
 struct Patterns {
     name: Regex,
+    task: Regex,
     sed: Regex,
     awk_beyond_its_input: Regex,
     jq_beyond_its_input: Regex,
@@ -243,6 +264,7 @@ struct Patterns {
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     name: pattern(r"^(\.|[\w@][\w@./~^,\[\]<>!{}-]*([=<>~]=[\w.*,<>=]+)?)$"),
+    task: pattern(r"^:?\w[\w:./-]*$"),
     sed: pattern(&plain_sed()),
     awk_beyond_its_input: pattern(r"(?s)system|getline|ARGV|ENVIRON|SYMTAB|@|print.*[>|]"),
     jq_beyond_its_input: pattern(r"(^|[^.\w])(env|ENV|import|include|modulemeta)\b"),

@@ -24,6 +24,9 @@ pub(crate) struct Wording {
     pub piped: &'static str,
     pub and: &'static str,
     pub and_also: &'static str,
+    /// A variable and its value, and a command and such settings.
+    pub set_to: &'static str,
+    pub with_settings: &'static str,
     /// `{first}`, `{count}`
     pub and_others: &'static str,
 

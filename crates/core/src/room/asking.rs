@@ -9,7 +9,7 @@ use crate::event::{Choice, Event};
 use crate::language::Sentence;
 use crate::memory::Request;
 use crate::narrator::Role;
-use crate::permission::{assess, covers, summary};
+use crate::permission::{Rule, assess, covers, summary};
 use crate::question::{Asking, Inquiries, Question, Subject, Topic};
 
 pub(super) const YES: &str = "yes";
@@ -63,7 +63,7 @@ impl Room {
             let instead = Some(self.text(Sentence::AsideAskLater, &[]));
             return self.send_verdict(turn, key, Verdict::Deny { instead });
         }
-        let mut asked = assess(&action, &self.setup.project.directory, &self.label(&running.agent), self.language);
+        let mut asked = assess(&action, self.setup.project.workspace(), &self.label(&running.agent), self.language);
         if leaves_sandbox {
             // It belongs to what must have been heard before a yes counts.
             asked.spoken = format!("{} {}", asked.spoken, self.text(Sentence::LeavesSandbox, &[]));
@@ -90,9 +90,14 @@ impl Room {
     }
 
     pub(super) fn is_allowed(&self, action: &Action) -> bool {
-        let for_task = self.turn.iter().flat_map(|turn| &turn.granted);
-        let rules: Vec<_> = self.setup.surroundings.rules.iter().chain(for_task).cloned().collect();
-        covers(&rules, action, &self.setup.project.directory)
+        covers(&self.rules_in_force(), action, self.setup.project.workspace())
+    }
+
+    /// What "always" has granted, and then what "for this task" has.
+    pub(super) fn rules_in_force(&self) -> Vec<Rule> {
+        let always = &self.setup.surroundings.rules;
+        let for_task = self.turn.iter().flat_map(|turn| &turn.granted).filter(|rule| !always.contains(rule));
+        always.iter().chain(for_task).cloned().collect()
     }
 
     pub(super) fn allow_by_rule(&mut self, turn: TurnId, key: String, action: &Action) {

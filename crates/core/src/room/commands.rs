@@ -78,14 +78,18 @@ impl Room {
                 self.inform(self.text(Sentence::Help, &[]));
                 self.note(Sentence::HelpOnScreen, &[]);
             }
-            Command::ListRules | Command::RevokeRules if self.setup.surroundings.rules.is_empty() => {
+            Command::ListRules | Command::RevokeRules if self.rules_in_force().is_empty() => {
                 self.reply(Sentence::NoRules, &[]);
             }
             Command::ListRules => {
-                let rules = self.describe_rules(&self.setup.surroundings.rules);
-                self.inform(self.text(Sentence::Rules, &[("rules", &rules)]));
+                let in_force = self.rules_in_force();
+                let (always, for_task) = in_force.split_at(self.setup.surroundings.rules.len());
+                let lists = [(Sentence::Rules, always), (Sentence::RulesForTask, for_task)].into_iter();
+                let said = lists.filter(|(_, rules)| !rules.is_empty());
+                let said = said.map(|(sentence, rules)| self.text(sentence, &[("rules", &self.describe_rules(rules))]));
+                self.inform(said.collect::<Vec<_>>().join(" "));
             }
-            Command::RevokeRules => self.revoke(self.setup.surroundings.rules.clone()),
+            Command::RevokeRules => self.revoke(self.rules_in_force()),
             Command::Spelling { word } => self.learn_spelling(word),
             Command::Ask { agent, request } => self.ask_agent(agent, request),
             Command::AskBare { agent } => self.ask_agent_next(agent),

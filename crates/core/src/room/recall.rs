@@ -252,6 +252,9 @@ impl Room {
 
     pub(super) fn revoke(&mut self, rules: Vec<Rule>) {
         self.setup.surroundings.rules.retain(|rule| !rules.contains(rule));
+        if let Some(turn) = &mut self.turn {
+            turn.granted.retain(|rule| !rules.contains(rule));
+        }
         self.reply(Sentence::Revoked, &[]);
         self.out.push(Effect::Revoke(rules));
     }

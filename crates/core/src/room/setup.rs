@@ -1,12 +1,14 @@
 //! What a room is given when it opens.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::dispatch::Gate;
 use crate::input::Surroundings;
 use crate::language::Language;
 use crate::outside::Services;
+use crate::permission::{Disk, NoFiles, Workspace};
 
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
@@ -41,6 +43,14 @@ pub struct Project {
     pub context: Option<String>,
     /// The project's own agent settings, while the user has not trusted them.
     pub untrusted: Vec<String>,
+    /// `None` for a room in which no agent runs.
+    pub disk: Option<Arc<dyn Disk>>,
+}
+
+impl Project {
+    pub fn workspace(&self) -> Workspace<'_> {
+        Workspace { root: &self.directory, disk: self.disk.as_deref().unwrap_or(&NoFiles) }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -85,7 +85,8 @@ impl super::Host {
         let ours = crate::mcp::for_agent(&self.with.home, self.lease.socket(), id).filter(|_| !self.with.is_headless);
         let (room, mcp_servers) = (&self.lease.room, Vec::from_iter(ours));
         let store = Some(self.with.home.conversations(room.id));
+        let disk = super::disk::of_project(&self.with.home, &room.directory);
         let trusted = Some(self.agents.trusted.subscribe());
-        Open { directory: room.directory.clone(), instructions, resume, mcp_servers, store, trusted }
+        Open { directory: room.directory.clone(), disk, instructions, resume, mcp_servers, store, trusted }
     }
 }

@@ -2,6 +2,7 @@
 
 mod agents;
 pub mod audio;
+mod disk;
 mod dispatch;
 mod effects;
 mod journal;

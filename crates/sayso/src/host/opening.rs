@@ -1,6 +1,7 @@
 //! Finds, takes and restores a room.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use sayso_core::agent::{ECHO, Profile};
@@ -113,8 +114,9 @@ pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Resu
     let own = [&settings.speech.wake_words[..], &settings.speech.vocabulary, &spellings].concat();
     with.audio.enter(Names { directory: directory.clone(), agents_and_projects: names.collect(), own });
     let attended = Front::Attended { hears: with.audio.hears(), speaks: with.audio.speaks() };
+    let disk = Arc::new(super::disk::of_project(&with.home, &directory));
     let setup = Setup {
-        project: Project { directory, name, context, untrusted },
+        project: Project { directory, name, context, untrusted, disk: Some(disk) },
         surroundings,
         default_agent,
         front: if with.is_headless { Front::Headless } else { attended },

@@ -23,6 +23,7 @@ mod real_plugin;
 mod rig;
 mod rooms;
 mod route;
+mod say_so;
 mod service;
 mod setup;
 mod sound;

@@ -152,6 +152,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         RefusedAndPassedOn => "I refused it, and passed on what you said.",
         RefusedUnattended => "Refused, with nobody to ask: {action}",
         Rules => "In this project I always allow {rules}.",
+        RulesForTask => "For this task I allow {rules}.",
         NoRules => "Nothing is allowed in advance in this project.",
         Revoked => "Forgotten. I'll ask again next time.",
         UseInstead => "Shall I give it to {agent} instead?",

@@ -153,6 +153,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         RefusedAndPassedOn => "거절하고, 말씀하신 내용을 전했어요.",
         RefusedUnattended => "물어볼 사람이 없어 거절했어요: {action}",
         Rules => "이 프로젝트에서 항상 허용하는 것은 {rules}입니다.",
+        RulesForTask => "이번 작업에서 허용하는 것은 {rules}입니다.",
         NoRules => "이 프로젝트에 미리 허용해 둔 것은 없어요.",
         Revoked => "지웠어요. 다음에는 다시 여쭤볼게요.",
         UseInstead => "대신 {agent}에게 맡길까요?",

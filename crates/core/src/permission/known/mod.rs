@@ -1,6 +1,10 @@
-//! The forms of commands that are known to be safe. Only these can be covered by a rule that is not exact.
+//! The forms of commands that are known. Only these can be covered by a rule that is not exact.
 
+mod files;
+mod git;
 mod readers;
+mod services;
+mod tools;
 
 /// One way to call a program.
 pub(super) struct Form {
@@ -8,7 +12,7 @@ pub(super) struct Form {
     pub programs: &'static str,
     /// Flags that may come before a word of the subcommand.
     pub leading: &'static str,
-    /// `a|b` is either word, and `*` is any name.
+    /// `a|b` is either word, and a closing `*` is any ending.
     pub subcommand: &'static str,
     /// `-[ab]` is `-a` and `-b`. `-n=` takes text, `-o=out` a value with that role, and `--color?` only a joined value.
     /// `-#` is a number, `--` means that flags go on after it, and `*` that no word is a flag.
@@ -21,10 +25,14 @@ pub(super) struct Form {
 pub(super) enum Kind {
     /// Reads the paths that it is given, and runs nothing.
     Reader,
+    /// Builds, tests, looks something up or changes the project. One rule covers all its arguments.
+    Worker,
+    /// What it does to files is known, but only an exact rule covers it.
+    Other,
 }
 
 pub(super) fn forms() -> impl Iterator<Item = &'static Form> {
-    readers::FORMS.iter()
+    [readers::FORMS, git::FORMS, files::FORMS, tools::FORMS, services::FORMS].into_iter().flatten()
 }
 
 impl Kind {
@@ -37,8 +45,10 @@ impl Kind {
     ) -> Form {
         Form { kind: self, programs, leading: "", subcommand, flags, operands }
     }
+}
 
-    const fn git(self, subcommand: &'static str, flags: &'static [&'static str], operands: &'static str) -> Form {
-        Form { leading: "--no-pager -P --no-optional-locks -C=in", ..self.form("git", subcommand, flags, operands) }
+impl Form {
+    const fn after(self, leading: &'static str) -> Self {
+        Self { leading, ..self }
     }
 }

@@ -16,20 +16,9 @@ const RG: &str = "-[FiSsvwxcloqbHInNaUuPp0.] -m= -A= -B= -C= -g= -t= -T= -M= -d=
     --context= --null --text --json --column --vimgrep --stats --sort= --sortr= --replace= --trim --pretty --no-config";
 const PATTERNS: &str = "-e= --regexp= -f=in --file=in";
 pub(super) const SED: &str = "-[nErsuz] --quiet --silent --regexp-extended";
-const FIND: &str = "-name= -iname= -path= -ipath= -wholename= -regex= -iregex= -regextype= -type= -maxdepth= -mindepth= -size= \
+pub(super) const FIND: &str = "-name= -iname= -path= -ipath= -wholename= -regex= -iregex= -regextype= -type= -maxdepth= -mindepth= -size= \
     -mtime= -mmin= -ctime= -atime= -newer=in -newermt= -perm= -user= -group= -empty -executable -readable -prune -print \
     -print0 -printf= -ls -quit -not -and -or -a -o -depth -xdev -true -false -P";
-const DIFF: &str = "-[pusbwzRW] -U? -M? -C? -S= -G= --stat? --numstat --shortstat --summary --name-only --name-status --cached \
-    --staged --patch --no-patch --raw --check --color? --no-color --word-diff? --color-words? --unified? --diff-filter= \
-    --ignore-all-space --ignore-space-change --ignore-blank-lines --find-renames? --no-renames --no-ext-diff --no-textconv \
-    --exit-code --quiet --relative? --minimal --patience --histogram --merge-base --function-context --compact-summary \
-    --dirstat? --submodule? --binary --no-prefix";
-const LOG: &str = "-[iEg] -# -n= -L= --oneline --graph --all --decorate? --no-decorate --pretty? --format? --abbrev-commit --abbrev? \
-    --date= --author= --committer= --grep= --since= --until= --after= --before= --max-count= --skip= --reverse --merges \
-    --no-merges --first-parent --follow --branches? --tags? --remotes? --left-right --cherry-pick --topo-order --date-order \
-    --count --not --all-match --invert-grep --regexp-ignore-case --full-history --source --parents --simplify-by-decoration";
-const REFS: &str =
-    "--sort= --format= --contains= --no-contains= --merged= --no-merged= --points-at= --color? --no-color";
 
 #[rustfmt::skip]
 pub(super) const FORMS: &[Form] = &[
@@ -76,28 +65,4 @@ pub(super) const FORMS: &[Form] = &[
     Reader.form("sed gsed", "", &[SED, "-e=sed --expression=sed"], "in…"),
     Reader.form("awk gawk", "", &["-F= -v="], "awk in…"),
     Reader.form("jq", "", &["-[rcsSenjaMCR] --raw-output --compact-output --slurp --sort-keys --tab --indent="], "jq in…"),
-
-    Reader.git("status", &["-[sbzv] -u? --short --branch --porcelain? --long --ignored? --untracked-files? --show-stash"], "in…"),
-    Reader.git("diff", &[DIFF], "in…"),
-    Reader.git("log|show|rev-list", &[DIFF, LOG], "in…"),
-    Reader.git("reflog", &["-# -n= --date= --oneline"], ""),
-    Reader.git("shortlog", &["-[sne] --all --no-merges --since= --summary --numbered"], "in…"),
-    Reader.git("blame", &["-[wsleM] -L= --porcelain --line-porcelain --date="], "in…"),
-    Reader.git("grep", &["-[EFPiwvnlLchHIoqp] -A= -B= -C= -e= --cached --untracked --line-number --ignore-case --count --name-only"], "text in…"),
-    Reader.git("ls-files", &["-[cdmoisuzt] --cached --deleted --modified --others --ignored --stage --exclude-standard --error-unmatch"], "in…"),
-    Reader.git("ls-tree|cat-file", &["-[rdtlpse] --name-only"], "in…"),
-    Reader.git("check-ignore", &["-[vq]"], "in…"),
-    Reader.git("rev-parse", &["-q --short? --abbrev-ref? --verify --quiet --show-toplevel --show-prefix --git-dir --git-common-dir \
-        --is-inside-work-tree --symbolic-full-name"], "in…"),
-    Reader.git("describe", &["--tags --always --long --all --abbrev? --match= --exact-match"], "name…"),
-    Reader.git("merge-base|cherry", &["-[av] --is-ancestor --fork-point"], "name…"),
-    Reader.git("for-each-ref|show-ref", &[REFS, "--count= --heads --tags"], "text…"),
-    Reader.git("branch", &[REFS, "-[arv] --all --remotes --verbose --show-current"], ""),
-    Reader.git("branch --list", &[REFS, "-[arv]"], "text…"),
-    Reader.git("tag", &[REFS, "-n?"], ""),
-    Reader.git("tag -l|--list", &[REFS, "-n?"], "text…"),
-    Reader.git("remote", &["-v --verbose"], ""),
-    Reader.git("remote get-url", &[], "name"),
-    Reader.git("stash list|show", &[DIFF, "--date= --oneline"], "name"),
-    Reader.git("worktree list", &["--porcelain"], ""),
 ];

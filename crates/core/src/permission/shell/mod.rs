@@ -1,23 +1,40 @@
-//! Parses as much of the POSIX shell and bash as is needed to list every command in a script.
+//! Lists every command in a script, from the syntax tree that `brush-parser` makes of it.
 //!
-//! Nothing is expanded or run. Syntax that could hide a command from this parser makes the script `Unreadable`.
+//! Nothing is run. A script that does not parse is `Unreadable`.
 
+mod variables;
 mod word;
 
-use std::mem::take;
+use std::mem::{replace, take};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
+
+use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound, IoRedirect};
+use brush_parser::{ParserOptions, Token};
+use regex_lite::Regex;
 
 use super::listed;
+use crate::pattern::pattern;
+use variables::Variables;
+pub(super) use word::{OUTPUT, Sight, Word};
 
 const LONGEST_SCRIPT: usize = 256 * 1024;
-/// Stands in a word for the output of a substitution.
-pub(super) const OUTPUT: &str = "$()";
-pub(super) const KEYWORDS: &str = "if then elif else fi while until do done { } !";
+/// The parser recurses, and tries each way to read a bracket, so these bound its stack and its time.
+const MOST_EXPANSIONS: usize = 200;
+const MOST_BLOCKS: usize = 64;
+const DEEPEST: usize = 8;
+/// A loop over more values than this is read once, with its variable unknown.
+const MOST_ROUNDS: usize = 12;
+
+/// Numbers on which the parser panics.
+static OVERFLOWING: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(^|[\s;&|(])\d{10,}[<>]|~[+-]?\d{19}|\d{19}\.\.|\.\.[+-]?\d{19}"));
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Clarity {
     #[default]
     Plain,
-    /// Every command is known, but not whether or how often each runs.
+    /// Every command is known, but not whether or how often each runs, or with which values.
     Intricate,
     Unreadable,
 }
@@ -26,13 +43,13 @@ pub(super) enum Clarity {
 #[derive(Debug, Default)]
 pub(super) struct Simple {
     pub joint: Joint,
+    /// None at the end of a subshell, or for the redirections of a group.
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
     /// A here-document or here-string.
     pub input: Option<Word>,
     /// The commands inside its `$(…)`, backticks and `<(…)`.
     pub substitutions: Vec<Simple>,
-    pub ends_subshell: bool,
 }
 
 /// How a command follows the one before.
@@ -43,13 +60,6 @@ pub(super) enum Joint {
     And,
     Or,
     Pipe,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Word {
-    pub text: String,
-    /// Its value is known only once the shell has run.
-    pub expands: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -66,189 +76,268 @@ pub(super) enum Flow {
 }
 
 pub(super) fn parse(script: &str) -> (Vec<Simple>, Clarity) {
-    let kept = &script[..script.floor_char_boundary(LONGEST_SCRIPT)];
-    let mut parser = Parser { rest: kept, clarity: Clarity::Plain, depth: 0, found: Vec::new() };
-    let commands = parser.list(false);
-    let is_whole = kept.len() == script.len() && !script.contains('\0');
-    (commands, if is_whole { parser.clarity } else { Clarity::Unreadable })
+    let mut reader = Reader { variables: Variables::of(script), ..Reader::default() };
+    // Any text at all comes here, and must not be able to end the room.
+    match catch_unwind(AssertUnwindSafe(|| reader.script(script))) {
+        Ok(commands) => (commands, reader.clarity),
+        Err(_) => (Vec::new(), Clarity::Unreadable),
+    }
 }
 
-struct Parser<'a> {
-    rest: &'a str,
-    clarity: Clarity,
-    depth: usize,
+/// In zsh, what bash takes for an extended pattern can run code.
+fn options() -> ParserOptions {
+    ParserOptions { enable_extended_globbing: false, ..ParserOptions::default() }
+}
+
+fn syntax_tree(script: &str) -> Option<ast::Program> {
+    let expansions: usize = ["$(", "${", "$["].iter().map(|opening| script.matches(opening).count()).sum();
+    if script.len() > LONGEST_SCRIPT
+        || expansions > MOST_EXPANSIONS
+        || script.contains('\0')
+        || OVERFLOWING.is_match(script)
+    {
+        return None;
+    }
+    let tokens = brush_parser::uncached_tokenize_str(script, &options().tokenizer_options()).ok()?;
+    let count = |words: &str| tokens.iter().filter(|token| listed(words, token.to_str())).count();
+    let brackets: String = tokens.iter().filter(|it| matches!(it, Token::Operator(..))).map(Token::to_str).collect();
+    if count("( { [[ ! if while until for case coproc") > MOST_BLOCKS || nesting(&brackets) > DEEPEST {
+        return None;
+    }
+    brush_parser::parse_tokens(&tokens, &options()).ok()
+}
+
+/// How deep the brackets of `text` go.
+fn nesting(text: &str) -> usize {
+    let depths = text.bytes().scan(0_usize, |depth, letter| {
+        match letter {
+            b'(' | b'{' | b'[' => *depth += 1,
+            b')' | b'}' | b']' => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+#[derive(Default)]
+struct Reader {
+    commands: Vec<Simple>,
     /// Substitutions in the command that is being read.
     found: Vec<Simple>,
+    /// For the next command.
+    joint: Joint,
+    variables: Variables,
+    clarity: Clarity,
+    depth: usize,
+    is_in_loop: bool,
 }
 
-/// A here-document whose text begins on the next line.
-struct Awaited {
-    command: usize,
-    delimiter: String,
-    is_quoted: bool,
-    strips_tabs: bool,
-}
+impl Reader {
+    fn script(&mut self, script: &str) -> Vec<Simple> {
+        self.apart(|reader| match syntax_tree(script).filter(|_| reader.depth <= DEEPEST) {
+            Some(program) => program.complete_commands.iter().for_each(|list| reader.list(list)),
+            None => reader.mark(Clarity::Unreadable),
+        })
+    }
 
-impl<'a> Parser<'a> {
-    fn list(&mut self, is_substitution: bool) -> Vec<Simple> {
-        let outer = take(&mut self.found);
-        let (mut commands, mut command) = (Vec::new(), Simple::default());
-        let (mut awaited, mut subshells) = (Vec::new(), 0);
-        loop {
-            self.skip_blanks();
-            let is_process = self.rest.starts_with("<(") || self.rest.starts_with(">(");
-            if !is_process && self.redirect(&mut command, commands.len(), &mut awaited) {
-                continue;
-            }
-            let operator = ["&&", "||", "|&", "|", "&", ";", "\n", "(", ")"].into_iter().find(|it| self.eat(it));
-            if operator.is_none() && !self.rest.is_empty() {
-                let word = self.word();
-                self.add_word(&mut command, word);
-                continue;
-            }
-            if operator == Some("(") && (!command.words.is_empty() || self.rest.starts_with('(')) {
-                self.mark(Clarity::Unreadable);
-            }
-            command.substitutions = take(&mut self.found);
-            if command.ends_subshell
-                || !command.words.is_empty()
-                || !command.redirects.is_empty()
-                || command.input.is_some()
-            {
-                commands.push(take(&mut command));
-            }
-            match operator {
-                Some("&&") if command.joint == Joint::Then => command.joint = Joint::And,
-                Some("||") => command.joint = Joint::Or,
-                Some("|" | "|&") => command.joint = Joint::Pipe,
-                Some("\n") => take(&mut awaited).into_iter().for_each(|it| self.here_document(it, &mut commands)),
-                Some("(") => subshells += 1,
-                Some(")") if subshells > 0 => {
-                    subshells -= 1;
-                    // A command without words ends the reach of a `cd`, and takes the group's redirections.
-                    command.ends_subshell = true;
-                }
-                Some(")") if !is_substitution => self.mark(Clarity::Unreadable),
-                Some(")") | None => {
-                    if subshells > 0 || !awaited.is_empty() || is_substitution && operator.is_none() {
-                        self.mark(Clarity::Unreadable);
-                    }
-                    self.found = outer;
-                    return commands;
-                }
-                Some(_) => {}
+    /// The commands that `read` finds, which run in a shell of their own.
+    fn apart(&mut self, read: impl FnOnce(&mut Self)) -> Vec<Simple> {
+        let outer = (take(&mut self.commands), take(&mut self.found), take(&mut self.joint), self.variables.clone());
+        self.depth += 1;
+        read(self);
+        self.depth -= 1;
+        (self.found, self.joint, self.variables) = (outer.1, outer.2, outer.3);
+        replace(&mut self.commands, outer.0)
+    }
+
+    fn list(&mut self, list: &ast::CompoundList) {
+        for ast::CompoundListItem(chain, _) in &list.0 {
+            self.pipeline(&chain.first);
+            for next in &chain.additional {
+                let (joint, pipeline) = match next {
+                    ast::AndOr::And(pipeline) => (Joint::And, pipeline),
+                    ast::AndOr::Or(pipeline) => (Joint::Or, pipeline),
+                };
+                self.joint = joint;
+                self.pipeline(pipeline);
             }
         }
     }
 
-    fn add_word(&mut self, command: &mut Simple, word: Word) {
-        if command.words.is_empty() && listed("case coproc function foreach repeat", &word.text) {
-            self.mark(Clarity::Unreadable);
-        }
-        if command.words.is_empty() && listed(KEYWORDS, &word.text) {
+    fn pipeline(&mut self, pipeline: &ast::Pipeline) {
+        if pipeline.bang {
             self.mark(Clarity::Intricate);
-        } else {
-            command.words.push(word);
+        }
+        for (at, command) in pipeline.seq.iter().enumerate() {
+            if at > 0 {
+                self.joint = Joint::Pipe;
+            }
+            self.command(command);
         }
     }
 
-    fn redirect(&mut self, command: &mut Simple, index: usize, awaited: &mut Vec<Awaited>) -> bool {
-        const OPERATORS: [&str; 12] = ["<<<", "<<-", "<<", "&>>", "&>", ">>", ">|", ">&", "<&", "<>", ">", "<"];
-        let rest = self.rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let is_numbered = rest.len() < self.rest.len();
-        let found = OPERATORS.into_iter().find(|it| rest.starts_with(it) && !(is_numbered && it.starts_with('&')));
-        let Some(operator) = found else { return false };
-        self.rest = &rest[operator.len()..];
-        self.skip_blanks();
-        let start = self.rest;
-        let target = self.word();
-        let written = &start[..start.len() - self.rest.len()];
-        // Inside `a[1<<2]` the operator is a shift.
-        let is_in_subscript =
-            command.words.last().is_some_and(|word| word.text.matches('[').count() > word.text.matches(']').count());
-        if written.is_empty() || written == "!" || is_in_subscript && operator.starts_with("<<") {
+    fn command(&mut self, command: &ast::Command) {
+        let redirects = match command {
+            ast::Command::Simple(simple) => return self.simple(simple),
+            ast::Command::Compound(compound, redirects) => {
+                self.compound(compound);
+                redirects
+            }
+            // It can take any program's name, and runs wherever and with whatever it is called.
+            ast::Command::Function(function) => {
+                self.mark(Clarity::Unreadable);
+                self.compound(&function.body.0);
+                &function.body.1
+            }
+            ast::Command::ExtendedTest(test, redirects) => {
+                self.mark(Clarity::Intricate);
+                let mut words = vec![Word::plain("[[")];
+                self.test(&test.expr, &mut words);
+                self.push(Simple { words, ..Simple::default() });
+                redirects
+            }
+        };
+        let mut end = Simple::default();
+        for redirect in redirects.iter().flat_map(|list| &list.0) {
+            self.redirect(redirect, &mut end);
+        }
+        // A command without words ends the reach of a `cd`, and takes the group's redirections.
+        let is_subshell = matches!(command, ast::Command::Compound(Compound::Subshell(_), _));
+        if is_subshell || redirects.is_some() || !self.found.is_empty() {
+            self.push(end);
+        }
+    }
+
+    fn compound(&mut self, compound: &Compound) {
+        let outer = self.variables.clone();
+        if !matches!(compound, Compound::Subshell(_)) {
+            self.mark(Clarity::Intricate);
+        }
+        match compound {
+            Compound::Subshell(subshell) => self.list(&subshell.list),
+            Compound::BraceGroup(group) => self.list(&group.list),
+            Compound::Coprocess(coprocess) => self.command(&coprocess.body),
+            Compound::Arithmetic(sum) => self.search(&sum.expr.value),
+            Compound::ArithmeticForClause(clause) => {
+                for sum in [&clause.initializer, &clause.condition, &clause.updater].into_iter().flatten() {
+                    self.search(&sum.value);
+                }
+                self.list(&clause.body.list);
+            }
+            Compound::ForClause(clause) => self.for_loop(clause),
+            Compound::WhileClause(clause) | Compound::UntilClause(clause) => {
+                self.list(&clause.0);
+                self.list(&clause.1.list);
+            }
+            Compound::IfClause(clause) => {
+                let elses = clause.elses.iter().flatten().flat_map(|it| it.condition.iter().chain([&it.body]));
+                for list in [&clause.condition, &clause.then].into_iter().chain(elses) {
+                    self.list(list);
+                }
+            }
+            Compound::CaseClause(clause) => {
+                for word in clause.cases.iter().flat_map(|case| &case.patterns).chain([&clause.value]) {
+                    self.words(&word.value);
+                }
+                for list in clause.cases.iter().flat_map(|case| &case.cmd) {
+                    self.list(list);
+                }
+            }
+        }
+        self.variables.leave_block(outer);
+    }
+
+    /// The body is listed once for each value, so that each is judged as it would run.
+    fn for_loop(&mut self, clause: &ast::ForClauseCommand) {
+        let values: Vec<Word> = clause.values.iter().flatten().flat_map(|word| self.words(&word.value)).collect();
+        let was_in_loop = replace(&mut self.is_in_loop, true);
+        if was_in_loop && values.len() > 1 || values.is_empty() || values.len() > MOST_ROUNDS {
+            self.variables.set_for_round(&clause.variable_name, None);
+            self.list(&clause.body.list);
+        } else {
+            for value in values {
+                self.variables.set_for_round(&clause.variable_name, Some(value));
+                self.list(&clause.body.list);
+            }
+        }
+        self.is_in_loop = was_in_loop;
+    }
+
+    fn test(&mut self, test: &ast::ExtendedTestExpr, words: &mut Vec<Word>) {
+        use ast::ExtendedTestExpr::{And, BinaryTest, Not, Or, Parenthesized, UnaryTest};
+        match test {
+            And(first, second) | Or(first, second) => [first, second].into_iter().for_each(|it| self.test(it, words)),
+            Not(inner) | Parenthesized(inner) => self.test(inner, words),
+            UnaryTest(_, word) => words.extend(self.words(&word.value)),
+            BinaryTest(_, left, right) => words.extend([left, right].into_iter().flat_map(|it| self.words(&it.value))),
+        }
+    }
+
+    fn simple(&mut self, simple: &ast::SimpleCommand) {
+        let mut command = Simple::default();
+        for item in simple.prefix.iter().flat_map(|prefix| &prefix.0) {
+            self.item(item, &mut command);
+        }
+        if let Some(program) = &simple.word_or_name {
+            command.words.extend(self.words(&program.value));
+        }
+        for item in simple.suffix.iter().flat_map(|suffix| &suffix.0) {
+            self.item(item, &mut command);
+        }
+        self.variables.follow(&command.words, self.joint);
+        self.push(command);
+    }
+
+    fn item(&mut self, item: &Item, command: &mut Simple) {
+        match item {
+            Item::IoRedirect(redirect) => self.redirect(redirect, command),
+            Item::Word(word) => command.words.extend(self.words(&word.value)),
+            Item::AssignmentWord(_, word) => command.words.push(self.whole_word(&word.value)),
+            Item::ProcessSubstitution(_, subshell) => command.words.push(self.process(subshell)),
+        }
+    }
+
+    fn process(&mut self, subshell: &ast::SubshellCommand) -> Word {
+        let commands = self.apart(|reader| reader.list(&subshell.list));
+        self.found.extend(commands);
+        Word { sight: Sight::Name, ..Word::plain(OUTPUT) }
+    }
+
+    fn redirect(&mut self, redirect: &IoRedirect, command: &mut Simple) {
+        use ast::{IoFileRedirectKind as Kind, IoFileRedirectTarget as Target};
+        let (flow, target) = match redirect {
+            IoRedirect::HereDocument(_, document) => return command.input = Some(self.document(document)),
+            IoRedirect::HereString(_, word) => return command.input = Some(self.whole_word(&word.value)),
+            IoRedirect::OutputAndError(word, appends) => (if *appends { Flow::Append } else { Flow::Write }, word),
+            IoRedirect::File(_, _, Target::Fd(_)) => return,
+            IoRedirect::File(_, _, Target::ProcessSubstitution(_, subshell)) => {
+                self.mark(Clarity::Intricate);
+                return drop(self.process(subshell));
+            }
+            IoRedirect::File(_, _, Target::Duplicate(word)) if is_descriptor(&word.value) => return,
+            IoRedirect::File(_, kind, Target::Filename(word) | Target::Duplicate(word)) => match kind {
+                Kind::Read | Kind::DuplicateInput => (Flow::Read, word),
+                Kind::Append => (Flow::Append, word),
+                Kind::Write | Kind::Clobber | Kind::ReadAndWrite | Kind::DuplicateOutput => (Flow::Write, word),
+            },
+        };
+        // In zsh, `>!` writes to the next word.
+        if target.value.starts_with('!') {
             self.mark(Clarity::Unreadable);
         }
-        let flow = match operator {
-            "<<<" => {
-                command.input = Some(target);
-                return true;
-            }
-            "<<" | "<<-" => {
-                let (is_quoted, strips_tabs) = (written != target.text, operator == "<<-");
-                awaited.push(Awaited { command: index, delimiter: target.text, is_quoted, strips_tabs });
-                command.input = Some(Word::default());
-                return true;
-            }
-            ">&" | "<&" if target.text == "-" || target.text.parse::<u8>().is_ok() => return true,
-            "<" | "<&" => Flow::Read,
-            ">>" | "&>>" => Flow::Append,
-            _ => Flow::Write,
-        };
-        command.redirects.push(Redirect { flow, target });
-        true
+        command.redirects.extend(self.words(&target.value).into_iter().map(|target| Redirect { flow, target }));
     }
 
-    fn here_document(&mut self, awaited: Awaited, commands: &mut [Simple]) {
-        let start = self.rest;
-        let body = loop {
-            let body = &start[..start.len() - self.rest.len()];
-            if self.rest.is_empty() {
-                self.mark(Clarity::Unreadable);
-                break body;
-            }
-            let (line, rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
-            self.rest = rest;
-            if awaited.delimiter == if awaited.strips_tabs { line.trim_start_matches('\t') } else { line } {
-                break body;
-            }
-            // Shells differ on whether these lines end the document.
-            let is_near_miss = line.strip_prefix(&awaited.delimiter).is_some_and(|rest| rest.starts_with(')'));
-            let may_join =
-                !awaited.is_quoted && line.strip_suffix('\\').is_some_and(|it| awaited.delimiter.starts_with(it));
-            if is_near_miss || may_join {
-                self.mark(Clarity::Unreadable);
-            }
-        };
-        let mut input = Word::default();
-        if awaited.is_quoted {
-            input.text = body.to_owned();
-        } else {
-            let after = std::mem::replace(&mut self.rest, body);
-            self.interpolated(&mut input, None);
-            self.rest = after;
-        }
-        if let Some(command) = commands.get_mut(awaited.command) {
-            command.input = Some(input);
-            command.substitutions.append(&mut self.found);
-        }
-    }
-
-    fn skip_blanks(&mut self) {
-        while self.eat(" ") || self.eat("\t") || self.eat("\\\n") {}
-        if self.rest.starts_with('#') {
-            self.rest = self.rest.trim_start_matches(|letter| letter != '\n');
-        }
-    }
-
-    fn until(&mut self, closer: char) -> &'a str {
-        let (inside, rest) = self.rest.split_once(closer).unwrap_or_else(|| {
-            self.clarity = Clarity::Unreadable;
-            (self.rest, "")
-        });
-        self.rest = rest;
-        inside
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn next(&mut self) -> Option<char> {
-        self.rest.chars().next().inspect(|letter| self.rest = &self.rest[letter.len_utf8()..])
+    fn push(&mut self, command: Simple) {
+        self.commands.push(Simple { joint: take(&mut self.joint), substitutions: take(&mut self.found), ..command });
     }
 
     fn mark(&mut self, clarity: Clarity) {
         self.clarity = self.clarity.max(clarity);
     }
+}
+
+fn is_descriptor(word: &str) -> bool {
+    word == "-" || word.parse::<u8>().is_ok()
 }

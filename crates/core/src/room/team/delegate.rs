@@ -71,7 +71,7 @@ impl Room {
     pub(super) fn examined(&mut self, offer: Offer, unkept: &[String]) {
         let project = &self.setup.project.directory;
         let action = Action::Edit { changes: offer.patch.changes(project) };
-        if unkept.is_empty() && covers(&[Rule::Edits], &action, project) {
+        if unkept.is_empty() && covers(&[Rule::Edits], &action, self.setup.project.workspace()) {
             return self.apply_offer(offer);
         }
         let warning = self.text(Sentence::DiffBeyondUndo, &[("files", &clip(&unkept.join(", "), 120))]);

@@ -43,7 +43,7 @@ impl Room {
     /// A permission like any agent's, so that all which guards an approval guards this one.
     pub(super) fn ask_leave(&mut self, who: &str, action: Action, remark: Option<String>, doing: Doing) {
         let Some(turn) = &self.turn else { return };
-        let asked = assess(&action, &self.setup.project.directory, who, self.language);
+        let asked = assess(&action, self.setup.project.workspace(), who, self.language);
         let (closing, approval) = match asked.destructive {
             true => (Sentence::SayConfirm, (CONFIRM, Sentence::OptionConfirm)),
             false => (Sentence::ShallILetIt, (YES, Sentence::OptionYes)),

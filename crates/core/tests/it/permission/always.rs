@@ -5,26 +5,30 @@ use sayso_core::agent::ChangeKind::{Create, Delete, Modify};
 use sayso_core::language::Language::{English, Korean};
 use sayso_core::permission::{Rule, covers};
 
-use super::{assessed, command, command_in, edit, move_to, project, tool};
+use super::{assessed, command, command_in, edit, move_to, shop, tool};
 use crate::table::{check, check_all};
 
 /// The user said "always" to `granted`.
 #[track_caller]
 fn after(granted: &str, covered: &[&str], asked: &[&str]) {
     let rules = assessed(&command(granted)).rules;
-    check_all(covered.iter().copied().chain([granted]), |text| covers(&rules, &command(text), project()));
-    check_all(asked.iter().copied(), |text| !covers(&rules, &command(text), project()));
+    check_all(covered.iter().copied().chain([granted]), |text| covers(&rules, &command(text), shop()));
+    check_all(asked.iter().copied(), |text| !covers(&rules, &command(text), shop()));
 }
 
 #[test]
 fn the_rules_on_offer_are_read_back() {
     let rows = [
         ("cargo test -p core", "cargo test"),
-        ("cd sub && cargo fmt && cargo test 2>&1 | tail -5", "cargo fmt + cargo test + tail"),
+        ("cd sub && cargo fmt && cargo test 2>&1 | tail -5", "cargo fmt + cargo test"),
         ("touch a", "touch"),
         ("echo hi > notes.txt", "echo + edits inside this project"),
         ("python3 build.py", "the exact command python3 build.py"),
-        ("npm run lint", "the exact command npm run lint"),
+        ("npm run dev", "the exact command npm run dev"),
+        ("uv run python -m pytest -x", "pytest"),
+        ("git stash list", "git stash list"),
+        ("sed -i s/a/b/ notes.txt", "sed + edits inside this project"),
+        ("git commit --amend", "the exact command git commit dash dash amend"),
         ("cat /etc/hosts", ""),
         ("cargo test $FLAGS", ""),
         ("python3 <<EOF\nprint(1)\nEOF", ""),
@@ -48,7 +52,7 @@ fn a_subcommand_covers_only_itself() {
             "cargo test $(id)", "cargo test `id`", "cargo test \"$A\"", "cargo test <(id)", "LD_PRELOAD=x cargo test", "PATH=x; cargo test",
             "export A=b && cargo test", "./cargo test", "/tmp/cargo test", "CARGO test", "cd /elsewhere && cargo test", "cd .. && cargo test",
             "cd && cargo test", "cd - && cargo test", "cd a; cd .. && cargo test", "cargo test && id", "cargo test\nid", "cargo test & id", "cargo test | sh",
-            "sudo cargo test", "env cargo test", "sh -c 'cargo test'", "cargo test --manifest-path ../a/Cargo.toml", "cargo test --target-dir=/etc",
+            "sudo cargo test", "env -i cargo test", "sh -c 'cargo test'", "cargo test --manifest-path ../a/Cargo.toml", "cargo test --target-dir=/etc",
             "cargo test --config build.rustc-wrapper=x", "cargo test '", "(cargo test) > a", "> a; cargo test", "cargo test\u{a0}x", "cargo test; ''"],
     );
     after("git push", &["git push -u origin main"], &["git push -f", "git push origin +a", "git push https://example.com/a.git",
@@ -65,7 +69,7 @@ fn a_program_is_covered_only_inside_the_project() {
         "touch a && cp a b",
         &["touch src/a.rs .gitignore .github/a", "cp -r a/../b /home/kim/shop/c", "cp src/*.rs b", "cd a && touch ../b"],
         &["touch ../a", "touch /etc/a", "touch ~/a", "touch ~kim/a", "touch $HOME/a", "touch a/../../b", "touch /home/kim/shop2/a", "touch .git/hooks/a",
-            "touch sub/.GIT/config", "touch .gi*/config", "touch .[g]it/a", "touch {a,../b}", "cp a .claude/settings.json", "cp a opencode.jso?", "cp a [o]pencode.json",
+            "touch sub/.GIT/config", "touch .gi*/config", "touch .[g]it/HEAD", "touch {a,../b}", "cp a .claude/settings.json", "cp a opencode.jso?", "cp a [o]pencode.json",
             "cp -t/etc a", "cp -at.git a", "cp --target-directory=.. a", "cp /etc/passwd a", "cp -s a b", "cd .git && touch a", "cd a; touch ../b",
             "(cd a) && touch ../b", "cd a || touch ../b", "cd a | touch ../b", "touch a || cd a && touch ../b", "cp a x://../../../b"],
     );
@@ -79,7 +83,7 @@ fn a_program_is_covered_only_inside_the_project() {
 fn what_runs_other_programs_is_covered_only_exactly() {
     after("python3 build.py", &["python3  \"build.py\""], &["python3 other.py", "python3 build.py a", "python3 -c a", "cd a && python3 build.py", "python3 build.py > a"]);
     after("bash -c 'cargo test'", &[], &["bash -c 'cargo build'", "bash", "cargo test"]);
-    after("timeout 60 cargo test", &[], &["timeout 60 id"]);
+    after("xargs cargo test", &[], &["xargs id", "cargo test"]);
     after("echo a | python3", &[], &["echo b | python3", "python3 <<< b"]);
     after("sed -i s/a/b/ c", &[], &["sed -i 'e id' c"]);
     after("./tool 'a b'", &[], &["./tool a b"]);
@@ -88,23 +92,69 @@ fn what_runs_other_programs_is_covered_only_exactly() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn only_forms_that_are_known_to_be_safe_are_covered() {
+    after("git fetch", &["git fetch origin main", "git fetch --all --prune"], &["git fetch origin +main:main", "git fetch origin main:main",
+        "git fetch -f", "git fetch --upload-pack=x", "git fetch --a-flag-of-next-year", "git fetch ../other"]);
+    after("git pull", &["git pull --rebase origin main"], &["git pull --force", "git pull -X theirs", "git pull origin +a:b"]);
+    after("git stash list", &["git stash list --stat"], &["git stash", "git stash --all", "git stash pop"]);
+    after("git stash", &["git stash pop", "git stash push -m a src"], &["git stash --all", "git stash -a", "git stash drop", "git stash branch a"]);
+    after("git merge a", &["git merge --no-ff b"], &["git merge --abort", "git merge -s ours a", "git merge -Xtheirs a"]);
+    after("git commit -m a", &["git commit -am b"], &["git commit --amend", "git commit --no-verify -m a"]);
+    after("docker build .", &["docker build -t a:b -f docs/guide.md ."], &["docker build --output type=registry .", "docker build -o ~ .",
+        "docker build --push .", "docker build --secret id=a,src=.env .", "docker build https://example.com/a.git"]);
+    after("npm install", &["npm install -D a@^2"], &["npm install --prefix .. a", "npm install --registry x a", "npm install git+ssh:a"]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn one_rule_covers_a_tool_however_it_is_started() {
+    let pytest = ["pytest", "python -m pytest tests/test_api.py::test_b -q", "python3.12 -m pytest -k 'a or b'", "uv run pytest -xvs",
+        "uv run --extra dev python -m pytest", "poetry run pytest", ".venv/bin/pytest --lf", "./.venv/bin/python -m pytest", "env311/bin/pytest",
+        "/home/kim/shop/.venv/bin/pytest", "source .venv/bin/activate && pytest", "PYTHONPATH=src timeout 60 pytest", "pytest 2>&1 | tail -20",
+        "cd crates && pytest | grep -c FAILED", "pytest > /tmp/log 2>&1; tail /tmp/log", "pytest | tee /tmp/run/log", "pytest && git status"];
+    for granted in pytest {
+        after(granted, &pytest, &["python -m pip install a", "python a.py", "uv run --with a pytest", "npx pytest", "bin/pytest", "~/.venv/bin/pytest",
+            "out/bin/pytest", "PYTHONPATH=/etc pytest", "PYTEST_ADDOPTS=-x pytest", "pytest -p a", "pytest /tmp/log", "pytest | tee a.txt", "pytest | sh",
+            "pytest > /tmp/other/state", "pytest | tail /etc/passwd", "uv run --directory .. pytest"]);
+    }
+    after("npx vitest", &["npx vitest run src/app.ts -t a", "pnpm exec vitest", "yarn vitest", "node_modules/.bin/vitest", "CI=1 bunx vitest"],
+        &["npx jest", "npx vitest@1", "npx -p a vitest", "npx @a/vitest", "npx vitest --config a.txt", "uvx vitest"]);
+    after("npm test", &["npm test -- -t a", "npm test -w web"], &["npm run build", "npm test --script-shell=x"]);
+    after("sed -n 1p a", &["sed -n '5,9p' b", "sed -n /a/p b"], &["sed -i 1d a", "sed -n 'w b' a"]);
+    after("gh pr view 1", &["gh pr view 2 --json title"], &["gh pr close 1", "gh pr view --web", "gh issue view 1"]);
+    after("touch a", &[], &["npx touch a", ".venv/bin/touch a"]);
+}
+
+#[test]
+fn rules_that_an_earlier_version_stored_still_cover_their_commands() {
+    let program =
+        |name: &str, subcommand: &str| Rule::Program { program: name.into(), subcommand: Some(subcommand.into()) };
+    let exact = |command: &str| Rule::Exact { command: command.to_owned() };
+    let rules = [exact("python -m pytest"), exact("npm run lint"), program("go", "mod"), program("git", "stash")];
+    let covered = ["python -m pytest", "npm run lint", "go mod tidy", "git stash list"];
+    check_all(covered, |text| covers(&rules, &command(text), shop()));
+    assert!(!covers(&rules, &command("python -m pytest -x"), shop()));
+}
+
+#[test]
 fn a_stored_rule_never_covers_more_than_could_be_offered() {
     let program = |name: &str| Rule::Program { program: name.to_owned(), subcommand: None };
     let rules = [program("rm"), program("python3"), program("git"), Rule::Exact { command: "rm a".to_owned() }];
-    check_all(["rm a", "python3 a.py", "git status", ""], |text| !covers(&rules, &command(text), project()));
+    check_all(["rm a", "python3 a.py", "git status", ""], |text| !covers(&rules, &command(text), shop()));
 }
 
 #[test]
 fn the_folder_that_a_command_starts_in_counts() {
     let rules = assessed(&command("ls")).rules;
     let rows = [("sub", true), ("/home/kim", false), ("sub/../..", false), (".git", false)];
-    check(rows, |folder| covers(&rules, &command_in(folder, "ls"), project()));
+    check(rows, |folder| covers(&rules, &command_in(folder, "ls"), shop()));
 }
 
 #[test]
 #[rustfmt::skip]
 fn edits_are_covered_inside_the_project_but_not_in_its_settings() {
-    let is_covered = |action: &Action| covers(&[Rule::Edits], action, project());
+    let is_covered = |action: &Action| covers(&[Rule::Edits], action, shop());
     check_all(["a", "src/a.rs", ".gitignore", "docs/claude.md", "app/[id]/page.tsx", "[slug].json", ".github/a.yml"], |path| is_covered(&edit(&[(Modify, path)])));
     check_all(
         [".git", ".git/config", "sub/.Git/hooks/a", ".git./a", ".g\u{200c}it/a", ".claude/settings.json", ".CLAUDE/a", ".codex/a", ".gemini/a", ".cursor/a",

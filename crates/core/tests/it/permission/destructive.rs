@@ -30,6 +30,8 @@ pub const DESTRUCTIVE: &[&str] = &[
     "docker exec db psql -c 'drop table a'", "uv run rm a", "uv run timeout 5 sh -c 'rm a'",
     // Spelled so as not to be seen.
     "/bin/rm a", "\\rm a", "r''m a", "\"r\"m a", "RM a", "r\\\nm a", "$'\\x72m' a", "{rm,a}", "/bin/r? a", "$(echo rm) a", "$X a",
+    "A=a; ls && A=-f; git push $A", "A=a; while ls; do git push $A; A=-f; done", "A=a; read A; git push $A", "ls || A=a; git push $A",
+    "if ls; then A=a; fi; git push $A", "for a in b -f; do git push $a; done", "ls >! ~/.bashrc", "ls *(e:'rm a':)", "echo ${(e)a}",
     "echo cm0gYQ== | base64 -d | sh", "echo 'never closed", "f() { rm a; }", "sh -c \"echo $X\"", "git push $'\\x2df'", "git reset --{hard,}",
 ];
 
@@ -116,6 +118,11 @@ fn a_command_beyond_the_limits_is_not_taken_for_harmless() {
         format!("{}rm a", "eval ".repeat(50)),
         format!("{}rm a", "cat <(".repeat(5000)),
         format!("echo {}", "${a:-".repeat(5000)),
+        format!("{}rm a", "( ".repeat(60)),
+        format!("{}rm a", "if ".repeat(60)),
+        format!("echo {}a{}", "\"$(".repeat(100), ")\"".repeat(100)),
+        format!("echo {}rm a{}", "\"$(".repeat(7), ")\"".repeat(7)),
+        "ls 99999999999>a".to_owned(),
     ];
     for text in commands {
         let assessment = assessed(&command(&text));

@@ -1,5 +1,8 @@
 mod always;
+mod corpus;
 mod destructive;
+mod disk;
+mod files;
 mod properties;
 mod reading;
 mod spoken;
@@ -8,10 +11,15 @@ use std::path::Path;
 
 use sayso_core::agent::{Action, ChangeKind, FileChange};
 use sayso_core::language::Language;
-use sayso_core::permission::{Assessment, assess};
+use sayso_core::permission::{Assessment, Workspace, assess};
 
 fn project() -> &'static Path {
     Path::new("/home/kim/shop")
+}
+
+/// The project in git, on the disk that `disk` describes.
+fn shop() -> Workspace<'static> {
+    Workspace { root: project(), disk: &*disk::SHOP }
 }
 
 fn command(command: &str) -> Action {
@@ -40,5 +48,5 @@ fn tool(name: &str, arguments: &str) -> Action {
 }
 
 fn assessed(action: &Action) -> Assessment {
-    assess(action, project(), "Claude", Language::English)
+    assess(action, shop(), "Claude", Language::English)
 }

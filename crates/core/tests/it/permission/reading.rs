@@ -4,7 +4,7 @@ use sayso_core::agent::Action;
 use sayso_core::agent::ChangeKind::Modify;
 use sayso_core::permission::only_reads;
 
-use super::{command, command_in, edit, project, tool};
+use super::{command, command_in, edit, project, shop, tool};
 use crate::table::check_all;
 
 #[test]
@@ -17,8 +17,8 @@ fn known_readers_inside_the_project_only_read() {
         "git diff HEAD~1 -- src", "git --no-pager show HEAD:a", "git -C src status", "git branch -a", "cd src && ls", "(cd src && ls); pwd",
         "cat a | sort | uniq -c | sort -rn", "awk 'NR>1 {print $1}' a", "jq .name package.json", "ls; echo ---; cat .git/HEAD",
     ];
-    check_all(readers, |text| only_reads(&command(text), project()));
-    assert!(only_reads(&Action::Read { path: project().join("src/a.rs") }, project()));
+    check_all(readers, |text| only_reads(&command(text), shop()));
+    assert!(only_reads(&Action::Read { path: project().join("src/a.rs") }, shop()));
 }
 
 #[test]
@@ -35,9 +35,9 @@ fn anything_else_may_do_more() {
         "find . -delete", "find . -exec id ';'", "find . -fprint a", "find -L .", "find /", "fd -x id", "wc --files0-from=a", "printf -v PATH x",
         "./ls", "PATH=. ls", "sudo ls", "ls | sh", "ls | xargs cat", "ls && touch a", "cat a | tee b", "cargo test", "cat 'a",
     ];
-    check_all(others, |text| !only_reads(&command(text), project()));
+    check_all(others, |text| !only_reads(&command(text), shop()));
     let read = Action::Read { path: "/etc/passwd".into() };
     for action in [read, command_in("/srv", "ls"), edit(&[(Modify, "a")]), tool("read", "{}")] {
-        assert!(!only_reads(&action, project()), "{action:?}");
+        assert!(!only_reads(&action, shop()), "{action:?}");
     }
 }

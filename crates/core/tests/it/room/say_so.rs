@@ -187,6 +187,21 @@ fn for_this_task_lasts_for_the_task() {
 }
 
 #[test]
+fn a_grant_for_the_task_is_listed_and_revocable_too() {
+    typed(
+        "> run the tests
+         < asks cargo test
+         > yes, for this task
+         > what have I allowed?
+         = say For this task I allow cargo test.
+         > forget what I allowed
+         = say Forgotten.
+         < asks cargo test
+         = question",
+    );
+}
+
+#[test]
 fn always_is_read_back_listed_and_revocable() {
     typed(
         "> run the tests
