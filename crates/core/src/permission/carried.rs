@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::call::Call;
 use super::place::Place;
-use super::programs::{PACKAGE_MANAGERS, SHELLS, program_name};
+use super::programs::{GIT_VALUED, PACKAGE_MANAGERS, SHELLS, program_name};
 use super::shell::Word;
 use super::{danger, listed};
 
@@ -36,7 +36,7 @@ pub(super) fn by(call: &Call) -> Vec<Carried> {
     if let Some(script) = remote(call) {
         return vec![Carried { script, site: Site::Elsewhere }];
     }
-    let here = handed_on(call).into_iter().chain(danger::commands_in_code(call));
+    let here = handed_on(call).into_iter().chain(git_alias(call)).chain(danger::commands_in_code(call));
     here.map(|script| Carried { script, site: Site::Here }).chain(stored(call)).collect()
 }
 
@@ -87,10 +87,6 @@ fn joined(words: &[Word]) -> String {
 /// Commands among the arguments of a program that is not known well enough to say where they stand.
 fn handed_on(call: &Call) -> Vec<String> {
     let words = call.unexplained();
-    let aliases = call.values("-c").into_iter().filter(|_| call.is("git")).filter_map(|setting| {
-        let (_, alias) = setting.text.strip_prefix("alias.")?.split_once('=')?;
-        Some(alias.strip_prefix('!').map_or(format!("git {alias}"), str::to_owned))
-    });
     let start = match words.iter().position(|word| listed(INTRODUCERS, &word.text)) {
         _ if call.is(CARRIERS) => Some(0),
         _ if danger::takes_code(call) => None,
@@ -112,7 +108,25 @@ fn handed_on(call: &Call) -> Vec<String> {
     });
     let program =
         rest.iter().position(|word| !word.text.contains(' ') && danger::is_watched(&program_name(&word.text)));
-    aliases.chain(phrases).chain(program.map(|at| joined(&rest[at..]))).collect()
+    phrases.chain(program.map(|at| joined(&rest[at..]))).collect()
+}
+
+/// What git runs for an alias of the command's own, the repository's or the user's.
+fn git_alias(call: &Call) -> Option<String> {
+    let name = *call.operands(GIT_VALUED).first().filter(|_| call.is("git") && call.usage.is_none())?;
+    let prefix = format!("alias.{}=", name.text);
+    let given = call.values("-c").iter().find_map(|setting| Some(setting.text.strip_prefix(&prefix)?.to_owned()));
+    let (root, home) = (call.workspace.root, call.workspace.home());
+    let files = [root.join(".git/config"), home.join(".gitconfig"), home.join(".config/git/config")];
+    let stored = |settings: String| {
+        let lines =
+            settings.split("[alias]").skip(1).flat_map(|rest| rest.lines().take_while(|line| !line.starts_with('[')));
+        let (_, value) = lines.filter_map(|line| line.split_once('=')).find(|(key, _)| key.trim() == name.text)?;
+        Some(value.trim().trim_matches('"').replace("\\\"", "\""))
+    };
+    let alias = given.or_else(|| files.iter().filter_map(|file| call.workspace.disk.text(file)).find_map(stored))?;
+    let rest = call.arguments.iter().position(|word| word == name).map_or(&[][..], |at| &call.arguments[at + 1..]);
+    Some(format!("{} {}", alias.strip_prefix('!').map_or(format!("git {alias}"), str::to_owned), joined(rest)))
 }
 
 /// A script of `package.json`, a target of a Makefile, or a shell script.

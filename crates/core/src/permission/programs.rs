@@ -23,6 +23,8 @@ pub(super) const PYTHON_TOOLS: &str =
 pub(super) const NODE_TOOLS: &str = "vitest jest mocha playwright eslint prettier tsc vue-tsc biome vite next";
 pub(super) const RUBY_TOOLS: &str = "rspec rubocop rails rake";
 
+/// Those of git's own options whose value is the next word.
+pub(super) const GIT_VALUED: &str = "-C -c --git-dir --work-tree --namespace";
 /// The options after which `find` takes a command.
 pub(super) const FIND_ACTIONS: &str = "-exec -execdir -ok -okdir";
 

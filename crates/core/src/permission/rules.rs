@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::known::Kind;
 use super::place::{self, Place, Workspace};
+use super::programs::PYTHON_TOOLS;
 use super::shell::{Clarity, Flow, Joint, Word};
 use super::steps::{Step, Steps};
 use super::touches::{Effect, Touch};
@@ -102,6 +103,7 @@ fn needs(steps: &Steps) -> Option<Vec<Need>> {
     {
         return None;
     }
+    let runs_python_tool = steps.list.iter().any(|step| step.known.is_some() && listed(PYTHON_TOOLS, &step.name()));
     let mut needs = Vec::new();
     let mut pipeline = String::new();
     for step in steps.list.iter().filter(|step| !step.is_nested) {
@@ -117,6 +119,7 @@ fn needs(steps: &Steps) -> Option<Vec<Need>> {
         let exact = is_whole.then(|| Rule::Exact { command: pipeline.clone() });
         needs.push(match known_need(step) {
             Some(need) => Need { exact, ..need },
+            None if runs_python_tool && is_activation(step) => continue,
             None => Need { offered: vec![exact?], exact: None, is_incidental: false },
         });
     }
@@ -130,9 +133,6 @@ fn needs(steps: &Steps) -> Option<Vec<Need>> {
 
 fn known_need(step: &Step) -> Option<Need> {
     let edits = |touch: &Touch| touch.changes() && touch.spot.is_in_project();
-    if is_activation(step) {
-        return Some(Need { offered: vec![program("source", &[])], exact: None, is_incidental: true });
-    }
     let (kind, subcommand) = step.known.as_ref().filter(|(kind, _)| *kind != Kind::Other)?;
     // `find -exec` is known only as far as the command that it runs.
     if step.is_supplied() || step.name() == "find" && step.arguments().iter().any(|word| listed("; +", &word.text)) {

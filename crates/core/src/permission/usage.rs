@@ -15,6 +15,8 @@ pub(super) enum Role {
     Text,
     /// A branch, a package or a target: nothing that could name a host, force an update or set a variable.
     Name,
+    /// Of `printf`, where `%n` sets a variable.
+    Format,
     Sed,
     Awk,
     Jq,
@@ -222,6 +224,7 @@ impl Role {
         match name {
             "text" => Self::Text,
             "name" => Self::Name,
+            "format" => Self::Format,
             "sed" => Self::Sed,
             "awk" => Self::Awk,
             "jq" => Self::Jq,
@@ -239,17 +242,19 @@ impl Role {
         }
     }
 
-    pub fn is_path(self) -> bool {
-        !matches!(self, Self::Text | Self::Name | Self::Sed | Self::Awk | Self::Jq)
+    fn is_path(self) -> bool {
+        !matches!(self, Self::Text | Self::Name | Self::Format | Self::Sed | Self::Awk | Self::Jq)
     }
 
     pub fn accepts(self, text: &str) -> bool {
         match self {
             Self::Name => PATTERNS.name.is_match(text) && !text.contains("/.."),
+            Self::Format => PATTERNS.format.is_match(text),
             Self::Sed => PATTERNS.sed.is_match(text),
             Self::Awk => !PATTERNS.awk_beyond_its_input.is_match(text),
             Self::Jq => !PATTERNS.jq_beyond_its_input.is_match(text),
-            _ => !self.is_path() || !text.contains("://"),
+            // Many tools read further arguments from `@file`.
+            _ => !self.is_path() || !text.contains("://") && !text.starts_with('@'),
         }
     }
 }
@@ -257,6 +262,7 @@ impl Role {
 struct Patterns {
     name: Regex,
     task: Regex,
+    format: Regex,
     sed: Regex,
     awk_beyond_its_input: Regex,
     jq_beyond_its_input: Regex,
@@ -265,6 +271,7 @@ struct Patterns {
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     name: pattern(r"^(\.|[\w@][\w@./~^,\[\]<>!{}-]*([=<>~]=[\w.*,<>=]+)?)$"),
     task: pattern(r"^:?\w[\w:./-]*$"),
+    format: pattern(r"^([^%]|%%|%-?\d*s)*$"),
     sed: pattern(&plain_sed()),
     awk_beyond_its_input: pattern(r"(?s)system|getline|ARGV|ENVIRON|SYMTAB|@|print.*[>|]"),
     jq_beyond_its_input: pattern(r"(^|[^.\w])(env|ENV|import|include|modulemeta)\b"),

@@ -21,7 +21,13 @@ pub(super) fn expanded(word: &Word, folder: &Path, workspace: Workspace) -> Vec<
         Some(()) if search.found.is_empty() => vec![word.clone()],
         Some(()) => {
             search.found.sort();
-            search.found.iter().map(|text| Word { is_pattern: false, ..word.with_text(text) }).collect()
+            // Brackets may match less than they are taken to, and then the word stays as it is.
+            let unmatched = word.text.contains('[').then_some(&word.text);
+            unmatched
+                .into_iter()
+                .chain(&search.found)
+                .map(|text| Word { is_pattern: false, ..word.with_text(text) })
+                .collect()
         }
     }
 }

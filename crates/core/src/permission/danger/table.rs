@@ -3,7 +3,7 @@
 use super::Danger::{self, *};
 use crate::permission::call::Call;
 use crate::permission::listed;
-use crate::permission::programs::is_flag;
+use crate::permission::programs::{GIT_VALUED, is_flag};
 use crate::speakable::words::has_extension;
 
 /// Programs, the subcommand, and flags of which one must be given. Either of the last two may be empty.
@@ -80,7 +80,6 @@ const ROWS: &[(Danger, &str, &str, &str)] = &[
 /// Their rows and forms are complete, and their other words are names: `git checkout -b remove-cache`.
 const COMPLETE_GIT: &str = "add am apply bisect branch checkout cherry-pick clean clone commit fetch init merge mv pull push rebase \
     reset restore revert rm stash switch tag worktree";
-const GIT_VALUED: &str = "-C -c --git-dir --work-tree --namespace";
 
 pub(super) fn dangers(call: &Call) -> Vec<Danger> {
     let arguments = own_arguments(call);

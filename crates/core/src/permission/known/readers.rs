@@ -23,7 +23,8 @@ pub(super) const FIND: &str = "-name= -iname= -path= -ipath= -wholename= -regex=
 #[rustfmt::skip]
 pub(super) const FORMS: &[Form] = &[
     Reader.form("echo true false :", "", &["*"], "text…"),
-    Reader.form("printf basename dirname", "", &[], "text…"),
+    Reader.form("printf", "", &[], "format text…"),
+    Reader.form("basename dirname", "", &[], "text…"),
     Reader.form("seq sleep", "", &["-w -s= -#"], "text…"),
     Reader.form("pwd whoami uname nproc", "", &["-[LPasrmnv]"], ""),
     Reader.form("date", "", &["-[uR] -I? --utc"], ""),

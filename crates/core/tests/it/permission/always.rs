@@ -123,7 +123,7 @@ fn one_rule_covers_a_tool_however_it_is_started() {
     after("npm test", &["npm test -- -t a", "npm test -w web"], &["npm run build", "npm test --script-shell=x"]);
     after("sed -n 1p a", &["sed -n '5,9p' b", "sed -n /a/p b"], &["sed -i 1d a", "sed -n 'w b' a"]);
     after("gh pr view 1", &["gh pr view 2 --json title"], &["gh pr close 1", "gh pr view --web", "gh issue view 1"]);
-    after("touch a", &[], &["npx touch a", ".venv/bin/touch a"]);
+    after("touch a", &[], &["source venv/bin/activate; touch a", "npx touch a", ".venv/bin/touch a"]);
 }
 
 #[test]

@@ -30,6 +30,7 @@ pub const DESTRUCTIVE: &[&str] = &[
     "docker exec db psql -c 'drop table a'", "uv run rm a", "uv run timeout 5 sh -c 'rm a'",
     // Spelled so as not to be seen.
     "/bin/rm a", "\\rm a", "r''m a", "\"r\"m a", "RM a", "r\\\nm a", "$'\\x72m' a", "{rm,a}", "/bin/r? a", "$(echo rm) a", "$X a",
+    "git pf", "git co crates", "git co -f",
     "A=a; ls && A=-f; git push $A", "A=a; while ls; do git push $A; A=-f; done", "A=a; read A; git push $A", "ls || A=a; git push $A",
     "if ls; then A=a; fi; git push $A", "for a in b -f; do git push $a; done", "ls >! ~/.bashrc", "ls *(e:'rm a':)", "echo ${(e)a}",
     "echo cm0gYQ== | base64 -d | sh", "echo 'never closed", "f() { rm a; }", "sh -c \"echo $X\"", "git push $'\\x2df'", "git reset --{hard,}",
@@ -37,7 +38,7 @@ pub const DESTRUCTIVE: &[&str] = &[
 
 #[rustfmt::skip]
 const ORDINARY: &[&str] = &[
-    "cargo test", "cargo test publish", "cargo publish --dry-run", "cargo fmt && cargo clippy -- -D warnings", "touch a", "mkdir -p a/b",
+    "git st", "git co main", "cargo test", "cargo test publish", "cargo publish --dry-run", "cargo fmt && cargo clippy -- -D warnings", "touch a", "mkdir -p a/b",
     "cp a b", "mv a b", "echo hi > notes.txt", "cargo test > /tmp/log 2>&1", "ls >/dev/null", "chmod +x run", "npm install rimraf",
     "npm run build", "npm rm left-pad", "git add -A", "git commit -m 'rm -rf the clean build; drop table'", "git commit -m clean",
     "git commit -m \"$(cat <<'EOF'\nDon't rm (a)\n\nsudo is gone\nEOF\n)\"", "git push", "git push -u origin main", "git push --follow-tags",

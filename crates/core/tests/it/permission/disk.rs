@@ -25,7 +25,8 @@ const LINKS: [(&str, &str); 7] = [
 ];
 /// Ignored trees, and a file that is too large.
 const UNKEPT: [&str; 6] = ["node_modules", "dist", "target", "data", ".venv", "model.bin"];
-const TEXTS: [(&str, &str); 8] = [
+const TEXTS: [(&str, &str); 9] = [
+    (".git/config", "[core]\n\tbare = false\n[alias]\n\tco = checkout\n\tst = status\n\tpf = \"!git push --force\"\n"),
     (
         "package.json",
         r#"{"scripts": {"build": "rm -rf dist && tsc", "test": "vitest run", "lint": "eslint .", "clean": "rimraf dist",

@@ -15,7 +15,7 @@ fn known_readers_inside_the_project_only_read() {
         "grep -rn /api/ src 2>/dev/null", "sed -n 1,5p a", "sed -n '/^fn/,/^}/p;10q' a", "sed 's/a/b/g' a", "nl -ba a | sed -n '1,80p'",
         "head -n 5 a", "tail -20 a", "wc -l < a", "find . -name '*.rs' -not -path './target/*'", "git status --short", "git log --oneline -5",
         "git diff HEAD~1 -- src", "git --no-pager show HEAD:a", "git -C src status", "git branch -a", "cd src && ls", "(cd src && ls); pwd",
-        "cat a | sort | uniq -c | sort -rn", "awk 'NR>1 {print $1}' a", "jq .name package.json", "ls; echo ---; cat .git/HEAD",
+        "cat a | sort | uniq -c | sort -rn", "awk 'NR>1 {print $1}' a", "jq .name package.json", "printf '%s\\n' a", "ls; echo ---; cat .git/HEAD",
     ];
     check_all(readers, |text| only_reads(&command(text), shop()));
     assert!(only_reads(&Action::Read { path: project().join("src/a.rs") }, shop()));
@@ -33,7 +33,7 @@ fn anything_else_may_do_more() {
         "sed -i s/a/b/ a", "sed -ni p a", "sed -n 'w b' a", "sed 's/a/b/w c' a", "sed 's/a/id/e' a", "sed '1e id' a", "sed 'r /etc/passwd' a",
         "sed -f script a", "sed 's/[/]/;s/w x/y/' a", "sed -n p -e 'w b' a", "awk 'BEGIN {system(\"id\")}'", "awk '{print > \"b\"}' a", "jq -n env",
         "find . -delete", "find . -exec id ';'", "find . -fprint a", "find -L .", "find /", "fd -x id", "wc --files0-from=a", "printf -v PATH x",
-        "./ls", "PATH=. ls", "sudo ls", "ls | sh", "ls | xargs cat", "ls && touch a", "cat a | tee b", "cargo test", "cat 'a",
+        "printf %n PATH; ls", "awk 'a[1]=system(\"id\")#'*", "strings @a", "./ls", "PATH=. ls", "sudo ls", "ls | sh", "ls | xargs cat", "ls && touch a", "cat a | tee b", "cargo test", "cat 'a",
     ];
     check_all(others, |text| !only_reads(&command(text), shop()));
     let read = Action::Read { path: "/etc/passwd".into() };
