@@ -135,7 +135,7 @@ impl<D: Driver> Host<D> {
     async fn serve(&mut self, prompt: Prompt) {
         // Some agents start anew for each prompt, and others reload the project's settings as they run.
         if self.driver.is_some() {
-            self.trust.pass(&self.context.options, &mut self.inbox).await;
+            self.trust.pass(&self.context.options, &mut self.inbox, false).await;
         }
         let ready = self.prepare(&self.choices(Some(&prompt))).await;
         // Meanwhile it may have been cancelled, or added to.
@@ -227,7 +227,7 @@ impl<D: Driver> Host<D> {
     }
 
     async fn launch(&mut self, resume: Resume) -> Result<D, Failure> {
-        self.trust.pass(&self.context.options, &mut self.inbox).await;
+        self.trust.pass(&self.context.options, &mut self.inbox, true).await;
         let started = self.inbox.during(in_time(D::start(&self.context, &resume))).await;
         if started.is_err() {
             self.retire().await;

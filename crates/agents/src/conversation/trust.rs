@@ -11,10 +11,10 @@ pub(super) struct TrustCheck(Survey);
 
 impl TrustCheck {
     /// Returns once the agent may load the project as it now is. If trust is refused, the conversation is closed.
-    pub async fn pass(&mut self, options: &Open, inbox: &mut Inbox) {
+    pub async fn pass(&mut self, options: &Open, inbox: &mut Inbox, is_start: bool) {
         let Some(mut trusted) = options.trusted.clone().filter(|trusted| !*trusted.borrow()) else { return };
         let (mut survey, directory) = (std::mem::take(&mut self.0), options.directory.clone());
-        let surveyed = tokio::task::spawn_blocking(move || (survey.hooks(&directory), survey));
+        let surveyed = tokio::task::spawn_blocking(move || (survey.hooks(&directory, is_start), survey));
         let files;
         (files, self.0) =
             inbox.during(surveyed).await.unwrap_or_else(|_| (vec![options.directory.clone()], Survey::default()));

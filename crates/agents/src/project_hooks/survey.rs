@@ -19,6 +19,8 @@ const NESTED_SKILLS: &str = ".claude/skills";
 const AIDER_CACHE: &str = ".aider.tags.cache";
 /// Beyond these, only what git tracks is found.
 const MOST_FOLDERS: usize = 20_000;
+/// So many are checked in a few milliseconds.
+const QUICK_FOLDERS: usize = 1000;
 /// A file system's clock is coarse, so what changed this lately may change again with no sign of it.
 const SETTLING: Duration = Duration::from_secs(2);
 
@@ -34,9 +36,12 @@ pub(crate) struct Survey {
 
 impl Survey {
     /// Every file with power for an agent in `directory`. Blocks.
-    pub fn hooks(&mut self, directory: &Path) -> Vec<PathBuf> {
-        self.walk(directory);
+    pub fn hooks(&mut self, directory: &Path, is_start: bool) -> Vec<PathBuf> {
         self.list_tracked(directory);
+        // What a checkout brings is tracked, so a prompt need not wait for all of a large repository.
+        if is_start || self.folders.len() <= QUICK_FOLDERS || self.index_changed.is_none() {
+            self.walk(directory);
+        }
         let mut skills: BTreeSet<_> = self.with_claude_folder.iter().map(|it| it.join(NESTED_SKILLS)).collect();
         let mut found = project_hooks(directory);
         for file in &self.tracked {
