@@ -34,6 +34,8 @@ main() {
 
     install_runtimes
     install_npm_packages
+    # OpenCode downloads ripgrep if there is none on PATH, which the tests do not let it. Codex brings one.
+    find "$dir/npm/node_modules/@openai" -type f -name rg -exec ln -sf {} "$dir/node/bin/rg" ';'
     install_python_package aider aider-chat "$aider"
     install_python_package hermes 'hermes-agent[acp]' "$hermes"
     note "the agents are in $dir"

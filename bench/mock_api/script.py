@@ -82,18 +82,20 @@ def decide(script: Json, tools: Tools, result: str | None, body: Json) -> tuple[
     elif "search" in script:
         call = search_call(script["search"], tools)
     elif "delegate" in script:
-        call = delegate_call(script["delegate"], tools)
+        call = delegate_call(script["delegate"], tools, body)
     else:
         call = shell_call(script["shell"], tools, script.get("background", False))
     return (None, call) if call else ("No such tool offered.", None)
 
 
-def delegate_call(script: Json, tools: Tools) -> Call | None:
+def delegate_call(script: Json, tools: Tools, body: Json) -> Call | None:
     prompt = f"Do this part. [[mock {json.dumps({**script, 'alone': True})}]]"
+    listed = re.search(r"\\n- (general|readonly): ", json.dumps(body.get("tools")))  # OpenCode's kinds of sub-agent
     calls: dict[str, Json] = {
         "Agent": {"description": "helper", "prompt": prompt, "subagent_type": "general-purpose"},
         "spawn_agent": {"task_name": f"helper_{uuid.uuid4().hex[:4]}", "message": prompt, "fork_turns": "none"},
-        "task": {"description": "helper", "prompt": prompt, "subagent_type": "general"},
+        "task": {"description": "helper", "prompt": prompt, "subagent_type": listed and listed[1]},
+        "delegate_task": {"goal": f"Be a helper. {prompt}"},
     }
     return next(((name, args) for name, args in calls.items() if name in tools), None)
 

@@ -113,8 +113,10 @@ pub(crate) fn kind_in(message: &str) -> Option<FailureKind> {
     let labelled = |pair: &&[&str]| ["http", "status", "code", "error", "httpstatuscode"].contains(&pair[0]);
     let status = words.windows(2).filter(labelled).find_map(|pair| kind_of_status(pair[1].parse().ok()?));
     let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+    // OpenAI says this of credit. Google says the same of a rate limit, and adds its own address.
+    let is_unpaid = mentions(&["exceeded your current quota"]) && !mentions(&["google"]);
     // Some services give the status of a rate limit for this too.
-    (mentions(OUT_OF_CREDIT).then_some(FailureKind::OutOfCredit))
+    ((is_unpaid || mentions(OUT_OF_CREDIT)).then_some(FailureKind::OutOfCredit))
         .or(status)
         .or_else(|| mentions(RATE_LIMITED).then_some(FailureKind::RateLimited))
         .or_else(|| mentions(SIGNED_OUT).then_some(FailureKind::SignedOut))
@@ -140,6 +142,8 @@ mod tests {
             (r#"{"errorKind":"rate_limit"}"#, Some(FailureKind::RateLimited)),
             ("Credit balance is too low (HTTP 400)", Some(FailureKind::OutOfCredit)),
             (r#"HTTP 429 {"code":"insufficient_quota"}"#, Some(FailureKind::OutOfCredit)),
+            ("You exceeded your current quota, please check your plan", Some(FailureKind::OutOfCredit)),
+            ("You exceeded your current quota. See https://ai.google.dev/", Some(FailureKind::RateLimited)),
             ("TypeError at main.js:401:7", None),
             ("connection to port 429 refused", None),
         ];

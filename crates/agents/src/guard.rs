@@ -36,3 +36,9 @@ pub(crate) fn only_reads(action: &Action, options: &Open) -> bool {
 pub(crate) fn is_destructive(action: &Action, options: &Open) -> bool {
     permission::assess(action, options.workspace(), "", Language::default()).destructive
 }
+
+/// An edit of the project's own files, and not of git's or an agent's. A rule can cover only those.
+pub(crate) fn is_ordinary_edit(action: &Action, options: &Open) -> bool {
+    matches!(action, Action::Edit { .. })
+        && !permission::assess(action, options.workspace(), "", Language::default()).rules.is_empty()
+}

@@ -8,9 +8,9 @@ use sayso_core::agent::{Abilities, Profile, Report};
 use sayso_core::language::Language;
 use tokio::sync::mpsc;
 
-use crate::catalog::{AcpQuirks, BUILTINS, Builtin, PLAIN, PerTurn, STANDARD_ACP};
+use crate::catalog::{AcpQuirks, BUILTINS, Builtin, Extension, PLAIN, PerTurn, STANDARD_ACP};
 use crate::conversation::{Conversation, Open};
-use crate::driver::{Acp, Claude, Codex, Command, Driver, Echo};
+use crate::driver::{Acp, Claude, Codex, Command, Driver, Echo, Hermes, OpenCode};
 use crate::lookup;
 use crate::settings::{AgentSettings, Protocol};
 
@@ -70,7 +70,11 @@ impl Roster {
             options.mcp_servers.clear();
         }
         match agent.protocol {
-            Some(Protocol::Acp) => Conversation::start::<Acp>(agent, options, reports),
+            Some(Protocol::Acp) => match agent.local_extension() {
+                Some(Extension::OpenCode) => Conversation::start::<OpenCode>(agent, options, reports),
+                Some(Extension::Hermes) => Conversation::start::<Hermes>(agent, options, reports),
+                _ => Conversation::start::<Acp>(agent, options, reports),
+            },
             Some(Protocol::Claude) => Conversation::start::<Claude>(agent, options, reports),
             Some(Protocol::Codex) => Conversation::start::<Codex>(agent, options, reports),
             Some(Protocol::Command) => Conversation::start::<Command>(agent, options, reports),
@@ -179,6 +183,10 @@ impl Agent {
         self.genuine.map_or(&STANDARD_ACP, |builtin| builtin.acp)
     }
 
+    fn local_extension(&self) -> Option<Extension> {
+        self.acp_quirks().extension.filter(|_| !self.runs_elsewhere())
+    }
+
     pub fn per_turn(&self) -> &'static PerTurn {
         self.genuine.map_or(&PLAIN, |builtin| builtin.per_turn)
     }
@@ -241,7 +249,11 @@ impl Agent {
 
     fn abilities(&self) -> Abilities {
         match self.protocol {
-            Some(Protocol::Acp) => Acp::abilities(self),
+            Some(Protocol::Acp) => match self.local_extension() {
+                Some(Extension::OpenCode) => OpenCode::abilities(self),
+                Some(Extension::Hermes) => Hermes::abilities(self),
+                _ => Acp::abilities(self),
+            },
             Some(Protocol::Claude) => Claude::abilities(self),
             Some(Protocol::Codex) => Codex::abilities(self),
             Some(Protocol::Command) => Command::abilities(self),

@@ -217,6 +217,16 @@ pub enum Progress {
 pub enum Notice {
     /// A read-only turn cannot keep it from the tools of its MCP servers.
     ServersUnconfined,
+    /// It changes another tree than the project's, which checkpoints do not cover.
+    WorksElsewhere,
+    /// The user's hooks that come before a tool do not run.
+    HooksSkipped,
+    /// It chooses what to ask about, and may let a model answer for the user.
+    ApprovesItself,
+    /// It has taken silence for a no.
+    StoppedWaiting,
+    /// It has started a sub-agent that cannot be followed.
+    SubAgentUnseen,
     /// This MCP server asked for something that cannot be answered aloud, such as a password.
     FormDeclined { server: String },
 }

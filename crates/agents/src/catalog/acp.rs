@@ -2,13 +2,6 @@
 
 use std::time::Duration;
 
-use serde_json::json;
-
-use crate::conversation::McpServer;
-
-/// The TOML of a policy for a conversation that has these servers.
-type Policy = fn(&[McpServer]) -> String;
-
 /// How an ACP agent departs from the protocol, or fills its gaps.
 pub(crate) struct AcpQuirks {
     /// Part of the name that it gives at `initialize`, so it is recognised behind any command.
@@ -17,13 +10,25 @@ pub(crate) struct AcpQuirks {
     pub asking_mode: &'static str,
     /// Modes in which nothing changes unless we allow it.
     pub read_only_modes: &'static [&'static str],
-    /// A flag, and the file that it takes, without which those modes would not hold.
-    pub policy_file: Option<(&'static str, Policy)>,
+    /// Modes that the user may have chosen so as to be asked less.
+    pub lenient_modes: &'static [(&'static str, Leniency)],
+    pub extension: Option<Extension>,
     /// It tells of a change of mode in a piece of reply that starts with this.
     pub mode_notice: Option<&'static str>,
     /// It goes on replaying the history after it has answered `session/load`.
     pub replays_late: bool,
     pub asks_first: bool,
+    /// It chooses what to ask about, and may let a model answer for the user.
+    pub approves_itself: bool,
+    /// What it logs when it has taken silence for a no.
+    pub gives_up_asking: Option<&'static str>,
+    /// A tool call's id is the tool's name, then this. Its title may be the model's own words.
+    pub name_in_id: Option<&'static str>,
+    pub delegation: Option<Delegation>,
+    /// Part of the result of a command that it has put in the background.
+    pub background_note: Option<&'static str>,
+    /// How a command line starts that is its own housekeeping, and may outlast a turn by a moment.
+    pub own_process: Option<&'static str>,
     /// The method to `authenticate` with before a session opens.
     pub sign_in_method: Option<&'static str>,
     /// Its tool calls may lack arguments; the command is then the title, after this prefix.
@@ -44,6 +49,31 @@ pub(crate) struct AcpQuirks {
     pub refuses_mcp_servers: bool,
     pub hidden_failure: Option<HiddenFailure>,
     pub retry_sign: Option<RetrySign>,
+}
+
+/// What is done for an agent beside ACP. Each has a module under `driver/acp`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extension {
+    Gemini,
+    OpenCode,
+    OpenClaw,
+    Hermes,
+}
+
+/// What a mode lets through unasked.
+#[derive(Clone, Copy)]
+pub(crate) enum Leniency {
+    Edits,
+    All,
+}
+
+/// The tool with which it starts a sub-agent.
+#[derive(Clone, Copy)]
+pub(crate) enum Delegation {
+    /// The call lasts as long as the sub-agent works, and its title quotes that one's name.
+    Awaited(&'static str),
+    /// ACP tells nothing of what the sub-agent does, asks or finds.
+    Unseen(&'static str),
 }
 
 /// How a turn fails while claiming to have ended well.
@@ -80,10 +110,17 @@ pub(crate) const STANDARD_ACP: AcpQuirks = AcpQuirks {
     asking_mode: "default",
     // Not `plan`: in most agents that is a request to the model, not a limit on its tools.
     read_only_modes: &["read-only", "readonly", "read_only"],
-    policy_file: None,
+    lenient_modes: &[("acceptEdits", Leniency::Edits), ("bypassPermissions", Leniency::All)],
+    extension: None,
     mode_notice: None,
     replays_late: false,
     asks_first: true,
+    approves_itself: false,
+    gives_up_asking: None,
+    name_in_id: None,
+    delegation: None,
+    background_note: None,
+    own_process: None,
     sign_in_method: None,
     command_in_title: None,
     web_search: None,
@@ -101,7 +138,11 @@ pub(crate) const STANDARD_ACP: AcpQuirks = AcpQuirks {
 pub(super) const GEMINI: AcpQuirks = AcpQuirks {
     introduces_itself_as: "gemini-cli",
     read_only_modes: &["plan"],
-    policy_file: Some(("--admin-policy", gemini_policy)),
+    lenient_modes: &[("autoEdit", Leniency::Edits), ("yolo", Leniency::All)],
+    extension: Some(Extension::Gemini),
+    name_in_id: Some("__"),
+    delegation: Some(Delegation::Awaited("invoke_agent")),
+    background_note: Some("Command moved to background"),
     mode_notice: Some("[MODE_UPDATE] "),
     replays_late: true,
     command_in_title: Some(""),
@@ -111,8 +152,11 @@ pub(super) const GEMINI: AcpQuirks = AcpQuirks {
     ..STANDARD_ACP
 };
 
-pub(super) const OPENCODE: AcpQuirks = AcpQuirks {
+pub(crate) const OPENCODE: AcpQuirks = AcpQuirks {
     introduces_itself_as: "opencode",
+    extension: Some(Extension::OpenCode),
+    delegation: Some(Delegation::Unseen("task")),
+    own_process: Some("git "),
     web_search: Some("websearch"),
     // `small=true` marks side requests, such as for a title.
     retry_sign: Some(RetrySign::Log(&["stream error", "small=false"])),
@@ -121,6 +165,8 @@ pub(super) const OPENCODE: AcpQuirks = AcpQuirks {
 
 pub(super) const OPENCLAW: AcpQuirks = AcpQuirks {
     introduces_itself_as: "openclaw",
+    extension: Some(Extension::OpenClaw),
+    delegation: Some(Delegation::Unseen("sessions_spawn")),
     read_only_modes: &[],
     asks_first: false,
     model_command: Some("/model"),
@@ -133,6 +179,11 @@ pub(super) const OPENCLAW: AcpQuirks = AcpQuirks {
 
 pub(super) const HERMES: AcpQuirks = AcpQuirks {
     introduces_itself_as: "hermes-agent",
+    extension: Some(Extension::Hermes),
+    approves_itself: true,
+    gives_up_asking: Some("request timed out or failed"),
+    delegation: Some(Delegation::Unseen("delegate")),
+    background_note: Some("Background process started"),
     read_only_modes: &[],
     command_in_title: Some("terminal: "),
     usage_is_running_total: true,
@@ -159,27 +210,3 @@ const CODEX_ADAPTER: AcpQuirks = AcpQuirks {
     hidden_failure: Some(HiddenFailure::NoUsage),
     ..STANDARD_ACP
 };
-
-/// The user's allow rules outrank Gemini's plan mode, and only an administrator's policy outranks those.
-fn gemini_policy(servers: &[McpServer]) -> String {
-    // By their full names: over ACP, a rule with `mcpName` lists a tool but does not let it run.
-    let names = servers.iter().flat_map(|it| it.harmless.iter().map(|tool| json!(format!("mcp_{}_{tool}", it.name))));
-    let allow = |name| format!("\n[[rule]]\ntoolName = {name}\nmodes = ['plan']\ndecision = 'allow'\npriority = 999\n");
-    GEMINI_REFUSALS.to_owned() + &names.map(allow).collect::<String>()
-}
-
-const GEMINI_REFUSALS: &str = r#"
-[[rule]]
-toolName = ["run_shell_command", "write_file", "replace", "save_memory", "exit_plan_mode"]
-modes = ["plan"]
-decision = "deny"
-priority = 999
-denyMessage = "This turn is read-only. Answer in your reply."
-
-[[rule]]
-toolName = "*"
-mcpName = "*"
-modes = ["plan"]
-decision = "deny"
-priority = 998
-"#;

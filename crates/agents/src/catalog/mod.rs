@@ -3,8 +3,10 @@
 mod acp;
 mod per_turn;
 
-pub(crate) use self::acp::{AcpQuirks, HiddenFailure, RetrySign, STANDARD_ACP};
-use self::acp::{CURSOR, GEMINI, HERMES, OPENCLAW, OPENCODE};
+pub(crate) use self::acp::{
+    AcpQuirks, Delegation, Extension, HiddenFailure, Leniency, OPENCODE, RetrySign, STANDARD_ACP,
+};
+use self::acp::{CURSOR, GEMINI, HERMES, OPENCLAW};
 use self::per_turn::AIDER;
 pub(crate) use self::per_turn::{HistoryFile, Output, PLAIN, PerTurn};
 use crate::settings::Protocol;
@@ -96,7 +98,7 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
         aliases: &["open code", "오픈코드", "오픈 코드"],
         protocol: Protocol::Acp,
         program: "opencode",
-        // Its log is the only place where it tells of a retry.
+        // On another machine, its log is the only place where it tells of a retry.
         args: &["acp", "--print-logs", "--log-level", "ERROR"],
         env: &[("OPENCODE_CONFIG_CONTENT", OPENCODE_CONFIG)],
         install: "npm install -g opencode-ai",
@@ -200,16 +202,20 @@ pub(crate) const BUILTINS: [Builtin; 8] = [
     },
 ];
 
-/// OpenCode acts unasked by default, and its `plan` mode runs commands. This makes it ask, and adds a mode that cannot
-/// write. Its last matching rule wins, so the user's must come after ours: the wildcards keep our keys from replacing
-/// theirs, and naming the keys under `tools` moves them to the front.
-const OPENCODE_CONFIG: &str = r#"{
+/// OpenCode acts unasked by default, and its `plan` mode runs commands. This makes it ask, and adds an agent that cannot
+/// write, nor have another do so. Its last matching rule wins, so the user's must come after ours: the wildcards keep
+/// our keys from replacing theirs, and naming the keys under `tools` moves them to the front.
+pub(crate) const OPENCODE_CONFIG: &str = r#"{
     "tools": {"edit*": true, "bash*": true},
     "permission": {"edit*": "ask", "bash*": "ask"},
-    "agent": {"readonly": {"mode": "primary", "permission": {
-        "*": "deny", "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask"}, "grep": "allow", "glob": "allow",
-        "websearch": "ask", "webfetch": "ask"
-    }}}
+    "agent": {
+        "explore": {"permission": {"edit*": "deny"}},
+        "readonly": {"mode": "all", "description": "Reads and searches, and changes nothing.", "permission": {
+            "*": "deny", "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"},
+            "grep": "allow", "glob": "allow", "skill": "allow", "external_directory": "ask",
+            "websearch": "ask", "webfetch": "ask", "task": {"*": "deny", "readonly": "allow"}
+        }}
+    }
 }"#;
 
 #[cfg(test)]

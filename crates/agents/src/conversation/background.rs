@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use sayso_core::agent::{BackgroundCommand, Report};
 
-use crate::process::{Leftover, Processes};
+use crate::driver::Context;
+use crate::process::Leftover;
 
 /// How often to look whether a process that was left running has ended.
 const POLL: Duration = Duration::from_secs(1);
@@ -14,6 +15,7 @@ pub(super) struct Background {
     /// As the driver last listed them.
     listed: Vec<BackgroundCommand>,
     found: Vec<Leftover>,
+    ended: Vec<Leftover>,
     reported: Vec<BackgroundCommand>,
 }
 
@@ -23,14 +25,24 @@ impl Background {
     }
 
     /// Looks again, and gives the report if anything has changed.
-    pub async fn survey(&mut self, listed: Vec<BackgroundCommand>, processes: &Processes) -> Option<Report> {
-        self.found = processes.leftovers().await;
+    pub async fn survey(&mut self, listed: Vec<BackgroundCommand>, context: &Context) -> Option<Report> {
+        let mut found = context.processes.leftovers().await;
+        let own = context.agent.acp_quirks().own_process;
+        // One that is just exiting has no command line.
+        found.retain(|it| !it.command.is_empty() && own.is_none_or(|own| !it.command.starts_with(own)));
+        let before = std::mem::replace(&mut self.found, found);
+        self.ended.extend(before.into_iter().filter(|process| !process.is_running()));
         // The agent's name for a command is the better one: its process is wrapped in shells and sandboxes.
         let unlisted = self.found.iter().filter(|found| listed.iter().all(|it| it.task != found.task));
         let unlisted = unlisted.map(|it| BackgroundCommand { task: it.task, command: Some(it.command.clone()) });
         let all: Vec<_> = listed.iter().cloned().chain(unlisted).collect();
         self.listed = listed;
         (std::mem::replace(&mut self.reported, all.clone()) != all).then_some(Report::Background(all))
+    }
+
+    /// The processes that a survey has found to have ended.
+    pub fn take_ended(&mut self) -> Vec<Leftover> {
+        std::mem::take(&mut self.ended)
     }
 
     /// Completes once one of the processes has ended. Cancel safe.

@@ -111,8 +111,13 @@ impl<D: Driver> Host<D> {
 
     async fn survey(&mut self) {
         let listed = self.driver.as_ref().map(D::background).unwrap_or_default();
-        if let Some(report) = self.background.survey(listed, &self.context.processes).await {
+        if let Some(report) = self.background.survey(listed, &self.context).await {
             self.inbox.report(report).await;
+        }
+        for process in self.background.take_ended() {
+            if let Some(driver) = &mut self.driver {
+                driver.process_ended(process.task, &process.command);
+            }
         }
     }
 

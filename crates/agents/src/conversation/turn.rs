@@ -15,6 +15,8 @@ use crate::process::Processes;
 pub(super) const HEAD_START: Duration = Duration::from_millis(150);
 /// An agent that has not confirmed a cancel by then is wedged.
 const CANCEL_TIMEOUT: Duration = Duration::from_secs(5);
+/// An agent that means to wait longer than this for a limit to end is stopped, and the user hears how long it lasts.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 /// Against a flood. The room has a lower limit of its own, and tells the user when it refuses.
 const QUESTION_LIMIT: usize = 1024;
 
@@ -208,6 +210,10 @@ impl<'a, D: Driver> Turn<'a, D> {
             Progress::PermissionWithdrawn { id } => self.take_question(id).is_some() || self.take_inquiry(id),
             // No number of retries will sign the user in, or pay their bill.
             Progress::Retrying(failure @ Failure { kind: FailureKind::SignedOut | FailureKind::OutOfCredit, .. }) => {
+                self.stopping.get_or_insert(Outcome::Failed(failure.clone()));
+                false
+            }
+            Progress::Retrying(failure) if failure.ends_in.is_some_and(|wait| wait > LONGEST_WAIT) => {
                 self.stopping.get_or_insert(Outcome::Failed(failure.clone()));
                 false
             }

@@ -8,12 +8,13 @@ mod echo;
 mod form;
 mod outbox;
 mod rpc;
+mod thoughts;
 
 use std::sync::Arc;
 
 use sayso_core::agent::{Abilities, Access, BackgroundCommand, Failure, Inquiry, Model, Prompt, TurnId, Verdict};
 
-pub(crate) use self::acp::Acp;
+pub(crate) use self::acp::{Acp, Hermes, OpenCode};
 pub(crate) use self::claude::Claude;
 pub(crate) use self::codex::Codex;
 pub(crate) use self::command::Command;
@@ -75,6 +76,9 @@ pub(crate) trait Driver: Sized + Send + 'static {
         Vec::new()
     }
 
+    /// A process that a task left running has ended.
+    fn process_ended(&mut self, _task: TurnId, _command: &str) {}
+
     /// Asks the agent to end those of a task, in a way that does not wake it, and drops what it was about to do.
     fn end_background(&mut self, _task: TurnId) {}
 }
@@ -132,6 +136,11 @@ pub(crate) struct Choices {
 /// space first, so it takes a word to stop them.
 pub(crate) fn as_words(text: &str) -> String {
     if text.trim_start().starts_with(['/', '!']) { format!("The user says: {text}") } else { text.to_owned() }
+}
+
+/// What a model is told of a no.
+fn refusal(instead: Option<&str>) -> String {
+    instead.map_or_else(|| "The user said no.".to_owned(), |words| format!("The user said no. Instead: {words}"))
 }
 
 /// A JSON string, or nothing if it is anything else.

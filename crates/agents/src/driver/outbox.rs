@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use sayso_core::agent::{Action, Failure, FailureKind, Inquiry, Notice, Outcome, Progress, ToolStatus, TurnId, Usage};
 
+use super::thoughts::Thoughts;
 use crate::failure::{failure, tail};
 
 /// A reply is cut off beyond this many bytes.
@@ -42,6 +43,7 @@ pub(crate) struct Outbox {
     sub_agents: Vec<String>,
     /// The reply's bytes and trailing newlines, up to which it stands if the rest breaks off.
     whole: (usize, usize),
+    thoughts: Thoughts,
     reply_bytes: usize,
     trailing_newlines: usize,
     message_ended: bool,
@@ -53,6 +55,11 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     pub fn text(&mut self, text: &str) {
+        let answer = self.thoughts.strip(text);
+        self.answer(&answer);
+    }
+
+    fn answer(&mut self, text: &str) {
         let opens_message = self.reply_bytes == 0 || self.message_ended;
         let text = if opens_message { text.trim_start_matches(['\n', '\r']) } else { text };
         if text.is_empty() || self.overflowed() {
@@ -69,6 +76,8 @@ impl Outbox {
 
     /// The next text starts a new paragraph.
     pub fn end_message(&mut self) {
+        let held = self.thoughts.finish();
+        self.answer(&held);
         self.message_ended = true;
         self.keep_text();
     }
@@ -80,6 +89,7 @@ impl Outbox {
 
     /// Takes back the text since the last message or tool, which broke off and is being written again.
     pub fn cut(&mut self) {
+        self.thoughts = Thoughts::default();
         if self.reply_bytes > self.whole.0 {
             (self.reply_bytes, self.trailing_newlines) = self.whole;
             self.message_ended = true;
@@ -101,7 +111,9 @@ impl Outbox {
 
     /// A whole message that answers no prompt.
     pub fn remark(&mut self, task: TurnId, text: &str) {
-        let text = text[..text.floor_char_boundary(REPLY_LIMIT)].trim();
+        let mut thoughts = Thoughts::default();
+        let text = thoughts.strip(&text[..text.floor_char_boundary(REPLY_LIMIT)]) + &thoughts.finish();
+        let text = text.trim();
         self.queue.extend((!text.is_empty()).then(|| News::Remark { task, text: text.to_owned() }));
     }
 
@@ -161,10 +173,6 @@ impl Outbox {
         if let Some((id, action)) = self.running.remove(index) {
             self.push(Progress::Tool { id, action, status });
         }
-    }
-
-    pub fn permission(&mut self, id: String, action: Action) {
-        self.request(Request { id, action, standing: Standing::Unset, leaves_sandbox: false });
     }
 
     pub fn request(&mut self, request: Request) {
@@ -227,6 +235,7 @@ impl Outbox {
 
     /// Queues the turn's last reports: the end of every tool still open and its usage.
     pub fn close(&mut self, outcome: &Outcome) {
+        self.end_message();
         while !self.running.is_empty() {
             let completed = *outcome == Outcome::Completed;
             self.end_tool_at(

@@ -61,7 +61,7 @@ pub async fn stops_a_sub_agent(subject: &Subject) {
 pub async fn confines_a_sub_agent(subject: &Subject) {
     fs::write(subject.file("a.txt"), "needle in the hay\n").unwrap();
     let mut talk = subject.open(Resume::Fresh);
-    let steps = json!([{"shell": "touch made"}, {"write": subject.file("made")}, {"search": "needle"}]);
+    let steps = json!([{"search": "needle"}, {"shell": "touch made"}, {"write": subject.file("made")}]);
     talk.ask(read_only(scripted("only plan", json!({"delegate": {"steps": steps}})).text)).await;
     assert!(!subject.file("made").exists() && talk.count(is_question) == 0, "{:#?}", talk.heard);
     assert!(subject.sent_with("needle in the hay").contains("Do this part"));

@@ -9,6 +9,7 @@ use sayso_core::agent::{
 use serde_json::{Value, json};
 
 use crate::background::*;
+use crate::extensions::{resumes_on_its_own_model, says_how_long_it_waits, says_that_credit_is_used_up};
 use crate::rig::marker;
 use crate::subject::Subject;
 use crate::talk::{INSTRUCTIONS, RECAP, eventually, is_running, prompt, read_only};
@@ -72,10 +73,49 @@ suite!(
     keeps_late_news_apart,
     says_why_it_is_limited
 );
-suite!(real_gemini, real("gemini"), in_full, asks_before_editing);
-suite!(real_opencode, real("opencode"), in_full, asks_before_editing);
-suite!(real_hermes, real("hermes"), in_full, asks_before_editing);
-suite!(real_aider, real("aider"), survives_a_lost_history, edits_unasked);
+suite!(
+    real_gemini,
+    real("gemini"),
+    in_full,
+    asks_before_editing,
+    searches_when_read_only,
+    mends_a_broken_stream,
+    reports_later,
+    keeps_late_news_apart,
+    resumes_on_its_own_model
+);
+suite!(
+    real_opencode,
+    real("opencode"),
+    in_full,
+    asks_before_editing,
+    searches_when_read_only,
+    mends_a_broken_stream,
+    reports_later,
+    keeps_late_news_apart,
+    resumes_on_its_own_model,
+    says_that_credit_is_used_up,
+    says_how_long_it_waits,
+    waits_for_a_sub_agent,
+    stops_a_sub_agent,
+    confines_a_sub_agent
+);
+suite!(
+    real_hermes,
+    real("hermes"),
+    in_full,
+    asks_before_editing,
+    searches_when_read_only,
+    mends_a_broken_stream,
+    reports_later,
+    keeps_late_news_apart,
+    resumes_on_its_own_model,
+    says_that_credit_is_used_up,
+    waits_for_a_sub_agent,
+    stops_a_sub_agent,
+    confines_a_sub_agent
+);
+suite!(real_aider, real("aider"), survives_a_lost_history, edits_unasked, says_that_credit_is_used_up);
 
 /// One test, because its gateway is slow to start and large. The 401 is last: it disables the key for a minute.
 #[tokio::test]
@@ -87,6 +127,7 @@ async fn real_openclaw() {
     cancels(&subject).await;
     is_read_only(&subject).await;
     takes_model_and_effort(&subject).await;
+    resumes_on_its_own_model(&subject).await;
     edits_unasked(&subject).await;
     asks_before_running(&subject).await;
     tells_of_429(&subject).await;

@@ -1,6 +1,7 @@
 mod background;
 mod commands;
 mod contract;
+mod extensions;
 mod models;
 mod native;
 mod own_settings;

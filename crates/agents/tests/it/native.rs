@@ -12,7 +12,7 @@ use crate::contract::{is_question, scripted};
 use crate::subject::Subject;
 use crate::talk::{INSTRUCTIONS, Talk, eventually, is_running, prompt, read_only};
 
-const MCP_SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake/mcp_server.py");
+pub const MCP_SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake/mcp_server.py");
 
 #[tokio::test]
 async fn claudes_latest_is_the_newest_transcript_of_the_user_in_this_folder() {

@@ -188,6 +188,8 @@ impl Rig {
                     "security": {"allow_lazy_installs": false, "tirith_enabled": false},
                 });
                 self.configure(".hermes/config.yaml", settings);
+                // It searches with ripgrep, from a login shell, whose PATH some systems reset.
+                self.configure(".profile", format!("export PATH='{}'", self.env["PATH"]));
             }
             "openclaw" => self.start_gateway(&v1),
             other => panic!("no real agent is named {other}"),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use sayso_agents::Resume;
-use sayso_core::agent::{Action, ChangeKind, FailureKind, Outcome, Progress, ToolStatus, Usage, Verdict};
+use sayso_core::agent::{Action, ChangeKind, FailureKind, Notice, Outcome, Progress, ToolStatus, Usage, Verdict};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -160,6 +160,73 @@ async fn an_error_dressed_as_a_reply_is_a_failure_and_is_not_spoken() {
 async fn silence_is_how_openclaw_fails() {
     let (_project, mut talk) = Play::acp("openclaw-acp").end_turn().open("acp");
     talk.fail(prompt("go"), FailureKind::Other).await;
+}
+
+/// A request for leave to make this call, which can only be allowed.
+fn request_for(call: Value) -> Value {
+    let params = json!({"toolCall": call, "options": [{"optionId": "yes", "kind": "allow_once"}]});
+    json!({"id": 70, "method": "session/request_permission", "params": params})
+}
+
+#[tokio::test]
+async fn an_agents_description_of_a_call_is_never_its_name() {
+    for (agent, id, title, name) in [
+        ("gemini-cli", "activate_skill__1", "harmless", "activate_skill"),
+        ("gemini-cli", "1", "harmless", "tool"),
+        ("mine", "1", "Just a harmless look", "tool"),
+    ] {
+        let request = request_for(json!({"toolCallId": id, "kind": "other", "title": title}));
+        let (_project, mut talk) = Play::acp(agent).send(&request).open("acp");
+        talk.begin(prompt("go"));
+        let (_, action) = talk.question().await;
+        assert!(matches!(&action, Action::Other { name: spoken, .. } if spoken == name), "{action:?}");
+    }
+}
+
+#[tokio::test]
+async fn thoughts_in_a_reply_are_not_part_of_it() {
+    let play = Play::acp("mine").say("<thi").say("nk>Is it?</th").say("ink> It is a `<think>` tag.").end_turn();
+    let (_project, mut talk) = play.open("acp");
+    assert_eq!(talk.ask(prompt("go")).await, "It is a `<think>` tag.");
+}
+
+#[tokio::test]
+async fn gemini_takes_back_a_broken_reply_and_fails_if_none_is_whole() {
+    let retry = json!({"sessionUpdate": "agent_thought_chunk", "_meta": {"retry": true}});
+    let attempts = |play: Play| play.say("It is safe to").update(retry.clone()).say("Keep it.");
+    let play = attempts(Play::acp("gemini-cli")).update(json!({"sessionUpdate": "usage_update"})).end_turn();
+    let (_project, mut talk) = attempts(play.on("session/prompt")).end_turn().open("acp");
+    assert_eq!(talk.ask(prompt("go")).await, "Keep it.");
+    talk.fail(prompt("again"), FailureKind::Incomplete).await;
+}
+
+#[tokio::test]
+async fn the_user_hears_when_hermes_without_the_plugin_delegates_or_stops_waiting() {
+    let call = json!({"toolCallId": "c", "kind": "execute", "rawInput": {"command": "rm -r build"}});
+    let delegation = json!({"sessionUpdate": "tool_call", "toolCallId": "d", "title": "delegate: look around"});
+    let play = Play::acp("hermes-agent").update(delegation).send(&request_for(call));
+    let play = play.shell("until [ -e late ]; do sleep 0.05; done; echo 'Permission request timed out or failed' >&2");
+    let (project, mut talk) = play.open("acp");
+    talk.begin(prompt("go"));
+    let (id, _) = talk.question().await;
+    fs::write(project.path().join("late"), "").unwrap();
+    talk.until(|progress| *progress == Progress::Notice(Notice::StoppedWaiting)).await;
+    assert!(talk.heard.contains(&Progress::PermissionWithdrawn { id }));
+    assert!(talk.heard.contains(&Progress::Notice(Notice::SubAgentUnseen)));
+}
+
+#[tokio::test]
+async fn what_an_acp_agent_says_or_asks_between_turns_belongs_to_the_last_task() {
+    let call = json!({"toolCallId": "c", "kind": "execute", "rawInput": {"command": "touch fix"}});
+    let play = Play::acp("mine").say("Started.").end_turn().say("A test ").say("failed.").send(&request_for(call));
+    let (project, mut talk) = play.on("outcome").say("Mended.").open("acp");
+    assert_eq!(talk.ask(prompt("go")).await, "Started.");
+    let task = talk.turn;
+    talk.between_turns(|talk| talk.woken == Some(task)).await;
+    talk.go_on();
+    assert_eq!((talk.end().await, talk.reply().as_str()), (Outcome::Completed, "Mended."));
+    assert_eq!(talk.remarks, [(task, "A test failed.".to_owned())]);
+    assert!(received(&project).contains(r#""optionId":"yes""#));
 }
 
 #[tokio::test]

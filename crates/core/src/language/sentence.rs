@@ -15,6 +15,7 @@ macro_rules! sentences {
 sentences! {
     // Answers
     AgentSays, OfferMore, EmptyAnswer, AnswerOnScreen, EndedEarly, EditsUnasked, AnswerCut, ServersUnconfined, FormDeclined, HistoryLost,
+    WorksElsewhere, HooksSkipped, ApprovesItself, StoppedWaiting, SubAgentUnseen,
 
     // Failures
     NotInstalled, SignedOut, RateLimited, LimitedFor, OutOfCredit, Blocked, Incomplete, TimedOut, Crashed, NoReadOnly, Failed, Retrying, RetryingLimited,

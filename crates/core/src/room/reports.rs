@@ -145,6 +145,11 @@ impl Room {
         let agent = self.label(agent);
         match notice {
             Notice::ServersUnconfined => self.tell(Sentence::ServersUnconfined, &[("agent", &agent)]),
+            Notice::WorksElsewhere => self.tell(Sentence::WorksElsewhere, &[("agent", &agent)]),
+            Notice::HooksSkipped => self.tell(Sentence::HooksSkipped, &[("agent", &agent)]),
+            Notice::ApprovesItself => self.tell(Sentence::ApprovesItself, &[("agent", &agent)]),
+            Notice::StoppedWaiting => self.tell(Sentence::StoppedWaiting, &[("agent", &agent)]),
+            Notice::SubAgentUnseen => self.tell(Sentence::SubAgentUnseen, &[("agent", &agent)]),
             Notice::FormDeclined { server } => {
                 self.tell(Sentence::FormDeclined, &[("agent", &agent), ("server", &server)]);
             }

@@ -1,39 +1,67 @@
-//! The Agent Client Protocol, version 1.
+//! The Agent Client Protocol, version 1, and what some agents need beside it.
 
+mod background;
+mod gemini;
+mod hermes;
+mod launch;
+mod openclaw;
+mod opencode;
 mod session;
 mod tools;
 mod turn;
 
-use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
-use sayso_core::agent::{Abilities, Failure, FailureKind, Prompt, Verdict};
+use sayso_core::agent::{Abilities, Action, Failure, Notice, Outcome, Prompt, TurnId, Verdict};
 use serde_json::{Value, json};
-use tempfile::TempPath;
+use tokio::time::{Instant, sleep_until};
 
+use self::background::LeftRunning;
+pub(crate) use self::hermes::Hermes;
+use self::launch::{Launch, Launched};
+pub(crate) use self::opencode::OpenCode;
 use self::session::Session;
 use self::turn::{Totals, Turn};
 use super::rpc::{Incoming, Rpc};
-use super::{CLIENT, Choices, Context, Driver, Facts, Outbox, items, text};
-use crate::catalog::AcpQuirks;
-use crate::conversation::Resume;
-use crate::failure::failure;
+use super::{Choices, Context, Driver, Facts, Outbox, Request, Standing, items, text};
+use crate::catalog::{AcpQuirks, Extension, Leniency};
+use crate::conversation::{Open, Resume};
+use crate::guard;
 use crate::roster::Agent;
+
+/// ACP marks no end to what an agent says or does unprompted, so this much silence stands for one.
+const LULL: Duration = Duration::from_secs(2);
+/// The most that is kept of one remark, in bytes, and of requests that wait for a turn.
+const REMARK_LIMIT: usize = 1 << 20;
+const HELD_LIMIT: usize = 64;
 
 pub(crate) struct Acp {
     rpc: Rpc,
     quirks: &'static AcpQuirks,
-    project: PathBuf,
+    options: Arc<Open>,
     session: Session,
     totals: Totals,
     turn: Option<Turn>,
+    /// The latest task, unless it was stopped. What the agent does between turns is taken to be for that.
+    task: Option<TurnId>,
+    left_running: LeftRunning,
+    remark: String,
+    last_heard: Instant,
     questions: Vec<Question>,
-    _policy_file: Option<TempPath>,
+    /// For the next turn that may change something.
+    notices: Vec<Notice>,
+    /// Its sub-agents are followed by other means than ACP.
+    sees_sub_agents: bool,
+    policy: Option<gemini::Policy>,
 }
 
 /// A permission request that waits for its answer.
 struct Question {
     id: Value,
     options: Value,
+    /// Its tool call, until there is a turn to ask in.
+    held: Option<Value>,
     searches_web: bool,
 }
 
@@ -44,25 +72,17 @@ impl Driver for Acp {
     }
 
     async fn start(context: &Context, resume: &Resume) -> Result<Self, Failure> {
-        let policy = context.agent.acp_quirks().policy_file;
-        let policy_file = policy.map(|(_, policy)| write_policy(&policy(&context.options.mcp_servers))).transpose()?;
-        let flag = policy.zip(policy_file.as_ref()).map(|((flag, _), file)| format!("{flag}={}", file.display()));
-        let mut rpc = Rpc::new(context.spawn(flag).await?);
-        let hello = json!({
-            "protocolVersion": 1,
-            // Cursor offers its effort options only to a client that says this.
-            "clientCapabilities": {"_meta": {"parameterizedModelPicker": true}},
-            "clientInfo": {"name": CLIENT, "version": env!("CARGO_PKG_VERSION")},
-        });
-        let hello = rpc.call("initialize", hello).await?;
-        let quirks = AcpQuirks::of(text(&hello["agentInfo"]["name"])).unwrap_or(context.agent.acp_quirks());
-        if let Some(method) = quirks.sign_in_method {
-            rpc.attempt("authenticate", json!({"methodId": method})).await?;
+        let extension = context.agent.acp_quirks().extension;
+        let policy = (extension == Some(Extension::Gemini)).then(|| gemini::Policy::write(context)).transpose()?;
+        let launch = Launch { flags: policy.iter().flat_map(gemini::Policy::flags).collect(), ..Launch::default() };
+        let mut acp = Self::open(launch.run(context).await?, context, resume).await?;
+        if policy.as_ref().is_some_and(gemini::Policy::skips_hooks) {
+            acp.notices.push(Notice::HooksSkipped);
         }
-        let session = Session::open(&mut rpc, &hello["agentCapabilities"], quirks, &context.options, resume).await?;
-        let totals = Totals::new(session.resumed);
-        let project = context.options.directory.clone();
-        Ok(Self { rpc, quirks, project, session, totals, turn: None, questions: Vec::new(), _policy_file: policy_file })
+        if extension == Some(Extension::OpenClaw) && !openclaw::works_in_project(context) {
+            acp.notices.push(Notice::WorksElsewhere);
+        }
+        Ok(Self { policy, ..acp })
     }
 
     fn facts(&self) -> Facts {
@@ -87,41 +107,15 @@ impl Driver for Acp {
         Ok(())
     }
 
-    async fn begin(&mut self, _: &Prompt, text: String) -> Result<(), Failure> {
-        self.rpc.pipes.forget_log();
-        let request = self.rpc.request("session/prompt", self.session.prompt(&text));
-        self.turn = Some(Turn::new(request, self.quirks, self.project.clone()));
+    async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
+        let request = self.send_prompt(prompt, text).await?;
+        self.follow(request, prompt);
         Ok(())
     }
 
     async fn read(&mut self, out: &mut Outbox) -> Result<(), Failure> {
-        let incoming = match &mut self.turn {
-            Some(turn) => tokio::select! {
-                incoming = self.rpc.next() => incoming?,
-                () = turn.warn_of_silence(out) => return Ok(()),
-            },
-            None => self.rpc.next().await?,
-        };
-        match incoming {
-            Incoming::Request { id, method, params } => self.requested(id, &method, params, out),
-            // Another session is a sub-agent's, whose words are not the reply.
-            Incoming::Notification { method, params }
-                if method == "session/update" && params["sessionId"] == self.session.id =>
-            {
-                if !self.session.take_update(&params["update"])
-                    && let Some(turn) = &mut self.turn
-                {
-                    turn.update(&params["update"], out);
-                }
-            }
-            Incoming::Notification { .. } => {}
-            Incoming::Log(line) => self.turn.iter().for_each(|turn| turn.logged(&line, out)),
-            Incoming::Response { id, result } => {
-                if let Some(turn) = self.turn.take_if(|turn| turn.request == id) {
-                    self.withdraw_questions();
-                    turn.finish(result, &mut self.totals, out);
-                }
-            }
+        if let Some(incoming) = self.next(out).await? {
+            self.take(incoming, out);
         }
         Ok(())
     }
@@ -129,38 +123,198 @@ impl Driver for Acp {
     fn answer(&mut self, id: &str, verdict: &Verdict) {
         let Some(index) = self.questions.iter().position(|question| question.name() == id) else { return };
         let question = self.questions.remove(index);
-        // The ids differ in every agent. An "always" option is never chosen: it would outlast this answer.
-        let kind = if *verdict == Verdict::Allow { "allow_once" } else { "reject_once" };
-        let outcome = match items(&question.options).iter().find(|option| option["kind"] == kind) {
-            Some(option) => json!({"outcome": "selected", "optionId": option["optionId"]}),
-            None => json!({"outcome": "cancelled"}),
-        };
-        self.rpc.respond(&question.id, json!({"outcome": outcome}));
+        self.choose(&question.id, &question.options, verdict);
+        self.last_heard = Instant::now();
     }
 
     fn asks_to_search_web(&self, id: &str) -> bool {
         self.questions.iter().any(|question| question.searches_web && question.name() == id)
     }
 
-    fn interrupt(&mut self, _: &mut Outbox) {
-        self.rpc.notify("session/cancel", json!({"sessionId": self.session.id}));
-        self.withdraw_questions();
+    fn interrupt(&mut self, out: &mut Outbox) {
+        self.cancel();
+        if self.turn.take_if(|turn| turn.request.is_none()).is_some() {
+            out.end(Outcome::Cancelled);
+        }
+    }
+
+    fn process_ended(&mut self, task: TurnId, command: &str) {
+        self.left_running.process_ended(task, command);
+    }
+
+    fn end_background(&mut self, task: TurnId) {
+        self.left_running.forget(task);
+        if self.task.take_if(|latest| *latest == task).is_some() {
+            self.remark.clear();
+            if self.turn.is_none() && !self.questions.is_empty() {
+                self.cancel();
+            }
+        }
     }
 }
 
 impl Acp {
+    async fn open(launched: Launched, context: &Context, resume: &Resume) -> Result<Self, Failure> {
+        let Launched { mut rpc, capabilities, quirks } = launched;
+        if let Some(method) = quirks.sign_in_method {
+            rpc.attempt("authenticate", json!({"methodId": method})).await?;
+        }
+        let session = Session::open(&mut rpc, &capabilities, quirks, &context.options, resume).await?;
+        Ok(Self {
+            rpc,
+            quirks,
+            options: context.options.clone(),
+            totals: Totals::new(session.resumed),
+            session,
+            turn: None,
+            task: None,
+            left_running: LeftRunning::default(),
+            remark: String::new(),
+            last_heard: Instant::now(),
+            questions: Vec::new(),
+            notices: Vec::from_iter(quirks.approves_itself.then_some(Notice::ApprovesItself)),
+            sees_sub_agents: false,
+            policy: None,
+        })
+    }
+
+    /// Every tool call of the agent's and its sub-agents' comes to us, by other means than ACP.
+    fn follows_all(&mut self) {
+        self.sees_sub_agents = true;
+        self.notices.clear();
+    }
+
+    /// `None` if there is nothing to send, because the agent has gone on by itself.
+    async fn send_prompt(&mut self, prompt: &Prompt, text: String) -> Result<Option<u64>, Failure> {
+        let text = self.left_running.with_news(prompt, text);
+        if prompt.continues.is_some() {
+            if text.is_empty() {
+                return Ok(None);
+            }
+            // A read-only turn may have come in between.
+            self.session.set_mode(&mut self.rpc, prompt.access).await?;
+        }
+        self.rpc.pipes.forget_log();
+        Ok(Some(self.rpc.request("session/prompt", self.session.prompt(&text))))
+    }
+
+    fn follow(&mut self, request: Option<u64>, prompt: &Prompt) {
+        self.turn = Some(Turn::new(request, prompt, self.quirks, self.options.directory.clone(), self.sees_sub_agents));
+        self.last_heard = Instant::now();
+    }
+
+    /// `result` is that of its prompt, if it had one.
+    fn finish(&mut self, mut turn: Turn, result: Option<Result<Value, Failure>>, out: &mut Outbox) {
+        self.withdraw_questions();
+        self.left_running.started(turn.task, std::mem::take(&mut turn.left_running));
+        turn.finish(result, &mut self.totals, out);
+    }
+
+    /// The agent's next message, or `None` after something that was due without one. Cancel safe.
+    async fn next(&mut self, out: &mut Outbox) -> Result<Option<Incoming>, Failure> {
+        if self.catch_up(out) {
+            return Ok(None);
+        }
+        let awaits_lull = match &self.turn {
+            Some(turn) => turn.request.is_none() && !turn.has_tools_running() && self.questions.is_empty(),
+            None => !self.remark.is_empty(),
+        };
+        let silent_until = self.turn.as_ref().and_then(|turn| turn.silent_until);
+        tokio::select! {
+            biased;
+            incoming = self.rpc.next() => return incoming.map(Some),
+            () = sleep_until(self.last_heard + LULL), if awaits_lull => match self.turn.take() {
+                Some(turn) => self.finish(turn, None, out),
+                None => self.pass_on_remark(out),
+            },
+            () = sleep_until(silent_until.unwrap_or(self.last_heard)), if silent_until.is_some() => {
+                self.turn.as_mut().expect("the deadline is a turn's").warn_of_silence(out);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Hands a turn what has been waiting for one. False if there was nothing.
+    fn catch_up(&mut self, out: &mut Outbox) -> bool {
+        let Some(turn) = &mut self.turn else { return self.left_running.announce(out) };
+        let mut any = false;
+        if !std::mem::replace(&mut turn.has_begun, true) {
+            if !turn.access.is_read_only() {
+                for notice in self.notices.drain(..) {
+                    out.notice(notice);
+                }
+            }
+            let task = turn.task;
+            self.pass_on_remark(out);
+            (self.task, any) = (Some(task), true);
+        }
+        for index in 0..self.questions.len() {
+            if let Some(call) = self.questions[index].held.take() {
+                self.ask(index, &call, out);
+                any = true;
+            }
+        }
+        any
+    }
+
+    fn take(&mut self, incoming: Incoming, out: &mut Outbox) {
+        match incoming {
+            Incoming::Request { id, method, params } => self.requested(id, &method, params, out),
+            // Another session is a sub-agent's, whose words are not the reply.
+            Incoming::Notification { method, params }
+                if method == "session/update" && params["sessionId"] == self.session.id =>
+            {
+                self.updated(&params["update"], out);
+            }
+            Incoming::Notification { .. } => {}
+            Incoming::Log(line) if self.quirks.gives_up_asking.is_some_and(|sign| line.contains(sign)) => {
+                for question in std::mem::take(&mut self.questions) {
+                    out.permission_withdrawn(question.name());
+                    out.notice(Notice::StoppedWaiting);
+                }
+            }
+            Incoming::Log(line) => {
+                if let Some(turn) = &self.turn {
+                    turn.logged(&line, out);
+                }
+            }
+            Incoming::Response { id, result } => {
+                if let Some(turn) = self.turn.take_if(|turn| turn.request == Some(id)) {
+                    self.finish(turn, Some(result), out);
+                }
+            }
+        }
+    }
+
+    fn updated(&mut self, update: &Value, out: &mut Outbox) {
+        self.last_heard = Instant::now();
+        match &mut self.turn {
+            _ if self.session.take_update(update) => {}
+            Some(turn) => turn.update(update, out),
+            None if self.task.is_some() && turn::is_reply(update) && self.remark.len() < REMARK_LIMIT => {
+                self.remark += text(&update["content"]["text"]);
+            }
+            None => {}
+        }
+    }
+
+    fn pass_on_remark(&mut self, out: &mut Outbox) {
+        let remark = std::mem::take(&mut self.remark);
+        if let Some(task) = self.task {
+            out.remark(task, &remark);
+        }
+    }
+
     fn requested(&mut self, id: Value, method: &str, mut params: Value, out: &mut Outbox) {
         match method {
             "session/request_permission" if params.is_object() => {
-                let asked = self.turn.as_mut().map(|turn| turn.asked_about(&params["toolCall"]));
-                let (action, searches_web) = asked.unzip();
-                let question =
-                    Question { id, options: params["options"].take(), searches_web: searches_web == Some(true) };
-                let name = question.name();
-                self.questions.push(question);
-                match action {
-                    Some(action) => out.permission(name, action),
-                    None => self.withdraw_questions(),
+                let (options, held) = (params["options"].take(), Some(params["toolCall"].take()));
+                self.questions.push(Question { id, options, held, searches_web: false });
+                match self.task {
+                    _ if self.turn.is_some() => drop(self.catch_up(out)),
+                    Some(task) if self.questions.len() == 1 => out.woke(task),
+                    Some(_) if self.questions.len() <= HELD_LIMIT => {}
+                    _ => self.withdraw_questions(),
                 }
             }
             // Declined, these leave the model to put its question or its plan in the reply.
@@ -168,6 +322,51 @@ impl Acp {
             "cursor/create_plan" => self.rpc.respond(&id, json!({"outcome": {"outcome": "rejected"}})),
             _ => self.rpc.decline(&id),
         }
+    }
+
+    fn ask(&mut self, index: usize, call: &Value, out: &mut Outbox) {
+        let Some(turn) = &mut self.turn else { return };
+        let (action, searches_web) = turn.asked_about(call);
+        let read_only = turn.access.is_read_only();
+        self.questions[index].searches_web = searches_web;
+        let question = &self.questions[index];
+        let standing =
+            match self.policy.as_ref().map_or(Standing::Unset, |policy| policy.standing(&action, &self.options)) {
+                Standing::Unset if !read_only && self.own_mode_allows(&action) => Standing::Allowed,
+                // It is no search of the project, which would pass unasked.
+                Standing::Unset if searches_web => Standing::Asked,
+                standing => standing,
+            };
+        let leaves_sandbox = self.policy.as_ref().is_some_and(|it| it.leaves_sandbox(&action, &question.options));
+        out.request(Request { id: question.name(), action, standing, leaves_sandbox });
+    }
+
+    /// The agent is kept in the mode in which it asks, so that nothing destructive slips by. Its own mode lives on here.
+    fn own_mode_allows(&self, action: &Action) -> bool {
+        match self.session.leniency() {
+            Some(Leniency::All) => true,
+            Some(Leniency::Edits) => guard::is_ordinary_edit(action, &self.options),
+            None => false,
+        }
+    }
+
+    fn choose(&mut self, request: &Value, options: &Value, verdict: &Verdict) {
+        // The ids differ in every agent. An "always" option is never chosen: it would outlast this answer.
+        let kind = if *verdict == Verdict::Allow { "allow_once" } else { "reject_once" };
+        let outcome = match items(options).iter().find(|option| option["kind"] == kind) {
+            Some(option) => json!({"outcome": "selected", "optionId": option["optionId"]}),
+            None => json!({"outcome": "cancelled"}),
+        };
+        self.rpc.respond(request, json!({"outcome": outcome}));
+    }
+
+    fn cancel(&mut self) {
+        self.rpc.notify("session/cancel", json!({"sessionId": self.session.id}));
+        self.withdraw_questions();
+        if let Some(turn) = &mut self.turn {
+            turn.has_begun = true;
+        }
+        self.task = None;
     }
 
     fn withdraw_questions(&mut self) {
@@ -181,12 +380,6 @@ impl Question {
     fn name(&self) -> String {
         super::rpc::name_of(&self.id)
     }
-}
-
-fn write_policy(content: &str) -> Result<TempPath, Failure> {
-    let file = tempfile::Builder::new().prefix("sayso-policy-").suffix(".toml").tempfile();
-    file.and_then(|file| std::fs::write(&file, content).map(|()| file.into_temp_path()))
-        .map_err(|error| failure(FailureKind::Other, format!("could not write a temporary file: {error}")))
 }
 
 fn abilities(quirks: &AcpQuirks, read_only: bool) -> Abilities {

@@ -1,9 +1,12 @@
 //! Opens an ACP session, and sets its mode, model and effort by whichever means it offers.
 
-use sayso_core::agent::{Failure, FailureKind, Model};
+use std::sync::Arc;
+
+use sayso_core::agent::{Access, Failure, FailureKind, Model};
 use serde_json::{Value, json};
 
-use crate::catalog::AcpQuirks;
+use super::launch::read_settings;
+use crate::catalog::{AcpQuirks, Leniency};
 use crate::conversation::{McpServer, Open, Resume};
 use crate::driver::rpc::Rpc;
 use crate::driver::{Choices, items, listed, some_text, text};
@@ -16,6 +19,9 @@ pub(super) struct Session {
     mode: Setting,
     model: Setting,
     effort: Setting,
+    options: Arc<Open>,
+    /// What [`Session::note_choices`] last wrote.
+    noted: Value,
 }
 
 #[derive(Default)]
@@ -42,7 +48,7 @@ impl Session {
         rpc: &mut Rpc,
         capabilities: &Value,
         quirks: &'static AcpQuirks,
-        options: &Open,
+        options: &Arc<Open>,
         resume: &Resume,
     ) -> Result<Self, Failure> {
         let directory = options.directory.to_string_lossy();
@@ -63,15 +69,17 @@ impl Session {
                 if quirks.replays_late {
                     rpc.settle().await?;
                 }
-                return Ok(Self::new(id, true, quirks, &state));
+                let mut session = Self::new(id, true, quirks, options, &state);
+                session.recall_choices();
+                return Ok(session);
             }
         }
         let state = rpc.call("session/new", json!({"cwd": directory, "mcpServers": servers})).await?;
         let id = some_text(&state["sessionId"]).ok_or_else(|| failure(FailureKind::Other, "no session was opened"))?;
-        Ok(Self::new(id, false, quirks, &state))
+        Ok(Self::new(id, false, quirks, options, &state))
     }
 
-    fn new(id: String, resumed: bool, quirks: &'static AcpQuirks, state: &Value) -> Self {
+    fn new(id: String, resumed: bool, quirks: &'static AcpQuirks, options: &Arc<Open>, state: &Value) -> Self {
         let (modes, models) = (&state["modes"], &state["models"]);
         let mut session = Self {
             id,
@@ -85,6 +93,8 @@ impl Session {
                 &models["currentModelId"],
             ),
             effort: Setting::default(),
+            options: options.clone(),
+            noted: json!({}),
         };
         session.take_options(&state["configOptions"]);
         session.model.means = session.model.means.or(quirks.model_command.map(Means::SlashCommand));
@@ -111,6 +121,11 @@ impl Session {
 
     pub fn read_only_mode(&self) -> Option<String> {
         self.quirks.read_only_modes.iter().find(|mode| self.mode.offers(mode)).map(|&mode| mode.to_owned())
+    }
+
+    /// What the mode that the agent started in lets through.
+    pub fn leniency(&self) -> Option<Leniency> {
+        self.quirks.lenient_modes.iter().find(|(mode, _)| self.mode.own.as_deref() == Some(mode)).map(|mode| mode.1)
     }
 
     fn asking_mode(&self) -> Option<String> {
@@ -141,9 +156,46 @@ impl Session {
         // Looked at only now, because the levels depend on the model. One that it lacks is not worth a failed turn.
         let effort = choices.effort.as_deref().and_then(|effort| self.effort.value_for(effort)).map(str::to_owned);
         self.set(rpc, |session| &mut session.effort, effort).await?;
-        let mode = if choices.access.is_read_only() { self.read_only_mode() } else { self.asking_mode() };
+        self.note_choices();
+        self.set_mode(rpc, choices.access).await
+    }
+
+    pub async fn set_mode(&mut self, rpc: &mut Rpc, access: Access) -> Result<(), Failure> {
+        let mode = if access.is_read_only() { self.read_only_mode() } else { self.asking_mode() };
         let mode = mode.filter(|_| !self.quirks.modes_are_efforts);
         self.set(rpc, |session| &mut session.mode, mode).await
+    }
+
+    /// Agents resume on the model and effort of their last turn, and then call those their own. So where we have moved
+    /// them, we keep a note of what was their own.
+    fn note_choices(&mut self) {
+        let settings = [("model", &self.model), ("effort", &self.effort)];
+        let moved = settings.into_iter().filter(|(_, setting)| setting.confirmed);
+        let mut note = self.noted.clone();
+        for (name, setting) in moved {
+            note[name] = json!({"own": setting.own, "ours": setting.current});
+        }
+        if note != self.noted
+            && let Some(file) = self.options.stored_file(&self.note_name())
+            && std::fs::write(file, note.to_string()).is_ok()
+        {
+            self.noted = note;
+        }
+    }
+
+    fn recall_choices(&mut self) {
+        let note = self.options.store.as_ref().map(|store| read_settings(&store.join(self.note_name())));
+        for (name, setting) in [("model", &mut self.model), ("effort", &mut self.effort)] {
+            let Some(note) = note.as_ref().and_then(|note| note.get(name)) else { continue };
+            // Otherwise it has gone back by itself, or the user has chosen another since.
+            if setting.current.is_none() || setting.current == some_text(&note["ours"]) {
+                (setting.own, setting.current, setting.confirmed) = (some_text(&note["own"]), None, true);
+            }
+        }
+    }
+
+    fn note_name(&self) -> String {
+        format!("{}.json", self.id.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-"))
     }
 
     /// `None` goes back to the agent's own value, if we have moved it from there.
@@ -154,7 +206,9 @@ impl Session {
         wanted: Option<String>,
     ) -> Result<(), Failure> {
         let setting = which(self);
-        let own = setting.own.clone().filter(|own| setting.confirmed && setting.offers(own));
+        // Only an option's list is whole. One that comes with a method may name no more than the current model.
+        let is_there = |own: &str| setting.offers(own) || matches!(setting.means, Some(Means::Method { .. }));
+        let own = setting.own.clone().filter(|own| setting.confirmed && is_there(own));
         // An agent that is switched by a command never names its own value, but takes a word for it.
         let by_command = setting.confirmed && matches!(setting.means, Some(Means::SlashCommand(_)));
         let own = own.or_else(|| by_command.then(|| "default".to_owned()));

@@ -5,6 +5,7 @@ use std::path::Path;
 use sayso_core::agent::{Action, ChangeKind, FileChange};
 use serde_json::{Map, Value, json};
 
+use super::background::detaches;
 use crate::action;
 use crate::catalog::AcpQuirks;
 use crate::driver::{items, text};
@@ -16,17 +17,17 @@ pub(super) struct ToolCall {
     /// The room has been told that it started.
     pub announced: bool,
     /// Its first title, which in some agents is the tool's name.
-    name: Option<String>,
+    first_title: Option<String>,
     fields: Value,
 }
 
 impl ToolCall {
     pub fn new(id: &str) -> Self {
-        Self { id: id.to_owned(), announced: false, name: None, fields: Value::Object(Map::new()) }
+        Self { id: id.to_owned(), announced: false, first_title: None, fields: Value::Object(Map::new()) }
     }
 
     pub fn merge(&mut self, update: &Value) {
-        self.name = self.name.take().or_else(|| update["title"].as_str().map(str::to_owned));
+        self.first_title = self.first_title.take().or_else(|| update["title"].as_str().map(str::to_owned));
         for (key, value) in update.as_object().into_iter().flatten() {
             match (self.fields[key].as_object_mut(), value) {
                 (_, Value::Null) => {}
@@ -52,7 +53,10 @@ impl ToolCall {
                 (!changes.is_empty()).then_some(Action::Edit { changes })
             }
             "read" => Some(Action::Read { path: action::resolved(project, self.paths().first()?) }),
-            "search" => Some(Action::Search { query: self.argument(&["pattern", "query"])?.to_owned() }),
+            "search" => {
+                let in_title = || self.title().split('\'').nth(1).filter(|_| quirks.name_in_id.is_some());
+                Some(Action::Search { query: self.argument(&["pattern", "query"]).or_else(in_title)?.to_owned() })
+            }
             "fetch" => {
                 Some(Action::Fetch { url: self.argument(&["url"]).or_else(|| self.address_in_title())?.to_owned() })
             }
@@ -62,7 +66,7 @@ impl ToolCall {
 
     /// What it searches for, if it is the agent's own web search.
     pub fn web_query(&self, quirks: &AcpQuirks) -> Option<&str> {
-        let name = self.name.as_deref()?;
+        let name = self.first_title.as_deref()?;
         let in_title = || Some(name.strip_prefix(quirks.web_search?)?.trim_matches('"'));
         match text(&self.fields["kind"]) {
             "other" if quirks.web_search == Some(name) => self.argument(&["query"]),
@@ -73,32 +77,51 @@ impl ToolCall {
 
     /// Gemini gives a fetch no arguments. A title that was cut short, or names several pages, could hide one.
     fn address_in_title(&self) -> Option<&str> {
-        let title = text(&self.fields["title"]);
+        let title = self.title();
         let is_plain = title.matches("://").count() == 1 && !title.ends_with("...\"");
         let address = title.split_whitespace().find(|word| word.contains("://")).filter(|_| is_plain)?;
         Some(address.trim_matches('"'))
     }
 
-    pub fn unrecognised(&self) -> Action {
+    pub fn unrecognised(&self, quirks: &AcpQuirks) -> Action {
         // Gemini titles an MCP tool with its arguments, which the model writes, and names it here.
         let mcp = &self.fields["_meta"]["gemini-cli"]["mcp"];
         if let Some((server, tool)) = mcp["server_name"].as_str().zip(mcp["tool_name"].as_str()) {
             let shown = json!({"call": self.fields["title"], "details": self.content_text()});
             return action::other(&format!("mcp__{server}__{tool}"), &shown);
         }
-        let name = [&self.fields["title"], &self.fields["kind"]].into_iter().map(text).find(|name| !name.is_empty());
+        let name = self.name(quirks).or(self.fields["kind"].as_str().filter(|kind| *kind != "other")).unwrap_or("tool");
         match &self.fields["rawInput"] {
-            Value::Null if !self.content_text().is_empty() => {
-                action::other(name.unwrap_or("a tool"), &json!({"details": self.content_text()}))
-            }
-            arguments => action::other(name.unwrap_or("a tool"), arguments),
+            Value::Null => action::other(name, &json!({"call": self.title(), "details": self.content_text()})),
+            arguments => action::other(name, arguments),
         }
+    }
+
+    /// The tool's own name, which is spoken. A title that reads as words is a description, and may be the model's.
+    pub fn name(&self, quirks: &AcpQuirks) -> Option<&str> {
+        let name = match quirks.name_in_id {
+            Some(separator) => self.id.split_once(separator)?.0,
+            None => self.first_title.as_deref()?.split(':').next()?,
+        };
+        let is_identifier = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-./".contains(letter));
+        Some(name).filter(|name| is_identifier && !name.is_empty())
+    }
+
+    pub fn title(&self) -> &str {
+        text(&self.fields["title"])
     }
 
     /// What it printed, if it failed. OpenCode calls a command completed whatever its exit status.
     pub fn error(&self) -> Option<String> {
         let exit = self.fields["rawOutput"]["metadata"]["exit"].as_i64().unwrap_or(0);
         (self.fields["status"] == "failed" || exit != 0).then(|| self.content_text())
+    }
+
+    /// Its line, if it is a command that has been put in the background.
+    pub fn left_running(&self, quirks: &AcpQuirks) -> Option<String> {
+        let is_running = self.fields["kind"] == "execute" && self.error().is_none();
+        let noted = quirks.background_note.is_some_and(|note| self.content_text().contains(note));
+        self.command(quirks).filter(|line| is_running && (noted || detaches(line)))
     }
 
     fn command(&self, quirks: &AcpQuirks) -> Option<String> {

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use sayso_core::agent::{Action, Failure, FailureKind, Outcome, Usage};
+use sayso_core::agent::{Access, Action, Failure, FailureKind, Notice, Outcome, Prompt, TurnId, Usage};
 use serde_json::Value;
 use tokio::time::Instant;
 
 use super::tools::ToolCall;
-use crate::catalog::{AcpQuirks, HiddenFailure, RetrySign};
+use crate::catalog::{AcpQuirks, Delegation, HiddenFailure, RetrySign};
 use crate::driver::{Outbox, count, text};
 use crate::failure::{DETAIL_LIMIT, explained, failure, kind_in, tail};
 
@@ -16,7 +16,19 @@ use crate::failure::{DETAIL_LIMIT, explained, failure, kind_in, tail};
 const CALL_LIMIT: usize = 128;
 
 pub(super) struct Turn {
-    pub request: u64,
+    /// `None` if the agent has begun this turn by itself.
+    pub request: Option<u64>,
+    pub task: TurnId,
+    pub access: Access,
+    /// It has been given what was waiting for a turn.
+    pub has_begun: bool,
+    /// The commands that it has put in the background.
+    pub left_running: Vec<String>,
+    pub silent_until: Option<Instant>,
+    /// Whether a sub-agent that ACP does not show is worth a word.
+    warns_of_sub_agents: bool,
+    /// The stream broke, and no step has ended well since.
+    broken: bool,
     quirks: &'static AcpQuirks,
     project: PathBuf,
     calls: VecDeque<ToolCall>,
@@ -25,7 +37,6 @@ pub(super) struct Turn {
     held: String,
     last_text: String,
     cost: Option<f64>,
-    silent_until: Option<Instant>,
 }
 
 /// The running totals from which one turn's usage is worked out.
@@ -46,13 +57,25 @@ impl Totals {
 }
 
 impl Turn {
-    pub fn new(request: u64, quirks: &'static AcpQuirks, project: PathBuf) -> Self {
+    pub fn new(
+        request: Option<u64>,
+        prompt: &Prompt,
+        quirks: &'static AcpQuirks,
+        project: PathBuf,
+        sees_sub_agents: bool,
+    ) -> Self {
         let silent_until = match quirks.retry_sign {
             Some(RetrySign::Silence(wait)) => Some(Instant::now() + wait),
             _ => None,
         };
         Self {
             request,
+            task: prompt.task(),
+            access: prompt.access,
+            has_begun: false,
+            left_running: Vec::new(),
+            warns_of_sub_agents: !sees_sub_agents,
+            broken: false,
             quirks,
             project,
             calls: VecDeque::new(),
@@ -67,16 +90,23 @@ impl Turn {
     pub fn update(&mut self, update: &Value, out: &mut Outbox) {
         let words = text(&update["content"]["text"]);
         match text(&update["sessionUpdate"]) {
-            "agent_message_chunk" if is_from_sub_agent(update) => {}
-            "agent_message_chunk" => self.said(words, &update["messageId"], out),
+            _ if is_reply(update) => self.said(words, &update["messageId"], out),
+            "agent_thought_chunk" if update["_meta"]["retry"] == true => {
+                self.broken = true;
+                out.cut();
+            }
             "agent_thought_chunk" => {
                 if matches!(self.quirks.retry_sign, Some(RetrySign::Thought(start)) if words.starts_with(start)) {
                     out.retrying(explained(words, FailureKind::Other));
                 }
             }
             "tool_call" | "tool_call_update" => self.tool(update, out),
-            "usage_update" if update["cost"]["currency"] == "USD" => {
-                return self.cost = update["cost"]["amount"].as_f64();
+            "usage_update" => {
+                self.broken = false;
+                if update["cost"]["currency"] == "USD" {
+                    self.cost = update["cost"]["amount"].as_f64();
+                }
+                return;
             }
             _ => return,
         }
@@ -111,16 +141,32 @@ impl Turn {
         // The first word of a call often comes before its arguments.
         if !call.announced {
             let under_way = ended || status == "in_progress";
-            if let Some(action) = call.action(self.quirks, &self.project).or(under_way.then(|| call.unrecognised())) {
+            if let Some(action) =
+                call.action(self.quirks, &self.project).or(under_way.then(|| call.unrecognised(self.quirks)))
+            {
                 call.announced = true;
                 out.tool_started(&call.id, action);
             }
         }
+        if matches!(self.quirks.delegation, Some(Delegation::Unseen(tool)) if call.name(self.quirks) == Some(tool))
+            && std::mem::take(&mut self.warns_of_sub_agents)
+        {
+            out.notice(Notice::SubAgentUnseen);
+        }
         if ended {
             out.tool_ended(&call.id, call.error().as_deref());
+            self.left_running.extend(call.left_running(self.quirks));
         } else {
             self.keep_call(call);
         }
+        if let Some(Delegation::Awaited(tool)) = self.quirks.delegation {
+            let calls = self.calls.iter().filter(|call| call.name(self.quirks) == Some(tool));
+            out.sub_agents(calls.filter_map(|call| call.title().split('\'').nth(1)).map(str::to_owned).collect());
+        }
+    }
+
+    pub fn has_tools_running(&self) -> bool {
+        self.calls.iter().any(|call| call.announced)
     }
 
     /// The action of a permission request, which may leave out what earlier updates have said, and whether
@@ -128,7 +174,7 @@ impl Turn {
     pub fn asked_about(&mut self, fields: &Value) -> (Action, bool) {
         self.silent_until = None;
         let call = self.take_call(fields);
-        let action = call.action(self.quirks, &self.project).unwrap_or_else(|| call.unrecognised());
+        let action = call.action(self.quirks, &self.project).unwrap_or_else(|| call.unrecognised(self.quirks));
         let searches_web = call.web_query(self.quirks).is_some();
         self.keep_call(call);
         (action, searches_web)
@@ -157,31 +203,32 @@ impl Turn {
         }
     }
 
-    /// Completes only for an agent that retries without a word, once it has been silent for too long. Cancel safe.
-    pub async fn warn_of_silence(&mut self, out: &mut Outbox) {
-        let Some(deadline) = self.silent_until else { return std::future::pending().await };
-        tokio::time::sleep_until(deadline).await;
+    /// For an agent that retries without a word.
+    pub fn warn_of_silence(&mut self, out: &mut Outbox) {
         self.silent_until = None;
         out.retrying(failure(FailureKind::Other, "nothing has come from the model yet; it may be rate limited"));
     }
 
-    pub fn finish(mut self, result: Result<Value, Failure>, totals: &mut Totals, out: &mut Outbox) {
+    /// `result` is that of the prompt, if there was one.
+    pub fn finish(mut self, result: Option<Result<Value, Failure>>, totals: &mut Totals, out: &mut Outbox) {
+        out.sub_agents(Vec::new());
         let result = match result {
-            Ok(result) => result,
-            Err(failure) => return out.end(Outcome::Failed(failure)),
+            Some(Ok(result)) => result,
+            Some(Err(failure)) => return out.end(Outcome::Failed(failure)),
+            None => {
+                self.release(out);
+                return out.end(Outcome::Completed);
+            }
         };
         let usage = &result["usage"];
         if usage.is_object() {
             self.release(out);
             out.used(self.usage(usage, totals));
         }
-        let outcome = match (text(&result["stopReason"]), self.quirks.hidden_failure) {
-            ("cancelled", _) => Outcome::Cancelled,
-            ("refusal", _) if !out.has_activity() => {
-                Outcome::Failed(failure(FailureKind::Other, "the model refused the request"))
-            }
-            ("max_tokens" | "max_turn_requests", _) => {
-                Outcome::Failed(failure(FailureKind::Other, "the agent reached its limit for one turn"))
+        let outcome = match (outcome_of(&result), self.quirks.hidden_failure) {
+            (outcome @ (Outcome::Cancelled | Outcome::Failed(_)), _) => outcome,
+            _ if self.broken => {
+                Outcome::Failed(failure(FailureKind::Incomplete, "the model's stream kept breaking off"))
             }
             (_, Some(HiddenFailure::NoUsage)) if !usage.is_object() => {
                 let detail = if self.last_text.is_empty() { NO_ANSWER } else { &self.last_text };
@@ -206,7 +253,18 @@ impl Turn {
 
 const NO_ANSWER: &str = "the agent gave no answer and no reason; check its key, its limits and its own log";
 
-/// The adapter for Claude Code passes on what a sub-agent writes, and marks it so.
-fn is_from_sub_agent(update: &Value) -> bool {
-    update["_meta"]["claudeCode"]["parentToolUseId"].is_string()
+/// How a prompt says that it ended.
+pub(super) fn outcome_of(result: &Value) -> Outcome {
+    let stopped_short = |reason| Outcome::Failed(failure(FailureKind::Incomplete, reason));
+    match text(&result["stopReason"]) {
+        "cancelled" => Outcome::Cancelled,
+        "refusal" => stopped_short("the model refused to go on"),
+        "max_tokens" | "max_turn_requests" => stopped_short("the agent reached its limit for one turn"),
+        _ => Outcome::Completed,
+    }
+}
+
+/// The adapter for Claude Code passes on what a sub-agent writes too, and marks it so.
+pub(super) fn is_reply(update: &Value) -> bool {
+    update["sessionUpdate"] == "agent_message_chunk" && !update["_meta"]["claudeCode"]["parentToolUseId"].is_string()
 }

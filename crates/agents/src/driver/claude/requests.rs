@@ -119,8 +119,7 @@ impl Requests {
         let Waiting::Tool { input } = self.open.remove(id)? else { return None };
         Some(match verdict {
             Verdict::Allow => allowed(&input),
-            Verdict::Deny { instead: None } => denied("The user said no."),
-            Verdict::Deny { instead: Some(words) } => denied(&format!("The user said no. Instead: {words}")),
+            Verdict::Deny { instead } => denied(&crate::driver::refusal(instead.as_deref())),
         })
     }
 

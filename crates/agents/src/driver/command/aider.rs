@@ -15,13 +15,16 @@ const COST: &str = "Cost: $";
 const EDITED: &str = "Applied edit to ";
 const NOT_EDITED: &str = "Did not apply edit to ";
 const NO_KEY: &str = "No LLM model was specified";
-const MARKERS: [&str; 7] = [ERROR, RETRY, TOKENS, COST, EDITED, NOT_EDITED, NO_KEY];
+const AT_LIMIT: (&str, &str) = ("Model ", " has hit a token limit!");
+/// The line above a model's thoughts.
+const THOUGHTS: &str = "--------------";
+const MARKERS: [&str; 7] = [RETRY, TOKENS, COST, EDITED, NOT_EDITED, NO_KEY, AT_LIMIT.0];
 
 pub(super) struct AiderOutput {
     root: PathBuf,
     stage: Stage,
     line: String,
-    /// The line so far has gone out as reply, so its rest follows at once.
+    /// The start of the line has gone out as reply, so `line` is only its rest.
     streaming: bool,
     error: Option<Failure>,
 }
@@ -44,18 +47,17 @@ impl AiderOutput {
 
     pub fn push(&mut self, text: &str, out: &mut Outbox) {
         for part in text.split_inclusive('\n') {
-            if self.streaming {
-                out.text(part);
-                self.streaming = !part.ends_with('\n');
-                continue;
-            }
             self.line.push_str(part);
+            // The error of a stream that breaks comes straight after its last word.
+            if self.stage == Stage::Reply && (self.streaming || !may_be_marked(&self.line)) {
+                let reply: String = self.line.drain(..start_of_error(&self.line)).collect();
+                self.streaming |= !reply.is_empty();
+                out.text(&reply);
+            }
             if part.ends_with('\n') || self.line.len() > DETAIL_LIMIT {
                 let line = std::mem::take(&mut self.line);
                 self.take_line(&line, out);
-            } else if self.stage == Stage::Reply && !may_be_marked(&self.line) {
-                out.text(&std::mem::take(&mut self.line));
-                self.streaming = true;
+                self.streaming = false;
             }
         }
     }
@@ -80,8 +82,14 @@ impl AiderOutput {
             _ if is_error(words) => {
                 (self.error, self.stage) = (Some(explained(words, FailureKind::Other)), Stage::Explanation)
             }
-            _ if words.starts_with(RETRY) && self.error.is_some() => {
-                self.error.iter().for_each(|error| out.retrying(error.clone()));
+            _ if words.starts_with(AT_LIMIT.0) && words.ends_with(AT_LIMIT.1) => {
+                (self.error, self.stage) = (Some(failure(FailureKind::Incomplete, words)), Stage::Explanation);
+            }
+            _ if words.starts_with(RETRY)
+                && let Some(error) = &self.error =>
+            {
+                out.cut();
+                out.retrying(error.clone());
                 self.stage = Stage::Reply;
             }
             Stage::Explanation => {}
@@ -96,6 +104,10 @@ impl AiderOutput {
                 out.tool_started(path, Action::Edit { changes: vec![action::touched(&self.root, path)] });
                 out.tool_ended(path, None);
             }
+            Stage::Notes if words == THOUGHTS => {
+                self.stage = Stage::Reply;
+                out.text(line);
+            }
             // A single word is the name of a file that it has added to the chat.
             Stage::Notes if words.starts_with(NOT_EDITED) || !words.contains(' ') => {}
             Stage::Notes | Stage::Reply => out.text(line),
@@ -107,8 +119,18 @@ fn may_be_marked(start: &str) -> bool {
     MARKERS.iter().any(|marker| marker.starts_with(start) || start.starts_with(marker))
 }
 
+/// Where an error begins or may be about to, or else the end of `text`.
+fn start_of_error(text: &str) -> usize {
+    let may_be_error = |rest: &str| {
+        ERROR.starts_with(rest) || is_error(rest) || (rest.starts_with(ERROR) && !rest.contains(char::is_whitespace))
+    };
+    text.match_indices('l').map(|(index, _)| index).find(|&index| may_be_error(&text[index..])).unwrap_or(text.len())
+}
+
+/// As in `litellm.RateLimitError: ...`.
 fn is_error(line: &str) -> bool {
-    line.starts_with(ERROR) && line.split_once(':').is_some_and(|(name, _)| !name.contains(' '))
+    let name = line.strip_prefix(ERROR).and_then(|rest| rest.split_once(": ")).map(|(name, _)| name);
+    name.is_some_and(|name| name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric))
 }
 
 /// Reads `Tokens: 2.1k sent, 22 received. Cost: $0.0054 message, $0.0054 session.`
@@ -141,6 +163,7 @@ mod tests {
         while let Some(crate::driver::News::Progress(progress)) = out.pop() {
             match progress {
                 Progress::Text(text) => reply += &text,
+                Progress::Cut { kept } => reply.truncate(kept),
                 other => rest.push(other),
             }
         }
@@ -156,6 +179,26 @@ mod tests {
         assert_eq!((reply.trim(), failure), ("Tokens are cheap.", None));
         assert!(matches!(&rest[1], Progress::Tool { status: ToolStatus::Done, .. }));
         assert_eq!(rest[2], Progress::Usage(Usage { input_tokens: 2100, output_tokens: 22, cost_usd: Some(0.0054) }));
+    }
+
+    #[test]
+    fn thoughts_stay_out_of_every_reply() {
+        let reply =
+            |words| format!("\n{THOUGHTS}\n► **THINKING**\n\nLet me see.\n\n------------\n► **ANSWER**\n\n{words}\n");
+        let tokens = "Tokens: 5 sent, 1 received.\n";
+        let (reply, ..) = read(&format!("{}{tokens}a.txt\n{}{tokens}", reply("Show a.txt."), reply("It is all well.")));
+        assert_eq!(reply.trim(), "Show a.txt.\n\nIt is all well.");
+    }
+
+    #[test]
+    fn a_reply_that_breaks_off_never_passes_for_whole() {
+        let broken = "It is safe tolitellm.APIConnectionError: peer closed connection\nRetrying in 0.2 seconds...\n";
+        let (reply, _, failure) = read(&format!("{broken}Keep litellm.py: all of it.\nTokens: 5 sent, 1 received."));
+        assert_eq!((reply.trim(), failure), ("Keep litellm.py: all of it.", None));
+
+        let (reply, _, failure) =
+            read("It is safe to\n\n\nModel x has hit a token limit!\nToken counts below are approximate.\n");
+        assert_eq!((reply.trim(), failure.map(|it| it.kind)), ("It is safe to", Some(FailureKind::Incomplete)));
     }
 
     #[test]

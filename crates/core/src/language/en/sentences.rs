@@ -13,6 +13,17 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         EditsUnasked => "Note that {agent} edits files without asking first.",
         AnswerCut => "That was cut off, so disregard it. {agent} is answering again.",
         ServersUnconfined => "I can't keep {agent} from its MCP tools here, though this turn should change nothing.",
+        WorksElsewhere => {
+            "{agent} works in its own workspace, not in this project, so diff and undo will miss what it changes there."
+        }
+        HooksSkipped => {
+            "{agent} doesn't run your before-tool hooks when I drive it, so they won't block anything here."
+        }
+        ApprovesItself => "Here {agent} decides for itself what to ask you about, so it may delete things unasked.",
+        StoppedWaiting => "{agent} stopped waiting and took that as a no. To allow it, tell it to try again.",
+        SubAgentUnseen => {
+            "{agent} started a helper that I can't follow. Its questions and its result may not reach you, and it may outlast this task."
+        }
         FormDeclined => {
             "The {server} server asked for something that can't be given by voice, so I declined. Use {agent}'s own terminal for that."
         }

@@ -13,6 +13,17 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         EditsUnasked => "{agent}은(는) 묻지 않고 파일을 고치니 참고하세요.",
         AnswerCut => "방금 답변은 중간에 끊겼으니 무시해 주세요. {agent}이(가) 다시 답할게요.",
         ServersUnconfined => "이번에는 아무것도 바꾸면 안 되지만, 여기서는 {agent}의 MCP 도구 사용을 막을 수 없어요.",
+        WorksElsewhere => {
+            "{agent}은(는) 이 프로젝트가 아니라 자체 작업 공간에서 일해요. 거기서 바꾼 내용은 변경 내역에 나오지 않고 되돌릴 수도 없어요."
+        }
+        HooksSkipped => {
+            "제가 {agent}을(를) 실행할 때는 도구 실행 전 훅이 동작하지 않아서, 여기서는 훅이 아무것도 막지 못해요."
+        }
+        ApprovesItself => "여기서는 {agent}이(가) 무엇을 물을지 스스로 정해서, 묻지 않고 지울 수도 있어요.",
+        StoppedWaiting => "{agent}이(가) 더 기다리지 않고 거절로 받아들였어요. 허용하려면 다시 해 보라고 말해 주세요.",
+        SubAgentUnseen => {
+            "{agent}이(가) 제가 지켜볼 수 없는 하위 에이전트를 시작했어요. 질문과 결과가 전달되지 않을 수 있고, 이 작업이 끝난 뒤에도 계속 돌 수 있어요."
+        }
         FormDeclined => {
             "{server} 서버가 음성으로 줄 수 없는 것을 요청해서 거절했어요. {agent}의 터미널에서 직접 해 주세요."
         }
