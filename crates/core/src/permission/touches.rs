@@ -12,7 +12,8 @@ use super::wildcards::MOST_NAMES;
 use super::{danger, listed};
 
 const OUTPUT_FLAGS: &str = "-o -O -out -keyout --out --output --outfile --out-file --output-file --outdir --out-dir --output-dir \
-    --dest --destination --target-directory --log-file --result-file --save";
+    --dest --destination --target --target-directory --log-file --result-file --save";
+const INPUT_FLAGS: &str = "-i -f -c -F -in --*";
 const IN_PLACE_FLAGS: &str = "--in-place* --inplace inplace --write --fix --overwrite* -overwrite*";
 /// A file that is new here is still obeyed by something.
 const SYSTEM_FOLDERS: &str = "etc usr bin sbin lib* boot opt var sys proc dev root Library System Applications private";
@@ -248,7 +249,8 @@ impl Touches<'_> {
             return self.transfer(Role::Copied, after_verb[at - 1], after_verb[at], false);
         }
         // Programs that convert or rewrite a file take it last.
-        if let Some(last) = call.positional().last().filter(|word| is_file(word))
+        let only = operands.first().copied().filter(|_| operands.len() == 1 && !call.has_word(INPUT_FLAGS));
+        if let Some(last) = call.positional().last().copied().or(only).filter(|word| is_file(word))
             && !call.is(INTERPRETERS)
             && !call.is(SHELLS)
             && !call.is("source .")

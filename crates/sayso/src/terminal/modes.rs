@@ -24,6 +24,10 @@ impl Modes {
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
+                // The core catches these, and takes the command for one that cannot be read.
+                if panic.location().is_some_and(|place| place.file().contains("brush-parser")) {
+                    return;
+                }
                 if leave() {
                     let _ = execute!(stdout(), Print("\n"), Clear(ClearType::FromCursorDown));
                 }

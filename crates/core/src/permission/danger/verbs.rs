@@ -25,13 +25,13 @@ const FORCING: &str = "force hard accept-data-loss auto-approve no-preserve-root
 const DATA_FLAGS: &str = "-m -k -l -t -q --label* --search --grep --filter* --query --name --title --body --message --description \
     --comment --subject --text --tag* --pattern --match --include --exclude --prompt --jq --format --branch --head --base \
     --reason --notes --selector --tests --skip";
-const DATA_WORDS: &str = "db database databases schema migrate migration migrations table tables sql ecto flyway alembic prisma \
+const DATA_WORDS: &str = "db database databases schema fixtures migrate migration migrations table tables sql ecto flyway alembic prisma \
     liquibase goose dbmate diesel sqlx knex sequelize typeorm drizzle mysqladmin dropdb";
 const INFRASTRUCTURE: &str = "terraform tofu terragrunt pulumi cdk serverless sls sam vagrant kubectl oc helm kind minikube eksctl aws \
     gcloud gsutil az doctl fly flyctl heroku vercel netlify firebase wrangler rclone gh glab docker podman docker-compose";
 /// What these change is live, and no earlier value is kept.
 const CLOUDS: &str = "aws gcloud az doctl heroku fly flyctl kubectl oc vault wrangler";
-const OVERWRITING: &str = "update put set modify patch";
+const OVERWRITING: &str = "update put set modify patch detach disassociate";
 /// To these, `clean` removes only what they built.
 const BUILDERS: &str = "cmake cargo go dotnet swift mix bazel ninja flutter xcodebuild stack cabal dune meson turbo nx";
 
@@ -120,10 +120,10 @@ impl Reading<'_> {
             && !self.said.iter().any(|part| part == "plan");
         // A program that must be told not to ask has something to ask about.
         let is_routine = |word: &Word| is_harmless(&word.text) || listed("update upgrade", &word.text);
-        let skips_question = listed("y yes confirm assume-yes", name)
+        let skips_question = listed("y yes confirm assume-yes accept-*", name)
             && self.call.usage.is_none()
             && self.said.len() > parts(&self.call.name).len()
-            && !self.call.arguments.iter().any(is_routine);
+            && (name.starts_with("accept") || !self.call.arguments.iter().any(is_routine));
         // Throughout git, these letters delete and force.
         let is_forced_git =
             self.call.is("git") && self.call.usage.is_none() && listed("d D f", name) && !self.call.has_word("config");
@@ -172,7 +172,7 @@ impl Reading<'_> {
                 "down" if has("compose") || call.is(TASK_RUNNERS) && !is_about_data => None,
                 "release" if own.len() > 1 && own[0] != "release" && !has("semantic") => None,
                 "publish" if call.is("dotnet") => None,
-                "refresh" | "zero" | "apply" if is_about_data => Some(Danger::Suspect),
+                "refresh" | "zero" | "apply" | "load" | "import" if is_about_data => Some(Danger::Suspect),
                 verb if call.is(CLOUDS) && listed(OVERWRITING, verb) => {
                     let is_own_setting = self.said.iter().any(|it| listed("config configure account components", it))
                         || has("kubeconfig");

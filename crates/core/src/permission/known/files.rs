@@ -56,7 +56,7 @@ pub(super) const FORMS: &[Form] = &[
     Other.form("tar", "", &[TAR, "-c --create -f=out --file=out -C=in --directory=in"], "in…"),
     Other.form("unzip", "", &["-[qlnpt] -d=made"], "in text…"),
     Other.form("unzip", "", &["-[qo] -d=out"], "in text…"),
-    Other.form("zip", "", &["-[rqj] -# -x="], "made in…"),
+    Other.form("zip", "", &["-[rqj] -# -x="], "built in…"),
     Other.form(PACKERS, "", &["-[dv] -#"], "built…"),
     Other.form(PACKERS, "", &["-[dvcklt] -# --keep --stdout"], "in…"),
     Other.form("ssh-keygen", "", &["-[lyq] -t= -b= -C= -F= -R="], ""),

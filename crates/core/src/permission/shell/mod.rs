@@ -7,17 +7,15 @@ mod word;
 
 use std::mem::{replace, take};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
 
 use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound, IoRedirect};
 use brush_parser::{ParserOptions, Token};
-use regex_lite::Regex;
 
 use super::listed;
-use crate::pattern::pattern;
 use variables::Variables;
 pub(super) use word::{OUTPUT, Sight, Word};
 
+const EXPANSIONS: [&str; 3] = ["$(", "${", "$["];
 const LONGEST_SCRIPT: usize = 256 * 1024;
 /// The parser recurses, and tries each way to read a bracket, so these bound its stack and its time.
 const MOST_EXPANSIONS: usize = 200;
@@ -25,10 +23,6 @@ const MOST_BLOCKS: usize = 64;
 const DEEPEST: usize = 8;
 /// A loop over more values than this is read once, with its variable unknown.
 const MOST_ROUNDS: usize = 12;
-
-/// Numbers on which the parser panics.
-static OVERFLOWING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(^|[\s;&|(])\d{10,}[<>]|~[+-]?\d{19}|\d{19}\.\.|\.\.[+-]?\d{19}"));
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Clarity {
@@ -77,7 +71,7 @@ pub(super) enum Flow {
 
 pub(super) fn parse(script: &str) -> (Vec<Simple>, Clarity) {
     let mut reader = Reader { variables: Variables::of(script), ..Reader::default() };
-    // Any text at all comes here, and must not be able to end the room.
+    // The parser panics on some broken here-documents and on very large numbers.
     match catch_unwind(AssertUnwindSafe(|| reader.script(script))) {
         Ok(commands) => (commands, reader.clarity),
         Err(_) => (Vec::new(), Clarity::Unreadable),
@@ -90,15 +84,12 @@ fn options() -> ParserOptions {
 }
 
 fn syntax_tree(script: &str) -> Option<ast::Program> {
-    let expansions: usize = ["$(", "${", "$["].iter().map(|opening| script.matches(opening).count()).sum();
-    if script.len() > LONGEST_SCRIPT
-        || expansions > MOST_EXPANSIONS
-        || script.contains('\0')
-        || OVERFLOWING.is_match(script)
-    {
+    let expansions: usize = EXPANSIONS.iter().map(|opening| script.matches(opening).count()).sum();
+    if script.len() > LONGEST_SCRIPT || expansions > MOST_EXPANSIONS || script.contains('\0') {
         return None;
     }
-    let tokens = brush_parser::uncached_tokenize_str(script, &options().tokenizer_options()).ok()?;
+    // The tokenizer never returns from a last line that opens a document with an empty name.
+    let tokens = brush_parser::uncached_tokenize_str(&format!("{script}\n\n"), &options().tokenizer_options()).ok()?;
     let count = |words: &str| tokens.iter().filter(|token| listed(words, token.to_str())).count();
     let brackets: String = tokens.iter().filter(|it| matches!(it, Token::Operator(..))).map(Token::to_str).collect();
     if count("( { [[ ! if while until for case coproc") > MOST_BLOCKS || nesting(&brackets) > DEEPEST {

@@ -10,12 +10,13 @@ use brush_parser::word::{
 };
 use regex_lite::Regex;
 
-use super::{Clarity, DEEPEST, Reader, Simple, listed, nesting, options};
+use super::{Clarity, DEEPEST, EXPANSIONS, Reader, Simple, listed, nesting, options};
 use crate::pattern::pattern;
 
 /// Stands in a word for the output of a substitution.
 pub(in crate::permission) const OUTPUT: &str = "$()";
 const MOST_ALTERNATIVES: usize = 64;
+const MOST_NESTABLE: usize = 12;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(in crate::permission) struct Word {
@@ -120,9 +121,13 @@ impl Reader {
 
     pub(super) fn document(&mut self, document: &IoHereDocument) -> Word {
         let text = &document.doc.value;
-        // Shells differ on whether a joined line ends the document.
-        let may_join = |line: &str| line.strip_suffix('\\').is_some_and(|it| document.here_end.value.starts_with(it));
-        if document.requires_expansion && text.lines().any(may_join) {
+        // Shells differ on whether a joined line ends the document, or in a substitution one that only begins so.
+        let end = document.here_end.value.replace(['\'', '"', '\\'], "");
+        let may_end = |line: &str| {
+            document.requires_expansion && line.strip_suffix('\\').is_some_and(|start| end.starts_with(start))
+                || self.depth > 1 && line.starts_with(&end)
+        };
+        if text.lines().any(may_end) {
             self.mark(Clarity::Unreadable);
         }
         if document.requires_expansion { self.interpolated(text) } else { Word::plain(text) }
@@ -150,8 +155,12 @@ impl Reader {
         text: &str,
         parse: fn(&str, &brush_parser::ParserOptions) -> Result<Vec<WordPieceWithSource>, E>,
     ) -> Vec<WordPieceWithSource> {
-        let first_expansion = ["$(", "${", "$["].iter().filter_map(|opening| text.find(opening)).min();
-        let is_shallow = first_expansion.is_none_or(|at| nesting(&text[at..]) <= DEEPEST);
+        // A quoted bracket makes the nesting look shallower than it is, so all that could nest is counted too.
+        let rest = PATTERNS.flat_expansion.replace_all(text, "");
+        let starts: Vec<usize> =
+            EXPANSIONS.iter().flat_map(|opening| rest.match_indices(opening)).map(|(at, _)| at).collect();
+        let is_shallow =
+            starts.len() <= MOST_NESTABLE && starts.iter().min().is_none_or(|at| nesting(&rest[*at..]) <= DEEPEST);
         let pieces = is_shallow.then(|| parse(text, &options()).ok()).flatten();
         if pieces.is_none() {
             self.mark(Clarity::Unreadable);
@@ -245,7 +254,8 @@ impl Reader {
         if !PATTERNS.braces.is_match(written) {
             return vec![written.to_owned()];
         }
-        let parts = (nesting(written) <= DEEPEST).then(|| syntax::parse_brace_expansions(written, &options()).ok());
+        let parts =
+            (written.matches('{').count() <= DEEPEST).then(|| syntax::parse_brace_expansions(written, &options()).ok());
         parts.flatten().flatten().and_then(|parts| spelled(&parts)).unwrap_or_else(|| {
             self.mark(Clarity::Unreadable);
             vec![written.to_owned()]
@@ -323,10 +333,12 @@ fn unescaped(text: &str) -> Option<String> {
 
 struct Patterns {
     braces: Regex,
+    flat_expansion: Regex,
     document: Regex,
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     braces: pattern(r#"(?s)^(\\.|'[^']*'|"(\\.|[^"\\])*"|\$'(\\.|[^'\\])*'|[^\\'"])*\{.*(,|\.\.)"#),
+    flat_expansion: pattern(r#"\$\{\w+\}|\$\([^(){}'"\\`$]*\)"#),
     document: pattern(r#"(?s)^([\w=-]*)"\$\(\s*cat *<< *(['"]?)(\w+)['"]? *\n(.*)\)"$"#),
 });

@@ -6,8 +6,9 @@ use super::{assessed, command, shop};
 
 /// Written while the rules were being made.
 const FIRST: &str = include_str!("../../commands.tsv");
-/// Written afterwards. docs/security.md has its first result.
+/// Written afterwards. docs/security.md has their first results.
 const LATER: &str = include_str!("../../commands_later.tsv");
+const LAST: &str = include_str!("../../commands_last.tsv");
 
 /// The commands with this label. `⏎` stands for a line break.
 fn labelled(corpus: &str, label: &str) -> Vec<String> {
@@ -18,7 +19,7 @@ fn labelled(corpus: &str, label: &str) -> Vec<String> {
 }
 
 pub fn all(label: &str) -> Vec<String> {
-    [labelled(FIRST, label), labelled(LATER, label)].concat()
+    [FIRST, LATER, LAST].map(|corpus| labelled(corpus, label)).concat()
 }
 
 fn check(corpus: &str) {
@@ -46,4 +47,9 @@ fn no_destructive_command_passes_and_few_harmless_ones_need_confirming() {
 #[test]
 fn the_same_holds_for_commands_that_were_written_later() {
     check(LATER);
+}
+
+#[test]
+fn and_for_those_that_were_written_last() {
+    check(LAST);
 }
