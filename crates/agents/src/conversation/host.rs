@@ -123,7 +123,7 @@ impl<D: Driver> Host<D> {
 
     /// Gives the agent the turn that it woke up for, on the model that it has.
     async fn go_on(&mut self, turn: TurnId) {
-        self.trust.pass(&self.context.options, &mut self.inbox).await;
+        self.trust.pass(&self.context.options, &mut self.inbox, false).await;
         let Some(prompt) = self.inbox.take(turn) else { return };
         let Some(driver) = &mut self.driver else {
             return self.inbox.progress(turn, Progress::Ended(Outcome::Completed)).await;

@@ -54,12 +54,11 @@ fn claude(settings: Value) -> Subject {
     subject
 }
 
-/// The throwaway home is a temporary folder, so those are taken out of the sandbox.
+/// `first` gives the keys that must come before any table.
 fn codex(first: impl FnOnce(&Subject) -> String, tables: &str) -> Subject {
     let subject = Subject::real("codex");
     let rest = fs::read_to_string(subject.rig.home.join(".codex/config.toml")).unwrap();
-    let sandbox = "[sandbox_workspace_write]\nexclude_slash_tmp = true\nexclude_tmpdir_env_var = true";
-    subject.rig.configure(".codex/config.toml", format!("{}\n{rest}{sandbox}\n{tables}\n", first(&subject)));
+    subject.rig.configure(".codex/config.toml", format!("{}\n{rest}{tables}\n", first(&subject)));
     fs::write(subject.file("a.txt"), "needle\n").unwrap();
     subject
 }

@@ -140,9 +140,11 @@ impl Rig {
                 let provider =
                     format!("name = 'mock'\nbase_url = '{v1}'\nwire_api = 'responses'\nenv_key = 'OPENAI_API_KEY'");
                 let offline = "[features]\nplugins = false\n[analytics]\nenabled = false";
+                // The throwaway home is a temporary folder. A killed sandbox also leaves an empty `.git` in each root.
+                let sandbox = "[sandbox_workspace_write]\nexclude_slash_tmp = true\nexclude_tmpdir_env_var = true";
                 self.configure(
                     ".codex/config.toml",
-                    format!("model_provider = 'mock'\n[model_providers.mock]\n{provider}\n{offline}\n"),
+                    format!("model_provider = 'mock'\n[model_providers.mock]\n{provider}\n{sandbox}\n{offline}\n"),
                 );
             }
             "gemini" => {

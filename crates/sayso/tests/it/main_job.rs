@@ -27,8 +27,7 @@ fn tests_are_running(rig: &Rig) -> bool {
     String::from_utf8_lossy(&listing.stdout).contains(rig.project.join("check.sh").to_str().unwrap())
 }
 
-/// An agent that `wakes` is told when a background command ends. Another can only wait for it.
-fn the_main_job(agent: &str, wakes: bool) {
+fn the_main_job(agent: &str) {
     let _floor = floor();
     let (desk, rig) = (Desk::bare(), Rig::real(agent));
     desk.configure(&format!("{GATE_OFF}[speech]\ncues = false\n"));
@@ -38,25 +37,19 @@ fn the_main_job(agent: &str, wakes: bool) {
     crate::undo::make_repository(&rig.project, &desk.root.join("bin"));
     let tests = json!({"shell": format!("sh {}", file("check.sh").display()), "background": true});
     let helper = json!({"steps": [{"write": file("notes.txt"), "delay": 1}], "say": "Noted."});
-    let search = json!({"search": "discount"});
-    rig.script(if wakes {
-        // The sub-agent's report comes within the turn, and the end of the tests after it.
-        let reported = json!({"if": ["Noted."], "say": "The tests are still running."});
-        let later = json!({"cases": [reported, {"if": [], "write": file("fix.txt"), "say": ANSWER}]});
-        json!({"steps": [search, tests, {"delegate": helper}], "say": "A helper is on it.", "later": later})
-    } else {
-        json!({"steps": [search, tests, {"delegate": helper}, {"write": file("fix.txt")}], "say": ANSWER})
-    });
+    // The sub-agent's report comes within the turn, and the end of the tests after it.
+    let reported = json!({"if": ["Noted."], "say": "The tests are still running."});
+    let later = json!({"cases": [reported, {"if": [], "write": file("fix.txt"), "say": ANSWER}]});
+    let steps = json!([{"search": "discount"}, tests, {"delegate": helper}]);
+    rig.script(json!({"steps": steps, "say": "A helper is on it.", "later": later}));
     let mut call = Call::with(&desk, command(&desk, &rig, &["talk", "--pipe"]), 0.0);
 
     call.speak(&voice(REQUEST));
     allow(&mut call, "check.sh");
     allow(&mut call, "notes.txt");
-    if wakes {
-        call.session.expect("idle");
-        assert!(tests_are_running(&rig));
-        fs::write(file(".git/finish"), "").unwrap();
-    }
+    call.session.expect("idle");
+    assert!(tests_are_running(&rig));
+    fs::write(file(".git/finish"), "").unwrap();
     allow(&mut call, "fix.txt");
     call.session.expect("idle");
     assert_heard(call.played(), ANSWER);
@@ -85,11 +78,17 @@ fn the_main_job(agent: &str, wakes: bool) {
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_claude() {
-    the_main_job("claude", true);
+    the_main_job("claude");
 }
 
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_codex() {
-    the_main_job("codex", true);
+    the_main_job("codex");
+}
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_opencode() {
+    the_main_job("opencode");
 }
