@@ -211,6 +211,20 @@ async fn real_hermes_leaves_every_approval_to_the_user() {
     talk.close().await;
 }
 
+#[tokio::test]
+#[ignore = "needs the real CLI"]
+async fn real_gemini_asks_before_an_allowed_edit_only_if_it_is_destructive() {
+    let subject = Subject::real("gemini");
+    add_settings(&subject, ".gemini/settings.json", json!({"tools": {"allowed": ["write_file"]}}));
+    let mut talk = subject.open(Resume::Fresh);
+    for (content, questions) in [("kiwi", 0), ("", 1)] {
+        talk.ask(scripted("write it", json!({"write": subject.file("a.txt"), "content": content}))).await;
+        assert_eq!(fs::read_to_string(subject.file("a.txt")).unwrap(), content);
+        assert_eq!(talk.count(is_question), questions, "{:#?}", talk.heard);
+    }
+    talk.close().await;
+}
+
 /// `bench/scripted_agent.py` under the name of a built-in's program, whose quirks it then gets.
 fn posing_as(name: &str) -> (Rig, Value) {
     let rig = Rig::new(name, Vec::new());

@@ -326,12 +326,13 @@ impl Acp {
 
     fn ask(&mut self, index: usize, call: &Value, out: &mut Outbox) {
         let Some(turn) = &mut self.turn else { return };
-        let (action, searches_web) = turn.asked_about(call);
+        let (tool, action, searches_web) = turn.asked_about(call);
         let read_only = turn.access.is_read_only();
         self.questions[index].searches_web = searches_web;
         let question = &self.questions[index];
         let standing =
-            match self.policy.as_ref().map_or(Standing::Unset, |policy| policy.standing(&action, &self.options)) {
+            match self.policy.as_ref().map_or(Standing::Unset, |policy| policy.standing(&tool, &action, &self.options))
+            {
                 Standing::Unset if !read_only && self.own_mode_allows(&action) => Standing::Allowed,
                 // It is no search of the project, which would pass unasked.
                 Standing::Unset if searches_web => Standing::Asked,

@@ -169,15 +169,16 @@ impl Turn {
         self.calls.iter().any(|call| call.announced)
     }
 
-    /// The action of a permission request, which may leave out what earlier updates have said, and whether
+    /// The tool and action of a permission request, which may leave out what earlier updates have said, and whether
     /// it is a search of the web.
-    pub fn asked_about(&mut self, fields: &Value) -> (Action, bool) {
+    pub fn asked_about(&mut self, fields: &Value) -> (String, Action, bool) {
         self.silent_until = None;
         let call = self.take_call(fields);
         let action = call.action(self.quirks, &self.project).unwrap_or_else(|| call.unrecognised(self.quirks));
         let searches_web = call.web_query(self.quirks).is_some();
+        let tool = call.name(self.quirks).unwrap_or_default().to_owned();
         self.keep_call(call);
-        (action, searches_web)
+        (tool, action, searches_web)
     }
 
     fn take_call(&mut self, fields: &Value) -> ToolCall {

@@ -6,7 +6,7 @@ use sayso_core::agent::{Action, Failure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use self::rules::{SHELL, UserRules};
+use self::rules::{EDITS, SHELL, UserRules};
 use super::launch::folder_with;
 use crate::conversation::Open;
 use crate::driver::{Context, Standing, items};
@@ -20,7 +20,7 @@ impl Policy {
     pub fn write(context: &Context) -> Result<Self, Failure> {
         let user = if context.agent.runs_elsewhere() { UserRules::default() } else { UserRules::read(context) };
         // Two files, because Gemini drops a whole file for one rule that it does not understand.
-        let (ours, theirs) = (toml(our_rules(&context.options, &user)), toml(user.shell_rules_that_ask()));
+        let (ours, theirs) = (toml(our_rules(&context.options, &user)), toml(user.restated()));
         Ok(Self { folder: folder_with(&[("sayso.toml", &ours), ("user.toml", &theirs)])?, user })
     }
 
@@ -30,8 +30,8 @@ impl Policy {
         paths.map(|path| format!("--admin-policy={}", path.display())).collect()
     }
 
-    pub fn standing(&self, action: &Action, options: &Open) -> Standing {
-        self.user.standing(action, options)
+    pub fn standing(&self, tool: &str, action: &Action, options: &Open) -> Standing {
+        self.user.standing(tool, action, options)
     }
 
     /// The one sign of a request to widen the sandbox is that it cannot be allowed for good.
@@ -47,7 +47,7 @@ impl Policy {
 }
 
 fn our_rules(options: &Open, user: &UserRules) -> Vec<Value> {
-    let writing = [SHELL, "write_file", "replace", "save_memory"];
+    let writing = [SHELL, EDITS[0], EDITS[1], "save_memory"];
     let mut rules = vec![
         // It could then neither write nor leave that mode. Plans are sayso's to ask for.
         json!({"toolName": ["enter_plan_mode", "exit_plan_mode"], "decision": "deny", "priority": 999}),

@@ -1,7 +1,7 @@
 //! Reads the user's own Gemini settings and policies.
 //!
-//! Gemini would run a destructive command unasked if a rule allowed it. So the rules for commands are restated with
-//! "ask" in place of "allow", and sayso says yes wherever the user has.
+//! Gemini would do something destructive unasked if a rule allowed it. So the rules for commands and edits are
+//! restated with "ask" in place of "allow", and sayso says yes wherever the user has.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,7 @@ use crate::driver::{Context, Standing, count, items, text};
 use crate::guard::only_reads;
 
 pub(super) const SHELL: &str = "run_shell_command";
+pub(super) const EDITS: [&str; 2] = ["write_file", "replace"];
 const SYSTEM_FOLDER: &str =
     if cfg!(target_os = "macos") { "/Library/Application Support/GeminiCli" } else { "/etc/gemini-cli" };
 
@@ -31,8 +32,8 @@ const TOP_PRIORITY: u64 = 997;
 
 #[derive(Default)]
 pub(super) struct UserRules {
-    /// In the form of a policy file, the highest priority first.
-    shell: Vec<Value>,
+    /// In the form of a policy file, each for one tool, the highest priority first.
+    rules: Vec<Value>,
     /// Those that can do more than read, and that a rule may let run.
     pub sub_agents: BTreeSet<String>,
     pub admin_policies: Vec<PathBuf>,
@@ -80,11 +81,11 @@ impl UserRules {
             .filter(|name| !name.is_empty())
             .collect();
 
-        rules.retain(is_for_commands);
+        let mut rules: Vec<Value> = [SHELL].into_iter().chain(EDITS).flat_map(|tool| rules_for(tool, &rules)).collect();
         rules.sort_by_key(|rule| (std::cmp::Reverse(count(&rule["priority"])), rule["decision"] == "allow"));
         Self {
             // Restated, the user's rules would rank with an administrator's.
-            shell: if admin_policies.is_empty() { rules } else { Vec::new() },
+            rules: if admin_policies.is_empty() { rules } else { Vec::new() },
             sub_agents,
             admin_policies,
             has_sandbox: layers.iter().find_map(|layer| layer["security"]["toolSandboxing"].as_bool()) == Some(true),
@@ -92,28 +93,42 @@ impl UserRules {
         }
     }
 
-    pub fn shell_rules_that_ask(&self) -> Vec<Value> {
+    pub fn restated(&self) -> Vec<Value> {
         let restated = |rule: &Value| {
             let mut rule = rule.clone();
-            rule["toolName"] = SHELL.into();
             rule["priority"] = count(&rule["priority"]).min(TOP_PRIORITY).into();
-            if rule["decision"] == "allow" {
+            // ACP does not give an edit's arguments, so only Gemini can match a pattern against them.
+            if rule["decision"] == "allow" && (rule["toolName"] == SHELL || !has_pattern(&rule)) {
                 rule["decision"] = "ask_user".into();
             }
             rule
         };
-        self.shell.iter().map(restated).collect()
+        self.rules.iter().map(restated).collect()
+    }
+
+    /// `tool` is the name of the one that asks.
+    pub fn standing(&self, tool: &str, action: &Action, options: &Open) -> Standing {
+        let mut rules = self.rules.iter().filter(|rule| rule["toolName"] == tool && is_in_force(rule));
+        match action {
+            Action::Command { command, directory } => self.standing_of_line(command, directory, options),
+            // A pattern that asks may be what has matched.
+            _ => match rules.find(|rule| !has_pattern(rule) || rule["decision"] == "ask_user") {
+                Some(rule) if rule["decision"] == "allow" => Standing::Allowed,
+                Some(_) => Standing::Asked,
+                None => Standing::Unset,
+            },
+        }
     }
 
     /// A line is allowed if each of its commands is, or only reads.
-    pub fn standing(&self, action: &Action, options: &Open) -> Standing {
-        let Action::Command { command: line, directory } = action else { return Standing::Unset };
+    fn standing_of_line(&self, line: &str, directory: &Option<PathBuf>, options: &Open) -> Standing {
         let Some(commands) = simple_commands(line) else { return Standing::Unset };
         let (mut allowed, mut unset) =
             (false, directory.as_ref().is_some_and(|it| !it.starts_with(&options.directory)));
         for (command, redirects) in commands {
             let alone = Action::Command { command: command.to_owned(), directory: directory.clone() };
-            match self.shell.iter().find(|rule| is_in_force(rule) && covers(rule, command)) {
+            match self.rules.iter().find(|rule| rule["toolName"] == SHELL && is_in_force(rule) && covers(rule, command))
+            {
                 Some(rule) if rule["decision"] != "allow" && has_pattern(rule) => return Standing::Asked,
                 Some(rule) if rule["decision"] == "allow" && (!redirects || rule["allowRedirection"] == true) => {
                     allowed = true
@@ -162,9 +177,15 @@ fn strings(value: &Value) -> impl Iterator<Item = &str> {
     value.as_str().into_iter().chain(items(value).iter().map(text))
 }
 
-fn is_for_commands(rule: &Value) -> bool {
-    let for_servers = !rule["mcpName"].is_null() || !rule["toolAnnotations"].is_null();
-    !for_servers && strings(&rule["toolName"]).any(|tool| [SHELL, "*"].contains(&tool))
+/// Those that cover the tool, each narrowed to it.
+fn rules_for(tool: &str, rules: &[Value]) -> Vec<Value> {
+    let is_for_servers = |rule: &Value| !rule["mcpName"].is_null() || !rule["toolAnnotations"].is_null();
+    let names_it = |rule: &Value| strings(&rule["toolName"]).any(|name| [tool, "*"].contains(&name));
+    let mut rules: Vec<Value> = rules.iter().filter(|rule| names_it(rule) && !is_for_servers(rule)).cloned().collect();
+    for rule in &mut rules {
+        rule["toolName"] = tool.into();
+    }
+    rules
 }
 
 /// For the main agent, in the mode in which it asks.
@@ -225,13 +246,13 @@ mod tests {
 
     #[test]
     fn a_line_is_allowed_only_if_all_of_it_is() {
-        let shell = vec![
-            json!({"commandPrefix": "git push", "decision": "ask_user"}),
-            json!({"commandPrefix": ["git", "npm test"], "decision": "allow"}),
-            json!({"commandRegex": "make \\w+\"", "decision": "allow", "allowRedirection": true}),
-            json!({"commandPrefix": "cargo", "decision": "allow", "modes": ["yolo"]}),
+        let rules = [
+            json!({"toolName": SHELL, "commandPrefix": "git push", "decision": "ask_user"}),
+            json!({"toolName": SHELL, "commandPrefix": ["git", "npm test"], "decision": "allow"}),
+            json!({"toolName": SHELL, "commandRegex": "make \\w+\"", "decision": "allow", "allowRedirection": true}),
+            json!({"toolName": SHELL, "commandPrefix": "cargo", "decision": "allow", "modes": ["yolo"]}),
         ];
-        let rules = UserRules { shell, ..UserRules::default() };
+        let rules = UserRules { rules: rules.into(), ..UserRules::default() };
         let options = Open { directory: "/project".into(), ..Open::default() };
         let cases = [
             ("git commit -m 'a; b' && npm test | wc -l", Standing::Allowed),
@@ -246,11 +267,7 @@ mod tests {
             ("npm test # '\ntouch a # '", Standing::Unset),
         ];
         for (line, standing) in cases {
-            assert_eq!(
-                rules.standing(&Action::Command { command: line.into(), directory: None }, &options),
-                standing,
-                "{line}"
-            );
+            assert_eq!(rules.standing_of_line(line, &None, &options), standing, "{line}");
         }
     }
 }
