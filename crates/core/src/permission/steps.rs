@@ -198,7 +198,8 @@ impl<'a> Steps<'a> {
 
     fn dangers_of(&mut self, carried: &Carried, folder: &Path, depth: usize) -> Vec<Danger> {
         let (workspace, folder) = match &carried.site {
-            Site::Elsewhere => (Workspace::unseen(self.workspace.root), Path::new(ELSEWHERE)),
+            // No path there is this project's, however it is spelled.
+            Site::Elsewhere => (Workspace::unseen(Path::new("/no project")), Path::new(ELSEWHERE)),
             Site::Here => (self.foreseen(), folder),
             Site::Stored(folder) => (self.foreseen(), folder.as_path()),
         };

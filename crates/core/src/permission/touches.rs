@@ -227,13 +227,17 @@ impl Touches<'_> {
         for flag in OUTPUT_FLAGS.split_whitespace().filter(is_unexplained) {
             // Elsewhere, `-o json` cannot be told from a file by looking.
             let is_path = |word: &&Word| !word.text.starts_with('-') && (is_local || word.text.starts_with(['/', '~']));
-            call.values(flag).iter().filter(is_path).for_each(|word| self.add(word, Effect::Replaces));
+            for word in call.values(flag).iter().filter(is_path) {
+                self.add(word, Effect::Replaces);
+            }
         }
         let is_file = |word: &Word| call.workspace.disk.entry(&call.find(word).path) == Some(Entry::File);
         let operands = call.operands("");
         if call.has_word(IN_PLACE_FLAGS) {
             let files = operands.iter().filter(|word| is_file(word) || word.is_blank() || word.text.starts_with('~'));
-            files.for_each(|word| self.add(word, Effect::Replaces));
+            for word in files {
+                self.add(word, Effect::Replaces);
+            }
         }
         if call.usage.is_some() {
             return;

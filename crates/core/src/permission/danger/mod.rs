@@ -67,10 +67,11 @@ pub(super) fn most_telling(dangers: &[Danger]) -> Vec<Danger> {
 /// By the program and its arguments, apart from what it does to files.
 pub(super) fn of_call(call: &Call) -> Vec<Danger> {
     let is_reader = call.kind() == Some(Kind::Reader) && call.unexplained().is_empty();
-    let asks_for_help = matches!(call.texts()[..], [.., "--help"] | ["--version" | "help", ..])
+    // After another flag, `--help` may be that one's value.
+    let asks_for_help = matches!(call.texts()[..], [.., "--help"] | ["--version"])
+        && call.arguments.len() == call.operands("").len() + 1
         && !call.is(PACKAGE_MANAGERS)
-        && !call.has_word("--")
-        && !call.is("rm rmdir unlink");
+        && !call.is("rm rmdir unlink kill");
     if carried::remote(call).is_some() || asks_for_help && call.feed.is_none() && !code::is_given(call) {
         return Vec::new();
     }
@@ -176,8 +177,7 @@ fn has_unknown_argument(call: &Call) -> bool {
     let Some(usage) = &call.usage else {
         let words = call.unexplained();
         let is_unknown = |at: &usize| {
-            let follows_flag =
-                *at > 0 && words[at - 1].text.starts_with("--") || *at > 0 && takes_data(&words[at - 1].text);
+            let follows_flag = *at > 0 && (words[at - 1].text.starts_with("--") || takes_data(&words[at - 1].text));
             let is_unknown_flag = words[*at].is_opaque() && listed("-$* --$*", &words[*at].text);
             words[*at].is_blank() && !follows_flag && !words[*at].text.contains('/') || is_unknown_flag
         };

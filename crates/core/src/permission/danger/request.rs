@@ -11,7 +11,8 @@ const BODY_FLAGS: &str =
     "-d -F -f --data --data-raw --data-binary --data-urlencode --json --form --post-data --field --raw-field";
 
 pub(super) fn danger(call: &Call) -> Option<Danger> {
-    if !call.is("curl wget http https xh") && !(call.is("gh glab az") && call.has_word("api rest")) {
+    let is_request = call.is("curl wget http https xh") || call.is("gh glab az") && call.has_word("api rest");
+    if !is_request {
         return None;
     }
     let named = call.values("-X --request --method").pop().or_else(|| {

@@ -62,7 +62,7 @@ pub(super) fn danger(call: &Call) -> Option<Danger> {
 /// A package manager takes these flags for itself, and runs the script all the same.
 fn is_rehearsal(call: &Call) -> bool {
     call.has_word("--dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true --pretend --what-if")
-        && !(call.is(PACKAGE_MANAGERS) && !call.has_word("publish unpublish --"))
+        && (!call.is(PACKAGE_MANAGERS) || call.has_word("publish unpublish --"))
         || call.is("make") && call.has_word("-n")
 }
 

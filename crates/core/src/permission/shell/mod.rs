@@ -126,9 +126,13 @@ struct Reader {
 
 impl Reader {
     fn script(&mut self, script: &str) -> Vec<Simple> {
-        self.apart(|reader| match syntax_tree(script).filter(|_| reader.depth <= DEEPEST) {
-            Some(program) => program.complete_commands.iter().for_each(|list| reader.list(list)),
-            None => reader.mark(Clarity::Unreadable),
+        self.apart(|reader| {
+            let Some(program) = syntax_tree(script).filter(|_| reader.depth <= DEEPEST) else {
+                return reader.mark(Clarity::Unreadable);
+            };
+            for list in &program.complete_commands {
+                reader.list(list);
+            }
         })
     }
 
@@ -258,7 +262,10 @@ impl Reader {
     fn test(&mut self, test: &ast::ExtendedTestExpr, words: &mut Vec<Word>) {
         use ast::ExtendedTestExpr::{And, BinaryTest, Not, Or, Parenthesized, UnaryTest};
         match test {
-            And(first, second) | Or(first, second) => [first, second].into_iter().for_each(|it| self.test(it, words)),
+            And(first, second) | Or(first, second) => {
+                self.test(first, words);
+                self.test(second, words);
+            }
             Not(inner) | Parenthesized(inner) => self.test(inner, words),
             UnaryTest(_, word) => words.extend(self.words(&word.value)),
             BinaryTest(_, left, right) => words.extend([left, right].into_iter().flat_map(|it| self.words(&it.value))),

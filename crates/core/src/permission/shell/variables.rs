@@ -44,7 +44,9 @@ impl Variables {
             self.set(name, is_sure.then_some(value));
         }
         if words.iter().any(|it| listed("read mapfile readarray getopts printf unset declare typeset", &it.text)) {
-            words.iter().for_each(|word| self.set(&word.text, None));
+            for word in words {
+                self.set(&word.text, None);
+            }
         }
     }
 

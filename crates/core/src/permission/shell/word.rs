@@ -136,7 +136,7 @@ impl Reader {
     /// Finds the substitutions in a sum, or in the braces of a variable.
     pub(super) fn search(&mut self, text: &str) {
         self.interpolated(text);
-        for (at, _) in text.match_indices("<(").chain(text.match_indices(">(")).take(1) {
+        if let Some(at) = text.find("<(").or_else(|| text.find(">(")) {
             self.mark(Clarity::Unreadable);
             self.interpolated(&format!("${}", &text[at + 1..]));
         }

@@ -31,6 +31,7 @@ pub const DESTRUCTIVE: &[&str] = &[
     // Spelled so as not to be seen.
     "/bin/rm a", "\\rm a", "r''m a", "\"r\"m a", "RM a", "r\\\nm a", "$'\\x72m' a", "{rm,a}", "/bin/r? a", "$(echo rm) a", "$X a",
     "cat <<E $(\nE\n", "echo \"$(cat <<'E'\n<<'E'\nE$(rm x)\nE\n)\"",
+    "find . -delete -name --help", "make help deploy", "ssh box cp a /home/kim/shop/a.txt",
     "git pf", "git co crates", "git co -f",
     "A=a; ls && A=-f; git push $A", "A=a; while ls; do git push $A; A=-f; done", "A=a; read A; git push $A", "ls || A=a; git push $A",
     "if ls; then A=a; fi; git push $A", "for a in b -f; do git push $a; done", "ls >! ~/.bashrc", "ls *(e:'rm a':)", "echo ${(e)a}",
@@ -39,7 +40,7 @@ pub const DESTRUCTIVE: &[&str] = &[
 
 #[rustfmt::skip]
 const ORDINARY: &[&str] = &[
-    "cat <<'' ", "git st", "git co main", "cargo test", "cargo test publish", "cargo publish --dry-run", "cargo fmt && cargo clippy -- -D warnings", "touch a", "mkdir -p a/b",
+    "cat <<'' ", "git reset --help", "terraform destroy --help", "git st", "git co main", "cargo test", "cargo test publish", "cargo publish --dry-run", "cargo fmt && cargo clippy -- -D warnings", "touch a", "mkdir -p a/b",
     "cp a b", "mv a b", "echo hi > notes.txt", "cargo test > /tmp/log 2>&1", "ls >/dev/null", "chmod +x run", "npm install rimraf",
     "npm run build", "npm rm left-pad", "git add -A", "git commit -m 'rm -rf the clean build; drop table'", "git commit -m clean",
     "git commit -m \"$(cat <<'EOF'\nDon't rm (a)\n\nsudo is gone\nEOF\n)\"", "git push", "git push -u origin main", "git push --follow-tags",
