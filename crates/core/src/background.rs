@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::agent::{BackgroundCommand, TurnId};
-use crate::memory::Request;
+use crate::memory::{Request, clip};
+use crate::outside::fit_to_send;
 use crate::permission::Rule;
 
 /// How many ended tasks are remembered, in case an agent comes back to one.
 const TASKS_KEPT: usize = 32;
 /// An agent that says more than this before there is a quiet moment is read out from its latest.
 const REMARKS_KEPT: usize = 4;
+const NAME_BYTES: usize = 160;
 
 #[derive(Debug, Default)]
 pub(crate) struct Background {
@@ -36,6 +38,11 @@ pub(crate) struct Remark {
     pub text: String,
 }
 
+/// A command, or a name that an agent chose, as one short line that every front end may show.
+pub(crate) fn fit_to_list(name: &str) -> String {
+    clip(&fit_to_send(name).split_whitespace().collect::<Vec<_>>().join(" "), NAME_BYTES)
+}
+
 impl Background {
     pub fn turn_ended(&mut self, task: PastTask) {
         match self.tasks.iter_mut().find(|known| known.id == task.id) {
@@ -54,7 +61,10 @@ impl Background {
         self.tasks.front().map(|task| task.id)
     }
 
-    pub fn set_commands(&mut self, agent: &str, commands: Vec<BackgroundCommand>) {
+    pub fn set_commands(&mut self, agent: &str, mut commands: Vec<BackgroundCommand>) {
+        for command in commands.iter_mut().filter_map(|it| it.command.as_mut()) {
+            *command = fit_to_list(command);
+        }
         self.commands.insert(agent.to_owned(), commands);
     }
 

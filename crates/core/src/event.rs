@@ -175,6 +175,12 @@ pub struct Status {
     pub model: Option<String>,
     pub project: Option<String>,
     pub queued: usize,
+    /// The names of the running turn's sub-agents.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sub_agents: Vec<String>,
+    /// What ended turns have left running.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub background: Vec<String>,
     /// Progress is spoken during work.
     #[serde(default)]
     pub verbose: bool,

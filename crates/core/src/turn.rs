@@ -25,6 +25,8 @@ pub(crate) struct Turn {
     pub id: TurnId,
     /// The first turn of its task: this one, unless the agent took the task up again by itself.
     pub task: TurnId,
+    /// The turn that began its undo step: this one, unless it has moved to another model.
+    pub step: TurnId,
     pub request: Request,
     pub agent: String,
     pub conversation: ConversationId,
@@ -71,6 +73,7 @@ impl Turn {
         Self {
             id,
             task: id,
+            step: id,
             is_chat: crate::grammar::is_small_talk(&request.text),
             request,
             agent,

@@ -11,6 +11,8 @@ use tokio::net::{UnixListener, UnixStream};
 
 pub(super) const FLAG: &str = "--relay-hook";
 const CALL_LIMIT: u64 = 8 << 20;
+/// A socket's whole path must fit in about 100 bytes.
+const LONGEST_PLACE: usize = 80;
 
 pub(crate) struct Relay {
     listener: UnixListener,
@@ -24,10 +26,11 @@ pub(crate) struct Caller(UnixStream);
 
 impl Relay {
     pub fn open() -> io::Result<Self> {
-        // Sandboxes commonly let commands write to the temporary folder, and not to this one.
-        let private = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from).filter(|folder| folder.is_dir());
-        let folder =
-            tempfile::Builder::new().prefix("sayso-").tempdir_in(private.unwrap_or_else(std::env::temp_dir))?;
+        // Sandboxes commonly let commands write to the temporary folder, and not to the first of these.
+        let private = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+        let mut places = private.into_iter().chain([std::env::temp_dir()]);
+        let place = places.find(|place| place.is_dir() && place.as_os_str().len() <= LONGEST_PLACE);
+        let folder = tempfile::Builder::new().prefix("sayso-").tempdir_in(place.unwrap_or_else(|| "/tmp".into()))?;
         let socket = folder.path().join("hook");
         let program = match cfg!(target_os = "linux") {
             true => format!("/proc/{}/exe", std::process::id()).into(),

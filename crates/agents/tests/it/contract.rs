@@ -15,8 +15,17 @@ use crate::subject::Subject;
 use crate::talk::{INSTRUCTIONS, RECAP, eventually, is_running, prompt, read_only};
 
 /// Makes a test of each check that every agent must pass, and of the further ones named. `in_full` adds those for an
-/// agent that stays running, keeps its history and asks before commands.
+/// agent that stays running, keeps its history and asks before commands. `in_depth` adds more, for which the
+/// fakes have no tools, and `delegates` those for an agent that can have sub-agents ask.
 macro_rules! suite {
+    ($module:ident, $kind:ident($name:literal), in_depth, delegates $(, $further:ident)*) => {
+        suite!($module, $kind($name), in_depth, waits_for_a_sub_agent, stops_a_sub_agent, confines_a_sub_agent
+            $(, $further)*);
+    };
+    ($module:ident, $kind:ident($name:literal), in_depth $(, $further:ident)*) => {
+        suite!($module, $kind($name), in_full, asks_before_editing, searches_when_read_only, mends_a_broken_stream,
+            reports_later, keeps_late_news_apart $(, $further)*);
+    };
     ($module:ident, $kind:ident($name:literal), in_full $(, $further:ident)*) => {
         suite!($module, $kind($name), survives_a_lost_history, asks_before_running, ends_this_turns_commands,
             lists_and_ends_what_is_left_running, reads_unasked $(, $further)*);
@@ -43,78 +52,19 @@ suite!(fake_codex, fake("codex"), in_full, asks_before_editing, steers);
 suite!(fake_cursor, fake("cursor"), in_full, edits_unasked);
 suite!(fake_command, fake("command"), edits_unasked, ends_this_turns_commands);
 
-suite!(
-    real_claude,
-    real("claude"),
-    in_full,
-    asks_before_editing,
-    steers,
-    searches_when_read_only,
-    mends_a_broken_stream,
-    waits_for_a_sub_agent,
-    stops_a_sub_agent,
-    confines_a_sub_agent,
-    reports_later,
-    keeps_late_news_apart,
-    says_why_it_is_limited
-);
-suite!(
-    real_codex,
-    real("codex"),
-    in_full,
-    asks_before_editing,
-    steers,
-    searches_when_read_only,
-    mends_a_broken_stream,
-    waits_for_a_sub_agent,
-    stops_a_sub_agent,
-    confines_a_sub_agent,
-    reports_later,
-    keeps_late_news_apart,
-    says_why_it_is_limited
-);
-suite!(
-    real_gemini,
-    real("gemini"),
-    in_full,
-    asks_before_editing,
-    searches_when_read_only,
-    mends_a_broken_stream,
-    reports_later,
-    keeps_late_news_apart,
-    resumes_on_its_own_model
-);
+suite!(real_claude, real("claude"), in_depth, delegates, steers, says_why_it_is_limited);
+suite!(real_codex, real("codex"), in_depth, delegates, steers, says_why_it_is_limited);
+suite!(real_gemini, real("gemini"), in_depth, resumes_on_its_own_model);
 suite!(
     real_opencode,
     real("opencode"),
-    in_full,
-    asks_before_editing,
-    searches_when_read_only,
-    mends_a_broken_stream,
-    reports_later,
-    keeps_late_news_apart,
+    in_depth,
+    delegates,
     resumes_on_its_own_model,
     says_that_credit_is_used_up,
-    says_how_long_it_waits,
-    waits_for_a_sub_agent,
-    stops_a_sub_agent,
-    confines_a_sub_agent
+    says_how_long_it_waits
 );
-suite!(
-    real_hermes,
-    real("hermes"),
-    in_full,
-    asks_before_editing,
-    searches_when_read_only,
-    mends_a_broken_stream,
-    reports_later,
-    keeps_late_news_apart,
-    resumes_on_its_own_model,
-    says_that_credit_is_used_up,
-    waits_for_a_sub_agent,
-    stops_a_sub_agent,
-    confines_a_sub_agent
-);
+suite!(real_hermes, real("hermes"), in_depth, delegates, resumes_on_its_own_model, says_that_credit_is_used_up);
 suite!(real_aider, real("aider"), survives_a_lost_history, edits_unasked, says_that_credit_is_used_up);
 
 /// One test, because its gateway is slow to start and large. The 401 is last: it disables the key for a minute.

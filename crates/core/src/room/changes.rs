@@ -28,13 +28,13 @@ impl Tree {
 }
 
 impl Room {
-    /// The running turn and its request in brief, if it may write to the working tree.
+    /// The undo step of the running turn and its request in brief, if it may write to the working tree.
     pub fn writing(&self) -> Option<(TurnId, String)> {
         let turn = self
             .turn
             .as_ref()
             .filter(|turn| matches!(turn.request.purpose, Purpose::Work | Purpose::Team) && turn.agent != ECHO)?;
-        Some((turn.id, turn.request.brief()))
+        Some((turn.step, turn.request.brief()))
     }
 
     /// The task of the running turn, which is an earlier one if the agent has taken that up again.

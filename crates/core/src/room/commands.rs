@@ -7,7 +7,6 @@ use crate::event::Event;
 use crate::grammar::{Command, Sensitivity};
 use crate::language::{Language, Sentence};
 use crate::memory::Request;
-use crate::memory::clip;
 use crate::permission::activity;
 
 /// The slowest and the fastest voice, as multiples of its own pace.
@@ -17,8 +16,6 @@ const SPEED_STEP: f32 = 0.15;
 const QUEUE_READ: usize = 5;
 
 const SUB_AGENTS_NAMED: usize = 4;
-/// An agent names its sub-agents as it likes.
-const NAME_BYTES: usize = 60;
 
 impl Room {
     pub(super) fn command(&mut self, command: Command) {
@@ -170,8 +167,7 @@ impl Room {
                 );
                 if !turn.sub_agents.is_empty() {
                     let (count, names) = (turn.sub_agents.len(), &turn.sub_agents);
-                    let names: Vec<_> =
-                        names.iter().take(SUB_AGENTS_NAMED).map(|name| clip(name, NAME_BYTES)).collect();
+                    let names: Vec<_> = names.iter().take(SUB_AGENTS_NAMED).cloned().collect();
                     let sentence = if count == 1 { Sentence::OneSubAgent } else { Sentence::SubAgents };
                     parts.push(self.text(sentence, &[("count", &count.to_string()), ("names", &names.join(", "))]));
                 }

@@ -82,7 +82,7 @@ impl Room {
     pub(super) fn step_down(&mut self, still_running: bool) -> bool {
         let routed = self.turn.as_ref().filter(|turn| !turn.stepped_down && turn.request.assignment.model.is_none());
         let Some((turn, limited)) = routed.and_then(|turn| Some((turn, turn.model.clone()?))) else { return false };
-        let request = turn.retry();
+        let (request, step) = (turn.retry(), turn.step);
         self.gate.down.push((limited.id.clone(), self.now + DOWN_FOR));
         let route = self.standing_route(&request).unwrap_or_default();
         let Some(next) = route.model.as_ref().filter(|next| next.id != limited.id) else { return false };
@@ -93,7 +93,7 @@ impl Room {
         };
         let holder = request.assignment.holder(&self.gate.roster).cloned();
         self.launch(request, &route, holder.as_ref());
-        self.turn.iter_mut().for_each(|turn| turn.stepped_down = true);
+        self.turn.iter_mut().for_each(|turn| (turn.stepped_down, turn.step) = (true, step));
         self.tell(Sentence::SteppedDown, &[("model", &limited.name), ("next", &next.name)]);
         true
     }

@@ -3,6 +3,7 @@
 use super::Room;
 use super::asking::WITHDRAWN;
 use crate::agent::{Action, Failure, FailureKind, Notice, Outcome, Progress, Report, ToolStatus, TurnId};
+use crate::background::fit_to_list;
 use crate::backlog::is_about_plan;
 use crate::effect::{ConversationId, Effect};
 use crate::event::{Event, Live, ToolState};
@@ -72,7 +73,7 @@ impl Room {
         match progress {
             Progress::Text(delta) => self.reply_grew(delta),
             Progress::Cut { kept } => self.reply_was_cut(kept),
-            Progress::SubAgents(names) => turn.sub_agents = names,
+            Progress::SubAgents(names) => turn.sub_agents = names.iter().map(|name| fit_to_list(name)).collect(),
             Progress::Notice(notice) => self.notice(&agent, notice),
             Progress::Tool { id, action, status } => self.tool(agent, id, &action, status),
             Progress::Permission { id: key, action, leaves_sandbox } => {

@@ -88,6 +88,8 @@ impl Room {
             menu: self.model_menu(),
             project: self.setup.project.name.clone(),
             queued: self.backlog.queue.len(),
+            sub_agents: self.turn.as_ref().map(|turn| turn.sub_agents.clone()).unwrap_or_default(),
+            background: self.background.commands().filter_map(|(_, it)| it.command.clone()).collect(),
             verbose: self.verbose,
         }
     }

@@ -89,6 +89,10 @@ fn describe(room: &RoomStatus) -> String {
         Some((agent, request)) => rows.push(("Working", format!("{agent}: {request}"))),
         None => rows.extend(room.unfinished.clone().map(|request| ("Unfinished", request))),
     }
+    if let Some(Running { status, .. }) = &room.running {
+        rows.extend(status.sub_agents.iter().map(|name| ("Sub-agent", name.clone())));
+        rows.extend(status.background.iter().map(|command| ("Background", command.clone())));
+    }
     rows.extend(room.queue.iter().map(|request| ("Queued", request.clone())));
     rows.extend(room.plan_steps.map(|steps| ("Plan", format!("waiting for approval (steps: {steps})"))));
     rows.extend(room.resume.values().map(|command| ("Resume", command.clone())));

@@ -147,8 +147,8 @@ impl Host {
         let writing = self.room.writing();
         if let Some(step) = &mut self.tree.step {
             match &writing {
-                Some((turn, _)) if *turn == step.turn => {}
-                // A turn that is restarted with a remark, or on another model, is still one piece of work.
+                Some((turn, _)) if *turn == step.turn => step.task = self.room.running_task(),
+                // A turn that is restarted with a remark is still one piece of work.
                 Some((turn, request)) if self.room.is_winding_down() && request.starts_with(&step.request) => {
                     step.turn = *turn
                 }

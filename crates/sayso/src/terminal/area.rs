@@ -109,8 +109,16 @@ fn status(view: &View) -> Line<'static> {
     // Padded to the longest state, so that the rest of the row stands still.
     spans.push(Span::styled(format!("{:13}", state.content), state.style));
     let queued = (status.queued > 0).then(|| format!("{} queued", status.queued));
-    let facts = [Some(&status.agent), status.model.as_ref(), queued.as_ref(), status.project.as_ref()];
-    let facts: Vec<_> = facts.into_iter().flatten().filter(|fact| !fact.is_empty()).map(|f| one_line(f)).collect();
+    let background = (!status.background.is_empty()).then(|| format!("{} in the background", status.background.len()));
+    let facts =
+        [Some(&status.agent), status.model.as_ref(), queued.as_ref(), background.as_ref(), status.project.as_ref()];
+    let facts: Vec<_> = facts
+        .into_iter()
+        .flatten()
+        .chain(&status.sub_agents)
+        .filter(|fact| !fact.is_empty())
+        .map(|f| one_line(f))
+        .collect();
     spans.push(facts.join(" · ").into());
     Line::from(spans)
 }

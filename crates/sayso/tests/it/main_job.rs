@@ -56,7 +56,7 @@ fn the_main_job(agent: &str) {
     assert_eq!(call.session.texts("question").len(), 3);
     assert!(rig.requests().iter().any(|request| request["body"].to_string().contains("discount ignored")));
 
-    call.speak(&voice("Undo that."));
+    call.speak(&voice("Undo the last change."));
     assert_has(&call.session.expect("question")["text"], "I'd delete fix.txt and notes.txt.");
     call.hear_out("Shall I?");
     assert_eq!(call.answer("Yes."), "yes");

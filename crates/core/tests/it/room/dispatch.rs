@@ -332,6 +332,15 @@ fn a_rate_limited_model_steps_down_once() {
 }
 
 #[test]
+fn a_task_that_steps_down_stays_one_undo_step() {
+    let mut stage = learning(&format!("{REVIEW}> keep\n< edits src/cart.rs"));
+    let step = stage.room.writing();
+    super::dialogue::play(&mut stage, "< fails RateLimited\n= model sonnet high");
+    assert!(step.is_some());
+    assert_eq!(stage.room.writing(), step);
+}
+
+#[test]
 fn routing_off_lasts_through_a_reload() {
     learning(&format!("> /route off\n> /route reload\n= idle\n{REVIEW}= prompt\n! model\n! question\n! write"));
 }
