@@ -37,6 +37,8 @@ pub(crate) struct AcpQuirks {
     pub web_search: Option<&'static str>,
     /// The model is chosen by sending this and its name as a prompt.
     pub model_command: Option<&'static str>,
+    /// The prompt that puts it back on its own effort, for which its option has no value.
+    pub effort_reset: Option<&'static str>,
     pub forgets_cancelled_prompt: bool,
     pub usage_is_running_total: bool,
     /// Its session list leaves out the conversations from its own terminal.
@@ -125,6 +127,7 @@ pub(crate) const STANDARD_ACP: AcpQuirks = AcpQuirks {
     command_in_title: None,
     web_search: None,
     model_command: None,
+    effort_reset: None,
     forgets_cancelled_prompt: false,
     usage_is_running_total: false,
     lists_only_acp_sessions: false,
@@ -170,6 +173,7 @@ pub(super) const OPENCLAW: AcpQuirks = AcpQuirks {
     read_only_modes: &[],
     asks_first: false,
     model_command: Some("/model"),
+    effort_reset: Some("/think default"),
     modes_are_efforts: true,
     refuses_mcp_servers: true,
     hidden_failure: Some(HiddenFailure::Silence),

@@ -155,6 +155,10 @@ impl Session {
         self.set(rpc, |session| &mut session.model, model).await?;
         // Looked at only now, because the levels depend on the model. One that it lacks is not worth a failed turn.
         let effort = choices.effort.as_deref().and_then(|effort| self.effort.value_for(effort)).map(str::to_owned);
+        if let Some(reset) = self.quirks.effort_reset.filter(|_| effort.is_none() && self.effort.confirmed) {
+            rpc.call("session/prompt", self.prompt(reset)).await?;
+            self.effort.confirmed = false;
+        }
         self.set(rpc, |session| &mut session.effort, effort).await?;
         self.note_choices();
         self.set_mode(rpc, choices.access).await
