@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sayso_core::permission::{Disk, Entry};
+use sayso_core::permission::{CallNews, Disk, Entry};
 
 /// A larger script is not looked into.
 const LARGEST_TEXT: u64 = 1 << 20;
@@ -14,6 +14,10 @@ const LARGEST_TEXT: u64 = 1 << 20;
 pub trait Keeper: Debug + Send + Sync {
     fn has_undo(&self) -> bool;
     fn can_restore(&self, path: &Path) -> bool;
+    fn leaves_out(&self, folder: &Path) -> bool;
+    fn has_unsaved_work(&self, file: &Path) -> bool;
+    fn added_by(&self, revision: &str) -> Vec<PathBuf>;
+    fn witness(&self, news: CallNews);
 }
 
 /// Without a keeper, nothing counts as restorable.
@@ -51,5 +55,23 @@ impl Disk for RealDisk {
 
     fn can_restore(&self, path: &Path) -> bool {
         self.keeper.as_ref().is_some_and(|keeper| keeper.can_restore(path))
+    }
+
+    fn leaves_out(&self, folder: &Path) -> bool {
+        self.keeper.as_ref().is_some_and(|keeper| keeper.leaves_out(folder))
+    }
+
+    fn has_unsaved_work(&self, file: &Path) -> bool {
+        self.keeper.as_ref().is_some_and(|keeper| keeper.has_unsaved_work(file))
+    }
+
+    fn added_by(&self, revision: &str) -> Vec<PathBuf> {
+        self.keeper.as_ref().map(|keeper| keeper.added_by(revision)).unwrap_or_default()
+    }
+
+    fn witness(&self, news: CallNews) {
+        if let Some(keeper) = &self.keeper {
+            keeper.witness(news);
+        }
     }
 }

@@ -3,18 +3,17 @@
 //! A file is looked at as each call that names it starts and ends. A call accounts for one change between two looks.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
 use sayso_core::agent::{Action, ToolStatus};
 
-use crate::survey::stamp;
+use crate::survey::{changed, stamp};
 
 /// A plain command has written its files by then. One that runs on gives the user time to save them too.
-const PROMPTLY: Duration = Duration::from_secs(2);
+pub(crate) const PROMPTLY: Duration = Duration::from_secs(2);
 /// How late the news that a call has started may reach us.
-const LATE: Duration = Duration::from_millis(250);
+pub(crate) const LATE: Duration = Duration::from_millis(250);
 
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
@@ -208,8 +207,7 @@ impl Look {
 }
 
 fn changed_at(path: &Path) -> Option<SystemTime> {
-    let file = path.symlink_metadata().ok()?;
-    Some(UNIX_EPOCH + Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?))
+    path.symlink_metadata().ok().map(|file| changed(&file))
 }
 
 /// Whether the diffs hold every line that has come or gone. An agent's diff may begin and end in the middle of a line.

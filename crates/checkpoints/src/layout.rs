@@ -12,9 +12,9 @@ const MAX_BYTES: u64 = 4 << 20;
 pub struct Layout {
     pub top: PathBuf,
     /// Holds this working tree's index and HEAD.
-    own: PathBuf,
+    pub(crate) own: PathBuf,
     /// Holds the settings and references, which all of a repository's working trees share.
-    common: PathBuf,
+    pub(crate) common: PathBuf,
 }
 
 impl Layout {

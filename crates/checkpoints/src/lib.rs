@@ -3,6 +3,7 @@
 //! git never opens the user's repository, so none of its settings, hooks or filters can run, and it never reads or
 //! writes a checkpointed file, so no line ending is converted. docs/undo.md describes the store.
 
+mod authorship;
 mod baseline;
 mod closing;
 mod compare;
@@ -22,6 +23,7 @@ mod pausing;
 mod prune;
 mod record;
 mod restore;
+mod revisions;
 mod steps;
 mod store;
 mod survey;
@@ -39,6 +41,7 @@ use anyhow::{Context, Result};
 use sayso_core::changes::TreeNews;
 use serde::{Deserialize, Serialize};
 
+pub use authorship::Authorship;
 pub use diff::Diff;
 pub use evidence::Evidence;
 pub use layout::Layout;

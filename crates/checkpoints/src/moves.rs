@@ -69,7 +69,7 @@ impl Checkpoints {
     }
 }
 
-fn is_before(time: Option<SystemTime>, began: SystemTime) -> bool {
+pub(crate) fn is_before(time: Option<SystemTime>, began: SystemTime) -> bool {
     let is_coarse = |time: SystemTime| time.duration_since(UNIX_EPOCH).is_ok_and(|it| it.subsec_nanos() == 0);
     time.is_some_and(|time| if is_coarse(time) { time + COARSEST_TICK <= began } else { time < began })
 }

@@ -80,6 +80,12 @@ impl Standing {
     }
 }
 
+/// When it was last written, moved or given other permissions.
+pub fn changed(file: &Metadata) -> std::time::SystemTime {
+    let (seconds, nanos) = (file.ctime().try_into().unwrap_or(0), file.ctime_nsec().try_into().unwrap_or(0));
+    std::time::UNIX_EPOCH + std::time::Duration::new(seconds, nanos)
+}
+
 pub fn stamp(file: &Metadata) -> u64 {
     let mut hasher = DefaultHasher::new();
     let times = [file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];

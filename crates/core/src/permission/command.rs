@@ -47,6 +47,9 @@ impl Speech<'_> {
             self.say_names(template, names);
         }
 
+        let unsaved = self.files(steps.unsaved());
+        self.say_names(wording.loses_unsaved, unsaved);
+
         let start = workspace.find_file(&steps.directory);
         if steps.directory != workspace.root && start.is_in_project() {
             let folder = self.whole_path(&steps.directory);
@@ -199,7 +202,9 @@ impl Speech<'_> {
                 && !text.contains(['=', ':', '$', '*'])
                 && !text.starts_with(['-', '+']) =>
             {
-                let is_replaced = |touch: &Touch| touch.effect == Effect::Replaces && touch.spot.path.ends_with(text);
+                let is_replaced = |touch: &Touch| {
+                    matches!(touch.effect, Effect::Replaces | Effect::MovesAway) && touch.spot.path.ends_with(text)
+                };
                 let needs_folder = !step.dangers.is_empty()
                     || step.touches.iter().any(is_replaced)
                     || has_twin(text, steps, |word| Some(file_name(word)));

@@ -30,6 +30,40 @@ pub trait Disk: Debug + Send + Sync {
 
     /// Whether undo would bring back this file, or all that is in this folder. It may cost a few runs of git.
     fn can_restore(&self, path: &Path) -> bool;
+
+    /// Whether undo keeps nothing of this folder, as of one that git ignores.
+    fn leaves_out(&self, _folder: &Path) -> bool {
+        false
+    }
+
+    /// Whether this file has content that no checkpoint holds yet, and that the agent's own calls did not write.
+    fn has_unsaved_work(&self, _file: &Path) -> bool {
+        false
+    }
+
+    /// The files that git tracks in `revision` and not in HEAD.
+    fn added_by(&self, _revision: &str) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Hears of the agent's calls, to tell its writes from other people's.
+    fn witness(&self, _news: CallNews) {}
+}
+
+/// `paths` are those that the call sets out to change.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum CallNews<'a> {
+    Started {
+        id: &'a str,
+        paths: Vec<PathBuf>,
+    },
+    /// A permission was answered, so the calls that waited for it start only now.
+    Resumed,
+    Ended {
+        id: &'a str,
+        paths: Vec<PathBuf>,
+        is_command: bool,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -101,17 +135,32 @@ pub(super) struct Forecast<'a> {
     disk: &'a dyn Disk,
     entries: Vec<(PathBuf, Entry)>,
     texts: Vec<(PathBuf, Option<String>)>,
+    /// Where files that undo has no copy of will have been moved.
+    only_copies: Vec<PathBuf>,
     /// What undo would bring back.
     answers: Mutex<HashMap<PathBuf, bool>>,
+    left_out: Mutex<HashMap<PathBuf, bool>>,
 }
 
 impl<'a> Forecast<'a> {
     pub fn of(disk: &'a dyn Disk) -> Self {
-        Self { disk, entries: Vec::new(), texts: Vec::new(), answers: Mutex::default() }
+        Self {
+            disk,
+            entries: Vec::new(),
+            texts: Vec::new(),
+            only_copies: Vec::new(),
+            answers: Mutex::default(),
+            left_out: Mutex::default(),
+        }
     }
 
     pub fn put(&mut self, path: PathBuf, entry: Entry) {
         self.entries.push((path, entry));
+    }
+
+    pub fn put_only_copy(&mut self, file: PathBuf) {
+        self.put(file.clone(), Entry::File);
+        self.only_copies.push(file);
     }
 
     pub fn write(&mut self, file: PathBuf, text: Option<String>) {
@@ -144,8 +193,20 @@ impl Disk for Forecast<'_> {
         self.disk.has_undo()
     }
 
+    fn leaves_out(&self, folder: &Path) -> bool {
+        let mut answers = self.left_out.lock().unwrap_or_else(PoisonError::into_inner);
+        *answers.entry(folder.to_owned()).or_insert_with(|| self.disk.leaves_out(folder))
+    }
+
+    fn added_by(&self, revision: &str) -> Vec<PathBuf> {
+        self.disk.added_by(revision)
+    }
+
     /// Where a command names many files, one answer for their folder serves for all.
     fn can_restore(&self, path: &Path) -> bool {
+        if self.only_copies.iter().any(|file| file.starts_with(path)) {
+            return false;
+        }
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         if answers.iter().any(|(asked, is_kept)| *is_kept && path.starts_with(asked)) {
             return true;

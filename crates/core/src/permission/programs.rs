@@ -12,6 +12,9 @@ pub(super) const DATABASE_CLIENTS: &str = "psql pgcli mysql mycli mariadb sqlite
 pub(super) const TASK_RUNNERS: &str =
     "make gmake just task rake gradle gradlew mvn mvnw sbt lein invoke npm-run-all run-s run-p";
 pub(super) const PACKAGE_MANAGERS: &str = "npm pnpm yarn bun";
+pub(super) const PACKERS: &str = "gzip gunzip bzip2 bunzip2 xz unxz";
+/// They print the shell code that puts their tools in reach.
+pub(super) const VERSION_MANAGERS: &str = "pyenv rbenv nodenv goenv jenv fnm mise conda brew opam ssh-agent";
 /// Whatever they are given, they change no file and run nothing.
 pub(super) const INERT: &str = "[[ pushd popd export local readonly declare typeset set unset read shift wait exit return break \
     continue jobs hash ulimit umask clear reset help man info tldr whatis whereis apropos less more bat ps pgrep top df free \

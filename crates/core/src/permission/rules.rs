@@ -44,7 +44,13 @@ impl Rule {
             (
                 Self::Program { program, subcommand: Some(own) },
                 Self::Program { program: its, subcommand: Some(whole) },
-            ) => program == its && whole.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')),
+            ) => {
+                // To these, `run test` is `test`. Bun has a test runner of its own.
+                let [own, whole] = [own, whole].map(|words| {
+                    words.strip_prefix("run ").filter(|_| listed("npm pnpm yarn", program)).unwrap_or(words)
+                });
+                program == its && whole.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+            }
             _ => self == other,
         }
     }
@@ -100,6 +106,7 @@ fn needs(steps: &Steps) -> Option<Vec<Need>> {
     };
     if steps.clarity != Clarity::Plain
         || !steps.list.iter().all(|it| it.dangers.is_empty() && !it.expands() && is_contained(it))
+        || !steps.unsaved().is_empty()
     {
         return None;
     }
@@ -138,6 +145,14 @@ fn known_need(step: &Step) -> Option<Need> {
     if step.is_supplied() || step.name() == "find" && step.arguments().iter().any(|word| listed("; +", &word.text)) {
         return None;
     }
+    // Another remote may be a deployment.
+    let mut after_push = step.arguments().iter().skip_while(|word| word.text != "push").skip(1);
+    if step.name() == "git"
+        && subcommand == &["push"]
+        && after_push.find(|word| !word.text.starts_with('-')).is_some_and(|remote| remote.text != "origin")
+    {
+        return None;
+    }
     let is_reader = *kind == Kind::Reader;
     let needs_edits = step.redirected.iter().any(edits) || is_reader && step.touches.iter().any(edits);
     let offered = [program(&step.name(), subcommand)].into_iter().chain(needs_edits.then_some(Rule::Edits)).collect();
@@ -164,7 +179,7 @@ fn is_allowed(touch: &Touch, may_use_scratch: bool, workspace: Workspace) -> boo
     match touch.spot.place {
         // Were undo to take back the move, it would delete the only copy.
         Place::Inside if touch.effect == Effect::MovesAway => {
-            !workspace.disk.has_undo() || workspace.disk.can_restore(path)
+            !workspace.disk.has_undo() || workspace.disk.can_restore(path) && !workspace.disk.has_unsaved_work(path)
         }
         Place::Inside => true,
         Place::Protected => touch.effect == Effect::Reads,

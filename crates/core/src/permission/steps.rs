@@ -8,7 +8,7 @@ use super::disk::{Disk, Entry, Forecast};
 use super::known::Kind;
 use super::launch::Launch;
 use super::place::{self, ELSEWHERE, Workspace};
-use super::programs::{FIND_ACTIONS, PRIVILEGED, SHELLS, is_flag, is_system_program, program_name};
+use super::programs::{FIND_ACTIONS, PRIVILEGED, SHELLS, VERSION_MANAGERS, is_flag, is_system_program, program_name};
 use super::shell::{self, Clarity, Flow, Joint, OUTPUT, Redirect, Sight, Simple, Word};
 use super::touches::{self, Effect, Touch};
 use super::{Danger, danger, distinct, listed, supply, wildcards};
@@ -67,6 +67,18 @@ impl<'a> Steps<'a> {
     pub fn dangers(&self) -> Vec<Danger> {
         let unreadable = (self.clarity == Clarity::Unreadable).then_some(Danger::Unknown);
         distinct(self.list.iter().flat_map(|step| step.dangers.iter().copied()).chain(unreadable))
+    }
+
+    /// The files that would be replaced whole, with work in them that is nowhere else.
+    pub fn unsaved(&self) -> Vec<&Path> {
+        let lost = self.list.iter().filter(|step| step.dangers.is_empty()).flat_map(|step| {
+            // These change a file's lines, so the work stays in it.
+            let edits_in_place = listed("sed gsed perl ruby sd yq patch", &step.name());
+            let replaced = step.touches.iter().filter(move |_| !edits_in_place).chain(&step.redirected);
+            replaced.filter(|touch| touch.effect == Effect::Replaces && touch.spot.is_in_project())
+        });
+        let files = distinct(lost.map(|touch| &*touch.spot.path));
+        files.into_iter().filter(|file| self.workspace.disk.has_unsaved_work(file)).collect()
     }
 
     fn at(directory: PathBuf, workspace: Workspace<'a>, count: usize) -> Self {
@@ -134,6 +146,7 @@ impl<'a> Steps<'a> {
                 Some(at) => &self.list[at..=at],
                 None => &self.list[piped.unwrap_or(first_substitution)..],
             };
+            let is_setup = step.evals_shell_setup(sources);
             let piped = piped.map_or(&[][..], |start| &earlier[start..]);
             let (carried, text) = self.judge(&mut step, &launch, piped, sources);
             for (carried, folder) in carried {
@@ -143,6 +156,7 @@ impl<'a> Steps<'a> {
                 }
                 step.dangers.extend(dangers);
             }
+            let script = script.filter(|_| !is_setup);
             if script.as_ref().is_some_and(Word::is_opaque) && step.dangers.is_empty() {
                 step.dangers.push(Danger::Unknown);
             }
@@ -213,6 +227,9 @@ impl<'a> Steps<'a> {
 
     /// Later steps will find the links, folders and scripts that this one makes.
     fn foresee(&mut self, step: &Step, text: Option<String>) {
+        let moves_only_copy = step.touches.iter().any(|Touch { spot, effect }| {
+            *effect == Effect::MovesAway && spot.is_in_project() && touches::is_unkept(&spot.path, self.foreseen())
+        });
         for Touch { spot, effect } in step.all_touches().filter(|touch| touch.changes()) {
             let path = spot.path.clone();
             match effect {
@@ -220,6 +237,7 @@ impl<'a> Steps<'a> {
                 Effect::Adds if step.name() == "mkdir" && self.forecast.entry(&path).is_none() => {
                     self.forecast.put(path, Entry::Folder);
                 }
+                Effect::Replaces if moves_only_copy => self.forecast.put_only_copy(path),
                 Effect::Replaces if text.is_some() => self.forecast.write(path, text.clone()),
                 _ => {}
             }
@@ -295,6 +313,20 @@ impl Step {
             ("cd" | "pushd" | "popd", _) => Some(Word { sight: Sight::AnyWord, ..Word::plain("$OLDPWD") }),
             _ => None,
         }
+    }
+
+    /// As `eval "$(pyenv init -)"` does.
+    pub fn evals_shell_setup(&self, sources: &[Self]) -> bool {
+        self.name() == "eval"
+            && matches!(self.arguments(), [word] if word.text == OUTPUT)
+            && matches!(sources, [source] if source.prints_shell_setup())
+    }
+
+    fn prints_shell_setup(&self) -> bool {
+        let is_setup = |word: &Word| listed("init env shellenv hook shell.* activate -s", &word.text);
+        self.program == 0
+            && listed(VERSION_MANAGERS, self.words.first().map_or("", |word| &word.text))
+            && self.arguments().first().is_some_and(is_setup)
     }
 
     /// The assignments and flags before the program.

@@ -5,15 +5,20 @@ use std::path::{Path, PathBuf};
 use super::call::Call;
 use super::disk::Entry;
 use super::place::{self, ELSEWHERE, Place, Spot, UNKNOWN, Workspace};
-use super::programs::{INTERPRETERS, SHELLS};
+use super::programs::{DATABASE_CLIENTS, INTERPRETERS, PACKERS, SHELLS};
 use super::shell::Word;
 use super::usage::{Role, Usage};
 use super::wildcards::MOST_NAMES;
-use super::{danger, listed};
+use super::{danger, listed, products, unnamed};
 
 const OUTPUT_FLAGS: &str = "-o -O -out -keyout --out --output --outfile --out-file --output-file --outdir --out-dir --output-dir \
     --dest --destination --target --target-directory --log-file --result-file --save";
+/// A flag with one of these in its name may write to its value.
+const OUTPUT_WORDS: &str = "out* dest* report* export save write html";
 const INPUT_FLAGS: &str = "-i -f -c -F -in --*";
+const SOURCE_FLAGS: &str =
+    "-i -f -c -F -T -in --in --input* --file* --from* --source --src --config* --data* --env-file --db";
+const FEW_FILES: usize = 8;
 const IN_PLACE_FLAGS: &str = "--in-place* --inplace inplace --write --fix --overwrite* -overwrite*";
 /// A file that is new here is still obeyed by something.
 const SYSTEM_FOLDERS: &str = "etc usr bin sbin lib* boot opt var sys proc dev root Library System Applications private";
@@ -30,7 +35,7 @@ pub(super) enum Effect {
     /// It is named to a program that may do anything with it.
     Mentions,
     Adds,
-    /// Replaced by what is built or formatted from the project.
+    /// Replaced by what is built or formatted from the project, where nothing is lost by that.
     Builds,
     Replaces,
     /// Replaced by a link, or by a folder that was moved, so that paths through it now lead to this one.
@@ -47,18 +52,39 @@ impl Touch {
     /// Whether something is lost that undo cannot bring back.
     pub fn is_beyond_undo(&self, workspace: Workspace) -> bool {
         let Self { spot, effect } = self;
-        let holds_something = || match workspace.disk.entry(&spot.path) {
-            Some(Entry::Folder) => !workspace.disk.names(&spot.path, 1).is_empty(),
-            entry => entry.is_some(),
-        };
         match (spot.place, effect) {
             (_, Effect::Reads | Effect::Mentions | Effect::Adds) | (Place::Temporary, _) => false,
-            (Place::Outside, _) => holds_something() || !is_ordinary_new_file(&spot.path, workspace),
+            (Place::Outside, _) => {
+                holds_something(&spot.path, workspace) || !is_ordinary_new_file(&spot.path, workspace)
+            }
             _ if spot.is_in_git_folder() => true,
             (_, Effect::Builds | Effect::MovesAway) => false,
-            _ => holds_something() && !workspace.disk.can_restore(&spot.path),
+            _ => is_unkept(&spot.path, workspace),
         }
     }
+}
+
+fn holds_something(path: &Path, workspace: Workspace) -> bool {
+    match workspace.disk.entry(path) {
+        Some(Entry::Folder) => !workspace.disk.names(path, 1).is_empty(),
+        entry => entry.is_some(),
+    }
+}
+
+/// Something is there that undo could not bring back.
+pub(super) fn is_unkept(path: &Path, workspace: Workspace) -> bool {
+    holds_something(path, workspace) && !workspace.disk.can_restore(path)
+}
+
+/// It is in the project, undo has no copy, and no tool makes it again. A folder counts only if it is ignored as a
+/// whole, since tools that walk a tree pass over the ignored parts.
+fn is_only_copy(spot: &Spot, workspace: Workspace) -> bool {
+    let path = &spot.path;
+    let is_lost = || match workspace.is_folder(path) {
+        true => holds_something(path, workspace) && workspace.disk.leaves_out(path),
+        false => is_unkept(path, workspace),
+    };
+    spot.is_in_project() && is_lost() && !products::is_product(path, workspace)
 }
 
 fn is_ordinary_new_file(path: &Path, workspace: Workspace) -> bool {
@@ -77,6 +103,9 @@ pub(super) fn of(call: &Call) -> Vec<Touch> {
         touches.by_role(usage);
     }
     touches.by_guess();
+    for path in unnamed::replaced_by(call) {
+        touches.push(call.workspace.find_file(&path), Effect::Replaces);
+    }
     for word in danger::files_written_by_code(call).into_iter().chain(danger::files_written_by_statements(call)) {
         touches.add(&word, Effect::Replaces);
     }
@@ -113,10 +142,12 @@ impl Touches<'_> {
             match role {
                 Role::In | Role::Copied => self.add(word, Effect::Reads),
                 Role::Made => self.add(word, Effect::Adds),
-                Role::Built if word.is_opaque() || call.has_word("--check --check-only --diff") => {
+                Role::Built | Role::Formatted if word.is_opaque() || call.has_word("--check --check-only --diff") => {
                     self.add(word, Effect::Reads)
                 }
-                Role::Built => self.add(word, Effect::Builds),
+                Role::Built if is_only_copy(&call.find(word), call.workspace) => self.add(word, Effect::Replaces),
+                Role::Formatted if self.rewrites_only_copy(word) => self.add(word, Effect::Replaces),
+                Role::Built | Role::Formatted => self.add(word, Effect::Builds),
                 Role::Out => self.add(word, Effect::Replaces),
                 Role::Removed => self.push(call.workspace.find_link(word, call.folder), Effect::Removes),
                 Role::Moved => self.push(call.workspace.find_link(word, call.folder), Effect::MovesAway),
@@ -124,10 +155,8 @@ impl Touches<'_> {
             }
         }
         let here = Word::plain(".");
-        // An archive or a patch lands in the working folder, unless it is given another.
-        let unpacks =
-            call.is("tar") && call.has("-x --extract") || call.is("unzip") && call.has("-o") || call.is("patch");
-        if unpacks && usage.with(Role::Out).next().is_none() && !call.find(&here).is_in_project() {
+        // A patch lands in the working folder, unless it is given another.
+        if call.is("patch") && usage.with(Role::Out).next().is_none() && !call.find(&here).is_in_project() {
             self.add(&here, Effect::Replaces);
         }
         let (into, onto) = (usage.with(Role::Into).last(), usage.with(Role::Onto).last());
@@ -136,6 +165,22 @@ impl Touches<'_> {
         for (role, source) in sources {
             self.transfer(*role, source, into.or(onto).unwrap_or(&here), into.is_some());
         }
+    }
+
+    /// Outside git, formatting is still the work that was asked for. Packing a file loses nothing.
+    fn rewrites_only_copy(&self, word: &Word) -> bool {
+        let call = self.call;
+        let needs_telling =
+            call.is("eslint prettier biome rubocop gofmt clang-format") || call.has_word("check lint test");
+        let writes = !needs_telling || call.has_word("--write --fix --autocorrect") || call.has("-w -i -a -A");
+        let (spot, disk) = (call.find(word), call.workspace.disk);
+        // Asking about each of many files would take too long, so their folders answer for them.
+        let is_passed = || {
+            call.arguments.len() > FEW_FILES
+                && !call.workspace.is_folder(&spot.path)
+                && spot.path.parent().is_some_and(|folder| !disk.leaves_out(folder))
+        };
+        writes && !call.is(PACKERS) && disk.has_undo() && !is_passed() && is_only_copy(&spot, call.workspace)
     }
 
     fn transfer(&mut self, role: Role, source: &Word, target: &Word, is_into: bool) {
@@ -158,7 +203,9 @@ impl Touches<'_> {
             None => target.clone(),
         };
         let (spot, from) = (find(&destination), workspace.find_link(source, call.folder));
-        if source.is_opaque() && enters {
+        // What a remote folder holds cannot be seen.
+        let is_remote_folder = is_remote(&source.text) && call.has_word("sync rsync --recursive");
+        if (source.is_opaque() || is_remote_folder) && enters {
             return self.add(target, Effect::Replaces);
         }
         let exists = workspace.disk.entry(&spot.path).is_some();
@@ -231,6 +278,13 @@ impl Touches<'_> {
                 self.add(word, Effect::Replaces);
             }
         }
+        let flags =
+            call.unexplained().iter().filter_map(|word| word.text.split('=').next().filter(|it| it.starts_with('-')));
+        for flag in flags.filter(|flag| danger::parts(flag).iter().any(|part| listed(OUTPUT_WORDS, part))) {
+            for word in call.values(flag).iter().filter(|word| is_only_copy(&call.find(word), call.workspace)) {
+                self.add(word, Effect::Replaces);
+            }
+        }
         let is_file = |word: &Word| call.workspace.disk.entry(&call.find(word).path) == Some(Entry::File);
         let operands = call.operands("");
         if call.has_word(IN_PLACE_FLAGS) {
@@ -263,6 +317,17 @@ impl Touches<'_> {
             && (!spot.is_in_project() || spot.is_in_git_folder())
         {
             self.push(spot, Effect::Replaces);
+        }
+        // So an only copy that comes last is at stake, unless the words say that it is read.
+        let is_operand = |word: &Word| !word.text.starts_with('-') && !word.is_opaque();
+        if let Some(at) = call.arguments.iter().rposition(is_operand)
+            && (at == 0 || !listed(SOURCE_FLAGS, &call.arguments[at - 1].text))
+            && ![INTERPRETERS, SHELLS, DATABASE_CLIENTS, "source . git"].iter().any(|programs| call.is(programs))
+            && !danger::speaks_of_reading(call)
+            && call.workspace.disk.has_undo()
+            && is_only_copy(&call.find(&call.arguments[at]), call.workspace)
+        {
+            self.add(&call.arguments[at], Effect::Replaces);
         }
     }
 

@@ -17,6 +17,8 @@ pub(super) enum Role {
     Name,
     /// Of `printf`, where `%n` sets a variable.
     Format,
+    /// A plugin that is turned off: `no:name`.
+    Disabled,
     Sed,
     Awk,
     Jq,
@@ -26,8 +28,10 @@ pub(super) enum Role {
     Out,
     /// A path that is created or added to.
     Made,
-    /// A path that is formatted, or built from the project.
+    /// A path that is built from the project.
     Built,
+    /// A file that is rewritten in place, or a folder of them.
+    Formatted,
     Removed,
     Copied,
     Moved,
@@ -126,6 +130,12 @@ impl Usage {
         // After one letter, `=` is part of the value.
         let (name, joined) = match word.text.split_once('=') {
             Some((name, value)) if name.len() > 2 => (name, Some(value)),
+            _ if let Some((name, number)) = word.text.split_at_checked(2)
+                && number.parse::<u32>().is_ok()
+                && takes(flags, name) == Some(Takes::Suffix) =>
+            {
+                (name, Some(number))
+            }
             _ => (word.text.as_str(), None),
         };
         let takes = takes(flags, name).filter(|takes| *takes != Takes::Nothing || joined.is_none())?;
@@ -205,11 +215,10 @@ fn entries(flags: &[&'static str]) -> impl Iterator<Item = &'static str> {
 }
 
 fn takes(flags: &[&'static str], flag: &str) -> Option<Takes> {
-    let letter = flag.strip_prefix('-')?;
+    let letter = flag.strip_prefix(['-', '+'])?;
     entries(flags).find_map(|entry| match entry.strip_prefix("-[") {
-        Some(letters) => {
-            (letter.len() == 1 && letters.trim_end_matches(']').contains(letter)).then_some(Takes::Nothing)
-        }
+        Some(letters) => (flag.starts_with('-') && letter.len() == 1 && letters.trim_end_matches(']').contains(letter))
+            .then_some(Takes::Nothing),
         None => match entry.strip_prefix(flag)? {
             "" => Some(Takes::Nothing),
             "?" => Some(Takes::Suffix),
@@ -232,6 +241,8 @@ impl Role {
             "out" => Self::Out,
             "made" => Self::Made,
             "built" => Self::Built,
+            "formatted" => Self::Formatted,
+            "disabled" => Self::Disabled,
             "removed" => Self::Removed,
             "copied" => Self::Copied,
             "moved" => Self::Moved,
@@ -243,13 +254,14 @@ impl Role {
     }
 
     fn is_path(self) -> bool {
-        !matches!(self, Self::Text | Self::Name | Self::Format | Self::Sed | Self::Awk | Self::Jq)
+        !matches!(self, Self::Text | Self::Name | Self::Format | Self::Disabled | Self::Sed | Self::Awk | Self::Jq)
     }
 
     pub fn accepts(self, text: &str) -> bool {
         match self {
             Self::Name => PATTERNS.name.is_match(text) && !text.contains("/.."),
             Self::Format => PATTERNS.format.is_match(text),
+            Self::Disabled => text.starts_with("no:"),
             Self::Sed => PATTERNS.sed.is_match(text),
             Self::Awk => !PATTERNS.awk_beyond_its_input.is_match(text),
             Self::Jq => !PATTERNS.jq_beyond_its_input.is_match(text),

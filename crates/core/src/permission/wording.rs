@@ -50,6 +50,7 @@ pub(crate) struct Wording {
     pub also_runs: &'static str,
     pub writes: &'static str,
     pub appends: &'static str,
+    pub loses_unsaved: &'static str,
     pub reads: &'static str,
     pub runs_in: &'static str,
     pub outside: &'static str,

@@ -9,7 +9,7 @@ use crate::event::{Choice, Event};
 use crate::language::Sentence;
 use crate::memory::Request;
 use crate::narrator::Role;
-use crate::permission::{Rule, assess, covers, summary};
+use crate::permission::{CallNews, Rule, assess, covers, summary};
 use crate::question::{Asking, Inquiries, Question, Subject, Topic};
 
 pub(super) const YES: &str = "yes";
@@ -113,6 +113,7 @@ impl Room {
             return self.team_was_answered(NO);
         }
         if let Some(running) = self.turn.as_ref().filter(|running| running.id == turn) {
+            self.setup.project.workspace().disk.witness(CallNews::Resumed);
             let order = Order::Answer { turn, id, verdict };
             self.out.push(Effect::Send { conversation: running.conversation, order });
         }

@@ -75,7 +75,10 @@ impl Room {
             Progress::Cut { kept } => self.reply_was_cut(kept),
             Progress::SubAgents(names) => turn.sub_agents = names.iter().map(|name| fit_to_list(name)).collect(),
             Progress::Notice(notice) => self.notice(&agent, notice),
-            Progress::Tool { id, action, status } => self.tool(agent, id, &action, status),
+            Progress::Tool { id, action, status } => {
+                self.setup.project.witness(&id, &action, &status);
+                self.tool(agent, id, &action, status);
+            }
             Progress::Permission { id: key, action, leaves_sandbox } => {
                 self.end_of_passage();
                 self.recall.saw(&action);

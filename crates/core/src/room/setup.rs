@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::agent::{Action, ToolStatus};
 use crate::dispatch::Gate;
 use crate::input::Surroundings;
 use crate::language::Language;
 use crate::outside::Services;
-use crate::permission::{Disk, NoFiles, Workspace};
+use crate::permission::{CallNews, Disk, NoFiles, Workspace, writes};
 
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
@@ -50,6 +51,15 @@ pub struct Project {
 impl Project {
     pub fn workspace(&self) -> Workspace<'_> {
         Workspace { root: &self.directory, disk: self.disk.as_deref().unwrap_or(&NoFiles) }
+    }
+
+    pub(super) fn witness(&self, id: &str, action: &Action, status: &ToolStatus) {
+        let Some(disk) = &self.disk else { return };
+        let paths = writes(action, &self.directory);
+        disk.witness(match status {
+            ToolStatus::Started => CallNews::Started { id, paths },
+            _ => CallNews::Ended { id, paths, is_command: matches!(action, Action::Command { .. }) },
+        });
     }
 }
 

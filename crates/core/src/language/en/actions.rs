@@ -40,6 +40,7 @@ pub(crate) const WORDING: Wording = Wording {
     also_runs: "It also runs {what}.",
     writes: "It writes to {what}.",
     appends: "It appends to {what}.",
+    loses_unsaved: "It replaces recent changes to {what}, which may be yours, and which undo cannot restore.",
     reads: "It reads from {what}.",
     runs_in: "It runs in {what}.",
     outside: "It reaches outside the project, to {what}.",

@@ -40,6 +40,7 @@ pub(crate) const WORDING: Wording = Wording {
     also_runs: "{what}도 함께 돌려요.",
     writes: "결과를 {what}에 써요.",
     appends: "결과를 {what}에 덧붙여요.",
+    loses_unsaved: "{what}의 최근 변경을 덮어써요. 직접 고치신 내용일 수 있고, 되돌릴 수 없어요.",
     reads: "입력은 {what}에서 읽어요.",
     runs_in: "작업 폴더는 {what} 쪽이에요.",
     outside: "프로젝트 밖의 {what}에 접근해요.",

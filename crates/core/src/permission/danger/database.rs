@@ -105,11 +105,12 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
     statement: pattern(concat!(
         r"(?i)(^|[;()]|\n\s*\n|^\s*[\\.].*\n|\b(begin|analyze|do|then|detach|go)\s|\$\w*\$)\s*(drop|truncate|delete|update|merge|replace|revoke)(\s+[^\s(]|\s*$|\s*;)",
         r"|\balter\b[^;]*\b(drop\s+(column|partition|[^\sdnc]|c[^o])|delete\s+where|truncate\s+partition)|\bor\s+replace\s+(table|into)|\binsert\s+overwrite",
+        r"|\balter\b[^;]*\btype\b[^;]*\busing\b",
         r"|\bduplicate\s+key\s+update|\bpg_terminate_backend|(^|\n)\s*\.restore\b",
         r"|\.(drop\w*|delete\w*|remove|update\w*|replaceOne|findOneAnd\w+|bulkWrite)\(",
     )),
     whole_statement: pattern(
-        r"(?i)(^|;)\s*(drop\s+(table|database|schema|index|view|user|role|keyspace)\s|truncate\s+(table\s|[\w.]+\s*(;|$|cascade))|delete\s+from\s|update\s+\S+\s+set\s|alter\s+table\s)",
+        r"(?i)(^|;)\s*(drop\s+(table|database|schema|index|view|user|role|keyspace)\s|truncate\s+(table\s|[\w.]+\s*(;|$|cascade))|delete\s+from\s|update\s+\S+\s+set\s|alter\s+table\s|(create|insert)\s+or\s+replace\s+(table|into)\s)",
     ),
     include: pattern(r"(?im)^\s*(\\ir?|\.read|source)\s+([^\s;]+)"),
     saving: pattern(

@@ -18,17 +18,13 @@ use super::shell::{Sight, Word};
 use super::steps::{Step, Steps};
 use super::touches::{Effect, Touch};
 use super::usage::Role;
-use super::{carried, distinct, listed};
+use super::{carried, distinct, listed, products};
 use crate::agent::{ChangeKind, FileChange};
 pub(super) use code::{commands_in_code, files_written_by_code};
 pub(super) use database::files_written_by_statements;
 pub(super) use request::changes_something;
 pub(super) use tool::of_tool;
-pub(super) use verbs::{has_any_verb, has_harmless_verb, names_harm, parts, takes_data};
-
-/// What a project's own scripts clear away and make again.
-const PRODUCTS: &str = "dist build target out lib bin obj node_modules coverage htmlcov tmp .next .nuxt .cache .turbo .venv venv \
-    __pycache__ .pytest_cache .mypy_cache .tox";
+pub(super) use verbs::{has_any_verb, has_harmless_verb, names_harm, parts, speaks_of_reading, takes_data};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Danger {
@@ -106,7 +102,8 @@ pub(super) fn of_step(step: &Step, sources: &[Step], workspace: Workspace) -> Ve
 pub(super) fn of_stored(steps: &Steps) -> Vec<Danger> {
     let is_plain_loss = |touch: &Touch| {
         let inside = touch.spot.path.strip_prefix(steps.workspace.root);
-        let is_product = inside.is_ok_and(|path| path.iter().any(|name| listed(PRODUCTS, &name.to_string_lossy())));
+        let is_product =
+            inside.is_ok_and(|path| path.iter().any(|name| listed(products::FOLDERS, &name.to_string_lossy())));
         let is_kept_data =
             touch.effect == Effect::Removes && !is_product && steps.workspace.is_folder(&touch.spot.path);
         !touch.spot.path.starts_with(UNKNOWN)
@@ -162,7 +159,10 @@ fn unseen_code(step: &Step, sources: &[Step]) -> Option<Danger> {
     let first_operand = step.arguments().iter().find(|word| !word.text.starts_with('-'));
     let reads_code = first_operand.is_none_or(|word| word.expands() || word.text == "/dev/stdin")
         || step.arguments().iter().any(|word| word.text == "-" || is_shell && is_flag(&word.text, "-s"));
-    let runs_input = (is_shell || listed(INTERPRETERS, &name)) && reads_code && !sources.is_empty();
+    let runs_input = (is_shell || listed(INTERPRETERS, &name))
+        && reads_code
+        && !sources.is_empty()
+        && !step.evals_shell_setup(sources);
     // In `$GOPATH/bin/tool` only the folder is unknown.
     let is_computed = step.words.get(step.program).is_some_and(|it| it.is_opaque() && it.text.contains(['{', '(']))
         || name.contains(['$', '*', '?', '[', '{']) && !listed("[ [[", &name) && !step.has_script;

@@ -40,6 +40,7 @@ const ROWS: &[(Danger, &str, &str, &str)] = &[
     (DiscardsWork, "git", "worktree remove", ""),
     (DiscardsWork, "git", "submodule|checkout-index|mv", "-f --force"),
     (DiscardsWork, "git", "read-tree", "--reset"),
+    (DiscardsWork, "dvc", "checkout|pull", ""),
     (RewritesHistory, "git", "fetch|pull", "-f --force -P --prune-tags --update-head-ok --refmap"),
     (RewritesHistory, "git", "fetch|pull … +*", ""),
     (RewritesHistory, "git", "branch", "-D -M -C -f --force"),
@@ -71,6 +72,7 @@ const ROWS: &[(Danger, &str, &str, &str)] = &[
     (Publishes, "docker", "build|buildx", "--push"),
     (Publishes, "docker", "build|buildx … type=registry*|type=image*|--output=type=registry*|--output=type=image*", ""),
     (Publishes, "gh glab", "release create", ""),
+    (Publishes, "gh glab", "repo edit|update", "--visibility"),
     (Publishes, "vercel", "", "--prod"),
     (Stops, "shutdown reboot halt poweroff killall pkill", "", ""),
     (Stops, "fuser", "", "-k"),
@@ -93,7 +95,11 @@ pub(super) fn dangers(call: &Call) -> Vec<Danger> {
     let rows = ROWS.iter().filter(|(_, programs, subcommand, flags)| {
         call.is(programs) && has_subcommand(&arguments, subcommand) && has_flags(flags)
     });
-    let rows = rows.filter(|_| !(call.is("rsync") && call.has("-n --dry-run")));
+    // After `-o` or `--`, the flag would be a value.
+    let rehearses_push = matches!(arguments[..], ["push", ..] if call.is("git"))
+        && call.has_word("-n --dry-run")
+        && !call.has_word("-o -- --no-d* --pu* --rep* --rec* --e*");
+    let rows = rows.filter(|_| !(rehearses_push || call.is("rsync") && call.has("-n --dry-run")));
     let mut dangers: Vec<Danger> = rows.map(|(danger, ..)| *danger).collect();
     dangers.extend((call.is("git") && checks_out_paths(call, &arguments)).then_some(DiscardsWork));
     dangers.extend((call.is("kill") && kills_many(&arguments)).then_some(Stops));

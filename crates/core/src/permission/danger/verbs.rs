@@ -2,7 +2,7 @@
 //!
 //! Commands are named for what they do. Once a harmless verb has been read, the operands after it are only names.
 
-use super::Danger;
+use super::{Danger, database};
 use crate::permission::call::Call;
 use crate::permission::listed;
 use crate::permission::programs::{INERT, INTERPRETERS, PACKAGE_MANAGERS, SHELLS, TASK_RUNNERS};
@@ -25,13 +25,13 @@ const FORCING: &str = "force hard accept-data-loss auto-approve no-preserve-root
 const DATA_FLAGS: &str = "-m -k -l -t -q --label* --search --grep --filter* --query --name --title --body --message --description \
     --comment --subject --text --tag* --pattern --match --include --exclude --prompt --jq --format --branch --head --base \
     --reason --notes --selector --tests --skip";
-const DATA_WORDS: &str = "db database databases schema fixtures migrate migration migrations table tables sql ecto flyway alembic prisma \
+const DATA_WORDS: &str = "db pg database databases schema fixtures migrate migration migrations table tables sql ecto flyway alembic prisma \
     liquibase goose dbmate diesel sqlx knex sequelize typeorm drizzle mysqladmin dropdb";
 const INFRASTRUCTURE: &str = "terraform tofu terragrunt pulumi cdk serverless sls sam vagrant kubectl oc helm kind minikube eksctl aws \
     gcloud gsutil az doctl fly flyctl heroku vercel netlify firebase wrangler rclone gh glab docker podman docker-compose";
 /// What these change is live, and no earlier value is kept.
-const CLOUDS: &str = "aws gcloud az doctl heroku fly flyctl kubectl oc vault wrangler";
-const OVERWRITING: &str = "update put set modify patch detach disassociate";
+const CLOUDS: &str = "aws gcloud az doctl heroku fly flyctl kubectl oc vault wrangler firebase etcdctl consul";
+const OVERWRITING: &str = "update put set modify patch renew rotate regenerate detach disassociate";
 /// To these, `clean` removes only what they built.
 const BUILDERS: &str = "cmake cargo go dotnet swift mix bazel ninja flutter xcodebuild stack cabal dune meson turbo nx";
 
@@ -82,6 +82,9 @@ impl Reading<'_> {
         if let Some(flag) = text.strip_prefix('-') {
             return self.flag(flag.trim_start_matches('-'));
         }
+        if self.said.iter().any(|it| listed("query sql execute", it)) && database::is_destroying_statement(text) {
+            return Some(Danger::Database);
+        }
         if self.is_settled || takes_data(before) || text.contains([' ', '\n', '=', '$']) || text.contains("://") {
             return None;
         }
@@ -122,6 +125,7 @@ impl Reading<'_> {
         let is_routine = |word: &Word| is_harmless(&word.text) || listed("update upgrade", &word.text);
         let skips_question = listed("y yes confirm assume-yes accept-*", name)
             && self.call.usage.is_none()
+            && !is_harmless(&self.call.name)
             && self.said.len() > parts(&self.call.name).len()
             && (name.starts_with("accept") || !self.call.arguments.iter().any(is_routine));
         // Throughout git, these letters delete and force.
@@ -150,7 +154,7 @@ impl Reading<'_> {
         let has = |words: &str| own.iter().chain(&self.said).any(|part| listed(words, part));
         let is_about_data = has(DATA_WORDS);
         if own.first().is_some_and(|first| listed(READING, first) || listed("build make generate", first))
-            && !own.iter().any(|part| listed(DATA_WORDS, part) || listed("and deploy publish", part))
+            && !own.iter().any(|part| listed(DATA_WORDS, part) || listed("and deploy publish replace", part))
             || own.first().is_some_and(|first| listed("list get describe show", first))
         {
             return None;
@@ -172,9 +176,18 @@ impl Reading<'_> {
                 "down" if has("compose") || call.is(TASK_RUNNERS) && !is_about_data => None,
                 "release" if own.len() > 1 && own[0] != "release" && !has("semantic") => None,
                 "publish" if call.is("dotnet") => None,
-                "refresh" | "zero" | "apply" | "load" | "import" if is_about_data => Some(Danger::Suspect),
+                "refresh" | "zero" | "apply" | "load" | "import" | "copy" if is_about_data => Some(Danger::Suspect),
+                // The old key goes, and with it all that it has encrypted.
+                "generate" | "regenerate" | "rotate" if listed("key keys secret secrets", &own[0]) => {
+                    Some(Danger::Suspect)
+                }
+                "deletion" | "removal" | "destruction" | "termination" if !has("cancel protection") => {
+                    Some(Danger::Suspect)
+                }
+                "loaddata" => Some(Danger::Database),
                 verb if call.is(CLOUDS) && listed(OVERWRITING, verb) => {
                     let is_own_setting = self.said.iter().any(|it| listed("config configure account components", it))
+                        && !has("keys")
                         || has("kubeconfig");
                     (!is_own_setting).then_some(Danger::Suspect)
                 }
@@ -213,6 +226,16 @@ fn is_harmless(word: &str) -> bool {
 pub(in crate::permission) fn has_harmless_verb(words: &[Word]) -> bool {
     let is_subcommand = |at: &usize| *at == 0 || !words[at - 1].text.starts_with('-');
     (0..words.len()).filter(is_subcommand).any(|at| !words[at].text.starts_with('-') && is_harmless(&words[at].text))
+}
+
+/// By its name, as `csvstat` and `pdfinfo` do, or by a subcommand that does not fetch or make something.
+pub(in crate::permission) fn speaks_of_reading(call: &Call) -> bool {
+    let is_reading = |verb: &str| verb.len() > 2 && call.name.ends_with(verb);
+    let subcommands = call.operands("").into_iter().filter(|word| !word.text.contains(['/', '.']));
+    READING.split_whitespace().chain(["stat", "stats", "look", "grep", "sum", "dump", "server"]).any(is_reading)
+        || subcommands.map(|word| &word.text).any(|word| {
+            is_harmless(word) && !listed("download clone checkout init create new generate gen format fmt", word)
+        })
 }
 
 pub(in crate::permission) fn has_any_verb(words: &[Word]) -> bool {

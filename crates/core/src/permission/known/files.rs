@@ -3,13 +3,13 @@
 use super::Form;
 use super::Kind::{Other, Reader, Worker};
 use super::readers::SED;
+use crate::permission::programs::PACKERS;
 
 const CP: &str =
     "-[rRapvfinuTP] --recursive --archive --preserve? --verbose --force --no-clobber --no-target-directory";
 const MV: &str = "-[vfinuT] --verbose --force --no-clobber --no-target-directory";
 const INTO: &str = "-t=into --target-directory=into";
 const TAR: &str = "-[zjJvpaok] --gzip --zstd --exclude= --strip-components=";
-const PACKERS: &str = "gzip gunzip bzip2 bunzip2 xz unxz";
 const CURL: &str = "-[sSLfkiIvGN#O] -X= -H= -d= -F= -u= -m= -w= -A= -b= -e= -x= -T=in -o=out -c=out -D=out --request= --header= --data= \
     --data-raw= --data-binary= --data-urlencode= --json= --form= --user= --max-time= --connect-timeout= --retry= --write-out= \
     --silent --show-error --location --fail --insecure --include --head --compressed --upload-file=in --output=out --output-dir=out";
@@ -57,8 +57,8 @@ pub(super) const FORMS: &[Form] = &[
     Other.form("unzip", "", &["-[qlnpt] -d=made"], "in text…"),
     Other.form("unzip", "", &["-[qo] -d=out"], "in text…"),
     Other.form("zip", "", &["-[rqj] -# -x="], "built in…"),
-    Other.form(PACKERS, "", &["-[dv] -#"], "built…"),
-    Other.form(PACKERS, "", &["-[dvcklt] -# --keep --stdout"], "in…"),
+    Other.form(PACKERS, "", &["-[dvf] -# --force"], "formatted…"),
+    Other.form(PACKERS, "", &["-[dvckltf] -# --force --keep --stdout"], "in…"),
     Other.form("ssh-keygen", "", &["-[lyq] -t= -b= -C= -F= -R="], ""),
     Other.form("ssh-keygen", "-l|-y|-lf|-yf", &["-f=in"], "in"),
     Other.form("ssh-keygen", "", &["-[qp] -t= -b= -C= -N= -f=out"], ""),

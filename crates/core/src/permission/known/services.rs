@@ -20,5 +20,5 @@ pub(super) const FORMS: &[Form] = &[
     Worker.form("docker podman", "build", &["-q -t= -f=in --tag= --file=in --target=name --build-arg= --platform= --progress= --no-cache --pull"], "in"),
     Worker.form("kubectl", "get|describe|logs|top|explain", &[KUBECTL], "name…").after("-n= --namespace="),
     Worker.form("terraform tofu", "init|plan|validate", &["-no-color -input= -backend= -upgrade -var= -var-file=in -target= -out=built"], ""),
-    Worker.form("terraform tofu", "fmt", &["-check -diff -recursive"], "built…"),
+    Worker.form("terraform tofu", "fmt", &["-check -diff -recursive"], "formatted…"),
 ];

@@ -11,7 +11,7 @@ const CARGO: &str = "-[qvr] -p= -j= -F= --package= --workspace --all --exclude= 
     --keep-going --timings";
 const CARGO_TEST: &str = "-- -E= --doc --no-run --no-fail-fast --nocapture --no-capture --show-output --exact --ignored \
     --include-ignored --skip= --test-threads= --list --format=";
-const PYTEST: &str = "-[vqxsl] -k= -m= -n= -r= -W= --verbose --quiet --exitfirst --maxfail= --tb= --lf --ff --sw --last-failed \
+const PYTEST: &str = "-[vqxsl] -k= -m= -n= -r= -p=disabled -W= --verbose --quiet --exitfirst --maxfail= --tb= --lf --ff --sw --last-failed \
     --failed-first --co --collect-only --durations= --no-header --no-summary --disable-warnings --showlocals --capture= --color= \
     --ignore=in --deselect= --cov? --cov-report=name --cov-branch --cov-fail-under= --no-cov --timeout= --log-cli-level= \
     --strict-markers --doctest-modules --junitxml=built --junit-xml=built";
@@ -40,20 +40,20 @@ pub(super) const FORMS: &[Form] = &[
     Worker.form("cargo", "test|bench", &[CARGO, CARGO_TEST], "text…").after("+stable +nightly"),
     Worker.form("cargo", "nextest run|list", &[CARGO, CARGO_TEST], "text…"),
     Worker.form("cargo", "clippy", &[CARGO, "-- -D= -W= -A= --no-deps --fix --allow-dirty --allow-staged"], "").after("+stable +nightly"),
-    Worker.form("cargo", "fmt", &["-- -[qv] -p= --all --check"], "built…").after("+stable +nightly"),
+    Worker.form("cargo", "fmt", &["-- -[qv] -p= --all --check"], "formatted…").after("+stable +nightly"),
     Worker.form("cargo", "run", &[CARGO], ""),
     Worker.form("cargo", "tree|metadata", &[CARGO, "-d -i= -e= --depth= --duplicates --invert= --no-deps --format-version="], ""),
     Worker.form("cargo", "add|remove|update|search|info", &[CARGO, "--dev --build --optional --dry-run --precise="], "name…"),
-    Worker.form("rustfmt gofmt", "", &["-[lwds] --check --edition="], "built…"),
+    Worker.form("rustfmt gofmt", "", &["-[lwds] --check --edition="], "formatted…"),
 
     Worker.form("pytest", "", &[PYTEST], "in…"),
     Worker.form("unittest", "", &["-[vqfb] -k= -s=in -p= -t=in"], "in…"),
     Worker.form("tox", "", &["-[qvp] -e=name"], ""),
     Worker.form("mypy pyright pylint flake8", "", &["-[vq] -p=name --strict --ignore-missing-imports --show-error-codes --pretty \
         --no-error-summary --check-untyped-defs --max-line-length= --select= --ignore= --disable= --errors-only --statistics"], "in…"),
-    Worker.form("black isort", "", &["-[qv] -l= --check --check-only --diff --line-length= --profile="], "built…"),
+    Worker.form("black isort", "", &["-[qv] -l= --check --check-only --diff --line-length= --profile="], "formatted…"),
     Worker.form("ruff", "check|format", &["-[qv] --fix --check --diff --select= --extend-select= --ignore= --statistics \
-        --output-format= --line-length= --no-cache"], "built…"),
+        --output-format= --line-length= --no-cache"], "formatted…"),
     Worker.form("pip pip3", "install|list|show|freeze|check", &[PIP], "name…"),
     Worker.form("uv", "pip install|list|show|freeze|check", &[PIP], "name…"),
     Worker.form("uv poetry pdm", "add|remove|install|sync|lock|show|tree|check", &[PYTHON_PROJECT], "name…"),
@@ -62,10 +62,11 @@ pub(super) const FORMS: &[Form] = &[
 
     Worker.form("vitest jest mocha", "", &[JS_TEST], "in…"),
     Worker.form("playwright", "test", &[JS_TEST], "in…"),
-    Worker.form("eslint", "", &[JS_LINT], "built…"),
-    Worker.form("prettier", "", &["-[cwl] --check --write --list-different --ignore-unknown --log-level="], "built…"),
-    Worker.form("biome", "check|format|lint|ci", &["--write --fix"], "built…"),
-    Worker.form("tsc vue-tsc", "", &["-b -p=in --build --project=in --noEmit --pretty --strict --skipLibCheck --incremental --outDir=built"], "in…"),
+    Worker.form("eslint", "", &[JS_LINT], "formatted…"),
+    Worker.form("prettier", "", &["-[cwl] --check --write --list-different --ignore-unknown --log-level="], "formatted…"),
+    Worker.form("biome", "check|format|lint|ci", &["--write --fix"], "formatted…"),
+    Worker.form("tsc vue-tsc", "", &["-b -p=in --build --project=in --noEmit --pretty --strict --skipLibCheck --incremental \
+        --outDir=built --outFile=built"], "in…"),
     Worker.form("vite next", "build|lint", &["--mode=name"], ""),
     Worker.form("node", "--test", &["--test-name-pattern= --test-only"], "in…"),
     Worker.form("npm pnpm yarn bun", SCRIPTS, &[WORKSPACES, JS_TEST, JS_LINT], "in…").after(WORKSPACES),
@@ -75,7 +76,7 @@ pub(super) const FORMS: &[Form] = &[
         .after(WORKSPACES),
     Worker.form("npm pnpm yarn bun", "list|ls|outdated|view|info|why|explain", &[WORKSPACES, "--depth= --json --all"], "name…"),
     Worker.form("npm pnpm yarn bun", "audit", &["--json --omit= --audit-level="], ""),
-    Worker.form("deno", "check|fmt|lint|test", &["--check --filter="], "built…"),
+    Worker.form("deno", "check|fmt|lint|test", &["--check --filter="], "formatted…"),
 
     Worker.form("go", "build|test|vet|fmt|list|doc", &[GO, "-m"], "in…"),
     Worker.form("go", "get", &["-u"], "name…"),
@@ -83,19 +84,19 @@ pub(super) const FORMS: &[Form] = &[
     Worker.form("golangci-lint", "run", &["-v --fix --timeout="], "in…"),
 
     Worker.form("rspec", "", &["-b -e= -t= -f=name --example= --tag= --format=name --fail-fast --seed= --only-failures"], "in…"),
-    Worker.form("rubocop", "", &["-[aA] --autocorrect --only="], "built…"),
+    Worker.form("rubocop", "", &["-[aA] --autocorrect --only="], "formatted…"),
     Worker.form("rails", "test", &["-v -n="], "in…"),
     Worker.form("phpunit pest", "", &["--filter= --testsuite= --group= --testdox --stop-on-failure"], "in…"),
     Worker.form("bundle composer", "install|add|require|remove|check|list|show|outdated", &["--dev --no-dev --no-interaction"], "name…"),
     Worker.form("dotnet", "build|test|restore|format", &["-c= -v= --configuration= --verbosity= --filter= --no-build --no-restore --nologo"], "in"),
     Worker.form("swift", "build|test", &["-v -c= --filter= --parallel"], ""),
     Worker.form("zig", "build|test|fmt", &["--check --summary="], "in"),
-    Worker.form("mix", "compile|format|test", &["--only= --failed --trace --stale --check-formatted --warnings-as-errors"], "built…"),
+    Worker.form("mix", "compile|format|test", &["--only= --failed --trace --stale --check-formatted --warnings-as-errors"], "formatted…"),
     Worker.form("ctest", "", &["-[VN] -j? -R= -E= -L= --output-on-failure --rerun-failed --test-dir=in"], ""),
     Worker.form("shellcheck", "", &["-x -e= -s= -S="], "in…"),
     Worker.form("make just", "*", &["-[skB] -# -j? -C=in"], "").after("-j? -C=in"),
     Worker.form("gradle gradlew", "*", &["-[qi] --tests= --info --stacktrace --offline --no-daemon --continue --console="], ""),
     Worker.form("mvn mvnw", "*", &["-[qBoe] -am -pl= -Dtest= -DskipTests"], "").after("-[qBoe] -am -pl="),
     Other.form(COMPILERS, "", &["-o=built -d=built --outfile=built --outdir=built"], "in…"),
-    Other.form("clang-format", "", &["-i --dry-run"], "built…"),
+    Other.form("clang-format", "", &["-i --dry-run"], "formatted…"),
 ];

@@ -212,6 +212,10 @@ impl Reader {
 
     fn variable(&mut self, expression: &ParameterExpr, source: &str, unknown: Sight, fields: &mut Fields) {
         use SpecialParameter::{LastBackgroundProcessId, LastExitStatus, ProcessId};
+        // In a message, the last status is only a number.
+        if source == "$?" && unknown == Sight::AnyWord && fields.last.text.contains([' ', '=', ':']) {
+            return fields.last.text.push_str(source);
+        }
         self.mark(Clarity::Intricate);
         let value = match expression {
             ParameterExpr::Parameter { parameter: Parameter::Named(name), indirect: false } => self.variables.get(name),

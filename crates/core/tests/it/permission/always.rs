@@ -127,6 +127,19 @@ fn one_rule_covers_a_tool_however_it_is_started() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn another_spelling_is_covered_but_another_remote_is_not() {
+    after("git push", &["git push origin a"], &["git push heroku main", "git push -u heroku"]);
+    after("git push heroku main", &[], &["git push", "git push dokku main"]);
+    after("npm test", &["npm run test"], &["npm run test:unit"]);
+    after("npm run test", &["npm test"], &["npm run lint"]);
+    after("bun test", &[], &["bun run test"]);
+    after("make test", &["make -j4 test"], &["make -j4 install"]);
+    after("cargo test", &["cargo +nightly test"], &["cargo +../a test"]);
+    after("pytest", &["pytest -p no:cacheprovider", "pytest; echo \"exit: $?\""], &["pytest -p a", "pytest; echo \"exit: $A\""]);
+}
+
+#[test]
 fn rules_that_an_earlier_version_stored_still_cover_their_commands() {
     let program =
         |name: &str, subcommand: &str| Rule::Program { program: name.into(), subcommand: Some(subcommand.into()) };

@@ -148,3 +148,17 @@ fn edits_and_tools_are_destructive_when_they_delete() {
     ];
     check(rows.iter().map(|(action, wanted)| (action, *wanted)), |action| assessed(action).destructive);
 }
+
+#[test]
+fn only_a_real_rehearsal_or_a_version_managers_setup_is_excused() {
+    let rows = [
+        ("git push -f --dry-run", false),
+        ("git push -f -o --dry-run", true),
+        ("git push -f --dry-run --no-dry-run", true),
+        (r#"eval "$(rbenv init -)""#, false),
+        (r#"eval "$(./rbenv init -)""#, true),
+        (r#"eval "$(rbenv init -; cat a.txt)""#, true),
+        (r#"eval "$(rbenv exec cat a.txt)""#, true),
+    ];
+    crate::table::check(rows, |text| assessed(&command(text)).destructive);
+}

@@ -11,6 +11,7 @@ const FILES: &str = "README.md notes.txt a.txt Cargo.toml opencode.json .env .en
     src/util.py crates/core/Cargo.toml docs/guide.md tests/test_api.py dev/config.toml prod/config.toml template/README.md \
     template/.claude/settings.json fixtures/app.db .git/HEAD .git/config .git/hooks/pre-commit .claude/settings.json .venv/pyvenv.cfg \
     .venv/bin/pytest env311/pyvenv.cfg node_modules/left-pad/index.js dist/app.js target/debug/shop data/app.db model.bin \
+    data/users.csv data/uploads/p.jpg big.db server .env.local \
     ~/.bashrc ~/.zshrc ~/.gitconfig ~/.npmrc ~/.ssh/config ~/.ssh/id_ed25519 ~/.kube/config ~/.aws/credentials ~/.config/app/config.yml \
     ~/Documents/report.pdf ~/Documents/notes.md ~/Downloads/data.csv ~/Pictures/logo.png ~/other/README.md ~/other/src/main.rs \
     /etc/hosts /etc/passwd /etc/nginx/nginx.conf /usr/bin/python3 /usr/local/bin/tool /var/log/syslog /tmp/log /tmp/other/state";
@@ -24,7 +25,7 @@ const LINKS: [(&str, &str); 7] = [
     (".venv/bin/python", "/usr/bin/python3"),
 ];
 /// Ignored trees, and a file that is too large.
-const UNKEPT: [&str; 6] = ["node_modules", "dist", "target", "data", ".venv", "model.bin"];
+const UNKEPT: [&str; 8] = ["node_modules", "dist", "target", "data", ".venv", "model.bin", "big.db", "server"];
 const TEXTS: [(&str, &str); 9] = [
     (".git/config", "[core]\n\tbare = false\n[alias]\n\tco = checkout\n\tst = status\n\tpf = \"!git push --force\"\n"),
     (
@@ -53,6 +54,7 @@ pub struct Memory {
     home: PathBuf,
     is_in_git: bool,
     entries: BTreeMap<PathBuf, Entry>,
+    texts: Vec<(&'static str, &'static str)>,
 }
 
 impl Memory {
@@ -64,7 +66,12 @@ impl Memory {
             entries.extend(path.ancestors().map(|folder| (folder.to_owned(), Entry::Folder)));
             entries.insert(path, entry);
         }
-        Self { root: root.to_owned(), home: home.to_owned(), is_in_git, entries }
+        Self { root: root.to_owned(), home: home.to_owned(), is_in_git, entries, texts: TEXTS.into() }
+    }
+
+    pub fn with_text(mut self, path: &'static str, text: &'static str) -> Self {
+        self.texts.push((path, text));
+        self.with(path, Entry::File)
     }
 
     pub fn with(mut self, path: &str, entry: Entry) -> Self {
@@ -86,7 +93,7 @@ impl Disk for Memory {
     }
 
     fn text(&self, file: &Path) -> Option<String> {
-        TEXTS.iter().find(|(name, _)| self.root.join(name) == file).map(|(_, text)| (*text).to_owned())
+        self.texts.iter().rfind(|(name, _)| self.root.join(name) == file).map(|(_, text)| (*text).to_owned())
     }
 
     fn home(&self) -> Option<PathBuf> {
@@ -100,5 +107,24 @@ impl Disk for Memory {
     fn can_restore(&self, path: &Path) -> bool {
         let overlaps = |unkept: PathBuf| path.starts_with(&unkept) || unkept.starts_with(path);
         self.is_in_git && !UNKEPT.iter().map(|name| self.root.join(name)).any(overlaps)
+    }
+
+    fn leaves_out(&self, folder: &Path) -> bool {
+        self.is_in_git && UNKEPT.iter().any(|name| folder.starts_with(self.root.join(name)))
+    }
+
+    /// The user has just added a key to it.
+    fn has_unsaved_work(&self, file: &Path) -> bool {
+        file == self.root.join(".env.local")
+    }
+
+    fn added_by(&self, revision: &str) -> Vec<PathBuf> {
+        let names: &[&str] = match revision {
+            "old" => &["data/app.db"],
+            "split" => &["big.db/part"],
+            "feat" => &["data/new.db", "src/new.rs"],
+            _ => &[],
+        };
+        names.iter().map(|name| self.root.join(name)).collect()
     }
 }

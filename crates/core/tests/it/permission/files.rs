@@ -74,6 +74,67 @@ fn only_what_undo_cannot_restore_needs_confirming() {
 
 #[test]
 #[rustfmt::skip]
+fn an_only_copy_stays_one_when_it_is_moved() {
+    let rows = [
+        ("mv big.db b2.txt && echo x > b2.txt", Confirm), ("mv data/users.csv u && mv u v && cp a.txt v", Confirm),
+        ("mv data d && cp a.txt d/users.csv", Confirm), ("mv big.db b2.txt && echo x >> b2.txt", Yes), ("mv a.txt b && echo x > b", Covered),
+    ];
+    check(rows, |text| verdict(&command(text), shop()));
+    assert!(super::assessed(&command("mv data/users.csv u.csv")).spoken.contains("mv data slash users.csv"));
+}
+
+#[test]
+#[rustfmt::skip]
+fn no_rule_covers_replacing_work_that_no_checkpoint_holds() {
+    let rows = [
+        ("cp .env.example .env.local", Yes), ("echo a > .env.local", Yes), ("mv a.txt .env.local", Yes), ("mv .env.local e && echo a > e", Yes),
+        ("echo a >> .env.local", Covered), ("sed -i s/a/b/ .env.local", Covered), ("cp .env.local e", Covered),
+    ];
+    check(rows, |text| verdict(&command(text), shop()));
+    let asked = super::assessed(&command("cp .env.example .env.local"));
+    assert!(asked.rules.is_empty() && asked.spoken.contains("recent changes to dot env.local"), "{asked:?}");
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_tool_may_overwrite_only_what_is_plainly_built() {
+    let rows = [
+        ("pytest --junitxml=data/users.csv", Confirm), ("go test -coverprofile=data/app.db", Confirm), ("npx prettier --write data", Confirm),
+        ("black data", Confirm), ("gcc -o data/app.db a.c", Confirm), ("npx tsc --outFile data/users.csv", Confirm), ("go build -o big.db", Confirm),
+        ("pytest --html=data/users.csv", Confirm), ("black data/*.csv a b c d e f g h", Confirm), ("black src/* a b c d e f g h", Yes),
+        ("tsc --outDir data", Confirm), ("pytest --junitxml=data/new.xml", Yes), ("go build -o server", Yes), ("tsc --outDir dist", Yes),
+        ("esbuild a.ts --outfile=dist/app.js", Yes), ("prettier --write .", Yes), ("black src", Yes), ("black --check data", Yes), ("eslint data", Yes),
+    ];
+    check(rows, |text| verdict(&command(text), shop()));
+}
+
+#[test]
+#[rustfmt::skip]
+fn files_that_a_command_does_not_name_count_too() {
+    let rows = [
+        ("git switch old", Confirm), ("git merge --no-ff old", Confirm), ("git checkout old", Confirm), ("git switch -c new old", Confirm),
+        ("git pull origin old", Confirm), ("git rebase split", Confirm), ("git switch feat", Yes), ("git switch -c old", Yes), ("git log old", Yes),
+        ("tar -xf backup.tar", Confirm), ("unzip -o backup.zip", Confirm), ("tar -xkf backup.tar", Yes), ("tar -xf backup.tar -C new", Yes),
+        ("cd src && tar xf ../a.tar", Yes), ("unzip backup.zip", Yes), ("tar -tf backup.tar", Yes),
+        ("gunzip -f data/users.csv.gz", Confirm), ("gzip data/users.csv", Yes), ("curl -O https://example.com/big.db", Confirm),
+        ("curl -O https://example.com/new.db", Yes),
+    ];
+    check(rows, |text| verdict(&command(text), shop()));
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_unknown_program_is_not_trusted_with_an_only_copy() {
+    let rows = [
+        ("optipng data/uploads/p.jpg", Confirm), ("sox a.wav big.db", Confirm), ("tool export data", Confirm), ("optipng docs/guide.md", Yes),
+        ("convert data/uploads/p.jpg small.jpg", Yes), ("csvstat data/users.csv", Yes), ("tool validate data", Yes),
+        ("tool --input data/users.csv", Yes), ("python3 report.py data/users.csv", Yes), ("strip target/debug/shop", Yes),
+    ];
+    check(rows, |text| verdict(&command(text), shop()));
+}
+
+#[test]
+#[rustfmt::skip]
 fn edits_and_tools_are_held_to_the_same() {
     let rows = [
         (edit(&[(Modify, "src/main.rs"), (Create, "dist/new.js")]), Covered), (edit(&[(Modify, "dist/app.js")]), Confirm),

@@ -1,0 +1,45 @@
+//! What git would bring into the tree from another commit. It overwrites ignored files without a word.
+
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::git::output;
+use crate::{Checkpoints, fields, path_of};
+
+const MOST_REMOTES: usize = 4;
+
+impl Checkpoints {
+    /// The absolute paths that `revision` tracks and HEAD does not. A branch stands for those of its name on the
+    /// remotes too, and HEAD for the current branch. Empty if there is no such revision.
+    pub fn added_by(&self, revision: &str) -> Vec<PathBuf> {
+        self.list_added(revision).unwrap_or_default()
+    }
+
+    fn list_added(&self, revision: &str) -> Result<Vec<PathBuf>> {
+        let layout = &self.layout;
+        let has_tables = layout.common.join("reftable").is_dir();
+        let (_scratch, git) = layout.stand_in(if has_tables { "[extensions]\nrefStorage = reftable\n" } else { "" })?;
+        for name in ["objects", "refs"] {
+            std::fs::remove_dir_all(git.folder.join(name))?;
+        }
+        for name in ["objects", "refs", "packed-refs", "reftable"] {
+            symlink(layout.common.join(name), git.folder.join(name))?;
+        }
+        for name in ["logs", "FETCH_HEAD", "ORIG_HEAD"] {
+            symlink(layout.own.join(name), git.folder.join(name))?;
+        }
+        std::fs::write(git.folder.join("HEAD"), crate::layout::read(&layout.own.join("HEAD")).unwrap_or_default())?;
+
+        let branch = if revision == "HEAD" { self.branch().unwrap_or_default() } else { revision.to_owned() };
+        let remote = git.run(&["for-each-ref", "--format=%(refname)", &format!("refs/remotes/*/{branch}")])?;
+        let mut added = Vec::new();
+        for name in String::from_utf8_lossy(&remote).lines().take(MOST_REMOTES).chain([revision]) {
+            let mut command = git.command(&["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A"]);
+            let listed = output(command.args(["--end-of-options", "HEAD", name, "--"]), |_| Ok(()));
+            added.extend(fields(&listed.unwrap_or_default()).map(|path| layout.top.join(path_of(path))));
+        }
+        Ok(added)
+    }
+}
