@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::desk::{Desk, Session};
+use crate::desk::{Desk, Session, assert_has};
 use crate::undo::make_repository;
 
 /// The word that would approve `command`, which is then given `answer`.
@@ -49,4 +49,37 @@ fn outside_git_only_a_new_file_passes_on_a_yes() {
     let mut chat = desk.chat();
     assert_eq!(asked(&desk, &mut chat, "cp a b", "always"), "yes");
     assert_eq!(asked(&desk, &mut chat, "cp a .env", "no"), "confirm");
+}
+
+#[test]
+fn a_rule_stops_at_content_that_no_checkpoint_holds() {
+    let desk = Desk::new("");
+    make_repository(&desk.project, &desk.root.join("bin"));
+    fs::create_dir(desk.project.join("data")).unwrap();
+    for (file, text) in [("a", "a"), (".env", "A=1"), ("data/users", "the only copy"), (".gitignore", ".env\ndata/\n")]
+    {
+        fs::write(desk.project.join(file), text).unwrap();
+    }
+    let mut chat = desk.chat();
+    assert_eq!(asked(&desk, &mut chat, "cp a b", "always"), "yes");
+    desk.script(json!({"edit": {"own": "the agent's"}, "permission": "cp a own"}));
+    chat.turn("carry out the work");
+    assert_eq!(desk.nth_received("permission", 1)["answer"], "allow_once");
+
+    let mut question_after = |name: &str, meanwhile: &dyn Fn()| {
+        let signal = desk.root.join(format!("signal{name}"));
+        desk.script(json!({"edit": {"own": name}, "until": signal, "permission": format!("cp a {name}")}));
+        chat.type_in("carry out the work");
+        chat.expect("tool");
+        meanwhile();
+        fs::write(signal, "").unwrap();
+        let question = chat.expect("question");
+        chat.turn("no");
+        question
+    };
+    let question = question_after(".env", &|| fs::write(desk.project.join(".env"), "A=1\nKEY=mine").unwrap());
+    assert_has(&question["text"], "which may be yours");
+    let question =
+        question_after("u", &|| fs::rename(desk.project.join("data/users"), desk.project.join("u")).unwrap());
+    assert_eq!(question["options"][0]["id"], "confirm");
 }
