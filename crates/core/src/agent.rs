@@ -154,10 +154,14 @@ pub enum Report {
         task: TurnId,
         text: String,
     },
-    /// The agent wants to do more for an earlier task. It does nothing until its next prompt.
+    /// The agent has taken an earlier task up again. It uses no tool until its next prompt.
     Woke {
         task: TurnId,
     },
+    /// It has finished by itself, with no need of that turn.
+    Rested,
+    /// These commands have ended because the agent has.
+    Lost(Vec<BackgroundCommand>),
 }
 
 /// A command that runs on after its turn, such as a dev server.

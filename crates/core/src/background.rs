@@ -89,17 +89,17 @@ impl Background {
     }
 
     pub fn wake(&mut self, agent: &str, task: TurnId) {
-        self.was_prompted(agent);
+        self.stop_waiting(agent);
         self.woken.push_back((agent.to_owned(), task));
     }
 
-    /// Any prompt lets a waiting agent go on.
-    pub fn was_prompted(&mut self, agent: &str) {
+    pub fn stop_waiting(&mut self, agent: &str) {
         self.woken.retain(|(woken, _)| woken != agent);
     }
 
-    pub fn next_woken(&mut self) -> Option<(String, TurnId)> {
-        self.woken.pop_front()
+    /// The first agent that waits for a turn and that `wanted` picks.
+    pub fn take_woken(&mut self, wanted: impl Fn(&str) -> bool) -> Option<(String, TurnId)> {
+        self.woken.remove(self.woken.iter().position(|(agent, _)| wanted(agent))?)
     }
 
     pub fn add_remark(&mut self, remark: Remark) {

@@ -27,6 +27,8 @@ pub(crate) struct Turn {
     pub task: TurnId,
     /// The turn that began its undo step: this one, unless it has moved to another model.
     pub step: TurnId,
+    /// An earlier task that it goes on with, which is to be named before anything is said of it.
+    pub unnamed_task: Option<TurnId>,
     pub request: Request,
     pub agent: String,
     pub conversation: ConversationId,
@@ -73,6 +75,7 @@ impl Turn {
         Self {
             id,
             task: id,
+            unnamed_task: None,
             step: id,
             is_chat: crate::grammar::is_small_talk(&request.text),
             request,

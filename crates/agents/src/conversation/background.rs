@@ -24,6 +24,10 @@ impl Background {
         self.listed == listed
     }
 
+    pub fn reported(&self) -> &[BackgroundCommand] {
+        &self.reported
+    }
+
     /// Looks again, and gives the report if anything has changed.
     pub async fn survey(&mut self, listed: Vec<BackgroundCommand>, context: &Context) -> Option<Report> {
         let mut found = context.processes.leftovers().await;

@@ -88,17 +88,19 @@ impl<D: Driver> Host<D> {
         tokio::select! {
             biased;
             order = self.inbox.next() => self.inbox.file(order).await,
-            read = read => if read.is_err() {
+            read = read => if let Err(failure) = read {
+                // The user is waiting to hear how its commands went.
+                if !self.background.reported().is_empty() {
+                    self.inbox.report(Report::Unavailable(failure)).await;
+                }
                 // Not started again until it is needed, in case it dies each time.
                 self.retire().await;
             },
             () = self.background.one_ended() => self.survey().await,
         }
         while let Some(news) = out.pop() {
-            match news {
-                News::Remark { task, text } => self.inbox.report(Report::Remark { task, text }).await,
-                News::Woke { task } => self.inbox.report(Report::Woke { task }).await,
-                News::Progress(_) | News::Request(_) => {}
+            if let News::Report(report) = news {
+                self.inbox.report(report).await;
             }
         }
         if let Some(Outcome::Failed(failure)) = out.outcome() {
@@ -171,7 +173,7 @@ impl<D: Driver> Host<D> {
             self.resume = resume_before;
         }
         self.announce().await;
-        if ending.used_tools {
+        if ending.used_tools && !ending.agent_lost {
             self.survey().await;
         }
         self.inbox.progress(prompt.turn, Progress::Ended(ending.outcome)).await;
@@ -181,6 +183,7 @@ impl<D: Driver> Host<D> {
             self.retire().await;
         }
         if ending.agent_lost && !signed_out {
+            self.survey().await;
             self.warm_up().await;
         }
     }
@@ -244,6 +247,12 @@ impl<D: Driver> Host<D> {
     async fn retire(&mut self) {
         self.driver = None;
         self.inbox.during(self.context.processes.end_agent()).await;
+        let mut lost = self.background.reported().to_vec();
+        if !lost.is_empty() {
+            self.survey().await;
+            lost.retain(|command| self.background.reported().iter().all(|left| left.task != command.task));
+            self.inbox.report(Report::Lost(lost)).await;
+        }
     }
 
     fn facts(&self) -> Facts {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sayso_core::agent::{Access, Action, Failure, FailureKind, Order, Outcome, Progress, Prompt, Report, Verdict};
+use sayso_core::agent::{Access, Action, Failure, FailureKind, Order, Outcome, Progress, Prompt, Verdict};
 use tokio::time::{Instant, sleep_until};
 
 use super::Open;
@@ -163,12 +163,8 @@ impl<'a, D: Driver> Turn<'a, D> {
             let progress = match news {
                 News::Progress(progress) => self.is_for_the_room(&progress).then_some(progress),
                 News::Request(request) => self.question_about(request),
-                News::Remark { task, text } => {
-                    self.inbox.report(Report::Remark { task, text }).await;
-                    None
-                }
-                News::Woke { task } => {
-                    self.inbox.report(Report::Woke { task }).await;
+                News::Report(report) => {
+                    self.inbox.report(report).await;
                     None
                 }
             };

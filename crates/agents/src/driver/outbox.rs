@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use sayso_core::agent::{Action, Failure, FailureKind, Inquiry, Notice, Outcome, Progress, ToolStatus, TurnId, Usage};
+use sayso_core::agent::{
+    Action, Failure, FailureKind, Inquiry, Notice, Outcome, Progress, Report, ToolStatus, TurnId, Usage,
+};
 
 use super::thoughts::Thoughts;
 use crate::failure::{failure, tail};
@@ -15,8 +17,8 @@ const TOOL_LIMIT: usize = 128;
 pub(crate) enum News {
     Progress(Progress),
     Request(Request),
-    Remark { task: TurnId, text: String },
-    Woke { task: TurnId },
+    /// It is about no running turn.
+    Report(Report),
 }
 
 /// The agent waits for leave to do something.
@@ -114,12 +116,17 @@ impl Outbox {
         let mut thoughts = Thoughts::default();
         let text = thoughts.strip(&text[..text.floor_char_boundary(REPLY_LIMIT)]) + &thoughts.finish();
         let text = text.trim();
-        self.queue.extend((!text.is_empty()).then(|| News::Remark { task, text: text.to_owned() }));
+        self.queue.extend((!text.is_empty()).then(|| News::Report(Report::Remark { task, text: text.to_owned() })));
     }
 
     /// Between turns: the agent wants to act. The driver holds it back until the next [`super::Driver::begin`].
     pub fn woke(&mut self, task: TurnId) {
-        self.queue.push_back(News::Woke { task });
+        self.queue.push_back(News::Report(Report::Woke { task }));
+    }
+
+    /// It has finished what it woke up for.
+    pub fn rested(&mut self) {
+        self.queue.push_back(News::Report(Report::Rested));
     }
 
     pub fn notice(&mut self, notice: Notice) {

@@ -111,6 +111,19 @@ pub async fn reports_later(subject: &Subject) {
     talk.close().await;
 }
 
+pub async fn stops_what_has_woken(subject: &Subject) {
+    let mut talk = subject.open(Resume::Fresh);
+    // The model never answers, so the agent must own to being at work before it reaches for a tool.
+    let script = json!({"shell": gated(subject, "tests"), "background": true, "later": {"delay": 600}});
+    talk.ask(scripted("run the tests", script)).await;
+    fs::write(subject.file("tests.go"), "").unwrap();
+    talk.between_turns(|talk| talk.woken.is_some()).await;
+    talk.go_on();
+    talk.cancel().await;
+    assert_eq!(talk.ask(scripted("and now", json!({"say": "Paris."}))).await, "Paris.");
+    talk.close().await;
+}
+
 pub async fn keeps_late_news_apart(subject: &Subject) {
     let mut talk = subject.open(Resume::Fresh);
     let later = json!({"say": "The kiwi test failed."});
@@ -127,7 +140,7 @@ pub async fn keeps_late_news_apart(subject: &Subject) {
     if let Some(woken) = talk.woken {
         talk.go_on();
         assert_eq!(talk.end().await, Outcome::Completed);
-        talk.remarks.push((woken, talk.reply()));
+        talk.remarks.extend(Some((woken, talk.reply())).filter(|(_, reply)| !reply.is_empty()));
     }
     assert_eq!(talk.remarks, [(task, "The kiwi test failed.".to_owned())]);
     talk.close().await;

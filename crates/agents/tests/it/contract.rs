@@ -24,7 +24,7 @@ macro_rules! suite {
     };
     ($module:ident, $kind:ident($name:literal), in_depth $(, $further:ident)*) => {
         suite!($module, $kind($name), in_full, asks_before_editing, searches_when_read_only, mends_a_broken_stream,
-            reports_later, keeps_late_news_apart $(, $further)*);
+            reports_later, stops_what_has_woken, keeps_late_news_apart $(, $further)*);
     };
     ($module:ident, $kind:ident($name:literal), in_full $(, $further:ident)*) => {
         suite!($module, $kind($name), survives_a_lost_history, asks_before_running, ends_this_turns_commands,

@@ -100,6 +100,8 @@ impl Talk {
             Report::Background(commands) => self.background = commands,
             Report::Remark { task, text } => self.remarks.push((task, text)),
             Report::Woke { task } => self.woken = Some(task),
+            Report::Rested => self.woken = None,
+            Report::Lost(_) => {}
             Report::Turn(turn, progress) => return Some((turn, progress)),
         }
         None

@@ -53,7 +53,7 @@ sentences! {
     VerboseOff,
 
     // Sub-agents and background work
-    OneSubAgent, SubAgents, InBackground, StopAgain, BackgroundEnded, ScheduledCheck, AboutEarlier, BackgroundTask, PromptNoLaterMessage,
+    OneSubAgent, SubAgents, InBackground, StopAgain, BackgroundEnded, ScheduledCheck, AboutEarlier, BackgroundTask, BoardCommandEnded, PromptWaitForResults, PromptNoLaterMessage,
 
     // Looking back
     NothingToRepeat, IHeard, HeardNothing, NoError, NoCommand, NothingToSpell, Scratched, ScratchedTooLate,

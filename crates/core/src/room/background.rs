@@ -41,7 +41,9 @@ impl Room {
             && !self.narrator.in_passage()
             && let Some(Remark { agent, task, text }) = self.background.next_remark()
         {
-            self.name_if_earlier(task);
+            if self.is_earlier(task) {
+                self.name_task(task);
+            }
             self.recall.read(&text);
             self.narrate_for(None, &agent, sentences(&text, self.language));
             self.narrator.end_passage();
@@ -49,10 +51,21 @@ impl Room {
         }
         if self.can_begin()
             && self.plan.is_none()
-            && let Some((agent, task)) = self.background.next_woken()
+            && let Some((agent, task)) = self.background.take_woken(|_| true)
         {
             self.continue_task(agent, task);
         }
+    }
+
+    /// An agent that is in the middle of an earlier task finishes that first, or the two would become one turn.
+    /// Returns the request if it need not wait.
+    pub(super) fn let_agent_finish(&mut self, request: Request) -> Option<Request> {
+        let agent = self.agent_for(&request);
+        let Some((agent, task)) = self.background.take_woken(|woken| woken == agent) else { return Some(request) };
+        self.backlog.queue.push_front(request);
+        self.backlog.held = false;
+        self.continue_task(agent, task);
+        None
     }
 
     fn continue_task(&mut self, agent: String, task: TurnId) {
@@ -62,13 +75,13 @@ impl Room {
         let (text, recap, model, effort) = Default::default();
         let prompt = Prompt { turn: id, text, recap, access: Access::Ask, model, effort, continues: Some(task) };
         self.out.push(Effect::Send { conversation, order: Order::Prompt(prompt) });
-        self.name_if_earlier(task);
+        let unnamed_task = Some(task).filter(|task| self.is_earlier(*task));
         self.narrator.end_passage();
         self.told.owed_idle = true;
         let request =
             Request { agent: Some(agent.clone()), begun: true, purpose: Purpose::Work, ..self.request_of(task) };
         let turn = self.turn.insert(Turn::new(id, request, agent, conversation, self.language, self.now));
-        (turn.task, turn.is_chat, turn.cue_due) = (task, false, None);
+        (turn.task, turn.unnamed_task, turn.is_chat, turn.cue_due) = (task, unnamed_task, false, None);
         turn.granted = self.background.task(task).map(|past| past.granted.clone()).unwrap_or_default();
     }
 
@@ -77,9 +90,12 @@ impl Room {
         self.background.task(task).map_or_else(unknown, |past| past.request.clone())
     }
 
-    fn name_if_earlier(&mut self, task: TurnId) {
-        let is_latest = self.turn.is_none() && self.background.latest_task() == Some(task);
-        if let Some(past) = self.background.task(task).filter(|_| !is_latest) {
+    fn is_earlier(&self, task: TurnId) -> bool {
+        self.turn.is_some() || self.background.latest_task() != Some(task)
+    }
+
+    pub(super) fn name_task(&mut self, task: TurnId) {
+        if let Some(past) = self.background.task(task) {
             self.tell(Sentence::AboutEarlier, &[("request", &past.request.brief())]);
         }
     }

@@ -53,6 +53,7 @@ impl Room {
     }
 
     pub(super) fn pass(&mut self, Pending { request, proposed, follows_up, .. }: Pending) {
+        let Some(request) = self.let_agent_finish(request) else { return };
         let agent = self.agent_for(&request);
         let route = match self.standing_route(&request) {
             Ok(route) => route,

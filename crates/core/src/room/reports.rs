@@ -44,6 +44,8 @@ impl Room {
             Report::Background(commands) => self.background.set_commands(&agent, commands),
             Report::Remark { task, text } => self.remark_came(agent, task, text),
             Report::Woke { task } => self.background.wake(&agent, task),
+            Report::Rested => self.background.stop_waiting(&agent),
+            Report::Lost(commands) => self.say_ended(&commands),
         }
     }
 
@@ -67,6 +69,11 @@ impl Room {
             && self.step_down(matches!(progress, Progress::Retrying(_)))
         {
             return;
+        }
+        if !matches!(progress, Progress::Usage(_) | Progress::Tool { .. } | Progress::Ended(Outcome::Completed))
+            && let Some(task) = self.turn.as_mut().and_then(|turn| turn.unnamed_task.take())
+        {
+            self.name_task(task);
         }
         let Some(turn) = &mut self.turn else { return };
         let agent = turn.agent.clone();

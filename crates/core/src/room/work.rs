@@ -157,7 +157,6 @@ impl Room {
         }
         self.out.push(Effect::Send { conversation, order: Order::Prompt(prompt) });
         self.conversations.used(&agent, self.now);
-        self.background.was_prompted(&agent);
         self.told.offered_to_stop = None;
         self.narrator.end_passage();
         self.recall.begin_turn();

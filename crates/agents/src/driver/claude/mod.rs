@@ -7,6 +7,7 @@ mod settings;
 mod tasks;
 mod tools;
 mod turn;
+mod unprompted;
 mod wire;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use self::requests::Requests;
 use self::settings::Settings;
 use self::tasks::Tasks;
 use self::turn::Turn;
+use self::unprompted::Unprompted;
 use self::wire::Wire;
 use super::{Choices, Context, Driver, Facts, Outbox, as_words, items, some_text, text};
 use crate::conversation::{Open, Resume};
@@ -53,8 +55,7 @@ pub(crate) struct Claude {
     access: Access,
     /// The user's latest prompt.
     prompt: String,
-    /// The requests of a turn that Claude has begun by itself, which wait for one of ours.
-    held: Vec<Value>,
+    unprompted: Unprompted,
     /// It says when it has nothing left to do, which an older one does not.
     tells_idle: bool,
     /// When the limit that it has reached ends, in seconds of the Unix epoch.
@@ -110,7 +111,7 @@ impl Driver for Claude {
             turn: None,
             access: Access::Ask,
             prompt: String::new(),
-            held: Vec::new(),
+            unprompted: Unprompted::default(),
             tells_idle: false,
             limit_ends: None,
             cost: (!resumed).then_some(0.0),
@@ -137,13 +138,14 @@ impl Driver for Claude {
     async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
         self.wire.pipes.forget_log();
         (self.access, self.tasks.current) = (prompt.access, prompt.task());
+        let held = self.unprompted.take_over();
         self.turn = if text.is_empty() {
-            (!self.held.is_empty()).then(Turn::adopted)
+            held.is_some().then(Turn::adopted)
         } else {
             Some(Turn::prompted(self.wire.say(&text)))
         };
         self.prompt = text;
-        self.wire.put_back(std::mem::take(&mut self.held));
+        self.wire.put_back(held.unwrap_or_default());
         Ok(())
     }
 
@@ -155,12 +157,15 @@ impl Driver for Claude {
         let message = self.wire.next().await?;
         if let Some(turn) = &mut self.turn {
             turn.take(&message, out);
+            if turn.is_addressed() {
+                self.unprompted.pass_on(self.tasks.news_for, out);
+            }
         }
         match text(&message["type"]) {
             "control_request" => self.requested(message, out),
             "control_cancel_request" => {
                 let id = text(&message["request_id"]);
-                self.held.retain(|held| held["request_id"] != id);
+                self.unprompted.withdraw(id);
                 self.requests.withdraw(id);
                 out.permission_withdrawn(id.to_owned());
             }
@@ -211,7 +216,7 @@ impl Driver for Claude {
 
     fn interrupt(&mut self, _: &mut Outbox) {
         self.wire.request(json!({"subtype": "interrupt", "cancel_queued": true}));
-        self.held.clear();
+        self.unprompted = Unprompted::default();
         if let Some(turn) = &mut self.turn {
             turn.interrupted();
         }
@@ -249,10 +254,8 @@ impl Claude {
                 })
             }
             ("hook_callback" | "can_use_tool" | "elicitation", _) if self.turn.is_none() => {
-                if self.held.is_empty() {
-                    out.woke(self.tasks.news_for);
-                }
-                return self.held.push(message);
+                self.unprompted.wake(self.tasks.news_for, out);
+                return self.unprompted.hold(message);
             }
             ("hook_callback", _) => {
                 let sets_timer = matches!(text(&input["tool_name"]), "CronCreate" | "ScheduleWakeup");
@@ -282,15 +285,22 @@ impl Claude {
                 self.tasks.started(message, command.map(|(command, _)| command));
             }
             "task_notification" => {
-                let is_ours = self.tasks.ended(&message["task_id"]) == Some(self.tasks.current);
-                if let Some(turn) = self.turn.as_mut().filter(|_| is_ours) {
-                    turn.got_news();
+                if let Some((owner, turn)) = self.tasks.ended(&message["task_id"]).zip(self.turn.as_mut()) {
+                    turn.got_news(owner == self.tasks.current);
                 }
+            }
+            "status" if message["status"] == "requesting" => {
+                if self.turn.as_mut().is_none_or(|turn| turn.gives_way(out)) {
+                    self.unprompted.wake(self.tasks.news_for, out);
+                }
+                return;
             }
             "session_state_changed" => {
                 self.tells_idle = true;
-                if let Some(turn) = self.turn.as_mut().filter(|_| message["state"] == "idle") {
-                    return turn.idle(out);
+                match &mut self.turn {
+                    Some(turn) if message["state"] == "idle" => return turn.idle(out),
+                    None if message["state"] == "idle" => self.unprompted.rest(out),
+                    _ => {}
                 }
             }
             _ => return,
@@ -309,7 +319,7 @@ impl Claude {
             let action = || tools::action(text(&part["name"]), &part["input"], &self.options.directory);
             match (text(&part["type"]), self.turn.as_mut().filter(|turn| turn.is_addressed())) {
                 ("text", Some(turn)) if is_reply => turn.said(words, text(&message["message"]["id"]), out),
-                ("text", None) if is_reply => out.remark(self.tasks.news_for, words),
+                ("text", None) if is_reply => self.unprompted.add_words(words),
                 ("tool_use", _) if is_reply => out.tool_started(id, action()),
                 ("tool_use", _) => out.side_tool_started(id, action()),
                 _ => {}
@@ -322,6 +332,13 @@ impl Claude {
         let mut fault = turn::fault(result);
         if let Some(limit) = fault.as_mut().filter(|fault| fault.kind == FailureKind::RateLimited) {
             limit.ends_in = self.limit_ends.and_then(time_until).or(limit.ends_in);
+        }
+        if fault.is_some() || result["is_error"] == true {
+            self.unprompted.drop_words();
+        }
+        self.unprompted.pass_on(self.tasks.news_for, out);
+        if self.turn.is_none() && !self.tells_idle {
+            self.unprompted.rest(out);
         }
         match (&mut self.turn, fault) {
             (Some(turn), fault) => {

@@ -48,6 +48,8 @@ impl Requests {
             let reads = tools::runs_and_ends(name, input) && guard::only_reads(&action, &self.options);
             (!reads && !tools::only_looks(name, input))
                 .then_some(("deny", "This turn is read-only. Only reading and searching work."))
+        } else if input["isolation"] == "worktree" {
+            Some(("deny", "Start it without isolation. The user could neither see nor undo work in another tree."))
         } else {
             let acts = !matches!(action, Action::Other { .. }) || name.starts_with("mcp__");
             let needs_user =

@@ -16,12 +16,18 @@ pub(super) struct Turn {
     is_addressed: bool,
     /// Claude has yet to act on something that is this turn's.
     has_news: bool,
+    /// It has yet to read news of an earlier task.
+    has_other_news: bool,
     /// Claude has given a result since it read the prompt.
     is_answered: bool,
     /// It has had sub-agents in the background, whose reports may still be waiting to be read.
     has_delegated: bool,
     /// The id of the message whose latest text has come as deltas, and not yet whole.
     streaming: Option<String>,
+    /// A message was under way when this turn took over, so it is taken whole.
+    has_missed_deltas: bool,
+    /// The last message stopped at the model's limit, and the next goes on with its sentence.
+    is_in_mid_sentence: bool,
     /// Why one of the user's hooks ended it.
     blocked: Option<String>,
     interrupted: bool,
@@ -34,7 +40,7 @@ impl Turn {
 
     /// Takes over what Claude has begun by itself.
     pub fn adopted() -> Self {
-        Self { is_addressed: true, is_answered: true, ..Self::default() }
+        Self { is_addressed: true, is_answered: true, has_missed_deltas: true, ..Self::default() }
     }
 
     pub fn steered(&mut self, id: String, text: String) {
@@ -45,8 +51,17 @@ impl Turn {
         self.interrupted = true;
     }
 
-    pub fn got_news(&mut self) {
-        self.has_news = true;
+    pub fn got_news(&mut self, is_its_own: bool) {
+        *if is_its_own { &mut self.has_news } else { &mut self.has_other_news } = true;
+    }
+
+    /// Claude is asking its model. If that is for an earlier task and this turn is done, it ends to make room.
+    pub fn gives_way(&mut self, out: &mut Outbox) -> bool {
+        self.has_other_news = false;
+        if !self.is_addressed && !self.has_news && !out.has_sub_agents() {
+            self.idle(out);
+        }
+        out.outcome().is_some()
     }
 
     pub fn is_addressed(&self) -> bool {
@@ -59,8 +74,11 @@ impl Turn {
             if self.streaming.take().is_some_and(|id| !id.is_empty()) {
                 out.cut();
             }
-            out.end_message();
-        } else if event["delta"]["type"] == "text_delta" {
+            self.has_missed_deltas = false;
+            if std::mem::take(&mut self.is_in_mid_sentence) { out.text(" ") } else { out.end_message() }
+        } else if event["delta"]["stop_reason"] == "max_tokens" {
+            self.is_in_mid_sentence = true;
+        } else if event["delta"]["type"] == "text_delta" && !self.has_missed_deltas {
             self.streaming = Some(text(&message["api_message_id"]).to_owned());
             out.text(text(&event["delta"]["text"]));
         }
@@ -121,7 +139,8 @@ impl Turn {
             self.end(Outcome::Cancelled, out);
         } else if let Some(fault) = fault.filter(|_| self.unread_steers.is_empty() && (was_addressed || !tells_idle)) {
             self.end(Outcome::Failed(fault), out);
-        } else if !out.has_sub_agents() && !(tells_idle && (self.has_delegated || self.has_news)) {
+        } else if !out.has_sub_agents() && !(tells_idle && (self.has_delegated || self.has_news || self.has_other_news))
+        {
             self.idle(out);
         }
     }

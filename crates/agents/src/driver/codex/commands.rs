@@ -53,8 +53,8 @@ impl Commands {
     }
 
     /// The model has finished its turn with these still running.
-    pub fn await_those_of(&mut self, task: TurnId, thread: &str) {
-        for command in self.running.iter_mut().filter(|command| command.task == task && command.thread == thread) {
+    pub fn await_those_of(&mut self, task: TurnId) {
+        for command in self.running.iter_mut().filter(|command| command.task == task) {
             command.is_awaited = true;
         }
     }
@@ -65,8 +65,7 @@ impl Commands {
 
     pub fn take_news(&mut self, task: TurnId) -> Option<String> {
         let news: Vec<_> = self.news.extract_if(.., |news| news.0 == task).map(|(_, news)| news).collect();
-        let what_next =
-            "This notice is not from the user. Collect the output, go on with that task, and tell them the result.";
+        let what_next = "This notice is not from the user. Collect the output, or have the sub-agent that ran it do so, go on with that task, and tell them the result.";
         (!news.is_empty()).then(|| format!("{}\n{what_next}", news.join("\n")))
     }
 

@@ -158,7 +158,7 @@ impl Driver for Codex {
         if self.turn.take_if(|_| out.outcome().is_some()).is_some() {
             self.requests.withdraw_all();
             if !self.access.is_read_only() && self.wakes < WAKE_LIMIT {
-                self.commands.await_those_of(self.task, &self.thread.id);
+                self.commands.await_those_of(self.task);
             }
         }
         Ok(())

@@ -236,6 +236,12 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         ScheduledCheck => "a scheduled check",
         AboutEarlier => "About your earlier request: {request}.",
         BackgroundTask => "Finish the work that was left running in the background",
+        BoardCommandEnded => {
+            "A command that you left running has ended since your report. Read its result, mend what it shows, and report again."
+        }
+        PromptWaitForResults => {
+            "Others act on your reply as soon as you give it. Wait for every result that you need first, and leave nothing running."
+        }
         PromptNoLaterMessage => {
             "This conversation ends with your reply, and so does whatever you leave running. Wait for every result that you need before you answer."
         }

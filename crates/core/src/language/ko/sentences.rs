@@ -235,6 +235,12 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         ScheduledCheck => "예약된 확인",
         AboutEarlier => "앞서 요청하신 일에 대한 소식이에요: {request}.",
         BackgroundTask => "백그라운드에 남겨 둔 작업을 마무리해 줘",
+        BoardCommandEnded => {
+            "보고한 뒤에, 실행 중으로 남겨 둔 명령이 끝났습니다. 결과를 읽고 드러난 문제를 고친 뒤 다시 보고하세요."
+        }
+        PromptWaitForResults => {
+            "당신이 답하는 즉시 다른 이들이 그 답을 바탕으로 움직입니다. 필요한 결과를 모두 기다린 뒤에 답하고, 아무것도 실행 중으로 남기지 마세요."
+        }
         PromptNoLaterMessage => {
             "이 대화는 당신의 답변과 함께 끝나고, 실행 중으로 남겨 둔 것도 함께 끝납니다. 필요한 결과를 모두 기다린 뒤에 답하세요."
         }

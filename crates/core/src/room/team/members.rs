@@ -84,6 +84,7 @@ impl Room {
                 }
             }
             Report::Untrusted(files) => self.found_untrusted(&files),
+            Report::Background(commands) => seat.background = commands,
             Report::Unavailable(failure) if self.team.is_doing(&Doing::Seating(member)) => self.failed(member, failure),
             Report::Turn(_, progress) if self.team.is_doing(&Doing::Listening(member)) => self.worked(member, progress),
             // An errand has no board to keep a remark that came after its reply.
@@ -91,8 +92,13 @@ impl Room {
                 self.progress(turn, missed);
             }
             Report::Remark { task, text } => self.remark_came(agent, task, text),
-            // A member goes on when it next has the floor, and its commands end with its seat.
-            Report::Unavailable(_) | Report::Turn(..) | Report::Woke { .. } | Report::Background(_) => {}
+            // It goes on when it next has the floor. No verdict may stand on a report that it has yet to finish.
+            Report::Woke { .. } if member == Member::Developer => {
+                let news = self.text(Sentence::BoardCommandEnded, &[]);
+                self.post(Member::Sayso, Member::Developer, EntryKind::Remark, &news);
+            }
+            Report::Lost(commands) => self.say_ended(&commands),
+            Report::Unavailable(_) | Report::Turn(..) | Report::Woke { .. } | Report::Rested => {}
         }
     }
 

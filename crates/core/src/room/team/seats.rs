@@ -1,8 +1,9 @@
 //! Each member's own conversation, and the route that it runs on.
 
 use super::{Doing, Room};
-use crate::agent::{Abilities, Model, Order, Report};
+use crate::agent::{Abilities, BackgroundCommand, Model, Order, Report};
 use crate::effect::{ConversationId, Effect, Resume};
+use crate::language::Sentence;
 use crate::routing::{self, Duty, Refusal, Route, RowKey, Terms, Want, Work};
 use crate::specialist::GENERALIST;
 use crate::team::{EntryKind, Member};
@@ -23,6 +24,8 @@ pub(super) struct Seat {
     pub model: Option<String>,
     pub own_model: Option<String>,
     pub offered: Vec<Model>,
+    /// What it has left running, which ends with its seat.
+    pub background: Vec<BackgroundCommand>,
 }
 
 impl Seat {
@@ -105,10 +108,12 @@ impl Room {
     }
 
     pub(super) fn open_seat(&mut self, member: Member, Route { agent, terms, .. }: Route) {
-        let (conversation, instructions) = (self.conversations.new_id(), self.project_context().unwrap_or_default());
+        let instructions = [self.text(Sentence::PromptWaitForResults, &[])].into_iter().chain(self.project_context());
+        let (conversation, instructions) = (self.conversations.new_id(), instructions.collect::<Vec<_>>().join("\n\n"));
         self.out.push(Effect::Open { conversation, agent: agent.clone(), resume: Resume::Fresh, instructions });
-        let (abilities, model, own_model, offered) = Default::default();
-        let seat = Seat { member, agent, conversation, terms, seen: 0, abilities, model, own_model, offered };
+        let (abilities, model, own_model, offered, background) = Default::default();
+        let seat =
+            Seat { member, agent, conversation, terms, seen: 0, abilities, model, own_model, offered, background };
         if let Some(shift) = &mut self.team.shift {
             shift.seats.push(seat);
         }
@@ -116,7 +121,8 @@ impl Room {
 
     /// Ends the member's conversation, and any work that it is doing.
     pub(super) fn unseat(&mut self, member: Member) {
-        let Some(conversation) = self.seat(member).map(|seat| seat.conversation) else { return };
+        let Some(Seat { conversation, background, .. }) = self.seat(member).cloned() else { return };
+        self.say_ended(&background);
         if let Some(turn) = self.turn_id().filter(|_| self.team.is_doing(&Doing::Listening(member))) {
             self.out.push(Effect::Send { conversation, order: Order::Cancel { turn } });
             self.withdraw_questions(crate::question::Subject::is_permission);

@@ -74,9 +74,28 @@ fn it_waits_for_another_agents_turn_and_for_an_open_plan() {
          ! continue
          > cancel the plan
          = continue claude 1
+         < answers Mended.
          = say About your earlier request: run the tests.
+         = say …Mended.
+         1< wakes
          < ends
-         ! say …without saying",
+         ! say",
+    );
+}
+
+#[test]
+fn a_request_waits_for_an_agent_that_is_in_the_middle_of_an_earlier_task() {
+    typed(
+        "> run the tests
+         < answers They are running.
+         > add a cache, but plan it first
+         < answers PLAN_BEGIN\\n1. Add the cache.\\nPLAN_END
+         1< wakes
+         > make the cache expire after an hour instead
+         = continue claude 1
+         ! prompt
+         < answers Mended.
+         = prompt claude (read-only): …expire after an hour",
     );
 }
 
