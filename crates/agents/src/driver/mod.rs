@@ -5,6 +5,7 @@ mod claude;
 mod codex;
 mod command;
 mod echo;
+mod endings;
 mod form;
 mod outbox;
 mod rpc;

@@ -65,6 +65,10 @@ impl Run {
             Some((Result, _)) => Step::Check,
             Some((Check, _)) => Step::Verify,
             Some((Fail, _)) if self.round() > limits.rounds => return Step::End(Ending::OutOfRounds),
+            // A command that the developer left running has ended since its report.
+            Some((Pass, _)) if self.since(Result).any(|it| it.kind == Remark && it.from == Member::Sayso) => {
+                Step::Develop
+            }
             // A verdict says nothing of what the user added while it was being reached. And a run that is taken up
             // again after a PASS has a failing check to mend.
             Some((Pass, _)) if self.since(Check).all(|entry| !matches!(entry.kind, Remark | EntryKind::Ending)) => {

@@ -23,6 +23,7 @@ use self::launch::{Launch, Launched};
 pub(crate) use self::opencode::OpenCode;
 use self::session::Session;
 use self::turn::{Totals, Turn};
+use super::endings::Endings;
 use super::rpc::{Incoming, Rpc};
 use super::{Choices, Context, Driver, Facts, Outbox, Request, Standing, items, text};
 use crate::catalog::{AcpQuirks, Extension, Leniency};
@@ -46,6 +47,7 @@ pub(crate) struct Acp {
     /// The latest task, unless it was stopped. What the agent does between turns is taken to be for that.
     task: Option<TurnId>,
     left_running: LeftRunning,
+    endings: Endings,
     remark: String,
     last_heard: Instant,
     questions: Vec<Question>,
@@ -139,11 +141,14 @@ impl Driver for Acp {
     }
 
     fn process_ended(&mut self, task: TurnId, command: &str) {
-        self.left_running.process_ended(task, command);
+        if let Some(line) = self.left_running.process_ended(task, command) {
+            self.endings.add(task, &line, "");
+        }
     }
 
     fn end_background(&mut self, task: TurnId) {
         self.left_running.forget(task);
+        self.endings.forget(task);
         if self.task.take_if(|latest| *latest == task).is_some() {
             self.remark.clear();
             if self.turn.is_none() && !self.questions.is_empty() {
@@ -169,6 +174,7 @@ impl Acp {
             turn: None,
             task: None,
             left_running: LeftRunning::default(),
+            endings: Endings::default(),
             remark: String::new(),
             last_heard: Instant::now(),
             questions: Vec::new(),
@@ -186,7 +192,7 @@ impl Acp {
 
     /// `None` if there is nothing to send, because the agent has gone on by itself.
     async fn send_prompt(&mut self, prompt: &Prompt, text: String) -> Result<Option<u64>, Failure> {
-        let text = self.left_running.with_news(prompt, text);
+        let text = self.endings.before(prompt, text);
         if prompt.continues.is_some() {
             if text.is_empty() {
                 return Ok(None);
@@ -236,7 +242,7 @@ impl Acp {
 
     /// Hands a turn what has been waiting for one. False if there was nothing.
     fn catch_up(&mut self, out: &mut Outbox) -> bool {
-        let Some(turn) = &mut self.turn else { return self.left_running.announce(out) };
+        let Some(turn) = &mut self.turn else { return self.endings.announce(out) };
         let mut any = false;
         if !std::mem::replace(&mut turn.has_begun, true) {
             if !turn.access.is_read_only() {

@@ -7,6 +7,7 @@ use sayso_core::agent::{Action, BackgroundCommand, TurnId};
 use serde_json::{Value, json};
 
 use super::items as item;
+use crate::driver::endings::Endings;
 use crate::driver::rpc::Rpc;
 use crate::driver::{items, text};
 
@@ -16,8 +17,6 @@ const COMMAND_LIMIT: usize = 256;
 #[derive(Default)]
 pub(super) struct Commands {
     running: VecDeque<Command>,
-    /// What the model is to be told of those that ended after their turn, by task.
-    news: Vec<(TurnId, String)>,
     /// The commands to be ended, each with the request that will give its process.
     doomed: Vec<(u64, Command)>,
 }
@@ -32,7 +31,7 @@ struct Command {
 }
 
 impl Commands {
-    pub fn notified(&mut self, method: &str, params: &Value, task: TurnId, project: &Path) {
+    pub fn notified(&mut self, method: &str, params: &Value, task: TurnId, project: &Path, endings: &mut Endings) {
         let item = &params["item"];
         if method == "item/started"
             && item["type"] == "commandExecution"
@@ -46,9 +45,11 @@ impl Commands {
             && let Some(Command { task, line, is_awaited: true, .. }) = self.running.remove(index)
         {
             let (session, code) = (text(&item["processId"]), &item["exitCode"]);
-            let news =
-                format!("`{line}` (session {session}), which you left running, has ended with exit code {code}.");
-            self.news.push((task, news));
+            endings.add(
+                task,
+                &line,
+                &format!("Its exit code is {code}, and its session {session}, which may be a sub-agent's."),
+            );
         }
     }
 
@@ -57,16 +58,6 @@ impl Commands {
         for command in self.running.iter_mut().filter(|command| command.task == task) {
             command.is_awaited = true;
         }
-    }
-
-    pub fn task_with_news(&self) -> Option<TurnId> {
-        self.news.first().map(|(task, _)| *task)
-    }
-
-    pub fn take_news(&mut self, task: TurnId) -> Option<String> {
-        let news: Vec<_> = self.news.extract_if(.., |news| news.0 == task).map(|(_, news)| news).collect();
-        let what_next = "This notice is not from the user. Collect the output, or have the sub-agent that ran it do so, go on with that task, and tell them the result.";
-        (!news.is_empty()).then(|| format!("{}\n{what_next}", news.join("\n")))
     }
 
     pub fn listed(&self) -> Vec<BackgroundCommand> {
@@ -79,7 +70,6 @@ impl Commands {
 
     /// Our own sweep does not reach another machine, and Codex's "clean" would take the servers of other tasks too.
     pub fn end_those_of(&mut self, task: TurnId, rpc: &mut Rpc) {
-        self.take_news(task);
         let (doomed, running) = std::mem::take(&mut self.running).into_iter().partition(|command| command.task == task);
         self.running = running;
         for command in doomed {

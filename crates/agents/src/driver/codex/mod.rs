@@ -24,6 +24,7 @@ use self::rules::Rules;
 use self::thread::Thread;
 use self::threads::Threads;
 use self::turn::Turn;
+use super::endings::Endings;
 use super::rpc::{Incoming, Rpc, name_of};
 use super::{CLIENT, Choices, Context, Driver, Facts, Outbox, text};
 use crate::conversation::Resume;
@@ -31,8 +32,6 @@ use crate::process::Relay;
 use crate::roster::Agent;
 
 const SUBCOMMAND: &str = "app-server";
-/// How often in a row the model is woken by the end of a command, so that a loop of them ends.
-const WAKE_LIMIT: u8 = 8;
 
 const ABILITIES: Abilities =
     Abilities { steer: true, hears_refusal: true, read_only: true, asks_first: true, remembers: true };
@@ -49,9 +48,9 @@ pub(crate) struct Codex {
     /// Those of the latest prompt.
     task: TurnId,
     access: Access,
-    wakes: u8,
-    /// What came between turns and needs one. `Some` once the room has been told that Codex waits.
-    held: Option<Vec<Word>>,
+    endings: Endings,
+    /// What came between turns and needs one.
+    held: Vec<Word>,
     /// It has MCP servers that a read-only turn cannot confine, and the user has yet to be told.
     owes_warning: bool,
 }
@@ -95,8 +94,8 @@ impl Driver for Codex {
             turn: None,
             task: TurnId(0),
             access: Access::Ask,
-            wakes: 0,
-            held: None,
+            endings: Endings::default(),
+            held: Vec::new(),
         })
     }
 
@@ -121,15 +120,13 @@ impl Driver for Codex {
     async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
         self.rpc.pipes.forget_log();
         (self.task, self.access) = (prompt.task(), prompt.access);
-        self.wakes = if prompt.continues.is_some() { self.wakes.saturating_add(1) } else { 0 };
-        let news = prompt.continues.and_then(|task| self.commands.take_news(task));
-        let text = news.into_iter().chain((!text.is_empty()).then_some(text)).collect::<Vec<_>>().join("\n\n");
+        let text = self.endings.before(prompt, text);
         let mut turn = Turn::new(self.thread.turn("", self.access));
         if !text.is_empty() {
             turn.start(self.thread.turn(&text, self.access), &self.threads, &mut self.rpc);
         }
         self.turn = (!text.is_empty() || self.threads.is_at_work()).then_some(turn);
-        self.held.take_if(|held| held.is_empty() || self.turn.is_none());
+        self.held.retain(|_| self.turn.is_some());
         Ok(())
     }
 
@@ -141,14 +138,12 @@ impl Driver for Codex {
         if self.turn.is_some() && self.access.is_read_only() && std::mem::take(&mut self.owes_warning) {
             out.notice(Notice::ServersUnconfined);
         }
-        if let Some(task) = self.commands.task_with_news().filter(|_| self.turn.is_none() && self.held.is_none()) {
-            self.held = Some(Vec::new());
-            out.woke(task);
+        if self.turn.is_none() && self.held.is_empty() && self.endings.announce(out) {
             return Ok(());
         }
-        let words = match self.held.take_if(|_| self.turn.is_some()) {
-            Some(held) => held,
-            None => vec![tokio::select! {
+        let words = match self.turn.is_some() && !self.held.is_empty() {
+            true => std::mem::take(&mut self.held),
+            false => vec![tokio::select! {
                 biased;
                 incoming = self.rpc.next() => Word::Rpc(incoming?),
                 Some(call) = Hook::next(&mut self.hook) => Word::Hook(call),
@@ -157,7 +152,7 @@ impl Driver for Codex {
         words.into_iter().for_each(|word| self.take(word, out));
         if self.turn.take_if(|_| out.outcome().is_some()).is_some() {
             self.requests.withdraw_all();
-            if !self.access.is_read_only() && self.wakes < WAKE_LIMIT {
+            if !self.access.is_read_only() {
                 self.commands.await_those_of(self.task);
             }
         }
@@ -197,8 +192,9 @@ impl Driver for Codex {
         self.commands.end_those_of(task, &mut self.rpc);
         if self.turn.is_none() && task == self.task {
             self.threads.interrupt(&mut self.rpc);
+            self.held.clear();
         }
-        self.held.take_if(|held| held.is_empty() || task == self.task);
+        self.endings.forget(task);
     }
 }
 
@@ -206,10 +202,10 @@ impl Codex {
     fn take(&mut self, word: Word, out: &mut Outbox) {
         match word {
             Word::Hook(_) | Word::Rpc(Incoming::Request { .. }) if self.turn.is_none() => {
-                if self.held.is_none() {
+                if self.held.is_empty() {
                     out.woke(self.task);
                 }
-                self.held.get_or_insert_default().push(word);
+                self.held.push(word);
             }
             Word::Hook(call) => self.requests.screen(call, self.access, out),
             Word::Rpc(Incoming::Request { id, method, params }) => {
@@ -240,7 +236,7 @@ impl Codex {
             ("item/completed", _) => out.tool_ended(id, items::error(item)),
             _ => {}
         }
-        self.commands.notified(method, params, self.task, &self.project);
+        self.commands.notified(method, params, self.task, &self.project, &mut self.endings);
         self.threads.notified(method, params);
         match (&mut self.turn, method) {
             (Some(turn), _) => turn.notified(method, params, &mut self.threads, &mut self.rpc, out),

@@ -85,7 +85,7 @@ impl Driver for OpenCode {
         let Some(link) = self.link.as_mut().filter(|_| self.acp.turn.is_none()) else {
             return self.acp.read(out).await;
         };
-        if link.turn.is_none() && self.acp.left_running.announce(out) {
+        if link.turn.is_none() && self.acp.endings.announce(out) {
             return Ok(());
         }
         tokio::select! {

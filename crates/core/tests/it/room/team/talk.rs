@@ -1,5 +1,7 @@
 //! What the user and the members say to each other: tasks, questions, remarks and leave.
 
+use sayso_core::agent::Report;
+use sayso_core::input::Input;
 use sayso_core::room::Front;
 
 use super::{DEVELOPING, ready, team};
@@ -93,4 +95,21 @@ fn leave_for_the_task_lasts_through_its_rounds() {
         "{DEVELOPING}\n< asks-to-edit a.rs\n> yes, for this task\n= allow a.rs\n< answers Done.\n< answers FAIL
         < asks-to-edit b.rs\n= allow b.rs\n! question"
     ));
+}
+
+#[test]
+fn a_pass_does_not_stand_if_the_developers_command_has_ended_since_its_report() {
+    let mut stage = team(DEVELOPING);
+    let (conversation, task) = stage.turn.unwrap();
+    play(&mut stage, "< answers The tests are running.");
+    stage.give(Input::Agent { conversation, report: Report::Woke { task } });
+    play(
+        &mut stage,
+        "< answers VERDICT: PASS
+         = prompt claude: …left running has ended
+         ! answer
+         < answers They passed.
+         < answers VERDICT: PASS
+         = answer claude: …They passed.",
+    );
 }

@@ -1,0 +1,70 @@
+//! Tells a model that a command which it left running has ended, for agents that do not do so themselves.
+
+use sayso_core::agent::{Prompt, TurnId};
+
+use super::Outbox;
+
+/// How often in a row the model is woken, so that a loop of commands ends.
+const WAKE_LIMIT: u8 = 8;
+const WHAT_NEXT: &str =
+    "This notice is not from the user. Collect the output, go on with that task, and tell them the result.";
+
+#[derive(Default)]
+pub(super) struct Endings {
+    /// By task, what the model has yet to be told.
+    untold: Vec<(TurnId, String)>,
+    /// The room has been told that the agent wants a turn.
+    is_announced: bool,
+    wakes: u8,
+}
+
+impl Endings {
+    /// `details` may be empty.
+    pub fn add(&mut self, task: TurnId, command: &str, details: &str) {
+        if self.wakes < WAKE_LIMIT {
+            self.untold.push((task, format!("`{command}`, which you left running, has ended. {details}\n")));
+        }
+    }
+
+    pub fn forget(&mut self, task: TurnId) {
+        self.untold.retain(|untold| untold.0 != task);
+        self.is_announced = false;
+    }
+
+    /// Between turns. False if there is nothing new.
+    pub fn announce(&mut self, out: &mut Outbox) -> bool {
+        let Some(&(task, _)) = self.untold.first().filter(|_| !self.is_announced) else { return false };
+        self.is_announced = true;
+        out.woke(task);
+        true
+    }
+
+    /// `text`, after the news of this prompt's task.
+    pub fn before(&mut self, prompt: &Prompt, text: String) -> String {
+        self.is_announced = false;
+        self.wakes = if prompt.continues.is_some() { self.wakes.saturating_add(1) } else { 0 };
+        let news: String =
+            self.untold.extract_if(.., |untold| untold.0 == prompt.task()).map(|(_, news)| news).collect();
+        if news.is_empty() { text } else { format!("{news}{WHAT_NEXT}\n\n{text}").trim_end().to_owned() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_of_commands_stops_waking_the_model() {
+        let (mut endings, task) = (Endings::default(), TurnId(1));
+        let (text, recap, access, model, effort) = Default::default();
+        let prompt = Prompt { turn: TurnId(2), text, recap, access, model, effort, continues: Some(task) };
+        let mut wakes = 0;
+        endings.add(task, "make", "");
+        while endings.announce(&mut Outbox::default()) {
+            assert!(endings.before(&prompt, String::new()).starts_with("`make`, which you left running, has ended."));
+            endings.add(task, "make", "");
+            wakes += 1;
+        }
+        assert_eq!(wakes, WAKE_LIMIT);
+    }
+}
