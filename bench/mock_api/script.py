@@ -44,14 +44,19 @@ def current_turn(standing: Json, items: list[tuple[str, str]]) -> tuple[Json, st
             results.append(text)
         elif kind in ("user", "message"):
             prompt = text
-            if any(sign in text for sign in NEWS):
-                script = dict(later) if answered else script
-            elif (marker := last_marker(text)) is not None:
+            if (marker := last_marker(text)) is not None and not (marker.get("alone") and is_news(text)):
                 script = marker if marker.get("alone") else {**standing, **marker}
                 later, results, answered = script.get("later", later), [], False
+            elif is_news(text):
+                script = dict(later) if answered else script
             elif kind == "user" and answered:
                 script, answered = dict(standing), False
     return script, prompt, results
+
+
+def is_news(text: str) -> bool:
+    """It may quote a sub-agent's marker, or share its message with the user's next prompt."""
+    return any(sign in text for sign in NEWS)
 
 
 def last_marker(text: str) -> Json | None:

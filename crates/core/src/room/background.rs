@@ -91,7 +91,7 @@ impl Room {
     }
 
     fn is_earlier(&self, task: TurnId) -> bool {
-        self.turn.is_some() || self.background.latest_task() != Some(task)
+        self.running_task().or(self.background.latest_task()) != Some(task)
     }
 
     pub(super) fn name_task(&mut self, task: TurnId) {

@@ -47,6 +47,7 @@ pub enum Job {
     },
 }
 
+#[expect(clippy::large_enum_variant, reason = "a few are sent for each turn")]
 pub enum Done {
     /// Another writer holds up the step of this serial number, or else a restore.
     Waiting(Option<u64>),

@@ -140,7 +140,7 @@ impl Driver for Claude {
         (self.access, self.tasks.current) = (prompt.access, prompt.task());
         let held = self.unprompted.take_over();
         self.turn = if text.is_empty() {
-            held.is_some().then(Turn::adopted)
+            held.is_some().then(|| Turn::adopted(self.unprompted.take_words()))
         } else {
             Some(Turn::prompted(self.wire.say(&text)))
         };
@@ -334,7 +334,7 @@ impl Claude {
             limit.ends_in = self.limit_ends.and_then(time_until).or(limit.ends_in);
         }
         if fault.is_some() || result["is_error"] == true {
-            self.unprompted.drop_words();
+            self.unprompted.take_words();
         }
         self.unprompted.pass_on(self.tasks.news_for, out);
         if self.turn.is_none() && !self.tells_idle {

@@ -3,6 +3,7 @@
 use sayso_core::agent::{Failure, FailureKind, Outcome, Usage};
 use serde_json::Value;
 
+use super::unprompted::ends_sentence;
 use crate::driver::{Outbox, count, items, some_text, text};
 use crate::failure::{explained, failure};
 
@@ -24,6 +25,8 @@ pub(super) struct Turn {
     has_delegated: bool,
     /// The id of the message whose latest text has come as deltas, and not yet whole.
     streaming: Option<String>,
+    /// What Claude had said before this turn took over, until that is passed on.
+    opening: String,
     /// A message was under way when this turn took over, so it is taken whole.
     has_missed_deltas: bool,
     /// The last message stopped at the model's limit, and the next goes on with its sentence.
@@ -38,9 +41,9 @@ impl Turn {
         Self { unread_prompt: Some(id), ..Self::default() }
     }
 
-    /// Takes over what Claude has begun by itself.
-    pub fn adopted() -> Self {
-        Self { is_addressed: true, is_answered: true, has_missed_deltas: true, ..Self::default() }
+    /// Takes over what Claude has begun by itself, with what it has said so far.
+    pub fn adopted(opening: String) -> Self {
+        Self { opening, is_addressed: true, is_answered: true, has_missed_deltas: true, ..Self::default() }
     }
 
     pub fn steered(&mut self, id: String, text: String) {
@@ -75,13 +78,17 @@ impl Turn {
                 out.cut();
             }
             self.has_missed_deltas = false;
-            if std::mem::take(&mut self.is_in_mid_sentence) { out.text(" ") } else { out.end_message() }
+            self.begin_message(out);
         } else if event["delta"]["stop_reason"] == "max_tokens" {
             self.is_in_mid_sentence = true;
         } else if event["delta"]["type"] == "text_delta" && !self.has_missed_deltas {
             self.streaming = Some(text(&message["api_message_id"]).to_owned());
             out.text(text(&event["delta"]["text"]));
         }
+    }
+
+    fn begin_message(&mut self, out: &mut Outbox) {
+        if std::mem::take(&mut self.is_in_mid_sentence) { out.text(" ") } else { out.end_message() }
     }
 
     /// A whole block of text. It repeats its deltas, unless it came by a retry that was not streamed.
@@ -92,7 +99,7 @@ impl Turn {
                 if broken.is_some() {
                     out.cut();
                 }
-                out.end_message();
+                self.begin_message(out);
                 out.text(words);
             }
         }
@@ -101,6 +108,11 @@ impl Turn {
 
     /// Follows what Claude has read, and why it may have stopped.
     pub fn take(&mut self, message: &Value, out: &mut Outbox) {
+        if !self.opening.is_empty() {
+            self.is_in_mid_sentence = !ends_sentence(&self.opening);
+            out.text(std::mem::take(&mut self.opening).trim_start());
+            out.keep_text();
+        }
         match (text(&message["type"]), text(&message["subtype"])) {
             ("user", _) => self.was_read(&message["uuid"]),
             ("command_lifecycle", _) if message["state"] == "started" => self.was_read(&message["command_uuid"]),

@@ -31,17 +31,16 @@ impl Unprompted {
     }
 
     pub fn add_words(&mut self, words: &str) {
-        let ends_sentence = self.said.trim_end().ends_with(['.', '?', '!', ':', '`']);
-        self.said.extend([if ends_sentence { "\n\n" } else { " " }, words]);
+        self.said.extend([if ends_sentence(&self.said) { "\n\n" } else { " " }, words]);
     }
 
     /// What it has said is whole.
     pub fn pass_on(&mut self, task: TurnId, out: &mut Outbox) {
-        out.remark(task, &std::mem::take(&mut self.said));
+        out.remark(task, &self.take_words());
     }
 
-    pub fn drop_words(&mut self) {
-        self.said.clear();
+    pub fn take_words(&mut self) -> String {
+        std::mem::take(&mut self.said)
     }
 
     pub fn rest(&mut self, out: &mut Outbox) {
@@ -54,4 +53,8 @@ impl Unprompted {
     pub fn take_over(&mut self) -> Option<Vec<Value>> {
         std::mem::take(&mut self.is_awake).then(|| std::mem::take(&mut self.held))
     }
+}
+
+pub(super) fn ends_sentence(text: &str) -> bool {
+    text.trim_end().ends_with(['.', '?', '!', ':', '`'])
 }
