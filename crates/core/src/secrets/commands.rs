@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::patterns::is_secret_name;
 use super::place;
-use super::values::{is_flag_value, is_literal};
+use super::values::{is_flag_value, is_hash, is_literal, is_unlike_a_word};
 
 /// A quote that is still open after this many bytes was only an apostrophe.
 const LONGEST_QUOTE: usize = 8192;
@@ -61,6 +61,7 @@ fn search<'a>(text: &'a str, looks_in_quotes: bool, found: &mut Vec<&'a str>) {
         let words = next_command(&mut rest);
         after_flags(&words, found);
         after_names(&words, found);
+        for_account(&words, found);
         let stored = stored(&words);
         found.extend(stored.into_iter().flat_map(values_stored));
         if stored.is_some() || reads_secret(&words) {
@@ -140,16 +141,55 @@ fn after_names<'a>(words: &[&'a str], found: &mut Vec<&'a str>) {
                 let is_setting = |name: &str| is_identifier(name) || before.to_lowercase().starts_with("config");
                 operands.next().filter(|name| is_setting(name) && is_secret_name(unquoted(name))).and(operands.next())
             }
+            "password" if words.iter().take(4).any(|it| matches!(*it, "mysqladmin" | "nmcli")) => operands.next(),
+            "sqlplus" | "sqlcl" | "expdp" | "impdp" => {
+                operands.next().and_then(|login| login.split_once('/')?.1.split('@').next())
+            }
             "login" if matches!(before, "vault" | "cargo") => {
                 operands.next().filter(|it| !it.chars().all(char::is_alphabetic))
             }
-            "htpasswd" if words.get(at + 1).is_some_and(|it| it.starts_with('-') && it.contains('b')) => {
+            "htpasswd" | "mosquitto_passwd"
+                if words.get(at + 1).is_some_and(|it| it.starts_with('-') && it.contains('b')) =>
+            {
                 operands.take(3).last()
             }
             _ => None,
         };
         found.extend(value.filter(|value| is_flag_value(value)));
     }
+}
+
+/// The password among the operands of a command that makes an account or logs in to one.
+fn for_account<'a>(words: &[&'a str], found: &mut Vec<&'a str>) {
+    let is_account = |word: &str| matches!(word, "user" | "users" | "account" | "alias" | "host" | "login" | "admin");
+    let is_verb = |word: &str| matches!(word, "add" | "create" | "set" | "new" | "update" | "register");
+    let has = |program: &str| words.iter().any(|word| word.rsplit('/').next() == Some(program));
+    let is_sign = |at: &usize| {
+        let (before, word) = (at.checked_sub(1).map_or("", |before| words[before]), words[*at]);
+        let (first, second) = word.split_once(['_', '-', ':']).unwrap_or((before, word));
+        is_account(first) && is_verb(second)
+            || is_verb(first) && is_account(second)
+            || matches!(word, "adduser" | "useradd" | "createuser" | "authenticate_user" | "change_password")
+            || matches!((before, word), ("user-secrets", "set") | ("net", "user"))
+    };
+    let Some(at) = (0..words.len()).find(is_sign) else { return };
+    let (mut operands, mut rest) = (Vec::new(), words[at + 1..].iter().copied());
+    while let Some(word) = rest.next() {
+        match word {
+            "--project" | "--id" | "--api" | "--path" | "--node" => drop(rest.next()),
+            _ if word.starts_with('-') => {}
+            _ => operands.push(word),
+        }
+    }
+    // Where the place is known, a plain word goes too.
+    let places = match () {
+        () if has("rabbitmqctl") || has("user-secrets") => 1..2,
+        () if has("mc") || has("mcli") => 2..4,
+        () => 0..0,
+    };
+    let is_odd = |word: &str| is_unlike_a_word(word) && !word.contains(['/', '.', '=']) && !is_hash(word);
+    let secrets = operands.iter().enumerate().filter(|(at, word)| places.contains(at) || is_odd(unquoted(word)));
+    found.extend(secrets.map(|(_, word)| *word).filter(|word| is_flag_value(word)));
 }
 
 /// What follows the verb in a command that stores a secret, whichever program it is for.
@@ -183,7 +223,7 @@ fn values_stored<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
     }
     let mut operands = arguments.iter().filter(|word| **word != "--secret");
     if let (Some(name), Some(value), true) = (operands.next(), operands.next(), values.is_empty())
-        && is_identifier(name)
+        && (is_identifier(name) || is_unlike_a_word(unquoted(value)))
         && !name.starts_with('-')
         && !value.starts_with(['<', '>', '@', '.', '/'])
         && is_flag_value(value)

@@ -3,11 +3,15 @@
 //! It must see text as it was written. Half of a key, or one that has been respelled, no longer looks like a key.
 
 mod commands;
+mod env_file;
 mod patterns;
+mod sentences;
 mod values;
+mod words;
 
+use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 pub use patterns::is_secret_name;
 pub(crate) use values::is_random_word;
@@ -16,8 +20,11 @@ pub(crate) const MARK: &str = "[redacted]";
 const SHORTEST_KNOWN: usize = 8;
 const SHORTEST_PART: usize = 3;
 const NEAR: usize = 400;
+/// Each is looked for in every sentence.
+const MOST_OF_PROJECTS: usize = 512;
 
 static KNOWN: OnceLock<Vec<String>> = OnceLock::new();
+static OF_PROJECTS: RwLock<VecDeque<String>> = RwLock::new(VecDeque::new());
 
 /// Replaces each secret value in `text` with `[redacted]`, and keeps the name that it was given.
 pub fn redact(text: &str) -> String {
@@ -28,6 +35,17 @@ pub fn redact(text: &str) -> String {
 pub fn withhold(values: impl IntoIterator<Item = String>) {
     let is_distinct = |value: &String| value.len() >= SHORTEST_KNOWN && values::is_not_prose(value);
     KNOWN.get_or_init(|| values.into_iter().filter(is_distinct).collect());
+}
+
+/// The secrets in the text of a `.env` file then go wherever they stand, also after the file has changed.
+pub fn withhold_env_file(text: &str) {
+    let secrets = env_file::secrets(text);
+    let mut known = OF_PROJECTS.write().unwrap_or_else(PoisonError::into_inner);
+    for secret in secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_KNOWN).take(MOST_OF_PROJECTS) {
+        known.retain(|other| other != secret);
+        known.push_front(secret.to_owned());
+        known.truncate(MOST_OF_PROJECTS);
+    }
 }
 
 /// The filtered text from `start` on. What comes before may be the name that gives a secret away.
@@ -52,7 +70,9 @@ fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = patterns::find(text);
     found.extend(commands::find(text));
     found.extend(values::find_random(text));
-    for known in KNOWN.get().into_iter().flatten() {
+    found.extend(sentences::find(text));
+    let of_projects = OF_PROJECTS.read().unwrap_or_else(PoisonError::into_inner);
+    for known in KNOWN.get().into_iter().flatten().chain(of_projects.iter()) {
         found.extend(text.match_indices(known.as_str()).map(|(at, _)| at..at + known.len()));
     }
     found.sort_by_key(|secret| secret.start);

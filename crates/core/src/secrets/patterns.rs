@@ -6,7 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use regex_lite::Regex;
 
 use super::place;
-use super::values::{is_flag_value, is_literal, is_lone_value, is_not_prose, is_random};
+use super::values::{is_commit, is_flag_value, is_literal, is_lone_value, is_not_prose, is_random};
+use super::words::is_term;
 use crate::pattern::pattern;
 
 /// The last word of a name that holds a secret, as in `GITHUB_TOKEN`, `apiKey` or `db.password`.
@@ -23,7 +24,7 @@ const KEY_SHAPES: &str = "sk-[A-Za-z0-9_-]*[A-Za-z0-9]{16}[A-Za-z0-9_-]*|sk-(?:a
     |AIza[A-Za-z0-9_-]{30,}|ya29\\.[A-Za-z0-9_-]{20,}|(?:hf|npm|gsk|whsec|tk|dop_v1)_[A-Za-z0-9]{24,}\
     |tvly-[A-Za-z0-9_-]{20,}|(?:pypi|xai)-[A-Za-z0-9_-]{40,}|SG\\.[A-Za-z0-9_-]{16,}\\.[A-Za-z0-9_-]{16,}\
     |(?:shp(?:at|ss|ca)|sbp|lin_api|ntn|dckr_pat|hvs|GOCSPX|rubygems|sntry[su])[_.-][A-Za-z0-9_-]{24,}\
-    |AGE-SECRET-KEY-1[A-Z0-9]{20,}|dapi[a-f0-9]{32}|[0-9]{8,10}:AA[A-Za-z0-9_-]{30,}\
+    |AGE-SECRET-KEY-1[A-Z0-9]{20,}|(?:dapi|SK)[a-f0-9]{32}|key-[a-z0-9]{32}|[0-9]{8,10}:AA[A-Za-z0-9_-]{30,}\
     |eyJ[A-Za-z0-9_-]{6,}\\.[A-Za-z0-9_-]{2,}\\.[A-Za-z0-9_-]*\
     |[MNO][A-Za-z0-9_-]{22,27}\\.[A-Za-z0-9_-]{6}\\.[A-Za-z0-9_-]{27,}";
 
@@ -42,8 +43,11 @@ struct Filter {
 static FILTERS: LazyLock<Vec<Filter>> = LazyLock::new(|| {
     type Row = (&'static [&'static str], String, fn(&str) -> bool);
     let rows: Vec<Row> = vec![
+        (&["://"], r#"://[^\s/:@]*:([^\s/"'`]*/[^\s"'`,@]*)@[A-Za-z0-9\[]"#.into(), is_password_with_slash),
         (&["://"], r"://[^\s/:@]*:([^\s/]+)@".into(), is_literal),
         (&["://"], r"://([A-Za-z0-9_-]{20,})@".into(), |_| true),
+        (&["@tcp", "@unix"], r#"\w:([^\s"'`]+)@(?:tcp6?|unix)\("#.into(), is_literal),
+        (&["@"], r#"(?:^|[\s"'`=(])[\w.-]+:([^\s"'`/]+)@[a-z][\w.-]*(?::\d{2,5}\b|/)"#.into(), is_literal),
         (
             &["hooks", "/bot"],
             r"(?:/api/webhooks/\d+/|hooks\.slack\.com/services/|/bot\d+:)([A-Za-z0-9_/-]{16,})".into(),
@@ -87,7 +91,11 @@ static FILTERS: LazyLock<Vec<Filter>> = LazyLock::new(|| {
             is_random,
         ),
         (NAMED, format!(r"(?:{NAME})`?(?: to|[를을])? +[`*]*({VALUE})"), is_password_like),
-        (&["passw", "비밀번호"], r#"(?i:password (?:is|to)|비밀번호는) [`"]([^\s`"]+)[`"]"#.into(), is_lone_value),
+        (
+            &["passw", "비밀번호"],
+            r#"(?i:password (?:is|to)|비밀번호는) [`"]([^\s`"./~][^\s`"]*)[`"]"#.into(),
+            is_lone_value,
+        ),
     ];
     let filter = |(hints, source, is_secret)| Filter { hints, source, pattern: OnceLock::new(), is_secret };
     rows.into_iter().map(filter).collect()
@@ -157,7 +165,15 @@ fn value_below<'a>(label: &str, line: &'a str) -> Option<&'a str> {
     (is_value && is_secret_name(name.trim_end_matches(['*', '`']))).then_some(value)
 }
 
+/// Tells `u:a/b@host` from `host:3000/@kim` and `host:$PORT/@kim`.
+fn is_password_with_slash(value: &str) -> bool {
+    let port = value.split('/').next().unwrap_or_default();
+    is_literal(value) && is_literal(port) && !port.starts_with('{') && port.parse::<u16>().is_err() && port != "port"
+}
+
 /// For a value that only stands near a telling name, and so must not look like a path, a version or an identifier.
 fn is_password_like(value: &str) -> bool {
-    is_random(value) && !value.trim_end_matches('.').contains(['/', '.', '_'])
+    let word = value.trim_end_matches('.');
+    let is_cited = word.strip_prefix('(').is_some_and(|it| is_commit(it.trim_end_matches(')')));
+    is_random(value) && !is_cited && !word.contains(['/', '.', '_']) && !is_term(word)
 }

@@ -74,7 +74,7 @@ pub(super) fn is_flag_value(value: &str) -> bool {
 /// Tells the line `password: swordfish` from a field's type.
 pub(super) fn is_lone_value(value: &str) -> bool {
     is_literal(value)
-        && !["string", "str", "none", "null", "nil", "true", "false", "required", "token"]
+        && !["string", "str", "none", "null", "nil", "undefined", "true", "false", "required", "token"]
             .contains(&&*value.to_lowercase())
 }
 
@@ -93,4 +93,32 @@ pub(super) fn is_random(value: &str) -> bool {
         && value.len() >= 6
         && value.starts_with(|first: char| !first.is_ascii_digit() || value.len() >= 12)
         && value.contains(|letter: char| letter.is_ascii_digit())
+}
+
+/// How often a letter and a digit stand side by side.
+pub(super) fn changes(word: &str) -> usize {
+    let is_change = |pair: &&[u8]| {
+        pair.iter().all(u8::is_ascii_alphanumeric) && pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+    };
+    word.as_bytes().windows(2).filter(is_change).count()
+}
+
+/// `Tr0ub4dor` or `pa$$word`, and not `backup2024` or `getUserById2FromCache3`.
+pub(super) fn is_unlike_a_word(word: &str) -> bool {
+    let has_sign = word.trim_start_matches(['#', '@', '$']).contains(['!', '#', '$', '%', '^', '&', '@']);
+    let is_scrambled = changes(word) >= 3 && changes(word) * 6 >= word.len();
+    let has_letters = word.bytes().filter(u8::is_ascii_alphabetic).count() >= 3;
+    // `react@18` and `owner/repo#12`.
+    let is_numbered = word.trim_end_matches(|it: char| it.is_ascii_digit()).ends_with(['#', '@'])
+        && !word.contains(char::is_uppercase);
+    word.len() >= 6 && has_letters && (has_sign && !is_numbered || is_scrambled || is_random_word(word))
+}
+
+/// Hexadecimal digits, or a UUID.
+pub(super) fn is_hash(text: &str) -> bool {
+    text.len() >= 7 && changes(text) > 0 && text.bytes().all(|it| it.is_ascii_hexdigit() || it == b'-')
+}
+
+pub(super) fn is_commit(text: &str) -> bool {
+    is_hash(text) && matches!(text.len(), 7..=12 | 40)
 }

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use sayso_core::secrets::redact;
+use sayso_core::secrets::{redact, withhold_env_file};
 
 use crate::table::{check, check_all, seeded};
 
@@ -82,6 +82,119 @@ fn the_value_goes_and_its_name_stays() {
         "keytool -list -storepass «swordfish»",
         "htpasswd -bc users kim «swordfish»",
         "http -a kim:«swordfish» example.com",
+        "postgres://u:«Tr0u/b4d#or»@db/x",
+        "DSN is root:«swordfish»@tcp(db:3306)/shop.",
+        "Connect to root:«swordfish»@db:3306/shop.",
+        "dotnet user-secrets set Db «swordfish»",
+        "dotnet user-secrets set --project api Db «swordfish»",
+        "sudo rabbitmqctl add_user app «swordfish»",
+        "rabbitmqctl change_password app «swordfish»",
+        "mc alias set s3 http://localhost:9000 «minio» «swordfish»",
+        "mc admin user add s3 kim «swordfish»",
+        "mysqladmin -u root password «swordfish»",
+        "mosquitto_passwd -b users kim «swordfish»",
+        "sqlplus scott/«swordfish»@db",
+        "net user kim «Tr0ub4dor» /add",
+        "nmcli dev wifi connect Home password «swordfish»",
+        "shopctl user create kim «Tr0ub4dor»",
+        "grafana-cli admin reset-admin-password «Tr0ub4dor»",
+        "toolctl secret set db «Tr0ub4dor»",
+    ];
+    check(rows.map(|row| (row, without_marked(row))), |row| redact(&row.replace(['«', '»'], "")));
+}
+
+#[test]
+fn a_value_goes_anywhere_in_a_sentence_or_table_that_names_a_secret() {
+    let rows = [
+        "The Twilio auth token in .env is «0a1b2c3d4e5f60718293a4b5c6d7e8f9».",
+        "The Heroku key is «01234567-89ab-cdef-0123-456789abcdef».",
+        "I found the key in the old config, «0a1b2c3d4e5f60718293a4b5c6d7e8f9», and removed it.",
+        "The password is «swordfish».",
+        "The password for the staging database is now «swordfish», so try again.",
+        "The password was «swordfish» and is now «marlin».",
+        "The passphrase is «correct» «horse» «battery» «staple».",
+        "The default login is `admin` / `«Tr0ub4dor»`.",
+        "Credentials: admin / «swordfish»",
+        "JWT_SECRET is currently «changeme».",
+        "The token I found is `«abcdefghijklmnopqrstuvwxyz»`.",
+        "The API key's value is «0a1b2c3d4e5f60718293a4b5c6d7e8f9».",
+        "The old password, «hunter22», no longer works.",
+        "Name | Value\n--- | ---\nDB_PASSWORD | «swordfish»",
+        "The PIN is «4821».",
+        "The secret in your .env file is `«Tr0ub4dor»`",
+        "The secret in your .env file is `«swordfish»`",
+        "The new password is \"«correct horse battery staple»\"",
+        "The new password is “«correct horse battery staple»”.",
+        "I changed the password from `«swordfish»` to `«marlin»`.",
+        "I changed the password from «hunter2» to «Tr0ub4dor».",
+        "The password was weak, so I changed it to `«swordfish»`.",
+        "The credentials are `«admin:swordfish»`",
+        "The credentials are «admin:swordfish».",
+        "The password that I generated for you is **«pa$$word»**.",
+        "Use `«swordfish»` as the password.",
+        "«Tr0ub4dor» is the admin password.",
+        "Log in with password `«swordfish»`.",
+        "| DB_PASSWORD | «Tr0ub4dor» |",
+        "| `DB_PASSWORD` | «swordfish» | the database |",
+        "| API_KEY | production | «0a1b2c3d4e5f60718293a4b5c6d7e8f9» |",
+        "| User | Password | Role |\n|---|---|---|\n| kim | «swordfish» | owner |",
+        "비밀번호는 «swordfish»입니다.",
+        "새 비밀번호는 \"«열려라 참깨»\"예요.",
+        "비밀번호를 `«swordfish»`에서 `«marlin»`으로 바꿨어요.",
+        "Heroku 키는 «01234567-89ab-cdef-0123-456789abcdef»입니다.",
+        ".env 파일의 시크릿 값은 `«Tr0ub4dor»`예요.",
+        "로그인 정보는 `«admin:swordfish»`입니다.",
+    ];
+    check(rows.map(|row| (row, without_marked(row))), |row| redact(&row.replace(['«', '»'], "")));
+}
+
+#[test]
+fn talk_of_secrets_stays() {
+    let texts = [
+        "The password is required.",
+        "The key is to cache it.",
+        "The token is expired.",
+        "The secret is patience.",
+        "The password is confidential, and the password is nowhere in the repo.",
+        "The password is `undefined`.",
+        "I rotated the secret (3f2a9c1).",
+        "The password is wrong, so the login fails. Token count: 1532.",
+        "The password is too short, and the passwords are case-sensitive.",
+        "The password is hashed with `bcrypt` and the key is derived with PBKDF2 and SHA-256.",
+        "The password is stored in `config/db.yml`.",
+        "The password is in `DB_PASSWORD`, and the secret is `process.env.JWT_SECRET`.",
+        "The password field is `readonly`, and the password error is \"Try again later\".",
+        "I reset the password and the build is green.",
+        "It reads the password from `stdin`.",
+        "I changed the password check to use argon2id.",
+        "The key is `name`, and the next token is `Ident`.",
+        "I fixed the token refresh in 3f2a9c1d5e7b8a90123456789abcdef012345678.",
+        "The password bug came with commit `3f2a9c1`.",
+        "The checksum of the key file is 0a1b2c3d4e5f60718293a4b5c6d7e8f9.",
+        "The key has the fingerprint 0a1b2c3d4e5f60718293a4b5c6d7e8f9.",
+        "The API key is read in src/v2/s3_client.rs:42 and expires on 2031-01-05.",
+        "The token is read by getUserById2FromCache3 on EC2 with react@18.",
+        "The password was sent to kim@example.com.",
+        "| password | string | required |",
+        "| Key | Default |\n|---|---|\n| `timeout` | 30 |\n| `API_KEY` | Your key from the dashboard |",
+        "rm keys backup2024 && mc alias list && rabbitmqctl list_users",
+        "http://localhost:5173/node_modules/@vite/client and docker pull node:20@sha256:0a1b2c3d",
+        "비밀번호는 필수입니다. 비밀번호는 bcrypt로 해시해요. 비밀번호는 `.env`에 있어요.",
+        "토큰 버그는 커밋 3f2a9c1d5e7b8a90123456789abcdef012345678에서 고쳤어요.",
+    ];
+    check(texts.map(|text| (text, text)), redact);
+}
+
+#[test]
+fn the_secrets_of_an_env_file_go_wherever_they_stand() {
+    withhold_env_file(
+        "export DB_PASSWORD='turbot#2031'\r\n# OLD_TOKEN=plaice2030 # expired\nMAIL=m-7qx6xnjp29jd6fds4gc373sg\n\
+         DATABASE_URL=postgres://u:haddock55@db/x\nPG_PASSWORD=postgres\nREGION=ap-northeast-2\n\
+         KEY_FILE=certs/tls2.pem\nGIT_SHA=77aa9c1d5e7b8a90123456789abcdef012345678\nA_TOKEN='rm -r data2'\nB_KEY=",
+    );
+    let rows = [
+        "I saw «turbot#2031», «plaice2030», «haddock55» and «m-7qx6xnjp29jd6fds4gc373sg».",
+        "postgres, ap-northeast-2, certs/tls2.pem, 77aa9c1d5e7b8a90123456789abcdef012345678, rm -r data2",
     ];
     check(rows.map(|row| (row, without_marked(row))), |row| redact(&row.replace(['«', '»'], "")));
 }
@@ -93,6 +206,7 @@ fn well_known_shapes_go_wherever_they_stand() {
     let prefixes =
         ["sk-", "sk-ant-api03-", "sk_live_", "ghp_", "github_pat_", "glpat-", "xoxb-", "AIza", "hf_", "npm_"];
     let others = [
+        format!("key-{}", "3ax6".repeat(8)),
         format!("AKIA{}", "A1".repeat(8)),
         format!("eyJ{body}.eyJ{body}.{body}"),
         format!("M{}.abcdef.{body}", &body[..24]),
@@ -163,7 +277,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn no_text_trips_the_filter(text in "(gh secret set|redis-cli|echo|-a|-p|--body|<<|token|[ =:|;`'\"\\\\\n가éa1]){0,30}") {
+    fn no_text_trips_the_filter(text in "(gh secret set|redis-cli|echo|-a|-p|--body|<<|token|password|is|비밀번호는|user add|[ =:|;(*“”`'\"\\\\\n가éa1]){0,30}") {
         prop_assert!(redact(&text).replace("[redacted]", "").len() <= text.len());
     }
 

@@ -31,6 +31,10 @@ fn an_answer_is_filtered_however_it_is_written_and_cut_into_pieces() {
         "Run `redis-cli -a zq9` now.".to_owned(),
         "Use aB3xzq9Lm7Pq2Rt8Vw there.".to_owned(),
         "비밀번호는 zq9zq9 입니다.".to_owned(),
+        "The new password is \"horse zq9 staple\".".to_owned(),
+        "I changed the password from `zq9a` to `zq9b`.".to_owned(),
+        "The credentials are `admin:zq9`.".to_owned(),
+        "Use root:zq9@tcp(db:3306)/shop.".to_owned(),
         format!("It began {long}with the token: zq9zq9 {long}."),
         format!("Here.\n-----BEGIN {0}-----\n{1}\n{1}\nzq9=\n-----END {0}-----", "PRIVATE KEY", "zq9/".repeat(16)),
     ];
@@ -81,6 +85,9 @@ fn a_permission_keeps_its_secret_on_the_screen() {
         "mysql -pzq9 shop",
         "kubectl create secret generic db --from-literal=a=zq9",
         "DB_PASSWORD=zq9 make",
+        "dotnet user-secrets set Db zq9",
+        "rabbitmqctl add_user app zq9",
+        "mc alias set s3 http://localhost:9000 minio zq9",
         "deploy aB3xzq9Lm7Pq2Rt8Vw",
         &format!("./deploy {key}"),
     ] {

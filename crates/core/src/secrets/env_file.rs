@@ -1,0 +1,43 @@
+//! The secrets in a `.env` file.
+
+use super::patterns;
+use super::values::{changes, is_literal, is_not_prose};
+use super::words::is_among;
+
+const SECRET: &str = "key apikey secret token password passwd passphrase pass pwd pw auth credentials salt pepper";
+/// As the last part of a name, these say that the value is only about a secret.
+const OPEN: &str = "id url uri host domain path file dir name user region version algorithm type ttl expiry \
+    sha commit hash checksum digest rev revision";
+const SHORTEST_NAMELESS: usize = 20;
+
+pub(super) fn secrets(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    for (name, value) in text.lines().filter_map(assignment) {
+        if value.contains("://") {
+            found.extend(patterns::find(value).into_iter().map(|secret| &value[secret]));
+            continue;
+        }
+        let is_named = name.split('_').any(|part| is_among(part, SECRET));
+        let is_open = name.rsplit('_').next().is_some_and(|last| is_among(last, OPEN));
+        let is_key = value.split(['-', '_']).any(|part| part.len() >= SHORTEST_NAMELESS && changes(part) >= 4);
+        if !is_open && (is_named || is_key) {
+            found.push(value);
+        }
+    }
+    // Anyone may have written the file, and it must not hide a command, a flag or a path from whoever allows it.
+    found.retain(|value| !value.contains(char::is_whitespace) && !value.starts_with(['-', '/', '.', '~']));
+    // A password such as "postgres" would take that word out of every sentence.
+    found.retain(|value| is_not_prose(value) || is_literal(value) && value.matches('-').count() >= 3);
+    found
+}
+
+/// A line that has been commented out often holds a key that still works.
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.split_once('=')?;
+    let (name, value) = (name.split_whitespace().last()?.trim_start_matches('#'), value.trim());
+    let value = match value.chars().next()? {
+        quote @ ('"' | '\'' | '`') => value[1..].split(quote).next()?,
+        _ => value.split(" #").next()?.trim_end(),
+    };
+    Some((name, value))
+}
