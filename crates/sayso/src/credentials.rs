@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use sayso_core::secrets;
@@ -11,6 +12,9 @@ use crate::home::Home;
 use crate::whole_file;
 
 const MAX_BYTES: usize = 64 << 10;
+const MOST_ENV_FILES: usize = 16;
+/// A turn waits while a folder is listed.
+const MOST_ENTRIES: usize = 2000;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Secret(String);
@@ -52,6 +56,23 @@ pub fn withhold(home: &Home) {
         std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     let inherited = variables.filter(|(name, _)| secrets::is_secret_name(name)).map(|(_, value)| value);
     secrets::withhold(saved.chain(inherited).filter(|value| !value.starts_with('/') && !value.contains("://")));
+}
+
+/// Has the secret filter look for the secrets in a project's `.env` files, which serve nothing else here.
+pub fn withhold_of_project(directory: &Path) {
+    let is_env_file = |name: &String| {
+        let is_sample = [".example", ".sample", ".template", ".dist"].iter().any(|end| name.ends_with(end));
+        (name.starts_with(".env") || name.ends_with(".env") || name == ".dev.vars") && name != ".env" && !is_sample
+    };
+    let entries = std::fs::read_dir(directory).into_iter().flatten().flatten().take(MOST_ENTRIES);
+    let others = entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_env_file);
+    for name in others.take(MOST_ENV_FILES - 1).chain([".env".to_owned()]) {
+        match whole_file::read(&directory.join(name), MAX_BYTES) {
+            Ok(text) => secrets::withhold_env_file(&text.unwrap_or_default()),
+            // `.env` is also a common name for a virtualenv.
+            Err(error) => tracing::debug!("{error:#}"),
+        }
+    }
 }
 
 /// Whether the file can be read.

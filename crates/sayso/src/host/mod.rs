@@ -255,6 +255,7 @@ impl Host {
             self.step(Input::Slept);
         }
         self.refresh();
+        crate::credentials::withhold_of_project(&self.lease.room.directory);
         self.step(Input::Words(utterance));
     }
 

@@ -85,6 +85,7 @@ pub struct Arrival<'a> {
 
 pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Result<Opened> {
     let (store, directory) = (&with.store, record.directory.clone());
+    crate::credentials::withhold_of_project(&directory);
     let project = match arrival.switched_to {
         Some(name) => store.project_named(name)?,
         None => store.project_around(&directory)?,

@@ -74,6 +74,24 @@ fn an_ending_is_pushed_without_secrets_once_for_each_body_and_until_notify_off()
 }
 
 #[test]
+fn the_secrets_in_a_projects_env_files_are_not_pushed() {
+    let fake = Fake::new(ntfy);
+    let desk = desk("ntfy", &fake.url, "");
+    std::fs::write(desk.project.join(".env"), "DB_PASSWORD=marlin2031\nREGION=eu-west-1\n").unwrap();
+    std::fs::write(desk.project.join(".env.example"), "DB_PASSWORD=example123\n").unwrap();
+    std::fs::create_dir(desk.project.join(".env.d")).unwrap();
+    let mut chat = chat_with(&desk, &TOPIC);
+    desk.script(json!({"say": "I saw marlin2031 in eu-west-1, and example123."}));
+    chat.turn("deploy it");
+    assert_has(&fake.call(0).json["message"], "I saw [redacted] in eu-west-1, and example123.");
+
+    std::fs::write(desk.project.join(".env.local"), "MAIL_KEY=halibut77\n").unwrap();
+    desk.script(json!({"say": "Now it is halibut77."}));
+    chat.turn("write the docs");
+    assert_has(&fake.call(1).json["message"], "Now it is [redacted].");
+}
+
+#[test]
 fn a_waiting_question_is_pushed_through_pushover() {
     let fake = Fake::new(pushover);
     let desk = desk("pushover", &fake.url, "question_after = 0.2\n");
