@@ -103,9 +103,10 @@ fn name_at(words: &[Word], at: usize) -> Option<Name> {
     let is_variable = written.contains('_') && !written.contains(char::is_lowercase);
     if word.contains(['/', '=']) || word.starts_with('-') || word.matches(' ').count() > 2 {
         None
-    } else if stem(PASSWORDS).or(stem("_pass _pwd")).is_some() || written == "PIN" {
-        Some(Name::Password)
-    } else if stem("secret").is_some() && (is_variable || is_among(before, PURPOSES)) {
+    } else if stem(PASSWORDS).or(stem("_pass _pwd")).is_some()
+        || written == "PIN"
+        || stem("secret").is_some() && (is_variable || is_among(before, PURPOSES))
+    {
         Some(Name::Password)
     } else if stem(SECRETS).is_some() || word == "cred" || word == "정보" && is_among(before, "인증 로그인 접속 계정")
     {
