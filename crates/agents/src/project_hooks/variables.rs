@@ -25,7 +25,7 @@ pub(super) fn steer_an_agent(env_file: &str) -> bool {
     let assignments = env_file.split(['\n', '\r']).filter_map(|line| line.split_once(['=', ':']));
     let names = assignments.filter(|(name, _)| !name.trim_start().starts_with('#'));
     names.filter_map(|(name, _)| name.split_whitespace().last()).any(|name| {
-        let name = name.trim_matches(['"', '\'']).to_uppercase();
+        let name = name.trim_matches(['"', '\'', '\u{feff}']).to_uppercase();
         !is_in(FOR_A_PAGE, &name) && (is_in(STEERING, &name) || is_in(SERVICES, &name) && is_in(ADDRESSES, &name))
     })
 }
