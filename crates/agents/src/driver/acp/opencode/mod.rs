@@ -7,8 +7,11 @@ mod rules;
 mod server;
 mod turn;
 
+use std::time::Duration;
+
 use sayso_core::agent::{Abilities, Failure, Prompt, TurnId, Verdict};
 use serde_json::json;
+use tokio::task::JoinHandle;
 
 use self::rules::Rules;
 use self::server::{Events, Server};
@@ -21,6 +24,7 @@ use crate::driver::{Choices, Context, Driver, Facts, Outbox, refusal};
 use crate::roster::Agent;
 
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
+const ABORT_PATIENCE: Duration = Duration::from_secs(10);
 
 pub(crate) struct OpenCode {
     acp: Acp,
@@ -33,6 +37,8 @@ struct Link {
     events: Events,
     rules: Rules,
     turn: Option<Turn>,
+    /// An abort goes on after the session has fallen idle, and would end a prompt that is sent meanwhile.
+    aborts: Vec<JoinHandle<()>>,
 }
 
 impl Driver for OpenCode {
@@ -55,7 +61,7 @@ impl Driver for OpenCode {
                 launched.discard(context).await;
                 (launched, server) = launch(context, &config).await?;
             }
-            link = Some(Link { events: server.events().await?, server, rules, turn: None });
+            link = Some(Link { events: server.events().await?, server, rules, turn: None, aborts: Vec::new() });
         }
         Ok(Self { acp: Acp::open(launched, context, resume).await?, link })
     }
@@ -71,6 +77,9 @@ impl Driver for OpenCode {
     }
 
     async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
+        for abort in self.link.iter_mut().flat_map(|link| link.aborts.drain(..)) {
+            let _ = tokio::time::timeout(ABORT_PATIENCE, abort).await;
+        }
         match (self.acp.send_prompt(prompt, text).await?, &mut self.link) {
             (Some(request), Some(link)) => {
                 link.turn =
@@ -108,7 +117,7 @@ impl Driver for OpenCode {
         }
         let Some(turn) = &mut link.turn else { return Ok(()) };
         if turn.needs_cancel() {
-            self.acp.interrupt(out);
+            link.aborts.push(link.server.abort(&self.acp.session.id));
         }
         for (id, verdict) in turn.take_settled() {
             link.reply(&id, Some(&verdict));
@@ -134,10 +143,11 @@ impl Driver for OpenCode {
 
     /// OpenCode ends a session's sub-agents with it, and their questions.
     fn interrupt(&mut self, out: &mut Outbox) {
-        self.acp.interrupt(out);
-        if let Some(turn) = self.link.as_mut().and_then(|link| link.turn.as_mut()) {
-            turn.stop();
-        }
+        let Some(Link { turn: Some(turn), server, aborts, .. }) = &mut self.link else {
+            return self.acp.interrupt(out);
+        };
+        aborts.push(server.abort(&self.acp.session.id));
+        turn.stop();
     }
 
     fn process_ended(&mut self, task: TurnId, command: &str) {

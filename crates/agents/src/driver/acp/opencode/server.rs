@@ -12,6 +12,7 @@ use hyper_util::rt::TokioIo;
 use sayso_core::agent::{Failure, FailureKind};
 use serde_json::Value;
 use tokio::net::TcpStream;
+use tokio::task::JoinHandle;
 
 use crate::driver::acp::launch::{Launch, flag_value, unprepared};
 use crate::failure::failure;
@@ -53,14 +54,19 @@ impl Server {
         serde_json::from_slice(&body.to_bytes()).map_err(lost)
     }
 
+    /// Unlike ACP's cancel, this tells when it is through.
+    pub fn abort(&self, session: &str) -> JoinHandle<()> {
+        self.post(format!("/session/{session}/abort"), &serde_json::json!({}))
+    }
+
     /// Does not wait. What comes of it shows in the events.
-    pub fn post(&self, path: String, body: &Value) {
+    pub fn post(&self, path: String, body: &Value) -> JoinHandle<()> {
         let (server, body) = (self.clone(), body.to_string());
         tokio::spawn(async move {
             if let Err(failure) = server.send(Method::POST, &path, body).await {
-                tracing::debug!(failure.detail, "OpenCode did not take an answer");
+                tracing::debug!(failure.detail, path, "OpenCode did not take a request");
             }
-        });
+        })
     }
 
     pub async fn events(&self) -> Result<Events, Failure> {
