@@ -41,7 +41,8 @@ fn the_main_job(agent: &str) {
     let reported = json!({"if": ["Noted."], "say": "The tests are still running."});
     let later = json!({"cases": [reported, {"if": [], "write": file("fix.txt"), "say": ANSWER}]});
     let steps = json!([{"search": "discount"}, tests, {"delegate": helper}]);
-    rig.script(json!({"steps": steps, "say": "A helper is on it.", "later": later}));
+    let job = json!({"steps": steps, "say": "A helper is on it.", "later": later});
+    rig.script(job.clone());
     let mut call = Call::with(&desk, command(&desk, &rig, &["talk", "--pipe"]), 0.0);
 
     call.speak(&voice(REQUEST));
@@ -56,7 +57,9 @@ fn the_main_job(agent: &str) {
     assert_eq!(call.session.texts("question").len(), 3);
     assert!(rig.requests().iter().any(|request| request["body"].to_string().contains("discount ignored")));
 
-    call.speak(&voice("Undo the last change."));
+    // If it is misheard it goes to the agent, which must not start the job again.
+    rig.script(json!({"say": "Pardon me."}));
+    call.insist("Revert your last change.", |session| session.texts("question").len() > 3);
     assert_has(&call.session.expect("question")["text"], "I'd delete fix.txt and notes.txt.");
     call.hear_out("Shall I?");
     assert_eq!(call.answer("Yes."), "yes");
@@ -66,6 +69,7 @@ fn the_main_job(agent: &str) {
 
     // The same again, stopped while the tests run and the sub-agent is about to write.
     let _ = fs::remove_file(file(".git/finish"));
+    rig.script(job);
     call.speak(&voice(REQUEST));
     allow(&mut call, "check.sh");
     assert_has(&call.session.expect("question")["text"], "notes.txt");

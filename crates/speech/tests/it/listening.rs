@@ -5,7 +5,7 @@ use std::time::Duration;
 use crossbeam_channel::Receiver;
 use sayso_speech::{Hearing, Language, ListenSettings, Listener, RATE, Recognizer, Scheduler, Sensitivity, audio};
 
-use crate::recognition::{ENGLISH, human_speech, noise, recognizer, words};
+use crate::recognition::{ENGLISH, human_speech, noise, own_recognizer, recognizer, words};
 use crate::sound::{DEADLINE, SECOND, request, steady_voices};
 
 pub struct Ear {
@@ -182,7 +182,9 @@ fn ninety_seconds_of_dictation_arrive_whole() {
         dictation.extend([trimmed(&request(name)), pause(300)].concat());
         said.push(key_word);
     }
-    let heard = Ear::new().hears(&[&dictation]);
+    // A shared model carries its cached prompt over from whichever test ran last, so no two runs would be alike.
+    let settings = ListenSettings { language: ENGLISH, ..Default::default() };
+    let heard = Ear::with(own_recognizer(), settings).hears(&[&dictation]);
     assert_eq!(heard.len(), 1, "{heard:?}");
     assert_eq!(Vec::from_iter(heard[0].split(' ').filter(|word| said.contains(word))), said, "{heard:?}");
 }

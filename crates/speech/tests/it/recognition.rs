@@ -13,8 +13,12 @@ pub const ENGLISH: Option<Language> = Some(Language::English);
 
 /// The same model and context on every machine.
 pub fn recognizer() -> Recognizer {
-    static BASE: LazyLock<Recognizer> = LazyLock::new(|| load(&models(), "base").unwrap());
+    static BASE: LazyLock<Recognizer> = LazyLock::new(own_recognizer);
     BASE.clone()
+}
+
+pub fn own_recognizer() -> Recognizer {
+    load(&models(), "base").unwrap()
 }
 
 fn load(models: &Models, name: &str) -> Result<Recognizer, String> {
