@@ -67,8 +67,9 @@ pub fn withhold_of_project(directory: &Path) {
     let entries = std::fs::read_dir(directory).into_iter().flatten().flatten().take(MOST_ENTRIES);
     let others = entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_env_file);
     for name in others.take(MOST_ENV_FILES - 1).chain([".env".to_owned()]) {
-        match whole_file::read(&directory.join(name), MAX_BYTES) {
-            Ok(text) => secrets::withhold_env_file(&text.unwrap_or_default()),
+        match whole_file::read_bytes(&directory.join(name), MAX_BYTES) {
+            // A stray byte in a comment must not let the keys out.
+            Ok(bytes) => secrets::withhold_env_file(&encoding_rs::UTF_8.decode(&bytes.unwrap_or_default()).0),
             // `.env` is also a common name for a virtualenv.
             Err(error) => tracing::debug!("{error:#}"),
         }
@@ -114,6 +115,19 @@ mod tests {
         assert_eq!(find(&home, "OTHER").unwrap().unwrap().expose(), "kept");
         assert_eq!(find(&home, "UNHEARD_OF").unwrap(), None);
         assert_eq!(home.credentials().metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_projects_secret_is_withheld_however_its_file_was_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let starts: [(&[u8], &str); 2] = [(b"# caf\xe9\n", "plumtree7harbour"), (b"A=1\r", "figtree8anchor")];
+        for (start, secret) in starts {
+            std::fs::write(folder.path().join(".env"), [start, b"DB_PASSWORD=", secret.as_bytes()].concat()).unwrap();
+            let is_said = || secrets::redact(&format!("I tried {secret} there.")).contains(secret);
+            assert!(is_said());
+            withhold_of_project(folder.path());
+            assert!(!is_said(), "{secret}");
+        }
     }
 
     #[test]

@@ -10,6 +10,13 @@ use crate::home::{create_private_folder, open_private};
 
 /// `None` if there is no such file. A byte order mark is honoured, as Windows editors write one.
 pub fn read(path: &Path, max_bytes: usize) -> Result<Option<String>> {
+    let Some(bytes) = read_bytes(path, max_bytes)? else { return Ok(None) };
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!malformed, "{} is not UTF-8 text. Save it again as UTF-8", path.display());
+    Ok(Some(text.into_owned()))
+}
+
+pub fn read_bytes(path: &Path, max_bytes: usize) -> Result<Option<Vec<u8>>> {
     let shown = path.display();
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -20,9 +27,7 @@ pub fn read(path: &Path, max_bytes: usize) -> Result<Option<String>> {
     let read = File::open(path).and_then(|file| file.take(max_bytes as u64 + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {shown}"))?;
     ensure!(bytes.len() <= max_bytes, "{shown} is over {} KiB. Make it smaller", max_bytes / 1024);
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "{shown} is not UTF-8 text. Save it again as UTF-8");
-    Ok(Some(text.into_owned()))
+    Ok(Some(bytes))
 }
 
 /// Replaces the file in one step, keeping its permissions and any link to it. The caller holds a lock.

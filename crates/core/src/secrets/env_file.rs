@@ -12,7 +12,7 @@ const SHORTEST_NAMELESS: usize = 20;
 
 pub(super) fn secrets(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
-    for (name, value) in text.lines().filter_map(assignment) {
+    for (name, value) in text.split(['\n', '\r']).filter_map(assignment) {
         if value.contains("://") {
             found.extend(patterns::find(value).into_iter().map(|secret| &value[secret]));
             continue;
