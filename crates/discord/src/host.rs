@@ -74,7 +74,7 @@ pub trait Room: Send + Sync {
     fn question(&self) -> Option<String>;
     async fn reset(&self);
     async fn close(&self);
-    async fn take_audio(&self) -> Outcome<Box<dyn Line>>;
+    async fn take_audio(&self) -> Outcome<Box<dyn AudioLink>>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -113,7 +113,7 @@ pub enum News {
 
 /// A room's audio, for as long as this is kept.
 #[async_trait]
-pub trait Line: Send + Sync {
+pub trait AudioLink: Send + Sync {
     fn outlet(&self, rate: u32) -> Box<dyn Outlet>;
     /// One for each speaker.
     fn microphone(&self) -> Microphone;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use sayso::specialists::{Matcher, Places};
+use sayso::disk::specialists::{Matcher, Places};
 use sayso_core::specialist::{Fit, UtteranceKind, built_in, kind_of};
 use sayso_speech::Models;
 use serde::Deserialize;

@@ -1,30 +1,18 @@
-//! The `sayso` program: settings, the store, and the loop that carries out a room's effects.
+//! The `sayso` program. Its modules are layers, named here from the top down, and each imports only from those below.
 
-pub mod cli;
 pub mod commands;
-mod control;
-pub mod credentials;
-pub mod discord;
-pub mod doctor;
-mod downloads;
+
 pub mod front;
-mod home;
-mod hook;
-mod host;
+
 pub mod hub;
-mod import;
-mod mcp;
+
+mod host;
+
+pub mod protocol;
+
+mod outside;
+
+pub mod disk;
+
+pub mod console;
 pub mod processor;
-mod progress;
-mod push;
-mod remote;
-mod research;
-pub mod routing;
-pub mod service;
-mod settings;
-pub mod specialists;
-mod store;
-pub mod terminal;
-mod voices;
-mod web;
-mod whole_file;

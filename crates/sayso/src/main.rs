@@ -1,8 +1,8 @@
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use sayso::cli::Cli;
-use sayso::terminal::printable;
+use sayso::commands::cli::Cli;
+use sayso::console::printable;
 
 /// whisper.cpp's constructors run before `main` and already use those instructions, so the check runs before them.
 #[cfg(target_os = "linux")]

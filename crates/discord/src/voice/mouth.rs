@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use songbird::input::{Input, RawAdapter};
 use symphonia::core::io::MediaSource;
 
-use crate::{Line, Outlet, lock};
+use crate::{AudioLink, Outlet, lock};
 
 /// Songbird would resample and buffer any other.
 const RATE: u32 = 48_000;
@@ -24,7 +24,7 @@ type SharedOutlet = Mutex<Box<dyn Outlet>>;
 pub(super) struct Mouth(Arc<SharedOutlet>);
 
 impl Mouth {
-    pub fn new(line: &dyn Line) -> Self {
+    pub fn new(line: &dyn AudioLink) -> Self {
         Self(Arc::new(Mutex::new(line.outlet(RATE))))
     }
 

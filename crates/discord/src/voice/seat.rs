@@ -15,7 +15,7 @@ use super::packet::{Frame, Packet};
 use super::pulse::Pulse;
 use super::{Report, Tallies, Wish};
 use crate::wording::Text;
-use crate::{Id, Line, Outcome, Room, lock};
+use crate::{AudioLink, Id, Outcome, Room, lock};
 
 /// Nothing tells when a newcomer has the call's keys, and what is said before then is lost on them.
 const KEYS_EXCHANGED: Duration = Duration::from_millis(1200);
@@ -38,9 +38,9 @@ pub(super) struct Seat {
 enum Audio {
     Free,
     /// The models may have to be loaded first.
-    Taking(BoxFuture<'static, Outcome<Box<dyn Line>>>),
+    Taking(BoxFuture<'static, Outcome<Box<dyn AudioLink>>>),
     Held {
-        line: Box<dyn Line>,
+        line: Box<dyn AudioLink>,
         mouth: Mouth,
         ears: HashMap<Id, Ear>,
     },

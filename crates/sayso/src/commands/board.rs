@@ -7,13 +7,13 @@ use sayso_core::memory::Request;
 use sayso_core::team::{Entry, Run};
 use serde::Serialize;
 
-use super::print;
-use crate::control;
-use crate::home::{Home, real_directory};
-use crate::store::Store;
+use crate::console::print;
+use crate::disk::home::{Home, real_directory};
+use crate::disk::store::Store;
+use crate::protocol::socket;
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct JsonRow<'a> {
     run: i64,
     seq: usize,
     #[serde(flatten)]
@@ -41,7 +41,7 @@ pub fn run(home: &Home, number: Option<i64>, list: bool, json: bool) -> Result<(
     for ((entry, time), seq) in stored.run.board.iter().zip(stored.times).zip(1..) {
         match json {
             // An export loses nothing, so it does not go through `print`. JSON escapes control characters itself.
-            true => writeln!(stdout(), "{}", serde_json::to_string(&Line { run: number, seq, entry, time })?)?,
+            true => writeln!(stdout(), "{}", serde_json::to_string(&JsonRow { run: number, seq, entry, time })?)?,
             false => print(format!("\n{entry}"))?,
         }
     }
@@ -55,7 +55,7 @@ pub fn resumable(home: &Home, number: Option<i64>) -> Result<i64> {
     let stored = store.team_run(number)?;
     ensure!(stored.run.is_open(), "run {number} has passed, so there is nothing to resume. See: sayso board --list");
     if let Some(room) = store.rooms()?.into_iter().find(|room| Some(room.id) == stored.room) {
-        let is_free = control::call(home, &room, control::Request::Status)?.is_none();
+        let is_free = socket::call(home, &room, socket::Request::Status)?.is_none();
         ensure!(is_free, "run {number} belongs to a sayso that is running. Say \"resume the team\" there");
     }
     Ok(number)

@@ -12,16 +12,16 @@ use sayso_core::team::{self, Entry, EntryKind};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::Sender;
 
-use super::{print, warn};
-use crate::cli::{Conversation, Talk, Web};
-use crate::front::{Control, Update};
-use crate::home::Home;
+use crate::commands::cli::{Conversation, Talk, Web};
+use crate::console::{print, warn};
+use crate::disk::home::Home;
+use crate::disk::settings::{Settings, agent_named};
+use crate::front::terminal::{Plain, read_lines, run_live};
+use crate::front::web::Server;
 use crate::host::audio::{Audio, Transport};
 use crate::host::{Ending, Journal};
-use crate::hub::{Address, Desk, Hub};
-use crate::settings::{Settings, agent_named};
-use crate::terminal::{Plain, read_lines, run_live};
-use crate::web::Server;
+use crate::hub::{Address, Hub, LocalFront};
+use crate::protocol::{Control, Update};
 
 /// How far a slow screen may fall behind before the room waits for it.
 const SCREEN_BACKLOG: usize = 8192;
@@ -39,7 +39,7 @@ pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
 
     let wants_page = talk.web || talk.page != Web::default();
     ensure!(!(wants_page && talk.pipe), "--pipe cannot serve the page as well. Leave one of them out");
-    let bind = || Server::bind(hub.home(), hub.settings(), &talk.page);
+    let bind = || Server::bind(hub.home(), &talk.page.over(&hub.settings().web), talk.page.new_token);
     let mut page = wants_page.then(bind).transpose()?;
 
     let transport = if talk.pipe { Transport::Pipe } else { Transport::Devices };
@@ -54,7 +54,7 @@ pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
     page.iter().try_for_each(|page| print(page.invitation()))?;
     // With the page as its voice, the room has no missing device to report.
     let audio = (page.is_none() || audio.hears() || audio.speaks()).then_some(audio);
-    converse(&hub, Desk { audio, ..Desk::default() }, page, move |updates, controls| match transport {
+    converse(&hub, LocalFront { audio, ..LocalFront::default() }, page, move |updates, controls| match transport {
         Transport::Pipe => show_plainly(updates, io::stderr()),
         Transport::Devices if is_at_terminal => run_live(updates, controls).map(|()| ExitCode::SUCCESS),
         Transport::Devices => {
@@ -65,7 +65,7 @@ pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
 }
 
 pub fn chat(home: Home, conversation: &Conversation, json: bool) -> Result<ExitCode> {
-    converse(&open_hub(home, conversation, json)?, Desk::default(), None, move |updates, controls| {
+    converse(&open_hub(home, conversation, json)?, LocalFront::default(), None, move |updates, controls| {
         take_lines(controls);
         if json { show_plainly(updates, io::sink()) } else { show_plainly(updates, io::stdout()) }
     })
@@ -85,8 +85,8 @@ pub fn resume_team(home: Home, conversation: &Conversation, run: Option<i64>) ->
 fn headless(home: Home, conversation: &Conversation, text: String, team_run: Option<i64>) -> Result<ExitCode> {
     // Whatever else is answered, such as a plan, a team has succeeded only if its work passed.
     let mut lacks_pass = team_run.is_some() || text.starts_with("/team ");
-    let desk = Desk { is_headless: true, team_run, ..Desk::default() };
-    converse(&open_hub(home, conversation, false)?, desk, None, move |updates, controls| {
+    let local = LocalFront { is_headless: true, team_run, ..LocalFront::default() };
+    converse(&open_hub(home, conversation, false)?, local, None, move |updates, controls| {
         for control in [Control::Typed { text, began: Instant::now() }, Control::EndOfInput] {
             let _ = controls.blocking_send(control);
         }
@@ -159,7 +159,7 @@ pub(super) fn exit_code(ending: Ending, if_done: ExitCode) -> ExitCode {
 /// Hosts this directory's room, with `screen` on a thread of its own until the room has closed.
 fn converse(
     hub: &Hub,
-    desk: Desk,
+    local: LocalFront,
     page: Option<Server>,
     screen: impl FnOnce(Receiver<Update>, Sender<Control>) -> io::Result<ExitCode> + Send + 'static,
 ) -> Result<ExitCode> {
@@ -167,7 +167,7 @@ fn converse(
     let runtime = runtime()?;
     let room = runtime.block_on(async {
         hub.end_on_signals()?;
-        hub.host(Address::Directory(hub.directory().to_owned()), Desk { screen: Some(updates), ..desk }).await
+        hub.host(Address::Directory(hub.directory().to_owned()), LocalFront { screen: Some(updates), ..local }).await
     })?;
     if let Some(page) = page {
         let served = page.run(hub.clone(), Some(room.clone()));

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use sayso_core::event::Microphone;
 
-use crate::cli::{Key, Switch};
-use crate::control::{Request, call, find_running};
-use crate::home::{Home, real_directory};
+use crate::commands::cli::Switch;
+use crate::disk::home::{Home, real_directory};
+use crate::protocol::socket::{Key, Request, call, find_running};
 
 pub fn run(home: &Home, key: Key, state: Option<Switch>, room: Option<&str>) -> Result<()> {
     ensure!(key != Key::Stop || state.is_none(), "stop takes no on or off");

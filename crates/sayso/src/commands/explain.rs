@@ -13,13 +13,13 @@ use sayso_core::specialist::Ranking;
 use sayso_core::time::Time;
 use serde_json::json;
 
-use super::print;
-use crate::front::MAX_UTTERANCE;
-use crate::home::{Home, real_directory};
+use crate::console::print;
+use crate::disk::home::{Home, real_directory};
+use crate::disk::settings::Settings;
+use crate::disk::specialists::Matcher;
+use crate::disk::store::Store;
 use crate::host::{Dispatcher, default_agent};
-use crate::settings::Settings;
-use crate::specialists::Matcher;
-use crate::store::Store;
+use crate::protocol::MAX_UTTERANCE;
 
 const AGENT_PATIENCE: Duration = Duration::from_secs(20);
 
@@ -57,7 +57,7 @@ fn explain(home: &Home, text: &str) -> Result<Explanation> {
         surroundings: Surroundings {
             agents,
             projects,
-            voices: crate::voices::names(&settings),
+            voices: crate::outside::voices::names(&settings),
             ..Surroundings::default()
         },
         gate: settings.dispatch.gate,

@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use sayso_checkpoints::Owners;
 
-use super::print;
-use crate::cli::HistoryAction;
-use crate::control::Lease;
-use crate::home::{CONVERSATIONS, Home, LOG, real_directory};
-use crate::store::Store;
-use crate::terminal::prompt::confirm;
+use crate::commands::cli::HistoryAction;
+use crate::console::print;
+use crate::disk::home::{CONVERSATIONS, Home, LOG, real_directory};
+use crate::disk::store::Store;
+use crate::front::terminal::prompt::confirm;
+use crate::protocol::socket::Lease;
 
 pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
     let HistoryAction::Delete { room, all, yes } = action;

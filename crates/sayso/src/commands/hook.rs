@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::print;
-use crate::cli::HookAction;
-use crate::home::Home;
-use crate::hook;
+use crate::commands::cli::HookAction;
+use crate::console::print;
+use crate::disk::home::Home;
+use crate::front::hook;
 
 pub fn run(home: &Home, action: HookAction) -> Result<()> {
     let lines = match action {

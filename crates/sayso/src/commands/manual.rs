@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::Cli;
+use crate::commands::cli::Cli;
 
 pub fn completions(shell: Shell) -> Result<()> {
     // It panics if a write fails, so it never gets a pipe.

@@ -1,6 +1,7 @@
 //! One file for each command, or family of commands.
 
 mod board;
+pub mod cli;
 mod converse;
 mod ctl;
 mod doctor;
@@ -8,41 +9,40 @@ mod explain;
 mod history;
 mod hook;
 mod import;
-pub(crate) mod latency;
+mod latency;
 mod manual;
-pub(crate) mod project;
+mod mcp;
+mod project;
 mod push;
 mod route;
 mod say;
 mod serve;
 mod service;
 mod setup;
-pub(crate) mod status;
+mod status;
 mod transcribe;
 mod voices;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::cli::{Cli, Command, SetupTopic};
-use crate::home::{Home, LOG, open_private};
-use crate::terminal::printable;
+use crate::commands::cli::{Cli, Command, SetupTopic};
+use crate::disk::home::{Home, LOG, open_private};
 
 pub fn run(cli: Cli) -> Result<ExitCode> {
     let home = Home::find()?;
     start_log(&home)?;
     let store = home.store();
-    carry_out(cli, home).map_err(|error| crate::store::explain(error, &store))
+    carry_out(cli, home).map_err(|error| crate::disk::store::explain(error, &store))
 }
 
 fn carry_out(cli: Cli, home: Home) -> Result<ExitCode> {
     // A hook runs at each of Claude Code's steps, and leaves all speaking to a room.
     if !matches!(cli.command, Some(Command::Hook { .. })) {
-        crate::credentials::withhold(&home);
+        crate::disk::credentials::withhold(&home);
     }
     let succeeded = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     match cli.command.unwrap_or(Command::Talk(cli.talk)) {
@@ -64,10 +64,10 @@ fn carry_out(cli: Cli, home: Home) -> Result<ExitCode> {
         Command::Route { action } => succeeded(route::run(&home, action)),
         Command::Setup { topic: None, yes } => succeeded(setup::run(&home, yes)),
         Command::Setup { topic: Some(SetupTopic::Discord { bot }), .. } => {
-            succeeded(converse::runtime()?.block_on(crate::discord::setup::run(&home, &bot)))
+            succeeded(converse::runtime()?.block_on(setup::discord::run(&home, &bot)))
         }
         Command::Hook { action } => succeeded(hook::run(&home, action)),
-        Command::Mcp(flags) => succeeded(crate::mcp::serve(home, flags)),
+        Command::Mcp(flags) => succeeded(mcp::run(home, flags)),
         Command::Status { json } => succeeded(status::run(&home, json)),
         Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),
         Command::Doctor { json, ask_agents } => doctor::run(&home, json, ask_agents),
@@ -90,13 +90,4 @@ fn start_log(home: &Home) -> Result<()> {
     log.with(targets).init();
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
     Ok(())
-}
-
-/// Prints a line that may hold a user's or an agent's text.
-pub(crate) fn print(line: impl AsRef<str>) -> std::io::Result<()> {
-    writeln!(std::io::stdout(), "{}", printable(line.as_ref()))
-}
-
-fn warn(line: impl AsRef<str>) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(line.as_ref()));
 }

@@ -5,13 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use sayso_core::language::Language;
 
-use super::print;
-use crate::cli::ProjectAction;
-use crate::home::{Home, real_directory};
-use crate::store::{Project, Store};
-
-const MAX_NAME_CHARS: usize = 64;
-const MAX_CONTEXT_BYTES: usize = 20_000;
+use crate::commands::cli::ProjectAction;
+use crate::console::print;
+use crate::disk::home::{Home, real_directory};
+use crate::disk::store::{Project, Store};
 
 pub fn run(home: &Home, action: Option<ProjectAction>) -> Result<()> {
     let store = Store::open(home)?;
@@ -51,31 +48,8 @@ fn list(store: &Store) -> Result<()> {
 }
 
 fn add(store: &Store, name: &str, directory: Option<&Path>, context: Option<String>) -> Result<()> {
-    let project = define(store, name, directory, context)?;
+    let project = store.define_project(name, directory, context)?;
     Ok(print(format!("Project {name} is {}.", project.directory.display()))?)
-}
-
-/// What is not given stays as the project had it.
-pub fn define(store: &Store, name: &str, directory: Option<&Path>, context: Option<String>) -> Result<Project> {
-    check_wording(name, context.as_deref())?;
-    let old = store.project_named(name)?;
-    let directory = real_directory(directory.or(old.as_ref().map(|old| old.directory.as_path())))?;
-    let context = context.or(old.and_then(|old| old.context)).filter(|context| !context.trim().is_empty());
-    let project = Project { name: name.to_owned(), directory, context };
-    store.save_project(&project).map(|()| project)
-}
-
-pub fn check_wording(name: &str, context: Option<&str>) -> Result<()> {
-    let can_be_said = name.chars().any(char::is_alphanumeric) && !name.chars().any(char::is_control);
-    ensure!(
-        can_be_said && name.chars().count() <= MAX_NAME_CHARS,
-        "{name:?} cannot be a project's name. Choose up to {MAX_NAME_CHARS} characters that you can say aloud"
-    );
-    ensure!(
-        context.is_none_or(|context| context.len() <= MAX_CONTEXT_BYTES),
-        "the context is over {MAX_CONTEXT_BYTES} bytes. Put the rest in the project's AGENTS.md"
-    );
-    Ok(())
 }
 
 fn check(store: &Store, command: Option<&str>, clear: bool) -> Result<()> {

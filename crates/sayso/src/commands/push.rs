@@ -5,12 +5,12 @@ use ring::rand::{SystemRandom, generate};
 use sayso_core::outside::{Occasion, Push};
 
 use super::converse::runtime;
-use super::print;
-use crate::cli::PushAction;
-use crate::credentials;
-use crate::home::Home;
-use crate::push::{NTFY_TOPIC, Pusher, Service};
-use crate::settings::{self, BaseUrl, Settings};
+use crate::commands::cli::PushAction;
+use crate::console::print;
+use crate::disk::credentials;
+use crate::disk::home::Home;
+use crate::disk::settings::{self, BaseUrl, Settings};
+use crate::outside::push::{NTFY_TOPIC, Pusher, Service};
 
 pub fn run(home: &Home, action: PushAction) -> Result<()> {
     match action {

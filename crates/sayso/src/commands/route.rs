@@ -4,13 +4,13 @@ use anyhow::{Result, bail, ensure};
 use sayso_core::routing::{Edit, Layer, RowKey, Scope, Table, show, show_pending};
 use sayso_core::specialist::Kind;
 
-use super::{print, warn};
-use crate::cli::{RouteAction, Switch};
-use crate::control::reload_running;
-use crate::home::{Home, real_directory};
-use crate::routing::{RoutingFile, check};
-use crate::settings::Settings;
-use crate::specialists::{self, Loaded};
+use crate::commands::cli::{RouteAction, Switch};
+use crate::console::{print, warn};
+use crate::disk::home::{Home, real_directory};
+use crate::disk::routing::{RoutingFile, check};
+use crate::disk::settings::Settings;
+use crate::disk::specialists::{self, Loaded};
+use crate::protocol::socket::reload_running;
 
 pub fn run(home: &Home, action: Option<RouteAction>) -> Result<()> {
     let directory = real_directory(None)?;

@@ -9,10 +9,10 @@ use sayso_core::speakable::sentences;
 use sayso_speech::audio::{Devices, write_wav};
 use sayso_speech::{Clip, Error, Playback, Scheduler, Speaker, Voices};
 
-use crate::downloads::Downloads;
-use crate::home::Home;
-use crate::host::audio::language;
-use crate::settings::Settings;
+use crate::console::warn;
+use crate::disk::home::Home;
+use crate::disk::settings::{Settings, speech_language};
+use crate::outside::downloads::Downloads;
 
 const PAUSE_SECONDS: f32 = 0.25;
 
@@ -26,24 +26,24 @@ pub fn run(home: &Home, text: &str, output: Option<&Path>, voice: Option<&str>) 
             let spoken = Language::ALL.into_iter().filter(|wanted| lines.iter().any(|(it, _)| it == wanted));
             super::voices::audition(&settings, name, spoken.collect())?.0
         }
-        None => crate::voices::load(&settings, &Downloads::default().models()?)?,
+        None => crate::outside::voices::load(&settings, &Downloads::default().models()?)?,
     };
     voices.wait_until_warm();
-    let lines: Vec<_> = lines.into_iter().map(|(spoken, text)| (language(spoken), text)).collect();
+    let lines: Vec<_> = lines.into_iter().map(|(spoken, text)| (speech_language(spoken), text)).collect();
     let said = match output {
         Some(path) => render(&voices, &lines, settings.speech.speed).and_then(|clip| Ok(write_wav(path, &clip)?)),
         None => play(voices.clone(), &lines, &settings),
     };
     for replaced in voices.take_replaced() {
-        super::warn(format!("sayso: {}\nThe built-in voice took over.", replaced.cause));
+        warn(format!("sayso: {}\nThe built-in voice took over.", replaced.cause));
     }
     said
 }
 
-type Line = (sayso_speech::Language, String);
+type Sentence = (sayso_speech::Language, String);
 
 /// One clip at the first voice's rate, with a pause around each sentence so that no player clips a word.
-fn render(voices: &Voices, lines: &[Line], speed: f32) -> Result<Clip> {
+fn render(voices: &Voices, lines: &[Sentence], speed: f32) -> Result<Clip> {
     let clips =
         lines.iter().map(|(language, text)| voices.render(text, *language, speed)).collect::<Result<Vec<_>, _>>()?;
     let rate = clips.first().context("there is nothing to pronounce")?.rate;
@@ -56,7 +56,7 @@ fn render(voices: &Voices, lines: &[Line], speed: f32) -> Result<Clip> {
     Ok(Clip { samples, rate })
 }
 
-fn play(voices: Voices, lines: &[Line], settings: &Settings) -> Result<()> {
+fn play(voices: Voices, lines: &[Sentence], settings: &Settings) -> Result<()> {
     let (sender, playback) = mpsc::channel();
     let speaker = Speaker::start(voices, Scheduler::new(), move |event| drop(sender.send(event)));
     speaker.set_speed(settings.speech.speed);

@@ -5,21 +5,22 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::converse::{exit_code, open_hub, runtime};
-use super::warn;
-use crate::cli::Serve;
-use crate::home::Home;
+use crate::commands::cli::Serve;
+use crate::console::{print, warn};
+use crate::disk::home::Home;
+use crate::front::{discord, web};
 use crate::host::Ending;
 use crate::hub::Hub;
 
 pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
     let hub = open_hub(home, &flags.conversation, false)?;
-    let page = crate::web::Server::bind(hub.home(), hub.settings(), &flags.page)?;
-    super::print(page.invitation())?;
+    let page = web::Server::bind(hub.home(), &flags.page.over(&hub.settings().web), flags.page.new_token)?;
+    print(page.invitation())?;
     let runtime = runtime()?;
     let ending = runtime.block_on(async {
         hub.end_on_signals()?;
         warm_up(hub.clone());
-        let served = tokio::try_join!(page.run(hub.clone(), None), crate::discord::serve(hub.clone()));
+        let served = tokio::try_join!(page.run(hub.clone(), None), discord::serve(hub.clone()));
         let ending = hub.shut_down(Ending::Done).await;
         served.map(|_| ending)
     });

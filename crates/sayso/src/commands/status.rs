@@ -7,12 +7,12 @@ use sayso_core::event::{Activity, Microphone};
 use sayso_core::memory::Request;
 use serde::Serialize;
 
-use super::{print, warn};
-use crate::control::{self, Running};
-use crate::home::Home;
+use crate::console::{print, warn};
+use crate::disk::home::Home;
+use crate::disk::settings::Settings;
+use crate::disk::store::Store;
 use crate::host::default_agent;
-use crate::settings::Settings;
-use crate::store::Store;
+use crate::protocol::socket::{self, Running};
 
 #[derive(Serialize)]
 struct RoomStatus {
@@ -51,7 +51,7 @@ fn gather(home: &Home) -> Result<Vec<RoomStatus>> {
     let roster = settings.roster()?;
     let mut rooms = Vec::new();
     for room in store.rooms()? {
-        let running = control::call(home, &room, control::Request::Status).unwrap_or_else(|error| {
+        let running = socket::call(home, &room, socket::Request::Status).unwrap_or_else(|error| {
             warn(format!("sayso: {error}"));
             None
         });

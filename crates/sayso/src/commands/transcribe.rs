@@ -7,11 +7,11 @@ use anyhow::Result;
 use sayso_speech::Recognizer;
 use sayso_speech::audio::read_file;
 
-use super::{print, warn};
-use crate::downloads::Downloads;
-use crate::home::Home;
+use crate::console::{print, warn};
+use crate::disk::home::Home;
+use crate::disk::settings::{LanguageSetting, Settings};
 use crate::host::audio::recognizer_settings;
-use crate::settings::{LanguageSetting, Settings};
+use crate::outside::downloads::Downloads;
 
 pub fn run(home: &Home, files: &[PathBuf], language: Option<LanguageSetting>) -> Result<ExitCode> {
     let mut settings = Settings::load(home)?;

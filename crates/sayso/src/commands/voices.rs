@@ -6,13 +6,12 @@ use sayso_core::voices::{Candidate, Terms};
 use sayso_speech::{ESPEAK, Engine, SampleUse, Voices};
 use serde::Serialize;
 
-use super::print;
-use crate::cli::VoicesAction;
-use crate::downloads::Downloads;
-use crate::home::Home;
-use crate::host::audio;
-use crate::settings::{LanguageSetting, Settings};
-use crate::voices::{self, sample};
+use crate::commands::cli::VoicesAction;
+use crate::console::print;
+use crate::disk::home::Home;
+use crate::disk::settings::{LanguageSetting, Settings, speech_language};
+use crate::outside::downloads::Downloads;
+use crate::outside::voices::{self, sample};
 
 pub fn run(home: &Home, action: Option<VoicesAction>, json: bool) -> Result<()> {
     match action {
@@ -50,7 +49,7 @@ fn list(home: &Home, json: bool) -> Result<()> {
         row(voice.name, languages, Some(true), notes.into_iter().collect())
     });
     let outside = settings.voice_engines.all().iter().map(|engine| {
-        let languages = Language::ALL.into_iter().filter(|language| engine.speaks(audio::language(*language)));
+        let languages = Language::ALL.into_iter().filter(|language| engine.speaks(speech_language(*language)));
         row(&engine.name, languages.collect(), engine.is_installed(), notes(engine))
     });
     let (rows, seconds): (Vec<_>, _) = (local.chain(outside).collect(), sample::seconds(home));
@@ -95,7 +94,7 @@ fn notes(engine: &Engine) -> Vec<String> {
 fn choose(home: &Home, name: &str, language: Option<LanguageSetting>) -> Result<()> {
     let settings = Settings::load(home)?;
     let engine = settings.voice_engines.find(name).map(|(engine, _)| engine);
-    let spoken = Language::ALL.into_iter().filter(|it| engine.is_none_or(|engine| engine.speaks(audio::language(*it))));
+    let spoken = Language::ALL.into_iter().filter(|it| engine.is_none_or(|engine| engine.speaks(speech_language(*it))));
     let languages = language.unwrap_or(settings.language).fixed().map_or_else(|| spoken.collect(), |it| vec![it]);
     let (_, candidates) = audition(&settings, name, languages)?;
     for candidate in candidates {

@@ -8,6 +8,8 @@ use sayso_core::effect::{ConversationId, Resume};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
+use crate::protocol::agent_tools;
+
 /// An agent that is this many reports ahead of the room waits for it.
 const REPORTS_AHEAD: usize = 256;
 
@@ -82,10 +84,10 @@ impl super::Host {
             Resume::Session(session) => sayso_agents::Resume::Session(session),
             Resume::Latest => sayso_agents::Resume::Latest,
         };
-        let ours = crate::mcp::for_agent(&self.with.home, self.lease.socket(), id).filter(|_| !self.with.is_headless);
+        let ours = agent_tools::server(&self.with.home, self.lease.socket(), id).filter(|_| !self.with.is_headless);
         let (room, mcp_servers) = (&self.lease.room, Vec::from_iter(ours));
         let store = Some(self.with.home.conversations(room.id));
-        let disk = super::disk::of_project(&self.with.home, &room.directory);
+        let disk = super::undoable::of_project(&self.with.home, &room.directory);
         let trusted = Some(self.agents.trusted.subscribe());
         Open { directory: room.directory.clone(), disk, instructions, resume, mcp_servers, store, trusted }
     }

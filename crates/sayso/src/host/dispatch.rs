@@ -9,11 +9,11 @@ use sayso_core::input::DispatchNews;
 use sayso_core::specialist::{Kind, Lesson, Origin, Specialist};
 use sayso_speech::Models;
 
-use crate::home::{Home, folder_in};
-use crate::routing::{RoutingFile, check};
-use crate::settings::Settings;
-use crate::specialists::{self, Matcher};
-use crate::store::Store;
+use crate::disk::home::{Home, folder_in};
+use crate::disk::routing::{RoutingFile, check};
+use crate::disk::settings::Settings;
+use crate::disk::specialists::{self, Matcher};
+use crate::disk::store::Store;
 
 pub struct Dispatcher {
     pub routing: RoutingFile,

@@ -8,9 +8,9 @@ use sayso_core::event::{Event, Live};
 use sayso_core::input::Input;
 
 use super::{Ending, Host};
-use crate::front::Update;
-use crate::hub::{Feed, Record};
-use crate::settings::{self, LanguageSetting};
+use crate::disk::settings::{self, LanguageSetting};
+use crate::protocol::Update;
+use crate::protocol::feed::{Feed, Record};
 
 impl Host {
     pub(super) fn carry_out(&mut self, effect: Effect) {

@@ -11,8 +11,8 @@ use sayso_core::agent::TurnId;
 use sayso_core::event::Event;
 use serde::Serialize;
 
-use crate::home::open_private;
-use crate::store::RoomRecord;
+use crate::disk::home::open_private;
+use crate::disk::store::RoomRecord;
 
 #[derive(Clone)]
 pub struct Journal {
@@ -22,7 +22,7 @@ pub struct Journal {
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct PublicEvent<'a> {
     #[serde(flatten)]
     event: &'a Event,
     room: &'a str,
@@ -46,7 +46,7 @@ impl Journal {
     pub(super) fn number(&mut self, room: &RoomRecord, turn: Option<TurnId>, event: &Event) -> (i64, String) {
         self.seq += 1;
         let time = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64 / 1000.0;
-        let line = serde_json::to_string(&Line { event, room: &room.key, seq: self.seq, turn, time });
+        let line = serde_json::to_string(&PublicEvent { event, room: &room.key, seq: self.seq, turn, time });
         (self.seq, line.expect("an event has only text keys"))
     }
 

@@ -1,22 +1,23 @@
 //! Runs a room: feeds it what happens, stores what it remembers, and carries out what it asks for.
 
+mod address;
 mod agents;
 pub mod audio;
-mod disk;
+mod checkpoint_worker;
+mod checkpoints;
 mod dispatch;
 mod effects;
 mod journal;
-mod moving;
 mod opening;
 mod outside;
 mod sounds;
 mod stopwatch;
 mod storing;
+mod switching;
 mod team;
-mod tree_worker;
+mod undoable;
 mod visitors;
 mod voices;
-mod worktree;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::SyncSender;
@@ -32,18 +33,18 @@ use sayso_core::room::Room;
 use sayso_core::time::Time;
 use tokio::sync::{mpsc, oneshot, watch};
 
+pub use address::Address;
 pub use dispatch::Dispatcher;
 pub use journal::Journal;
 pub use opening::default_agent;
 
-use crate::cli::Key;
-use crate::control::{self, Call, Lease, Running};
-use crate::front::{Control, MAX_UTTERANCE, Update};
-use crate::home::Home;
-use crate::hub::{Address, Feed, Window};
-use crate::settings::Settings;
-use crate::store::Store;
-use audio::{Audio, Line, Warm};
+use crate::disk::home::Home;
+use crate::disk::settings::Settings;
+use crate::disk::store::Store;
+use crate::protocol::feed::{Feed, Window};
+use crate::protocol::socket::{self, Call, Key, Lease, Running};
+use crate::protocol::{Control, MAX_UTTERANCE, Update};
+use audio::{Audio, AudioLink, Warm};
 
 /// The wall clock running this far ahead of ours means that the machine slept.
 const SLEPT: Duration = Duration::from_secs(5);
@@ -55,7 +56,7 @@ pub struct Resources {
     pub roster: Roster,
     pub store: Store,
     pub journal: Journal,
-    pub pusher: crate::push::Pusher,
+    pub pusher: crate::outside::push::Pusher,
     pub audio: Audio,
     pub wanted_audio: bool,
     /// One request, and nobody to ask.
@@ -74,8 +75,8 @@ pub enum Ending {
 }
 
 /// What the hub asks of a host, beside the user's controls.
-pub enum Errand {
-    Lend(Box<Warm>, oneshot::Sender<Line>),
+pub enum HubRequest {
+    Lend(Box<Warm>, oneshot::Sender<AudioLink>),
     Reset(oneshot::Sender<()>),
 }
 
@@ -92,7 +93,7 @@ pub struct Host {
     unstored: storing::Unstored,
     agents: agents::Agents,
     outside: outside::Requests,
-    tree: worktree::Tree,
+    tree: checkpoints::Tree,
     dispatcher: Dispatcher,
     team_job: team::Running,
     calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
@@ -129,7 +130,7 @@ impl Host {
             agents: agents::Agents::new(),
             team_job: team::Running::default(),
             outside: outside::Requests::default(),
-            tree: worktree::Tree::default(),
+            tree: checkpoints::Tree::default(),
             calls,
             visitors: visitors::Visitors::new(),
             stopwatch: stopwatch::Stopwatch::default(),
@@ -150,7 +151,7 @@ impl Host {
     pub async fn run(
         mut self,
         mut controls: mpsc::Receiver<Control>,
-        mut errands: mpsc::Receiver<Errand>,
+        mut errands: mpsc::Receiver<HubRequest>,
         mut process_ending: watch::Receiver<Option<Ending>>,
     ) -> Ending {
         process_ending.mark_changed();
@@ -193,15 +194,15 @@ impl Host {
         ending
     }
 
-    fn errand(&mut self, errand: Errand) {
+    fn errand(&mut self, errand: HubRequest) {
         match errand {
-            Errand::Lend(warm, reply) => {
+            HubRequest::Lend(warm, reply) => {
                 let line = self.with.audio.lend(*warm);
                 self.with.audio.ready();
                 self.audio_changed();
                 drop(reply.send(line));
             }
-            Errand::Reset(reply) => {
+            HubRequest::Reset(reply) => {
                 self.reset();
                 let _ = reply.send(());
             }
@@ -255,7 +256,7 @@ impl Host {
             self.step(Input::Slept);
         }
         self.refresh();
-        crate::credentials::withhold_of_project(&self.lease.room.directory);
+        crate::disk::credentials::withhold_of_project(&self.lease.room.directory);
         self.step(Input::Words(utterance));
     }
 
@@ -296,15 +297,15 @@ impl Host {
         }
     }
 
-    fn call(&mut self, request: control::Request) -> Running {
-        if let control::Request::Press { key, on } = request {
+    fn call(&mut self, request: socket::Request) -> Running {
+        if let socket::Request::Press { key, on } = request {
             match key {
                 Key::Mute => self.control(on.map_or(Control::ToggleMute, Control::Mute)),
                 Key::Talk => self.control(Control::Talk(on.unwrap_or(!self.talking))),
                 Key::Stop => self.control(Control::Stop),
             }
         }
-        if let control::Request::Reload = request {
+        if let socket::Request::Reload = request {
             self.dispatcher.routing.reload();
             let news = self.dispatcher.news(false);
             self.step(Input::Dispatch(news));

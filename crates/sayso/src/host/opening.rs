@@ -12,12 +12,12 @@ use sayso_core::time::Time;
 use tokio::sync::mpsc;
 
 use super::Resources;
+use super::address::Address;
 use super::audio::Names;
-use crate::control::{Call, Lease};
-use crate::home::real_directory;
-use crate::hub::Address;
-use crate::settings::Settings;
-use crate::store::{RoomRecord, Store};
+use crate::disk::home::real_directory;
+use crate::disk::settings::Settings;
+use crate::disk::store::{RoomRecord, Store};
+use crate::protocol::socket::{Call, Lease};
 
 pub struct Opened {
     pub room: Room,
@@ -85,7 +85,7 @@ pub struct Arrival<'a> {
 
 pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Result<Opened> {
     let (store, directory) = (&with.store, record.directory.clone());
-    crate::credentials::withhold_of_project(&directory);
+    crate::disk::credentials::withhold_of_project(&directory);
     let project = match arrival.switched_to {
         Some(name) => store.project_named(name)?,
         None => store.project_around(&directory)?,
@@ -115,7 +115,7 @@ pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Resu
     let own = [&settings.speech.wake_words[..], &settings.speech.vocabulary, &spellings].concat();
     with.audio.enter(Names { directory: directory.clone(), agents_and_projects: names.collect(), own });
     let attended = Front::Attended { hears: with.audio.hears(), speaks: with.audio.speaks() };
-    let disk = Arc::new(super::disk::of_project(&with.home, &directory));
+    let disk = Arc::new(super::undoable::of_project(&with.home, &directory));
     let setup = Setup {
         project: Project { directory, name, context, untrusted, disk: Some(disk) },
         surroundings,
@@ -141,7 +141,7 @@ pub fn surroundings(with: &Resources, directory: &Path) -> Result<Surroundings> 
     Ok(Surroundings {
         agents: with.roster.profiles(directory),
         projects: with.store.projects()?.into_iter().map(|project| project.name).collect(),
-        voices: crate::voices::names(&with.settings),
+        voices: crate::outside::voices::names(&with.settings),
         rules: with.store.rules(directory)?,
         trusted: with.store.is_trusted(directory)?,
     })

@@ -7,7 +7,7 @@ use sayso_core::outside::{Inbound, Outbound, Pushes, Services};
 use tokio::task::JoinSet;
 
 use super::{Host, Resources};
-use crate::{progress, research};
+use crate::outside::{progress, research};
 
 /// A service that hangs must not make pushes pile up.
 const MAX_WAITING_PUSHES: usize = 16;

@@ -10,8 +10,8 @@ use sayso_speech::audio::Notice;
 
 use super::audio::Sound;
 use super::{Ending, Host};
-use crate::front::Update;
-use crate::hub::Feed;
+use crate::protocol::Update;
+use crate::protocol::feed::Feed;
 
 impl Host {
     pub(super) fn sound(&mut self, sound: Sound) {

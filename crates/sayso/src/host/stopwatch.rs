@@ -6,7 +6,7 @@ use sayso_core::agent::Order;
 use sayso_core::effect::{Effect, LineId, VoiceOrder};
 use sayso_core::event::Live;
 
-use crate::store::Timing;
+use crate::disk::store::Timing;
 
 #[derive(Debug, Default)]
 pub struct Stopwatch(Option<Lap>);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::Host;
-use crate::store;
+use crate::disk::store;
 
 /// Beyond this many, the oldest are lost to the store. They have been shown all the same.
 const MAX_UNSTORED: usize = 10_000;

@@ -12,7 +12,7 @@ use sayso_core::secrets::redact;
 use sayso_core::team::{Check, Exit, Job, News, Patch, Setback};
 
 use super::Host;
-use crate::home::Home;
+use crate::disk::home::Home;
 
 /// The most of a diff that a verifier is given. It can read the files for the rest.
 const DIFF_BYTES: usize = 80_000;

@@ -7,7 +7,7 @@ use sayso_core::visit::{Answer, VisitId};
 use tokio::sync::oneshot;
 
 use super::Host;
-use crate::control::Call;
+use crate::protocol::socket::Call;
 
 /// Those who wait for the room's answer.
 pub type Visitors = HashMap<VisitId, oneshot::Sender<Answer>>;

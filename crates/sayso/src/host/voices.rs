@@ -11,9 +11,10 @@ use sayso_core::voices::{Candidate, Errand, Loudness, News};
 use sayso_speech::{Hearing, Replaced, Voices};
 
 use super::Host;
-use super::audio::{self, EarId};
-use crate::hub::Address;
-use crate::voices::{self, sample};
+use super::address::Address;
+use super::audio::EarId;
+use crate::disk::settings::speech_language;
+use crate::outside::voices::{self, sample};
 
 /// A change of voice that takes longer is announced.
 const QUICK: Duration = Duration::from_secs(3);
@@ -78,7 +79,7 @@ impl Host {
     }
 
     fn voice_of(&self, language: Language) -> String {
-        let speaking = self.with.audio.voices().map(|voices| voices.speaking(audio::language(language)));
+        let speaking = self.with.audio.voices().map(|voices| voices.speaking(speech_language(language)));
         speaking.unwrap_or_else(|| voices::chosen(&self.with.settings, language).to_owned())
     }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
-use super::{Address, Attendance, Feed, Line, Record, Shared, View, Window};
-use crate::front::Control;
-use crate::host::{Ending, Errand};
+use super::{Address, Attendance, AudioLink, Feed, Record, Shared, View, Window};
+use crate::host::{Ending, HubRequest};
+use crate::protocol::Control;
 
 #[derive(Clone)]
 pub struct RoomHandle {
@@ -16,7 +16,7 @@ pub struct RoomHandle {
     pub(super) shared: Arc<Shared>,
     pub(super) window: Window,
     pub(super) controls: mpsc::Sender<Control>,
-    pub(super) errands: mpsc::Sender<Errand>,
+    pub(super) errands: mpsc::Sender<HubRequest>,
     pub(super) ended: watch::Receiver<Option<Ending>>,
 }
 
@@ -54,15 +54,15 @@ impl RoomHandle {
     }
 
     /// Takes the audio from whoever holds it. While nobody does, the room is silent and works on.
-    pub async fn take_audio(&self) -> Result<Line> {
+    pub async fn take_audio(&self) -> Result<AudioLink> {
         let shared = self.shared.clone();
         let warm = tokio::task::spawn_blocking(move || shared.engines.warm(&shared.settings, true)).await??;
-        self.ask(|reply| Errand::Lend(Box::new(warm), reply)).await.context("the room has closed")
+        self.ask(|reply| HubRequest::Lend(Box::new(warm), reply)).await.context("the room has closed")
     }
 
     /// A new conversation: agents, their sessions, the history and the queue are dropped.
     pub async fn reset(&self) {
-        self.ask(Errand::Reset).await;
+        self.ask(HubRequest::Reset).await;
     }
 
     /// Ends the room's agents, and waits for that.
@@ -79,7 +79,7 @@ impl RoomHandle {
         !self.controls.is_closed()
     }
 
-    async fn ask<T>(&self, errand: impl FnOnce(oneshot::Sender<T>) -> Errand) -> Option<T> {
+    async fn ask<T>(&self, errand: impl FnOnce(oneshot::Sender<T>) -> HubRequest) -> Option<T> {
         let (reply, replied) = oneshot::channel();
         self.errands.send(errand(reply)).await.ok()?;
         replied.await.ok()

@@ -1,6 +1,5 @@
 //! The rooms of one process. Each runs on its own thread, and all share the speech models.
 
-mod feed;
 mod handle;
 #[cfg(test)]
 mod tests;
@@ -14,16 +13,17 @@ use anyhow::{Context, Result, ensure};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{mpsc, oneshot, watch};
 
-pub use feed::{Attendance, Feed, Record, View, Window};
 pub use handle::RoomHandle;
 
-use crate::front::Update;
-use crate::home::{Home, real_directory};
+use crate::disk::home::{Home, real_directory};
+use crate::disk::settings::Settings;
+use crate::disk::store::Store;
+pub use crate::host::Address;
 use crate::host::audio::{Audio, Engines};
-pub use crate::host::audio::{Line, Microphone};
+pub use crate::host::audio::{AudioLink, Microphone};
 use crate::host::{Ending, Host, Journal, Resources};
-use crate::settings::Settings;
-use crate::store::Store;
+use crate::protocol::Update;
+pub use crate::protocol::feed::{Attendance, Feed, Record, View, Window};
 
 /// Each room keeps an agent running.
 pub const MAX_ROOMS: usize = 32;
@@ -43,26 +43,14 @@ struct Shared {
     store: Mutex<Store>,
     journal: Journal,
     engines: Engines,
-    pusher: crate::push::Pusher,
+    pusher: crate::outside::push::Pusher,
     rooms_opened: AtomicU64,
     ending: watch::Sender<Option<Ending>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Address {
-    Directory(PathBuf),
-    /// A room with a name of its own, such as `discord:123`. In another directory than before, it starts over.
-    Channel {
-        key: String,
-        directory: PathBuf,
-        project: Option<String>,
-        context: Option<String>,
-    },
-}
-
 /// The front end on this machine, for the room that a process is started for.
 #[derive(Default)]
-pub struct Desk {
+pub struct LocalFront {
     /// Gets every update. The room waits for it, and closes when it is gone.
     pub screen: Option<SyncSender<Update>>,
     pub audio: Option<Audio>,
@@ -142,10 +130,10 @@ impl Hub {
                 _ => {}
             }
         }
-        self.host(address, Desk::default()).await
+        self.host(address, LocalFront::default()).await
     }
 
-    pub async fn host(&self, address: Address, desk: Desk) -> Result<RoomHandle> {
+    pub async fn host(&self, address: Address, local: LocalFront) -> Result<RoomHandle> {
         ensure!(self.shared.ending.borrow().is_none(), "sayso is shutting down");
         ensure!(self.rooms().len() < MAX_ROOMS, "{MAX_ROOMS} rooms are open, which is the limit. Restart sayso");
         let Shared { home, settings, journal, engines, ending, .. } = &*self.shared;
@@ -156,11 +144,11 @@ impl Hub {
             store: Store::open(home)?,
             journal: journal.clone(),
             pusher: self.shared.pusher.clone(),
-            wanted_audio: desk.audio.is_some(),
-            audio: desk.audio.unwrap_or_else(|| Audio::new(settings, engines.clone())),
-            is_headless: desk.is_headless,
-            team_run: desk.team_run,
-            screen: desk.screen,
+            wanted_audio: local.audio.is_some(),
+            audio: local.audio.unwrap_or_else(|| Audio::new(settings, engines.clone())),
+            is_headless: local.is_headless,
+            team_run: local.team_run,
+            screen: local.screen,
         };
         let ((controls, controlled), (errands, asked)) = (mpsc::channel(16), mpsc::channel(4));
         let ((opened, window), (end, ended)) = (oneshot::channel(), watch::channel(None));

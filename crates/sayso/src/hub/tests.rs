@@ -30,7 +30,7 @@ fn which(text: &str) -> usize {
 }
 
 /// Speaks in real time, and returns what was heard, how long after the last word, and what was played.
-fn call(room: &RoomHandle, line: &Line, speech: &[f32]) -> (String, Duration, Vec<f32>) {
+fn call(room: &RoomHandle, line: &AudioLink, speech: &[f32]) -> (String, Duration, Vec<f32>) {
     let (microphone, mut outlet, began) = (line.microphone(), line.outlet(RATE), Instant::now());
     let last_word = began + Duration::from_secs_f64(speech.len() as f64 / f64::from(RATE));
     let (mut feed, mut heard, mut played) = (room.watch(), None, Vec::new());
@@ -55,7 +55,7 @@ fn call(room: &RoomHandle, line: &Line, speech: &[f32]) -> (String, Duration, Ve
 }
 
 struct Rooms {
-    rooms: [(Line, RoomHandle); 8],
+    rooms: [(AudioLink, RoomHandle); 8],
     /// Each sentence, with silence before it that makes all of them as long.
     speeches: [Vec<f32>; 8],
     hub: Hub,
@@ -70,7 +70,7 @@ impl Rooms {
         std::fs::write(home.settings(), "agent = 'echo'\n[speech]\ncues = false\n[dispatch]\ngate = 'off'").unwrap();
         let settings = Settings::load(&home).unwrap();
         let hub = Hub::new(home, settings, Journal::new(None, false).unwrap()).unwrap();
-        let voices = crate::voices::load(hub.settings(), &hub.engines().downloads.models().unwrap()).unwrap();
+        let voices = crate::outside::voices::load(hub.settings(), &hub.engines().downloads.models().unwrap()).unwrap();
         let mut speeches = SENTENCES.map(|sentence| {
             let clip = voices.render(sentence, Language::English, 1.0).unwrap();
             clip.samples_at(RATE)

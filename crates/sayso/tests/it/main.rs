@@ -9,6 +9,7 @@ mod dispatch;
 mod doctor;
 mod hook;
 mod import;
+mod layers;
 mod limits;
 mod main_job;
 mod manual;

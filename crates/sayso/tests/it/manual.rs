@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, Command, CommandFactory};
 use pulldown_cmark::{Event, Options, Parser, Tag};
-use sayso::cli::Cli;
+use sayso::commands::cli::Cli;
 
 use crate::desk::assert_has;
 

@@ -9,13 +9,12 @@ use sayso_speech::audio::{Devices, Duplex};
 use sayso_speech::{Error, Hearing, ListenSettings, Listener, Playback, Scheduler, Speaker};
 
 use super::{Guide, show};
-use crate::commands::print;
-use crate::doctor::speech::{SILENT_MICROPHONE, Speech};
-use crate::doctor::{self, State};
-use crate::downloads::Downloads;
-use crate::host::audio::language;
-use crate::settings::{self, Settings};
-use crate::terminal::prompt::confirm;
+use crate::commands::doctor::speech::{SILENT_MICROPHONE, Speech};
+use crate::commands::doctor::{self, State};
+use crate::console::print;
+use crate::disk::settings::{self, Settings, speech_language};
+use crate::front::terminal::prompt::confirm;
+use crate::outside::downloads::Downloads;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -68,7 +67,8 @@ fn converse(settings: &Settings, Speech { voices, recognizer, .. }: &Speech) -> 
     let spoken = settings.language.fixed().unwrap_or_default();
     let ((played, playback), (heard, hearing), scheduler) = (mpsc::channel(), mpsc::channel(), Scheduler::new());
     let speaker = Speaker::start(voices.clone(), scheduler.clone(), move |event| drop(played.send(event)));
-    let listen = ListenSettings { language: settings.language.fixed().map(language), ..ListenSettings::default() };
+    let listen =
+        ListenSettings { language: settings.language.fixed().map(speech_language), ..ListenSettings::default() };
     let listener = Listener::start(recognizer.clone(), scheduler, listen, move |event| drop(heard.send(event)));
     listener.set_muted(true);
     let (input, output, ear) = (settings.speech.input.as_deref(), settings.speech.output.as_deref(), listener.clone());
@@ -84,7 +84,7 @@ fn converse(settings: &Settings, Speech { voices, recognizer, .. }: &Speech) -> 
             Language::English => "Hello. This is how I sound when I read an answer to you.",
             Language::Korean => "안녕하세요. 답변을 읽어 드릴 때는 이런 목소리예요.",
         };
-        speaker.say(1, greeting, language(spoken));
+        speaker.say(1, greeting, speech_language(spoken));
         while let Ok(Playback::Started { .. }) = playback.recv_timeout(PATIENCE) {}
         if !confirm("Did you hear a greeting?", true)? {
             return Ok(false);

@@ -1,5 +1,6 @@
 //! `sayso setup`: from nothing to a first conversation.
 
+pub mod discord;
 mod hearing;
 
 use anyhow::{Result, anyhow};
@@ -9,14 +10,14 @@ use sayso_core::language::Language;
 use sayso_speech::audio::Devices;
 use toml_edit::Value;
 
-use super::print;
-use crate::doctor::agents::{self, Depth};
-use crate::doctor::{Finding, State};
-use crate::home::{Home, real_directory};
+use crate::commands::doctor::agents::{self, Depth};
+use crate::commands::doctor::{Finding, State};
+use crate::console::print;
+use crate::disk::home::{Home, real_directory};
+use crate::disk::settings::{self, LanguageSetting, Settings};
+use crate::front::terminal::prompt::ask_or;
 use crate::host::default_agent;
-use crate::settings::{self, LanguageSetting, Settings};
-use crate::terminal::prompt::ask_or;
-use crate::voices;
+use crate::outside::voices;
 
 /// Each answer is saved as it is given, and an empty one keeps what is set, if that can be used. With `yes`, nothing is asked.
 pub fn run(home: &Home, yes: bool) -> Result<()> {

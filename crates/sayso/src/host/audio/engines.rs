@@ -7,21 +7,20 @@ use sayso_core::voices::Candidate;
 use sayso_speech as speech;
 use sayso_speech::{Models, Recognizer, RecognizerSettings, Scheduler, Voices};
 
-use super::language;
-use crate::downloads::Downloads;
-use crate::settings::Settings;
+use crate::disk::settings::{Settings, speech_language};
+use crate::outside::downloads::Downloads;
 
 #[derive(Clone, Default)]
 pub struct Engines {
     pub downloads: Downloads,
     scheduler: Scheduler,
-    voices: Arc<Mutex<Troupe>>,
+    voices: Arc<Mutex<SharedVoices>>,
     /// The one that was last asked for, by its model's name.
     recognizer: Arc<Mutex<Option<(String, Recognizer)>>>,
 }
 
 #[derive(Default)]
-struct Troupe {
+struct SharedVoices {
     loaded: Option<Voices>,
     /// Chosen before anybody wanted audio, and so since the settings were read.
     changes: Vec<Candidate>,
@@ -49,27 +48,27 @@ impl Engines {
     }
 
     fn voices(&self, settings: &Settings, models: &Models) -> Result<Voices> {
-        let mut troupe = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(voices) = &troupe.loaded {
+        let mut shared = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(voices) = &shared.loaded {
             return Ok(voices.clone());
         }
         let mut settings = settings.clone();
-        for change in &troupe.changes {
+        for change in &shared.changes {
             *settings.speech.voices.of_mut(change.language) = Some(change.name.clone());
         }
-        Ok(troupe.loaded.insert(crate::voices::load(&settings, models)?).clone())
+        Ok(shared.loaded.insert(crate::outside::voices::load(&settings, models)?).clone())
     }
 
     /// Changes the voice of every room. Blocks while it loads, unless no voice has been needed yet.
     pub fn change_voice(&self, settings: &Settings, candidate: &Candidate) -> Result<()> {
-        let mut troupe = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(voices) = troupe.loaded.clone() else {
-            troupe.changes.retain(|earlier| earlier.language != candidate.language);
-            troupe.changes.push(candidate.clone());
+        let mut shared = self.voices.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(voices) = shared.loaded.clone() else {
+            shared.changes.retain(|earlier| earlier.language != candidate.language);
+            shared.changes.push(candidate.clone());
             return Ok(());
         };
-        drop(troupe);
-        crate::voices::take_on(&voices, settings, candidate)
+        drop(shared);
+        crate::outside::voices::take_on(&voices, settings, candidate)
     }
 
     pub(super) fn recognizer(&self, settings: &RecognizerSettings) -> Result<Recognizer> {
@@ -96,6 +95,6 @@ pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSett
         model: speech.model.clone(),
         server: server.transpose()?,
         threads: speech.threads,
-        language: settings.language.fixed().map(language),
+        language: settings.language.fixed().map(speech_language),
     })
 }

@@ -1,8 +1,8 @@
-//! Connects a room to the speech crate. The user sits at this machine's devices or pipe, or at the end of a [`Line`].
+//! Connects a room to the speech crate. The user sits at this machine's devices or pipe, or at the end of a [`AudioLink`].
 
 mod ears;
 mod engines;
-mod line;
+mod link;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -10,7 +10,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sayso_core::effect::{Cue, Preference, VoiceOrder};
 use sayso_core::grammar::Sensitivity;
-use sayso_core::language::Language;
 use sayso_core::secrets::redact;
 use sayso_core::voices::News;
 use sayso_speech as speech;
@@ -21,9 +20,9 @@ use tokio::sync::{mpsc, watch};
 use ears::Ears;
 pub use ears::{EarId, Microphone};
 pub use engines::{Engines, Warm, recognizer_settings};
-pub use line::Line;
+pub use link::AudioLink;
 
-use crate::settings::Settings;
+use crate::disk::settings::{Settings, speech_language};
 
 #[derive(Debug)]
 pub enum Sound {
@@ -93,7 +92,7 @@ impl Audio {
     pub fn new(settings: &Settings, engines: Engines) -> Self {
         let (speech, (sender, sounds)) = (&settings.speech, mpsc::unbounded_channel());
         let listen = speech::ListenSettings {
-            language: settings.language.fixed().map(language),
+            language: settings.language.fixed().map(speech_language),
             patience: speech.patience,
             closing_word: speech.closing_word.clone(),
             sensitivity: sensitivity(speech.sensitivity),
@@ -153,12 +152,12 @@ impl Audio {
     }
 
     /// Takes the audio from whoever holds it.
-    pub(super) fn lend(&mut self, warm: Warm) -> Line {
+    pub(super) fn lend(&mut self, warm: Warm) -> AudioLink {
         self.lines_lent += 1;
         let (id, speaker, (holding, held)) = (SeatId(self.lines_lent), self.equip(warm), watch::channel(()));
         let seat = Seat { id, speaker: speaker.clone(), hears: true, speaks: true, _transport: Box::new(holding) };
         self.reseat(Some(seat));
-        Line { seat: id, speaker, ears: self.ears.clone(), sounds: self.sender.clone(), held }
+        AudioLink { seat: id, speaker, ears: self.ears.clone(), sounds: self.sender.clone(), held }
     }
 
     /// Whether that line held the audio.
@@ -266,7 +265,7 @@ impl Audio {
             VoiceOrder::Speak { line, text, language: spoken, hurried } => {
                 self.lines.insert(line.0);
                 let say = if *hurried { Speaker::remark } else { Speaker::say };
-                say(speaker, line.0, text, language(*spoken));
+                say(speaker, line.0, text, speech_language(*spoken));
             }
             VoiceOrder::Cancel(line) => {
                 self.lines.remove(&line.0);
@@ -298,7 +297,7 @@ impl Audio {
                 self.ears.change(|ears| ears.settings.sensitivity = wanted, |ear| ear.set_sensitivity(wanted));
             }
             Preference::Notify(_) => {}
-            Preference::Language(wanted) => self.ears.set_language(wanted.map(language), &self.engines),
+            Preference::Language(wanted) => self.ears.set_language(wanted.map(speech_language), &self.engines),
         }
     }
 
@@ -366,13 +365,6 @@ impl Audio {
 fn forward<T, F: Fn(T) -> Sound>(sender: &mpsc::UnboundedSender<Sound>, wrap: F) -> impl Fn(T) + use<T, F> {
     let sender = sender.clone();
     move |event| drop(sender.send(wrap(event)))
-}
-
-pub fn language(language: Language) -> speech::Language {
-    match language {
-        Language::English => speech::Language::English,
-        Language::Korean => speech::Language::Korean,
-    }
 }
 
 fn sensitivity(sensitivity: Sensitivity) -> speech::Sensitivity {

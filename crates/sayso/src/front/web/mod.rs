@@ -1,0 +1,166 @@
+//! The page: a front end to the hub's rooms for a browser or a phone, over one WebSocket.
+
+mod access;
+mod assets;
+mod audio;
+mod drafts;
+mod inbound;
+mod markup;
+mod outbound;
+mod panels;
+mod protocol;
+mod reach;
+mod routes;
+mod tabs;
+mod tls;
+
+use std::fs::File;
+use std::future::ready;
+use std::io::{self, IsTerminal};
+use std::net::TcpListener;
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use axum::{Extension, Router};
+use axum_server::accept::Accept;
+use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
+use tokio::net::TcpStream;
+use tokio::sync::{Mutex, Semaphore};
+
+use crate::console::printable;
+use crate::disk::home::Home;
+use crate::disk::settings::{Settings, Web};
+use crate::hub::{Address, Hub, RoomHandle};
+use access::Token;
+use reach::Reach;
+
+const MAX_PAGES: usize = 32;
+/// Connections that have not become a page's socket. Each serves one request.
+const MAX_CONNECTIONS: usize = 256;
+const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
+
+/// A port that is open, and not yet served. Mistakes in flags and files are found by now.
+pub struct Server {
+    listener: TcpListener,
+    reach: Reach,
+    tls: Option<tls::Identity>,
+    token: Token,
+}
+
+impl Server {
+    pub fn bind(home: &Home, wanted: &Web, renew_token: bool) -> Result<Self> {
+        let (listener, reach) = Reach::open(wanted)?;
+        let tls = tls::identity(home, wanted, &reach)?;
+        Ok(Self { listener, reach, tls, token: Token::load(home, renew_token)? })
+    }
+
+    /// Tells the user how to open the page. It holds the token, unless it is bound for where others can read it.
+    pub fn invitation(&self) -> String {
+        let is_under_launchd = std::env::var("XPC_SERVICE_NAME").is_ok_and(|name| name.starts_with("sayso"));
+        let is_logged = std::env::var_os("JOURNAL_STREAM").is_some() || is_under_launchd;
+        if is_logged && !io::stdout().is_terminal() || make_output_private().is_err() {
+            return format!("The page is at {}. Its token is {} in credentials.toml.", self.reach.url, access::NAME);
+        }
+        let fingerprint = self.tls.as_ref().and_then(|identity| identity.fingerprint.as_deref());
+        self.reach.invitation(self.token.expose(), fingerprint)
+    }
+
+    /// Serves until the hub ends. A page joins `room` unless it asks for another; with `None`, the hub's directory's.
+    pub async fn run(self, hub: Hub, room: Option<RoomHandle>) -> Result<()> {
+        let Self { listener, reach, tls, token } = self;
+        room.iter().for_each(|room| hub.set_link(room, reach.url.clone()));
+        let site = Arc::new(Site {
+            hub: hub.clone(),
+            reach,
+            token,
+            started: Instant::now(),
+            first_room: Mutex::new(room),
+            tabs: tabs::Tabs::default(),
+            seats: Arc::new(Semaphore::new(MAX_PAGES)),
+        });
+        let service = routes::router(site).into_make_service();
+        let door = Door(Arc::new(Semaphore::new(MAX_CONNECTIONS)));
+        listener.set_nonblocking(true)?;
+        let server = axum_server::from_tcp(listener)?.first_request_timeout(REQUEST_PATIENCE);
+        let serving = async {
+            match tls {
+                Some(identity) => {
+                    let acceptor = RustlsAcceptor::new(RustlsConfig::from_config(identity.config));
+                    server.acceptor(acceptor.acceptor(door)).serve(service).await
+                }
+                None => server.acceptor(door).serve(service).await,
+            }
+        };
+        tokio::select! {
+            served = serving => served.context("cannot serve the page"),
+            () = hub.ending() => Ok(()),
+        }
+    }
+}
+
+/// If standard output is a file, takes away other users' access to it.
+fn make_output_private() -> io::Result<()> {
+    let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let about = output.metadata()?;
+    let mode = about.permissions().mode();
+    if about.is_file() && mode & 0o077 != 0 {
+        output.set_permissions(PermissionsExt::from_mode(mode & 0o700))
+    } else {
+        Ok(())
+    }
+}
+
+/// Where the page would be, if its port is free and the user's certificate loads. It writes nothing.
+pub fn rehearse(settings: &Settings) -> Result<String> {
+    let (_, reach) = Reach::open(&settings.web)?;
+    tls::users_own(&settings.web).map(|_| reach.url)
+}
+
+/// What all connections share.
+struct Site {
+    hub: Hub,
+    reach: Reach,
+    token: Token,
+    started: Instant,
+    first_room: Mutex<Option<RoomHandle>>,
+    tabs: tabs::Tabs,
+    seats: Arc<Semaphore>,
+}
+
+impl Site {
+    /// The hosted room with this id, or else the first. That one is opened on demand, since it starts an agent.
+    async fn room(&self, id: Option<u64>) -> Result<RoomHandle> {
+        let hosted = |id| self.hub.rooms().into_iter().find(|room| room.id() == id);
+        let mut first = self.first_room.lock().await;
+        if let Some(room) = id.and_then(hosted).or_else(|| hosted(first.as_ref()?.id())) {
+            return Ok(room);
+        }
+        let room = self.hub.room(Address::Directory(self.hub.directory().to_owned())).await?;
+        self.hub.set_link(&room, self.reach.url.clone());
+        Ok(first.insert(room).clone())
+    }
+
+    /// Someone else's text as the page may show it: with nothing hidden, and with no secret if it leaves the machine.
+    fn fit_to_show(&self, text: &str) -> String {
+        let text = printable(text);
+        if self.reach.is_remote() { sayso_core::secrets::redact(&text) } else { text }
+    }
+}
+
+/// Counts connections, and sends small frames at once.
+#[derive(Clone)]
+struct Door(Arc<Semaphore>);
+
+impl Accept<TcpStream, Router> for Door {
+    type Stream = TcpStream;
+    type Service = Router;
+    type Future = std::future::Ready<io::Result<(TcpStream, Router)>>;
+
+    fn accept(&self, stream: TcpStream, router: Router) -> Self::Future {
+        let place = self.0.clone().try_acquire_owned().map_err(io::Error::other);
+        ready(stream.set_nodelay(true).and(place).map(|place| (stream, router.layer(Extension(Arc::new(place))))))
+    }
+}

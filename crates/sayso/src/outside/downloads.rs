@@ -1,0 +1,56 @@
+//! Shows the progress of model downloads.
+
+use std::collections::HashMap;
+use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+use indicatif::{HumanBytes, MultiProgress, ProgressBar, ProgressStyle};
+use sayso_speech::{Download, Models};
+
+const BAR: &str = "{msg:34!} {bar:24} {bytes:>10} of {total_bytes:<10} {eta}";
+
+/// Bars on a terminal, and one line for each file elsewhere.
+#[derive(Clone, Default)]
+pub struct Downloads {
+    group: MultiProgress,
+    bars: Arc<Mutex<HashMap<String, ProgressBar>>>,
+    hidden: Arc<AtomicBool>,
+}
+
+impl Downloads {
+    pub fn models(&self) -> Result<Models> {
+        let downloads = self.clone();
+        Ok(Models::new(crate::disk::home::folder_in("SAYSO_MODELS")?, move |download| downloads.show(&download))?)
+    }
+
+    /// The conversation is taking over the screen.
+    pub fn hide(&self) {
+        self.hidden.store(true, Ordering::Relaxed);
+        self.group.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    }
+
+    fn show(&self, download: &Download) {
+        if self.hidden.load(Ordering::Relaxed) {
+            return;
+        }
+        let mut bars = self.bars.lock().unwrap_or_else(PoisonError::into_inner);
+        let bar = bars.entry(download.name.clone()).or_insert_with(|| self.begin(download));
+        download.total.into_iter().for_each(|total| bar.set_length(total));
+        bar.set_position(download.done);
+        if download.finished {
+            bar.abandon();
+        }
+    }
+
+    fn begin(&self, download: &Download) -> ProgressBar {
+        if !std::io::stderr().is_terminal() {
+            let size = download.total.map(|total| format!(" ({})", HumanBytes(total))).unwrap_or_default();
+            let _ = writeln!(std::io::stderr(), "Downloading {}{size}", download.name);
+        }
+        let style = ProgressStyle::with_template(BAR).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let name = download.name.rsplit('/').next().unwrap_or(&download.name).to_owned();
+        self.group.add(ProgressBar::no_length().with_style(style).with_message(name))
+    }
+}
