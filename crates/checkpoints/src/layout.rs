@@ -1,4 +1,4 @@
-//! Finds a repository by reading files. git never opens it, as a repository's settings can name programs.
+//! Reads a repository's own files. git never opens it, as a repository's settings can name programs.
 
 use std::path::{Path, PathBuf};
 
@@ -19,12 +19,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn around(directory: &Path) -> Option<Self> {
-        let top = directory.ancestors().find(|folder| folder.join(".git").exists())?;
-        let mut own = top.join(".git");
-        // In a worktree or a submodule, `.git` is a file that says where the folder is.
-        if !own.is_dir() {
-            own = top.join(read(&own)?.strip_prefix("gitdir:")?.trim());
-        }
+        let top = sayso_repository::root(directory)?;
+        let own = sayso_repository::git_folder(top)?;
         let common = read(&own.join("commondir")).map_or_else(|| own.clone(), |common| own.join(common.trim()));
         Some(Self { top: top.to_owned(), own, common })
     }

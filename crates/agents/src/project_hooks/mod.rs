@@ -5,10 +5,12 @@ mod definitions;
 mod survey;
 mod variables;
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::UTF_8;
 pub(crate) use survey::Survey;
 
 /// A larger file is not read, and a larger folder not searched, and so neither is taken to be harmless.
@@ -71,10 +73,6 @@ pub fn project_hooks(directory: &Path) -> Vec<PathBuf> {
     found
 }
 
-pub(crate) fn repository_root(directory: &Path) -> Option<&Path> {
-    directory.ancestors().find(|folder| folder.join(".git").exists())
-}
-
 /// `directory` and the folders above it that may have come with it. The user's home holds their own settings.
 fn project_folders(directory: &Path) -> impl Iterator<Item = &Path> {
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
@@ -82,7 +80,7 @@ fn project_folders(directory: &Path) -> impl Iterator<Item = &Path> {
     let above: Vec<_> = directory.ancestors().take_while(|folder| !home.starts_with(real(folder))).collect();
     // A submodule, whose `.git` is a file, came with the repository around it. Nothing marks the top of an archive.
     let clone = above.iter().copied().find(|folder| folder.join(".git").is_dir());
-    let top = clone.or(repository_root(directory)).or(above.last().copied()).unwrap_or(directory);
+    let top = clone.or(sayso_repository::root(directory)).or(above.last().copied()).unwrap_or(directory);
     directory.ancestors().take_while(move |folder| folder.starts_with(top)).filter(move |folder| real(folder) != home)
 }
 
@@ -95,8 +93,10 @@ fn examine(path: &Path, power: Power, found: &mut Vec<PathBuf>) {
         // A virtual environment is often called `.env`.
         Power::If(_) if about.is_dir() => {}
         Power::If(grants) => {
-            let text = Some(path).filter(|_| about.is_file() && about.len() <= MOST_BYTES).and_then(read);
-            found.extend(text.is_none_or(|text| grants(&text)).then(|| path.to_owned()));
+            let bytes = Some(path).filter(|_| about.is_file() && about.len() <= MOST_BYTES).and_then(read);
+            if bytes.is_none_or(|bytes| readings(&bytes).iter().any(|text| grants(text))) {
+                found.push(path.to_owned());
+            }
         }
         Power::Within(power_of) => {
             let mut seen = entries(path);
@@ -114,10 +114,15 @@ fn examine(path: &Path, power: Power, found: &mut Vec<PathBuf>) {
     }
 }
 
-fn read(path: &Path) -> Option<String> {
+fn read(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path).ok()?.take(MOST_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    Some(bytes)
+}
+
+/// An agent may obey a byte-order mark, or take the file for UTF-8 whatever its mark says.
+fn readings(bytes: &[u8]) -> [Cow<'_, str>; 2] {
+    [UTF_8.decode(bytes).0, UTF_8.decode_with_bom_removal(bytes).0]
 }
 
 /// In order of name. None if it is no folder.

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use ignore::WalkBuilder;
 
-use super::{SKILLS, examine, project_hooks, read, repository_root};
+use super::{SKILLS, examine, project_hooks};
 use crate::lookup;
 
 /// Claude loads a subfolder's skills once it has touched a file there.
@@ -82,8 +82,8 @@ impl Survey {
     }
 
     fn list_tracked(&mut self, directory: &Path) {
-        let Some(index) = repository_root(directory).and_then(index_of) else { return };
-        let changed = index.metadata().and_then(|about| about.modified()).ok();
+        let Some(git_folder) = sayso_repository::root(directory).and_then(sayso_repository::git_folder) else { return };
+        let changed = git_folder.join("index").metadata().and_then(|about| about.modified()).ok();
         if std::mem::replace(&mut self.index_changed, changed) == changed {
             return;
         }
@@ -106,11 +106,4 @@ impl Survey {
 
 fn settled_time(folder: &Path) -> Option<SystemTime> {
     folder.metadata().ok()?.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > SETTLING))
-}
-
-/// In a linked worktree or a submodule, `.git` is a file that names the real folder.
-fn index_of(root: &Path) -> Option<PathBuf> {
-    let git = root.join(".git");
-    let folder = if git.is_file() { root.join(read(&git)?.strip_prefix("gitdir:")?.trim()) } else { git };
-    Some(folder.join("index"))
 }

@@ -11,14 +11,14 @@ use tokio::sync::{mpsc, watch};
 
 const ALLOWS: &str = "---\nname: tidy\nallowed-tools: Bash(rm:*)\n---\nTidy up.\n";
 
-fn write(root: &Path, file: &str, text: &str) -> PathBuf {
+fn write(root: &Path, file: &str, text: impl AsRef<[u8]>) -> PathBuf {
     let path = root.join(file);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, text).unwrap();
     path
 }
 
-fn needs_trust(file: &str, text: &str) -> bool {
+fn needs_trust(file: &str, text: impl AsRef<[u8]>) -> bool {
     let project = tempdir().unwrap();
     fs::create_dir(project.path().join(".git")).unwrap();
     write(project.path(), file, text);
@@ -84,6 +84,22 @@ fn a_file_that_grants_power_needs_trust() {
     ] {
         assert!(needs_trust(".env", &format!("PORT=1\n{line}\n")), "{line}");
     }
+}
+
+#[test]
+fn no_encoding_hides_what_a_file_grants() {
+    let encodings = |text: &str| {
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), marked.clone().into_bytes()]
+    };
+    for (file, granting, harmless) in
+        [(".env", "AIDER_LINT_CMD=x\n", "PORT=1\n"), (".claude/commands/tidy.md", ALLOWS, "Tidy up.\n")]
+    {
+        assert_eq!(encodings(granting).map(|bytes| needs_trust(file, bytes)), [true; 3], "{file}");
+        assert_eq!(encodings(harmless).map(|bytes| needs_trust(file, bytes)), [false; 3], "{file}");
+    }
+    assert!(needs_trust(".env", b"\xff\xfe\nAIDER_LINT_CMD=x\n"), "UTF-8 behind the mark of UTF-16");
 }
 
 #[test]

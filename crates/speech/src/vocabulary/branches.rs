@@ -3,12 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::files::{is_real_folder, read, repository_of};
+use super::files::{is_real_folder, read};
 
 const MAX_REFS: usize = 2_000;
 
 pub fn of(project: &Path) -> Vec<String> {
-    let Some(git) = project.canonicalize().ok().and_then(|project| git_folder(repository_of(&project)?)) else {
+    let Some(git) =
+        project.canonicalize().ok().and_then(|project| shared_git_folder(sayso_repository::root(&project)?))
+    else {
         return Vec::new();
     };
     let packed = read(&git.join("packed-refs")).unwrap_or_default();
@@ -26,13 +28,13 @@ pub fn of(project: &Path) -> Vec<String> {
     branches
 }
 
-fn git_folder(repository: &Path) -> Option<PathBuf> {
+fn shared_git_folder(repository: &Path) -> Option<PathBuf> {
     let dot_git = repository.join(".git");
     if is_real_folder(&dot_git) {
         return Some(dot_git);
     }
     // A worktree's `.git` is a file that points elsewhere. It is believed only if that place points back.
-    let worktree = repository.join(read(&dot_git)?.strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
+    let worktree = sayso_repository::git_folder(repository)?.canonicalize().ok()?;
     let back = worktree.join(read(&worktree.join("gitdir"))?.trim()).canonicalize().ok()?;
     (back == dot_git).then(|| worktree.ancestors().nth(2).map(Path::to_owned))?
 }

@@ -50,7 +50,7 @@ pub struct Source {
 pub fn list(project: &Path) -> Listing {
     let mut listing = Listing::default();
     let Ok(project) = project.canonicalize() else { return listing };
-    let repository = repository_of(&project);
+    let repository = sayso_repository::root(&project);
     let mut budget = if repository.is_some() { REPOSITORY } else { OTHER_FOLDER };
     // A home folder is no project, and on macOS looking into its folders raises privacy prompts.
     let descend = std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_none_or(|home| home != project);
@@ -90,11 +90,6 @@ pub fn list(project: &Path) -> Listing {
         }
     }
     listing
-}
-
-/// The nearest folder, from `project` upwards, that holds a `.git`.
-pub fn repository_of(project: &Path) -> Option<&Path> {
-    project.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())
 }
 
 /// The start of a regular file, as text.

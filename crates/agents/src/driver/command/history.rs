@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use crate::catalog::{BUILTINS, HistoryFile};
 use crate::conversation::Resume;
 use crate::driver::Context;
-use crate::project_hooks::repository_root;
 
 const ID_LENGTH: usize = 8;
 
@@ -22,7 +21,7 @@ pub(super) fn earlier(file: &HistoryFile, resume: &Resume, context: &Context) ->
         Resume::Fresh => return None,
         Resume::Session(name) if is_ours(file, name) => moved_to_store(name, context).unwrap_or_else(|| name.clone()),
         Resume::Session(path) => path.clone(),
-        Resume::Latest => repository_root(directory).unwrap_or(directory).join(file.native).to_str()?.to_owned(),
+        Resume::Latest => sayso_repository::root(directory).unwrap_or(directory).join(file.native).to_str()?.to_owned(),
     };
     directory.join(&path).is_file().then_some(path)
 }

@@ -15,7 +15,6 @@ use crate::catalog::Output;
 use crate::conversation::Resume;
 use crate::failure::tail;
 use crate::process::{Pipes, locate};
-use crate::project_hooks::repository_root;
 use crate::roster::Agent;
 
 const PLACEHOLDER: &str = "{prompt}";
@@ -87,7 +86,9 @@ impl Driver for Command {
         pipes.close_input();
         let aider = match agent.per_turn().output {
             Output::Plain => None,
-            Output::Aider => Some(AiderOutput::new(repository_root(&options.directory).unwrap_or(&options.directory))),
+            Output::Aider => {
+                Some(AiderOutput::new(sayso_repository::root(&options.directory).unwrap_or(&options.directory)))
+            }
         };
         self.run = Some(Run { pipes, undecoded: Vec::new(), last_words: String::new(), aider });
         Ok(())
@@ -137,7 +138,7 @@ impl Command {
         if self.choices.access.is_read_only() {
             flags.extend(chosen(&settings.read_only_args, builtin.read_only_args.unwrap_or_default()));
         }
-        if repository_root(&self.context.options.directory).is_none() {
+        if sayso_repository::root(&self.context.options.directory).is_none() {
             flags.extend(chosen(&None, builtin.outside_git_args));
         }
         flags.extend(builtin.history.iter().zip(&self.history).map(|(file, path)| format!("{}={path}", file.flag)));
