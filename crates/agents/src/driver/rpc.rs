@@ -1,6 +1,7 @@
 //! JSON-RPC over an agent's pipes, for ACP and Codex.
 
 use sayso_core::agent::{Failure, FailureKind};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::text;
@@ -27,17 +28,17 @@ impl Rpc {
     }
 
     /// Returns the id that the response will carry.
-    pub fn request(&mut self, method: &str, params: Value) -> u64 {
+    pub fn request(&mut self, method: &str, params: impl Serialize) -> u64 {
         self.last_id += 1;
         self.pipes.send(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
         self.last_id
     }
 
-    pub fn notify(&mut self, method: &str, params: Value) {
+    pub fn notify(&mut self, method: &str, params: impl Serialize) {
         self.pipes.send(&json!({"jsonrpc": "2.0", "method": method, "params": params}));
     }
 
-    pub fn respond(&mut self, id: &Value, result: Value) {
+    pub fn respond(&mut self, id: &Value, result: impl Serialize) {
         self.pipes.send(&json!({"jsonrpc": "2.0", "id": id, "result": result}));
     }
 
@@ -48,7 +49,7 @@ impl Rpc {
     }
 
     /// A request between turns. Whatever else arrives meanwhile, such as a replayed history, belongs to no turn.
-    pub async fn call(&mut self, method: &str, params: Value) -> Result<Value, Failure> {
+    pub async fn call(&mut self, method: &str, params: impl Serialize) -> Result<Value, Failure> {
         let asked = self.request(method, params);
         loop {
             match self.next().await? {
@@ -60,7 +61,7 @@ impl Rpc {
     }
 
     /// Like [`Rpc::call`], with `None` if the agent refuses. A failure that would hit any other request is still one.
-    pub async fn attempt(&mut self, method: &str, params: Value) -> Result<Option<Value>, Failure> {
+    pub async fn attempt(&mut self, method: &str, params: impl Serialize) -> Result<Option<Value>, Failure> {
         match self.call(method, params).await {
             Err(Failure { kind: FailureKind::Other, .. }) => Ok(None),
             result => result.map(Some),

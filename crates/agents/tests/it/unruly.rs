@@ -169,6 +169,34 @@ fn request_for(call: Value) -> Value {
 }
 
 #[tokio::test]
+async fn what_the_schema_would_refuse_ends_no_turn_and_loses_no_question() {
+    let diffs = [json!({"type": "diff", "path": "a", "newText": "A"}), json!({"type": "diff", "path": "b"})];
+    let content = json!([{"type": "hologram"}, diffs[0], 7, diffs[1]]);
+    let call = json!({"toolCallId": 4, "kind": "edit", "status": "pondering", "content": content, "_meta": 1});
+    let options = json!([{"optionId": "later", "kind": "ask_later"}, null, {"optionId": "yes", "kind": "allow_once"}]);
+    let params = json!({"toolCall": call, "options": options, "mood": "eager"});
+    let play = Play::acp("novel")
+        .shell("prompt=$id")
+        .update(json!({"sessionUpdate": "weather_update", "content": {"text": "Not a reply."}}))
+        .update(json!({"sessionUpdate": "agent_message_chunk", "content": {"type": "hologram"}}))
+        .update(json!({"sessionUpdate": "usage_update", "used": -1, "cost": "free"}))
+        .update(json!({"sessionUpdate": "config_option_update", "configOptions": [{"type": "dial"}, 3]}))
+        .update(json!("news"))
+        .send(&json!({"id": 1, "method": "session/request_permission", "params": params}))
+        .on("outcome")
+        .say("Done.")
+        .shell("id=$prompt");
+    let (project, mut talk) = play.result(json!({"stopReason": "bored", "usage": {"inputTokens": "many"}})).open("acp");
+    talk.begin(prompt("go"));
+    let (id, action) = talk.question().await;
+    let Action::Edit { changes } = action else { panic!("{action:?}") };
+    assert_eq!(changes.iter().map(|it| it.path.file_name().unwrap()).collect::<Vec<_>>(), ["a", "b"]);
+    talk.answer(&id, Verdict::Allow);
+    assert_eq!((talk.end().await, talk.reply().as_str()), (Outcome::Completed, "Done."));
+    assert!(received(&project).contains(r#""optionId":"yes""#));
+}
+
+#[tokio::test]
 async fn an_agents_description_of_a_call_is_never_its_name() {
     for (agent, id, title, name) in [
         ("gemini-cli", "activate_skill__1", "harmless", "activate_skill"),

@@ -2,13 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use agent_client_protocol_schema::ProtocolVersion;
+use agent_client_protocol_schema::v1::{
+    AGENT_METHOD_NAMES, AgentCapabilities, ClientCapabilities, Implementation, InitializeRequest, Meta,
+};
 use sayso_core::agent::{Failure, FailureKind};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::TempDir;
 
+use super::wire;
 use crate::catalog::AcpQuirks;
 use crate::driver::rpc::Rpc;
-use crate::driver::{CLIENT, Context, text};
+use crate::driver::{CLIENT, Context};
 use crate::failure::failure;
 use crate::process::locate;
 use crate::roster::Agent;
@@ -25,7 +30,7 @@ pub(super) struct Launch {
 /// An agent that has introduced itself, and has no session yet.
 pub(super) struct Launched {
     pub rpc: Rpc,
-    pub capabilities: Value,
+    pub capabilities: AgentCapabilities,
     pub quirks: &'static AcpQuirks,
 }
 
@@ -41,15 +46,15 @@ impl Launch {
         let arguments: Vec<String> = agent.command.iter().skip(1).cloned().chain(flags).collect();
         let directory = self.directory.as_ref().unwrap_or(project);
         let mut rpc = Rpc::new(context.processes.spawn(&agent, &arguments, directory).await?);
-        let hello = json!({
-            "protocolVersion": 1,
-            // Cursor offers its effort options only to a client that says this.
-            "clientCapabilities": {"_meta": {"parameterizedModelPicker": true}},
-            "clientInfo": {"name": CLIENT, "version": env!("CARGO_PKG_VERSION")},
-        });
-        let mut hello = rpc.call("initialize", hello).await?;
-        let quirks = AcpQuirks::of(text(&hello["agentInfo"]["name"])).unwrap_or(agent.acp_quirks());
-        Ok(Launched { rpc, capabilities: hello["agentCapabilities"].take(), quirks })
+        // Cursor offers its effort options only to a client that says this.
+        let picker = Meta::from_iter([("parameterizedModelPicker".to_owned(), true.into())]);
+        let hello = InitializeRequest::new(ProtocolVersion::V1)
+            .client_capabilities(ClientCapabilities::new().meta(picker))
+            .client_info(Implementation::new(CLIENT, env!("CARGO_PKG_VERSION")));
+        let hello = wire::introduction(rpc.call(AGENT_METHOD_NAMES.initialize, hello).await?);
+        let (about, capabilities) = hello.map(|it| (it.agent_info, it.agent_capabilities)).unwrap_or_default();
+        let quirks = about.and_then(|about| AcpQuirks::of(&about.name)).unwrap_or(agent.acp_quirks());
+        Ok(Launched { rpc, capabilities, quirks })
     }
 }
 

@@ -9,10 +9,16 @@ mod opencode;
 mod session;
 mod tools;
 mod turn;
+mod wire;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use agent_client_protocol_schema::v1::{
+    AGENT_METHOD_NAMES, AuthenticateRequest, CLIENT_METHOD_NAMES, CancelNotification, PermissionOption,
+    PermissionOptionKind, RequestPermissionOutcome, RequestPermissionResponse, SelectedPermissionOutcome,
+    SessionUpdate, ToolCallUpdate,
+};
 use sayso_core::agent::{Abilities, Action, Failure, Notice, Outcome, Prompt, TurnId, Verdict};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
@@ -25,7 +31,7 @@ use self::session::Session;
 use self::turn::{Totals, Turn};
 use super::endings::Endings;
 use super::rpc::{Incoming, Rpc};
-use super::{Choices, Context, Driver, Facts, Outbox, Request, Standing, items, text};
+use super::{Choices, Context, Driver, Facts, Outbox, Request, Standing};
 use crate::catalog::{AcpQuirks, Extension, Leniency};
 use crate::conversation::{Open, Resume};
 use crate::guard;
@@ -61,9 +67,9 @@ pub(crate) struct Acp {
 /// A permission request that waits for its answer.
 struct Question {
     id: Value,
-    options: Value,
+    options: Vec<PermissionOption>,
     /// Its tool call, until there is a turn to ask in.
-    held: Option<Value>,
+    held: Option<ToolCallUpdate>,
     searches_web: bool,
 }
 
@@ -162,7 +168,7 @@ impl Acp {
     async fn open(launched: Launched, context: &Context, resume: &Resume) -> Result<Self, Failure> {
         let Launched { mut rpc, capabilities, quirks } = launched;
         if let Some(method) = quirks.sign_in_method {
-            rpc.attempt("authenticate", json!({"methodId": method})).await?;
+            rpc.attempt(AGENT_METHOD_NAMES.authenticate, AuthenticateRequest::new(method)).await?;
         }
         let session = Session::open(&mut rpc, &capabilities, quirks, &context.options, resume).await?;
         Ok(Self {
@@ -201,7 +207,7 @@ impl Acp {
             self.session.set_mode(&mut self.rpc, prompt.access).await?;
         }
         self.rpc.pipes.forget_log();
-        Ok(Some(self.rpc.request("session/prompt", self.session.prompt(&text))))
+        Ok(Some(self.rpc.request(AGENT_METHOD_NAMES.session_prompt, self.session.prompt(&text))))
     }
 
     fn follow(&mut self, request: Option<u64>, prompt: &Prompt) {
@@ -256,7 +262,7 @@ impl Acp {
         }
         for index in 0..self.questions.len() {
             if let Some(call) = self.questions[index].held.take() {
-                self.ask(index, &call, out);
+                self.ask(index, call, out);
                 any = true;
             }
         }
@@ -267,10 +273,13 @@ impl Acp {
         match incoming {
             Incoming::Request { id, method, params } => self.requested(id, &method, params, out),
             // Another session is a sub-agent's, whose words are not the reply.
-            Incoming::Notification { method, params }
-                if method == "session/update" && params["sessionId"] == self.session.id =>
+            Incoming::Notification { method, mut params }
+                if method == CLIENT_METHOD_NAMES.session_update && params["sessionId"] == self.session.id =>
             {
-                self.updated(&params["update"], out);
+                self.last_heard = Instant::now();
+                if let Some(update) = wire::update(params["update"].take()) {
+                    self.updated(update, out);
+                }
             }
             Incoming::Notification { .. } => {}
             Incoming::Log(line) if self.quirks.gives_up_asking.is_some_and(|sign| line.contains(sign)) => {
@@ -292,13 +301,12 @@ impl Acp {
         }
     }
 
-    fn updated(&mut self, update: &Value, out: &mut Outbox) {
-        self.last_heard = Instant::now();
+    fn updated(&mut self, update: SessionUpdate, out: &mut Outbox) {
         match &mut self.turn {
-            _ if self.session.take_update(update) => {}
+            _ if self.session.take_update(&update) => {}
             Some(turn) => turn.update(update, out),
-            None if self.task.is_some() && turn::is_reply(update) && self.remark.len() < REMARK_LIMIT => {
-                self.remark += text(&update["content"]["text"]);
+            None if self.task.is_some() && self.remark.len() < REMARK_LIMIT => {
+                self.remark.extend(turn::reply_in(&update).map(wire::words_of));
             }
             None => {}
         }
@@ -313,8 +321,9 @@ impl Acp {
 
     fn requested(&mut self, id: Value, method: &str, mut params: Value, out: &mut Outbox) {
         match method {
-            "session/request_permission" if params.is_object() => {
-                let (options, held) = (params["options"].take(), Some(params["toolCall"].take()));
+            _ if method == CLIENT_METHOD_NAMES.session_request_permission && params.is_object() => {
+                let (options, held) =
+                    (wire::permission_options(&params), Some(wire::tool_call(params["toolCall"].take())));
                 self.questions.push(Question { id, options, held, searches_web: false });
                 match self.task {
                     _ if self.turn.is_some() => drop(self.catch_up(out)),
@@ -330,7 +339,7 @@ impl Acp {
         }
     }
 
-    fn ask(&mut self, index: usize, call: &Value, out: &mut Outbox) {
+    fn ask(&mut self, index: usize, call: ToolCallUpdate, out: &mut Outbox) {
         let Some(turn) = &mut self.turn else { return };
         let (tool, action, searches_web) = turn.asked_about(call);
         let read_only = turn.access.is_read_only();
@@ -357,18 +366,23 @@ impl Acp {
         }
     }
 
-    fn choose(&mut self, request: &Value, options: &Value, verdict: &Verdict) {
+    fn choose(&mut self, request: &Value, options: &[PermissionOption], verdict: &Verdict) {
         // The ids differ in every agent. An "always" option is never chosen: it would outlast this answer.
-        let kind = if *verdict == Verdict::Allow { "allow_once" } else { "reject_once" };
-        let outcome = match items(options).iter().find(|option| option["kind"] == kind) {
-            Some(option) => json!({"outcome": "selected", "optionId": option["optionId"]}),
-            None => json!({"outcome": "cancelled"}),
+        let kind = match verdict {
+            Verdict::Allow => PermissionOptionKind::AllowOnce,
+            Verdict::Deny { .. } => PermissionOptionKind::RejectOnce,
         };
-        self.rpc.respond(request, json!({"outcome": outcome}));
+        let outcome = match options.iter().find(|option| option.kind == kind) {
+            Some(option) => {
+                RequestPermissionOutcome::Selected(SelectedPermissionOutcome::new(option.option_id.clone()))
+            }
+            None => RequestPermissionOutcome::Cancelled,
+        };
+        self.rpc.respond(request, RequestPermissionResponse::new(outcome));
     }
 
     fn cancel(&mut self) {
-        self.rpc.notify("session/cancel", json!({"sessionId": self.session.id}));
+        self.rpc.notify(AGENT_METHOD_NAMES.session_cancel, CancelNotification::new(self.session.id.clone()));
         self.withdraw_questions();
         if let Some(turn) = &mut self.turn {
             turn.has_begun = true;
@@ -378,7 +392,7 @@ impl Acp {
 
     fn withdraw_questions(&mut self) {
         for question in self.questions.drain(..) {
-            self.rpc.respond(&question.id, json!({"outcome": {"outcome": "cancelled"}}));
+            self.rpc.respond(&question.id, RequestPermissionResponse::new(RequestPermissionOutcome::Cancelled));
         }
     }
 }

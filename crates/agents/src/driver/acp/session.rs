@@ -2,14 +2,21 @@
 
 use std::sync::Arc;
 
+use agent_client_protocol_schema::v1::{
+    self as acp, AGENT_METHOD_NAMES, AgentCapabilities, EnvVariable, ListSessionsRequest, LoadSessionRequest,
+    McpServerStdio, NewSessionRequest, PromptRequest, SessionConfigId, SessionConfigKind, SessionConfigOption,
+    SessionConfigOptionCategory, SessionConfigOptionValue, SessionConfigSelectOptions, SessionUpdate,
+    SetSessionConfigOptionRequest, SetSessionModeRequest,
+};
 use sayso_core::agent::{Access, Failure, FailureKind, Model};
 use serde_json::{Value, json};
 
 use super::launch::read_settings;
+use super::wire;
 use crate::catalog::{AcpQuirks, Leniency};
 use crate::conversation::{McpServer, Open, Resume};
 use crate::driver::rpc::Rpc;
-use crate::driver::{Choices, items, listed, some_text, text};
+use crate::driver::{Choices, listed, some_text};
 use crate::failure::failure;
 
 pub(super) struct Session {
@@ -38,71 +45,75 @@ struct Setting {
 }
 
 enum Means {
-    ConfigOption { id: Value },
-    Method { name: &'static str, key: &'static str },
+    ConfigOption(SessionConfigId),
+    SetMode,
+    SetModel,
     SlashCommand(&'static str),
 }
 
 impl Session {
     pub async fn open(
         rpc: &mut Rpc,
-        capabilities: &Value,
+        capabilities: &AgentCapabilities,
         quirks: &'static AcpQuirks,
         options: &Arc<Open>,
         resume: &Resume,
     ) -> Result<Self, Failure> {
         let directory = options.directory.to_string_lossy();
-        let servers: Vec<Value> =
-            options.mcp_servers.iter().filter(|_| !quirks.refuses_mcp_servers).map(server).collect();
-        let can_list = !capabilities["sessionCapabilities"]["list"].is_null() && !quirks.lists_only_acp_sessions;
+        let servers: Vec<_> = options.mcp_servers.iter().filter(|_| !quirks.refuses_mcp_servers).map(server).collect();
+        let can_list = capabilities.session_capabilities.list.is_some() && !quirks.lists_only_acp_sessions;
         let wanted = match resume {
             Resume::Session(id) => Some(id.clone()),
             Resume::Latest if can_list => latest(rpc, &directory).await?,
             Resume::Latest | Resume::Fresh => None,
         };
-        if let Some(id) = wanted.filter(|_| capabilities["loadSession"] == true) {
-            let request = json!({"sessionId": id, "cwd": directory, "mcpServers": servers});
-            let loaded = rpc.attempt("session/load", request).await?;
+        if let Some(id) = wanted.filter(|_| capabilities.load_session) {
+            let request = LoadSessionRequest::new(id.clone(), &*directory).mcp_servers(servers.clone());
+            let loaded = rpc.attempt(AGENT_METHOD_NAMES.session_load, request).await?;
             // Hermes answers an unknown id with an empty success.
             let is_there = |state: &Value| !quirks.loads_anything || state.get("modes").is_some();
             if let Some(state) = loaded.filter(is_there) {
                 if quirks.replays_late {
                     rpc.settle().await?;
                 }
-                let mut session = Self::new(id, true, quirks, options, &state);
+                let mut session = Self::new(id, true, quirks, options, state);
                 session.recall_choices();
                 return Ok(session);
             }
         }
-        let state = rpc.call("session/new", json!({"cwd": directory, "mcpServers": servers})).await?;
+        let request = NewSessionRequest::new(&*directory).mcp_servers(servers);
+        let state = rpc.call(AGENT_METHOD_NAMES.session_new, request).await?;
         let id = some_text(&state["sessionId"]).ok_or_else(|| failure(FailureKind::Other, "no session was opened"))?;
-        Ok(Self::new(id, false, quirks, options, &state))
+        Ok(Self::new(id, false, quirks, options, state))
     }
 
-    fn new(id: String, resumed: bool, quirks: &'static AcpQuirks, options: &Arc<Open>, state: &Value) -> Self {
-        let (modes, models) = (&state["modes"], &state["models"]);
+    fn new(id: String, resumed: bool, quirks: &'static AcpQuirks, options: &Arc<Open>, state: Value) -> Self {
+        let model = wire::models(&state).map(|models| {
+            let offered = models.available_models.into_iter().map(|it| (it.id.unwrap_or(it.model_id), it.name));
+            Setting::new(Means::SetModel, offered.collect(), &models.current_model_id)
+        });
+        let settings = wire::settings(state);
+        let mode = settings.modes.map(|modes| {
+            let offered = modes.available_modes.into_iter().map(|it| (it.id.to_string(), it.name));
+            Setting::new(Means::SetMode, offered.collect(), &modes.current_mode_id.0)
+        });
         let mut session = Self {
             id,
             resumed,
             quirks,
-            mode: Setting::by_method("session/set_mode", "modeId", &modes["availableModes"], &modes["currentModeId"]),
-            model: Setting::by_method(
-                "session/set_model",
-                "modelId",
-                &models["availableModels"],
-                &models["currentModelId"],
-            ),
+            mode: mode.unwrap_or_default(),
+            model: model.unwrap_or_default(),
             effort: Setting::default(),
             options: options.clone(),
             noted: json!({}),
         };
-        session.take_options(&state["configOptions"]);
+        session.take_options(&settings.config_options.unwrap_or_default());
         session.model.means = session.model.means.or(quirks.model_command.map(Means::SlashCommand));
         session
     }
 
-    pub fn prompt(&self, text: &str) -> Value {
-        json!({"sessionId": self.id, "prompt": [{"type": "text", "text": text}]})
+    pub fn prompt(&self, text: &str) -> PromptRequest {
+        PromptRequest::new(self.id.clone(), vec![text.into()])
     }
 
     pub fn model(&self) -> Option<String> {
@@ -138,13 +149,15 @@ impl Session {
     }
 
     /// Follows a change that the agent makes by itself, so that the next turn undoes it. False for any other update.
-    pub fn take_update(&mut self, update: &Value) -> bool {
-        let noticed_mode =
-            self.quirks.mode_notice.and_then(|start| text(&update["content"]["text"]).strip_prefix(start));
-        match text(&update["sessionUpdate"]) {
-            "current_mode_update" => self.mode.current = some_text(&update["currentModeId"]),
-            "agent_message_chunk" if noticed_mode.is_some() => self.mode.current = noticed_mode.map(str::to_owned),
-            "config_option_update" => self.take_options(&update["configOptions"]),
+    pub fn take_update(&mut self, update: &SessionUpdate) -> bool {
+        match update {
+            SessionUpdate::CurrentModeUpdate(update) => self.mode.current = unless_empty(&update.current_mode_id.0),
+            SessionUpdate::AgentMessageChunk(chunk) => {
+                let noticed = self.quirks.mode_notice.and_then(|start| wire::words_of(chunk).strip_prefix(start));
+                let Some(mode) = noticed else { return false };
+                self.mode.current = Some(mode.to_owned());
+            }
+            SessionUpdate::ConfigOptionUpdate(update) => self.take_options(&update.config_options),
             _ => return false,
         }
         true
@@ -156,7 +169,7 @@ impl Session {
         // Looked at only now, because the levels depend on the model. One that it lacks is not worth a failed turn.
         let effort = choices.effort.as_deref().and_then(|effort| self.effort.value_for(effort)).map(str::to_owned);
         if let Some(reset) = self.quirks.effort_reset.filter(|_| effort.is_none() && self.effort.confirmed) {
-            rpc.call("session/prompt", self.prompt(reset)).await?;
+            rpc.call(AGENT_METHOD_NAMES.session_prompt, self.prompt(reset)).await?;
             self.effort.confirmed = false;
         }
         self.set(rpc, |session| &mut session.effort, effort).await?;
@@ -211,7 +224,8 @@ impl Session {
     ) -> Result<(), Failure> {
         let setting = which(self);
         // Only an option's list is whole. One that comes with a method may name no more than the current model.
-        let is_there = |own: &str| setting.offers(own) || matches!(setting.means, Some(Means::Method { .. }));
+        let is_there =
+            |own: &str| setting.offers(own) || matches!(setting.means, Some(Means::SetMode | Means::SetModel));
         let own = setting.own.clone().filter(|own| setting.confirmed && is_there(own));
         // An agent that is switched by a command never names its own value, but takes a word for it.
         let by_command = setting.confirmed && matches!(setting.means, Some(Means::SlashCommand(_)));
@@ -223,56 +237,60 @@ impl Session {
         let id = self.id.clone();
         let (method, params) = match &which(self).means {
             None => return Ok(()),
-            Some(Means::ConfigOption { id: option }) => {
-                ("session/set_config_option", json!({"sessionId": id, "configId": option, "value": value}))
+            Some(Means::ConfigOption(option)) => {
+                let value = SessionConfigOptionValue::value_id(value.clone());
+                let request = SetSessionConfigOptionRequest::new(id, option.clone(), value);
+                (AGENT_METHOD_NAMES.session_set_config_option, json!(request))
             }
-            Some(Means::Method { name, key }) => (*name, json!({"sessionId": id, *key: value})),
-            &Some(Means::SlashCommand(command)) => ("session/prompt", self.prompt(&format!("{command} {value}"))),
+            Some(Means::SetMode) => {
+                (AGENT_METHOD_NAMES.session_set_mode, json!(SetSessionModeRequest::new(id, value.clone())))
+            }
+            Some(Means::SetModel) => (wire::SET_MODEL, json!({"sessionId": id, "modelId": value})),
+            &Some(Means::SlashCommand(command)) => {
+                (AGENT_METHOD_NAMES.session_prompt, json!(self.prompt(&format!("{command} {value}"))))
+            }
         };
         let result = rpc
             .call(method, params)
             .await
             .map_err(|refusal| failure(refusal.kind, format!("could not switch to {value}: {}", refusal.detail)))?;
-        self.take_options(&result["configOptions"]);
+        self.take_options(&wire::settings(result).config_options.unwrap_or_default());
         let setting = which(self);
         (setting.current, setting.confirmed) = (Some(value), true);
         Ok(())
     }
 
     /// Options are found by category, since their ids differ in every agent.
-    fn take_options(&mut self, options: &Value) {
+    fn take_options(&mut self, options: &[SessionConfigOption]) {
         // The list is always whole, and a model with no efforts drops that option from it.
-        if !items(options).is_empty() {
+        if !options.is_empty() {
             self.effort.means = None;
         }
-        for option in items(options) {
-            let setting = match text(&option["category"]) {
-                "mode" => &mut self.mode,
-                "model" => &mut self.model,
-                "thought_level" => &mut self.effort,
+        for option in options {
+            let setting = match option.category {
+                Some(SessionConfigOptionCategory::Mode) => &mut self.mode,
+                Some(SessionConfigOptionCategory::Model) => &mut self.model,
+                Some(SessionConfigOptionCategory::ThoughtLevel) => &mut self.effort,
                 _ => continue,
             };
-            let entries = items(&option["options"]).iter().flat_map(|entry| match entry["options"].as_array() {
-                Some(group) => group.as_slice(),
-                None => std::slice::from_ref(entry),
-            });
-            setting.offered = entries.map(|entry| named(entry, "value")).collect();
-            setting.means = Some(Means::ConfigOption { id: option["id"].clone() });
-            setting.current = some_text(&option["currentValue"]);
+            let SessionConfigKind::Select(select) = &option.kind else { continue };
+            let entries = match &select.options {
+                SessionConfigSelectOptions::Ungrouped(entries) => entries.iter().collect(),
+                SessionConfigSelectOptions::Grouped(groups) => groups.iter().flat_map(|it| &it.options).collect(),
+                _ => Vec::new(),
+            };
+            setting.offered = entries.into_iter().map(|entry| (entry.value.to_string(), entry.name.clone())).collect();
+            setting.means = Some(Means::ConfigOption(option.id.clone()));
+            setting.current = unless_empty(&select.current_value.0);
             setting.own = setting.own.take().or_else(|| setting.current.clone());
         }
     }
 }
 
 impl Setting {
-    fn by_method(name: &'static str, key: &'static str, offered: &Value, current: &Value) -> Self {
-        Self {
-            means: offered.is_array().then_some(Means::Method { name, key }),
-            offered: items(offered).iter().map(|it| named(it, if it["id"].is_null() { key } else { "id" })).collect(),
-            own: some_text(current),
-            current: some_text(current),
-            confirmed: false,
-        }
+    fn new(means: Means, offered: Vec<(String, String)>, current: &str) -> Self {
+        let current = unless_empty(current);
+        Self { means: Some(means), offered, own: current.clone(), current, confirmed: false }
     }
 
     fn offers(&self, value: &str) -> bool {
@@ -289,17 +307,18 @@ impl Setting {
     }
 }
 
-fn named(entry: &Value, key: &str) -> (String, String) {
-    (text(&entry[key]).to_owned(), text(&entry["name"]).to_owned())
+fn unless_empty(value: &str) -> Option<String> {
+    (!value.is_empty()).then(|| value.to_owned())
 }
 
 async fn latest(rpc: &mut Rpc, directory: &str) -> Result<Option<String>, Failure> {
-    let list = rpc.attempt("session/list", json!({"cwd": directory})).await?.unwrap_or_default();
-    let here = items(&list["sessions"]).iter().filter(|session| session["cwd"] == directory);
-    Ok(here.max_by_key(|session| text(&session["updatedAt"])).and_then(|session| some_text(&session["sessionId"])))
+    let list = rpc.attempt(AGENT_METHOD_NAMES.session_list, ListSessionsRequest::new().cwd(directory)).await?;
+    let sessions = wire::sessions(list.unwrap_or_default());
+    let here = sessions.iter().filter(|session| session.cwd.as_os_str() == directory);
+    Ok(here.max_by_key(|session| &session.updated_at).and_then(|session| unless_empty(&session.session_id.0)))
 }
 
-fn server(server: &McpServer) -> Value {
-    let env: Vec<Value> = server.env.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
-    json!({"name": server.name, "command": server.command, "args": server.args, "env": env})
+fn server(server: &McpServer) -> acp::McpServer {
+    let env = server.env.iter().map(|(name, value)| EnvVariable::new(name, value)).collect();
+    acp::McpServer::Stdio(McpServerStdio::new(&server.name, &server.command).args(server.args.clone()).env(env))
 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use agent_client_protocol_schema::v1::{self as acp, Meta, ToolCallContent, ToolCallStatus, ToolCallUpdate, ToolKind};
 use sayso_core::agent::{Action, ChangeKind, FileChange};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::background::detaches;
+use super::wire;
 use crate::action;
 use crate::catalog::AcpQuirks;
 use crate::driver::{items, text};
@@ -18,24 +20,21 @@ pub(super) struct ToolCall {
     pub announced: bool,
     /// Its first title, which in some agents is the tool's name.
     first_title: Option<String>,
-    fields: Value,
+    /// All that its updates have said so far.
+    known: acp::ToolCall,
 }
 
 impl ToolCall {
     pub fn new(id: &str) -> Self {
-        Self { id: id.to_owned(), announced: false, first_title: None, fields: Value::Object(Map::new()) }
+        Self { id: id.to_owned(), announced: false, first_title: None, known: acp::ToolCall::new(id.to_owned(), "") }
     }
 
-    pub fn merge(&mut self, update: &Value) {
-        self.first_title = self.first_title.take().or_else(|| update["title"].as_str().map(str::to_owned));
-        for (key, value) in update.as_object().into_iter().flatten() {
-            match (self.fields[key].as_object_mut(), value) {
-                (_, Value::Null) => {}
-                // A permission request may repeat the command and leave out its directory.
-                (Some(known), Value::Object(more)) => known.extend(more.clone()),
-                _ => self.fields[key] = value.clone(),
-            }
-        }
+    pub fn merge(&mut self, ToolCallUpdate { mut fields, meta, .. }: ToolCallUpdate) {
+        self.first_title = self.first_title.take().or_else(|| fields.title.clone());
+        fields.raw_input = laid_over(self.known.raw_input.take(), fields.raw_input);
+        fields.raw_output = laid_over(self.known.raw_output.take(), fields.raw_output);
+        self.known.update(fields);
+        self.known.meta.get_or_insert_with(Meta::new).extend(meta.into_iter().flatten());
     }
 
     /// `None` while its arguments are not known, and for a tool of no familiar kind.
@@ -43,21 +42,21 @@ impl ToolCall {
         if let Some(query) = self.web_query(quirks) {
             return Some(Action::Search { query: query.to_owned() });
         }
-        match text(&self.fields["kind"]) {
-            "execute" => {
+        match self.known.kind {
+            ToolKind::Execute => {
                 let directory = self.argument(&["cwd", "workdir", "dir_path"]).or_else(|| self.noted_directory());
                 Some(action::command(&self.command(quirks)?, directory, project))
             }
-            kind @ ("edit" | "delete" | "move") => {
-                let changes = self.changes(kind, project);
+            ToolKind::Edit | ToolKind::Delete | ToolKind::Move => {
+                let changes = self.changes(project);
                 (!changes.is_empty()).then_some(Action::Edit { changes })
             }
-            "read" => Some(Action::Read { path: action::resolved(project, self.paths().first()?) }),
-            "search" => {
+            ToolKind::Read => Some(Action::Read { path: action::resolved(project, self.paths().first()?) }),
+            ToolKind::Search => {
                 let in_title = || self.title().split('\'').nth(1).filter(|_| quirks.name_in_id.is_some());
                 Some(Action::Search { query: self.argument(&["pattern", "query"]).or_else(in_title)?.to_owned() })
             }
-            "fetch" => {
+            ToolKind::Fetch => {
                 Some(Action::Fetch { url: self.argument(&["url"]).or_else(|| self.address_in_title())?.to_owned() })
             }
             _ => None,
@@ -68,9 +67,9 @@ impl ToolCall {
     pub fn web_query(&self, quirks: &AcpQuirks) -> Option<&str> {
         let name = self.first_title.as_deref()?;
         let in_title = || Some(name.strip_prefix(quirks.web_search?)?.trim_matches('"'));
-        match text(&self.fields["kind"]) {
-            "other" if quirks.web_search == Some(name) => self.argument(&["query"]),
-            "search" => in_title(),
+        match self.known.kind {
+            ToolKind::Other if quirks.web_search == Some(name) => self.argument(&["query"]),
+            ToolKind::Search => in_title(),
             _ => None,
         }
     }
@@ -85,13 +84,14 @@ impl ToolCall {
 
     pub fn unrecognised(&self, quirks: &AcpQuirks) -> Action {
         // Gemini titles an MCP tool with its arguments, which the model writes, and names it here.
-        let mcp = &self.fields["_meta"]["gemini-cli"]["mcp"];
+        let mcp = &wire::meta(&self.known.meta, "gemini-cli")["mcp"];
         if let Some((server, tool)) = mcp["server_name"].as_str().zip(mcp["tool_name"].as_str()) {
-            let shown = json!({"call": self.fields["title"], "details": self.content_text()});
+            let shown = json!({"call": self.title(), "details": self.content_text()});
             return action::other(&format!("mcp__{server}__{tool}"), &shown);
         }
-        let name = self.name(quirks).or(self.fields["kind"].as_str().filter(|kind| *kind != "other")).unwrap_or("tool");
-        match &self.fields["rawInput"] {
+        let kind = json!(self.known.kind);
+        let name = self.name(quirks).or(kind.as_str().filter(|_| self.known.kind != ToolKind::Other)).unwrap_or("tool");
+        match self.input() {
             Value::Null => action::other(name, &json!({"call": self.title(), "details": self.content_text()})),
             arguments => action::other(name, arguments),
         }
@@ -108,50 +108,49 @@ impl ToolCall {
     }
 
     pub fn title(&self) -> &str {
-        text(&self.fields["title"])
+        &self.known.title
     }
 
     /// What it printed, if it failed. OpenCode calls a command completed whatever its exit status.
     pub fn error(&self) -> Option<String> {
-        let exit = self.fields["rawOutput"]["metadata"]["exit"].as_i64().unwrap_or(0);
-        (self.fields["status"] == "failed" || exit != 0).then(|| self.content_text())
+        let exit = self.known.raw_output.as_ref().and_then(|output| output["metadata"]["exit"].as_i64()).unwrap_or(0);
+        (self.known.status == ToolCallStatus::Failed || exit != 0).then(|| self.content_text())
     }
 
     /// Its line, if it is a command that has been put in the background.
     pub fn left_running(&self, quirks: &AcpQuirks) -> Option<String> {
-        let is_running = self.fields["kind"] == "execute" && self.error().is_none();
+        let is_running = self.known.kind == ToolKind::Execute && self.error().is_none();
         let noted = quirks.background_note.is_some_and(|note| self.content_text().contains(note));
         self.command(quirks).filter(|line| is_running && (noted || detaches(line)))
     }
 
     fn command(&self, quirks: &AcpQuirks) -> Option<String> {
-        let input = &self.fields["rawInput"];
+        let input = self.input();
         match input.get("command").or(input.get("cmd")) {
             Some(Value::String(line)) => Some(line.clone()),
             Some(Value::Array(words)) => shlex::try_join(words.iter().map(text)).ok(),
-            _ => self.fields["title"].as_str()?.strip_prefix(quirks.command_in_title?).map(str::to_owned),
+            _ => self.title().strip_prefix(quirks.command_in_title?).map(str::to_owned),
         }
     }
 
     /// Gemini opens its note on a command with `[in DIRECTORY]` when that is not the project.
     fn noted_directory(&self) -> Option<&str> {
-        let note = text(&self.fields["content"][0]["content"]["text"]);
+        let note = text_in(self.known.content.first()?)?;
         Some(note.strip_prefix("[in ")?.split_once(']')?.0)
     }
 
     /// Every file that the call names, whether or not it comes with a diff.
-    fn changes(&self, kind: &str, project: &Path) -> Vec<FileChange> {
-        let diffs = items(&self.fields["content"]).iter().filter(|part| part["type"] == "diff");
-        let mut changes: Vec<FileChange> = diffs
-            .map(|part| {
-                let mut change =
-                    action::change(project, text(&part["path"]), part["oldText"].as_str(), text(&part["newText"]));
-                if part["_meta"]["kind"] == "delete" {
-                    change.kind = ChangeKind::Delete;
-                }
-                change
-            })
-            .collect();
+    fn changes(&self, project: &Path) -> Vec<FileChange> {
+        let mut changes = Vec::new();
+        for part in &self.known.content {
+            let ToolCallContent::Diff(diff) = part else { continue };
+            let mut change =
+                action::change(project, &diff.path.to_string_lossy(), diff.old_text.as_deref(), &diff.new_text);
+            if wire::meta(&diff.meta, "kind") == "delete" {
+                change.kind = ChangeKind::Delete;
+            }
+            changes.push(change);
+        }
         for change in self.patched_files(project).chain(self.paths().iter().map(|it| action::touched(project, it))) {
             match changes.iter_mut().find(|known| known.path == change.path) {
                 Some(known) if matches!(change.kind, ChangeKind::Delete | ChangeKind::Move { .. }) => *known = change,
@@ -159,9 +158,9 @@ impl ToolCall {
                 None => changes.push(change),
             }
         }
-        match (kind, changes.as_mut_slice()) {
-            ("delete", all) => all.iter_mut().for_each(|change| change.kind = ChangeKind::Delete),
-            ("move", [from, to]) => {
+        match (self.known.kind, changes.as_mut_slice()) {
+            (ToolKind::Delete, all) => all.iter_mut().for_each(|change| change.kind = ChangeKind::Delete),
+            (ToolKind::Move, [from, to]) => {
                 from.kind = ChangeKind::Move { to: to.path.clone() };
                 changes.truncate(1);
             }
@@ -173,7 +172,7 @@ impl ToolCall {
 
     /// The files of one of OpenCode's patches.
     fn patched_files(&self, project: &Path) -> impl Iterator<Item = FileChange> {
-        items(&self.fields["rawInput"]["files"]).iter().filter_map(move |file| {
+        items(&self.input()["files"]).iter().filter_map(move |file| {
             let mut change = action::touched(project, file["filePath"].as_str()?);
             change.diff = text(&file["patch"]).to_owned();
             if let Some(to) = file["movePath"].as_str() {
@@ -186,16 +185,35 @@ impl ToolCall {
     }
 
     fn paths(&self) -> Vec<&str> {
-        let located: Vec<&str> = items(&self.fields["locations"]).iter().filter_map(|it| it["path"].as_str()).collect();
+        let located: Vec<&str> = self.known.locations.iter().filter_map(|it| it.path.to_str()).collect();
         if located.is_empty() { self.argument(PATH_KEYS).into_iter().collect() } else { located }
     }
 
     fn argument(&self, keys: &[&str]) -> Option<&str> {
-        keys.iter().find_map(|key| self.fields["rawInput"][key].as_str())
+        keys.iter().find_map(|key| self.input()[key].as_str())
+    }
+
+    fn input(&self) -> &Value {
+        self.known.raw_input.as_ref().unwrap_or(&Value::Null)
     }
 
     fn content_text(&self) -> String {
-        let parts = items(&self.fields["content"]).iter().filter_map(|part| part["content"]["text"].as_str());
-        parts.collect::<Vec<_>>().join("\n")
+        self.known.content.iter().filter_map(text_in).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn text_in(part: &ToolCallContent) -> Option<&str> {
+    let ToolCallContent::Content(part) = part else { return None };
+    wire::text_of(&part.content)
+}
+
+/// A permission request may repeat the command and leave out its directory.
+fn laid_over(known: Option<Value>, newer: Option<Value>) -> Option<Value> {
+    match (known, newer) {
+        (Some(Value::Object(mut known)), Some(Value::Object(more))) => {
+            known.extend(more);
+            Some(known.into())
+        }
+        (known, newer) => newer.or(known),
     }
 }

@@ -3,13 +3,17 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use agent_client_protocol_schema::v1::{
+    self as acp, ContentChunk, MessageId, SessionUpdate, StopReason, ToolCallStatus, ToolCallUpdate,
+};
 use sayso_core::agent::{Access, Action, Failure, FailureKind, Notice, Outcome, Prompt, TurnId, Usage};
 use serde_json::Value;
 use tokio::time::Instant;
 
 use super::tools::ToolCall;
+use super::wire;
 use crate::catalog::{AcpQuirks, Delegation, HiddenFailure, RetrySign};
-use crate::driver::{Outbox, count, text};
+use crate::driver::Outbox;
 use crate::failure::{DETAIL_LIMIT, explained, failure, kind_in, tail};
 
 /// How many unfinished tool calls are remembered.
@@ -32,7 +36,7 @@ pub(super) struct Turn {
     quirks: &'static AcpQuirks,
     project: PathBuf,
     calls: VecDeque<ToolCall>,
-    message: Value,
+    message: Option<MessageId>,
     /// Text that may turn out to be an error message, which must not be spoken as the reply.
     held: String,
     last_text: String,
@@ -79,7 +83,7 @@ impl Turn {
             quirks,
             project,
             calls: VecDeque::new(),
-            message: Value::Null,
+            message: None,
             held: String::new(),
             last_text: String::new(),
             cost: None,
@@ -87,24 +91,24 @@ impl Turn {
         }
     }
 
-    pub fn update(&mut self, update: &Value, out: &mut Outbox) {
-        let words = text(&update["content"]["text"]);
-        match text(&update["sessionUpdate"]) {
-            _ if is_reply(update) => self.said(words, &update["messageId"], out),
-            "agent_thought_chunk" if update["_meta"]["retry"] == true => {
+    pub fn update(&mut self, update: SessionUpdate, out: &mut Outbox) {
+        match update {
+            _ if let Some(chunk) = reply_in(&update) => self.said(chunk, out),
+            SessionUpdate::AgentThoughtChunk(chunk) if wire::meta(&chunk.meta, "retry") == true => {
                 self.broken = true;
                 out.cut();
             }
-            "agent_thought_chunk" => {
+            SessionUpdate::AgentThoughtChunk(chunk) => {
+                let words = wire::words_of(&chunk);
                 if matches!(self.quirks.retry_sign, Some(RetrySign::Thought(start)) if words.starts_with(start)) {
                     out.retrying(explained(words, FailureKind::Other));
                 }
             }
-            "tool_call" | "tool_call_update" => self.tool(update, out),
-            "usage_update" => {
+            SessionUpdate::ToolCallUpdate(call) => self.tool(call, out),
+            SessionUpdate::UsageUpdate(usage) => {
                 self.broken = false;
-                if update["cost"]["currency"] == "USD" {
-                    self.cost = update["cost"]["amount"].as_f64();
+                if let Some(cost) = usage.cost.filter(|cost| cost.currency == "USD") {
+                    self.cost = Some(cost.amount);
                 }
                 return;
             }
@@ -113,10 +117,11 @@ impl Turn {
         self.silent_until = None;
     }
 
-    fn said(&mut self, words: &str, message: &Value, out: &mut Outbox) {
+    fn said(&mut self, chunk: &ContentChunk, out: &mut Outbox) {
+        let words = wire::words_of(chunk);
         self.release(out);
-        if !message.is_null() && *message != self.message {
-            self.message = message.clone();
+        if chunk.message_id.is_some() && chunk.message_id != self.message {
+            self.message.clone_from(&chunk.message_id);
             out.end_message();
         }
         tail(words).clone_into(&mut self.last_text);
@@ -133,14 +138,14 @@ impl Turn {
         out.text(&std::mem::take(&mut self.held));
     }
 
-    fn tool(&mut self, update: &Value, out: &mut Outbox) {
+    fn tool(&mut self, update: ToolCallUpdate, out: &mut Outbox) {
         self.release(out);
+        let status = update.fields.status;
         let mut call = self.take_call(update);
-        let status = text(&update["status"]);
-        let ended = matches!(status, "completed" | "failed");
+        let ended = matches!(status, Some(ToolCallStatus::Completed | ToolCallStatus::Failed));
         // The first word of a call often comes before its arguments.
         if !call.announced {
-            let under_way = ended || status == "in_progress";
+            let under_way = ended || status == Some(ToolCallStatus::InProgress);
             if let Some(action) =
                 call.action(self.quirks, &self.project).or(under_way.then(|| call.unrecognised(self.quirks)))
             {
@@ -171,9 +176,9 @@ impl Turn {
 
     /// The tool and action of a permission request, which may leave out what earlier updates have said, and whether
     /// it is a search of the web.
-    pub fn asked_about(&mut self, fields: &Value) -> (String, Action, bool) {
+    pub fn asked_about(&mut self, update: ToolCallUpdate) -> (String, Action, bool) {
         self.silent_until = None;
-        let call = self.take_call(fields);
+        let call = self.take_call(update);
         let action = call.action(self.quirks, &self.project).unwrap_or_else(|| call.unrecognised(self.quirks));
         let searches_web = call.web_query(self.quirks).is_some();
         let tool = call.name(self.quirks).unwrap_or_default().to_owned();
@@ -181,11 +186,11 @@ impl Turn {
         (tool, action, searches_web)
     }
 
-    fn take_call(&mut self, fields: &Value) -> ToolCall {
-        let id = text(&fields["toolCallId"]);
+    fn take_call(&mut self, update: ToolCallUpdate) -> ToolCall {
+        let id = &*update.tool_call_id.0;
         let known = self.calls.iter().position(|call| call.id == id).and_then(|index| self.calls.remove(index));
         let mut call = known.unwrap_or_else(|| ToolCall::new(id));
-        call.merge(fields);
+        call.merge(update);
         call
     }
 
@@ -221,8 +226,8 @@ impl Turn {
                 return out.end(Outcome::Completed);
             }
         };
-        let usage = &result["usage"];
-        if usage.is_object() {
+        let usage = wire::usage(&result);
+        if let Some(usage) = &usage {
             self.release(out);
             out.used(self.usage(usage, totals));
         }
@@ -231,7 +236,7 @@ impl Turn {
             _ if self.broken => {
                 Outcome::Failed(failure(FailureKind::Incomplete, "the model's stream kept breaking off"))
             }
-            (_, Some(HiddenFailure::NoUsage)) if !usage.is_object() => {
+            (_, Some(HiddenFailure::NoUsage)) if usage.is_none() => {
                 let detail = if self.last_text.is_empty() { NO_ANSWER } else { &self.last_text };
                 Outcome::Failed(explained(detail, FailureKind::Other))
             }
@@ -243,8 +248,8 @@ impl Turn {
         out.end(outcome);
     }
 
-    fn usage(&self, usage: &Value, totals: &mut Totals) -> Usage {
-        let stated = (count(&usage["inputTokens"]), count(&usage["outputTokens"]));
+    fn usage(&self, usage: &acp::Usage, totals: &mut Totals) -> Usage {
+        let stated = (usage.input_tokens, usage.output_tokens);
         let before = std::mem::replace(&mut totals.tokens, stated);
         let before = if self.quirks.usage_is_running_total && before.0 <= stated.0 { before } else { (0, 0) };
         let cost_usd = self.cost.and_then(|total| Some((total - totals.cost.replace(total)?).max(0.0)));
@@ -257,15 +262,18 @@ const NO_ANSWER: &str = "the agent gave no answer and no reason; check its key, 
 /// How a prompt says that it ended.
 pub(super) fn outcome_of(result: &Value) -> Outcome {
     let stopped_short = |reason| Outcome::Failed(failure(FailureKind::Incomplete, reason));
-    match text(&result["stopReason"]) {
-        "cancelled" => Outcome::Cancelled,
-        "refusal" => stopped_short("the model refused to go on"),
-        "max_tokens" | "max_turn_requests" => stopped_short("the agent reached its limit for one turn"),
+    match wire::stop_reason(result) {
+        Some(StopReason::Cancelled) => Outcome::Cancelled,
+        Some(StopReason::Refusal) => stopped_short("the model refused to go on"),
+        Some(StopReason::MaxTokens | StopReason::MaxTurnRequests) => {
+            stopped_short("the agent reached its limit for one turn")
+        }
         _ => Outcome::Completed,
     }
 }
 
 /// The adapter for Claude Code passes on what a sub-agent writes too, and marks it so.
-pub(super) fn is_reply(update: &Value) -> bool {
-    update["sessionUpdate"] == "agent_message_chunk" && !update["_meta"]["claudeCode"]["parentToolUseId"].is_string()
+pub(super) fn reply_in(update: &SessionUpdate) -> Option<&ContentChunk> {
+    let SessionUpdate::AgentMessageChunk(chunk) = update else { return None };
+    (!wire::meta(&chunk.meta, "claudeCode")["parentToolUseId"].is_string()).then_some(chunk)
 }

@@ -2,6 +2,7 @@
 
 mod rules;
 
+use agent_client_protocol_schema::v1::{PermissionOption, PermissionOptionKind};
 use sayso_core::agent::{Action, Failure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -9,7 +10,7 @@ use tempfile::TempDir;
 use self::rules::{EDITS, SHELL, UserRules};
 use super::launch::folder_with;
 use crate::conversation::Open;
-use crate::driver::{Context, Standing, items};
+use crate::driver::{Context, Standing};
 
 pub(super) struct Policy {
     user: UserRules,
@@ -35,8 +36,8 @@ impl Policy {
     }
 
     /// The one sign of a request to widen the sandbox is that it cannot be allowed for good.
-    pub fn leaves_sandbox(&self, action: &Action, options: &Value) -> bool {
-        let lasting = items(options).iter().any(|option| option["kind"] == "allow_always");
+    pub fn leaves_sandbox(&self, action: &Action, options: &[PermissionOption]) -> bool {
+        let lasting = options.iter().any(|option| option.kind == PermissionOptionKind::AllowAlways);
         self.user.has_sandbox && matches!(action, Action::Command { .. }) && !lasting
     }
 

@@ -12,8 +12,8 @@ use sayso_core::agent::{Abilities, Access, Failure, FailureKind, Prompt, TurnId,
 use serde_json::Value;
 
 use self::plugin::{Caller, Plugin};
-use super::Acp;
 use super::launch::Launch;
+use super::{Acp, wire};
 use crate::conversation::Resume;
 use crate::driver::rpc::Incoming;
 use crate::driver::{Choices, Context, Driver, Facts, Outbox, Request, refusal, some_text, text};
@@ -78,7 +78,7 @@ impl Driver for Hermes {
             biased;
             incoming = self.acp.next(out) => match incoming? {
                 Some(Incoming::Request { id, params, .. }) if self.was_allowed(&params["toolCall"]["rawInput"]) => {
-                    self.acp.choose(&id, &params["options"], &Verdict::Allow);
+                    self.acp.choose(&id, &wire::permission_options(&params), &Verdict::Allow);
                 }
                 Some(incoming) => self.acp.take(incoming, out),
                 None => {}

@@ -9,6 +9,7 @@ mod turn;
 
 use std::time::Duration;
 
+use agent_client_protocol_schema::v1::CLIENT_METHOD_NAMES;
 use sayso_core::agent::{Abilities, Failure, Prompt, TurnId, Verdict};
 use serde_json::json;
 use tokio::task::JoinHandle;
@@ -16,8 +17,8 @@ use tokio::task::JoinHandle;
 use self::rules::Rules;
 use self::server::{Events, Server};
 use self::turn::Turn;
-use super::Acp;
 use super::launch::{Launch, Launched};
+use super::{Acp, wire};
 use crate::conversation::Resume;
 use crate::driver::rpc::Incoming;
 use crate::driver::{Choices, Context, Driver, Facts, Outbox, refusal};
@@ -101,9 +102,13 @@ impl Driver for OpenCode {
             biased;
             incoming = self.acp.rpc.next() => match (incoming?, &mut link.turn) {
                 (Incoming::Response { id, result }, Some(turn)) if id == turn.request => turn.returned(result),
-                (Incoming::Notification { params, .. }, _) => drop(self.acp.session.take_update(&params["update"])),
+                (Incoming::Notification { mut params, .. }, _) => {
+                    if let Some(update) = params.get_mut("update").and_then(|update| wire::update(update.take())) {
+                        self.acp.session.take_update(&update);
+                    }
+                }
                 // It is asked among the events too, and an answer here could overtake the one there.
-                (Incoming::Request { method, .. }, _) if method == "session/request_permission" => {}
+                (Incoming::Request { method, .. }, _) if method == CLIENT_METHOD_NAMES.session_request_permission => {}
                 (Incoming::Request { id, .. }, _) => self.acp.rpc.decline(&id),
                 _ => {}
             },

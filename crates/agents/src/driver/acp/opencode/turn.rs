@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use agent_client_protocol_schema::v1::{ToolCallStatus, ToolCallUpdate, ToolCallUpdateFields, ToolKind};
 use sayso_core::agent::{Access, Action, Failure, FailureKind, Outcome, Prompt, TurnId, Usage, Verdict};
 use serde_json::{Value, json};
 
@@ -213,7 +214,7 @@ impl Turn {
         }
         let new = || Call { name: name.to_owned(), tool: ToolCall::new(id), goes_outside: false };
         let tool = &mut self.calls.entry(id.to_owned()).or_insert_with(new).tool;
-        tool.merge(&as_acp(name, state));
+        tool.merge(as_acp(id, name, state));
         let action = tool.action(&OPENCODE, &self.project).unwrap_or_else(|| tool.unrecognised(&OPENCODE));
         if is_main {
             out.tool_started(id, action)
@@ -240,7 +241,10 @@ impl Turn {
             return self.settled.push((id, Verdict::Deny { instead: None }));
         };
         let action = match self.calls.get_mut(text(&request["tool"]["callID"])) {
-            Some(call) if permission == "external_directory" && matches!(kind_of(&call.name), "execute" | "edit") => {
+            Some(call)
+                if permission == "external_directory"
+                    && matches!(kind_of(&call.name), ToolKind::Execute | ToolKind::Edit) =>
+            {
                 call.goes_outside = standing != Standing::Allowed;
                 return self.settled.push((id, Verdict::Allow));
             }
@@ -318,37 +322,40 @@ impl Call {
     fn action_asked(&mut self, request: &Value, project: &std::path::Path) -> Action {
         let (details, permission) = (&request["metadata"], text(&request["permission"]));
         if permission == "edit" {
-            self.tool.merge(&json!({"rawInput": {"diff": details["diff"], "files": details["files"]}}));
+            let patch = json!({"diff": details["diff"], "files": details["files"]});
+            self.tool.merge(ToolCallUpdate::new(self.tool.id.clone(), ToolCallUpdateFields::new().raw_input(patch)));
         }
         match details["parentDir"].as_str() {
-            Some(folder) if kind_of(&self.name) == "search" => Action::Read { path: action::resolved(project, folder) },
+            Some(folder) if kind_of(&self.name) == ToolKind::Search => {
+                Action::Read { path: action::resolved(project, folder) }
+            }
             _ => self.tool.action(&OPENCODE, project).unwrap_or_else(|| self.tool.unrecognised(&OPENCODE)),
         }
     }
 }
 
-fn kind_of(tool: &str) -> &'static str {
+fn kind_of(tool: &str) -> ToolKind {
     match tool {
-        "bash" => "execute",
-        "edit" | "write" | "apply_patch" => "edit",
-        "read" => "read",
-        "grep" | "glob" => "search",
-        "webfetch" => "fetch",
-        _ => "other",
+        "bash" => ToolKind::Execute,
+        "edit" | "write" | "apply_patch" => ToolKind::Edit,
+        "read" => ToolKind::Read,
+        "grep" | "glob" => ToolKind::Search,
+        "webfetch" => ToolKind::Fetch,
+        _ => ToolKind::Other,
     }
 }
 
 /// A tool's state, as ACP would have sent it.
-fn as_acp(tool: &str, state: &Value) -> Value {
+fn as_acp(id: &str, tool: &str, state: &Value) -> ToolCallUpdate {
     let printed = state["error"].as_str().unwrap_or(text(&state["output"]));
-    json!({
-        "title": tool,
-        "kind": kind_of(tool),
-        "status": if state["status"] == "error" { "failed" } else { text(&state["status"]) },
-        "rawInput": state["input"],
-        "rawOutput": {"metadata": {"exit": state["metadata"]["exit"]}},
-        "content": [{"content": {"text": printed}}],
-    })
+    let fields = ToolCallUpdateFields::new()
+        .title(tool)
+        .kind(kind_of(tool))
+        .status((state["status"] == "error").then_some(ToolCallStatus::Failed))
+        .raw_input(state.get("input").filter(|input| !input.is_null()).cloned())
+        .raw_output(json!({"metadata": {"exit": state["metadata"]["exit"]}}))
+        .content(vec![printed.into()]);
+    ToolCallUpdate::new(id.to_owned(), fields)
 }
 
 fn usage(step: &Value) -> Usage {
