@@ -19,6 +19,7 @@ use crate::{Clip, Error, RATE};
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_SECONDS: usize = 4 * 3600;
 const HEAD_BYTES: u64 = 1 << 16;
+const OPUS_RATE: u32 = 48_000;
 const FORMATS: &str = "sayso reads WAV, FLAC, MP3, Ogg Vorbis and Ogg Opus. Convert it to one of those";
 
 /// The file as 16 kHz mono. Its content decides the format. A file that was cut short gives what it holds.
@@ -161,7 +162,7 @@ struct Decoder {
 }
 
 enum Codec {
-    Opus(Box<ruopus::OpusDecoder>),
+    Opus(opus2::Decoder),
     Other(Box<dyn AudioDecoder>),
 }
 
@@ -177,7 +178,7 @@ impl Decoder {
         } else if parameters.channels.as_ref().is_some_and(|channels| channels.count() > 2) {
             return Err("it is Opus with more than two channels. Convert it to stereo".to_owned());
         } else {
-            Codec::Opus(Box::new(ruopus::OpusDecoder::new(1)))
+            Codec::Opus(opus2::Decoder::new(OPUS_RATE, opus2::Channels::Mono).map_err(|_| unknown())?)
         };
         Ok(Self { track: track.id, codec })
     }
@@ -186,10 +187,11 @@ impl Decoder {
     fn decode(&mut self, packet: &Packet) -> Option<Clip> {
         match &mut self.codec {
             Codec::Opus(decoder) => {
-                let mut samples = decoder.decode_packet(&packet.data).ok()?;
-                samples.truncate(samples.len().saturating_sub(packet.trim_end.get() as usize));
+                let mut samples = vec![0.0; decoder.get_nb_samples(&packet.data).ok()?];
+                let decoded = decoder.decode_float(&packet.data, &mut samples, false).ok()?;
+                samples.truncate(decoded.saturating_sub(packet.trim_end.get() as usize));
                 samples.drain(..samples.len().min(packet.trim_start.get() as usize));
-                Some(Clip { samples, rate: 48_000 })
+                Some(Clip { samples, rate: OPUS_RATE })
             }
             Codec::Other(decoder) => {
                 let audio = decoder.decode(packet).ok()?;

@@ -10,8 +10,6 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, thread};
 
-use etcetera::BaseStrategy;
-
 use crate::Error;
 use download::Transfer;
 use hub::Hub;
@@ -99,10 +97,10 @@ impl fmt::Debug for Models {
 }
 
 fn shared_cache() -> Result<PathBuf, Error> {
-    let platform = etcetera::base_strategy::choose_native_strategy().map_err(|_| {
+    let cache = dirs::cache_dir().ok_or_else(|| {
         Error::Model("there is no home folder to keep models in. Set SAYSO_MODELS to a folder".to_owned())
     })?;
-    Ok(platform.cache_dir().join("sayso").join("models"))
+    Ok(cache.join("sayso").join("models"))
 }
 
 /// Safe both as a part of a path and as a part of an address.

@@ -59,11 +59,11 @@ fn the_content_decides_the_format() {
     }
 }
 
+/// sox cannot write Opus, so these were made with opusenc.
 #[test]
 fn a_voice_note_in_opus_is_read() {
-    let mut resampler = Resampler::new(RATE, 48_000);
-    let samples = [resampler.push(&request("short_1")), resampler.finish()].concat();
-    assert_is_the_request(&read(&ruopus::encode_ogg_opus(&samples, 1, 48_000)).unwrap(), "opus");
+    assert_is_the_request(&read(include_bytes!("../clips/short_1.opus")).unwrap(), "mono");
+    assert_is_the_request(&read(include_bytes!("../clips/short_1_stereo.opus")).unwrap(), "stereo");
 }
 
 #[test]
