@@ -254,7 +254,9 @@ impl Survey {
     fn mark_unreadable(&mut self, folder: &Path) {
         let siblings = folder.parent().and_then(|parent| self.folders.get_mut(parent.as_os_str()));
         let entry = siblings.into_iter().flatten().find(|entry| Some(entry.name.as_os_str()) == folder.file_name());
-        entry.into_iter().for_each(|entry| entry.kind = Kind::Other);
+        if let Some(entry) = entry {
+            entry.kind = Kind::Other;
+        }
     }
 
     /// Fields that end in a zero byte: `/folder`, then `numbers/name` for each entry. The checkpoint comes last, so

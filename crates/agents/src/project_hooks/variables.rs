@@ -1,5 +1,8 @@
 //! Aider and Gemini take a project's `.env` into their own environment. Most such files have nothing to do with them.
 
+use sayso_core::env_file::assignments;
+use sayso_core::word_list::listed;
+
 /// Names, where `*` stands for any beginning or ending.
 const STEERING: &str = "\
     AIDER_* LITELLM_* OPENCLAW_* GEMINI_CLI_* GEMINI_SANDBOX* GEMINI_TELEMETRY_* GEMINI_SYSTEM_MD GEMINI_WRITE_* \
@@ -22,17 +25,8 @@ const ADDRESSES: &str = "*_URL *_URI *_HOST *_ENDPOINT *_PROXY";
 const FOR_A_PAGE: &str = "NEXT_PUBLIC_* NUXT_* VITE_* VUE_APP_* REACT_APP_* EXPO_PUBLIC_* PUBLIC_* GATSBY_*";
 
 pub(super) fn steer_an_agent(env_file: &str) -> bool {
-    let assignments = env_file.split(['\n', '\r']).filter_map(|line| line.split_once(['=', ':']));
-    let names = assignments.filter(|(name, _)| !name.trim_start().starts_with('#'));
-    names.filter_map(|(name, _)| name.split_whitespace().last()).any(|name| {
-        let name = name.trim_matches(['"', '\'', '\u{feff}']).to_uppercase();
-        !is_in(FOR_A_PAGE, &name) && (is_in(STEERING, &name) || is_in(SERVICES, &name) && is_in(ADDRESSES, &name))
-    })
-}
-
-fn is_in(list: &str, name: &str) -> bool {
-    list.split(' ').any(|entry| match entry.split_once('*') {
-        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-        None => name == entry,
+    assignments(env_file).filter(|assignment| !assignment.is_commented_out).any(|assignment| {
+        let name = assignment.name.to_uppercase();
+        !listed(FOR_A_PAGE, &name) && (listed(STEERING, &name) || listed(SERVICES, &name) && listed(ADDRESSES, &name))
     })
 }

@@ -33,6 +33,7 @@ use std::path::Path;
 use crate::agent::{Action, ChangeKind, FileChange};
 use crate::language::Language;
 use crate::secrets::Secrets;
+use crate::word_list::listed;
 pub use activity::{activity, summary};
 pub(crate) use danger::Danger;
 pub use disk::{CallNews, Disk, Entry, NoFiles, resolved};
@@ -105,12 +106,6 @@ fn detail(action: &Action, project: &Path) -> String {
         Action::Fetch { url } => url.clone(),
         Action::Other { name, arguments } => format!("{name} {arguments}"),
     }
-}
-
-/// Whether a table's space-separated `list` holds `word`. An entry that ends in `*` is a prefix.
-fn listed(list: &str, word: &str) -> bool {
-    list.split_whitespace()
-        .any(|entry| entry.strip_suffix('*').map_or(entry == word, |prefix| word.starts_with(prefix)))
 }
 
 fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -2,7 +2,8 @@
 
 use super::patterns;
 use super::values::{changes, is_literal, is_not_prose};
-use super::words::is_among;
+use crate::env_file::{Assignment, assignments};
+use crate::word_list::listed_in_any_case;
 
 const SECRET: &str = "key apikey secret token password passwd passphrase pass pwd pw auth credentials salt pepper";
 /// As the last part of a name, these say that the value is only about a secret.
@@ -12,13 +13,14 @@ const SHORTEST_NAMELESS: usize = 20;
 
 pub(super) fn secrets(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
-    for (name, value) in text.split(['\n', '\r']).filter_map(assignment) {
+    // A line that has been commented out often holds a key that still works.
+    for Assignment { name, value, .. } in assignments(text) {
         if value.contains("://") {
             found.extend(patterns::find(value).into_iter().map(|secret| &value[secret]));
             continue;
         }
-        let is_named = name.split('_').any(|part| is_among(part, SECRET));
-        let is_open = name.rsplit('_').next().is_some_and(|last| is_among(last, OPEN));
+        let is_named = name.split('_').any(|part| listed_in_any_case(SECRET, part));
+        let is_open = name.rsplit('_').next().is_some_and(|last| listed_in_any_case(OPEN, last));
         let is_key = value.split(['-', '_']).any(|part| part.len() >= SHORTEST_NAMELESS && changes(part) >= 4);
         if !is_open && (is_named || is_key) {
             found.push(value);
@@ -29,15 +31,4 @@ pub(super) fn secrets(text: &str) -> Vec<&str> {
     // A password such as "postgres" would take that word out of every sentence.
     found.retain(|value| is_not_prose(value) || is_literal(value) && value.matches('-').count() >= 3);
     found
-}
-
-/// A line that has been commented out often holds a key that still works.
-fn assignment(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.split_once('=')?;
-    let (name, value) = (name.split_whitespace().last()?.trim_start_matches('#'), value.trim());
-    let value = match value.chars().next()? {
-        quote @ ('"' | '\'' | '`') => value[1..].split(quote).next()?,
-        _ => value.split(" #").next()?.trim_end(),
-    };
-    Some((name, value))
 }

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::place;
 use super::values::{changes, is_commit, is_hash, is_literal, is_unlike_a_word};
-use super::words::{self, Word, is_among, is_prose, is_term};
+use super::words::{self, Word, is_prose, is_term};
+use crate::word_list::listed_in_any_case;
 
 const PASSWORDS: &str = "password passwd passphrase passcode 비밀번호 비번 패스워드 암호";
 const SECRETS: &str = "secret credential 시크릿 증명 인증정보 비밀값";
@@ -105,15 +106,17 @@ fn name_at(words: &[Word], at: usize) -> Option<Name> {
         None
     } else if stem(PASSWORDS).or(stem("_pass _pwd")).is_some()
         || written == "PIN"
-        || stem("secret").is_some() && (is_variable || is_among(before, PURPOSES))
+        || stem("secret").is_some() && (is_variable || listed_in_any_case(PURPOSES, before))
     {
         Some(Name::Password)
-    } else if stem(SECRETS).is_some() || word == "cred" || word == "정보" && is_among(before, "인증 로그인 접속 계정")
+    } else if stem(SECRETS).is_some()
+        || word == "cred"
+        || word == "정보" && listed_in_any_case("인증 로그인 접속 계정", before)
     {
         Some(Name::Secret)
     } else {
         let purpose = stem(KEYS)?.trim_end_matches(['_', '-', ' ']);
-        let is_secret = is_variable || is_among(if purpose.is_empty() { before } else { purpose }, PURPOSES);
+        let is_secret = is_variable || listed_in_any_case(PURPOSES, if purpose.is_empty() { before } else { purpose });
         Some(if is_secret { Name::Secret } else { Name::Key })
     }
 }
@@ -141,8 +144,8 @@ fn after_name<'a>(words: &[Word<'a>], named: usize, name: Name, found: &mut Vec<
         let is_predicate = ["입니", "이에", "예요", "에요", "이고", "이며", "이다", "이야", "였", "이었", "인데"]
             .iter()
             .any(|it| ending.starts_with(it))
-            || is_among(ending, "야 다 고")
-            || has_change && is_among(ending, "로 으로 에서")
+            || listed_in_any_case("야 다 고", ending)
+            || has_change && listed_in_any_case("로 으로 에서", ending)
             || has_particle && after.is_none() && !before.text.is_ascii();
         let is_beside = at == named + 1
             && !has_particle
@@ -182,7 +185,7 @@ fn after_name<'a>(words: &[Word<'a>], named: usize, name: Name, found: &mut Vec<
             || was_value && word.is("and or /") && after.is_some_and(|it| it.is_quoted || at + 2 == words.len())
             || matches!(word.text, "→" | "->")
             || word.mark == Some(':');
-        is_digest = is_digest && word.mark != Some(',') || is_among(without_particle(word.text), DIGESTS);
+        is_digest = is_digest && word.mark != Some(',') || listed_in_any_case(DIGESTS, without_particle(word.text));
         was_value = is_value;
     }
 }
@@ -246,6 +249,8 @@ fn is_reference(text: &str) -> bool {
         || ["://", "::", "(", "<", "[", "{"].iter().any(|sign| text.contains(sign))
         || text.trim_end_matches('=').contains('=')
         || is_dated
-        || text.split_once([':', '-']).is_some_and(|(kind, _)| is_among(kind, "sha1 sha256 sha384 sha512 md5"))
+        || text
+            .split_once([':', '-'])
+            .is_some_and(|(kind, _)| listed_in_any_case("sha1 sha256 sha384 sha512 md5", kind))
         || is_plain && text.contains(['/', '.']) && (has_extension || text.split(['/', '.']).all(is_part))
 }

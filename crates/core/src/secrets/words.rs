@@ -1,5 +1,7 @@
 //! Cuts a line into words and quotations, and knows the words that are no secrets.
 
+use crate::word_list::listed_in_any_case;
+
 /// A quote that is still open after this many bytes was only an apostrophe.
 const LONGEST_QUOTE: usize = 400;
 const QUOTES: [(&str, &str); 7] =
@@ -37,12 +39,8 @@ pub(super) struct Word<'a> {
 
 impl Word<'_> {
     pub fn is(&self, list: &str) -> bool {
-        is_among(self.text, list)
+        listed_in_any_case(list, self.text)
     }
-}
-
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 pub(super) fn is_prose(word: &str) -> bool {
@@ -51,15 +49,15 @@ pub(super) fn is_prose(word: &str) -> bool {
             .iter()
             .any(|it| word.ends_with(it))
     };
-    word.rsplit('-').next().is_some_and(|last| is_inflected(last) || is_among(last, PROSE) || last == "only")
+    word.rsplit('-').next().is_some_and(|last| is_inflected(last) || listed_in_any_case(PROSE, last) || last == "only")
 }
 
 /// `sha256`, `AES-256-GCM` or `32-byte`.
 pub(super) fn is_term(word: &str) -> bool {
     let stem = word.split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or_default();
     let unit = word.trim_start_matches(|it: char| it.is_ascii_digit() || it == '-').trim_end_matches('s');
-    is_among(stem, TERMS) && word.len() <= stem.len() + 10 && !word.contains(['!', '@', '#', '$'])
-        || is_among(unit, "bit byte char character digit second minute min hour day m kb mb")
+    listed_in_any_case(TERMS, stem) && word.len() <= stem.len() + 10 && !word.contains(['!', '@', '#', '$'])
+        || listed_in_any_case("bit byte char character digit second minute min hour day m kb mb", unit)
 }
 
 /// Korean particles, which are written on to a word, come apart from it.

@@ -67,7 +67,11 @@ fn line_by_line(head: &str) -> BTreeMap<String, String> {
         let entry = line.split_once(':').map(|(key, value)| (key.trim().to_lowercase(), value.to_owned()));
         match entry.filter(|(key, _)| indent(line) <= margin && KEYS.split(' ').any(|known| known == key)) {
             Some(entry) => entries.push(entry),
-            None => entries.last_mut().into_iter().for_each(|(_, value)| value.extend(["\n", line])),
+            None => {
+                if let Some((_, value)) = entries.last_mut() {
+                    value.extend(["\n", line]);
+                }
+            }
         }
     }
     let alone = |value: &str| strictly(&format!("value: {value}")).filter(|read| read.len() == 1)?.remove("value");

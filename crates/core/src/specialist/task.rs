@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::examples::{ELSEWHERE, wording};
 use super::phrases::List;
 use super::words::{fold, is_jamo, stem, stems};
+use crate::word_list::listed;
 
 /// Who should take a task shows in how it begins, and this bounds the work.
 const LONGEST: usize = 600;
@@ -122,14 +123,14 @@ impl Foreign {
 
     fn translate(&self, folded: &str) -> String {
         let mut words = self.glossary.translate(folded);
-        words.retain(|word| !is_among(FRENCH_FILLERS, word));
+        words.retain(|word| !listed(FRENCH_FILLERS, word));
         words.join(" ")
     }
 
     fn of(folded: &str) -> Option<&'static Self> {
         // "On" and "a" are as common in French.
         let count = |fillers| {
-            folded.split(' ').filter(|word| is_among(fillers, word) && !is_among("on a as me s t d m", word)).count()
+            folded.split(' ').filter(|word| listed(fillers, word) && !listed("on a as me s t d m", word)).count()
         };
         if folded.contains(is_jamo) {
             Some(&KOREAN)
@@ -155,16 +156,12 @@ fn signs(triggers: &List, text: &str) -> BTreeMap<&'static str, Sign> {
 }
 
 fn without_lead_in(mut text: &str) -> &str {
-    while let Some((_, rest)) = text.split_once(' ').filter(|(word, _)| is_among(LEAD_INS, word)) {
+    while let Some((_, rest)) = text.split_once(' ').filter(|(word, _)| listed(LEAD_INS, word)) {
         text = rest;
     }
     text
 }
 
 fn is_filler(word: &str) -> bool {
-    is_among(ENGLISH_FILLERS, word)
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    listed(ENGLISH_FILLERS, word)
 }

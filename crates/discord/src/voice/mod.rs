@@ -229,7 +229,7 @@ impl Caller {
                 }
                 Ok(()) = self.wished.changed(), if is_connected => {
                     let wish = self.wished.borrow_and_update().clone();
-                    wish.into_iter().for_each(|wish| seat.follow(wish));
+                    if let Some(wish) = wish { seat.follow(wish); }
                 }
                 report = seat.change() => match report {
                     Some(report) => (self.report)(report),
@@ -237,7 +237,7 @@ impl Caller {
                     None => {}
                 },
                 _ = ticks.tick(), if seat.is_held() => {
-                    seat.tick(&mut connection).into_iter().for_each(&self.report);
+                    if let Some(report) = seat.tick(&mut connection) { (self.report)(report); }
                     if seat.take_deafness() {
                         match rejoins.allow(Instant::now()) {
                             Ok(()) => return Break::Deaf,

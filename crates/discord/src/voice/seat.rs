@@ -170,7 +170,9 @@ impl Seat {
             total.lost += new.lost;
         }
         if now >= self.met + KEYS_EXCHANGED {
-            mouth.next_track().into_iter().for_each(|track| connection.play(track));
+            if let Some(track) = mouth.next_track() {
+                connection.play(track);
+            }
         }
         if mouth.is_playing() {
             self.pulse.audio_sent(now);

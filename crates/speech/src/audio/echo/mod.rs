@@ -59,7 +59,9 @@ impl EchoGuard {
 
     /// Call when output starts after a time without any, since its echo may now have another delay.
     pub fn begin_spell(&mut self) {
-        self.separator.iter_mut().for_each(Separator::forget_delay);
+        if let Some(separator) = &mut self.separator {
+            separator.forget_delay();
+        }
         self.played.resize(self.played.len().max(SLACK), 0.0);
     }
 
@@ -68,7 +70,9 @@ impl EchoGuard {
         if self.duplex.half_duplex && sound == Sound::Speech {
             self.muted_left = HALF_DUPLEX_TAIL;
         }
-        self.separator.iter_mut().for_each(|separator| separator.history.push(samples));
+        if let Some(separator) = &mut self.separator {
+            separator.history.push(samples);
+        }
         self.played.extend(samples);
         self.played.drain(..self.played.len().saturating_sub(MAX_QUEUED));
     }
@@ -104,7 +108,9 @@ impl EchoGuard {
                     separator.process(&played, block, self.played.len().saturating_sub(2 * MAX_WAIT), &mut output);
                 }
                 (separator, _) => {
-                    separator.iter_mut().for_each(|separator| separator.gate.flush(&mut output));
+                    if let Some(separator) = separator {
+                        separator.gate.flush(&mut output);
+                    }
                     output.extend_from_slice(block);
                 }
             }

@@ -229,7 +229,9 @@ impl Engine {
         for (slot, value) in &self.values {
             values.set(slot, if is_by_language(value) { value[language.code()].clone() } else { value.clone() });
         }
-        speaker.into_iter().for_each(|speaker| values.set("voice", speaker));
+        if let Some(speaker) = speaker {
+            values.set("voice", speaker);
+        }
         let recorded = recorded.filter(|recorded| self.sample_use != SampleUse::OnRequest && recorded.is_file());
         match self.sample.as_deref().or(recorded) {
             Some(sample) if !sample.is_file() => {
