@@ -5,7 +5,7 @@ use sayso_core::language::Language;
 use sayso_core::permission;
 
 use crate::conversation::Open;
-use crate::driver::{Request, Standing};
+use crate::driver::{OwnRule, Request};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ruling {
@@ -15,17 +15,17 @@ pub(crate) enum Ruling {
 }
 
 pub(crate) fn rule(request: &Request, access: Access, options: &Open) -> Ruling {
-    let Request { action, standing, leaves_sandbox, .. } = request;
+    let Request { action, own_rule, leaves_sandbox, .. } = request;
     if matches!(action, Action::Other { name, .. } if options.is_harmless(name)) {
         return Ruling::Allow;
     }
     let reads = !leaves_sandbox && only_reads(action, options);
     let looks = reads || matches!(action, Action::Read { .. } | Action::Search { .. } | Action::Fetch { .. });
-    match standing {
+    match own_rule {
         _ if access.is_read_only() && !looks => Ruling::Refuse,
-        Standing::Unset if reads => Ruling::Allow,
-        Standing::Allowed if !leaves_sandbox && !is_destructive(action, options) => Ruling::Allow,
-        Standing::Unset | Standing::Allowed | Standing::Asked => Ruling::Ask,
+        OwnRule::Unset if reads => Ruling::Allow,
+        OwnRule::Allowed if !leaves_sandbox && !is_destructive(action, options) => Ruling::Allow,
+        OwnRule::Unset | OwnRule::Allowed | OwnRule::Asked => Ruling::Ask,
     }
 }
 

@@ -15,7 +15,7 @@ use crate::moves::is_before;
 use crate::objects::blob_id;
 use crate::record::{self, Part};
 use crate::store::FAILING;
-use crate::survey::{Standing, changed, stamp};
+use crate::survey::{GitStatus, changed, stamp};
 use crate::{Authorship, Checkpoints, is_inside};
 
 /// A folder with more in it takes too long to vouch for.
@@ -53,12 +53,12 @@ impl Checkpoints {
             paths.push(entry.path().strip_prefix(&self.layout.top)?.to_owned());
             files.push(entry.metadata()?);
         }
-        let standings = self.standings(&paths)?;
-        let is_kept = |(file, standing): (&Metadata, &Standing)| match file.is_dir() {
-            true => *standing == Standing::Plain,
-            false => (file.is_file() || file.is_symlink()) && standing.keeps(file.len()),
+        let git_statuses = self.git_statuses(&paths)?;
+        let is_kept = |(file, git_status): (&Metadata, &GitStatus)| match file.is_dir() {
+            true => *git_status == GitStatus::Plain,
+            false => (file.is_file() || file.is_symlink()) && git_status.keeps(file.len()),
         };
-        Ok(files.iter().zip(&standings).all(is_kept) && !self.has_missed(&paths, &files)?)
+        Ok(files.iter().zip(&git_statuses).all(is_kept) && !self.has_missed(&paths, &files)?)
     }
 
     /// Whether the last checkpoint lacks one of these, though it is older: it was unreadable, one ignored file too
@@ -100,10 +100,10 @@ impl Checkpoints {
         let Some(within) = folder.strip_prefix(&self.layout.top).ok().filter(|_| folder != self.layout.top) else {
             return false;
         };
-        !self.standings(&[within.to_owned()]).is_ok_and(|standings| standings == [Standing::Plain])
+        !self.git_statuses(&[within.to_owned()]).is_ok_and(|git_statuses| git_statuses == [GitStatus::Plain])
     }
 
-    fn standings(&self, paths: &[PathBuf]) -> Result<Vec<Standing>> {
+    fn git_statuses(&self, paths: &[PathBuf]) -> Result<Vec<GitStatus>> {
         let (git, ignoring) = (&self.store.git, &mut self.known().ignoring);
         git.create()?;
         ignoring.refresh(git, &self.layout)?;

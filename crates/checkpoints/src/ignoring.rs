@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::git::{Git, output};
-use crate::survey::{Standing, stamp};
+use crate::survey::{GitStatus, stamp};
 use crate::{Layout, fields, folders_above, inside, layout, path_of};
 
 const SETTING: [&str; 3] = ["--path", "-z", "core.excludesFile"];
@@ -59,8 +59,8 @@ impl Ignoring {
         (&self.patterns, &self.forced).hash(hasher);
     }
 
-    /// The standing of each path, in order.
-    pub fn judge(&self, git: &Git, top: &Path, paths: &[PathBuf]) -> Result<Vec<Standing>> {
+    /// What git makes of each path, in order.
+    pub fn judge(&self, git: &Git, top: &Path, paths: &[PathBuf]) -> Result<Vec<GitStatus>> {
         if paths.is_empty() {
             return Ok(Vec::new());
         }
@@ -72,12 +72,12 @@ impl Ignoring {
             asked.try_for_each(|path| input.write_all(&[b"./", path.as_os_str().as_bytes(), b"\0"].concat()))
         })?;
         let ignored: HashSet<_> = fields(&ignored).map(|it| path_of(it.strip_prefix(b"./").unwrap_or(it))).collect();
-        let standing = |path: &PathBuf| match () {
-            () if !ignored.contains(path.as_path()) || self.forced.contains(path) => Standing::Plain,
-            () if path.parent().is_some_and(|folder| ignored.contains(folder)) => Standing::InIgnoredFolder,
-            () => Standing::Ignored,
+        let git_status = |path: &PathBuf| match () {
+            () if !ignored.contains(path.as_path()) || self.forced.contains(path) => GitStatus::Plain,
+            () if path.parent().is_some_and(|folder| ignored.contains(folder)) => GitStatus::InIgnoredFolder,
+            () => GitStatus::Ignored,
         };
-        Ok(paths.iter().map(standing).collect())
+        Ok(paths.iter().map(git_status).collect())
     }
 }
 

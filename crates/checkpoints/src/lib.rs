@@ -5,7 +5,6 @@
 
 mod authorship;
 mod baseline;
-mod closing;
 mod compare;
 mod contents;
 mod coverage;
@@ -29,6 +28,7 @@ mod store;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod turn_end;
 mod undo;
 mod watch;
 

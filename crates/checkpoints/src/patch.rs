@@ -9,7 +9,7 @@ use sayso_core::team::{Patch, Setback};
 
 use crate::git::{Git, output};
 use crate::ignoring::Ignoring;
-use crate::survey::{Kind, Standing};
+use crate::survey::{GitStatus, Kind};
 use crate::{Checkpoints, is_inside};
 
 /// Outranks the project's `.gitattributes`, so that files are patched as the bytes that they are.
@@ -53,7 +53,7 @@ impl Checkpoints {
         let is_kept = |at: usize| {
             let entry = survey.entry(&paths[at]);
             let is_held = entry.map_or_else(|| !top.join(&paths[at]).exists(), |entry| entry.kind == Kind::File);
-            is_held && [before[at], after[at]] == [Standing::Plain; 2]
+            is_held && [before[at], after[at]] == [GitStatus::Plain; 2]
         };
         Ok((0..names.len()).filter(|at| !is_kept(*at)).map(|at| names[at].to_owned()).collect())
     }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use crate::contents::LINK;
 use crate::git::{LATEST, output};
 use crate::store::OBJECTS;
-use crate::survey::{Entry, Kind, Standing, Survey, find};
+use crate::survey::{Entry, GitStatus, Kind, Survey, find};
 use crate::{Checkpoint, Checkpoints, Surveyed, path_of};
 
 const MAX_NEW_BYTES: u64 = 2 << 30;
@@ -84,7 +84,7 @@ impl Checkpoints {
             return Ok(checkpoint.clone());
         }
         let kept = delta.new.iter().filter(|(_, entry)| entry.is_kept());
-        let (plain, mut ignored): (Vec<_>, Vec<_>) = kept.partition(|(_, entry)| entry.standing == Standing::Plain);
+        let (plain, mut ignored): (Vec<_>, Vec<_>) = kept.partition(|(_, entry)| entry.git_status == GitStatus::Plain);
         ensure!(
             plain.iter().map(|(_, entry)| entry.size).sum::<u64>() <= MAX_NEW_BYTES,
             "the tree has over {} GiB of new files. Have git ignore some",
@@ -118,7 +118,7 @@ impl Checkpoints {
                 }
             }
             for (path, entry) in &delta.new {
-                let fits = entry.standing == Standing::Plain || too_large.is_none_or(|size| entry.size < size);
+                let fits = entry.git_status == GitStatus::Plain || too_large.is_none_or(|size| entry.size < size);
                 self.put_entry(input, path, entry, fits && entry.is_kept())?;
             }
             Ok(())
@@ -166,11 +166,11 @@ impl Checkpoints {
     fn put_entry(&self, input: &mut dyn Write, path: &Path, entry: &Entry, is_kept: bool) -> io::Result<()> {
         let file = self.layout.top.join(path);
         let found = match entry.kind {
-            Kind::File if is_kept => read(&file, entry.standing.max_bytes()).map(|content| (entry.mode, content)),
+            Kind::File if is_kept => read(&file, entry.git_status.max_bytes()).map(|content| (entry.mode, content)),
             Kind::Link if is_kept => fs::read_link(file).map(|target| (LINK, target.into_os_string().into_vec())),
             _ => Err(ErrorKind::Unsupported.into()),
         };
-        let part = if entry.standing == Standing::Plain { Part::Files } else { Part::Ignored };
+        let part = if entry.git_status == GitStatus::Plain { Part::Files } else { Part::Ignored };
         match found {
             Ok((mode, content)) => put_file(input, part, path, mode, &content),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),

@@ -39,7 +39,7 @@ pub struct Survey {
 pub struct Entry {
     pub name: OsString,
     pub kind: Kind,
-    pub standing: Standing,
+    pub git_status: GitStatus,
     /// Whether any later change is sure to alter the stamp.
     pub is_settled: bool,
     pub mode: u32,
@@ -59,7 +59,7 @@ pub enum Kind {
 
 /// What git makes of a path.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum GitStatus {
     Plain,
     Ignored,
     /// Such a folder is entered only for the sake of a tracked file.
@@ -67,9 +67,9 @@ pub enum Standing {
 }
 
 const KINDS: [Kind; 4] = [Kind::File, Kind::Link, Kind::Folder, Kind::Other];
-const STANDINGS: [Standing; 3] = [Standing::Plain, Standing::Ignored, Standing::InIgnoredFolder];
+const GIT_STATUSES: [GitStatus; 3] = [GitStatus::Plain, GitStatus::Ignored, GitStatus::InIgnoredFolder];
 
-impl Standing {
+impl GitStatus {
     pub fn max_bytes(self) -> u64 {
         if self == Self::Plain { MAX_FILE_BYTES } else { MAX_IGNORED_BYTES }
     }
@@ -139,7 +139,7 @@ impl Checkpoints {
             for (index, entry) in entries.iter_mut().enumerate() {
                 let known = earlier.get(index).filter(|known| known.name == entry.name);
                 match known.or_else(|| find(earlier, &entry.name)).filter(|known| known.kind == entry.kind) {
-                    Some(known) => entry.standing = known.standing,
+                    Some(known) => entry.git_status = known.git_status,
                     None => {
                         paths.push(folder.join(&entry.name));
                         unknown.push(entry);
@@ -147,8 +147,8 @@ impl Checkpoints {
                 }
             }
         }
-        for (entry, standing) in unknown.into_iter().zip(ignoring.judge(&self.store.git, &self.layout.top, &paths)?) {
-            entry.standing = standing;
+        for (entry, git_status) in unknown.into_iter().zip(ignoring.judge(&self.store.git, &self.layout.top, &paths)?) {
+            entry.git_status = git_status;
         }
         Ok(())
     }
@@ -197,14 +197,14 @@ impl Checkpoints {
 
 impl Entry {
     fn new(name: OsString, file: &Metadata, now: u64) -> Self {
-        let (standing, mode) = (Standing::Plain, file.mode() & 0o7777);
+        let (git_status, mode) = (GitStatus::Plain, file.mode() & 0o7777);
         let kind = match file.file_type() {
             // A folder's own times say nothing that its entries do not.
             kind if kind.is_dir() => {
                 return Self {
                     name,
                     kind: Kind::Folder,
-                    standing,
+                    git_status,
                     is_settled: true,
                     mode,
                     size: 0,
@@ -217,7 +217,7 @@ impl Entry {
             _ => Kind::Other,
         };
         let is_settled = now.abs_diff(file.ctime().unsigned_abs()) > SETTLES_AFTER;
-        Self { name, kind, standing, is_settled, mode, size: file.size(), stamp: stamp(file), inode: file.ino() }
+        Self { name, kind, git_status, is_settled, mode, size: file.size(), stamp: stamp(file), inode: file.ino() }
     }
 
     pub fn is_folder(&self) -> bool {
@@ -225,7 +225,7 @@ impl Entry {
     }
 
     pub fn is_entered(&self) -> bool {
-        self.is_folder() && self.standing == Standing::Plain
+        self.is_folder() && self.git_status == GitStatus::Plain
     }
 
     pub fn is_skipped_folder(&self) -> bool {
@@ -233,7 +233,7 @@ impl Entry {
     }
 
     pub fn is_kept(&self) -> bool {
-        matches!(self.kind, Kind::File | Kind::Link) && self.standing.keeps(self.size)
+        matches!(self.kind, Kind::File | Kind::Link) && self.git_status.keeps(self.size)
     }
 }
 
@@ -267,9 +267,9 @@ impl Survey {
             |head: &str, name: &[u8]| bytes.extend_from_slice(&[head.as_bytes(), b"/", name, b"\0"].concat());
         for (folder, entries) in &self.folders {
             push("", folder.as_bytes());
-            for Entry { name, kind, standing, is_settled, mode, size, stamp, inode } in entries {
-                let [kind, standing, settled] = [*kind as u8, *standing as u8, u8::from(*is_settled)];
-                push(&format!("{kind} {standing} {settled} {mode} {size} {stamp} {inode}"), name.as_bytes());
+            for Entry { name, kind, git_status, is_settled, mode, size, stamp, inode } in entries {
+                let [kind, git_status, settled] = [*kind as u8, *git_status as u8, u8::from(*is_settled)];
+                push(&format!("{kind} {git_status} {settled} {mode} {size} {stamp} {inode}"), name.as_bytes());
             }
         }
         push(&self.rules.to_string(), checkpoint.0.as_bytes());
@@ -286,10 +286,10 @@ impl Survey {
             let numbers = str::from_utf8(head).ok()?.split_terminator(' ').map(|number| number.parse::<u64>().ok());
             match numbers.collect::<Option<Vec<_>>>()?[..] {
                 [] => folders.push((name, Vec::new())),
-                [kind, standing, settled, mode, size, stamp, inode] => {
+                [kind, git_status, settled, mode, size, stamp, inode] => {
                     let (kind, mode) = (*KINDS.get(usize::try_from(kind).ok()?)?, u32::try_from(mode).ok()?);
-                    let standing = *STANDINGS.get(usize::try_from(standing).ok()?)?;
-                    let entry = Entry { name, kind, standing, is_settled: settled == 1, mode, size, stamp, inode };
+                    let git_status = *GIT_STATUSES.get(usize::try_from(git_status).ok()?)?;
+                    let entry = Entry { name, kind, git_status, is_settled: settled == 1, mode, size, stamp, inode };
                     folders.last_mut()?.1.push(entry);
                 }
                 [rules] => {

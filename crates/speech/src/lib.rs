@@ -1,7 +1,6 @@
 //! Listening and speaking, on this machine. Knows nothing of agents or rooms.
 
 pub mod audio;
-mod background;
 mod detector;
 mod error;
 mod http;
@@ -9,18 +8,19 @@ mod language;
 mod lexicon;
 mod listening;
 mod models;
+mod priority;
 mod recognition;
 mod scheduler;
 mod speaker;
 mod vocabulary;
 mod voice;
 
-pub use background::lower_priority;
 pub use detector::Sensitivity;
 pub use error::Error;
 pub use language::Language;
 pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};
+pub use priority::lower_priority;
 pub use recognition::processor::{InstructionSet, has_fast_matrix_code, instruction_sets};
 pub use recognition::{Recognizer, RecognizerSettings, Server};
 pub use scheduler::{Cancel, Priority, Scheduler, Slot};

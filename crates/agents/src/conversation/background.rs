@@ -29,7 +29,7 @@ impl Background {
     }
 
     /// Looks again, and gives the report if anything has changed.
-    pub async fn survey(&mut self, listed: Vec<BackgroundCommand>, context: &Context) -> Option<Report> {
+    pub async fn scan(&mut self, listed: Vec<BackgroundCommand>, context: &Context) -> Option<Report> {
         let mut found = context.processes.leftovers().await;
         let own = context.agent.acp_quirks().own_process;
         // One that is just exiting has no command line.

@@ -46,7 +46,7 @@ impl<D: Driver> Host<D> {
                     driver.end_background(task);
                 }
                 self.inbox.during(self.context.processes.end_commands(task, HEAD_START)).await;
-                self.survey().await;
+                self.scan().await;
             }
             match self.inbox.waiting.front().cloned() {
                 Some(prompt) if prompt.continues.is_some() => self.go_on(prompt.turn).await,
@@ -96,7 +96,7 @@ impl<D: Driver> Host<D> {
                 // Not started again until it is needed, in case it dies each time.
                 self.retire().await;
             },
-            () = self.background.one_ended() => self.survey().await,
+            () = self.background.one_ended() => self.scan().await,
         }
         while let Some(news) = out.pop() {
             if let News::Report(report) = news {
@@ -107,13 +107,13 @@ impl<D: Driver> Host<D> {
             self.inbox.report(Report::Unavailable(failure.clone())).await;
         }
         if !self.background.is_listed(&self.driver.as_ref().map(D::background).unwrap_or_default()) {
-            self.survey().await;
+            self.scan().await;
         }
     }
 
-    async fn survey(&mut self) {
+    async fn scan(&mut self) {
         let listed = self.driver.as_ref().map(D::background).unwrap_or_default();
-        if let Some(report) = self.background.survey(listed, &self.context).await {
+        if let Some(report) = self.background.scan(listed, &self.context).await {
             self.inbox.report(report).await;
         }
         for process in self.background.take_ended() {
@@ -133,7 +133,7 @@ impl<D: Driver> Host<D> {
         // Words that were added while it waited.
         let added = prompt.text.trim().to_owned();
         let ending = Turn::new(driver, &mut self.inbox, &self.context, &prompt).run(added).await;
-        self.survey().await;
+        self.scan().await;
         self.inbox.progress(turn, Progress::Ended(ending.outcome)).await;
         if ending.agent_lost {
             self.retire().await;
@@ -174,7 +174,7 @@ impl<D: Driver> Host<D> {
         }
         self.announce().await;
         if ending.used_tools && !ending.agent_lost {
-            self.survey().await;
+            self.scan().await;
         }
         self.inbox.progress(prompt.turn, Progress::Ended(ending.outcome)).await;
 
@@ -183,7 +183,7 @@ impl<D: Driver> Host<D> {
             self.retire().await;
         }
         if ending.agent_lost && !signed_out {
-            self.survey().await;
+            self.scan().await;
             self.warm_up().await;
         }
     }
@@ -249,7 +249,7 @@ impl<D: Driver> Host<D> {
         self.inbox.during(self.context.processes.end_agent()).await;
         let mut lost = self.background.reported().to_vec();
         if !lost.is_empty() {
-            self.survey().await;
+            self.scan().await;
             lost.retain(|command| self.background.reported().iter().all(|left| left.task != command.task));
             self.inbox.report(Report::Lost(lost)).await;
         }

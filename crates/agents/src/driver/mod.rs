@@ -5,7 +5,7 @@ mod claude;
 mod codex;
 mod command;
 mod echo;
-mod endings;
+mod ended_commands;
 mod form;
 mod outbox;
 mod rpc;
@@ -21,7 +21,7 @@ pub(crate) use self::codex::Codex;
 pub(crate) use self::command::Command;
 pub use self::command::stray_transcripts;
 pub(crate) use self::echo::Echo;
-pub(crate) use self::outbox::{News, Outbox, Request, Standing};
+pub(crate) use self::outbox::{News, Outbox, OwnRule, Request};
 use crate::conversation::{Open, Resume};
 use crate::lookup::program_name;
 use crate::process::{Pipes, Processes};
@@ -160,7 +160,7 @@ fn items(value: &serde_json::Value) -> &[serde_json::Value] {
 }
 
 /// A model as an agent lists it. One with no display name goes by its id.
-fn listed(id: &str, name: &str, efforts: Vec<String>) -> Option<Model> {
+fn listed_model(id: &str, name: &str, efforts: Vec<String>) -> Option<Model> {
     let name = if name.is_empty() { id } else { name };
     (!id.is_empty()).then(|| Model { id: id.to_owned(), name: name.to_owned(), efforts })
 }

@@ -25,13 +25,13 @@ pub(crate) enum News {
 pub(crate) struct Request {
     pub id: String,
     pub action: Action,
-    pub standing: Standing,
+    pub own_rule: OwnRule,
     pub leaves_sandbox: bool,
 }
 
 /// What the user's own settings in the agent say about an action.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum OwnRule {
     Unset,
     /// It runs unasked, unless it is destructive or the turn is read-only.
     Allowed,

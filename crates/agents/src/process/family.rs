@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use sayso_core::agent::TurnId;
 
-use super::table::{self, Birth, Pid, Process, Wiring};
+use super::table::{self, Invocation, Pid, Process, StartTime};
 use crate::action::is_shell;
 use crate::lookup::program_name;
 
@@ -29,7 +29,7 @@ pub(super) enum Role {
 pub(crate) struct Leftover {
     pub task: TurnId,
     pub command: String,
-    birth: Birth,
+    birth: StartTime,
 }
 
 impl Leftover {
@@ -44,16 +44,16 @@ pub(super) struct Family {
     pub supervisor: Pid,
     pub agent: Pid,
     /// `None` until the agent has had a prompt, and for an agent that was started for one turn.
-    pub first_turn: Option<Birth>,
+    pub first_turn: Option<StartTime>,
     /// When each turn began, and its task. The latest is last.
-    pub turns: Vec<(Birth, TurnId)>,
+    pub turns: Vec<(StartTime, TurnId)>,
 }
 
 impl Family {
     /// Blocks until the members that have `role` are gone.
     pub fn end(&self, role: Role) {
         end(|running| {
-            let members = self.members(running, &table::wiring);
+            let members = self.members(running, &table::invocation);
             members.into_iter().filter(|member| member.1 == role).map(|member| member.0).collect()
         });
     }
@@ -61,7 +61,7 @@ impl Family {
     /// Each command that is running, once however many processes it has.
     pub fn leftovers(&self) -> Vec<Leftover> {
         let running = table::running();
-        let members = self.members(&running, &table::wiring);
+        let members = self.members(&running, &table::invocation);
         let leftover = |&(process, role): &(Process, Role)| {
             let Role::Command(task) = role else { return None };
             let is_part = members.iter().any(|it| it.0.birth.pid == process.parent && it.1 == role);
@@ -70,14 +70,14 @@ impl Family {
         members.iter().filter_map(leftover).collect()
     }
 
-    fn members(&self, running: &[Process], wiring: &dyn Fn(Pid) -> Wiring) -> Vec<(Process, Role)> {
+    fn members(&self, running: &[Process], invocation: &dyn Fn(Pid) -> Invocation) -> Vec<(Process, Role)> {
         let mut members: Vec<(Process, Role)> = Vec::new();
         for process in descendants(running, &[self.supervisor]) {
             let parent_role = members.iter().find(|member| member.0.birth.pid == process.parent).map(|member| member.1);
             let role = match parent_role {
                 Some(role @ Role::Command(_)) => role,
                 _ if self.first_turn.is_some_and(|first| process.birth <= first) => Role::Machinery,
-                Some(Role::Machinery) if self.is_helper(&process, wiring) => Role::Machinery,
+                Some(Role::Machinery) if self.is_helper(&process, invocation) => Role::Machinery,
                 _ => {
                     let turn = self.turns.iter().rfind(|(began, _)| process.birth > *began);
                     turn.map_or(Role::Machinery, |&(_, task)| Role::Command(task))
@@ -89,9 +89,9 @@ impl Family {
     }
 
     /// Agents start some helpers only when first needed. What marks those is that the agent talks with them both ways.
-    fn is_helper(&self, process: &Process, wiring: &dyn Fn(Pid) -> Wiring) -> bool {
-        let (own, parent) = (wiring(process.birth.pid), wiring(process.parent));
-        if own.two_way_input.is_none() || own.two_way_input == wiring(self.agent).two_way_input {
+    fn is_helper(&self, process: &Process, invocation: &dyn Fn(Pid) -> Invocation) -> bool {
+        let (own, parent) = (invocation(process.birth.pid), invocation(process.parent));
+        if own.two_way_input.is_none() || own.two_way_input == invocation(self.agent).two_way_input {
             return false;
         }
         if own.two_way_input != parent.two_way_input {
@@ -105,7 +105,7 @@ impl Family {
 /// What a command runs, past the shells and the sandbox that wrap it.
 fn command_line(command: Process, running: &[Process]) -> String {
     let processes = [command].into_iter().chain(descendants(running, &[command.birth.pid]));
-    let lines: Vec<_> = processes.map(|process| table::wiring(process.birth.pid)).collect();
+    let lines: Vec<_> = processes.map(|process| table::invocation(process.birth.pid)).collect();
     let mut words = lines.iter().find(|line| !runs_script(line)).unwrap_or(&lines[0]).arguments.clone();
     if let Some(program) = words.first_mut() {
         *program = program_name(program).to_owned();
@@ -114,8 +114,8 @@ fn command_line(command: Process, running: &[Process]) -> String {
 }
 
 /// Whether it is `sh -c ...`, perhaps inside a sandbox's own command line.
-fn runs_script(wiring: &Wiring) -> bool {
-    let mut from_shell = wiring.arguments.iter().skip_while(|word| !is_shell(word));
+fn runs_script(invocation: &Invocation) -> bool {
+    let mut from_shell = invocation.arguments.iter().skip_while(|word| !is_shell(word));
     from_shell.any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains('c'))
 }
 
@@ -194,16 +194,16 @@ mod tests {
             (13, 2, 220, "inherits-our-pipes", Some("agent"), LATEST),
             (14, 1, 230, "new-orphan", Some("any"), LATEST),
         ];
-        let mark = |time| Birth { time, pid: 0 };
+        let mark = |time| StartTime { time, pid: 0 };
         let turns = vec![(mark(100), TurnId(1)), (mark(200), TurnId(2))];
         let family = Family { supervisor: 1, agent: 2, first_turn: Some(mark(100)), turns };
-        let running = cases.map(|(pid, parent, time, ..)| Process { birth: Birth { time, pid }, parent });
-        let wiring = |pid| {
+        let running = cases.map(|(pid, parent, time, ..)| Process { birth: StartTime { time, pid }, parent });
+        let invocation = |pid| {
             let (.., command, input, _) = cases.iter().find(|case| case.0 == pid).unwrap();
-            Wiring { arguments: command.split(' ').map(Into::into).collect(), two_way_input: input.map(Into::into) }
+            Invocation { arguments: command.split(' ').map(Into::into).collect(), two_way_input: input.map(Into::into) }
         };
 
-        let members = family.members(&running, &wiring);
+        let members = family.members(&running, &invocation);
         for (pid, _, _, command, _, role) in cases {
             let found = members.iter().find(|member| member.0.birth.pid == pid).map(|member| member.1);
             assert_eq!(found, Some(role), "{command}");

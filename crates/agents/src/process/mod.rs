@@ -26,7 +26,7 @@ pub(crate) use self::pipes::{Piece, Pipes};
 pub(crate) use self::relay::{Caller, Relay};
 pub use self::shell::{Finished, run_shell};
 pub use self::supervisor::run_helper_if_asked;
-use self::table::Birth;
+use self::table::StartTime;
 pub use self::table::is_ancestor;
 use crate::failure::failure;
 use crate::roster::Agent;
@@ -43,7 +43,7 @@ pub(crate) struct Processes(Arc<Mutex<State>>);
 struct State {
     /// The last is the agent in use. Earlier ones stay for the sake of what they left running.
     supervised: Vec<Supervised>,
-    turn: Option<(Birth, TurnId)>,
+    turn: Option<(StartTime, TurnId)>,
 }
 
 struct Supervised {

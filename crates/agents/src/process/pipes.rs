@@ -30,8 +30,8 @@ const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 pub(crate) struct Pipes {
     input: Option<mpsc::Sender<Vec<u8>>>,
     pieces: mpsc::Receiver<Chunk>,
-    messages: Lines,
-    log: Lines,
+    messages: LineCutter,
+    log: LineCutter,
     log_tail: VecDeque<u8>,
     exit: Option<ExitStatus>,
     output_closed: bool,
@@ -64,8 +64,8 @@ impl Pipes {
         Self {
             input: Some(input),
             pieces,
-            messages: Lines::new(MESSAGE_LIMIT),
-            log: Lines::new(4 * DETAIL_LIMIT),
+            messages: LineCutter::new(MESSAGE_LIMIT),
+            log: LineCutter::new(4 * DETAIL_LIMIT),
             log_tail: VecDeque::new(),
             exit: None,
             output_closed: false,
@@ -95,10 +95,10 @@ impl Pipes {
             while let Some(line) = self.messages.pop() {
                 match line {
                     // Anything else is a banner or a stray print.
-                    Line::Whole(line) if let Ok(message @ Value::Object(_)) = serde_json::from_str(&line) => {
+                    OutputLine::Whole(line) if let Ok(message @ Value::Object(_)) = serde_json::from_str(&line) => {
                         return Ok(Piece::Message(message));
                     }
-                    Line::Overlong { opening } if opening.starts_with('{') && is_awaited(&opening) => {
+                    OutputLine::Overlong { opening } if opening.starts_with('{') && is_awaited(&opening) => {
                         let detail = format!(
                             "the agent sent a message of over {} MiB. Have it work on less at a time",
                             MESSAGE_LIMIT >> 20
@@ -108,7 +108,7 @@ impl Pipes {
                     _ => {}
                 }
             }
-            if let Some(Line::Whole(line) | Line::Overlong { opening: line }) = self.log.pop() {
+            if let Some(OutputLine::Whole(line) | OutputLine::Overlong { opening: line }) = self.log.pop() {
                 return Ok(Piece::Log(line));
             }
             if let Some(status) = self.exit {
@@ -219,20 +219,20 @@ fn left_in(pipe: &impl AsFd) -> Vec<u8> {
     bytes
 }
 
-enum Line {
+enum OutputLine {
     Whole(String),
     Overlong { opening: String },
 }
 
 /// Cuts bytes into lines.
-struct Lines {
+struct LineCutter {
     limit: usize,
     partial: Vec<u8>,
     skipping: bool,
-    ready: VecDeque<Line>,
+    ready: VecDeque<OutputLine>,
 }
 
-impl Lines {
+impl LineCutter {
     fn new(limit: usize) -> Self {
         Self { limit, partial: Vec::new(), skipping: false, ready: VecDeque::new() }
     }
@@ -242,7 +242,7 @@ impl Lines {
             if !self.skipping && self.partial.len() + part.len() > self.limit {
                 tracing::warn!(limit = self.limit, "skipped an overlong line from an agent");
                 let opening: Vec<u8> = self.partial.iter().chain(part).copied().take(OPENING).collect();
-                self.ready.push_back(Line::Overlong { opening: String::from_utf8_lossy(&opening).into_owned() });
+                self.ready.push_back(OutputLine::Overlong { opening: String::from_utf8_lossy(&opening).into_owned() });
                 (self.skipping, self.partial) = (true, Vec::new());
             }
             if !self.skipping {
@@ -250,12 +250,12 @@ impl Lines {
             }
             if part.ends_with(b"\n") && !std::mem::take(&mut self.skipping) {
                 let line = String::from_utf8_lossy(&std::mem::take(&mut self.partial)).into_owned();
-                self.ready.push_back(Line::Whole(line));
+                self.ready.push_back(OutputLine::Whole(line));
             }
         }
     }
 
-    fn pop(&mut self) -> Option<Line> {
+    fn pop(&mut self) -> Option<OutputLine> {
         self.ready.pop_front()
     }
 }

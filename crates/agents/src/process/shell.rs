@@ -33,7 +33,7 @@ pub async fn run_shell(
     shell.withheld = withheld;
     let mut pipes = processes.supervise(&shell, Path::new("/bin/sh"), &arguments, directory).await?;
     pipes.close_input();
-    let mut ends = Ends::default();
+    let mut ends = HeadAndTail::default();
     let read = async {
         loop {
             match pipes.output().await {
@@ -48,13 +48,13 @@ pub async fn run_shell(
 }
 
 #[derive(Default)]
-struct Ends {
+struct HeadAndTail {
     head: Vec<u8>,
     tail: VecDeque<u8>,
     left_out: usize,
 }
 
-impl Ends {
+impl HeadAndTail {
     fn add(&mut self, bytes: &[u8]) {
         let (head, tail) = bytes.split_at(bytes.len().min(HEAD - self.head.len()));
         self.head.extend(head);

@@ -4,26 +4,26 @@ pub(super) type Pid = libc::pid_t;
 
 /// When a process started. The clock is coarse, so the order in which ids are handed out breaks ties.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Birth {
+pub(super) struct StartTime {
     pub time: u64,
     pub pid: Pid,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Process {
-    pub birth: Birth,
+    pub birth: StartTime,
     pub parent: Pid,
 }
 
 /// How a process was started.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Wiring {
+pub(super) struct Invocation {
     pub arguments: Vec<String>,
     /// Identifies its standard input, if both that and its standard output are pipes or sockets.
     pub two_way_input: Option<String>,
 }
 
-pub(super) use system::{now, running, wiring};
+pub(super) use system::{invocation, now, running};
 
 /// Whether this process was started by that one, directly or through others.
 pub fn is_ancestor(pid: u32) -> bool {
@@ -32,7 +32,7 @@ pub fn is_ancestor(pid: u32) -> bool {
     std::iter::successors(Some(std::process::id() as Pid), parent_of).skip(1).any(|parent| parent == pid as Pid)
 }
 
-pub(super) fn is_running(birth: Birth) -> bool {
+pub(super) fn is_running(birth: StartTime) -> bool {
     system::process(birth.pid).is_some_and(|process| process.birth == birth)
 }
 
@@ -40,10 +40,10 @@ pub(super) fn is_running(birth: Birth) -> bool {
 mod system {
     use std::fs;
 
-    use super::{Birth, Pid, Process, Wiring};
+    use super::{Invocation, Pid, Process, StartTime};
 
     /// Every process born after this call compares greater. It reads one small file, whatever the number of processes.
-    pub fn now() -> Birth {
+    pub fn now() -> StartTime {
         let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
         let last_pid = load.split_whitespace().last().and_then(|pid| pid.parse().ok()).unwrap_or(0);
         let mut clock = libc::timespec { tv_sec: 0, tv_nsec: 0 };
@@ -53,7 +53,7 @@ mod system {
             libc::sysconf(libc::_SC_CLK_TCK) as u64
         };
         let time = clock.tv_sec as u64 * ticks_per_second + clock.tv_nsec as u64 * ticks_per_second / 1_000_000_000;
-        Birth { time, pid: last_pid }
+        StartTime { time, pid: last_pid }
     }
 
     pub fn running() -> Vec<Process> {
@@ -70,16 +70,16 @@ mod system {
         if *state == "Z" && *threads == "1" {
             return None;
         }
-        Some(Process { birth: Birth { time: started.parse().ok()?, pid }, parent: parent.parse().ok()? })
+        Some(Process { birth: StartTime { time: started.parse().ok()?, pid }, parent: parent.parse().ok()? })
     }
 
-    pub fn wiring(pid: Pid) -> Wiring {
+    pub fn invocation(pid: Pid) -> Invocation {
         let channel = |descriptor: u8| {
             let target = fs::read_link(format!("/proc/{pid}/fd/{descriptor}")).ok()?.to_string_lossy().into_owned();
             (target.starts_with("pipe:") || target.starts_with("socket:")).then_some(target)
         };
         let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
-        Wiring {
+        Invocation {
             arguments: String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect(),
             two_way_input: channel(1).and(channel(0)),
         }
@@ -90,11 +90,11 @@ mod system {
 mod system {
     use std::time::{SystemTime, UNIX_EPOCH};
 
-    use super::{Birth, Pid, Process, Wiring};
+    use super::{Invocation, Pid, Process, StartTime};
 
-    pub fn now() -> Birth {
+    pub fn now() -> StartTime {
         let time = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
-        Birth { time, pid: 0 }
+        StartTime { time, pid: 0 }
     }
 
     pub fn running() -> Vec<Process> {
@@ -115,11 +115,11 @@ mod system {
         // Orphans go to launchd here, so the leader of their session stands in for the parent.
         let parent = if info.pbi_ppid == 1 && session != pid { session } else { info.pbi_ppid as Pid };
         let time = info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec;
-        (filled == size && info.pbi_status != libc::SZOMB).then_some(Process { birth: Birth { time, pid }, parent })
+        (filled == size && info.pbi_status != libc::SZOMB).then_some(Process { birth: StartTime { time, pid }, parent })
     }
 
     /// Not looked up here, so only helpers that started before the first turn are recognised.
-    pub fn wiring(_: Pid) -> Wiring {
-        Wiring::default()
+    pub fn invocation(_: Pid) -> Invocation {
+        Invocation::default()
     }
 }

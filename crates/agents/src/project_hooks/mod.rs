@@ -2,7 +2,7 @@
 //! user's keys elsewhere. Instructions such as `AGENTS.md` give none.
 
 mod definitions;
-mod survey;
+mod scan;
 mod variables;
 
 use std::borrow::Cow;
@@ -11,7 +11,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
-pub(crate) use survey::Survey;
+pub(crate) use scan::TreeScan;
 
 /// A larger file is not read, and a larger folder not searched, and so neither is taken to be harmless.
 const MOST_BYTES: u64 = 1 << 20;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::known::Kind;
 use super::listed;
-use super::place::{Spot, Workspace};
+use super::place::{ResolvedPath, Workspace};
 use super::programs::{INERT, is_flag, program_name};
 use super::shell::Word;
 use super::usage::Usage;
@@ -104,7 +104,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    pub fn find(&self, word: &Word) -> Spot {
+    pub fn find(&self, word: &Word) -> ResolvedPath {
         self.workspace.find(word, self.folder)
     }
 

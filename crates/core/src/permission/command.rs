@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::place::{self, Place, Spot};
+use super::place::{self, Place, ResolvedPath};
 use super::programs::{DATABASE_CLIENTS, FIND_ACTIONS, INTERPRETERS, SHELLS, is_flag, is_system_program, program_name};
-use super::shell::{Clarity, Flow, Joint, OUTPUT, Word};
+use super::shell::{Clarity, Connector, Flow, OUTPUT, Word};
 use super::spoken::{Speech, host, is_safe, pair};
 use super::steps::{Step, Steps};
 use super::touches::{Effect, Touch};
@@ -58,7 +58,7 @@ impl Speech<'_> {
         let mut reaches = Vec::from_iter((!start.is_in_project()).then_some(start));
         for step in &steps.list {
             // Once a folder has been named, the paths in it add nothing.
-            let is_in_named_folder = |spot: &Spot| {
+            let is_in_named_folder = |spot: &ResolvedPath| {
                 step.folders.iter().any(|it| workspace.find_file(it).place == spot.place && spot.path.starts_with(it))
             };
             let is_notable = |touch: &&Touch| match touch.spot.place {
@@ -79,9 +79,9 @@ impl Speech<'_> {
         for (step, is_chosen) in said_steps(steps) {
             self.is_partial |= !is_chosen;
             if is_chosen {
-                let template = match step.joint {
-                    Joint::Pipe if !follows_gap => self.wording.piped,
-                    Joint::Or if !follows_gap => self.wording.or_else,
+                let template = match step.connector {
+                    Connector::Pipe if !follows_gap => self.wording.piped,
+                    Connector::Or if !follows_gap => self.wording.or_else,
                     _ => self.wording.then,
                 };
                 let said = self.step(step, steps);

@@ -131,7 +131,7 @@ fn follow(path: &Path, disk: &dyn Disk, real: &mut PathBuf, links: &mut u32) {
 
 /// The disk as the earlier steps of a command will have left it.
 #[derive(Debug)]
-pub(super) struct Forecast<'a> {
+pub(super) struct PredictedDisk<'a> {
     disk: &'a dyn Disk,
     entries: Vec<(PathBuf, Entry)>,
     texts: Vec<(PathBuf, Option<String>)>,
@@ -142,7 +142,7 @@ pub(super) struct Forecast<'a> {
     left_out: Mutex<HashMap<PathBuf, bool>>,
 }
 
-impl<'a> Forecast<'a> {
+impl<'a> PredictedDisk<'a> {
     pub fn of(disk: &'a dyn Disk) -> Self {
         Self {
             disk,
@@ -168,7 +168,7 @@ impl<'a> Forecast<'a> {
     }
 }
 
-impl Disk for Forecast<'_> {
+impl Disk for PredictedDisk<'_> {
     fn entry(&self, path: &Path) -> Option<Entry> {
         let foreseen = self.entries.iter().rfind(|(its, _)| its == path);
         foreseen.map(|(_, entry)| entry.clone()).or_else(|| self.disk.entry(path))

@@ -5,24 +5,24 @@
 //! `spoken` words it. What is not understood is never covered.
 
 mod activity;
+mod build_outputs;
 mod call;
-mod carried;
 mod command;
 mod danger;
 mod disk;
+mod implicit_writes;
 mod known;
 mod launch;
+mod nested;
 mod place;
-mod products;
 mod programs;
-mod reading;
+mod read_only;
 mod rules;
 mod shell;
 mod spoken;
 mod steps;
 mod supply;
 mod touches;
-mod unnamed;
 mod usage;
 mod wildcards;
 mod wording;
@@ -38,7 +38,7 @@ pub use activity::{activity, summary};
 pub(crate) use danger::Danger;
 pub use disk::{CallNews, Disk, Entry, NoFiles, resolved};
 pub use place::Workspace;
-pub use reading::only_reads;
+pub use read_only::only_reads;
 pub use rules::{Rule, covers};
 use spoken::Speech;
 pub(crate) use spoken::brief;

@@ -37,7 +37,7 @@ pub(super) enum Place {
 
 /// Where a path really leads.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Spot {
+pub(super) struct ResolvedPath {
     pub path: PathBuf,
     pub place: Place,
 }
@@ -49,18 +49,18 @@ impl<'a> Workspace<'a> {
     }
 
     /// For a tool's path, which is absolute or relative to the project.
-    pub(super) fn find_file(&self, path: &Path) -> Spot {
+    pub(super) fn find_file(&self, path: &Path) -> ResolvedPath {
         self.spot(path, resolved(&self.root.join(path), self.disk))
     }
 
     /// Where a shell that is in `folder` takes `word` to lead.
-    pub(super) fn find(&self, word: &Word, folder: &Path) -> Spot {
+    pub(super) fn find(&self, word: &Word, folder: &Path) -> ResolvedPath {
         let written = self.expanded(word);
         self.spot(&written, self.real(&written, folder))
     }
 
     /// The same, but a link at the end is meant itself.
-    pub(super) fn find_link(&self, word: &Word, folder: &Path) -> Spot {
+    pub(super) fn find_link(&self, word: &Word, folder: &Path) -> ResolvedPath {
         let written = self.expanded(word);
         match written.parent().zip(written.file_name()).filter(|_| !word.text.ends_with(['/', '.'])) {
             Some((parent, name)) => self.spot(&written, self.real(parent, folder).join(name)),
@@ -115,7 +115,7 @@ impl<'a> Workspace<'a> {
         resolved(&folder.join(written), self.disk)
     }
 
-    fn spot(&self, written: &Path, path: PathBuf) -> Spot {
+    fn spot(&self, written: &Path, path: PathBuf) -> ResolvedPath {
         let is_protected = |path: &Path| path.iter().any(|name| listed(PROTECTED, &folded(&name.to_string_lossy())));
         let place = match path.strip_prefix(self.root) {
             // Settings that are a link to elsewhere in the project are still settings.
@@ -124,7 +124,7 @@ impl<'a> Workspace<'a> {
             Err(_) if self.is_scratch(written, &path) => Place::Temporary,
             Err(_) => Place::Outside,
         };
-        Spot { path, place }
+        ResolvedPath { path, place }
     }
 
     /// A home or a project may itself be in a temporary folder. What is kept beside it is not scratch.
@@ -142,7 +142,7 @@ impl<'a> Workspace<'a> {
     }
 }
 
-impl Spot {
+impl ResolvedPath {
     pub fn is_in_project(&self) -> bool {
         matches!(self.place, Place::Inside | Place::Protected)
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::known::Kind;
 use super::place::{self, Place, Workspace};
 use super::programs::PYTHON_TOOLS;
-use super::shell::{Clarity, Flow, Joint, Word};
+use super::shell::{Clarity, Connector, Flow, Word};
 use super::steps::{Step, Steps};
 use super::touches::{Effect, Touch};
 use super::{Wording, danger, distinct, listed, spoken};
@@ -116,7 +116,7 @@ fn needs(steps: &Steps) -> Option<Vec<Need>> {
     for step in steps.list.iter().filter(|step| !step.is_nested) {
         // What is piped to a program can be code for it, so that is part of the exact command.
         let written = written(step, workspace);
-        pipeline = if step.joint == Joint::Pipe { format!("{pipeline} | {written}") } else { written };
+        pipeline = if step.connector == Connector::Pipe { format!("{pipeline} | {written}") } else { written };
         if step.runs_nothing() && step.redirected.is_empty() && step.input.is_none() {
             continue;
         }
@@ -156,7 +156,7 @@ fn known_need(step: &Step) -> Option<Need> {
     let is_reader = *kind == Kind::Reader;
     let needs_edits = step.redirected.iter().any(edits) || is_reader && step.touches.iter().any(edits);
     let offered = [program(&step.name(), subcommand)].into_iter().chain(needs_edits.then_some(Rule::Edits)).collect();
-    let writes_elsewhere = step.joint != Joint::Pipe && step.all_touches().any(Touch::changes);
+    let writes_elsewhere = step.connector != Connector::Pipe && step.all_touches().any(Touch::changes);
     Some(Need { offered, exact: None, is_incidental: is_reader && !needs_edits && !writes_elsewhere })
 }
 
@@ -199,7 +199,7 @@ fn written(step: &Step, workspace: Workspace) -> String {
         let is_plain = !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "_-+=./:,@%".contains(it));
         if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
     };
-    let folder = step.folders.first().filter(|folder| *folder != workspace.root && step.joint != Joint::Pipe);
+    let folder = step.folders.first().filter(|folder| *folder != workspace.root && step.connector != Connector::Pipe);
     let folder = folder.map(|folder| format!("cd {} &&", quoted(&workspace.shown(folder))));
     let redirects = step.redirects.iter().map(|redirect| {
         let sign = match redirect.flow {

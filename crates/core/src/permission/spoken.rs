@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::place::{self, Place, Spot, Workspace};
+use super::place::{self, Place, ResolvedPath, Workspace};
 use super::{Danger, Wording, danger, distinct, listed};
 use crate::agent::{ChangeKind, FileChange};
 use crate::grammar::{Reply, reply};
@@ -120,7 +120,7 @@ impl<'a> Speech<'a> {
     }
 
     /// Paths outside the project and among its settings are said in full.
-    pub fn reaches(&mut self, spots: &[Spot]) {
+    pub fn reaches(&mut self, spots: &[ResolvedPath]) {
         let outside = (&[Place::Outside, Place::Temporary][..], self.wording.outside);
         for (places, template) in [outside, (&[Place::Protected], self.wording.protected)] {
             let at =
@@ -240,7 +240,7 @@ impl<'a> Speech<'a> {
     }
 
     fn places<'p>(&mut self, paths: impl Iterator<Item = &'p Path>) {
-        let spots: Vec<Spot> = paths.map(|path| self.workspace.find_file(path)).collect();
+        let spots: Vec<ResolvedPath> = paths.map(|path| self.workspace.find_file(path)).collect();
         self.reaches(&spots);
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::call::Call;
-use super::carried::{self, Carried, Site};
-use super::disk::{Disk, Entry, Forecast};
+use super::disk::{Disk, Entry, PredictedDisk};
 use super::known::Kind;
 use super::launch::Launch;
+use super::nested::{self, NestedCommand, Site};
 use super::place::{self, ELSEWHERE, Workspace};
 use super::programs::{FIND_ACTIONS, PRIVILEGED, SHELLS, VERSION_MANAGERS, is_flag, is_system_program, program_name};
-use super::shell::{self, Clarity, Flow, Joint, OUTPUT, Redirect, Sight, Simple, Word};
+use super::shell::{self, Clarity, Connector, Flow, OUTPUT, Redirect, Sight, SimpleCommand, Word};
 use super::touches::{self, Effect, Touch};
 use super::{Danger, danger, distinct, listed, supply, wildcards};
 
@@ -26,13 +26,13 @@ pub(super) struct Steps<'a> {
     pub workspace: Workspace<'a>,
     /// Where the command starts.
     pub directory: PathBuf,
-    forecast: Forecast<'a>,
+    forecast: PredictedDisk<'a>,
     count: usize,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Step {
-    pub joint: Joint,
+    pub connector: Connector,
     /// Assignments and launchers, then the program, then its arguments.
     pub words: Vec<Word>,
     /// The program's index in `words`, which is their length if there is none.
@@ -82,7 +82,7 @@ impl<'a> Steps<'a> {
     }
 
     fn at(directory: PathBuf, workspace: Workspace<'a>, count: usize) -> Self {
-        let forecast = Forecast::of(workspace.disk);
+        let forecast = PredictedDisk::of(workspace.disk);
         Self { list: Vec::new(), clarity: Clarity::Plain, workspace, directory, forecast, count }
     }
 
@@ -97,7 +97,13 @@ impl<'a> Steps<'a> {
     }
 
     /// `finder` is the index of the `find` that runs them.
-    fn add_commands(&mut self, commands: Vec<Simple>, mut folders: Vec<PathBuf>, depth: usize, finder: Option<usize>) {
+    fn add_commands(
+        &mut self,
+        commands: Vec<SimpleCommand>,
+        mut folders: Vec<PathBuf>,
+        depth: usize,
+        finder: Option<usize>,
+    ) {
         // A `cd` is certain only along the `&&` chain that follows it.
         let (mut visited, mut moved_after) = (folders.clone(), None);
         for command in commands {
@@ -113,8 +119,10 @@ impl<'a> Steps<'a> {
             }
             // `a || cd b`, `a | cd b` and `cd b | a` may succeed without moving.
             let is_certain = match moved_after.take() {
-                Some(joint) => matches!(joint, Joint::Then | Joint::And) && command.joint == Joint::And,
-                None => matches!(command.joint, Joint::And | Joint::Pipe),
+                Some(connector) => {
+                    matches!(connector, Connector::Then | Connector::And) && command.connector == Connector::And
+                }
+                None => matches!(command.connector, Connector::And | Connector::Pipe),
             };
             if !is_certain {
                 folders.clone_from(&visited);
@@ -123,7 +131,7 @@ impl<'a> Steps<'a> {
             self.add_commands(command.substitutions, folders.clone(), depth + 1, None);
             let launch = Launch::of(&command.words, &folders[0], self.foreseen());
             let mut step = Step {
-                joint: command.joint,
+                connector: command.connector,
                 program: launch.program,
                 words: command.words,
                 redirects: command.redirects,
@@ -135,13 +143,16 @@ impl<'a> Steps<'a> {
             if let Some(target) = step.destination() {
                 folders = distinct(folders.iter().flat_map(|folder| self.foreseen().entered(&target, folder)));
                 visited = distinct(folders.iter().cloned().chain(visited));
-                moved_after = Some(step.joint);
+                moved_after = Some(step.connector);
             }
             let script = step.script();
             step.has_script = script.is_some();
 
             let earlier = &self.list[..first_substitution];
-            let piped = earlier.iter().rposition(|it| it.joint != Joint::Pipe).filter(|_| step.joint == Joint::Pipe);
+            let piped = earlier
+                .iter()
+                .rposition(|it| it.connector != Connector::Pipe)
+                .filter(|_| step.connector == Connector::Pipe);
             let sources = match finder {
                 Some(at) => &self.list[at..=at],
                 None => &self.list[piped.unwrap_or(first_substitution)..],
@@ -179,7 +190,7 @@ impl<'a> Steps<'a> {
         launch: &Launch,
         piped: &[Step],
         sources: &[Step],
-    ) -> (Vec<(Carried, PathBuf)>, Option<String>) {
+    ) -> (Vec<(NestedCommand, PathBuf)>, Option<String>) {
         let workspace = self.foreseen();
         let (mut carried, mut known, mut text) = (Vec::new(), Vec::new(), None);
         for folder in step.folders.clone() {
@@ -199,7 +210,7 @@ impl<'a> Steps<'a> {
             known.push(usage.map(|usage| (usage.form.kind, usage.subcommand.clone())));
             step.touches.extend(touches::of(&call));
             step.dangers.extend(danger::of_call(&call));
-            carried.extend(carried::by(&call).into_iter().map(|it| (it, folder.clone())));
+            carried.extend(nested::by(&call).into_iter().map(|it| (it, folder.clone())));
             text = supply::printed(step, &folder, workspace);
             for word in step.words[..=step.program].iter().filter(|word| is_own_program(word)) {
                 step.touches.push(Touch { spot: workspace.find_link(word, &folder), effect: Effect::Mentions });
@@ -210,7 +221,7 @@ impl<'a> Steps<'a> {
         (carried, text)
     }
 
-    fn dangers_of(&mut self, carried: &Carried, folder: &Path, depth: usize) -> Vec<Danger> {
+    fn dangers_of(&mut self, carried: &NestedCommand, folder: &Path, depth: usize) -> Vec<Danger> {
         let (workspace, folder) = match &carried.site {
             // No path there is this project's, however it is spelled.
             Site::Elsewhere => (Workspace::unseen(Path::new("/no project")), Path::new(ELSEWHERE)),
@@ -371,13 +382,13 @@ impl Step {
     }
 
     /// The commands of `find -exec`.
-    fn found_commands(&self) -> Vec<Simple> {
+    fn found_commands(&self) -> Vec<SimpleCommand> {
         if self.name() != "find" {
             return Vec::new();
         }
         let clauses = self.arguments().split(|word| word.text == ";" || word.text == "+");
         let commands = clauses
             .filter_map(|it| it.iter().position(|word| listed(FIND_ACTIONS, &word.text)).map(|at| &it[at + 1..]));
-        commands.map(|words| Simple { words: words.to_vec(), ..Simple::default() }).collect()
+        commands.map(|words| SimpleCommand { words: words.to_vec(), ..SimpleCommand::default() }).collect()
     }
 }

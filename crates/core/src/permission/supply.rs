@@ -6,7 +6,7 @@ use super::known::Kind;
 use super::listed;
 use super::place::{Place, Workspace};
 use super::programs::FIND_ACTIONS;
-use super::shell::{Flow, Joint, OUTPUT, Sight, Word};
+use super::shell::{Connector, Flow, OUTPUT, Sight, Word};
 use super::steps::Step;
 use super::touches::Effect;
 
@@ -96,7 +96,7 @@ pub(super) fn feed(step: &Step, piped: &[Step], folder: &Path, workspace: Worksp
         (Some(input), ..) => return Some(input.clone()),
         (_, Some(file), _) if file.target.text == "/dev/null" => Some(String::new()),
         (_, Some(file), _) => workspace.disk.text(&workspace.find(&file.target, folder).path),
-        _ if step.joint != Joint::Pipe => return None,
+        _ if step.connector != Connector::Pipe => return None,
         (.., [source]) => printed(source, folder, workspace),
         _ => None,
     };

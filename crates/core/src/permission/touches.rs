@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::call::Call;
 use super::disk::Entry;
-use super::place::{self, ELSEWHERE, Place, Spot, UNKNOWN, Workspace};
+use super::place::{self, ELSEWHERE, Place, ResolvedPath, UNKNOWN, Workspace};
 use super::programs::{DATABASE_CLIENTS, INTERPRETERS, PACKERS, SHELLS};
 use super::shell::Word;
 use super::usage::{Role, Usage};
 use super::wildcards::MOST_NAMES;
-use super::{danger, listed, products, unnamed};
+use super::{build_outputs, danger, implicit_writes, listed};
 
 const OUTPUT_FLAGS: &str = "-o -O -out -keyout --out --output --outfile --out-file --output-file --outdir --out-dir --output-dir \
     --dest --destination --target --target-directory --log-file --result-file --save";
@@ -25,7 +25,7 @@ const SYSTEM_FOLDERS: &str = "etc usr bin sbin lib* boot opt var sys proc dev ro
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Touch {
-    pub spot: Spot,
+    pub spot: ResolvedPath,
     pub effect: Effect,
 }
 
@@ -78,13 +78,13 @@ pub(super) fn is_unkept(path: &Path, workspace: Workspace) -> bool {
 
 /// It is in the project, undo has no copy, and no tool makes it again. A folder counts only if it is ignored as a
 /// whole, since tools that walk a tree pass over the ignored parts.
-fn is_only_copy(spot: &Spot, workspace: Workspace) -> bool {
+fn is_only_copy(spot: &ResolvedPath, workspace: Workspace) -> bool {
     let path = &spot.path;
     let is_lost = || match workspace.is_folder(path) {
         true => holds_something(path, workspace) && workspace.disk.leaves_out(path),
         false => is_unkept(path, workspace),
     };
-    spot.is_in_project() && is_lost() && !products::is_product(path, workspace)
+    spot.is_in_project() && is_lost() && !build_outputs::is_product(path, workspace)
 }
 
 fn is_ordinary_new_file(path: &Path, workspace: Workspace) -> bool {
@@ -103,7 +103,7 @@ pub(super) fn of(call: &Call) -> Vec<Touch> {
         touches.by_role(usage);
     }
     touches.by_guess();
-    for path in unnamed::replaced_by(call) {
+    for path in implicit_writes::replaced_by(call) {
         touches.push(call.workspace.find_file(&path), Effect::Replaces);
     }
     for word in danger::files_written_by_code(call).into_iter().chain(danger::files_written_by_statements(call)) {
@@ -245,7 +245,7 @@ impl Touches<'_> {
         while let Some((folder, destination)) = waiting.pop() {
             let names = workspace.disk.names(&folder, room + 1);
             let Some(left) = room.checked_sub(names.len()) else {
-                let spot = Spot { path: UNKNOWN.into(), place: Place::Outside };
+                let spot = ResolvedPath { path: UNKNOWN.into(), place: Place::Outside };
                 return self.push(spot, if is_new { Effect::Mentions } else { Effect::Replaces });
             };
             room = left;
@@ -340,10 +340,10 @@ impl Touches<'_> {
 
     fn add_remote(&mut self, word: &Word) {
         let path = Path::new(ELSEWHERE).join(word.text.rsplit(':').next().unwrap_or_default().trim_start_matches('/'));
-        self.push(Spot { path, place: Place::Outside }, Effect::Replaces);
+        self.push(ResolvedPath { path, place: Place::Outside }, Effect::Replaces);
     }
 
-    fn push(&mut self, spot: Spot, effect: Effect) {
+    fn push(&mut self, spot: ResolvedPath, effect: Effect) {
         self.all.push(Touch { spot, effect });
     }
 }

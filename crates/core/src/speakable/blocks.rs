@@ -7,7 +7,7 @@ use std::mem::take;
 
 use super::boundary::Search;
 use super::fence::{Fence, Fenced};
-use super::lines::{Line, reads_as_prose};
+use super::lines::{MarkdownLine, reads_as_prose};
 use super::{Omitted, boundary};
 
 /// Bytes kept of a line that is not prose, or not yet known to be.
@@ -94,7 +94,10 @@ impl Blocks {
     }
 
     pub fn stalled(&mut self) {
-        if self.state == State::Undecided && !self.is_raw() && boundary::looks_complete(Line::new(&self.line).content) {
+        if self.state == State::Undecided
+            && !self.is_raw()
+            && boundary::looks_complete(MarkdownLine::new(&self.line).content)
+        {
             self.decide();
         }
         if boundary::looks_complete(&self.prose) {
@@ -132,7 +135,7 @@ impl Blocks {
 
     /// A line need not end before its first sentence is spoken, or the list item above it.
     fn decide_early(&mut self) {
-        let line = Line::new(&self.line);
+        let line = MarkdownLine::new(&self.line);
         let opens_block = line.marker.is_some_and(|marker| marker != "+")
             || line.content.starts_with("# ")
             || line.content.starts_with("##");
@@ -151,7 +154,7 @@ impl Blocks {
     }
 
     fn end_line(&mut self) {
-        let blank = self.state == State::Undecided && Line::new(&self.line).unquoted.trim().is_empty();
+        let blank = self.state == State::Undecided && MarkdownLine::new(&self.line).unquoted.trim().is_empty();
         if self.state == State::Undecided {
             self.decide();
         }
@@ -171,7 +174,7 @@ impl Blocks {
     fn decide(&mut self) {
         let text = take(&mut self.line);
         self.line_search = Default::default();
-        let line = Line::new(&text);
+        let line = MarkdownLine::new(&text);
         let is_raw = self.is_in_fence(&line) || self.is_in_html(&line);
         self.state = State::Skipped;
         if is_raw || line.unquoted.trim().is_empty() {
@@ -193,7 +196,7 @@ impl Blocks {
         }
     }
 
-    fn omitted(&mut self, line: &Line) -> Option<Omitted> {
+    fn omitted(&mut self, line: &MarkdownLine) -> Option<Omitted> {
         // The line above passed for prose, and only this one shows what it was.
         let replaces_line = line.marker == Some("+") && line.indent == 0 && self.above.dashed && !self.above.blank;
         if replaces_line || line.is_table_rule() && self.prose.contains('|') {
@@ -209,7 +212,7 @@ impl Blocks {
         line.omitted(above).or((is_indented && !reads_as_prose(line.content)).then_some(Omitted::Code))
     }
 
-    fn begin_prose(&mut self, line: &Line) {
+    fn begin_prose(&mut self, line: &MarkdownLine) {
         let continues =
             self.above.wrapped || line.content.starts_with(char::is_lowercase) || self.prose.ends_with(", ");
         if line.marker.is_some() || line.heading().is_some() || !continues {
@@ -226,7 +229,7 @@ impl Blocks {
         self.cut(false);
     }
 
-    fn open_fence(&mut self, line: &Line, run: &str, language: &str) {
+    fn open_fence(&mut self, line: &MarkdownLine, run: &str, language: &str) {
         self.omit(match language {
             "diff" | "patch" => Omitted::Diff,
             "log" => Omitted::Log,
@@ -236,7 +239,7 @@ impl Blocks {
         self.fence = Some(Fence::new(line, run, language, self.list_indent));
     }
 
-    fn is_in_fence(&mut self, line: &Line) -> bool {
+    fn is_in_fence(&mut self, line: &MarkdownLine) -> bool {
         match self.fence.as_mut().map(|fence| fence.read(line)) {
             None => return false,
             Some(Fenced::Inside) => {}
@@ -259,7 +262,7 @@ impl Blocks {
         }
     }
 
-    fn is_in_html(&mut self, line: &Line) -> bool {
+    fn is_in_html(&mut self, line: &MarkdownLine) -> bool {
         if self.html_closer.is_none() {
             let opens = |opener: &str| {
                 line.content.strip_prefix(opener).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))

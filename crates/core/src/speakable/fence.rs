@@ -1,6 +1,6 @@
 //! Follows a fenced code block to its end, which its writer may have forgotten.
 
-use super::lines::{Line, reads_as_prose};
+use super::lines::{MarkdownLine, reads_as_prose};
 
 /// Bytes of prose kept in case the fence is never closed.
 const MOST_HELD: usize = 64 * 1024;
@@ -26,7 +26,7 @@ pub(super) enum Fenced {
 }
 
 impl Fence {
-    pub fn new(line: &Line, run: &str, language: &str, list_indent: usize) -> Self {
+    pub fn new(line: &MarkdownLine, run: &str, language: &str, list_indent: usize) -> Self {
         Self {
             run: run.to_owned(),
             quoted: line.quoted,
@@ -37,7 +37,7 @@ impl Fence {
         }
     }
 
-    pub fn read(&mut self, line: &Line) -> Fenced {
+    pub fn read(&mut self, line: &MarkdownLine) -> Fenced {
         let is_sentence = line.indent <= self.indent && reads_as_prose(line.content);
         // Code is often not indented to match its list item, so only prose or the next number ends it.
         let has_left_list = line.indent < self.indent && (is_sentence || line.marker.is_some_and(|it| it.len() > 1));

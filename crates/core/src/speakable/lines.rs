@@ -12,7 +12,7 @@ const DEEPEST: usize = 6;
 
 /// A line without the marks of the quotes and lists that hold it.
 #[derive(Debug, Default)]
-pub(super) struct Line<'a> {
+pub(super) struct MarkdownLine<'a> {
     pub quoted: bool,
     /// The line after its quote marks.
     pub unquoted: &'a str,
@@ -22,7 +22,7 @@ pub(super) struct Line<'a> {
     pub content: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> MarkdownLine<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut line = Self { unquoted: text, ..Self::default() };
         for _ in 0..DEEPEST {

@@ -13,10 +13,10 @@ use super::words::{fold, is_jamo};
 const LONGEST_GAP: usize = 4;
 
 pub(super) struct List {
-    pub lines: Vec<Line>,
+    pub lines: Vec<Row>,
 }
 
-pub(super) struct Line {
+pub(super) struct Row {
     pub label: &'static str,
     pub phrases: Vec<Phrase>,
 }
@@ -40,7 +40,7 @@ impl List {
         };
         let lines = source.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
         Self {
-            lines: lines.map(|(label, rest)| Line { label, phrases: rest.split(", ").map(phrase).collect() }).collect(),
+            lines: lines.map(|(label, rest)| Row { label, phrases: rest.split(", ").map(phrase).collect() }).collect(),
         }
     }
 
@@ -66,7 +66,7 @@ impl List {
     }
 }
 
-impl Line {
+impl Row {
     pub fn found_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a Phrase> {
         let starts: Vec<_> = starts(text).collect();
         self.phrases.iter().filter(move |phrase| {

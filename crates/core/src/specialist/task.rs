@@ -27,14 +27,14 @@ const LEAD_INS: &str = "um uh ok okay so now hey please can could would will you
 static ENGLISH_TRIGGERS: LazyLock<List> =
     LazyLock::new(|| List::parse(include_str!("../language/en/triggers.txt"), stems));
 static JARGON: LazyLock<List> = LazyLock::new(|| List::parse(include_str!("../language/en/jargon.txt"), stems));
-static KOREAN: LazyLock<Foreign> = LazyLock::new(|| {
-    Foreign::new(include_str!("../language/ko/glossary.txt"), include_str!("../language/ko/triggers.txt"))
+static KOREAN: LazyLock<ForeignLanguage> = LazyLock::new(|| {
+    ForeignLanguage::new(include_str!("../language/ko/glossary.txt"), include_str!("../language/ko/triggers.txt"))
 });
-static FRENCH: LazyLock<Foreign> = LazyLock::new(|| {
-    Foreign::new(include_str!("../language/fr/glossary.txt"), include_str!("../language/fr/triggers.txt"))
+static FRENCH: LazyLock<ForeignLanguage> = LazyLock::new(|| {
+    ForeignLanguage::new(include_str!("../language/fr/glossary.txt"), include_str!("../language/fr/triggers.txt"))
 });
 
-struct Foreign {
+struct ForeignLanguage {
     glossary: List,
     triggers: List,
 }
@@ -63,7 +63,7 @@ impl Task {
     pub fn read(text: &str) -> Self {
         let text: String = text.trim().chars().take(LONGEST).collect();
         let folded = fold(&text);
-        let foreign = Foreign::of(&folded);
+        let foreign = ForeignLanguage::of(&folded);
         let translated = foreign.map(|foreign| foreign.translate(&folded));
         let english = translated.as_ref().unwrap_or(&folded);
         let stemmed = stems(without_lead_in(english));
@@ -113,10 +113,10 @@ impl Task {
 /// The English words for the opening of a folded text, if it is in Korean or French.
 pub(super) fn translation(folded: &str) -> Option<String> {
     let opening = &folded[..folded.floor_char_boundary(LONGEST)];
-    Foreign::of(opening).map(|foreign| foreign.translate(opening))
+    ForeignLanguage::of(opening).map(|foreign| foreign.translate(opening))
 }
 
-impl Foreign {
+impl ForeignLanguage {
     fn new(glossary: &'static str, triggers: &'static str) -> Self {
         Self { glossary: List::parse(glossary, str::to_owned), triggers: List::parse(triggers, str::to_owned) }
     }

@@ -22,10 +22,10 @@ const BACKLOG: usize = 4096;
 /// Dropping it disconnects.
 pub(super) struct Connection {
     driver: Driver,
-    pub happenings: mpsc::Receiver<Happening>,
+    pub happenings: mpsc::Receiver<ConnectionEvent>,
 }
 
-pub(super) enum Happening {
+pub(super) enum ConnectionEvent {
     Connected,
     Lost(Option<CloseCode>),
     /// Whose audio a stream is.
@@ -69,7 +69,7 @@ impl Connection {
     }
 }
 
-struct Relay(mpsc::Sender<Happening>);
+struct Relay(mpsc::Sender<ConnectionEvent>);
 
 #[async_trait]
 impl EventHandler for Relay {
@@ -78,21 +78,21 @@ impl EventHandler for Relay {
         let happening = match context {
             EventContext::RtpPacket(data) => {
                 // Audio that cannot be kept up with is dropped, and nothing else is.
-                let _ = self.0.try_send(Happening::Packet(Packet::read(data)));
+                let _ = self.0.try_send(ConnectionEvent::Packet(Packet::read(data)));
                 return None;
             }
-            EventContext::RtcpPacket(_) => Happening::Report,
-            EventContext::DriverConnect(_) | EventContext::DriverReconnect(_) => Happening::Connected,
-            EventContext::DriverDisconnect(data) => Happening::Lost(match data.reason {
+            EventContext::RtcpPacket(_) => ConnectionEvent::Report,
+            EventContext::DriverConnect(_) | EventContext::DriverReconnect(_) => ConnectionEvent::Connected,
+            EventContext::DriverDisconnect(data) => ConnectionEvent::Lost(match data.reason {
                 Some(DisconnectReason::WsClosed(code)) => code,
                 _ => None,
             }),
-            EventContext::SpeakingStateUpdate(update) => Happening::Speaker {
+            EventContext::SpeakingStateUpdate(update) => ConnectionEvent::Speaker {
                 ssrc: update.ssrc,
                 user: id(update.user_id?)?,
                 is_speaking: update.speaking.contains(SpeakingState::MICROPHONE),
             },
-            EventContext::ClientDisconnect(update) => Happening::Gone(id(update.user_id)?),
+            EventContext::ClientDisconnect(update) => ConnectionEvent::Gone(id(update.user_id)?),
             _ => return None,
         };
         let _ = self.0.send(happening).await;

@@ -23,7 +23,7 @@ use twilight_gateway::MessageSender;
 use crate::backoff::Backoff;
 use crate::wording::Text;
 use crate::{Id, Room, lock};
-use connection::{Connection, Happening};
+use connection::{Connection, ConnectionEvent};
 use deafness::Rejoins;
 pub(crate) use ear::Tally;
 use seat::Seat;
@@ -213,13 +213,13 @@ impl Caller {
                 // What has arrived goes first, or a stall on this machine would look like a pause in the speech.
                 biased;
                 Some(happening) = connection.happenings.recv() => match happening {
-                    Happening::Connected if is_connected => seat.doubt(),
-                    Happening::Connected => is_connected = true,
-                    Happening::Lost(code) => break code,
-                    Happening::Speaker { ssrc, user, is_speaking } => seat.identify(ssrc, user, is_speaking),
-                    Happening::Gone(user) => seat.forget(user),
-                    Happening::Packet(packet) => seat.hear(packet),
-                    Happening::Report => seat.hear_report(),
+                    ConnectionEvent::Connected if is_connected => seat.doubt(),
+                    ConnectionEvent::Connected => is_connected = true,
+                    ConnectionEvent::Lost(code) => break code,
+                    ConnectionEvent::Speaker { ssrc, user, is_speaking } => seat.identify(ssrc, user, is_speaking),
+                    ConnectionEvent::Gone(user) => seat.forget(user),
+                    ConnectionEvent::Packet(packet) => seat.hear(packet),
+                    ConnectionEvent::Report => seat.hear_report(),
                 },
                 Some(signal) = self.signalled.recv() => {
                     self.state.take_in(signal);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crossbeam_channel::{Receiver, RecvError, never, select_biased};
 
-use super::ending::Manners;
+use super::ending::EndingRules;
 use super::passes::{Job, Outcome, Passes};
 use super::turn::{Effect, Turn};
 use super::{Hearing, Input, ListenSettings};
@@ -47,9 +47,9 @@ impl Driver {
         tell: Box<dyn Fn(Hearing) + Send>,
     ) -> Self {
         let closing_word = settings.closing_word.clone().filter(|word| !lexicon::plain(word).is_empty());
-        let manners = Manners { patience: settings.patience, closing_word, expecting_answer: false };
+        let ending_rules = EndingRules { patience: settings.patience, closing_word, expecting_answer: false };
         Self {
-            turn: Turn::new(manners, recognizer.pace()),
+            turn: Turn::new(ending_rules, recognizer.pace()),
             detector: Detector::new(settings.sensitivity),
             passes: Passes::new(scheduler),
             recognizer,
@@ -110,10 +110,11 @@ impl Driver {
                     self.finish();
                 }
             }
-            Input::Expecting(expecting) => self.turn.manners.expecting_answer = expecting,
+            Input::Expecting(expecting) => self.turn.ending_rules.expecting_answer = expecting,
             Input::Recording(recording) => {
                 self.recording = recording;
-                self.turn.manners.patience = self.settings.patience.max(if recording { READING_PATIENCE } else { 0.0 });
+                self.turn.ending_rules.patience =
+                    self.settings.patience.max(if recording { READING_PATIENCE } else { 0.0 });
             }
             Input::Language(language) => self.settings.language = language,
             Input::Sensitivity(sensitivity) => self.detector.sensitivity = sensitivity,
@@ -216,7 +217,7 @@ impl Driver {
 
     fn all_hints(&self) -> Vec<String> {
         let spoken = |language: &Language| self.settings.language.is_none_or(|chosen| chosen == *language);
-        let languages = Language::ALL.into_iter().filter(spoken).filter(|_| self.turn.manners.expecting_answer);
+        let languages = Language::ALL.into_iter().filter(spoken).filter(|_| self.turn.ending_rules.expecting_answer);
         let answers = languages.flat_map(|language| lexicon::of(language).answers).map(|&word| word.to_owned());
         answers.chain(self.settings.closing_word.clone()).chain(self.hints.iter().cloned()).collect()
     }

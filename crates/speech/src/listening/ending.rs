@@ -15,13 +15,13 @@ pub(super) enum Ending {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Manners {
+pub(super) struct EndingRules {
     pub patience: f32,
     pub closing_word: Option<String>,
     pub expecting_answer: bool,
 }
 
-impl Manners {
+impl EndingRules {
     /// In milliseconds. `doubt` is the model's, that the sentence is over. `habit` is a pause that this speaker has
     /// already made without being done.
     pub fn wait_after(&self, text: &str, doubt: f32, habit: usize) -> usize {
@@ -130,7 +130,7 @@ fn is_lone_clause(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    const USUAL: Manners = Manners { patience: 1.0, closing_word: None, expecting_answer: false };
+    const USUAL: EndingRules = EndingRules { patience: 1.0, closing_word: None, expecting_answer: false };
 
     #[track_caller]
     fn check(expected: Ending, texts: &str) {
@@ -165,7 +165,7 @@ mod tests {
 
     #[test]
     fn refusals_are_never_kept_waiting() {
-        let slow = Manners { patience: 5.0, closing_word: Some("over".into()), expecting_answer: true };
+        let slow = EndingRules { patience: 5.0, closing_word: Some("over".into()), expecting_answer: true };
         for text in ["No.", "Stop!", "아니요.", "멈춰", ""] {
             assert_eq!(slow.wait_after(text, 1.0, 1000), ABRUPT, "{text}");
         }
@@ -176,13 +176,13 @@ mod tests {
         assert_eq!(USUAL.wait_after("Do it.", 0.1, 300), COMPLETE);
         assert_eq!(USUAL.wait_after("Do it.", 0.6, 0), UNSURE);
         assert_eq!(USUAL.wait_after("Do it.", 0.0, 800), 1000);
-        assert_eq!(Manners { patience: 2.0, ..USUAL }.wait_after("Do it.", 0.0, 0), 2 * COMPLETE);
-        assert_eq!(Manners { patience: f32::NAN, ..USUAL }.wait_after("Do it.", 0.0, 0), COMPLETE);
+        assert_eq!(EndingRules { patience: 2.0, ..USUAL }.wait_after("Do it.", 0.0, 0), 2 * COMPLETE);
+        assert_eq!(EndingRules { patience: f32::NAN, ..USUAL }.wait_after("Do it.", 0.0, 0), COMPLETE);
     }
 
     #[test]
     fn no_impatience_cuts_an_approval_short() {
-        let hasty = Manners { patience: 0.0, expecting_answer: true, ..USUAL };
+        let hasty = EndingRules { patience: 0.0, expecting_answer: true, ..USUAL };
         for text in ["Yes.", "Sure, go ahead.", "No problem.", "네."] {
             assert_eq!(hasty.wait_after(text, 0.0, 0), APPROVAL, "{text}");
         }
@@ -191,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_misheard_answer_is_mended_only_while_one_is_expected() {
-        let asking = Manners { expecting_answer: true, ..USUAL };
+        let asking = EndingRules { expecting_answer: true, ..USUAL };
         assert_eq!(asking.finished("Now."), "No.");
         assert_eq!(asking.finished("Now push."), "Now push.");
         assert_eq!(USUAL.finished("Now."), "Now.");
@@ -199,7 +199,8 @@ mod tests {
 
     #[test]
     fn only_a_closing_word_at_the_end_is_stripped() {
-        let strip = |word: &str, text| Manners { closing_word: Some(word.into()), ..USUAL }.without_closing_word(text);
+        let strip =
+            |word: &str, text| EndingRules { closing_word: Some(word.into()), ..USUAL }.without_closing_word(text);
         assert_eq!(strip("over", "Run the tests. Over."), "Run the tests.");
         assert_eq!(strip("over", "Go over the failover."), "Go over the failover.");
         assert_eq!(strip("send it", "Fix it, send it!"), "Fix it");

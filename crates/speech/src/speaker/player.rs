@@ -24,7 +24,7 @@ const fn milliseconds(count: u64) -> usize {
 }
 
 pub(super) struct Player {
-    lines: VecDeque<Line>,
+    lines: VecDeque<QueuedLine>,
     cues: VecDeque<Cue>,
     /// Mixed over the lines: a cue, or the fading end of a line that was cut off.
     overlay: VecDeque<f32>,
@@ -48,7 +48,7 @@ pub(super) struct Order {
     pub cancel: Cancel,
 }
 
-struct Line {
+struct QueuedLine {
     id: u64,
     order: Order,
     /// Sound that is yet to play, after as much played sound as resuming may go back to.
@@ -74,7 +74,7 @@ impl Player {
             return self.fail(id, format!("{MAX_LINES} sentences are already waiting to be spoken"));
         }
         let order = Order { text: text.to_owned(), language, speed: self.speed, hurried, cancel: Cancel::new() };
-        self.lines.push_back(Line::new(id, order));
+        self.lines.push_back(QueuedLine::new(id, order));
     }
 
     pub fn cancel(&mut self, id: u64) {
@@ -105,7 +105,7 @@ impl Player {
     pub fn set_speed(&mut self, speed: f32) {
         self.speed = speed;
         for line in self.lines.iter_mut().filter(|line| !line.started && line.order.speed != speed) {
-            *line = Line::new(line.id, Order { speed, cancel: Cancel::new(), ..line.order.clone() });
+            *line = QueuedLine::new(line.id, Order { speed, cancel: Cancel::new(), ..line.order.clone() });
         }
     }
 
@@ -170,12 +170,12 @@ impl Player {
         }
     }
 
-    fn line_for(&mut self, order: &Order) -> Option<&mut Line> {
+    fn line_for(&mut self, order: &Order) -> Option<&mut QueuedLine> {
         self.lines.iter_mut().find(|line| !line.complete).filter(|_| !order.cancel.is_cancelled())
     }
 
     fn in_hand(&self) -> usize {
-        self.lines.iter().map(Line::unplayed).sum()
+        self.lines.iter().map(QueuedLine::unplayed).sum()
     }
 }
 
@@ -250,7 +250,7 @@ impl Player {
     }
 }
 
-impl Line {
+impl QueuedLine {
     fn new(id: u64, order: Order) -> Self {
         let samples = VecDeque::new();
         Self { id, order, samples, position: 0, fade_in: 0, started: false, complete: false, failure: None }
@@ -287,7 +287,7 @@ impl Line {
     }
 }
 
-impl Drop for Line {
+impl Drop for QueuedLine {
     fn drop(&mut self) {
         self.order.cancel.cancel();
     }

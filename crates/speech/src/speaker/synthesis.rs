@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 use super::player::Order;
 use super::{PLAYER_RATE, Shared};
 use crate::audio::Resampler;
-use crate::voice::{Line, Reading};
+use crate::voice::{Reading, Request};
 use crate::{Error, Scheduler, Voices};
 
 pub(super) fn work(shared: &Shared, voices: &Voices, scheduler: &Scheduler) {
@@ -27,7 +27,7 @@ fn next_order(shared: &Shared) -> Option<Order> {
 
 fn make(shared: &Shared, voices: &Voices, scheduler: &Scheduler, order: &Order) -> Result<(), Error> {
     let Order { text, language, speed, hurried, cancel } = order;
-    let line = Line { text, language: *language, speed: *speed, hurried: *hurried, cancel };
+    let line = Request { text, language: *language, speed: *speed, hurried: *hurried, cancel };
     voices.perform(line, |reading| feed(shared, scheduler, order, reading))
 }
 

@@ -42,7 +42,7 @@ impl Addressee {
 
 /// What the words around a stretch leave room for.
 #[derive(Clone, Copy, PartialEq)]
-enum Room {
+enum Leeway {
     /// One asks, tells or gives work to someone.
     Person,
     /// One can switch to all sorts of things.
@@ -98,12 +98,12 @@ pub fn find(
 
         let before = sentence.before(start);
         // The share of the name's sound that may be wrong.
-        let tolerance = match room(sentence, before, start..end) {
-            Some(Room::Person) if strange && !is_torn(&heard, addressees) => 0.42,
-            Some(Room::Person | Room::Thing) => 0.3,
-            Some(Room::Noun) if is_taken(&heard.letters) => 0.0,
-            Some(Room::Noun) if (start..end).any(|at| sentence.odd[at]) => 0.18,
-            Some(Room::Noun) if words.len() > 1 => 0.01,
+        let tolerance = match leeway(sentence, before, start..end) {
+            Some(Leeway::Person) if strange && !is_torn(&heard, addressees) => 0.42,
+            Some(Leeway::Person | Leeway::Thing) => 0.3,
+            Some(Leeway::Noun) if is_taken(&heard.letters) => 0.0,
+            Some(Leeway::Noun) if (start..end).any(|at| sentence.odd[at]) => 0.18,
+            Some(Leeway::Noun) if words.len() > 1 => 0.01,
             _ => 0.0,
         };
         for Addressee { name, reading, .. } in addressees.iter().filter(|_| tolerance > 0.0) {
@@ -113,7 +113,7 @@ pub fn find(
         if before.is_empty() && strange && !is_opener(&words[0].text) && !is_name(&words[0].letters) {
             for (text, said) in addressees.iter().flat_map(|addressee| &addressee.openings) {
                 let opener = text.split(' ').next().unwrap_or_default().to_lowercase();
-                if room(sentence, &opener, start..end).is_some_and(|room| room != Room::Noun) {
+                if leeway(sentence, &opener, start..end).is_some_and(|leeway| leeway != Leeway::Noun) {
                     consider(said, RUN_TOGETHER_TOLERANCE, &|| text.clone());
                 }
             }
@@ -161,7 +161,7 @@ fn follows(sentence: &Sentence, at: usize, verbs: &[&str]) -> bool {
     sentence.words[..at].iter().rev().skip(1).take(5).any(|word| verbs.contains(&word.text.as_str()))
 }
 
-fn room(sentence: &Sentence, before: &str, span: Range<usize>) -> Option<Room> {
+fn leeway(sentence: &Sentence, before: &str, span: Range<usize>) -> Option<Leeway> {
     let after = span.end + usize::from(SURNAMES.contains(&sentence.next(span.end)));
     let next = sentence.next(after);
     // Whisper likes a comma after a name, even in "let Codex, check it".
@@ -173,19 +173,19 @@ fn room(sentence: &Sentence, before: &str, span: Range<usize>) -> Option<Room> {
             || MINDFUL.contains(&word)
             || is_strange && !word.is_empty() && !english::is_grammar(word)
     };
-    let only_if = |fits: bool, room: Room| fits.then_some(room);
+    let only_if = |fits: bool, leeway: Leeway| fits.then_some(leeway);
     let addressed = match before {
-        "ask" | "asked" | "tell" | "hey" => only_if(phrase_ends, Room::Person),
-        "let" | "let's" | "have" => only_if(is_verb(past_comma.unwrap_or(next)), Room::Person),
-        "does" | "did" | "would" | "can" | "could" | "will" => only_if(MINDFUL.contains(&next), Room::Person),
-        "is" | "has" => only_if(matches!(next, "done" | "finished" | "ready" | "busy" | "working"), Room::Noun),
-        "get" | "want" | "like" | "need" => only_if(next == "to", Room::Thing),
-        "use" => only_if(matches!(next, "" | "to" | "for" | "instead"), Room::Thing),
-        _ if TO.contains(&before) && follows(sentence, span.start, &GIVING) => only_if(phrase_ends, Room::Person),
-        _ if TO.contains(&before) => only_if(phrase_ends && follows(sentence, span.start, &TURNING), Room::Thing),
+        "ask" | "asked" | "tell" | "hey" => only_if(phrase_ends, Leeway::Person),
+        "let" | "let's" | "have" => only_if(is_verb(past_comma.unwrap_or(next)), Leeway::Person),
+        "does" | "did" | "would" | "can" | "could" | "will" => only_if(MINDFUL.contains(&next), Leeway::Person),
+        "is" | "has" => only_if(matches!(next, "done" | "finished" | "ready" | "busy" | "working"), Leeway::Noun),
+        "get" | "want" | "like" | "need" => only_if(next == "to", Leeway::Thing),
+        "use" => only_if(matches!(next, "" | "to" | "for" | "instead"), Leeway::Thing),
+        _ if TO.contains(&before) && follows(sentence, span.start, &GIVING) => only_if(phrase_ends, Leeway::Person),
+        _ if TO.contains(&before) => only_if(phrase_ends && follows(sentence, span.start, &TURNING), Leeway::Thing),
         // "Switch to" is often heard as "switched".
-        "switch" | "switched" => only_if(phrase_ends && sentence.words[span.start].text != "to", Room::Thing),
-        "" => only_if(past_comma.is_some(), Room::Thing),
+        "switch" | "switched" => only_if(phrase_ends && sentence.words[span.start].text != "to", Leeway::Thing),
+        "" => only_if(past_comma.is_some(), Leeway::Thing),
         _ => None,
     };
     // Not "the open code", "Google Clowd", or the order "open code".
@@ -193,5 +193,5 @@ fn room(sentence: &Sentence, before: &str, span: Range<usize>) -> Option<Room> {
         && (sentence.before(span.start).is_empty() || !sentence.is_proper_noun(span.start - 1))
         && (is_strange || !matches!(before, "" | "and" | "then" | "please"))
         && (phrase_ends || is_strange && !sentence.is_proper_noun(after));
-    addressed.or(only_if(stands_alone, Room::Noun))
+    addressed.or(only_if(stands_alone, Leeway::Noun))
 }

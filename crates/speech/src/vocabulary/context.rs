@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use super::common_words::CommonWords;
 use super::english::{self, Class};
-use super::lexicon::Lexicon;
 use super::names::Kind;
 use super::words::{Gap, Word};
 
@@ -55,13 +55,14 @@ pub struct Signs {
 }
 
 impl<'a> Sentence<'a> {
-    pub fn new(text: &'a str, lexicon: &Lexicon) -> Self {
+    pub fn new(text: &'a str, common_words: &CommonWords) -> Self {
         let words = super::words::split(text);
         let is_odd = |word: &Word| {
-            !word.is_hangul() && !word.is_joiner() && !word.text.contains('\'') && !lexicon.is_ordinary(&word.text)
+            !word.is_hangul() && !word.is_joiner() && !word.text.contains('\'') && !common_words.is_ordinary(&word.text)
         };
         let odd: Vec<bool> = words.iter().map(is_odd).collect();
-        let familiar = words.iter().zip(&odd).map(|(word, odd)| !odd || lexicon.is_proper_noun(&word.text)).collect();
+        let familiar =
+            words.iter().zip(&odd).map(|(word, odd)| !odd || common_words.is_proper_noun(&word.text)).collect();
         Self { text, odd, familiar, words, reheard: 0..0 }
     }
 

@@ -7,9 +7,9 @@ use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::common_words::CommonWords;
 use super::files::{self, Listing};
 use super::index::Index;
-use super::lexicon::Lexicon;
 use super::names::{Kind, Name, Tally};
 use super::{HINTED_PROJECT, Shared, branches, symbols};
 use crate::Models;
@@ -21,9 +21,9 @@ const MAX_REST: Duration = Duration::from_secs(30);
 pub fn spawn(project: PathBuf, models: Models, shared: Weak<Shared>, requests: Receiver<()>) {
     let thread = thread::Builder::new().name("vocabulary".into()).spawn(move || {
         crate::lower_priority();
-        let lexicon = Lexicon::load(&models);
+        let common_words = CommonWords::load(&models);
         if let Some(shared) = shared.upgrade() {
-            shared.lexicon.get_or_init(|| lexicon);
+            shared.common_words.get_or_init(|| common_words);
         }
         keep_indexed(&project, &shared, &requests);
     });
@@ -43,7 +43,8 @@ fn keep_indexed(project: &Path, shared: &Weak<Shared>, requests: &Receiver<()>) 
         if indexed.replace(hasher.finish()) != Some(hasher.finish()) {
             let names = gather(&listing, &branches);
             let Some(shared) = shared.upgrade() else { return };
-            let prominent = shared.lexicon.get().map(|lexicon| prominent(&names, lexicon)).unwrap_or_default();
+            let prominent =
+                shared.common_words.get().map(|common_words| prominent(&names, common_words)).unwrap_or_default();
             let index = Arc::new(Index::new(names));
             // The old index is freed after the lock, which a turn may be waiting for.
             let _old = {
@@ -88,11 +89,11 @@ fn gather(listing: &Listing, branches: &[String]) -> Vec<Name> {
 }
 
 /// The most used dependencies that the recogniser has no word for.
-fn prominent(names: &[Name], lexicon: &Lexicon) -> Vec<String> {
+fn prominent(names: &[Name], common_words: &CommonWords) -> Vec<String> {
     names
         .iter()
         .filter(|name| name.kind == Kind::Dependency && name.text.bytes().all(|byte| byte.is_ascii_alphabetic()))
-        .filter(|name| !lexicon.is_ordinary(&name.text.to_lowercase()))
+        .filter(|name| !common_words.is_ordinary(&name.text.to_lowercase()))
         .take(HINTED_PROJECT)
         .map(|name| name.text.to_string())
         .collect()

@@ -29,7 +29,7 @@ impl Mend {
         let (name, restored) = restore::reheard(second, changed, names)?;
         let leading = new.iter().take_while(|word| word.end <= name.start).count();
         // Expecting a name can spoil the word before it, which nothing had run into.
-        let is_ordinary = |text: &str, word: &Range<usize>| names.lexicon.is_ordinary(&plain(&text[word.clone()]));
+        let is_ordinary = |text: &str, word: &Range<usize>| names.common_words.is_ordinary(&plain(&text[word.clone()]));
         let is_spoilt = before + 1 == leading
             && old.len() > leading + after
             && is_ordinary(first, &old[before])
@@ -76,8 +76,8 @@ fn words(text: &str) -> Vec<Range<usize>> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::common_words::CommonWords;
     use super::super::index::Index;
-    use super::super::lexicon::Lexicon;
     use super::super::names::{Kind, Name};
     use super::*;
 
@@ -85,7 +85,7 @@ mod tests {
         let index = Index::new(
             ["read_pem_certs", "rate_limit", "timed_out"].map(|name| Name::new(name, Kind::Function)).into(),
         );
-        let names = Names { indexes: &[&index], addressees: &[], lexicon: &Lexicon::default() };
+        let names = Names { indexes: &[&index], addressees: &[], common_words: &CommonWords::default() };
         Mend::between(first, second, &names).map(|mend| mend.apply(text))
     }
 

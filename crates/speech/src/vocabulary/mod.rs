@@ -2,6 +2,7 @@
 
 mod address;
 mod branches;
+mod common_words;
 mod context;
 mod distance;
 mod english;
@@ -9,7 +10,6 @@ mod files;
 mod hangul;
 mod index;
 mod indexer;
-mod lexicon;
 mod mend;
 mod names;
 mod near;
@@ -26,8 +26,8 @@ use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::Models;
+use common_words::CommonWords;
 use index::Index;
-use lexicon::Lexicon;
 pub(crate) use mend::Mend;
 use names::{Kind, Name};
 use restore::Names;
@@ -50,7 +50,7 @@ pub struct Vocabulary {
 struct Shared {
     /// Agents, specialists and projects: restored only where one is addressed.
     addressees: Vec<address::Addressee>,
-    lexicon: OnceLock<Lexicon>,
+    common_words: OnceLock<CommonWords>,
     known: Mutex<Known>,
     on_ready: Box<dyn Fn() + Send + Sync>,
 }
@@ -86,7 +86,7 @@ impl Vocabulary {
         known.index_personal();
         let shared = Arc::new(Shared {
             addressees: names.iter().filter_map(|name| address::Addressee::new(name)).collect(),
-            lexicon: OnceLock::new(),
+            common_words: OnceLock::new(),
             known: Mutex::new(known),
             on_ready: Box::new(on_ready),
         });
@@ -150,9 +150,9 @@ impl Vocabulary {
             let known = self.shared.known();
             (known.personal.clone(), known.project.clone())
         };
-        let unloaded = Lexicon::default();
-        let lexicon = self.shared.lexicon.get().unwrap_or(&unloaded);
-        look(&Names { indexes: &[&personal, &project], addressees: &self.shared.addressees, lexicon })
+        let unloaded = CommonWords::default();
+        let common_words = self.shared.common_words.get().unwrap_or(&unloaded);
+        look(&Names { indexes: &[&personal, &project], addressees: &self.shared.addressees, common_words })
     }
 
     fn change(&self, change: impl FnOnce(&mut Known)) {

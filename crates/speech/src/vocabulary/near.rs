@@ -51,7 +51,7 @@ struct Near<'a> {
 }
 
 pub fn find(heard: &str, surprise: &dyn Fn(Range<usize>) -> f32, known: &Names) -> Option<Suspects> {
-    let sentence = &Sentence::new(heard, known.lexicon);
+    let sentence = &Sentence::new(heard, known.common_words);
     // Whisper hesitates over any first word, since it could begin in many ways.
     let is_sure = |word: &Word| word.is_hangul() || word.gap == Gap::Stop && english::is_listed(&word.text);
     let doubt = |word: &Word| if is_sure(word) { 0.0 } else { surprise(word.at.clone()) };

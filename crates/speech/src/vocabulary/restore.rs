@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::address::{self, Addressee};
+use super::common_words::CommonWords;
 use super::context::Sentence;
 use super::distance::{self, Costs};
 use super::index::{Index, Search};
-use super::lexicon::Lexicon;
 use super::names::Name;
 use super::score::{self, Stretch};
 use super::words::{Gap, Reading};
@@ -25,7 +25,7 @@ const ADDRESSEE_SCORE: f32 = 16.0;
 pub struct Names<'a> {
     pub indexes: &'a [&'a Index],
     pub addressees: &'a [Addressee],
-    pub lexicon: &'a Lexicon,
+    pub common_words: &'a CommonWords,
 }
 
 struct Match<'a> {
@@ -36,13 +36,13 @@ struct Match<'a> {
 
 pub fn restore(heard: &str, names: &Names) -> String {
     let (heard, rest) = heard.split_at(heard.floor_char_boundary(MAX_BYTES));
-    let sentence = Sentence::new(heard, names.lexicon);
+    let sentence = Sentence::new(heard, names.common_words);
     rewrite(&sentence, &choose(&sentence, names)) + rest
 }
 
 /// Restores one name among the bytes that a second hearing has `changed`. Gives its bytes, and the new text.
 pub fn reheard(text: &str, changed: Range<usize>, names: &Names) -> Option<(Range<usize>, String)> {
-    let sentence = Sentence { reheard: changed, ..Sentence::new(text, names.lexicon) };
+    let sentence = Sentence { reheard: changed, ..Sentence::new(text, names.common_words) };
     let found = choose(&sentence, names).into_iter().find(|found| sentence.is_reheard(&found.span))?;
     let is_announced = found.name.starts_with('_') && sentence.before(found.span.start) == "underscore";
     let said = found.span.start - usize::from(is_announced)..found.span.end;

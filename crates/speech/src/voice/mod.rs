@@ -1,19 +1,19 @@
 //! Text into sound.
 
-mod bench;
+mod cooldown;
 mod espeak;
 pub mod outside;
 mod piper;
 mod piper_files;
 mod reading;
+mod selection;
 mod text;
 mod trim;
-mod troupe;
 
 pub(crate) use reading::Reading;
+pub(crate) use selection::Request;
+pub use selection::{Replaced, Voices};
 pub(crate) use text::SENTENCE_PAUSE;
-pub(crate) use troupe::Line;
-pub use troupe::{Replaced, Voices};
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

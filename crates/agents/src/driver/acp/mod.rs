@@ -29,9 +29,9 @@ use self::launch::{Launch, Launched};
 pub(crate) use self::opencode::OpenCode;
 use self::session::Session;
 use self::turn::{Totals, Turn};
-use super::endings::Endings;
+use super::ended_commands::EndedCommands;
 use super::rpc::{Incoming, Rpc};
-use super::{Choices, Context, Driver, Facts, Outbox, Request, Standing};
+use super::{Choices, Context, Driver, Facts, Outbox, OwnRule, Request};
 use crate::catalog::{AcpQuirks, Extension, Leniency};
 use crate::conversation::{Open, Resume};
 use crate::guard;
@@ -53,7 +53,7 @@ pub(crate) struct Acp {
     /// The latest task, unless it was stopped. What the agent does between turns is taken to be for that.
     task: Option<TurnId>,
     left_running: LeftRunning,
-    endings: Endings,
+    ended_commands: EndedCommands,
     remark: String,
     last_heard: Instant,
     questions: Vec<Question>,
@@ -148,13 +148,13 @@ impl Driver for Acp {
 
     fn process_ended(&mut self, task: TurnId, command: &str) {
         if let Some(line) = self.left_running.process_ended(task, command) {
-            self.endings.add(task, &line, "");
+            self.ended_commands.add(task, &line, "");
         }
     }
 
     fn end_background(&mut self, task: TurnId) {
         self.left_running.forget(task);
-        self.endings.forget(task);
+        self.ended_commands.forget(task);
         if self.task.take_if(|latest| *latest == task).is_some() {
             self.remark.clear();
             if self.turn.is_none() && !self.questions.is_empty() {
@@ -180,7 +180,7 @@ impl Acp {
             turn: None,
             task: None,
             left_running: LeftRunning::default(),
-            endings: Endings::default(),
+            ended_commands: EndedCommands::default(),
             remark: String::new(),
             last_heard: Instant::now(),
             questions: Vec::new(),
@@ -198,7 +198,7 @@ impl Acp {
 
     /// `None` if there is nothing to send, because the agent has gone on by itself.
     async fn send_prompt(&mut self, prompt: &Prompt, text: String) -> Result<Option<u64>, Failure> {
-        let text = self.endings.before(prompt, text);
+        let text = self.ended_commands.before(prompt, text);
         if prompt.continues.is_some() {
             if text.is_empty() {
                 return Ok(None);
@@ -248,7 +248,7 @@ impl Acp {
 
     /// Hands a turn what has been waiting for one. False if there was nothing.
     fn catch_up(&mut self, out: &mut Outbox) -> bool {
-        let Some(turn) = &mut self.turn else { return self.endings.announce(out) };
+        let Some(turn) = &mut self.turn else { return self.ended_commands.announce(out) };
         let mut any = false;
         if !std::mem::replace(&mut turn.has_begun, true) {
             if !turn.access.is_read_only() {
@@ -345,16 +345,18 @@ impl Acp {
         let read_only = turn.access.is_read_only();
         self.questions[index].searches_web = searches_web;
         let question = &self.questions[index];
-        let standing =
-            match self.policy.as_ref().map_or(Standing::Unset, |policy| policy.standing(&tool, &action, &self.options))
-            {
-                Standing::Unset if !read_only && self.own_mode_allows(&action) => Standing::Allowed,
-                // It is no search of the project, which would pass unasked.
-                Standing::Unset if searches_web => Standing::Asked,
-                standing => standing,
-            };
+        let own_rule = match self
+            .policy
+            .as_ref()
+            .map_or(OwnRule::Unset, |policy| policy.own_rule(&tool, &action, &self.options))
+        {
+            OwnRule::Unset if !read_only && self.own_mode_allows(&action) => OwnRule::Allowed,
+            // It is no search of the project, which would pass unasked.
+            OwnRule::Unset if searches_web => OwnRule::Asked,
+            own_rule => own_rule,
+        };
         let leaves_sandbox = self.policy.as_ref().is_some_and(|it| it.leaves_sandbox(&action, &question.options));
-        out.request(Request { id: question.name(), action, standing, leaves_sandbox });
+        out.request(Request { id: question.name(), action, own_rule, leaves_sandbox });
     }
 
     /// The agent is kept in the mode in which it asks, so that nothing destructive slips by. Its own mode lives on here.

@@ -16,7 +16,7 @@ use super::wire;
 use crate::catalog::{AcpQuirks, Leniency};
 use crate::conversation::{McpServer, Open, Resume};
 use crate::driver::rpc::Rpc;
-use crate::driver::{Choices, listed, some_text};
+use crate::driver::{Choices, listed_model, some_text};
 use crate::failure::failure;
 
 pub(super) struct Session {
@@ -34,7 +34,7 @@ pub(super) struct Session {
 #[derive(Default)]
 struct Setting {
     /// `None` if the agent has no such setting.
-    means: Option<Means>,
+    set_by: Option<SetBy>,
     /// Each value with its display name.
     offered: Vec<(String, String)>,
     /// What the agent chose by itself.
@@ -44,7 +44,7 @@ struct Setting {
     confirmed: bool,
 }
 
-enum Means {
+enum SetBy {
     ConfigOption(SessionConfigId),
     SetMode,
     SetModel,
@@ -90,12 +90,12 @@ impl Session {
     fn new(id: String, resumed: bool, quirks: &'static AcpQuirks, options: &Arc<Open>, state: Value) -> Self {
         let model = wire::models(&state).map(|models| {
             let offered = models.available_models.into_iter().map(|it| (it.id.unwrap_or(it.model_id), it.name));
-            Setting::new(Means::SetModel, offered.collect(), &models.current_model_id)
+            Setting::new(SetBy::SetModel, offered.collect(), &models.current_model_id)
         });
         let settings = wire::settings(state);
         let mode = settings.modes.map(|modes| {
             let offered = modes.available_modes.into_iter().map(|it| (it.id.to_string(), it.name));
-            Setting::new(Means::SetMode, offered.collect(), &modes.current_mode_id.0)
+            Setting::new(SetBy::SetMode, offered.collect(), &modes.current_mode_id.0)
         });
         let mut session = Self {
             id,
@@ -108,7 +108,7 @@ impl Session {
             noted: json!({}),
         };
         session.take_options(&settings.config_options.unwrap_or_default());
-        session.model.means = session.model.means.or(quirks.model_command.map(Means::SlashCommand));
+        session.model.set_by = session.model.set_by.or(quirks.model_command.map(SetBy::SlashCommand));
         session
     }
 
@@ -127,7 +127,7 @@ impl Session {
     /// The protocol gives the efforts of the current model only, so they stand for those of every model.
     pub fn models(&self) -> Vec<Model> {
         let efforts: Vec<String> = self.effort.offered.iter().map(|(effort, _)| effort.clone()).collect();
-        self.model.offered.iter().filter_map(|(id, name)| listed(id, name, efforts.clone())).collect()
+        self.model.offered.iter().filter_map(|(id, name)| listed_model(id, name, efforts.clone())).collect()
     }
 
     pub fn read_only_mode(&self) -> Option<String> {
@@ -225,28 +225,28 @@ impl Session {
         let setting = which(self);
         // Only an option's list is whole. One that comes with a method may name no more than the current model.
         let is_there =
-            |own: &str| setting.offers(own) || matches!(setting.means, Some(Means::SetMode | Means::SetModel));
+            |own: &str| setting.offers(own) || matches!(setting.set_by, Some(SetBy::SetMode | SetBy::SetModel));
         let own = setting.own.clone().filter(|own| setting.confirmed && is_there(own));
         // An agent that is switched by a command never names its own value, but takes a word for it.
-        let by_command = setting.confirmed && matches!(setting.means, Some(Means::SlashCommand(_)));
+        let by_command = setting.confirmed && matches!(setting.set_by, Some(SetBy::SlashCommand(_)));
         let own = own.or_else(|| by_command.then(|| "default".to_owned()));
         let Some(value) = wanted.or(own) else { return Ok(()) };
         if setting.confirmed && setting.current.as_ref() == Some(&value) {
             return Ok(());
         }
         let id = self.id.clone();
-        let (method, params) = match &which(self).means {
+        let (method, params) = match &which(self).set_by {
             None => return Ok(()),
-            Some(Means::ConfigOption(option)) => {
+            Some(SetBy::ConfigOption(option)) => {
                 let value = SessionConfigOptionValue::value_id(value.clone());
                 let request = SetSessionConfigOptionRequest::new(id, option.clone(), value);
                 (AGENT_METHOD_NAMES.session_set_config_option, json!(request))
             }
-            Some(Means::SetMode) => {
+            Some(SetBy::SetMode) => {
                 (AGENT_METHOD_NAMES.session_set_mode, json!(SetSessionModeRequest::new(id, value.clone())))
             }
-            Some(Means::SetModel) => (wire::SET_MODEL, json!({"sessionId": id, "modelId": value})),
-            &Some(Means::SlashCommand(command)) => {
+            Some(SetBy::SetModel) => (wire::SET_MODEL, json!({"sessionId": id, "modelId": value})),
+            &Some(SetBy::SlashCommand(command)) => {
                 (AGENT_METHOD_NAMES.session_prompt, json!(self.prompt(&format!("{command} {value}"))))
             }
         };
@@ -264,7 +264,7 @@ impl Session {
     fn take_options(&mut self, options: &[SessionConfigOption]) {
         // The list is always whole, and a model with no efforts drops that option from it.
         if !options.is_empty() {
-            self.effort.means = None;
+            self.effort.set_by = None;
         }
         for option in options {
             let setting = match option.category {
@@ -280,7 +280,7 @@ impl Session {
                 _ => Vec::new(),
             };
             setting.offered = entries.into_iter().map(|entry| (entry.value.to_string(), entry.name.clone())).collect();
-            setting.means = Some(Means::ConfigOption(option.id.clone()));
+            setting.set_by = Some(SetBy::ConfigOption(option.id.clone()));
             setting.current = unless_empty(&select.current_value.0);
             setting.own = setting.own.take().or_else(|| setting.current.clone());
         }
@@ -288,9 +288,9 @@ impl Session {
 }
 
 impl Setting {
-    fn new(means: Means, offered: Vec<(String, String)>, current: &str) -> Self {
+    fn new(set_by: SetBy, offered: Vec<(String, String)>, current: &str) -> Self {
         let current = unless_empty(current);
-        Self { means: Some(means), offered, own: current.clone(), current, confirmed: false }
+        Self { set_by: Some(set_by), offered, own: current.clone(), current, confirmed: false }
     }
 
     fn offers(&self, value: &str) -> bool {

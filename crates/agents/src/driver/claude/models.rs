@@ -3,7 +3,7 @@
 use sayso_core::agent::Model;
 use serde_json::Value;
 
-use crate::driver::{items, listed, some_text, text};
+use crate::driver::{items, listed_model, some_text, text};
 use crate::roster::Agent;
 
 const MODEL_VARIABLE: &str = "ANTHROPIC_MODEL";
@@ -14,10 +14,10 @@ pub(super) fn offered(hello: &Value) -> Vec<Model> {
     let described = |entry: &Value| {
         let efforts = items(&entry["supportedEffortLevels"]).iter().filter_map(some_text).collect();
         if entry["value"] != "default" {
-            return listed(text(&entry["value"]), text(&entry["displayName"]), efforts);
+            return listed_model(text(&entry["value"]), text(&entry["displayName"]), efforts);
         }
         let is_alone = entries.iter().filter(|other| other["resolvedModel"] == entry["resolvedModel"]).count() == 1;
-        listed(text(&entry["resolvedModel"]), "", efforts).filter(|_| is_alone)
+        listed_model(text(&entry["resolvedModel"]), "", efforts).filter(|_| is_alone)
     };
     entries.iter().filter_map(described).collect()
 }

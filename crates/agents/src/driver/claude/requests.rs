@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::tools;
 use crate::conversation::Open;
 use crate::driver::form::{self, Form};
-use crate::driver::{Outbox, Request, Standing, inquiries, items, text};
+use crate::driver::{Outbox, OwnRule, Request, inquiries, items, text};
 use crate::guard;
 
 /// How many tool calls are remembered.
@@ -94,9 +94,9 @@ impl Requests {
                 {
                     directory.clone_from(seen);
                 }
-                let standing = if is_wanted { Standing::Asked } else { Standing::Unset };
+                let own_rule = if is_wanted { OwnRule::Asked } else { OwnRule::Unset };
                 let leaves_sandbox = reason == "sandboxOverride" || tools::leaves_sandbox(name, input);
-                out.request(Request { id: id.to_owned(), action, standing, leaves_sandbox });
+                out.request(Request { id: id.to_owned(), action, own_rule, leaves_sandbox });
             }
         }
         self.open.insert(id.to_owned(), Waiting::Tool { input: input.clone() });

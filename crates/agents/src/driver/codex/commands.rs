@@ -7,7 +7,7 @@ use sayso_core::agent::{Action, BackgroundCommand, TurnId};
 use serde_json::{Value, json};
 
 use super::items as item;
-use crate::driver::endings::Endings;
+use crate::driver::ended_commands::EndedCommands;
 use crate::driver::rpc::Rpc;
 use crate::driver::{items, text};
 
@@ -31,7 +31,14 @@ struct Command {
 }
 
 impl Commands {
-    pub fn notified(&mut self, method: &str, params: &Value, task: TurnId, project: &Path, endings: &mut Endings) {
+    pub fn notified(
+        &mut self,
+        method: &str,
+        params: &Value,
+        task: TurnId,
+        project: &Path,
+        ended_commands: &mut EndedCommands,
+    ) {
         let item = &params["item"];
         if method == "item/started"
             && item["type"] == "commandExecution"
@@ -45,7 +52,7 @@ impl Commands {
             && let Some(Command { task, line, is_awaited: true, .. }) = self.running.remove(index)
         {
             let (session, code) = (text(&item["processId"]), &item["exitCode"]);
-            endings.add(
+            ended_commands.add(
                 task,
                 &line,
                 &format!("Its exit code is {code}, and its session {session}, which may be a sub-agent's."),

@@ -24,7 +24,7 @@ use self::rules::Rules;
 use self::thread::Thread;
 use self::threads::Threads;
 use self::turn::Turn;
-use super::endings::Endings;
+use super::ended_commands::EndedCommands;
 use super::rpc::{Incoming, Rpc, name_of};
 use super::{CLIENT, Choices, Context, Driver, Facts, Outbox, text};
 use crate::conversation::Resume;
@@ -48,14 +48,14 @@ pub(crate) struct Codex {
     /// Those of the latest prompt.
     task: TurnId,
     access: Access,
-    endings: Endings,
+    ended_commands: EndedCommands,
     /// What came between turns and needs one.
-    held: Vec<Word>,
+    held: Vec<Message>,
     /// It has MCP servers that a read-only turn cannot confine, and the user has yet to be told.
     owes_warning: bool,
 }
 
-enum Word {
+enum Message {
     Rpc(Incoming),
     Hook(Call),
 }
@@ -94,7 +94,7 @@ impl Driver for Codex {
             turn: None,
             task: TurnId(0),
             access: Access::Ask,
-            endings: Endings::default(),
+            ended_commands: EndedCommands::default(),
             held: Vec::new(),
         })
     }
@@ -120,7 +120,7 @@ impl Driver for Codex {
     async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
         self.rpc.pipes.forget_log();
         (self.task, self.access) = (prompt.task(), prompt.access);
-        let text = self.endings.before(prompt, text);
+        let text = self.ended_commands.before(prompt, text);
         let mut turn = Turn::new(self.thread.turn("", self.access));
         if !text.is_empty() {
             turn.start(self.thread.turn(&text, self.access), &self.threads, &mut self.rpc);
@@ -138,15 +138,15 @@ impl Driver for Codex {
         if self.turn.is_some() && self.access.is_read_only() && std::mem::take(&mut self.owes_warning) {
             out.notice(Notice::ServersUnconfined);
         }
-        if self.turn.is_none() && self.held.is_empty() && self.endings.announce(out) {
+        if self.turn.is_none() && self.held.is_empty() && self.ended_commands.announce(out) {
             return Ok(());
         }
         let words = match self.turn.is_some() && !self.held.is_empty() {
             true => std::mem::take(&mut self.held),
             false => vec![tokio::select! {
                 biased;
-                incoming = self.rpc.next() => Word::Rpc(incoming?),
-                Some(call) = Hook::next(&mut self.hook) => Word::Hook(call),
+                incoming = self.rpc.next() => Message::Rpc(incoming?),
+                Some(call) = Hook::next(&mut self.hook) => Message::Hook(call),
             }],
         };
         words.into_iter().for_each(|word| self.take(word, out));
@@ -194,31 +194,31 @@ impl Driver for Codex {
             self.threads.interrupt(&mut self.rpc);
             self.held.clear();
         }
-        self.endings.forget(task);
+        self.ended_commands.forget(task);
     }
 }
 
 impl Codex {
-    fn take(&mut self, word: Word, out: &mut Outbox) {
+    fn take(&mut self, word: Message, out: &mut Outbox) {
         match word {
-            Word::Hook(_) | Word::Rpc(Incoming::Request { .. }) if self.turn.is_none() => {
+            Message::Hook(_) | Message::Rpc(Incoming::Request { .. }) if self.turn.is_none() => {
                 if self.held.is_empty() {
                     out.woke(self.task);
                 }
                 self.held.push(word);
             }
-            Word::Hook(call) => self.requests.screen(call, self.access, out),
-            Word::Rpc(Incoming::Request { id, method, params }) => {
+            Message::Hook(call) => self.requests.screen(call, self.access, out),
+            Message::Rpc(Incoming::Request { id, method, params }) => {
                 self.requests.take(id, &method, &params, &mut self.rpc, out);
             }
-            Word::Rpc(Incoming::Notification { method, params }) => self.notified(&method, &params, out),
-            Word::Rpc(Incoming::Response { id, result }) => {
+            Message::Rpc(Incoming::Notification { method, params }) => self.notified(&method, &params, out),
+            Message::Rpc(Incoming::Response { id, result }) => {
                 self.commands.answered(id, result.as_ref().unwrap_or(&Value::Null), &mut self.rpc);
                 if let (Err(failure), Some(turn)) = (result, &mut self.turn) {
                     turn.refused(id, failure, out);
                 }
             }
-            Word::Rpc(Incoming::Log(_)) => {}
+            Message::Rpc(Incoming::Log(_)) => {}
         }
     }
 
@@ -236,7 +236,7 @@ impl Codex {
             ("item/completed", _) => out.tool_ended(id, items::error(item)),
             _ => {}
         }
-        self.commands.notified(method, params, self.task, &self.project, &mut self.endings);
+        self.commands.notified(method, params, self.task, &self.project, &mut self.ended_commands);
         self.threads.notified(method, params);
         match (&mut self.turn, method) {
             (Some(turn), _) => turn.notified(method, params, &mut self.threads, &mut self.rpc, out),

@@ -15,7 +15,7 @@ use crate::action;
 use crate::conversation::Open;
 use crate::driver::form::{self, Form};
 use crate::driver::rpc::{Rpc, name_of};
-use crate::driver::{Outbox, Request, Standing, inquiries, items, text};
+use crate::driver::{Outbox, OwnRule, Request, inquiries, items, text};
 use crate::guard::{self, Ruling};
 use crate::process::Caller;
 
@@ -73,12 +73,12 @@ impl Requests {
         if is_confined || decision == Some(Decision::Forbidden) {
             return caller.respond(json!({}));
         }
-        let standing = match decision {
-            Some(Decision::Prompt) => Standing::Asked,
-            Some(_) => Standing::Allowed,
+        let own_rule = match decision {
+            Some(Decision::Prompt) => OwnRule::Asked,
+            Some(_) => OwnRule::Allowed,
             // Codex itself asks about those MCP tools that need it.
-            None if self.own_policy.is_some() || text(&input["tool_name"]).starts_with("mcp__") => Standing::Allowed,
-            None => Standing::Unset,
+            None if self.own_policy.is_some() || text(&input["tool_name"]).starts_with("mcp__") => OwnRule::Allowed,
+            None => OwnRule::Unset,
         };
         let can_leave = self.sandbox["type"] != "dangerFullAccess" && self.own_policy != Some(json!("never"));
         let leaves_sandbox = can_leave
@@ -88,7 +88,7 @@ impl Requests {
                 _ => escalation == Escalation::Asked && !guard::only_reads(&action, &self.options),
             };
         let id = text(&input["tool_use_id"]).to_owned();
-        let request = Request { id: id.clone(), action: action.clone(), standing, leaves_sandbox };
+        let request = Request { id: id.clone(), action: action.clone(), own_rule, leaves_sandbox };
         let was_asked = guard::rule(&request, access, &self.options) == Ruling::Ask;
         let is_known_to_stay = escalation == Escalation::NotAsked || self.sandbox["type"] == "dangerFullAccess";
         let passed = Passed { id: id.clone(), action, was_asked, may_leave: leaves_sandbox, is_known_to_stay };
@@ -111,7 +111,7 @@ impl Requests {
                 (self.approval(params, out), decision("accept"), decision("decline"))
             }
             "item/permissions/requestApproval" => (
-                Some((action::other(item::WIDER_ACCESS, &params["permissions"]), Standing::Asked, true)),
+                Some((action::other(item::WIDER_ACCESS, &params["permissions"]), OwnRule::Asked, true)),
                 json!({"permissions": params["permissions"], "scope": "turn"}),
                 json!({"permissions": {}}),
             ),
@@ -125,15 +125,15 @@ impl Requests {
             "item/tool/requestUserInput" => return self.questions(id, &params["questions"], rpc, out),
             _ => return rpc.decline(&id),
         };
-        let Some((action, standing, leaves_sandbox)) = asked else { return rpc.respond(&id, allowed) };
-        out.request(Request { id: name_of(&id), action, standing, leaves_sandbox });
+        let Some((action, own_rule, leaves_sandbox)) = asked else { return rpc.respond(&id, allowed) };
+        out.request(Request { id: name_of(&id), action, own_rule, leaves_sandbox });
         self.open.insert(name_of(&id), Waiting::Approval { id, allowed, denied });
     }
 
-    /// The action, its standing and whether it leaves the sandbox. `None` if the user has already said yes to all that.
-    fn approval(&mut self, request: &Value, out: &Outbox) -> Option<(Action, Standing, bool)> {
+    /// The action, the user's rule for it, and whether it leaves the sandbox. `None` if the user has already said yes to all that.
+    fn approval(&mut self, request: &Value, out: &Outbox) -> Option<(Action, OwnRule, bool)> {
         if let Some(action) = item::wider_access(request) {
-            return Some((action, Standing::Asked, true));
+            return Some((action, OwnRule::Asked, true));
         }
         let action = item::asked_about(request, out, &self.options.directory);
         // Another hook may have rewritten the command since.
@@ -144,19 +144,19 @@ impl Requests {
         let index = self.passed.iter().position(|passed| request["itemId"] == passed.id && is_same(passed));
         match index.and_then(|index| self.passed.remove(index)) {
             Some(passed) if passed.was_asked && (passed.may_leave || passed.is_known_to_stay) => None,
-            Some(passed) => Some((action, Standing::Asked, !passed.is_known_to_stay)),
+            Some(passed) => Some((action, OwnRule::Asked, !passed.is_known_to_stay)),
             None => {
                 let stays = match &action {
                     Action::Edit { changes } => changes.iter().all(|change| self.is_writable(change)),
                     _ => request["kind"] != "writeStdin" && guard::only_reads(&action, &self.options),
                 };
                 let leaves = self.sandbox["type"] != "dangerFullAccess" && !(stays && request["reason"].is_null());
-                Some((action, Standing::Unset, leaves))
+                Some((action, OwnRule::Unset, leaves))
             }
         }
     }
 
-    fn mcp_approval(&mut self, action: Action) -> Option<(Action, Standing, bool)> {
+    fn mcp_approval(&mut self, action: Action) -> Option<(Action, OwnRule, bool)> {
         let is_same = |passed: &Passed| match (&passed.action, &action) {
             (Action::Other { name: full, arguments: seen }, Action::Other { name, arguments }) => {
                 passed.was_asked && seen == arguments && *full == format!("mcp__{}", name.replacen(' ', "__", 1))
@@ -165,7 +165,7 @@ impl Requests {
         };
         match self.passed.iter().position(is_same) {
             Some(index) => self.passed.remove(index).and(None),
-            None => Some((action, Standing::Asked, false)),
+            None => Some((action, OwnRule::Asked, false)),
         }
     }
 

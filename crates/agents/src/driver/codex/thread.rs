@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::config::Config;
 use crate::conversation::{Open, Resume};
 use crate::driver::rpc::Rpc;
-use crate::driver::{CLIENT, Choices, items, listed, some_text, text};
+use crate::driver::{CLIENT, Choices, items, listed_model, some_text, text};
 use crate::failure::failure;
 
 /// Codex asks before anything leaves its sandbox, and our hook asks about the rest.
@@ -129,7 +129,7 @@ impl Thread {
         let described = |model: &Value| {
             let efforts = items(&model["supportedReasoningEfforts"]).iter();
             let efforts = efforts.filter_map(|effort| some_text(&effort["reasoningEffort"])).collect();
-            listed(text(&model["model"]), text(&model["displayName"]), efforts)
+            listed_model(text(&model["model"]), text(&model["displayName"]), efforts)
         };
         self.catalog.iter().filter(shown).filter_map(described).collect()
     }

@@ -18,7 +18,7 @@ use super::shell::{Sight, Word};
 use super::steps::{Step, Steps};
 use super::touches::{Effect, Touch};
 use super::usage::Role;
-use super::{carried, distinct, listed, products};
+use super::{build_outputs, distinct, listed, nested};
 use crate::agent::{ChangeKind, FileChange};
 pub(super) use code::{commands_in_code, files_written_by_code};
 pub(super) use database::files_written_by_statements;
@@ -68,7 +68,7 @@ pub(super) fn of_call(call: &Call) -> Vec<Danger> {
         && call.arguments.len() == call.operands("").len() + 1
         && !call.is(PACKAGE_MANAGERS)
         && !call.is("rm rmdir unlink kill");
-    if carried::remote(call).is_some() || asks_for_help && call.feed.is_none() && !code::is_given(call) {
+    if nested::remote(call).is_some() || asks_for_help && call.feed.is_none() && !code::is_given(call) {
         return Vec::new();
     }
     if call.is(DATABASE_CLIENTS) {
@@ -103,7 +103,7 @@ pub(super) fn of_stored(steps: &Steps) -> Vec<Danger> {
     let is_plain_loss = |touch: &Touch| {
         let inside = touch.spot.path.strip_prefix(steps.workspace.root);
         let is_product =
-            inside.is_ok_and(|path| path.iter().any(|name| listed(products::FOLDERS, &name.to_string_lossy())));
+            inside.is_ok_and(|path| path.iter().any(|name| listed(build_outputs::FOLDERS, &name.to_string_lossy())));
         let is_kept_data =
             touch.effect == Effect::Removes && !is_product && steps.workspace.is_folder(&touch.spot.path);
         !touch.spot.path.starts_with(UNKNOWN)

@@ -35,20 +35,20 @@ pub(super) enum Clarity {
 
 /// A command as written, with its quotes removed.
 #[derive(Debug, Default)]
-pub(super) struct Simple {
-    pub joint: Joint,
+pub(super) struct SimpleCommand {
+    pub connector: Connector,
     /// None at the end of a subshell, or for the redirections of a group.
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
     /// A here-document or here-string.
     pub input: Option<Word>,
     /// The commands inside its `$(…)`, backticks and `<(…)`.
-    pub substitutions: Vec<Simple>,
+    pub substitutions: Vec<SimpleCommand>,
 }
 
 /// How a command follows the one before.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Joint {
+pub(super) enum Connector {
     #[default]
     Then,
     And,
@@ -69,7 +69,7 @@ pub(super) enum Flow {
     Append,
 }
 
-pub(super) fn parse(script: &str) -> (Vec<Simple>, Clarity) {
+pub(super) fn parse(script: &str) -> (Vec<SimpleCommand>, Clarity) {
     let mut reader = Reader { variables: Variables::of(script), ..Reader::default() };
     // The parser panics on some broken here-documents and on very large numbers.
     match catch_unwind(AssertUnwindSafe(|| reader.script(script))) {
@@ -113,11 +113,11 @@ fn nesting(text: &str) -> usize {
 
 #[derive(Default)]
 struct Reader {
-    commands: Vec<Simple>,
+    commands: Vec<SimpleCommand>,
     /// Substitutions in the command that is being read.
-    found: Vec<Simple>,
+    found: Vec<SimpleCommand>,
     /// For the next command.
-    joint: Joint,
+    connector: Connector,
     variables: Variables,
     clarity: Clarity,
     depth: usize,
@@ -125,7 +125,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn script(&mut self, script: &str) -> Vec<Simple> {
+    fn script(&mut self, script: &str) -> Vec<SimpleCommand> {
         self.apart(|reader| {
             let Some(program) = syntax_tree(script).filter(|_| reader.depth <= DEEPEST) else {
                 return reader.mark(Clarity::Unreadable);
@@ -137,12 +137,13 @@ impl Reader {
     }
 
     /// The commands that `read` finds, which run in a shell of their own.
-    fn apart(&mut self, read: impl FnOnce(&mut Self)) -> Vec<Simple> {
-        let outer = (take(&mut self.commands), take(&mut self.found), take(&mut self.joint), self.variables.clone());
+    fn apart(&mut self, read: impl FnOnce(&mut Self)) -> Vec<SimpleCommand> {
+        let outer =
+            (take(&mut self.commands), take(&mut self.found), take(&mut self.connector), self.variables.clone());
         self.depth += 1;
         read(self);
         self.depth -= 1;
-        (self.found, self.joint, self.variables) = (outer.1, outer.2, outer.3);
+        (self.found, self.connector, self.variables) = (outer.1, outer.2, outer.3);
         replace(&mut self.commands, outer.0)
     }
 
@@ -150,11 +151,11 @@ impl Reader {
         for ast::CompoundListItem(chain, _) in &list.0 {
             self.pipeline(&chain.first);
             for next in &chain.additional {
-                let (joint, pipeline) = match next {
-                    ast::AndOr::And(pipeline) => (Joint::And, pipeline),
-                    ast::AndOr::Or(pipeline) => (Joint::Or, pipeline),
+                let (connector, pipeline) = match next {
+                    ast::AndOr::And(pipeline) => (Connector::And, pipeline),
+                    ast::AndOr::Or(pipeline) => (Connector::Or, pipeline),
                 };
-                self.joint = joint;
+                self.connector = connector;
                 self.pipeline(pipeline);
             }
         }
@@ -166,7 +167,7 @@ impl Reader {
         }
         for (at, command) in pipeline.seq.iter().enumerate() {
             if at > 0 {
-                self.joint = Joint::Pipe;
+                self.connector = Connector::Pipe;
             }
             self.command(command);
         }
@@ -189,11 +190,11 @@ impl Reader {
                 self.mark(Clarity::Intricate);
                 let mut words = vec![Word::plain("[[")];
                 self.test(&test.expr, &mut words);
-                self.push(Simple { words, ..Simple::default() });
+                self.push(SimpleCommand { words, ..SimpleCommand::default() });
                 redirects
             }
         };
-        let mut end = Simple::default();
+        let mut end = SimpleCommand::default();
         for redirect in redirects.iter().flat_map(|list| &list.0) {
             self.redirect(redirect, &mut end);
         }
@@ -273,7 +274,7 @@ impl Reader {
     }
 
     fn simple(&mut self, simple: &ast::SimpleCommand) {
-        let mut command = Simple::default();
+        let mut command = SimpleCommand::default();
         for item in simple.prefix.iter().flat_map(|prefix| &prefix.0) {
             self.item(item, &mut command);
         }
@@ -283,11 +284,11 @@ impl Reader {
         for item in simple.suffix.iter().flat_map(|suffix| &suffix.0) {
             self.item(item, &mut command);
         }
-        self.variables.follow(&command.words, self.joint);
+        self.variables.follow(&command.words, self.connector);
         self.push(command);
     }
 
-    fn item(&mut self, item: &Item, command: &mut Simple) {
+    fn item(&mut self, item: &Item, command: &mut SimpleCommand) {
         match item {
             Item::IoRedirect(redirect) => self.redirect(redirect, command),
             Item::Word(word) => command.words.extend(self.words(&word.value)),
@@ -302,7 +303,7 @@ impl Reader {
         Word { sight: Sight::Name, ..Word::plain(OUTPUT) }
     }
 
-    fn redirect(&mut self, redirect: &IoRedirect, command: &mut Simple) {
+    fn redirect(&mut self, redirect: &IoRedirect, command: &mut SimpleCommand) {
         use ast::{IoFileRedirectKind as Kind, IoFileRedirectTarget as Target};
         let (flow, target) = match redirect {
             IoRedirect::HereDocument(_, document) => return command.input = Some(self.document(document)),
@@ -327,8 +328,12 @@ impl Reader {
         command.redirects.extend(self.words(&target.value).into_iter().map(|target| Redirect { flow, target }));
     }
 
-    fn push(&mut self, command: Simple) {
-        self.commands.push(Simple { joint: take(&mut self.joint), substitutions: take(&mut self.found), ..command });
+    fn push(&mut self, command: SimpleCommand) {
+        self.commands.push(SimpleCommand {
+            connector: take(&mut self.connector),
+            substitutions: take(&mut self.found),
+            ..command
+        });
     }
 
     fn mark(&mut self, clarity: Clarity) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Joint, Sight, Word, listed};
+use super::{Connector, Sight, Word, listed};
 
 #[derive(Clone, Default)]
 pub(super) struct Variables {
@@ -32,12 +32,12 @@ impl Variables {
     }
 
     /// Takes note of what a command assigns.
-    pub fn follow(&mut self, words: &[Word], joint: Joint) {
+    pub fn follow(&mut self, words: &[Word], connector: Connector) {
         let declares = words.first().is_some_and(|it| listed("export local readonly", &it.text));
         let assigned: Option<Vec<_>> = words[usize::from(declares)..].iter().map(Word::assignment).collect();
         for (name, value) in assigned.into_iter().flatten() {
             // A second assignment may come before a use, in a loop. `.` is another place after a `cd`.
-            let is_sure = matches!(joint, Joint::Then | Joint::And)
+            let is_sure = matches!(connector, Connector::Then | Connector::And)
                 && self.assignments(name) == 1
                 && !value.text.starts_with('(')
                 && (value.text.split('/').next() != Some(".") || !self.script.contains("cd "));

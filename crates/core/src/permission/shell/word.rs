@@ -10,7 +10,7 @@ use brush_parser::word::{
 };
 use regex_lite::Regex;
 
-use super::{Clarity, DEEPEST, EXPANSIONS, Reader, Simple, listed, nesting, options};
+use super::{Clarity, DEEPEST, EXPANSIONS, Reader, SimpleCommand, listed, nesting, options};
 use crate::pattern::pattern;
 
 /// Stands in a word for the output of a substitution.
@@ -291,7 +291,7 @@ fn spelled(parts: &[Braced]) -> Option<Vec<String>> {
 }
 
 /// What a substitution prints, if it is a place that is known or only a name.
-fn printed_by(commands: &[Simple]) -> Option<(&'static str, Sight)> {
+fn printed_by(commands: &[SimpleCommand]) -> Option<(&'static str, Sight)> {
     let [command] = commands else { return None };
     let words: Vec<&str> = command.words.iter().map(|word| word.text.as_str()).collect();
     match words[..] {

@@ -12,7 +12,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::Shared;
 use super::choice::{Choice, Direction, name_of};
-use super::stream::{self, Feed, Opened, Tap, Vitals};
+use super::stream::{self, Feed, Opened, StreamHealth, Tap};
 use crate::Error;
 use crate::audio::Notice;
 
@@ -22,7 +22,7 @@ const TICKS_TO_STALL: u32 = 50;
 const TICKS_TO_RETRY: u32 = 7;
 const TICKS_TO_RECHECK: u32 = 20;
 
-pub(super) struct Keeper {
+pub(super) struct DeviceKeeper {
     /// Fixed, because falling back to the hardware while a sound server restarts would lock the server out.
     pub host: HostId,
     pub choice: Choice,
@@ -35,7 +35,7 @@ pub(super) struct Keeper {
 
 struct Open {
     _stream: Box<dyn Any>,
-    vitals: Arc<Vitals>,
+    health: Arc<StreamHealth>,
     host: Host,
     device: Device,
     config: SupportedStreamConfig,
@@ -48,7 +48,7 @@ enum Ending {
     Superseded,
 }
 
-impl Keeper {
+impl DeviceKeeper {
     /// The receiver gets the outcome of the first attempt. If that fails there is no other.
     pub fn spawn(self) -> Receiver<Result<(), Error>> {
         let (report, outcome) = crossbeam_channel::bounded(1);
@@ -92,21 +92,21 @@ impl Keeper {
         let direction = self.choice.direction;
         let host = cpal::host_from_id(self.host).map_err(|error| self.choice.cannot_open(&error))?;
         let (device, config) = self.choice.find(&host)?;
-        let Opened { stream: _stream, vitals, tap, feed } =
+        let Opened { stream: _stream, health, tap, feed } =
             stream::open(&device, &config, direction, &self.worker).map_err(|error| self.choice.cannot_open(&error))?;
         let _ = self.taps.send((direction, tap));
         if feed.is_some() {
             let _ = self.feeds.send(feed);
         }
-        Ok(Open { _stream, vitals, host, device, config })
+        Ok(Open { _stream, health, host, device, config })
     }
 
     fn watch(&self, open: &Open, lost: &mut bool) -> Ending {
         let (mut ticks, mut idle_ticks) = (0, 0);
         while self.tick() {
-            let flowing = open.vitals.callbacks.swap(0, Relaxed) > 0;
+            let flowing = open.health.callbacks.swap(0, Relaxed) > 0;
             (ticks, idle_ticks) = ((ticks + 1) % TICKS_TO_RECHECK, if flowing { 0 } else { idle_ticks + 1 });
-            if open.vitals.failed.load(Relaxed) || idle_ticks >= TICKS_TO_STALL {
+            if open.health.failed.load(Relaxed) || idle_ticks >= TICKS_TO_STALL {
                 return Ending::Lost;
             }
             if flowing && std::mem::take(lost) {

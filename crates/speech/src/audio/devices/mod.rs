@@ -19,7 +19,7 @@ use std::{fmt, thread};
 use super::{Duplex, Notice};
 use crate::{Error, Speaker};
 use choice::{Choice, Direction};
-use keeper::Keeper;
+use keeper::DeviceKeeper;
 
 /// How long a thread sleeps when no callback wakes it.
 const IDLE_CHECK: Duration = Duration::from_millis(100);
@@ -93,7 +93,7 @@ impl Devices {
         let start = |choice: Choice| {
             let worker = if choice.direction == Direction::Input { &capture } else { &playback }.thread().clone();
             let (shared, taps, feeds) = (shared.clone(), taps.clone(), feeds.clone());
-            (choice.clone(), Keeper { host, choice, shared, taps, feeds, worker }.spawn())
+            (choice.clone(), DeviceKeeper { host, choice, shared, taps, feeds, worker }.spawn())
         };
         let mut problem = Error::NoAudioDevice;
         for (choice, outcome) in choices.into_iter().map(start).collect::<Vec<_>>() {

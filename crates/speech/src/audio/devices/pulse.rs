@@ -17,7 +17,7 @@ use pulseaudio::protocol::{self, ChannelMap, Command, CommandReply, ProtocolErro
 use rtrb::Producer;
 
 use super::choice::Direction;
-use super::stream::{BUILD_LIMIT, Feed, INPUT_PERIOD, Opened, Tap, Vitals};
+use super::stream::{BUILD_LIMIT, Feed, INPUT_PERIOD, Opened, StreamHealth, Tap};
 use crate::audio::{duration_of, samples_in};
 
 /// All that has been written and not yet played, the device's own buffer included.
@@ -36,7 +36,7 @@ pub(super) fn open(device: &str, rate: u32, direction: Direction, worker: &Threa
     let sample_spec = SampleSpec { format: SampleFormat::Float32Le, channels: 1, sample_rate: rate };
     let (channel_map, flags) = (ChannelMap::mono(), StreamFlags { adjust_latency: true, ..Default::default() });
     let bytes = |duration| (samples_in(duration, rate) * SAMPLE_BYTES) as u32;
-    let ((passing, tap), vitals) = (Tap::new(rate), Arc::<Vitals>::default());
+    let ((passing, tap), health) = (Tap::new(rate), Arc::<StreamHealth>::default());
 
     let (recorded, feed) = if direction == Direction::Input {
         let buffer_attr = BufferAttr { fragment_size: bytes(INPUT_PERIOD), ..Default::default() };
@@ -62,8 +62,8 @@ pub(super) fn open(device: &str, rate: u32, direction: Direction, worker: &Threa
                 flags,
                 ..Default::default()
             }))?;
-        vitals.appetite.store(stream.requested_bytes as usize / SAMPLE_BYTES, Relaxed);
-        vitals.latency_micros.store(stream.stream_latency, Relaxed);
+        health.frames_wanted.store(stream.requested_bytes as usize / SAMPLE_BYTES, Relaxed);
+        health.latency_micros.store(stream.stream_latency, Relaxed);
         let writer = Writer {
             socket: connection.reader.get_ref().try_clone()?,
             version: connection.version,
@@ -72,19 +72,19 @@ pub(super) fn open(device: &str, rate: u32, direction: Direction, worker: &Threa
             buffer: stream.buffer_attr.target_length as usize / SAMPLE_BYTES,
             next_check: Instant::now(),
             passing,
-            vitals: vitals.clone(),
+            health: health.clone(),
         };
         (None, Some(Box::new(writer) as Box<dyn Feed>))
     };
 
     let hangup = Hangup(connection.reader.get_ref().try_clone()?);
     hangup.0.set_read_timeout(None)?;
-    let (watched, worker) = (vitals.clone(), worker.clone());
+    let (watched, worker) = (health.clone(), worker.clone());
     thread::Builder::new().name("pulse".into()).spawn(move || {
         let _ = connection.listen(recorded, &watched, &worker);
         watched.failed.store(true, Relaxed);
     })?;
-    Ok(Opened { stream: Box::new(hangup), vitals, tap, feed })
+    Ok(Opened { stream: Box::new(hangup), health, tap, feed })
 }
 
 struct Connection {
@@ -125,7 +125,7 @@ impl Connection {
     fn listen(
         &mut self,
         mut recorded: Option<Producer<f32>>,
-        vitals: &Vitals,
+        health: &StreamHealth,
         worker: &Thread,
     ) -> Result<(), ProtocolError> {
         // A message may end within a sample.
@@ -140,19 +140,19 @@ impl Connection {
             } else {
                 match protocol::read_command_message(&mut &message[..], self.version) {
                     Ok((_, Command::Request(request))) => {
-                        vitals.appetite.fetch_add(request.length as usize / SAMPLE_BYTES, Relaxed);
+                        health.frames_wanted.fetch_add(request.length as usize / SAMPLE_BYTES, Relaxed);
                     }
                     Ok((_, Command::Reply)) => {
                         let (_, latency): (_, protocol::PlaybackLatency) =
                             protocol::read_reply_message(&mut &message[..], self.version)?;
-                        vitals.latency_micros.store(latency.sink_usec, Relaxed);
+                        health.latency_micros.store(latency.sink_usec, Relaxed);
                         continue;
                     }
                     Ok((_, Command::PlaybackStreamKilled(_) | Command::RecordStreamKilled(_))) => return Ok(()),
                     _ => continue,
                 }
             }
-            vitals.callbacks.fetch_add(1, Relaxed);
+            health.callbacks.fetch_add(1, Relaxed);
             worker.unpark();
         }
     }
@@ -181,7 +181,7 @@ struct Writer {
     buffer: usize,
     next_check: Instant,
     passing: Producer<f32>,
-    vitals: Arc<Vitals>,
+    health: Arc<StreamHealth>,
 }
 
 impl Writer {
@@ -205,16 +205,16 @@ impl Feed for Writer {
     }
 
     fn wanted(&self) -> (usize, Duration) {
-        let asked = self.vitals.appetite.load(Relaxed);
-        (asked, duration_of(self.buffer.saturating_sub(asked), self.rate) + self.vitals.latency())
+        let asked = self.health.frames_wanted.load(Relaxed);
+        (asked, duration_of(self.buffer.saturating_sub(asked), self.rate) + self.health.latency())
     }
 
     fn push(&mut self, samples: &[f32]) {
         if !samples.is_empty() {
-            self.vitals.appetite.fetch_sub(samples.len(), Relaxed);
+            self.health.frames_wanted.fetch_sub(samples.len(), Relaxed);
             samples.iter().for_each(|sample| _ = self.passing.push(*sample));
             let failed = self.send(samples).is_err();
-            self.vitals.failed.fetch_or(failed, Relaxed);
+            self.health.failed.fetch_or(failed, Relaxed);
         }
     }
 }

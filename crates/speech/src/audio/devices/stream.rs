@@ -27,7 +27,7 @@ const MAX_APPETITE: Duration = Duration::from_millis(500);
 pub(super) struct Opened {
     /// Runs until it is dropped.
     pub stream: Box<dyn Any>,
-    pub vitals: Arc<Vitals>,
+    pub health: Arc<StreamHealth>,
     pub tap: Tap,
     /// Output only.
     pub feed: Option<Box<dyn Feed>>,
@@ -67,7 +67,7 @@ pub(super) trait Feed: Send {
 struct Ring {
     rate: u32,
     ring: Producer<f32>,
-    vitals: Arc<Vitals>,
+    health: Arc<StreamHealth>,
 }
 
 impl Feed for Ring {
@@ -77,9 +77,10 @@ impl Feed for Ring {
 
     /// Stays two periods ahead of the device, unless it takes larger bites.
     fn wanted(&self) -> (usize, Duration) {
-        let bite = duration_of(self.vitals.appetite.load(Relaxed), self.rate).clamp(2 * OUTPUT_PERIOD, MAX_APPETITE);
+        let bite =
+            duration_of(self.health.frames_wanted.load(Relaxed), self.rate).clamp(2 * OUTPUT_PERIOD, MAX_APPETITE);
         let queued = self.ring.buffer().capacity() - self.ring.slots();
-        (samples_in(bite, self.rate).saturating_sub(queued), duration_of(queued, self.rate) + self.vitals.latency())
+        (samples_in(bite, self.rate).saturating_sub(queued), duration_of(queued, self.rate) + self.health.latency())
     }
 
     fn push(&mut self, samples: &[f32]) {
@@ -88,16 +89,16 @@ impl Feed for Ring {
 }
 
 #[derive(Default)]
-pub(super) struct Vitals {
+pub(super) struct StreamHealth {
     pub failed: AtomicBool,
     pub callbacks: AtomicU64,
     /// Frames that the last callback asked for, or that a sound server is still waiting for.
-    pub appetite: AtomicUsize,
+    pub frames_wanted: AtomicUsize,
     /// From a callback until its first frame is heard.
     pub latency_micros: AtomicU64,
 }
 
-impl Vitals {
+impl StreamHealth {
     pub fn latency(&self) -> Duration {
         Duration::from_micros(self.latency_micros.load(Relaxed)).min(MAX_LATENCY)
     }
@@ -160,8 +161,8 @@ where
 {
     let (rate, channels) = (config.sample_rate, usize::from(config.channels));
     let (mut passing, tap) = Tap::new(rate);
-    let (shared_vitals, mut feed) = (Arc::<Vitals>::default(), None);
-    let (vitals, watched, worker) = (shared_vitals.clone(), shared_vitals.clone(), worker.clone());
+    let (shared_vitals, mut feed) = (Arc::<StreamHealth>::default(), None);
+    let (health, watched, worker) = (shared_vitals.clone(), shared_vitals.clone(), worker.clone());
     let on_error = move |error: cpal::Error| {
         let harmless = matches!(error.kind(), ErrorKind::Xrun | ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged);
         watched.failed.fetch_or(!harmless, Relaxed);
@@ -172,13 +173,13 @@ where
             for frame in data.chunks_exact(channels) {
                 let _ = passing.push(mix_down(frame.iter().map(|sample| sample.to_sample())));
             }
-            vitals.callbacks.fetch_add(1, Relaxed);
+            health.callbacks.fetch_add(1, Relaxed);
             worker.unpark();
         };
         device.build_input_stream(config, record, on_error, BUILD_LIMIT)?
     } else {
         let (ring, mut playing) = RingBuffer::new(samples_in(RING, rate));
-        feed = Some(Box::new(Ring { rate, ring, vitals: vitals.clone() }) as Box<dyn Feed>);
+        feed = Some(Box::new(Ring { rate, ring, health: health.clone() }) as Box<dyn Feed>);
         let play = move |data: &mut [T], info: &cpal::OutputCallbackInfo| {
             for frame in data.chunks_exact_mut(channels) {
                 let sample: f32 = playing.pop().unwrap_or(0.0);
@@ -188,13 +189,13 @@ where
                 let _ = passing.push(sample);
             }
             let latency = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
-            vitals.latency_micros.store(latency.as_micros() as u64, Relaxed);
-            vitals.appetite.store(data.len() / channels, Relaxed);
-            vitals.callbacks.fetch_add(1, Relaxed);
+            health.latency_micros.store(latency.as_micros() as u64, Relaxed);
+            health.frames_wanted.store(data.len() / channels, Relaxed);
+            health.callbacks.fetch_add(1, Relaxed);
             worker.unpark();
         };
         device.build_output_stream(config, play, on_error, BUILD_LIMIT)?
     };
     stream.play()?;
-    Ok(Opened { stream: Box::new(stream), vitals: shared_vitals, tap, feed })
+    Ok(Opened { stream: Box::new(stream), health: shared_vitals, tap, feed })
 }

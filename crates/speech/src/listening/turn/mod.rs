@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::Hearing;
-use super::ending::{LONGEST_HABIT, Manners};
+use super::ending::{EndingRules, LONGEST_HABIT};
 use super::transcript::Window;
 use super::utterance::Utterance;
 use crate::RATE;
@@ -15,7 +15,7 @@ use crate::recognition::{Heard, Pace};
 
 #[derive(Debug)]
 pub(super) struct Turn {
-    pub manners: Manners,
+    pub ending_rules: EndingRules,
     pub pace: Pace,
     /// Push-to-talk: no silence ends the utterance.
     pub held: bool,
@@ -44,9 +44,9 @@ pub(super) enum Effect {
 }
 
 impl Turn {
-    pub fn new(manners: Manners, pace: Pace) -> Self {
+    pub fn new(ending_rules: EndingRules, pace: Pace) -> Self {
         Self {
-            manners,
+            ending_rules,
             pace,
             held: false,
             lead_in: VecDeque::new(),
@@ -165,7 +165,8 @@ impl Turn {
         if open.pass.is_some() || !open.has_paused(self.pace) {
             return;
         }
-        let wait = || millis(self.manners.wait_after(&open.transcript.text(), open.transcript.doubt(), open.habit()));
+        let wait =
+            || millis(self.ending_rules.wait_after(&open.transcript.text(), open.transcript.doubt(), open.habit()));
         if open.finishing || !self.held && open.silence >= wait() {
             self.close(at_limit);
         }
@@ -178,7 +179,7 @@ impl Turn {
         if at_limit {
             self.lose_audio();
         }
-        let text = self.manners.finished(&transcript.text()).to_owned();
+        let text = self.ending_rules.finished(&transcript.text()).to_owned();
         match (failure, transcript.language()) {
             // Half a request can mean the opposite of the whole, so it is shown but not acted on.
             (Some((_, message)), _) => {

@@ -30,7 +30,7 @@ struct Scene {
 
 impl Scene {
     fn new() -> Self {
-        let turn = Turn::new(Manners { patience: 1.0, closing_word: None, expecting_answer: false }, PACE);
+        let turn = Turn::new(EndingRules { patience: 1.0, closing_word: None, expecting_answer: false }, PACE);
         let (words, told) = (vec![String::new()], Vec::new());
         Self {
             turn,
@@ -189,7 +189,7 @@ fn two_requests_stay_two_however_slow_the_passes() {
 #[test]
 fn an_approval_waits_for_its_tail_and_a_refusal_does_not() {
     let mut scene = Scene::new();
-    scene.turn.manners.expecting_answer = true;
+    scene.turn.ending_rules.expecting_answer = true;
     scene.play("Yes. [1000] But not on production. [3000] No. [3000]");
     assert_eq!(scene.finals(), ["Yes. But not on production.", "No."]);
     assert!(scene.wait() <= 480);
@@ -273,7 +273,7 @@ fn while_held_only_release_ends_the_turn() {
 #[test]
 fn the_closing_word_ends_the_turn_and_a_pause_does_not() {
     let mut scene = Scene::new();
-    scene.turn.manners.closing_word = Some("over".to_owned());
+    scene.turn.ending_rules.closing_word = Some("over".to_owned());
     scene.play("Run the tests. [3000] Then push, over. [1000]");
     assert_eq!(scene.finals(), ["Run the tests. Then push"]);
     assert!(scene.wait() <= 480);
@@ -299,7 +299,7 @@ fn a_failure_in_the_middle_is_made_up_for() {
 
 fn asked() -> Scene {
     let mut scene = Scene::new();
-    scene.turn.manners.expecting_answer = true;
+    scene.turn.ending_rules.expecting_answer = true;
     scene
 }
 

@@ -42,7 +42,7 @@ pub struct Engine {
     /// What it starts from. A voice that is wholly the user's has an empty one.
     pub preset: &'static Preset,
     pub sample_use: SampleUse,
-    pub(super) means: Means,
+    pub(super) interface: Interface,
     pub(super) command: Vec<String>,
     pub(super) environment: BTreeMap<String, String>,
     /// The names of the keys that it is given. A server's is the only one.
@@ -57,7 +57,7 @@ pub struct Engine {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Means {
+pub(super) enum Interface {
     Command,
     Worker,
     Server(Address),
@@ -152,10 +152,10 @@ impl Engine {
             }
         }
 
-        let (means, command) = means(preset, settings)?;
-        check_slots(&means, &command, &values, preset, settings)?;
+        let (interface, command) = interface(preset, settings)?;
+        check_slots(&interface, &command, &values, preset, settings)?;
         // OpenAI's API has no such field, and a strict server refuses what it does not know.
-        if !matches!(means, Means::Server(_)) {
+        if !matches!(interface, Interface::Server(_)) {
             values.entry("language".to_owned()).or_insert_with(|| json!({ "en": "en", "ko": "ko" }));
         }
         let timeout = settings.timeout.unwrap_or(preset.seconds);
@@ -168,8 +168,8 @@ impl Engine {
             label: same_name.map_or(name, |preset| preset.label).to_owned(),
             preset,
             sample_use: if needs_sample { SampleUse::Needed } else { preset.sample },
-            may_download: matches!(means, Means::Worker) || (preset.downloads && settings.timeout.is_none()),
-            means,
+            may_download: matches!(interface, Interface::Worker) || (preset.downloads && settings.timeout.is_none()),
+            interface,
             command,
             environment: settings.env.clone(),
             key_names: settings.api_key_env.iter().chain(&settings.pass_env).cloned().collect(),
@@ -192,9 +192,9 @@ impl Engine {
 
     /// Who receives the text, if it leaves this machine as far as sayso can tell.
     pub fn recipient(&self) -> Option<&str> {
-        match &self.means {
-            Means::Server(address) => address.remote_host(),
-            Means::Command | Means::Worker => self.preset.cloud,
+        match &self.interface {
+            Interface::Server(address) => address.remote_host(),
+            Interface::Command | Interface::Worker => self.preset.cloud,
         }
     }
 
@@ -265,7 +265,7 @@ fn is_by_language(value: &Value) -> bool {
     value.as_object().is_some_and(|table| table.keys().all(|key| Language::from_code(key).is_some()))
 }
 
-fn means(preset: &Preset, settings: &EngineSettings) -> Result<(Means, Vec<String>), String> {
+fn interface(preset: &Preset, settings: &EngineSettings) -> Result<(Interface, Vec<String>), String> {
     let (line, is_worker) = match preset.kind {
         Kind::Command(line) => (line, false),
         Kind::Worker(line) => (line, true),
@@ -282,7 +282,7 @@ fn means(preset: &Preset, settings: &EngineSettings) -> Result<(Means, Vec<Strin
         }
         (Some((url, dialect)), true) => {
             let extras = settings.options.keys().cloned().collect();
-            Ok((Means::Server(Address::new(url, dialect, extras)?), command))
+            Ok((Interface::Server(Address::new(url, dialect, extras)?), command))
         }
         (Some(_), false) => {
             Err("a voice has a command or a url, not both. Give the server a name of its own".to_owned())
@@ -295,14 +295,14 @@ fn means(preset: &Preset, settings: &EngineSettings) -> Result<(Means, Vec<Strin
                 command.splice(..command.len().min(1), settings.program.iter().cloned());
             }
             template::check(&command)?;
-            Ok((if settings.worker.unwrap_or(is_worker) { Means::Worker } else { Means::Command }, command))
+            Ok((if settings.worker.unwrap_or(is_worker) { Interface::Worker } else { Interface::Command }, command))
         }
     }
 }
 
 /// Catches misspellings: a slot that nothing fills, and an option that nothing reads.
 fn check_slots(
-    means: &Means,
+    interface: &Interface,
     command: &[String],
     values: &BTreeMap<String, Value>,
     preset: &Preset,
@@ -317,13 +317,13 @@ fn check_slots(
         return Err(format!("nothing fills {{{slot}}}. Add it to options, or use one of {}", SLOTS[..10].join(", ")));
     }
     let varies = |slot: &&str| ["text", "output", "speed", "rate"].contains(slot);
-    let read: Vec<_> = match means {
-        Means::Worker if let Some(slot) = template::slots(command).find(varies) => {
+    let read: Vec<_> = match interface {
+        Interface::Worker if let Some(slot) = template::slots(command).find(varies) => {
             return Err(format!("a worker gets {{{slot}}} with each request, not on its command line"));
         }
-        Means::Worker if settings.command.is_none() => preset.values.iter().map(|(name, ..)| *name).collect(),
-        Means::Command => template::slots(command).collect(),
-        Means::Worker | Means::Server(_) => return Ok(()),
+        Interface::Worker if settings.command.is_none() => preset.values.iter().map(|(name, ..)| *name).collect(),
+        Interface::Command => template::slots(command).collect(),
+        Interface::Worker | Interface::Server(_) => return Ok(()),
     };
     match settings.options.keys().find(|option| !read.contains(&option.as_str())) {
         Some(option) => {

@@ -23,7 +23,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 use super::trim::Trim;
 use super::{Clip, text};
 use crate::{Cancel, Error, Language, audio};
-use engine::Means;
+use engine::Interface;
 use server::Server;
 use template::Values;
 use worker::Worker;
@@ -77,16 +77,18 @@ impl Outside {
         let mut keyed = engine.clone();
         keyed.environment.extend(keys.clone());
         let keys: Vec<_> = keys.into_values().collect();
-        let link = match &engine.means {
-            Means::Command => Link::Command,
-            Means::Worker => {
+        let link = match &engine.interface {
+            Interface::Command => Link::Command,
+            Interface::Worker => {
                 let worker = Worker::new(&keyed, &values).map_err(refuse)?;
                 match sibling.map(|sibling| &sibling.link) {
                     Some(Link::Worker(running)) if running.is_like(&worker) => Link::Worker(running.clone()),
                     _ => Link::Worker(Arc::new(worker)),
                 }
             }
-            Means::Server(address) => Link::Server(Server::new(address, keys.first().cloned()).map_err(refuse)?.into()),
+            Interface::Server(address) => {
+                Link::Server(Server::new(address, keys.first().cloned()).map_err(refuse)?.into())
+            }
         };
         let warm = AtomicBool::new(!matches!(link, Link::Worker(_)));
         Ok(Self {

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use self::rules::{EDITS, SHELL, UserRules};
 use super::launch::folder_with;
 use crate::conversation::Open;
-use crate::driver::{Context, Standing};
+use crate::driver::{Context, OwnRule};
 
 pub(super) struct Policy {
     user: UserRules,
@@ -31,8 +31,8 @@ impl Policy {
         paths.map(|path| format!("--admin-policy={}", path.display())).collect()
     }
 
-    pub fn standing(&self, tool: &str, action: &Action, options: &Open) -> Standing {
-        self.user.standing(tool, action, options)
+    pub fn own_rule(&self, tool: &str, action: &Action, options: &Open) -> OwnRule {
+        self.user.own_rule(tool, action, options)
     }
 
     /// The one sign of a request to widen the sandbox is that it cannot be allowed for good.

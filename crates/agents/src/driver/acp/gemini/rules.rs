@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::conversation::Open;
 use crate::driver::acp::launch::{expanded, flag_value, path_in, read_settings};
-use crate::driver::{Context, Standing, count, items, text};
+use crate::driver::{Context, OwnRule, count, items, text};
 use crate::guard::only_reads;
 
 pub(super) const SHELL: &str = "run_shell_command";
@@ -107,36 +107,36 @@ impl UserRules {
     }
 
     /// `tool` is the name of the one that asks.
-    pub fn standing(&self, tool: &str, action: &Action, options: &Open) -> Standing {
+    pub fn own_rule(&self, tool: &str, action: &Action, options: &Open) -> OwnRule {
         let mut rules = self.rules.iter().filter(|rule| rule["toolName"] == tool && is_in_force(rule));
         match action {
-            Action::Command { command, directory } => self.standing_of_line(command, directory, options),
+            Action::Command { command, directory } => self.own_rule_for_line(command, directory, options),
             // A pattern that asks may be what has matched.
             _ => match rules.find(|rule| !has_pattern(rule) || rule["decision"] == "ask_user") {
-                Some(rule) if rule["decision"] == "allow" => Standing::Allowed,
-                Some(_) => Standing::Asked,
-                None => Standing::Unset,
+                Some(rule) if rule["decision"] == "allow" => OwnRule::Allowed,
+                Some(_) => OwnRule::Asked,
+                None => OwnRule::Unset,
             },
         }
     }
 
     /// A line is allowed if each of its commands is, or only reads.
-    fn standing_of_line(&self, line: &str, directory: &Option<PathBuf>, options: &Open) -> Standing {
-        let Some(commands) = simple_commands(line) else { return Standing::Unset };
+    fn own_rule_for_line(&self, line: &str, directory: &Option<PathBuf>, options: &Open) -> OwnRule {
+        let Some(commands) = simple_commands(line) else { return OwnRule::Unset };
         let (mut allowed, mut unset) =
             (false, directory.as_ref().is_some_and(|it| !it.starts_with(&options.directory)));
         for (command, redirects) in commands {
             let alone = Action::Command { command: command.to_owned(), directory: directory.clone() };
             match self.rules.iter().find(|rule| rule["toolName"] == SHELL && is_in_force(rule) && covers(rule, command))
             {
-                Some(rule) if rule["decision"] != "allow" && has_pattern(rule) => return Standing::Asked,
+                Some(rule) if rule["decision"] != "allow" && has_pattern(rule) => return OwnRule::Asked,
                 Some(rule) if rule["decision"] == "allow" && (!redirects || rule["allowRedirection"] == true) => {
                     allowed = true
                 }
                 _ => unset |= !only_reads(&alone, options),
             }
         }
-        if allowed && !unset { Standing::Allowed } else { Standing::Unset }
+        if allowed && !unset { OwnRule::Allowed } else { OwnRule::Unset }
     }
 }
 
@@ -255,19 +255,19 @@ mod tests {
         let rules = UserRules { rules: rules.into(), ..UserRules::default() };
         let options = Open { directory: "/project".into(), ..Open::default() };
         let cases = [
-            ("git commit -m 'a; b' && npm test | wc -l", Standing::Allowed),
-            ("make all", Standing::Allowed),
-            ("git add . && git push", Standing::Asked),
-            ("gitk", Standing::Unset),
-            ("make all install", Standing::Unset),
-            ("cargo build", Standing::Unset),
-            ("npm test; touch a", Standing::Unset),
-            ("npm test > log", Standing::Unset),
-            ("git commit -m \"$(touch a)\"", Standing::Unset),
-            ("npm test # '\ntouch a # '", Standing::Unset),
+            ("git commit -m 'a; b' && npm test | wc -l", OwnRule::Allowed),
+            ("make all", OwnRule::Allowed),
+            ("git add . && git push", OwnRule::Asked),
+            ("gitk", OwnRule::Unset),
+            ("make all install", OwnRule::Unset),
+            ("cargo build", OwnRule::Unset),
+            ("npm test; touch a", OwnRule::Unset),
+            ("npm test > log", OwnRule::Unset),
+            ("git commit -m \"$(touch a)\"", OwnRule::Unset),
+            ("npm test # '\ntouch a # '", OwnRule::Unset),
         ];
-        for (line, standing) in cases {
-            assert_eq!(rules.standing_of_line(line, &None, &options), standing, "{line}");
+        for (line, own_rule) in cases {
+            assert_eq!(rules.own_rule_for_line(line, &None, &options), own_rule, "{line}");
         }
     }
 }

@@ -132,8 +132,8 @@ impl Hermes {
         } else if message["tool"].is_string() {
             self.calls += 1;
             let id = format!("tool-{}", self.calls);
-            let (action, standing) = tools::judge(&message, self.access, &self.acp.options.directory);
-            out.request(Request { id: id.clone(), action, standing, leaves_sandbox: false });
+            let (action, own_rule) = tools::judge(&message, self.access, &self.acp.options.directory);
+            out.request(Request { id: id.clone(), action, own_rule, leaves_sandbox: false });
             self.waiting.insert(id, (message["arguments"].take(), caller));
         }
     }

@@ -6,9 +6,9 @@ use sayso_core::agent::{Access, Action, ChangeKind, FileChange};
 use serde_json::Value;
 
 use crate::action;
-use crate::driver::{Standing, items, text};
+use crate::driver::{OwnRule, items, text};
 
-pub(super) fn judge(call: &Value, access: Access, project: &Path) -> (Action, Standing) {
+pub(super) fn judge(call: &Value, access: Access, project: &Path) -> (Action, OwnRule) {
     let (tool, arguments) = (text(&call["tool"]), &call["arguments"]);
     let directory = action::resolved(project, text(&call["directory"]));
     let argument = |key: &str| text(&arguments[key]);
@@ -32,12 +32,12 @@ pub(super) fn judge(call: &Value, access: Access, project: &Path) -> (Action, St
         "process" if argument("action") != "kill" => other(),
         // Hermes runs the rest unasked. An address can carry the project's files away, so a read-only turn asks.
         _ if access.is_read_only() => match items(&arguments["urls"]) {
-            [url] if tool == "web_extract" => return (Action::Fetch { url: text(url).to_owned() }, Standing::Asked),
+            [url] if tool == "web_extract" => return (Action::Fetch { url: text(url).to_owned() }, OwnRule::Asked),
             _ => other(),
         },
-        _ => return (other(), Standing::Allowed),
+        _ => return (other(), OwnRule::Allowed),
     };
-    (action, if call["allowed"] == true { Standing::Allowed } else { Standing::Unset })
+    (action, if call["allowed"] == true { OwnRule::Allowed } else { OwnRule::Unset })
 }
 
 /// The files of a patch whose parts open with lines such as `*** Update File: PATH`.
@@ -81,6 +81,6 @@ mod tests {
             change("/nowhere/b", ChangeKind::Delete, ""),
             change("/nowhere/src/c", ChangeKind::Move { to: "/nowhere/src/d".into() }, ""),
         ];
-        assert_eq!(judge(&call, Access::Ask, Path::new("/nowhere")), (Action::Edit { changes }, Standing::Unset));
+        assert_eq!(judge(&call, Access::Ask, Path::new("/nowhere")), (Action::Edit { changes }, OwnRule::Unset));
     }
 }

@@ -95,7 +95,7 @@ impl Driver for OpenCode {
         let Some(link) = self.link.as_mut().filter(|_| self.acp.turn.is_none()) else {
             return self.acp.read(out).await;
         };
-        if link.turn.is_none() && self.acp.endings.announce(out) {
+        if link.turn.is_none() && self.acp.ended_commands.announce(out) {
             return Ok(());
         }
         tokio::select! {

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use crate::catalog::OPENCODE_CONFIG as CONFIG;
 use crate::conversation::Open;
 use crate::driver::acp::launch::parse_settings;
-use crate::driver::{Standing, items, text};
+use crate::driver::{OwnRule, items, text};
 
 const READ_ONLY: &str = "readonly";
 /// The permissions that are always asked, and our keys for them in [`CONFIG`].
@@ -106,7 +106,7 @@ impl Rules {
             }
             for server in servers {
                 let prefix = server.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_") + "_";
-                // This hides their rules for single tools from OpenCode, so [`Rules::standing`] keeps those.
+                // This hides their rules for single tools from OpenCode, so [`Rules::own_rule`] keeps those.
                 if agent.deciding(&prefix, "*").is_some_and(|rule| rule.action == "allow") {
                     set_permission(&mut amended, &agent.name, &format!("{prefix}**"), "ask".into());
                 }
@@ -131,7 +131,7 @@ impl Rules {
 
     /// What the user's rules say to a request of `agent`'s, or `None` if they deny it. Theirs for the main agent
     /// stand for the read-only one.
-    pub fn standing(&self, agent: &str, permission: &str, patterns: &[Value]) -> Option<Standing> {
+    pub fn own_rule(&self, agent: &str, permission: &str, patterns: &[Value]) -> Option<OwnRule> {
         let agent = self.named(agent).filter(|_| agent != READ_ONLY).or(self.main());
         let deciding: Vec<&Rule> =
             patterns.iter().filter_map(|pattern| agent?.deciding(permission, text(pattern))).collect();
@@ -141,11 +141,11 @@ impl Rules {
         if deciding.iter().any(|rule| rule.action == "deny") {
             None
         } else if deciding.iter().any(|rule| rule.action == "ask" && rule.pattern != "*") {
-            Some(Standing::Asked)
+            Some(OwnRule::Asked)
         } else if !deciding.is_empty() && deciding.iter().all(allows) {
-            Some(Standing::Allowed)
+            Some(OwnRule::Allowed)
         } else {
-            Some(Standing::Unset)
+            Some(OwnRule::Unset)
         }
     }
 
@@ -257,15 +257,15 @@ mod tests {
     fn a_request_is_allowed_only_if_the_user_allows_all_of_it() {
         let rules = listed(&["bash git * allow", "bash git push * ask"]);
         let cases = [
-            ("bash", json!(["git", "git add ."]), Standing::Allowed),
-            ("bash", json!(["git add .", "make"]), Standing::Unset),
-            ("bash", json!(["gitk"]), Standing::Unset),
-            ("bash", json!(["git add .", "git push"]), Standing::Asked),
-            ("edit", json!(["a.rs"]), Standing::Unset),
-            ("read", json!(["prod.env"]), Standing::Asked),
+            ("bash", json!(["git", "git add ."]), OwnRule::Allowed),
+            ("bash", json!(["git add .", "make"]), OwnRule::Unset),
+            ("bash", json!(["gitk"]), OwnRule::Unset),
+            ("bash", json!(["git add .", "git push"]), OwnRule::Asked),
+            ("edit", json!(["a.rs"]), OwnRule::Unset),
+            ("read", json!(["prod.env"]), OwnRule::Asked),
         ];
-        for (permission, patterns, standing) in cases {
-            assert_eq!(rules.standing("build", permission, items(&patterns)), Some(standing), "{patterns}");
+        for (permission, patterns, own_rule) in cases {
+            assert_eq!(rules.own_rule("build", permission, items(&patterns)), Some(own_rule), "{patterns}");
         }
     }
 
@@ -274,7 +274,7 @@ mod tests {
         let rules = listed(&["my_db_drop * deny", "closed_* * deny"]);
         let amended = rules.amended(&json!({}), &[&"my.db".into(), &"closed".into()]).unwrap();
         assert_eq!(amended["agent"]["build"], json!({"permission": {"my_db_**": "ask"}}));
-        let standing = |tool| rules.standing("build", tool, &[json!("*")]);
-        assert_eq!([standing("my_db_query"), standing("my_db_drop")], [Some(Standing::Allowed), None]);
+        let own_rule = |tool| rules.own_rule("build", tool, &[json!("*")]);
+        assert_eq!([own_rule("my_db_query"), own_rule("my_db_drop")], [Some(OwnRule::Allowed), None]);
     }
 }

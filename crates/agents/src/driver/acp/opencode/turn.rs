@@ -12,7 +12,7 @@ use crate::action;
 use crate::catalog::OPENCODE;
 use crate::driver::acp::tools::ToolCall;
 use crate::driver::acp::turn::outcome_of;
-use crate::driver::{Outbox, Request, Standing, count, items, text};
+use crate::driver::{Outbox, OwnRule, Request, count, items, text};
 use crate::failure::{explained, failure, time_until};
 
 pub(super) struct Turn {
@@ -237,7 +237,7 @@ impl Turn {
     fn ask(&mut self, request: &Value, rules: &Rules, out: &mut Outbox) {
         let (id, permission) = (text(&request["id"]).to_owned(), text(&request["permission"]));
         let agent = self.agents.get(text(&request["sessionID"])).map_or("", String::as_str);
-        let Some(mut standing) = rules.standing(agent, permission, items(&request["patterns"])) else {
+        let Some(mut own_rule) = rules.own_rule(agent, permission, items(&request["patterns"])) else {
             return self.settled.push((id, Verdict::Deny { instead: None }));
         };
         let action = match self.calls.get_mut(text(&request["tool"]["callID"])) {
@@ -245,23 +245,23 @@ impl Turn {
                 if permission == "external_directory"
                     && matches!(kind_of(&call.name), ToolKind::Execute | ToolKind::Edit) =>
             {
-                call.goes_outside = standing != Standing::Allowed;
+                call.goes_outside = own_rule != OwnRule::Allowed;
                 return self.settled.push((id, Verdict::Allow));
             }
             Some(call) => {
-                if call.goes_outside || (permission == "external_directory" && standing == Standing::Unset) {
-                    standing = Standing::Asked;
+                if call.goes_outside || (permission == "external_directory" && own_rule == OwnRule::Unset) {
+                    own_rule = OwnRule::Asked;
                 }
                 call.action_asked(request, &self.project)
             }
             None => action::other(permission, &request["metadata"]),
         };
         // An address or a query can carry the project's files away.
-        if permission.starts_with("web") && (self.access.is_read_only() || standing == Standing::Unset) {
-            standing = Standing::Asked;
+        if permission.starts_with("web") && (self.access.is_read_only() || own_rule == OwnRule::Unset) {
+            own_rule = OwnRule::Asked;
         }
         self.asked.insert(id.clone(), permission == "websearch");
-        out.request(Request { id, action, standing, leaves_sandbox: false });
+        out.request(Request { id, action, own_rule, leaves_sandbox: false });
     }
 
     pub fn asks_to_search_web(&self, id: &str) -> bool {

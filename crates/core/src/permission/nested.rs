@@ -20,7 +20,7 @@ const CONTAINER_SWITCHES: &str = "-d -i -t -it -ti -itd -dit -P -T -q --rm --det
     --read-only --no-deps --service-ports --build --no-TTY --remove-orphans";
 const DEEPEST_TARGET: usize = 3;
 
-pub(super) struct Carried {
+pub(super) struct NestedCommand {
     pub script: String,
     pub site: Site,
 }
@@ -32,12 +32,12 @@ pub(super) enum Site {
     Stored(PathBuf),
 }
 
-pub(super) fn by(call: &Call) -> Vec<Carried> {
+pub(super) fn by(call: &Call) -> Vec<NestedCommand> {
     if let Some(script) = remote(call) {
-        return vec![Carried { script, site: Site::Elsewhere }];
+        return vec![NestedCommand { script, site: Site::Elsewhere }];
     }
     let here = handed_on(call).into_iter().chain(git_alias(call)).chain(danger::commands_in_code(call));
-    here.map(|script| Carried { script, site: Site::Here }).chain(stored(call)).collect()
+    here.map(|script| NestedCommand { script, site: Site::Here }).chain(stored(call)).collect()
 }
 
 /// What `ssh`, `docker run`, `docker exec` or `kubectl exec` runs.
@@ -130,7 +130,7 @@ fn git_alias(call: &Call) -> Option<String> {
 }
 
 /// A script of `package.json`, a target of a Makefile, or a shell script.
-fn stored(call: &Call) -> Vec<Carried> {
+fn stored(call: &Call) -> Vec<NestedCommand> {
     let in_folder = |flags: &str| call.values(flags).last().map_or(call.folder.to_owned(), |word| call.find(word).path);
     let read = |file: PathBuf| call.workspace.disk.text(&file);
     let (scripts, folder) = if call.is(PACKAGE_MANAGERS) {
@@ -152,7 +152,7 @@ fn stored(call: &Call) -> Vec<Carried> {
     } else {
         (Vec::from_iter(shell_script(call)), call.folder.to_owned())
     };
-    scripts.into_iter().map(|script| Carried { script, site: Site::Stored(folder.clone()) }).collect()
+    scripts.into_iter().map(|script| NestedCommand { script, site: Site::Stored(folder.clone()) }).collect()
 }
 
 /// The lines that make runs for `target`, and for those that it depends on.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
-use super::bench::Bench;
+use super::cooldown::Cooldown;
 use super::espeak::Espeak;
 use super::outside::{Engines, Halt, Outside};
 use super::piper::Piper;
@@ -27,7 +27,7 @@ pub struct Replaced {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
+pub(crate) struct Request<'a> {
     pub text: &'a str,
     pub language: Language,
     pub speed: f32,
@@ -47,19 +47,19 @@ struct State {
     volume: f32,
     /// As they were last given, for trials.
     engines: Engines,
-    bench: Bench,
-    chosen: BTreeMap<Language, Arc<Chosen>>,
+    cooldown: Cooldown,
+    chosen: BTreeMap<Language, Arc<LoadedVoice>>,
     replaced: Vec<Replaced>,
     /// The name that was last asked for, so that a slow download cannot undo a later choice.
     wanted: BTreeMap<Language, String>,
 }
 
-struct Chosen {
+struct LoadedVoice {
     name: String,
-    performer: Performer,
+    backend: Backend,
 }
 
-enum Performer {
+enum Backend {
     Local(Arc<dyn Voice>),
     Outside(Box<Outside>),
 }
@@ -87,13 +87,13 @@ impl Voices {
                 Some((_, Err(error @ Error::NotDownloaded(_)))) => return Err(error),
                 Some((name, Err(error))) => {
                     let mut state = voices.state();
-                    state.bench.voices.insert(language, name.to_owned());
+                    state.cooldown.voices.insert(language, name.to_owned());
                     state.report(engines.find(name).map_or(name, |(engine, _)| &engine.label), error.to_string());
                 }
                 None => {}
             }
             match voices.chosen(language) {
-                Some(chosen) if matches!(chosen.performer, Performer::Local(_)) => {}
+                Some(chosen) if matches!(chosen.backend, Backend::Local(_)) => {}
                 Some(chosen) => {
                     // Ready before it is needed. If it is missing, that matters only then.
                     drop(voices.built_in(language));
@@ -161,23 +161,23 @@ impl Voices {
 
     /// The whole text at once. Empty if there is nothing to pronounce.
     pub fn render(&self, text: &str, language: Language, speed: f32) -> Result<Clip, Error> {
-        let line = Line { text, language, speed, hurried: false, cancel: &Cancel::new() };
+        let line = Request { text, language, speed, hurried: false, cancel: &Cancel::new() };
         self.perform(line, |reading| reading.into_clip())
     }
 
     /// Hands the line's reading to `play`; and if the chosen voice fails, that of the built-in voice.
-    pub(crate) fn perform<T>(&self, line: Line, play: impl Fn(Reading) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn perform<T>(&self, line: Request, play: impl Fn(Reading) -> Result<T, Error>) -> Result<T, Error> {
         self.try_the_failed();
         let (language, volume) = (text::language_of(line.text, line.language), self.volume());
         let speed = if line.speed.is_nan() { 1.0 } else { line.speed.clamp(*SPEEDS.start(), *SPEEDS.end()) };
         if let Some(chosen) = self.chosen(language) {
-            match &chosen.performer {
-                Performer::Local(voice) => match play(Reading::by(&**voice, line.text, speed, volume)) {
+            match &chosen.backend {
+                Backend::Local(voice) => match play(Reading::by(&**voice, line.text, speed, volume)) {
                     Err(error) if chosen.name != built_in_voice(language) => self.replace(&chosen, error.to_string()),
                     result => return result,
                 },
-                Performer::Outside(outside) if !outside.takes(line.hurried) => {}
-                Performer::Outside(outside) => match outside.say(line.text, speed, line.cancel) {
+                Backend::Outside(outside) if !outside.takes(line.hurried) => {}
+                Backend::Outside(outside) => match outside.say(line.text, speed, line.cancel) {
                     Ok(clip) => return play(Reading::of(clip, volume)),
                     Err(Halt::Cancelled) => return play(Reading::of(Outside::silence(), volume)),
                     Err(Halt::Failed(cause)) => self.replace(&chosen, format!("{} {cause}", outside.label())),
@@ -189,22 +189,22 @@ impl Voices {
 
     /// In the background, so that no line waits for a voice that is still broken.
     fn try_the_failed(&self) {
-        let Some(failed) = self.state().bench.begin_trial(Instant::now()) else { return };
+        let Some(failed) = self.state().cooldown.begin_trial(Instant::now()) else { return };
         let (voices, engines) = (self.clone(), self.state().engines.clone());
         thread::spawn(move || {
             for (language, name) in failed {
                 let Ok(chosen) = voices.audition(&engines, language, &name) else { continue };
                 let mut state = voices.state();
                 // The user may have chosen another meanwhile.
-                if state.bench.voices.get(&language) == Some(&name) {
+                if state.cooldown.voices.get(&language) == Some(&name) {
                     state.install(language, chosen);
                 }
             }
-            voices.state().bench.end_trial(engines.first_rest, Instant::now());
+            voices.state().cooldown.end_trial(engines.first_rest, Instant::now());
         });
     }
 
-    fn audition(&self, engines: &Engines, language: Language, name: &str) -> Result<Chosen, Error> {
+    fn audition(&self, engines: &Engines, language: Language, name: &str) -> Result<LoadedVoice, Error> {
         let chosen = self.open(engines, language, name)?;
         if let Some(outside) = chosen.outside() {
             outside.audition().map_err(|cause| Error::Voice(format!("{} {cause}", outside.label())))?;
@@ -212,17 +212,17 @@ impl Voices {
         Ok(chosen)
     }
 
-    fn open(&self, engines: &Engines, language: Language, name: &str) -> Result<Chosen, Error> {
-        let performer = match engines.find(name) {
+    fn open(&self, engines: &Engines, language: Language, name: &str) -> Result<LoadedVoice, Error> {
+        let backend = match engines.find(name) {
             Some((engine, speaker)) => {
                 let others: Vec<_> = self.state().chosen.values().cloned().collect();
                 let sibling = others.iter().filter_map(|other| other.outside()).find(|other| other.runs(engine));
-                Performer::Outside(Box::new(Outside::new(engines, engine, speaker, language, sibling)?))
+                Backend::Outside(Box::new(Outside::new(engines, engine, speaker, language, sibling)?))
             }
-            None if name == built_in_voice(language) => Performer::Local(self.built_in(language)?),
-            None => Performer::Local(self.local(language, name)?),
+            None if name == built_in_voice(language) => Backend::Local(self.built_in(language)?),
+            None => Backend::Local(self.local(language, name)?),
         };
-        Ok(Chosen { name: name.to_owned(), performer })
+        Ok(LoadedVoice { name: name.to_owned(), backend })
     }
 
     fn local(&self, language: Language, name: &str) -> Result<Arc<dyn Voice>, Error> {
@@ -242,13 +242,13 @@ impl Voices {
         Ok(voice)
     }
 
-    fn install(&self, language: Language, chosen: Chosen) {
+    fn install(&self, language: Language, chosen: LoadedVoice) {
         let old = self.state().install(language, chosen);
         // Ending a worker takes a moment, which is not spent under the lock.
         drop(old);
     }
 
-    fn warm_up(&self, chosen: Arc<Chosen>) {
+    fn warm_up(&self, chosen: Arc<LoadedVoice>) {
         let (voices, (done, warm)) = (self.clone(), mpsc::channel::<()>());
         thread::spawn(move || {
             if let Some(outside) = chosen.outside()
@@ -262,21 +262,21 @@ impl Voices {
     }
 
     /// An engine that fails in one language is given up in all, so that there is one notice and one wait.
-    fn replace(&self, failed: &Arc<Chosen>, cause: String) {
-        let is_same = |chosen: &Arc<Chosen>| {
+    fn replace(&self, failed: &Arc<LoadedVoice>, cause: String) {
+        let is_same = |chosen: &Arc<LoadedVoice>| {
             let engines = chosen.outside().zip(failed.outside());
             Arc::ptr_eq(chosen, failed) || engines.is_some_and(|(one, other)| one.label() == other.label())
         };
         let mut state = self.state();
         if state.chosen.values().any(|chosen| Arc::ptr_eq(chosen, failed)) {
-            let State { chosen, bench, .. } = &mut *state;
+            let State { chosen, cooldown, .. } = &mut *state;
             let given_up = chosen.extract_if(.., |_, chosen| is_same(chosen));
-            bench.voices.extend(given_up.map(|(language, chosen)| (language, chosen.name.clone())));
+            cooldown.voices.extend(given_up.map(|(language, chosen)| (language, chosen.name.clone())));
             state.report(failed.outside().map_or(&failed.name, |outside| outside.label()), cause);
         }
     }
 
-    fn chosen(&self, language: Language) -> Option<Arc<Chosen>> {
+    fn chosen(&self, language: Language) -> Option<Arc<LoadedVoice>> {
         self.state().chosen.get(&language).cloned()
     }
 
@@ -287,24 +287,24 @@ impl Voices {
 
 impl State {
     /// Returns the voice that it replaces.
-    fn install(&mut self, language: Language, chosen: Chosen) -> Option<Arc<Chosen>> {
-        self.bench.voices.remove(&language);
+    fn install(&mut self, language: Language, chosen: LoadedVoice) -> Option<Arc<LoadedVoice>> {
+        self.cooldown.voices.remove(&language);
         self.chosen.insert(language, Arc::new(chosen))
     }
 
     fn report(&mut self, voice: &str, cause: String) {
         if self.replaced.iter().all(|earlier| earlier.voice != voice) {
-            self.bench.rest(self.engines.first_rest, Instant::now());
+            self.cooldown.rest(self.engines.first_rest, Instant::now());
             self.replaced.push(Replaced { voice: voice.to_owned(), cause });
         }
     }
 }
 
-impl Chosen {
+impl LoadedVoice {
     fn outside(&self) -> Option<&Outside> {
-        match &self.performer {
-            Performer::Outside(outside) => Some(outside),
-            Performer::Local(_) => None,
+        match &self.backend {
+            Backend::Outside(outside) => Some(outside),
+            Backend::Local(_) => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::Language;
 const LONGEST_REST: Duration = Duration::from_secs(3600);
 
 #[derive(Default)]
-pub(super) struct Bench {
+pub(super) struct Cooldown {
     /// The name of each language's voice that is out of use.
     pub voices: BTreeMap<Language, String>,
     /// The last rest, and its end.
@@ -16,7 +16,7 @@ pub(super) struct Bench {
     is_on_trial: bool,
 }
 
-impl Bench {
+impl Cooldown {
     /// Each failure doubles the rest, unless the last was long ago.
     pub fn rest(&mut self, first: Duration, now: Instant) {
         let recent = self.rest.filter(|(_, end)| now < *end + LONGEST_REST);
@@ -47,20 +47,20 @@ mod tests {
 
     #[test]
     fn rests_double_up_to_an_hour_and_start_afresh_after_a_good_one() {
-        let (mut bench, start) = (Bench::default(), Instant::now());
-        bench.voices.insert(Language::English, "mine".into());
-        bench.rest(MINUTE, start);
+        let (mut cooldown, start) = (Cooldown::default(), Instant::now());
+        cooldown.voices.insert(Language::English, "mine".into());
+        cooldown.rest(MINUTE, start);
         let mut trials = Vec::new();
         for (minute, now) in (0..200).map(|minute| (minute, start + MINUTE * minute)) {
-            if bench.begin_trial(now).is_some() {
-                assert!(bench.begin_trial(now).is_none());
-                bench.end_trial(MINUTE, now);
+            if cooldown.begin_trial(now).is_some() {
+                assert!(cooldown.begin_trial(now).is_none());
+                cooldown.end_trial(MINUTE, now);
                 trials.push(minute);
             }
         }
         assert_eq!(trials, [1, 3, 7, 15, 31, 63, 123, 183]);
 
-        bench.rest(MINUTE, start + MINUTE * 400);
-        assert!(bench.begin_trial(start + MINUTE * 401).is_some());
+        cooldown.rest(MINUTE, start + MINUTE * 400);
+        assert!(cooldown.begin_trial(start + MINUTE * 401).is_some());
     }
 }

@@ -13,13 +13,13 @@ const SUFFIXES: [&str; 18] = [
 
 /// While it is empty every word counts as ordinary, which only makes restoring more careful.
 #[derive(Default)]
-pub struct Lexicon {
+pub struct CommonWords {
     words: HashSet<Box<str>>,
     /// In lower case.
     proper_nouns: HashSet<Box<str>>,
 }
 
-impl Lexicon {
+impl CommonWords {
     pub fn load(models: &Models) -> Self {
         Self::read(models).unwrap_or_else(|error| {
             tracing::warn!(%error, "without Whisper's word list, fewer misheard names are restored");

@@ -10,7 +10,7 @@ const WHAT_NEXT: &str =
     "This notice is not from the user. Collect the output, go on with that task, and tell them the result.";
 
 #[derive(Default)]
-pub(super) struct Endings {
+pub(super) struct EndedCommands {
     /// By task, what the model has yet to be told.
     untold: Vec<(TurnId, String)>,
     /// The room has been told that the agent wants a turn.
@@ -18,7 +18,7 @@ pub(super) struct Endings {
     wakes: u8,
 }
 
-impl Endings {
+impl EndedCommands {
     /// `details` may be empty.
     pub fn add(&mut self, task: TurnId, command: &str, details: &str) {
         if self.wakes < WAKE_LIMIT {
@@ -55,14 +55,16 @@ mod tests {
 
     #[test]
     fn a_loop_of_commands_stops_waking_the_model() {
-        let (mut endings, task) = (Endings::default(), TurnId(1));
+        let (mut ended_commands, task) = (EndedCommands::default(), TurnId(1));
         let (text, recap, access, model, effort) = Default::default();
         let prompt = Prompt { turn: TurnId(2), text, recap, access, model, effort, continues: Some(task) };
         let mut wakes = 0;
-        endings.add(task, "make", "");
-        while endings.announce(&mut Outbox::default()) {
-            assert!(endings.before(&prompt, String::new()).starts_with("`make`, which you left running, has ended."));
-            endings.add(task, "make", "");
+        ended_commands.add(task, "make", "");
+        while ended_commands.announce(&mut Outbox::default()) {
+            assert!(
+                ended_commands.before(&prompt, String::new()).starts_with("`make`, which you left running, has ended.")
+            );
+            ended_commands.add(task, "make", "");
             wakes += 1;
         }
         assert_eq!(wakes, WAKE_LIMIT);

@@ -25,7 +25,7 @@ const QUICK_FOLDERS: usize = 1000;
 const SETTLING: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct TreeScan {
     /// With when each last changed.
     folders: HashMap<PathBuf, Option<SystemTime>>,
     with_claude_folder: BTreeSet<PathBuf>,
@@ -34,7 +34,7 @@ pub(crate) struct Survey {
     index_changed: Option<SystemTime>,
 }
 
-impl Survey {
+impl TreeScan {
     /// Every file with power for an agent in `directory`. Blocks.
     pub fn hooks(&mut self, directory: &Path, is_start: bool) -> Vec<PathBuf> {
         self.list_tracked(directory);
