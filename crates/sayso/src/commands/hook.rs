@@ -11,7 +11,7 @@ pub fn run(home: &Home, action: HookAction) -> Result<()> {
     let lines = match action {
         HookAction::Install => hook::install()?,
         HookAction::Uninstall => hook::uninstall()?,
-        HookAction::Run { no_effort } => return hook::run(home, !no_effort),
+        HookAction::Run => return hook::run(home),
     };
     Ok(lines.iter().try_for_each(print)?)
 }

@@ -20,13 +20,6 @@ fn write(path: impl AsRef<Path>, text: impl ToString) {
     fs::write(path, text.to_string()).unwrap();
 }
 
-/// Only its version is asked for.
-pub fn install_old_claude(desk: &Desk) {
-    let program = desk.root.join("bin/claude");
-    write(&program, "#!/bin/sh\necho '2.1.100 (Claude Code)'\n");
-    fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
-}
-
 fn feed(mut command: Command, desk: &Desk, name: &str, mut event: Value) -> Value {
     (event["hook_event_name"], event["session_id"], event["cwd"]) = (name.into(), "one".into(), json!(desk.project));
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -71,67 +64,25 @@ fn the_plugin_comes_and_goes_without_touching_the_settings() {
 }
 
 #[test]
-fn an_old_claude_gets_settings_hooks_beside_the_users_own() {
+fn an_old_claude_is_told_how_to_update_and_nothing_is_installed() {
     let desk = Desk::bare();
-    install_old_claude(&desk);
-    let (settings, real) = (desk.root.join(".claude/settings.json"), desk.root.join("dotfiles/claude.json"));
-    let own = json!({"model": "opus", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "beep"}]}], "Setup": []}, "a": 1});
-    write(&real, format!("\u{feff}{own}\r\n"));
-    fs::create_dir(desk.root.join(".claude")).unwrap();
-    std::os::unix::fs::symlink(&real, &settings).unwrap();
-    for _ in 0..2 {
-        assert_has(desk.output(&["hook", "install"]), "2.1.100 lacks the mods");
-    }
-    assert_eq!(read_json(&real)["hooks"]["Stop"].as_array().unwrap().len(), 2);
-    desk.output(&["hook", "uninstall"]);
-    assert_eq!(read_json(&real).to_string(), own.to_string());
-    assert!(settings.is_symlink());
-
-    desk.output(&["hook", "install"]);
-    fs::remove_file(desk.root.join("bin/claude")).unwrap();
-    desk.output(&["hook", "install"]);
-    assert_eq!(read_json(&real), own, "after an update the plugin takes their place");
-
-    install_old_claude(&desk);
-    for broken in ["{\"model\": ", "[]", "{\"hooks\": 1}", "{\"hooks\": {\"Stop\": {}}}"] {
-        write(&real, broken);
-        assert_has(desk.complaint(&["hook", "install"]), "nothing was changed");
-        assert_eq!(fs::read_to_string(&real).unwrap(), broken);
-    }
+    let claude = desk.root.join("bin/claude");
+    let install_version = |version: &str| {
+        write(&claude, format!("#!/bin/sh\necho '{version} (Claude Code)'\n"));
+        fs::set_permissions(&claude, fs::Permissions::from_mode(0o755)).unwrap();
+    };
+    install_version("2.1.320");
+    assert_has(desk.complaint(&["hook", "install"]), "2.1.321 or later, and this is 2.1.320. Run: claude update");
+    assert!(!desk.root.join(".claude").exists());
+    install_version("2.1.321");
+    assert_has(desk.output(&["hook", "install"]), "Installed the plugin");
 }
 
 #[test]
-fn the_users_settings_come_back_as_they_were_written() {
+fn installing_says_when_the_settings_turn_all_hooks_off() {
     let desk = Desk::bare();
-    install_old_claude(&desk);
-    let settings = desk.root.join(".claude/settings.json");
-    let own = r#"{
-    "permissions": {"allow": ["Bash(ls:*)", "Read"]},
-    "hooks": {
-        "Stop": [
-            {"hooks": [{"type": "command", "command": "say caf\u00e9 # sayso"}]}
-        ]
-    },
-    "ratio": 1.50
-}"#;
-    let windows = own.replace("    ", "\t").replace('\n', "\r\n");
-    for own in [own, &windows, "{\n   \"model\": \"opus\"\n}\n"] {
-        write(&settings, own);
-        desk.output(&["hook", "install"]);
-        let once = fs::read_to_string(&settings).unwrap();
-        assert_eq!(read_json(&settings)["hooks"]["PreToolUse"].as_array().unwrap().len(), 2);
-        desk.output(&["hook", "install"]);
-        assert_eq!(fs::read_to_string(&settings).unwrap(), once);
-        desk.output(&["hook", "uninstall"]);
-        assert_eq!(fs::read_to_string(&settings).unwrap(), own);
-    }
-
-    write(&settings, json!({"disableAllHooks": true}));
+    write(desk.root.join(".claude/settings.json"), json!({"disableAllHooks": true}));
     assert_has(desk.output(&["hook", "install"]), "sets disableAllHooks");
-    fs::remove_file(&settings).unwrap();
-    std::os::unix::fs::symlink(desk.root.join("unmounted/claude.json"), &settings).unwrap();
-    assert_has(desk.complaint(&["hook", "install"]), "is gone");
-    assert!(settings.is_symlink());
 }
 
 #[test]
@@ -147,6 +98,8 @@ fn a_hook_stays_silent_and_succeeds_when_sayso_is_missing_or_fails() {
     };
     assert!(through_shell(line).is_object());
     assert_eq!(through_shell(&format!("/gone{line}")), Value::Null);
+    let with_unknown_flag = line.replace("hook run", "hook run --no-effort");
+    assert_eq!(through_shell(&with_unknown_flag), Value::Null);
     desk.configure("no = such");
     assert_eq!(through_shell(line), Value::Null);
 }
@@ -161,8 +114,6 @@ fn without_the_mod_a_spawn_is_rewritten_whole_and_nothing_is_approved() {
     assert_eq!(send(&desk, "PreToolUse", spawn_of("general-purpose")), Value::Null);
     let unnamed = json!({"tool_name": "Agent", "tool_input": {"prompt": "look", "model": "fable"}});
     assert_eq!(send(&desk, "PreToolUse", unnamed)["hookSpecificOutput"]["updatedInput"]["model"], "opus");
-    let old = feed(desk.command(&["hook", "run", "--no-effort"]), &desk, "PreToolUse", spawn_of("Explore"));
-    assert_eq!(old["hookSpecificOutput"]["updatedInput"].get("effort"), None);
     for variable in ["SAYSO_MOD", "SAYSO_AGENT"] {
         let mut command = desk.command(&["hook", "run"]);
         command.env(variable, "1");

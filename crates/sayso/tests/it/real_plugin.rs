@@ -225,10 +225,11 @@ fn real_claude_goes_on_unrouted_when_sayso_is_missing() {
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_claude_is_routed_by_settings_hooks_and_reminded_once() {
-    let desk = Desk::bare();
-    crate::hook::install_old_claude(&desk);
-    let claude = Claude::new(desk);
-    assert!(!claude.rig.home.join(".claude/skills/sayso").exists());
+    let claude = Claude::new(Desk::bare());
+    // As where the mod does not load.
+    let file = claude.rig.home.join(".claude/skills/sayso/hooks/hooks.json");
+    let hooks: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    fs::write(file, json!({"hooks": hooks["hooks"]}).to_string()).unwrap();
     claude.rig.script(json!({"write": claude.rig.project.join("notes.txt")}));
     claude.headless(&["--permission-mode=acceptEdits", "hello"]);
     claude.rig.script(json!({}));

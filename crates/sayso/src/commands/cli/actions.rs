@@ -14,11 +14,7 @@ pub enum HookAction {
     Uninstall,
     /// Answer one of the plugin's events, which comes as JSON on standard input
     #[command(hide = true)]
-    Run {
-        /// This Claude Code takes no effort for a sub-agent
-        #[arg(long)]
-        no_effort: bool,
-    },
+    Run,
 }
 
 #[derive(Debug, Subcommand)]

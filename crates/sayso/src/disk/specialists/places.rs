@@ -71,7 +71,7 @@ impl Places {
         }
         let Ok(project) = project.canonicalize() else { return places };
         // From a folder inside a repository, the tools look in each folder up to its root.
-        let root = project.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&project);
+        let root = sayso_repository::root(&project).unwrap_or(&project);
         for folder in project.ancestors().take_while(|folder| folder.starts_with(root)) {
             TOOLS.iter().for_each(|(.., name)| places.add_tool(&folder.join(name), Some(root)));
             let manifest = |name| Place { path: folder.join(name), holds: Holds::Anything, project: Some(root.into()) };

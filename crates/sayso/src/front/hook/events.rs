@@ -48,14 +48,14 @@ impl Hook<'_> {
     }
 
     /// The answer takes the place of the whole input. It holds no decision, so a permission is asked for as ever.
-    pub(super) fn spawning(&self, mut input: Value, takes_effort: bool) -> Result<Value> {
+    pub(super) fn spawning(&self, mut input: Value) -> Result<Value> {
         if self.mod_state != Mod::Absent {
             return Ok(Value::Null);
         }
         let named = |key: &str| input[key].as_str().map(str::to_owned);
         let name = named("subagent_type").unwrap_or_else(|| "general-purpose".to_owned());
         let route = self.route(&Site::SubAgent { name, model: named("model"), effort: named("effort") }, false)?;
-        let keys = ["model", "effort"].into_iter().take(1 + usize::from(takes_effort));
+        let keys = ["model", "effort"].into_iter();
         let changed = keys.filter(|key| route[key].is_string()).map(|key| input[key] = route[key].clone()).count();
         let answer = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": input}});
         Ok(if changed > 0 { answer } else { Value::Null })

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::json;
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::settings_hooks;
@@ -15,8 +15,7 @@ use crate::disk::whole_file;
 
 /// The oldest version that the mod is known to work in. The first ones with mods send a model's alias to the API as it is.
 const WITH_MODS: [u32; 3] = [2, 1, 321];
-/// From this version a sub-agent's call takes an effort.
-const WITH_EFFORT: [u32; 3] = [2, 1, 292];
+const MAX_SETTINGS_BYTES: usize = 4 << 20;
 const PATIENCE: Duration = Duration::from_secs(20);
 const MANIFEST: &str = include_str!("../../../plugin/.claude-plugin/plugin.json");
 const MOD: &str = include_str!("../../../plugin/hooks/register.js");
@@ -28,31 +27,37 @@ const MOD_FILE: &str = "hooks/register.js";
 /// Returns what to tell the user.
 pub fn install() -> Result<Vec<String>> {
     let (claude, program, version) = (Claude::find()?, own_program()?, installed_version());
-    let mut lines = match version {
-        Some(version) if version < WITH_MODS => install_hooks(&claude, &program, version)?,
-        _ => install_plugin(&claude, &program)?,
-    };
+    if let Some(version) = version.filter(|version| *version < WITH_MODS) {
+        bail!(
+            "the plugin needs Claude Code {} or later, and this is {}. Run: claude update, and then: sayso hook install",
+            dotted(WITH_MODS),
+            dotted(version)
+        );
+    }
+    write_plugin(&claude.plugin, &program)?;
+    let mut lines =
+        vec![format!("Installed the plugin in {}. New Claude Code sessions load it.", claude.plugin.display())];
     if version.is_none() {
         lines.push(format!(
             "No claude on PATH told its version. The plugin needs version {} or later.",
             dotted(WITH_MODS)
         ));
     }
-    if settings_hooks::are_disabled(&claude.settings) {
+    if disables_hooks(&claude.settings) {
         lines.push(format!("It does nothing while {} sets disableAllHooks.", claude.settings.display()));
     }
     Ok(lines)
 }
 
 pub fn uninstall() -> Result<Vec<String>> {
-    let Claude { plugin, settings } = Claude::find()?;
-    let mut lines = Vec::new();
-    lines.extend(remove_plugin(&plugin)?.then(|| format!("Removed {}.", plugin.display())));
-    lines.extend(
-        settings_hooks::write(&settings, &[])?.then(|| format!("Took our hooks out of {}.", settings.display())),
-    );
-    lines.extend(lines.is_empty().then(|| "The plugin is not installed.".to_owned()));
-    Ok(lines)
+    let plugin = Claude::find()?.plugin;
+    if !is_ours(&plugin) {
+        return Ok(vec!["The plugin is not installed.".to_owned()]);
+    }
+    fs::remove_dir_all(&plugin).with_context(|| format!("cannot remove {}", plugin.display()))?;
+    // This fails, as it should, if the user has skills.
+    let _ = plugin.parent().map(fs::remove_dir);
+    Ok(vec![format!("Removed {}.", plugin.display())])
 }
 
 /// Where the plugin is, if it is installed. An error says why it would not work.
@@ -66,42 +71,21 @@ pub fn examine() -> Result<Option<PathBuf>> {
     let program: PathBuf = serde_json::from_str(program).unwrap_or_default();
     ensure!(program.is_file(), "it runs {}, which is gone. Run: sayso hook install", program.display());
     ensure!(read(MOD_FILE) == MOD, "it is that of another version. Run: sayso hook install");
-    ensure!(
-        !settings_hooks::are_disabled(&settings),
-        "it does nothing while {} sets disableAllHooks",
-        settings.display()
-    );
+    ensure!(!disables_hooks(&settings), "it does nothing while {} sets disableAllHooks", settings.display());
     Ok(Some(plugin))
 }
 
-fn install_plugin(Claude { plugin, settings }: &Claude, program: &str) -> Result<Vec<String>> {
+fn write_plugin(plugin: &Path, program: &str) -> Result<()> {
     let is_free = plugin.symlink_metadata().is_err() || is_ours(plugin);
     ensure!(is_free, "{} is something else of that name. Rename it first", plugin.display());
-    // Left from an older Claude Code, they would run beside the plugin's own.
-    settings_hooks::write(settings, &[])?;
-    let modules = json!({"modules": ["./register.js"]});
+    let hooks = json!({"modules": ["./register.js"], "hooks": settings_hooks::by_event(program)?});
     let files = [
         (PROGRAM_FILE, format!("{PROGRAM_IS}{};\n", json!(program))),
         (MOD_FILE, MOD.to_owned()),
-        ("hooks/hooks.json", settings_hooks::edited(&format!("{modules:#}\n"), &settings_hooks::all(program, true)?)?),
+        ("hooks/hooks.json", format!("{hooks:#}\n")),
         (".claude-plugin/plugin.json", MANIFEST.replace("0.0.0", env!("CARGO_PKG_VERSION"))),
     ];
-    files.iter().try_for_each(|(name, text)| whole_file::replace(&plugin.join(name), text))?;
-    Ok(vec![format!("Installed the plugin in {}. New Claude Code sessions load it.", plugin.display())])
-}
-
-fn install_hooks(Claude { plugin, settings }: &Claude, program: &str, version: [u32; 3]) -> Result<Vec<String>> {
-    settings_hooks::write(settings, &settings_hooks::all(program, version >= WITH_EFFORT)?)?;
-    remove_plugin(plugin)?;
-    Ok(vec![
-        format!("Added hooks to {}.", settings.display()),
-        format!(
-            "Claude Code {} lacks the mods that the plugin needs, so settings hooks stand in. The gate works and \
-             sub-agents are routed. There is no dialog, no /route, and no routing of skills or phases.",
-            dotted(version)
-        ),
-        format!("For those, update Claude Code to {} or later, and run this again.", dotted(WITH_MODS)),
-    ])
+    files.iter().try_for_each(|(name, text)| whole_file::replace(&plugin.join(name), text))
 }
 
 struct Claude {
@@ -122,14 +106,10 @@ fn is_ours(plugin: &Path) -> bool {
     plugin.join(PROGRAM_FILE).is_file()
 }
 
-fn remove_plugin(plugin: &Path) -> Result<bool> {
-    if !is_ours(plugin) {
-        return Ok(false);
-    }
-    fs::remove_dir_all(plugin).with_context(|| format!("cannot remove {}", plugin.display()))?;
-    // This fails, as it should, if the user has skills.
-    let _ = plugin.parent().map(fs::remove_dir);
-    Ok(true)
+/// Whether the user has turned every hook off, ours with them.
+fn disables_hooks(settings: &Path) -> bool {
+    let text = whole_file::read(settings, MAX_SETTINGS_BYTES).ok().flatten().unwrap_or_default();
+    serde_json::from_str::<Value>(&text).is_ok_and(|settings| settings["disableAllHooks"] == true)
 }
 
 fn installed_version() -> Option<[u32; 3]> {

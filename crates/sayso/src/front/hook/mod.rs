@@ -89,8 +89,8 @@ struct Hook<'a> {
     mod_state: Mod,
 }
 
-/// Prints the answer as JSON, or nothing. `takes_effort` says whether a sub-agent's call may name one.
-pub fn run(home: &Home, takes_effort: bool) -> Result<()> {
+/// Prints the answer as JSON, or nothing.
+pub fn run(home: &Home) -> Result<()> {
     let mut input = Vec::new();
     std::io::stdin().take(MAX_EVENT_BYTES).read_to_end(&mut input)?;
     // A room routes the agents that it starts.
@@ -115,7 +115,7 @@ pub fn run(home: &Home, takes_effort: bool) -> Result<()> {
         Event::UserPromptSubmit { prompt } => hook.prompted(&prompt)?,
         Event::PreToolUse { tool_name, tool_input } => match tool_name.as_str() {
             "AskUserQuestion" => hook.asks(&tool_input)?,
-            "Agent" | "Task" if tool_input.is_object() => hook.spawning(tool_input, takes_effort)?,
+            "Agent" | "Task" if tool_input.is_object() => hook.spawning(tool_input)?,
             _ => Value::Null,
         },
         Event::PostToolUse { tool_name, tool_input, duration_ms } => {
@@ -157,6 +157,6 @@ impl Hook<'_> {
 
     /// The top of the repository, or else the session's directory.
     fn project(&self) -> &Path {
-        self.at.cwd.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&self.at.cwd)
+        sayso_repository::root(&self.at.cwd).unwrap_or(&self.at.cwd)
     }
 }

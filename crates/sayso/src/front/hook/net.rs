@@ -35,7 +35,7 @@ impl Hook<'_> {
     pub(super) fn look_for_writes(&self) -> Result<()> {
         let (commands, project) = (self.in_session(|session| session.take_commands())?, self.project());
         // Elsewhere there is no telling the project's files from the rest.
-        let is_repository = project.join(".git").exists() && dirs::home_dir().as_deref() != Some(project);
+        let is_repository = sayso_repository::root(project).is_some() && dirs::home_dir().as_deref() != Some(project);
         if !commands.is_empty() && is_repository && was_written(project, &commands) {
             self.in_session(|session| session.wrote_files(false))?;
         }
