@@ -24,6 +24,7 @@ mod pattern;
 pub mod permission;
 pub mod plan;
 pub mod plugin;
+pub mod protocol;
 mod question;
 pub mod research;
 pub mod room;

@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use async_trait::async_trait;
-use sayso_core::event::{Event, Status};
+use futures_util::future::BoxFuture;
+use sayso_core::event::Status;
 use sayso_core::grammar::Sensitivity;
 use sayso_core::language::Language;
+use sayso_core::protocol::{Ack, Message, Update};
 
 use crate::Id;
 
@@ -66,49 +68,23 @@ pub struct Place {
 
 #[async_trait]
 pub trait Room: Send + Sync {
-    /// False once the room has closed.
-    async fn send(&self, order: Order) -> bool;
+    fn send(&self, message: Message) -> Receipt;
     fn status(&self) -> Status;
     fn directory(&self) -> String;
     /// The id of the question that is open.
     fn question(&self) -> Option<String>;
-    async fn reset(&self);
     async fn close(&self);
     async fn take_audio(&self) -> Outcome<Box<dyn AudioLink>>;
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Order {
-    /// Words that `began` before a question appeared cannot answer it.
-    Typed {
-        text: String,
-        began: Instant,
-    },
-    Choose {
-        question: String,
-        option: String,
-    },
-    Stop,
-    Say(String),
-    /// Recent chat. It replaces what was offered before.
-    Context(String),
-}
+/// A message's acknowledgement. The message arrives whether or not this is awaited.
+pub type Receipt = BoxFuture<'static, Ack>;
 
 /// Every event of a room in order, however slowly they are taken.
 #[async_trait]
 pub trait Feed: Send {
     /// `None` once the room has closed. Loses nothing if it is cancelled.
-    async fn next(&mut self) -> Option<News>;
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum News {
-    Event {
-        turn: Option<u64>,
-        event: Event,
-    },
-    /// The room has started over, so its questions are void.
-    Moved,
+    async fn next(&mut self) -> Option<Update>;
 }
 
 /// A room's audio, for as long as this is kept.

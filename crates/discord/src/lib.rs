@@ -24,7 +24,7 @@ use std::collections::BTreeSet;
 
 pub use front::serve;
 pub use guild::find_channel;
-pub use host::{AudioLink, Binding, Feed, Host, Microphone, News, Order, Outcome, Outlet, Place, Project, Room};
+pub use host::{AudioLink, Binding, Feed, Host, Microphone, Outcome, Outlet, Place, Project, Receipt, Room};
 pub use id::Id;
 pub use rest::{Api, Error, Rest};
 pub use wire::{Application, ChannelInfo, Named};

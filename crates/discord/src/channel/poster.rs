@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use sayso_core::event::{Activity, Choice, Event, Source};
 use sayso_core::language::Language;
+use sayso_core::protocol::{Record, Reply, Update};
 
 use super::progress::Progress;
 use super::shown::{self, Shown};
@@ -12,7 +13,7 @@ use super::{Asked, Shared};
 use crate::markup::{plain, quote};
 use crate::rest::{Error, Post, Rest};
 use crate::wording::Text;
-use crate::{Feed, Host, Id, News, Room, lock};
+use crate::{Feed, Host, Id, Room, lock};
 
 /// Discord shows "typing" for ten seconds.
 const TYPING: Duration = Duration::from_secs(8);
@@ -48,22 +49,25 @@ impl Poster {
             tokio::select! {
                 () = until(progress_due) => self.show_progress(false).await,
                 () = until(self.typing_due) => self.show_typing(),
-                news = feed.next() => match news {
-                    Some(News::Event { turn, event }) => self.event(turn, event).await,
-                    Some(News::Moved) => self.start_over().await,
+                update = feed.next() => match update {
+                    Some(Update::Event(record)) => self.event(Arc::unwrap_or_clone(record)).await,
+                    Some(Update::Moved) => self.start_over().await,
+                    Some(Update::Gap(cause)) => self.host.report(&cause),
+                    Some(Update::Live(_) | Update::CaughtUp) => {}
                     None => return self.start_over().await,
                 },
             }
         }
     }
 
-    async fn event(&mut self, turn: Option<u64>, event: Event) {
+    async fn event(&mut self, Record { seq, turn, event, .. }: Record) {
+        let turn = turn.map(|turn| turn.0);
         let is_during_work = turn.is_some() && turn == self.working;
         if turn > self.turn.0 {
             (self.turn, self.working) = ((turn, Instant::now()), turn);
         }
         let shown = match event {
-            Event::Heard { text } => self.heard(&text, is_during_work),
+            Event::Heard { text } => self.heard(seq, &text, is_during_work).await,
             Event::Say { text, source } => self.said(&text, source, turn),
             Event::Question { id, kind, text, options, detail } => {
                 let post = shown::question(kind, &text, detail.as_deref(), &options);
@@ -88,13 +92,15 @@ impl Poster {
         }
     }
 
-    fn heard(&mut self, text: &str, is_during_work: bool) -> Option<Shown> {
+    async fn heard(&mut self, seq: i64, text: &str, is_during_work: bool) -> Option<Shown> {
         (self.owes_reply, self.typing_due) = (is_during_work, Some(Instant::now() + FIRST_TYPING));
-        let typed = &mut lock(&self.shared).typed;
-        match typed.iter().position(|typed| typed == text) {
-            Some(index) => typed.remove(index).and(None),
-            None => Some(Shown::Message(Post::silent(quote(&format!("🎙 {text}"))))),
+        let written = lock(&self.shared).written.clone();
+        for receipt in written {
+            if matches!(receipt.await, Ok(Reply::Done(caused)) if caused.contains(&seq)) {
+                return None;
+            }
         }
+        Some(Shown::Message(Post::silent(quote(&format!("🎙 {text}")))))
     }
 
     /// All but a notice have fuller events of their own.

@@ -2,12 +2,14 @@
 
 use sayso_core::event::{Activity, Microphone};
 use sayso_core::grammar::Sensitivity;
+use sayso_core::language::Language;
+use sayso_core::protocol::{self, Message};
 
 use super::{Front, Spot};
 use crate::command::{Command, Mistake};
-use crate::markup::{block, quote};
+use crate::markup::{block, plain, quote};
 use crate::wording::Text;
-use crate::{Id, Order};
+use crate::{Id, Receipt};
 
 #[derive(Clone, Copy)]
 pub(super) struct Asker {
@@ -20,7 +22,10 @@ pub(super) struct Asker {
 pub(super) enum Reply {
     Text(String),
     /// The room will answer. A slash command leaves no trace in the channel, so it is replied to with what it was.
-    Echo(String),
+    Sent {
+        receipt: Receipt,
+        echo: Option<String>,
+    },
 }
 
 pub(super) enum Refusal {
@@ -59,12 +64,12 @@ impl Front {
             Command::Ask(words) | Command::Typed(words) => return self.type_in(asker, words).await,
             Command::Say(text) => {
                 let room = self.open(self.with_call(spot)).await?.room.clone();
-                if room.status().microphone != Microphone::Absent && room.send(Order::Say(text.clone())).await {
-                    return Ok(Reply::Echo(quote(&text)));
+                if room.status().microphone != Microphone::Absent {
+                    return Ok(Reply::Sent { echo: Some(quote(&text)), receipt: room.send(Message::Say { text }) });
                 }
                 Text::NobodyHears
             }
-            Command::Stop => return Ok(self.stop(spot).await),
+            Command::Stop => return Ok(self.stop(spot)),
             Command::Status => {
                 self.type_in(asker, "/status".to_owned()).await?;
                 return Ok(Reply::Text(format!(
@@ -90,14 +95,14 @@ impl Front {
     }
 
     /// In a channel with no room of its own, it can only mean the work that is going on elsewhere.
-    async fn stop(&mut self, spot: Spot) -> Reply {
+    fn stop(&self, spot: Spot) -> Reply {
         if let Some(channel) = self.channels.get(&self.with_call(spot).channel) {
-            channel.room.send(Order::Stop).await;
-            return Reply::Echo(quote("/stop"));
+            return Reply::Sent { receipt: channel.room.send(Message::Stop), echo: Some(quote("/stop")) };
         }
         let mut stopped = Vec::new();
         for (id, channel) in &self.channels {
-            if channel.room.status().activity != Activity::Listening && channel.room.send(Order::Stop).await {
+            if channel.room.status().activity != Activity::Listening {
+                drop(channel.room.send(Message::Stop));
                 stopped.push(format!("<#{id}>"));
             }
         }
@@ -106,10 +111,21 @@ impl Front {
     }
 
     async fn type_in(&mut self, asker: Asker, words: String) -> Result<Reply, Refusal> {
-        let (echo, spot) = (quote(&words), self.with_call(asker.spot));
-        if !self.open(spot).await?.type_in(words, asker.message).await {
-            return Err(self.refusal(spot, Text::RoomClosed, &[]));
+        let echo = Some(quote(&words));
+        Ok(Reply::Sent { receipt: self.open(self.with_call(asker.spot)).await?.type_in(words, asker.message), echo })
+    }
+}
+
+impl Reply {
+    /// What to post, once the room has had its say. Only a slash command `wants_echo`.
+    pub async fn text(self, wants_echo: bool, language: Language) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Sent { receipt, echo } => match receipt.await {
+                Ok(_) => echo.filter(|_| wants_echo),
+                Err(protocol::Refusal::Closed) => Some(Text::RoomClosed.with(language, &[])),
+                Err(refusal) => Some(plain(&refusal.to_string())),
+            },
         }
-        Ok(Reply::Echo(echo))
     }
 }

@@ -38,12 +38,15 @@ impl Front {
             Some(command) => command,
             None if text.is_empty() => return,
             None if is_for_us => Ok(Command::Ask(text)),
-            None => return self.note_chat(spot, &message.author.username, &text).await,
+            None => return self.note_chat(spot, &message.author.username, &text),
         };
         let asker = Asker { spot, user: message.author.id, message: message.id };
-        if let Reply::Text(text) = self.run(asker, command).await {
-            self.post(spot, Post::of(text));
-        }
+        let reply = self.run(asker, command).await;
+        let (rest, language) = (self.bots[bot].rest.clone(), self.language(spot));
+        self.send(spot, async move {
+            let Some(text) = reply.text(false, language).await else { return Ok(()) };
+            rest.post(spot.channel, &Post::of(text)).await.map(drop)
+        });
     }
 
     /// One that can see the message. Discord offers a bot's role beside the bot, under the same name.
@@ -59,12 +62,12 @@ impl Front {
     }
 
     /// The chat of a voice channel belongs to the room that its call goes to.
-    async fn note_chat(&mut self, spot: Spot, author: &str, text: &str) {
+    fn note_chat(&mut self, spot: Spot, author: &str, text: &str) {
         let targets = self.bots.iter().flat_map(|member| member.servers.values()).filter_map(|server| server.target());
         let call = { targets }.find(|target| target.voice == spot.channel);
         let channel = call.map_or(spot.channel, |target| target.text.channel);
         self.chat.note(channel, author, text, Instant::now());
-        self.offer_chat(channel).await;
+        self.offer_chat(channel);
     }
 
     pub(super) async fn interaction(
@@ -75,23 +78,20 @@ impl Front {
     ) {
         let spot = Spot { bot, guild: interaction.guild_id, channel: interaction.channel_id };
         let Some(user) = interaction.user() else { return };
-        let text = match &interaction.message {
+        let reply = match &interaction.message {
             Some(message) => {
-                if let Some(channel) = self.channels.get(&spot.channel)
-                    && channel.press(message.id, &interaction.data.custom_id).await
-                {
-                    return;
+                let pressed =
+                    self.channels.get(&spot.channel).and_then(|it| it.press(message.id, &interaction.data.custom_id));
+                match pressed {
+                    Some(receipt) => Reply::Sent { receipt, echo: None },
+                    None => Reply::Text(self.text(spot, Text::QuestionClosed, &[])),
                 }
-                self.text(spot, Text::QuestionClosed, &[])
             }
-            None => {
-                let asker = Asker { spot, user, message: interaction.id };
-                let (Reply::Text(text) | Reply::Echo(text)) = self.run(asker, slash::read(&interaction.data)).await;
-                text
-            }
+            None => self.run(Asker { spot, user, message: interaction.id }, slash::read(&interaction.data)).await,
         };
-        let rest = self.bots[bot].rest.clone();
+        let (rest, language) = (self.bots[bot].rest.clone(), self.language(spot));
         self.send(spot, async move {
+            let Some(text) = reply.text(true, language).await else { return Ok(()) };
             let _ = acknowledged.await;
             rest.reply(&interaction, &text).await
         });

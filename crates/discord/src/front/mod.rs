@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use sayso_core::language::Language;
+use sayso_core::protocol::Message;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -21,7 +22,7 @@ use crate::rest::{Post, Rest};
 use crate::voice::Signal;
 use crate::wire::{ChannelInfo, Dispatch};
 use crate::wording::Text;
-use crate::{Binding, Bot, Host, Id, Order, Outcome, Place, Settings};
+use crate::{Binding, Bot, Host, Id, Outcome, Place, Settings};
 use presence::Server;
 
 /// For each step of saying goodbye.
@@ -50,7 +51,7 @@ pub async fn serve(settings: Settings, host: Arc<dyn Host>, ending: impl Future<
         loop {
             tokio::select! {
                 Some((bot, incoming)) = incoming.recv() => front.handle(bot, incoming).await?,
-                _ = minutes.tick() => front.expire_chat().await,
+                _ = minutes.tick() => front.expire_chat(),
             }
         }
     };
@@ -183,7 +184,7 @@ impl Front {
             let server = spot.guild.map_or("@me".to_owned(), |guild| guild.to_string());
             let link = format!("https://discord.com/channels/{server}/{}", spot.channel);
             let (room, feed) = self.host.room(Place { binding: self.binding(spot), server: spot.guild, link }).await?;
-            room.send(Order::Context(self.chat.of(spot.channel))).await;
+            drop(room.send(Message::Context { chat: self.chat.of(spot.channel) }));
             let bot = self.owner(spot).unwrap_or(spot.bot);
             let channel = Channel::open(spot.channel, bot, self.bots[bot].rest.clone(), self.host.clone(), room, feed);
             self.channels.insert(spot.channel, channel);
@@ -202,15 +203,15 @@ impl Front {
         }
     }
 
-    async fn expire_chat(&mut self) {
+    fn expire_chat(&mut self) {
         for channel in self.chat.expire(Instant::now()) {
-            self.offer_chat(channel).await;
+            self.offer_chat(channel);
         }
     }
 
-    async fn offer_chat(&mut self, channel: Id) {
-        if let Some(room) = self.channels.get(&channel).map(|open| open.room.clone()) {
-            room.send(Order::Context(self.chat.of(channel))).await;
+    fn offer_chat(&self, channel: Id) {
+        if let Some(open) = self.channels.get(&channel) {
+            drop(open.room.send(Message::Context { chat: self.chat.of(channel) }));
         }
     }
 

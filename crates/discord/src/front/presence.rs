@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use sayso_core::protocol::Message;
+
 use super::commands::{Asker, Refusal};
 use super::{Front, Spot};
+use crate::Id;
 use crate::gateway::Incoming;
 use crate::guild::Guild;
 use crate::markup::plain;
@@ -11,7 +14,6 @@ use crate::rest::Post;
 use crate::voice::{Call, End, Report, Signal, Wish};
 use crate::wire::{ChannelInfo, GuildInfo, VoiceState};
 use crate::wording::Text;
-use crate::{Id, Order};
 
 /// A server, as one bot is in it.
 pub(super) struct Server {
@@ -254,7 +256,7 @@ impl Front {
             Report::Write(text) => self.text(spot, text, &[("voice", &format!("<#{voice}>"))]),
             Report::Say(text) => {
                 if let Some(channel) = self.channels.get(&spot.channel) {
-                    channel.room.send(Order::Say(self.text(spot, text, &[]))).await;
+                    drop(channel.room.send(Message::Say { text: self.text(spot, text, &[]) }));
                 }
                 return;
             }

@@ -1,5 +1,7 @@
 //! The `session` commands, which bind a text channel to a project and a voice channel.
 
+use sayso_core::protocol::Message;
+
 use super::commands::{Asker, Refusal};
 use super::{Front, Spot};
 use crate::command::Session;
@@ -25,7 +27,12 @@ impl Front {
             Session::List => return self.list_projects(spot),
             Session::Status => return self.describe_session(spot).await,
             Session::Reset => {
-                self.open(self.with_call(spot)).await?.room.reset().await;
+                self.open(self.with_call(spot))
+                    .await?
+                    .room
+                    .send(Message::Reset)
+                    .await
+                    .map_err(|refusal| refusal.to_string())?;
                 return Ok(self.text(spot, Text::SessionReset, &[]));
             }
         };
@@ -51,7 +58,7 @@ impl Front {
         }
         let room = self.open(spot).await?.room.clone();
         if new.project != old.project {
-            room.reset().await;
+            room.send(Message::Reset).await.map_err(|refusal| refusal.to_string())?;
         }
 
         let mut lines = Vec::new();

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 use sayso_core::event::Microphone;
+use sayso_core::protocol::Message;
 
-use crate::commands::cli::Switch;
+use crate::commands::cli::{Key, Switch};
 use crate::disk::home::{Home, real_directory};
-use crate::protocol::socket::{Key, Request, call, find_running};
+use crate::protocol::socket::{find_running, send};
 
 pub fn run(home: &Home, key: Key, state: Option<Switch>, room: Option<&str>) -> Result<()> {
     ensure!(key != Key::Stop || state.is_none(), "stop takes no on or off");
@@ -16,6 +17,11 @@ pub fn run(home: &Home, key: Key, state: Option<Switch>, room: Option<&str>) -> 
         "the sayso in {} has no microphone",
         room.key
     );
-    let press = Request::Press { key, on: state.map(|state| state == Switch::On) };
-    call(home, &room, press)?.with_context(|| format!("the sayso in {} has just ended", room.key)).map(drop)
+    let on = state.map(|state| state == Switch::On);
+    let message = match key {
+        Key::Mute => Message::Mute { on },
+        Key::Talk => Message::Talk { held: on },
+        Key::Stop => Message::Stop,
+    };
+    send(home, &room, &message)?.with_context(|| format!("the sayso in {} has just ended", room.key)).map(drop)
 }

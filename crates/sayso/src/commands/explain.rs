@@ -8,6 +8,7 @@ use sayso_agents::{Open, Roster};
 use sayso_core::agent::Report;
 use sayso_core::input::Surroundings;
 use sayso_core::memory::Memory;
+use sayso_core::protocol::MAX_UTTERANCE;
 use sayso_core::room::{Explanation, Room, Scout, Setup};
 use sayso_core::specialist::Ranking;
 use sayso_core::time::Time;
@@ -19,7 +20,6 @@ use crate::disk::settings::Settings;
 use crate::disk::specialists::Matcher;
 use crate::disk::store::Store;
 use crate::host::{Dispatcher, default_agent};
-use crate::protocol::MAX_UTTERANCE;
 
 const AGENT_PATIENCE: Duration = Duration::from_secs(20);
 

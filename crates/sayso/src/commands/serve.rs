@@ -13,7 +13,7 @@ use crate::host::Ending;
 use crate::hub::Hub;
 
 pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
-    let hub = open_hub(home, &flags.conversation, false)?;
+    let hub = open_hub(home, &flags.conversation)?;
     let page = web::Server::bind(hub.home(), &flags.page.over(&hub.settings().web), flags.page.new_token)?;
     print(page.invitation())?;
     let runtime = runtime()?;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use sayso_core::event::{Activity, Microphone};
 use sayso_core::memory::Request;
+use sayso_core::protocol::Running;
 use serde::Serialize;
 
 use crate::console::{print, warn};
@@ -12,7 +13,7 @@ use crate::disk::home::Home;
 use crate::disk::settings::Settings;
 use crate::disk::store::Store;
 use crate::host::default_agent;
-use crate::protocol::socket::{self, Running};
+use crate::protocol::socket;
 
 #[derive(Serialize)]
 struct RoomStatus {
@@ -51,7 +52,7 @@ fn gather(home: &Home) -> Result<Vec<RoomStatus>> {
     let roster = settings.roster()?;
     let mut rooms = Vec::new();
     for room in store.rooms()? {
-        let running = socket::call(home, &room, socket::Request::Status).unwrap_or_else(|error| {
+        let running = socket::status(home, &room).unwrap_or_else(|error| {
             warn(format!("sayso: {error}"));
             None
         });

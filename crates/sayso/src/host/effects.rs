@@ -1,16 +1,12 @@
 //! Carries out a room's effects.
 
-use std::sync::Arc;
-
 use sayso_core::agent::TurnId;
 use sayso_core::effect::{Effect, Preference};
-use sayso_core::event::{Event, Live};
+use sayso_core::event::Event;
 use sayso_core::input::Input;
 
 use super::{Ending, Host};
 use crate::disk::settings::{self, LanguageSetting};
-use crate::protocol::Update;
-use crate::protocol::feed::{Feed, Record};
 
 impl Host {
     pub(super) fn carry_out(&mut self, effect: Effect) {
@@ -25,12 +21,7 @@ impl Host {
                 }
                 self.record(turn, event);
             }
-            Effect::Show(live) => {
-                if let Live::Status(status) = &live {
-                    self.status = status.clone();
-                }
-                self.show(live);
-            }
+            Effect::Show(live) => self.publisher.live(live),
             Effect::Open { conversation, agent, resume, instructions } => {
                 let options = self.agent_options(conversation, resume, instructions);
                 self.agents.open(&self.with.roster, conversation, &agent, options);
@@ -46,7 +37,7 @@ impl Host {
             }
             Effect::Outside(request) => self.reach_out(request),
             Effect::Team { turn, job } => self.order_team_job(turn, job),
-            Effect::AnswerVisit { visit, answer } => self.answer_visit(visit, answer),
+            Effect::AnswerVisit { visit, answer } => self.visitors.answer(visit, answer),
             Effect::ExpectAnswer(expecting) => audio.expect_answer(expecting),
             Effect::Mute(muted) => audio.set_muted(muted),
             Effect::Prefer(preference) => self.prefer(preference),
@@ -64,26 +55,11 @@ impl Host {
 
     /// Numbers, stores and shows an event.
     pub(super) fn record(&mut self, turn: Option<TurnId>, event: Event) {
-        let (seq, line) = self.with.journal.number(&self.lease.room, turn, &event);
-        self.store_event(seq, &line);
-        match self.with.journal.publish(&line) {
-            Ok(true) => {}
-            Ok(false) => self.ending = Some(Ending::Done),
-            Err(error) => self.check(Err(error)),
-        }
-        self.put_on_screen(|| Update::Event(event.clone()));
-        self.window.publish(Feed::Event(Arc::new(Record { seq, turn, event, line })));
-    }
-
-    pub(super) fn show(&mut self, live: Live) {
-        self.put_on_screen(|| Update::Live(live.clone()));
-        self.window.publish(Feed::Live(live));
-    }
-
-    fn put_on_screen(&mut self, update: impl FnOnce() -> Update) {
-        if self.with.screen.as_ref().is_some_and(|screen| screen.send(update()).is_err()) {
-            self.ending.get_or_insert(Ending::Done);
-        }
+        let record = self.with.journal.number(&self.lease.room, turn, event);
+        let is_stored = self.store_event(record.seq, &record.json);
+        self.check(self.with.journal.append(&record.json));
+        // A headless room is deleted as it closes, which may be before its events have been read.
+        self.publisher.event(record, is_stored && !self.with.is_headless);
     }
 
     fn prefer(&mut self, preference: Preference) {

@@ -8,6 +8,7 @@ mod checkpoints;
 mod dispatch;
 mod effects;
 mod journal;
+mod messages;
 mod opening;
 mod outside;
 mod sounds;
@@ -20,15 +21,14 @@ mod visitors;
 mod voices;
 
 use std::collections::VecDeque;
-use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 use sayso_agents::Roster;
 use sayso_core::agent::{Progress, Report};
-use sayso_core::event::{Microphone, Status};
 use sayso_core::input::{Input, Trouble, Utterance};
 use sayso_core::memory::Memory;
+use sayso_core::protocol::MAX_UTTERANCE;
 use sayso_core::room::Room;
 use sayso_core::time::Time;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -41,9 +41,9 @@ pub use opening::default_agent;
 use crate::disk::home::Home;
 use crate::disk::settings::Settings;
 use crate::disk::store::Store;
-use crate::protocol::feed::{Feed, Window};
-use crate::protocol::socket::{self, Call, Key, Lease, Running};
-use crate::protocol::{Control, MAX_UTTERANCE, Update};
+use crate::protocol::feed::{Feed, Publisher};
+use crate::protocol::inbox::{self, Inbox};
+use crate::protocol::socket::Lease;
 use audio::{Audio, AudioLink, Warm};
 
 /// The wall clock running this far ahead of ours means that the machine slept.
@@ -62,7 +62,6 @@ pub struct Resources {
     /// One request, and nobody to ask.
     pub is_headless: bool,
     pub team_run: Option<i64>,
-    pub screen: Option<SyncSender<Update>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,10 +73,10 @@ pub enum Ending {
     Crashed,
 }
 
-/// What the hub asks of a host, beside the user's controls.
-pub enum HubRequest {
-    Lend(Box<Warm>, oneshot::Sender<AudioLink>),
-    Reset(oneshot::Sender<()>),
+/// A front end wants the room's audio.
+pub struct AudioRequest {
+    pub warm: Warm,
+    pub reply: oneshot::Sender<AudioLink>,
 }
 
 pub struct Host {
@@ -86,7 +85,7 @@ pub struct Host {
     epoch_on_the_wall: SystemTime,
     address: Address,
     lease: Lease,
-    window: Window,
+    publisher: Publisher,
     room: Room,
     rooms_opened: u64,
     stored: Memory,
@@ -96,13 +95,13 @@ pub struct Host {
     tree: checkpoints::Tree,
     dispatcher: Dispatcher,
     team_job: team::Running,
-    calls: (mpsc::Sender<Call>, mpsc::Receiver<Call>),
+    /// Other processes have a queue of their own, so that they cannot crowd the user out.
+    from_socket: (inbox::Sender, Inbox),
     visitors: visitors::Visitors,
     stopwatch: stopwatch::Stopwatch,
     recorder: voices::Recorder,
     /// Inputs that arose while effects were carried out.
     pending: VecDeque<Input>,
-    status: Status,
     talking: bool,
     last_complaint: Option<String>,
     ending: Option<Ending>,
@@ -110,8 +109,8 @@ pub struct Host {
 
 impl Host {
     pub fn open(mut with: Resources, address: Address) -> Result<Self> {
-        let (epoch, calls) = (Instant::now(), mpsc::channel(8));
-        let lease = opening::lease(&mut with, &address, &calls.0)?;
+        let (epoch, from_socket) = (Instant::now(), inbox::channel());
+        let lease = opening::lease(&mut with, &address, &from_socket.0)?;
         with.team_run.iter().try_for_each(|run| with.store.move_team_run(*run, lease.room.id))?;
         let mut dispatcher = Dispatcher::open(&with.home, &with.settings, &with.store, &lease.room.directory)?;
         let arrival = opening::Arrival { address: &address, switched_to: None, serial: 0, now: Time::ZERO };
@@ -121,7 +120,7 @@ impl Host {
             epoch,
             epoch_on_the_wall: SystemTime::now(),
             address,
-            window: Window::new(lease.room.clone(), opened.last_seq),
+            publisher: Publisher::new(lease.room.clone(), opened.last_seq),
             lease,
             room: opened.room,
             rooms_opened: 1,
@@ -131,52 +130,52 @@ impl Host {
             team_job: team::Running::default(),
             outside: outside::Requests::default(),
             tree: checkpoints::Tree::default(),
-            calls,
-            visitors: visitors::Visitors::new(),
+            from_socket,
+            visitors: visitors::Visitors::default(),
             stopwatch: stopwatch::Stopwatch::default(),
             recorder: voices::Recorder::default(),
             pending: [Input::Start, Input::Dispatch(dispatcher.news(true))].into(),
             dispatcher,
-            status: Status::default(),
             talking: false,
             last_complaint: None,
             ending: None,
         })
     }
 
-    pub fn window(&self) -> Window {
-        self.window.clone()
+    pub fn feed(&self) -> &Feed {
+        self.publisher.feed()
     }
 
     pub async fn run(
         mut self,
-        mut controls: mpsc::Receiver<Control>,
-        mut errands: mpsc::Receiver<HubRequest>,
+        mut inbox: Inbox,
+        mut audio_requests: mpsc::Receiver<AudioRequest>,
         mut process_ending: watch::Receiver<Option<Ending>>,
     ) -> Ending {
         process_ending.mark_changed();
         let ending = loop {
-            self.catch_up();
+            self.step_pending();
             if let Some(ending) = self.ending {
                 break ending;
             }
             let deadline = self.room.next_deadline().map(|deadline| self.epoch + deadline);
             // The user comes first, so that "stop" overtakes an agent that floods.
             tokio::select! {
-                biased;
-                Ok(()) = process_ending.changed() => self.ending = *process_ending.borrow(),
-                Some(sound) = self.with.audio.next() => self.sound(sound),
-                Some(errand) = errands.recv() => self.errand(errand),
-                Some(control) = controls.recv() => self.control(control),
-                Some(input) = self.team_job.finished() => self.step(input),
-                Some(news) = self.outside.next() => self.step(Input::Outside(news)),
-                Some(done) = self.tree.next() => self.tree_done(done),
-                Some(call) = self.calls.1.recv() => self.called(call),
-                () = sleep_until(deadline) => self.step(Input::Tick),
-                Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
-            }
+                            biased;
+                            Ok(()) = process_ending.changed() => self.ending = *process_ending.borrow(),
+                            Some(sound) = self.with.audio.next() => self.sound(sound),
+                            Some(request) = audio_requests.recv() => self.lend_audio(request),
+                            Some(envelope) = inbox.recv() => self.receive(envelope),
+                            Some(input) = self.team_job.finished() => self.step(input),
+                            Some(news) = self.outside.next() => self.step(Input::Outside(news)),
+                            Some(done) = self.tree.next() => self.tree_done(done),
+                            id = self.visitors.left() => self.step(Input::VisitorLeft(id)),
+            Some(envelope) = self.from_socket.1.recv() => self.receive(envelope),
+                            () = sleep_until(deadline) => self.step(Input::Tick),
+                            Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
+                        }
         };
-        drop((controls, errands));
+        drop((inbox, audio_requests));
         self.store_memory();
         self.store_waiting_events();
         self.team_job = team::Running::default();
@@ -184,7 +183,7 @@ impl Host {
         if ending == Ending::Done {
             self.finish_pushes().await;
         }
-        self.window.publish(Feed::Closed);
+        drop(self.publisher);
         self.agents.shut_down().await;
         self.tree.shut_down().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
@@ -194,22 +193,14 @@ impl Host {
         ending
     }
 
-    fn errand(&mut self, errand: HubRequest) {
-        match errand {
-            HubRequest::Lend(warm, reply) => {
-                let line = self.with.audio.lend(*warm);
-                self.with.audio.ready();
-                self.audio_changed();
-                drop(reply.send(line));
-            }
-            HubRequest::Reset(reply) => {
-                self.reset();
-                let _ = reply.send(());
-            }
-        }
+    fn lend_audio(&mut self, AudioRequest { warm, reply }: AudioRequest) {
+        let link = self.with.audio.lend(warm);
+        self.with.audio.ready();
+        self.audio_changed();
+        drop(reply.send(link));
     }
 
-    fn catch_up(&mut self) {
+    fn step_pending(&mut self) {
         while let Some(input) = self.pending.pop_front() {
             self.step(input);
         }
@@ -222,7 +213,6 @@ impl Host {
         let effects = self.room.handle(input, self.epoch.elapsed());
         if !is_text {
             self.store_memory();
-            self.window.change(|view| view.request = self.room.running());
         }
         self.agents.set_trusted(self.room.is_trusted());
         self.follow_turn();
@@ -269,48 +259,6 @@ impl Host {
         if self.room.has_refused_trust() && sayso_agents::project_hooks(&self.lease.room.directory).is_empty() {
             self.step(Input::NothingToTrust);
         }
-    }
-
-    fn control(&mut self, control: Control) {
-        match control {
-            Control::Typed { text, began } => {
-                self.words(Utterance::typed(text, self.time_of(began), self.epoch.elapsed()))
-            }
-            Control::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
-            Control::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
-            Control::Choose { question, option } => self.step(Input::Choose { question, option }),
-            Control::Context(chat) => self.step(Input::Context(chat)),
-            Control::Say(text) => self.step(Input::Say(text)),
-            Control::Stop => self.step(Input::Stop),
-            Control::ToggleMute => self.step(Input::ToggleMute),
-            Control::Mute(on) if on == (self.status.microphone == Microphone::Muted) => {}
-            Control::Mute(_) => self.step(Input::ToggleMute),
-            Control::Talk(held) => {
-                self.talking = held;
-                self.with.audio.hold(held);
-                self.step(Input::Talk);
-            }
-            // With a microphone the conversation goes on, even if nobody can type.
-            Control::EndOfInput if self.with.audio.has_local_microphone() => {}
-            Control::EndOfInput => self.step(Input::EndOfInput),
-            Control::Quit => self.ending = Some(Ending::Done),
-        }
-    }
-
-    fn call(&mut self, request: socket::Request) -> Running {
-        if let socket::Request::Press { key, on } = request {
-            match key {
-                Key::Mute => self.control(on.map_or(Control::ToggleMute, Control::Mute)),
-                Key::Talk => self.control(Control::Talk(on.unwrap_or(!self.talking))),
-                Key::Stop => self.control(Control::Stop),
-            }
-        }
-        if let socket::Request::Reload = request {
-            self.dispatcher.routing.reload();
-            let news = self.dispatcher.news(false);
-            self.step(Input::Dispatch(news));
-        }
-        Running { pid: std::process::id(), status: self.status.clone(), request: self.room.running() }
     }
 }
 

@@ -9,7 +9,6 @@ use sayso_core::input::Surroundings;
 use sayso_core::memory::Memory;
 use sayso_core::room::{Front, Opening, Project, Room, Setup};
 use sayso_core::time::Time;
-use tokio::sync::mpsc;
 
 use super::Resources;
 use super::address::Address;
@@ -17,7 +16,8 @@ use super::audio::Names;
 use crate::disk::home::real_directory;
 use crate::disk::settings::Settings;
 use crate::disk::store::{RoomRecord, Store};
-use crate::protocol::socket::{Call, Lease};
+use crate::protocol::inbox::Sender;
+use crate::protocol::socket::Lease;
 
 pub struct Opened {
     pub room: Room,
@@ -38,21 +38,21 @@ pub fn address_of_project(store: &Store, name: &str, current: &Address) -> Resul
     })
 }
 
-pub fn lease(with: &mut Resources, address: &Address, calls: &mpsc::Sender<Call>) -> Result<Lease> {
+pub fn lease(with: &mut Resources, address: &Address, messages: &Sender) -> Result<Lease> {
     let (home, store) = (&with.home, &mut with.store);
     match address {
         Address::Channel { key, directory, .. } => {
-            let lease = Lease::take(home, store.channel_room(key, directory)?, calls.clone())?;
+            let lease = Lease::take(home, store.channel_room(key, directory)?, messages.clone())?;
             let mut lease = lease.with_context(|| format!("another sayso is serving {key}. Stop that one first"))?;
             move_channel(store, &mut lease.room, directory).map(|()| lease)
         }
         Address::Directory(directory) => {
             if !with.is_headless
-                && let Some(own) = Lease::take(home, store.own_room(directory)?, calls.clone())?
+                && let Some(own) = Lease::take(home, store.own_room(directory)?, messages.clone())?
             {
                 return Ok(own);
             }
-            Lease::take(home, store.fresh_room(directory)?, calls.clone())?.context("a new room is taken")
+            Lease::take(home, store.fresh_room(directory)?, messages.clone())?.context("a new room is taken")
         }
     }
 }

@@ -51,14 +51,14 @@ impl Host {
         let (home, settings) = (self.with.home.clone(), &self.with.settings);
         let explain = |error: anyhow::Error| format!("{error:#}");
         match request {
-            Outbound::Push(push) if push.only_if_unattended && self.window.view().attended => {}
+            Outbound::Push(push) if push.only_if_unattended && self.publisher.feed().view().attended => {}
             Outbound::Push(_) if self.outside.pushes.len() >= MAX_WAITING_PUSHES => {
                 let cause = format!("{MAX_WAITING_PUSHES} are already waiting for the service");
                 self.pending.push_back(Input::Outside(Inbound::Pushed(Err(cause))));
             }
             Outbound::Push(push) => {
                 let (pusher, settings, link) =
-                    (self.with.pusher.clone(), settings.push.clone(), self.window.view().link);
+                    (self.with.pusher.clone(), settings.push.clone(), self.publisher.feed().view().link);
                 self.outside.pushes.spawn(async move {
                     Inbound::Pushed(pusher.send(&home, &settings, push, link.as_deref()).await.map_err(explain))
                 });

@@ -10,8 +10,6 @@ use sayso_speech::audio::Notice;
 
 use super::audio::Sound;
 use super::{Ending, Host};
-use crate::protocol::Update;
-use crate::protocol::feed::Feed;
 
 impl Host {
     pub(super) fn sound(&mut self, sound: Sound) {
@@ -49,26 +47,23 @@ impl Host {
 
     fn heard(&mut self, hearing: Hearing) {
         match hearing {
-            Hearing::Level(level) => {
-                self.with.screen.iter().for_each(|screen| drop(screen.try_send(Update::Live(Live::Level(level)))));
-                self.window.publish(Feed::Live(Live::Level(level)));
-            }
+            Hearing::Level(level) => self.publisher.live(Live::Level(level)),
             Hearing::Started { .. } => self.step(Input::SpeechStarted),
-            Hearing::Partial(text) => self.show(Live::Partial(text)),
+            Hearing::Partial(text) => self.publisher.live(Live::Partial(text)),
             Hearing::Final { text, mended, is_whole, began, ended, recognition, .. } => {
                 self.stopwatch.heard(ended, recognition);
-                self.show(Live::Partial(String::new()));
+                self.publisher.live(Live::Partial(String::new()));
                 // A project may well have a function called `stop_talking`.
                 let text = if self.room.is_set_phrase(&text) { text } else { self.with.audio.restore(&mended) };
                 let (began, ended) = (self.time_of(began), self.time_of(ended));
                 self.words(Utterance { text, spoken: true, is_whole, began, ended });
-                self.catch_up();
+                self.step_pending();
                 self.stopwatch.handled();
                 self.leave_the_floor_to_others();
             }
             Hearing::Recorded(_) => {}
             Hearing::Discarded => {
-                self.show(Live::Partial(String::new()));
+                self.publisher.live(Live::Partial(String::new()));
                 self.step(Input::SpeechDiscarded);
                 self.leave_the_floor_to_others();
             }

@@ -25,24 +25,29 @@ impl Host {
         }
     }
 
-    pub(super) fn store_event(&mut self, seq: i64, line: &str) {
+    /// Whether the store has it now.
+    pub(super) fn store_event(&mut self, seq: i64, line: &str) -> bool {
         let waiting = &mut self.unstored.0;
         waiting.drain(..waiting.len().saturating_sub(MAX_UNSTORED));
         waiting.push_back((self.lease.room.id, seq, line.to_owned()));
-        self.store_waiting_events();
+        self.store_waiting_events()
     }
 
-    pub(super) fn store_waiting_events(&mut self) {
+    /// Whether the store took them all.
+    pub(super) fn store_waiting_events(&mut self) -> bool {
+        let mut took_all = true;
         while let Some((room, seq, line)) = self.unstored.0.front() {
             let stored = self.with.store.add_event(*room, *seq, line);
             let is_locked = stored.as_ref().is_err_and(store::is_locked);
+            took_all &= stored.is_ok();
             self.check_store(stored);
             if is_locked {
-                return;
+                break;
             }
             self.with.store.wait_for_locks(true);
             self.unstored.0.pop_front();
         }
+        took_all
     }
 
     pub(super) fn check_store(&mut self, result: Result<()>) {

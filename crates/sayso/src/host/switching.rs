@@ -21,7 +21,7 @@ impl Host {
         let address = opening::address_of_project(&self.with.store, name, &self.address)?;
         address.admit(&self.with.settings)?;
         let lease = match &address {
-            Address::Directory(_) => Some(opening::lease(&mut self.with, &address, &self.calls.0)?),
+            Address::Directory(_) => Some(opening::lease(&mut self.with, &address, &self.from_socket.0)?),
             Address::Channel { directory, .. } => {
                 opening::move_channel(&mut self.with.store, &mut self.lease.room, directory).map(|()| None)?
             }
@@ -34,13 +34,15 @@ impl Host {
         };
         let opened = opening::open(&mut self.with, &lease.as_ref().unwrap_or(&self.lease).room, arrival)?;
         self.address = address;
-        lease.into_iter().for_each(|lease| self.lease = lease);
+        if let Some(lease) = lease {
+            self.lease = lease;
+        }
         Ok(opened)
     }
 
     pub(super) fn reset(&mut self) {
-        if let Some(Event::Question { id, .. }) = self.window.view().question.map(|open| open.event.clone()) {
-            self.record(None, Event::Resolved { id, outcome: "withdrawn".to_owned() });
+        if let Some(open) = self.feed().view().question {
+            self.record(None, Event::Resolved { id: open.id, outcome: "withdrawn".to_owned() });
         }
         let arrival =
             Arrival { address: &self.address, switched_to: None, serial: self.rooms_opened, now: self.epoch.elapsed() };
@@ -54,17 +56,17 @@ impl Host {
     fn settle_in(&mut self, opened: Opened) {
         self.agents.close_every_one();
         self.team_job = Default::default();
-        self.visitors.clear();
+        self.visitors.send_away();
         self.with.audio.start_over();
         let left = std::mem::replace(&mut self.room, opened.room);
         self.room.inherit(left);
         self.stored = opened.memory;
         self.rooms_opened += 1;
-        self.window.moved(self.lease.room.clone(), opened.last_seq);
+        self.publisher.moved(self.lease.room.clone(), opened.last_seq);
         let entered = self.dispatcher.enter(&self.with.home, &self.with.store, &self.lease.room.directory);
         self.pending.extend([Input::Dispatch(self.dispatcher.news(true)), Input::Start]);
         self.check_store(entered);
-        if self.status.microphone == Microphone::Muted {
+        if self.feed().view().status.microphone == Microphone::Muted {
             self.pending.push_back(Input::ToggleMute);
         }
     }

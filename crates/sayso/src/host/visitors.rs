@@ -1,35 +1,43 @@
-//! Takes the calls that other processes make on the room's socket.
+//! Other programs that wait for the room's answer.
 
 use std::collections::HashMap;
+use std::future::poll_fn;
+use std::task::Poll;
 
-use sayso_core::input::Input;
+use sayso_core::protocol::{Ack, Refusal, Reply};
 use sayso_core::visit::{Answer, VisitId};
 use tokio::sync::oneshot;
 
-use super::Host;
-use crate::protocol::socket::Call;
+#[derive(Default)]
+pub struct Visitors {
+    waiting: HashMap<VisitId, oneshot::Sender<Ack>>,
+    admitted: u64,
+}
 
-/// Those who wait for the room's answer.
-pub type Visitors = HashMap<VisitId, oneshot::Sender<Answer>>;
+impl Visitors {
+    pub fn admit(&mut self, ack: oneshot::Sender<Ack>) -> VisitId {
+        self.admitted += 1;
+        self.waiting.insert(VisitId(self.admitted), ack);
+        VisitId(self.admitted)
+    }
 
-impl Host {
-    pub(super) fn called(&mut self, call: Call) {
-        match call {
-            Call::Request(request, reply) => drop(reply.send(self.call(request))),
-            Call::Visit(id, visitor, visit, reply) => {
-                self.visitors.insert(id, reply);
-                self.step(Input::Visit { id, visitor, visit });
-            }
-            Call::VisitorLeft(id) => {
-                self.visitors.remove(&id);
-                self.step(Input::VisitorLeft(id));
-            }
+    pub fn answer(&mut self, id: VisitId, answer: Answer) {
+        if let Some(ack) = self.waiting.remove(&id) {
+            let _ = ack.send(answer.map(Reply::Answer).map_err(Refusal::Because));
         }
     }
 
-    pub(super) fn answer_visit(&mut self, id: VisitId, answer: Answer) {
-        if let Some(visitor) = self.visitors.remove(&id) {
-            let _ = visitor.send(answer);
-        }
+    /// Resolves when one has stopped waiting.
+    pub async fn left(&mut self) -> VisitId {
+        poll_fn(|context| {
+            let mut gone = self.waiting.extract_if(|_, ack| ack.poll_closed(context).is_ready());
+            gone.next().map_or(Poll::Pending, |(id, _)| Poll::Ready(id))
+        })
+        .await
+    }
+
+    /// Each learns that the conversation has ended.
+    pub fn send_away(&mut self) {
+        self.waiting.clear();
     }
 }

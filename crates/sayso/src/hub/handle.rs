@@ -3,20 +3,23 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use tokio::sync::{broadcast, mpsc, oneshot, watch};
+use sayso_core::protocol::Message;
+use tokio::sync::{mpsc, oneshot, watch};
 
-use super::{Address, Attendance, AudioLink, Feed, Record, Shared, View, Window};
-use crate::host::{Ending, HubRequest};
-use crate::protocol::Control;
+use super::{Address, AudioLink, Shared};
+use crate::host::{AudioRequest, Ending};
+use crate::protocol::feed::{Attendance, Feed, View};
+use crate::protocol::inbox::{Receipt, Sender};
+use crate::protocol::updates::{Cursor, Detail, Updates};
 
 #[derive(Clone)]
 pub struct RoomHandle {
     pub(super) id: u64,
     pub(super) address: Address,
     pub(super) shared: Arc<Shared>,
-    pub(super) window: Window,
-    pub(super) controls: mpsc::Sender<Control>,
-    pub(super) errands: mpsc::Sender<HubRequest>,
+    pub(super) feed: Feed,
+    pub(super) messages: Sender,
+    pub(super) audio_requests: mpsc::Sender<AudioRequest>,
     pub(super) ended: watch::Receiver<Option<Ending>>,
 }
 
@@ -26,48 +29,44 @@ impl RoomHandle {
         self.id
     }
 
-    /// False once the room has closed.
-    pub async fn send(&self, control: Control) -> bool {
-        self.controls.send(control).await.is_ok()
+    pub fn send(&self, message: Message) -> Receipt {
+        self.messages.send(message)
     }
 
-    pub fn controls(&self) -> mpsc::Sender<Control> {
-        self.controls.clone()
+    pub fn sender(&self) -> Sender {
+        self.messages.clone()
     }
 
-    /// What happens from now on. After a lag, or to begin earlier, use [`Self::events_after`].
-    pub fn watch(&self) -> broadcast::Receiver<Feed> {
-        self.window.watch()
+    pub fn follow(&self, from: Cursor, detail: Detail) -> Updates {
+        self.feed.follow(from, detail, self.shared.store.clone())
     }
 
     pub fn view(&self) -> View {
-        self.window.view()
-    }
-
-    pub fn events_after(&self, seq: i64, limit: usize) -> Result<Vec<Record>> {
-        let lines = self.shared.store().events_after(self.view().room.id, seq, limit)?;
-        lines.into_iter().map(Record::parse).collect()
+        self.feed.view()
     }
 
     pub fn attend(&self) -> Attendance {
-        self.window.attend()
+        self.feed.attend()
+    }
+
+    /// Says where a person can reach the room. It is sent in pushes, so it must hold no token.
+    pub fn set_link(&self, url: String) {
+        self.feed.set_link(url);
     }
 
     /// Takes the audio from whoever holds it. While nobody does, the room is silent and works on.
     pub async fn take_audio(&self) -> Result<AudioLink> {
         let shared = self.shared.clone();
         let warm = tokio::task::spawn_blocking(move || shared.engines.warm(&shared.settings, true)).await??;
-        self.ask(|reply| HubRequest::Lend(Box::new(warm), reply)).await.context("the room has closed")
-    }
-
-    /// A new conversation: agents, their sessions, the history and the queue are dropped.
-    pub async fn reset(&self) {
-        self.ask(HubRequest::Reset).await;
+        let (reply, link) = oneshot::channel();
+        // If the room has closed, the request is dropped, and `reply` with it.
+        drop(self.audio_requests.send(AudioRequest { warm, reply }).await);
+        link.await.ok().context("the room has closed")
     }
 
     /// Ends the room's agents, and waits for that.
     pub async fn close(&self) {
-        self.send(Control::Quit).await;
+        self.messages.queue(Message::Quit).await;
         self.ended().await;
     }
 
@@ -76,12 +75,6 @@ impl RoomHandle {
     }
 
     pub(super) fn is_open(&self) -> bool {
-        !self.controls.is_closed()
-    }
-
-    async fn ask<T>(&self, errand: impl FnOnce(oneshot::Sender<T>) -> HubRequest) -> Option<T> {
-        let (reply, replied) = oneshot::channel();
-        self.errands.send(errand(reply)).await.ok()?;
-        replied.await.ok()
+        self.messages.is_open()
     }
 }

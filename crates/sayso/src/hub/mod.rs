@@ -6,7 +6,6 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
@@ -22,8 +21,8 @@ pub use crate::host::Address;
 use crate::host::audio::{Audio, Engines};
 pub use crate::host::audio::{AudioLink, Microphone};
 use crate::host::{Ending, Host, Journal, Resources};
-use crate::protocol::Update;
-pub use crate::protocol::feed::{Attendance, Feed, Record, View, Window};
+use crate::protocol::inbox;
+use crate::protocol::updates::{Detail, Updates};
 
 /// Each room keeps an agent running.
 pub const MAX_ROOMS: usize = 32;
@@ -40,7 +39,7 @@ struct Shared {
     home: Home,
     settings: Settings,
     directory: PathBuf,
-    store: Mutex<Store>,
+    store: Arc<Mutex<Store>>,
     journal: Journal,
     engines: Engines,
     pusher: crate::outside::push::Pusher,
@@ -48,11 +47,10 @@ struct Shared {
     ending: watch::Sender<Option<Ending>>,
 }
 
-/// The front end on this machine, for the room that a process is started for.
+/// For the room that a process is started for.
 #[derive(Default)]
-pub struct LocalFront {
-    /// Gets every update. The room waits for it, and closes when it is gone.
-    pub screen: Option<SyncSender<Update>>,
+pub struct RoomOptions {
+    /// This machine's devices or pipe.
     pub audio: Option<Audio>,
     pub is_headless: bool,
     /// A team's run for the room to take over.
@@ -63,7 +61,7 @@ impl Hub {
     pub fn new(home: Home, settings: Settings, journal: Journal) -> Result<Self> {
         let shared = Shared {
             directory: real_directory(None)?,
-            store: Mutex::new(Store::open(&home)?),
+            store: Arc::new(Mutex::new(Store::open(&home)?)),
             home,
             settings,
             journal,
@@ -103,11 +101,6 @@ impl Hub {
         rooms.iter().filter(|room| room.is_open()).cloned().collect()
     }
 
-    /// Says where a person can reach the room. It is sent in pushes, so it must hold no token.
-    pub fn set_link(&self, room: &RoomHandle, url: String) {
-        room.window.change(|view| view.link = Some(url));
-    }
-
     /// Opens the room, or gives the one that is hosted already.
     pub async fn room(&self, mut address: Address) -> Result<RoomHandle> {
         let (Address::Directory(directory) | Address::Channel { directory, .. }) = &mut address;
@@ -130,10 +123,11 @@ impl Hub {
                 _ => {}
             }
         }
-        self.host(address, LocalFront::default()).await
+        self.host(address, RoomOptions::default()).await.map(|(room, _)| room)
     }
 
-    pub async fn host(&self, address: Address, local: LocalFront) -> Result<RoomHandle> {
+    /// Also gives the room's updates from its very first.
+    pub async fn host(&self, address: Address, options: RoomOptions) -> Result<(RoomHandle, Updates)> {
         ensure!(self.shared.ending.borrow().is_none(), "sayso is shutting down");
         ensure!(self.rooms().len() < MAX_ROOMS, "{MAX_ROOMS} rooms are open, which is the limit. Restart sayso");
         let Shared { home, settings, journal, engines, ending, .. } = &*self.shared;
@@ -144,33 +138,33 @@ impl Hub {
             store: Store::open(home)?,
             journal: journal.clone(),
             pusher: self.shared.pusher.clone(),
-            wanted_audio: local.audio.is_some(),
-            audio: local.audio.unwrap_or_else(|| Audio::new(settings, engines.clone())),
-            is_headless: local.is_headless,
-            team_run: local.team_run,
-            screen: local.screen,
+            wanted_audio: options.audio.is_some(),
+            audio: options.audio.unwrap_or_else(|| Audio::new(settings, engines.clone())),
+            is_headless: options.is_headless,
+            team_run: options.team_run,
         };
-        let ((controls, controlled), (errands, asked)) = (mpsc::channel(16), mpsc::channel(4));
-        let ((opened, window), (end, ended)) = (oneshot::channel(), watch::channel(None));
+        let ((messages, inbox), (audio_requests, asked)) = (inbox::channel(), mpsc::channel(4));
+        let ((opened, feed), (end, ended)) = (oneshot::channel(), watch::channel(None));
         let (start, started) = oneshot::channel();
         let (runtime, place, ending) = (tokio::runtime::Handle::current(), address.clone(), ending.subscribe());
         let run = async move {
             match Host::open(with, place) {
                 Ok(host) => {
-                    let _ = opened.send(Ok(host.window()));
+                    let _ = opened.send(Ok(host.feed().clone()));
                     let _ = started.await;
-                    end.send_replace(Some(host.run(controlled, asked, ending).await));
+                    end.send_replace(Some(host.run(inbox, asked, ending).await));
                 }
                 Err(error) => drop(opened.send(Err(error))),
             }
         };
         std::thread::Builder::new().name("room".into()).stack_size(8 << 20).spawn(move || runtime.block_on(run))?;
-        let window = window.await.context("the room failed as it opened")??;
+        let feed = feed.await.context("the room failed as it opened")??;
         let id = self.shared.rooms_opened.fetch_add(1, Ordering::Relaxed);
-        let room = RoomHandle { id, address, shared: self.shared.clone(), window, controls, errands, ended };
+        let room = RoomHandle { id, address, shared: self.shared.clone(), feed, messages, audio_requests, ended };
         self.rooms.lock().unwrap_or_else(PoisonError::into_inner).push(room.clone());
+        let updates = room.follow(room.view().cursor(), Detail::Everything);
         let _ = start.send(());
-        Ok(room)
+        Ok((room, updates))
     }
 
     /// From now on, a signal ends the process in good order.

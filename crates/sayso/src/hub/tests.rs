@@ -4,6 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use sayso_core::event::Event;
+use sayso_core::protocol::Update;
 use sayso_speech::{Language, RATE, Recognizer, Sound};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
@@ -33,17 +34,17 @@ fn which(text: &str) -> usize {
 fn call(room: &RoomHandle, line: &AudioLink, speech: &[f32]) -> (String, Duration, Vec<f32>) {
     let (microphone, mut outlet, began) = (line.microphone(), line.outlet(RATE), Instant::now());
     let last_word = began + Duration::from_secs_f64(speech.len() as f64 / f64::from(RATE));
-    let (mut feed, mut heard, mut played) = (room.watch(), None, Vec::new());
+    let (mut feed, mut heard, mut played) = (room.follow(room.view().cursor(), Detail::Events), None, Vec::new());
     for (frame, number) in speech.chunks(FRAME).chain(std::iter::repeat(&[0.0; FRAME][..])).zip(1..) {
-        assert!(began.elapsed() < PATIENCE, "{:?}", room.events_after(0, 100));
+        assert!(began.elapsed() < PATIENCE, "it heard {heard:?}, and shows {:?}", room.view());
         thread::sleep((began + Duration::from_millis(20) * number).saturating_duration_since(Instant::now()));
         microphone.feed(frame);
         let mut sound = [0.0; FRAME];
         if outlet.fill(&mut sound, Instant::now()) != Sound::Silence {
             played.extend(sound);
         }
-        while let Ok(news) = feed.try_recv() {
-            let Feed::Event(record) = news else { continue };
+        while let Some(news) = feed.try_recv() {
+            let Update::Event(record) = news else { continue };
             match &record.event {
                 Event::Heard { text } => heard = Some((text.clone(), last_word.elapsed())),
                 Event::Idle if let Some((text, wait)) = heard.take() => return (text, wait, played),
@@ -69,7 +70,7 @@ impl Rooms {
         let home = Home::at(folder.path().to_owned());
         std::fs::write(home.settings(), "agent = 'echo'\n[speech]\ncues = false\n[dispatch]\ngate = 'off'").unwrap();
         let settings = Settings::load(&home).unwrap();
-        let hub = Hub::new(home, settings, Journal::new(None, false).unwrap()).unwrap();
+        let hub = Hub::new(home, settings, Journal::new(None).unwrap()).unwrap();
         let voices = crate::outside::voices::load(hub.settings(), &hub.engines().downloads.models().unwrap()).unwrap();
         let mut speeches = SENTENCES.map(|sentence| {
             let clip = voices.render(sentence, Language::English, 1.0).unwrap();

@@ -2,131 +2,151 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
-use sayso_core::agent::TurnId;
 use sayso_core::event::{Event, Live, Microphone, Status};
-use serde::Deserialize;
-use tokio::sync::broadcast;
+use sayso_core::protocol::{Record, Update};
 
-use crate::disk::store::RoomRecord;
+use super::updates::{self, Cursor, Detail, Follower, Updates};
+use crate::disk::store::{RoomRecord, Store};
 
-/// A front end that falls this far behind must catch up from the store.
-const BACKLOG: usize = 1024;
-
-#[derive(Debug, Clone)]
-pub enum Feed {
-    Event(Arc<Record>),
-    Live(Live),
-    /// [`View::room`] is another room now, with its own numbers, or the same one in another directory.
-    Moved,
-    Closed,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-pub struct Record {
-    pub seq: i64,
-    pub turn: Option<TurnId>,
-    #[serde(flatten)]
-    pub event: Event,
-    /// The event as public JSON.
-    #[serde(skip)]
-    pub line: String,
-}
-
-impl Record {
-    pub fn parse(line: String) -> Result<Self> {
-        let record: Self = serde_json::from_str(&line)?;
-        Ok(Self { line, ..record })
-    }
-}
-
+/// The room as it is now.
 #[derive(Debug, Clone)]
 pub struct View {
     pub room: RoomRecord,
     pub last_seq: i64,
     pub status: Status,
-    pub question: Option<Arc<Record>>,
-    /// What an agent is working on.
-    pub request: Option<String>,
+    pub question: Option<OpenQuestion>,
     /// Someone holds the audio and is awake to it, or is looking at a page.
     pub attended: bool,
     /// Where a person can reach the room.
     pub link: Option<String>,
 }
 
-/// The host writes to it, and front ends read.
-#[derive(Clone)]
-pub struct Window {
-    shown: Arc<Mutex<Shown>>,
-    feed: broadcast::Sender<Feed>,
+#[derive(Debug, Clone)]
+pub struct OpenQuestion {
+    pub id: String,
+    /// The number of the event that asked it.
+    pub seq: i64,
 }
 
-struct Shown {
-    view: View,
-    watchers: usize,
-}
+/// The front ends' side.
+#[derive(Clone)]
+pub struct Feed(Arc<Mutex<State>>);
+
+/// The room's side. Dropping it ends every front end's updates, once they have been read.
+pub struct Publisher(Feed);
 
 /// Someone is looking at the room for as long as this is kept.
-pub struct Attendance(Window);
+pub struct Attendance(Feed);
 
-impl Drop for Attendance {
-    fn drop(&mut self) {
-        self.0.shown().watchers -= 1;
-    }
+struct State {
+    view: View,
+    attendants: usize,
+    /// `None` once the room has closed.
+    followers: Option<Vec<Follower>>,
 }
 
-impl Window {
-    pub fn new(room: RoomRecord, last_seq: i64) -> Self {
-        let status = Status::default();
-        let view = View { room, last_seq, status, question: None, request: None, attended: false, link: None };
-        Self { shown: Arc::new(Mutex::new(Shown { view, watchers: 0 })), feed: broadcast::Sender::new(BACKLOG) }
-    }
-
-    /// The view is current before anyone hears the news.
-    pub fn publish(&self, news: Feed) {
-        let view = &mut self.shown().view;
-        match &news {
-            Feed::Event(record) => {
-                view.last_seq = record.seq;
-                match &record.event {
-                    Event::Question { .. } => view.question = Some(record.clone()),
-                    Event::Resolved { id, .. } => drop(
-                        view.question.take_if(|open| matches!(&open.event, Event::Question { id: it, .. } if it == id)),
-                    ),
-                    _ => {}
-                }
-            }
-            Feed::Live(Live::Status(status)) => view.status = status.clone(),
-            _ => {}
-        }
-        let _ = self.feed.send(news);
-    }
-
-    pub fn moved(&self, room: RoomRecord, last_seq: i64) {
-        self.change(|view| (view.room, view.last_seq, view.question) = (room, last_seq, None));
-        self.publish(Feed::Moved);
-    }
-
-    pub fn change(&self, change: impl FnOnce(&mut View)) {
-        change(&mut self.shown().view);
-    }
-
+impl Feed {
     pub fn view(&self) -> View {
-        let shown = self.shown();
-        let is_listening = matches!(shown.view.status.microphone, Microphone::Open | Microphone::Muted);
-        View { attended: is_listening || shown.watchers > 0, ..shown.view.clone() }
+        let state = self.lock();
+        let is_listening = matches!(state.view.status.microphone, Microphone::Open | Microphone::Muted);
+        View { attended: is_listening || state.attendants > 0, ..state.view.clone() }
     }
 
-    pub fn watch(&self) -> broadcast::Receiver<Feed> {
-        self.feed.subscribe()
+    /// The events after `from`, the status and [`Update::CaughtUp`], and then whatever happens.
+    pub fn follow(&self, from: Cursor, detail: Detail, store: Arc<Mutex<Store>>) -> Updates {
+        let (follower, updates) = updates::channel(detail, store);
+        let mut state = self.lock();
+        let view = &state.view;
+        if from.room == view.room.id {
+            follower.send_stored(from, view.last_seq);
+        } else {
+            follower.send_stored(from, i64::MAX);
+            follower.send(&Update::Moved, None);
+        }
+        follower.send(&Update::Live(Live::Status(view.status.clone())), None);
+        follower.send(&Update::CaughtUp, None);
+        if let Some(followers) = &mut state.followers {
+            followers.push(follower);
+        }
+        updates
     }
 
     pub fn attend(&self) -> Attendance {
-        self.shown().watchers += 1;
+        self.lock().attendants += 1;
         Attendance(self.clone())
     }
 
-    fn shown(&self) -> MutexGuard<'_, Shown> {
-        self.shown.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn set_link(&self, url: String) {
+        self.lock().view.link = Some(url);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl View {
+    /// Where the room has got to.
+    pub fn cursor(&self) -> Cursor {
+        Cursor { room: self.room.id, seq: self.last_seq }
+    }
+}
+
+impl Publisher {
+    pub fn new(room: RoomRecord, last_seq: i64) -> Self {
+        let view = View { room, last_seq, status: Status::default(), question: None, attended: false, link: None };
+        Self(Feed(Arc::new(Mutex::new(State { view, attendants: 0, followers: Some(Vec::new()) }))))
+    }
+
+    pub fn feed(&self) -> &Feed {
+        &self.0
+    }
+
+    /// Only an event that `is_kept` in the store is left for a slow front end to fetch from there.
+    pub fn event(&self, record: Record, is_kept: bool) {
+        let mut state = self.0.lock();
+        let view = &mut state.view;
+        view.last_seq = record.seq;
+        match &record.event {
+            Event::Question { id, .. } => view.question = Some(OpenQuestion { id: id.clone(), seq: record.seq }),
+            Event::Resolved { id, .. } => drop(view.question.take_if(|open| open.id == *id)),
+            _ => {}
+        }
+        let kept_in = is_kept.then_some(view.room.id);
+        state.tell(&Update::Event(Arc::new(record)), kept_in);
+    }
+
+    pub fn live(&self, live: Live) {
+        let mut state = self.0.lock();
+        if let Live::Status(status) = &live {
+            state.view.status = status.clone();
+        }
+        state.tell(&Update::Live(live), None);
+    }
+
+    pub fn moved(&self, room: RoomRecord, last_seq: i64) {
+        let mut state = self.0.lock();
+        (state.view.room, state.view.last_seq, state.view.question) = (room, last_seq, None);
+        state.tell(&Update::Moved, None);
+    }
+}
+
+impl State {
+    fn tell(&mut self, update: &Update, kept_in: Option<i64>) {
+        if let Some(followers) = &mut self.followers {
+            followers.retain(|follower| follower.send(update, kept_in));
+        }
+    }
+}
+
+impl Drop for Publisher {
+    fn drop(&mut self) {
+        self.0.lock().followers = None;
+    }
+}
+
+impl Drop for Attendance {
+    fn drop(&mut self) {
+        self.0.lock().attendants -= 1;
     }
 }

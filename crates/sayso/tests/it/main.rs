@@ -17,6 +17,7 @@ mod mcp;
 mod outside;
 mod privacy;
 mod processes;
+mod protocol;
 mod real_agents;
 mod real_mcp;
 mod real_plugin;

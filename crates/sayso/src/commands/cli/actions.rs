@@ -175,3 +175,13 @@ pub enum Manager {
     Systemd,
     Launchd,
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Key {
+    /// Mute or unmute the microphone
+    Mute,
+    /// Begin or end push-to-talk
+    Talk,
+    /// Cancel the turn and fall silent
+    Stop,
+}

@@ -11,7 +11,6 @@ use clap::{Parser, Subcommand};
 pub use self::actions::*;
 pub use self::flags::*;
 use crate::disk::settings::LanguageSetting;
-use crate::protocol::socket::Key;
 
 const FIRST_STEPS: &str = "To begin, run `sayso setup`. Then run `sayso` in a project's folder, and talk.
 If something does not work, run `sayso doctor`.";

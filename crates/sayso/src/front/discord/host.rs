@@ -1,6 +1,5 @@
 //! The hub, the store and the settings, as the Discord crate asks for them.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,9 +9,9 @@ use sayso_core::grammar::Sensitivity;
 use sayso_core::language::Language;
 use sayso_discord::{self as discord, Binding, Id, Outcome, Place};
 
+use super::errors::{report, worded};
 use super::feed::Feed;
 use super::room::Room;
-use crate::console::printable;
 use crate::disk::home::real_directory;
 use crate::disk::latency;
 use crate::disk::settings::{self, Settings};
@@ -97,7 +96,7 @@ impl Host {
             stored.map_or(Ok(0), |room| store.last_seq(room.id))?
         };
         let room = hub.room(Address::Channel { key, directory, project, context }).await?;
-        hub.set_link(&room, link);
+        room.set_link(link);
         Ok((Room(room.clone()), Feed::new(hub.clone(), room, binding, seen)))
     }
 
@@ -119,14 +118,6 @@ impl Host {
         let under = |root| settings::resolve(Path::new(written), root);
         real_directory(Some(&roots.iter().map(|root| under(root)).find(|path| path.exists()).unwrap_or(under(first))))
     }
-}
-
-pub(super) fn report(line: &str) {
-    let _ = writeln!(std::io::stderr(), "Discord: {}", printable(line));
-}
-
-pub(super) fn worded<T>(result: Result<T>) -> Outcome<T> {
-    result.map_err(|error| format!("{error:#}"))
 }
 
 fn shown(project: Project) -> discord::Project {

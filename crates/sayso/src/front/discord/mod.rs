@@ -1,6 +1,7 @@
 //! Connects the Discord crate to the hub.
 
 pub mod checkup;
+mod errors;
 mod feed;
 mod host;
 mod room;

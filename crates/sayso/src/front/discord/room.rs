@@ -3,27 +3,20 @@
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use sayso_core::event::{Event, Status};
-use sayso_discord::{self as discord, Order, Outcome};
+use sayso_core::event::Status;
+use sayso_core::protocol::Message;
+use sayso_discord::{self as discord, Outcome, Receipt};
 use sayso_speech::Sound;
 
-use super::host::worded;
+use super::errors::worded;
 use crate::hub::{self, RoomHandle};
-use crate::protocol::Control;
 
 pub struct Room(pub RoomHandle);
 
 #[async_trait]
 impl discord::Room for Room {
-    async fn send(&self, order: Order) -> bool {
-        let control = match order {
-            Order::Typed { text, began } => Control::Typed { text, began },
-            Order::Choose { question, option } => Control::Choose { question, option },
-            Order::Stop => Control::Stop,
-            Order::Say(text) => Control::Say(text),
-            Order::Context(chat) => Control::Context(chat),
-        };
-        self.0.send(control).await
+    fn send(&self, message: Message) -> Receipt {
+        Box::pin(self.0.send(message))
     }
 
     fn status(&self) -> Status {
@@ -35,14 +28,7 @@ impl discord::Room for Room {
     }
 
     fn question(&self) -> Option<String> {
-        match &self.0.view().question?.event {
-            Event::Question { id, .. } => Some(id.clone()),
-            _ => None,
-        }
-    }
-
-    async fn reset(&self) {
-        self.0.reset().await;
+        self.0.view().question.map(|open| open.id)
     }
 
     async fn close(&self) {

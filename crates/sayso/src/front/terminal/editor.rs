@@ -1,16 +1,16 @@
 //! The line being typed, and the lines typed before it.
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use sayso_core::protocol::{Message, OnScreen};
 use tui_input::backend::crossterm::to_input_request;
 use tui_input::{Input, InputRequest};
 use unicode_width::UnicodeWidthStr;
 
 use super::lines::utterance;
 use super::text::{head, one_line, tail};
-use crate::protocol::Control;
 
 const HISTORY: usize = 200;
 
@@ -55,16 +55,21 @@ impl Editor {
         self.changed(now);
     }
 
-    pub fn submit(&mut self) -> Option<Control> {
-        let control = utterance(self.input.value(), self.began?);
-        if let Some(Control::Typed { text, .. }) = &control
+    /// When the line's first key was pressed.
+    pub fn began(&self) -> Option<Instant> {
+        self.began
+    }
+
+    pub fn submit(&mut self, age: Duration, on_screen: OnScreen) -> Option<Message> {
+        let message = utterance(self.input.value(), age, on_screen);
+        if let Some(Message::Typed { text, .. }) = &message
             && self.history.front() != Some(text)
         {
             self.history.push_front(text.clone());
             self.history.truncate(HISTORY);
         }
         self.clear();
-        control
+        message
     }
 
     pub fn clear(&mut self) {

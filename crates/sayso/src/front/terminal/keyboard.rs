@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use sayso_core::event::{Activity, Microphone};
+use sayso_core::protocol::Message;
 
 use super::view::View;
-use crate::protocol::Control;
 
 /// Keys pressed sooner than this after a question appears were meant for whatever was there before.
 const TIME_TO_NOTICE: Duration = Duration::from_millis(600);
@@ -32,7 +32,7 @@ impl Keyboard {
 }
 
 impl View {
-    pub fn key(&mut self, key: KeyEvent, now: Instant) -> Option<Control> {
+    pub fn key(&mut self, key: KeyEvent, now: Instant) -> Option<Message> {
         // Ctrl may come up before T does, so a held T counts with any modifiers.
         let held = self.keyboard.talking && self.keyboard.reports_releases && key.kind != KeyEventKind::Press;
         if held && matches!(key.code, KeyCode::Char('t' | 'T')) {
@@ -54,19 +54,19 @@ impl View {
         let selected = self.selected.take();
         let has_microphone = self.status.microphone != Microphone::Absent;
         match (code, control) {
-            (KeyCode::Char('c'), true) if second_interrupt => return Some(Control::Quit),
+            (KeyCode::Char('c'), true) if second_interrupt => return Some(Message::Quit),
             (KeyCode::Char('c'), true) => return self.interrupt(now),
-            (KeyCode::Char('d'), true) if self.editor.is_empty() => return Some(Control::Quit),
-            (KeyCode::Char('o'), true) => return has_microphone.then_some(Control::ToggleMute),
+            (KeyCode::Char('d'), true) if self.editor.is_empty() => return Some(Message::Quit),
+            (KeyCode::Char('o'), true) => return has_microphone.then_some(Message::Mute { on: None }),
             (KeyCode::Char('t'), true) if has_microphone || self.keyboard.talking => return self.talk_key(now),
             // Esc backs out of a selection first, as it would in any menu.
-            (KeyCode::Esc, _) => return selected.is_none().then_some(Control::Stop),
+            (KeyCode::Esc, _) => return selected.is_none().then_some(Message::Stop),
             (KeyCode::Tab, _) => self.select(selected, true, now),
             (KeyCode::BackTab, _) => self.select(selected, false, now),
             (KeyCode::Enter, _) if key.modifiers.intersects(KeyModifiers::ALT | KeyModifiers::SHIFT) => {
                 self.editor.paste("\n", now);
             }
-            (KeyCode::Enter, _) => return self.choice(selected).or_else(|| self.editor.submit()),
+            (KeyCode::Enter, _) => return self.choice(selected).or_else(|| self.submit(now)),
             _ => self.editor.edit(key, now),
         }
         None
@@ -78,15 +78,15 @@ impl View {
     }
 
     /// A release goes to whichever window has the focus, so a held key must not wait for it.
-    pub fn focus_lost(&mut self) -> Option<Control> {
+    pub fn focus_lost(&mut self) -> Option<Message> {
         if self.keyboard.reports_releases { self.end_talk() } else { None }
     }
 
-    fn end_talk(&mut self) -> Option<Control> {
-        std::mem::take(&mut self.keyboard.talking).then_some(Control::Talk(false))
+    fn end_talk(&mut self) -> Option<Message> {
+        std::mem::take(&mut self.keyboard.talking).then_some(Message::Talk { held: Some(false) })
     }
 
-    fn talk_key(&mut self, now: Instant) -> Option<Control> {
+    fn talk_key(&mut self, now: Instant) -> Option<Message> {
         let keyboard = &mut self.keyboard;
         let previous = keyboard.talk_pressed.replace(now);
         // Without releases, a key that is held down looks like a run of presses.
@@ -94,10 +94,10 @@ impl View {
             return None;
         }
         keyboard.talking = !keyboard.talking;
-        Some(Control::Talk(keyboard.talking))
+        Some(Message::Talk { held: Some(keyboard.talking) })
     }
 
-    fn interrupt(&mut self, now: Instant) -> Option<Control> {
+    fn interrupt(&mut self, now: Instant) -> Option<Message> {
         self.keyboard.interrupted = Some(now);
         if !self.editor.is_empty() {
             self.editor.clear();
@@ -105,7 +105,7 @@ impl View {
         }
         // Hearing may be only noise in the room, and there is nothing in it to stop.
         let idle = matches!(self.status.activity, Activity::Listening | Activity::Hearing) && self.status.queued == 0;
-        Some(if idle { Control::Quit } else { Control::Stop })
+        Some(if idle { Message::Quit } else { Message::Stop })
     }
 
     /// Only from an empty line: in the middle of one, Tab is a shell user's habit of completing a word.
@@ -121,8 +121,13 @@ impl View {
         }
     }
 
-    fn choice(&self, selected: Option<usize>) -> Option<Control> {
+    fn submit(&mut self, now: Instant) -> Option<Message> {
+        let began = self.editor.began()?;
+        self.editor.submit(now - began, self.on_screen_since(began))
+    }
+
+    fn choice(&self, selected: Option<usize>) -> Option<Message> {
         let question = self.question()?;
-        Some(Control::Choose { question: question.id.clone(), option: question.options.get(selected?)?.id.clone() })
+        Some(Message::Choose { question: question.id.clone(), option: question.options.get(selected?)?.id.clone() })
     }
 }

@@ -8,14 +8,15 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event};
 use ratatui::layout::Size;
-use tokio::sync::mpsc::Sender;
+use sayso_core::protocol::{Message, Refusal, Update};
 
 use super::area::Area;
 use super::modes::Modes;
 use super::screen::Screen;
-use super::transcript::Entry;
+use super::transcript::{Entry, Kind, entry};
 use super::view::View;
-use crate::protocol::{Control, Update};
+use crate::protocol::inbox::{Receipt, Sender};
+use crate::protocol::updates::Updates;
 
 /// The most inputs that wait, and the most that are handled between two paints.
 const BURST: usize = 256;
@@ -28,6 +29,7 @@ const USUAL_SIZE: Size = Size::new(80, 24);
 
 enum Input {
     Update(Update),
+    Refused(Refusal),
     Terminal(io::Result<Event>),
     /// A panic on some thread has restored the terminal, so no keys will come until it is taken again.
     ModesOff,
@@ -35,10 +37,11 @@ enum Input {
 }
 
 /// The live view. Blocks until `updates` closes, then restores the terminal. Run it on its own thread.
-pub fn run_live(updates: Receiver<Update>, controls: Sender<Control>) -> io::Result<()> {
+pub fn run_live(updates: Updates, messages: &Sender) -> io::Result<()> {
     let modes = Modes::enter()?;
     let running = Arc::new(());
-    let inputs = gather(updates, Arc::downgrade(&running))?;
+    let (receipts, awaited) = sync_channel(BURST);
+    let inputs = gather(updates, awaited, Arc::downgrade(&running))?;
     let (mut view, mut screen) = (View::default(), Screen::default());
     view.keyboard.reports_releases = modes.reports_releases;
     let mut first = None;
@@ -54,10 +57,14 @@ pub fn run_live(updates: Receiver<Update>, controls: Sender<Control>) -> io::Res
             match input {
                 Input::Update(update) => view.update(update, size.width.into(), Instant::now()),
                 Input::Terminal(event) => {
-                    if let Some(control) = control_for(&mut view, event?) {
-                        // A room that has stopped taking controls is about to close `updates`.
-                        let _ = controls.blocking_send(control);
+                    if let Some(message) = message_for(&mut view, event?) {
+                        let _ = receipts.try_send(messages.send(message));
                     }
+                }
+                // A room that has closed is about to end `updates`.
+                Input::Refused(Refusal::Closed) => {}
+                Input::Refused(refusal) => {
+                    view.scrollback.add(entry(Kind::Notice, &refusal.to_string()), size.width.into())
                 }
                 Input::ModesOff => {}
                 Input::Closed => closed = true,
@@ -86,7 +93,7 @@ pub fn run_live(updates: Receiver<Update>, controls: Sender<Control>) -> io::Res
     }
 }
 
-fn control_for(view: &mut View, event: Event) -> Option<Control> {
+fn message_for(view: &mut View, event: Event) -> Option<Message> {
     match event {
         Event::Key(key) => view.key(key, Instant::now()),
         Event::Paste(text) => {
@@ -106,14 +113,17 @@ fn terminal_size() -> Size {
     }
 }
 
-/// One queue for both sources, so that the loop can sleep on it.
-fn gather(updates: Receiver<Update>, running: Weak<()>) -> io::Result<Receiver<Input>> {
+/// One queue for all sources, so that the loop can sleep on it.
+fn gather(updates: Updates, receipts: Receiver<Receipt>, running: Weak<()>) -> io::Result<Receiver<Input>> {
     let (sender, inputs) = sync_channel(BURST);
-    let keys = sender.clone();
-    thread::Builder::new().name("terminal keys".into()).spawn(move || read_keys(&keys, &running))?;
-    thread::Builder::new().name("terminal updates".into()).spawn(move || {
-        updates.into_iter().map(Input::Update).chain([Input::Closed]).all(|input| sender.send(input).is_ok())
+    let (keys, refusals) = (sender.clone(), sender.clone());
+    thread::Builder::new().name("terminal receipts".into()).spawn(move || {
+        receipts.iter().filter_map(|it| it.blocking_wait().err()).all(|it| refusals.send(Input::Refused(it)).is_ok())
     })?;
+    thread::Builder::new().name("terminal keys".into()).spawn(move || read_keys(&keys, &running))?;
+    thread::Builder::new()
+        .name("terminal updates".into())
+        .spawn(move || updates.map(Input::Update).chain([Input::Closed]).all(|input| sender.send(input).is_ok()))?;
     Ok(inputs)
 }
 

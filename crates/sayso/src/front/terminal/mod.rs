@@ -16,6 +16,6 @@ mod text;
 mod transcript;
 mod view;
 
-pub use lines::read_lines;
+pub use lines::{read_lines, read_to_end};
 pub use live::run_live;
 pub use plain::Plain;

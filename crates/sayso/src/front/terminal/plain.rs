@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use sayso_core::protocol::Update;
+
 use super::transcript::{Entry, Kind, Transcript};
-use crate::protocol::Update;
 
 /// Before a reply's later lines, so that none can pass for a line of ours.
 const REPLY_MARGIN: &str = "  | ";

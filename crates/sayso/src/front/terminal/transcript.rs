@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use sayso_core::agent::Usage;
 use sayso_core::event::{Choice, Event, Live, Source, ToolState};
+use sayso_core::protocol::Update;
 
 use super::text::one_line;
 use crate::console::printable;
-use crate::protocol::Update;
 
 /// All text in an entry is printable.
 #[derive(Debug, PartialEq)]
@@ -48,12 +48,15 @@ pub(super) struct Transcript {
 impl Transcript {
     pub fn entries(&mut self, update: &Update) -> Vec<Entry> {
         match update {
-            Update::Event(event) => self.event(event),
+            Update::Event(record) => self.event(&record.event),
+            Update::Gap(cause) => vec![entry(Kind::Error, cause)],
             Update::Live(Live::Reply { agent, delta }) => {
                 self.streamed.entry(agent.clone()).or_default().push_str(delta);
                 reply(agent, delta).into_iter().collect()
             }
-            Update::Live(Live::Partial(_) | Live::Level(_) | Live::Status(_)) => Vec::new(),
+            Update::Live(Live::Partial(_) | Live::Level(_) | Live::Status(_)) | Update::CaughtUp | Update::Moved => {
+                Vec::new()
+            }
         }
     }
 
@@ -122,7 +125,7 @@ impl Transcript {
     }
 }
 
-fn entry(kind: Kind, text: &str) -> Entry {
+pub(super) fn entry(kind: Kind, text: &str) -> Entry {
     Entry::Text(kind, printable(text).trim_end().to_owned())
 }
 

@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use sayso_core::event::{Choice, Event, Live, Status};
+use sayso_core::protocol::{OnScreen, Update};
 
 use super::editor::Editor;
 use super::keyboard::Keyboard;
 use super::scrollback::Scrollback;
 use super::transcript::Transcript;
-use crate::protocol::Update;
 
 #[derive(Default)]
 pub(super) struct View {
@@ -44,16 +44,32 @@ impl View {
             Update::Live(Live::Level(level)) => self.level = level,
             Update::Live(Live::Partial(text)) => self.partial = text,
             Update::Live(Live::Status(status)) => self.status = status,
-            Update::Event(Event::Ready) => self.ready = true,
-            Update::Event(Event::Question { id, text, options, .. }) => {
-                self.questions.retain(|question| question.id != id);
-                self.questions.push(Question { id, text, options });
-            }
-            Update::Event(Event::Resolved { id, .. }) => self.questions.retain(|question| question.id != id),
-            Update::Event(_) | Update::Live(Live::Reply { .. }) => {}
+            Update::Event(record) => self.event(&record.event),
+            Update::Moved => self.questions.clear(),
+            Update::Live(Live::Reply { .. }) | Update::CaughtUp | Update::Gap(_) => {}
         }
         if self.question().map(|question| &question.id) != was_open.as_ref() {
             (self.asked, self.selected) = (Some(now), None);
+        }
+    }
+
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::Ready => self.ready = true,
+            Event::Question { id, text, options, .. } => {
+                self.questions.retain(|question| question.id != *id);
+                self.questions.push(Question { id: id.clone(), text: text.clone(), options: options.clone() });
+            }
+            Event::Resolved { id, .. } => self.questions.retain(|question| question.id != *id),
+            _ => {}
+        }
+    }
+
+    /// What a line that `began` then can be an answer to. The view may be behind the room.
+    pub fn on_screen_since(&self, began: Instant) -> OnScreen {
+        match self.question() {
+            Some(question) if self.asked.is_some_and(|asked| asked <= began) => OnScreen::Question(question.id.clone()),
+            _ => OnScreen::NoQuestion,
         }
     }
 

@@ -16,7 +16,7 @@ use sayso_speech::audio::{Duplex, EchoGuard, Resampler, from_pcm, to_pcm};
 use sayso_speech::{Outlet, RATE, Sound};
 use tokio::sync::{mpsc, oneshot};
 
-use super::protocol::{AudioState, Order};
+use super::wire::{AudioState, Outgoing};
 use crate::hub::{AudioLink, Microphone};
 
 const OUTPUT_RATE: u32 = 24_000;
@@ -68,7 +68,7 @@ struct Arrival {
 
 impl PageAudio {
     /// `output_latency` is from the page's playing a sample to its being heard.
-    pub fn start(line: AudioLink, duplex: Duplex, output_latency: Duration, orders: mpsc::Sender<Order>) -> Self {
+    pub fn start(line: AudioLink, duplex: Duplex, output_latency: Duration, outgoing: mpsc::Sender<Outgoing>) -> Self {
         let sent = Mutex::new(Sent { played: 0, unplayed: VecDeque::new(), last_arrival: Instant::now() });
         let shared = Arc::new(Shared { stopped: false.into(), half_duplex: duplex.half_duplex.into(), sent });
         let (arrivals, to_filter) = sync_channel(MAX_ARRIVALS);
@@ -78,7 +78,7 @@ impl PageAudio {
         let fed = microphone.clone();
         thread::spawn(move || filtering.filter(duplex, &to_filter, &fed));
         thread::spawn(move || {
-            pacing.pace(outlet, output_latency, &orders);
+            pacing.pace(outlet, output_latency, &outgoing);
             stall.send(())
         });
         Self { line, microphone, shared, arrivals, stalled }
@@ -148,15 +148,20 @@ impl Shared {
     }
 
     /// Returns when the page has stalled, or the voice is dropped.
-    fn pace(&self, mut outlet: Outlet, output_latency: Duration, orders: &mpsc::Sender<Order>) {
+    fn pace(&self, mut outlet: Outlet, output_latency: Duration, outgoing: &mpsc::Sender<Outgoing>) {
         while !self.is_stopped() && self.sent().last_arrival.elapsed() < STALL {
-            if outlet.wait(IDLE_CHECK) && self.play_spell(&mut outlet, output_latency, orders).is_none() {
+            if outlet.wait(IDLE_CHECK) && self.play_spell(&mut outlet, output_latency, outgoing).is_none() {
                 return;
             }
         }
     }
 
-    fn play_spell(&self, outlet: &mut Outlet, output_latency: Duration, orders: &mpsc::Sender<Order>) -> Option<()> {
+    fn play_spell(
+        &self,
+        outlet: &mut Outlet,
+        output_latency: Duration,
+        outgoing: &mpsc::Sender<Outgoing>,
+    ) -> Option<()> {
         let (mut playhead, mut silence, mut begins_spell) = (Instant::now(), Duration::ZERO, true);
         while silence < SPELL_END {
             let unplayed = self.wait_for_room()?;
@@ -169,7 +174,7 @@ impl Shared {
             silence = if sound == Sound::Silence { silence + FRAME_TIME } else { Duration::ZERO };
             self.sent().unplayed.push_back(Frame { samples, sound, begins_spell: std::mem::take(&mut begins_spell) });
             let pcm = samples.iter().flat_map(|&sample| to_pcm(sample).to_le_bytes()).collect();
-            orders.try_send(Order::Play(pcm)).ok()?;
+            outgoing.try_send(Outgoing::Play(pcm)).ok()?;
             playhead += FRAME_TIME;
             thread::sleep(playhead.saturating_duration_since(Instant::now() + LEAD));
         }

@@ -1,58 +1,66 @@
 //! Reads a page's socket: its words, buttons and microphone.
 
-use std::future::pending;
+use std::future::{pending, ready};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use axum::extract::ws::{Message, WebSocket};
-use futures_util::StreamExt;
+use anyhow::{Context, Result, bail, ensure};
+use axum::extract::ws::{self, WebSocket};
 use futures_util::future::BoxFuture;
-use futures_util::stream::SplitStream;
-use sayso_core::event::Event;
+use futures_util::stream::{FuturesOrdered, SplitStream};
+use futures_util::{FutureExt, StreamExt};
+use sayso_core::protocol::{Message, Refusal};
 use sayso_speech::audio::Duplex;
 use tokio::sync::mpsc;
 
 use super::Site;
 use super::audio::PageAudio;
-use super::protocol::{AudioState, Deed, FromPage, Order, ToPage};
-use crate::hub::{Attendance, AudioLink, RoomHandle};
-use crate::protocol::Control;
+use super::wire::{AudioState, FromPage, Outgoing, ToPage};
+use crate::hub::{AudioLink, RoomHandle};
+use crate::protocol::feed::Attendance;
 
 /// A page answers every beat, so one that is silent for this long is gone.
 const SILENCE: Duration = Duration::from_secs(35);
+
+const UNKNOWN: &str = "the page sent an unknown message. Reload it";
+
+/// A message's serial, and what became of it.
+type Acknowledgement = (Option<u64>, Result<(), Refusal>);
 
 pub struct Inbound {
     site: Arc<Site>,
     room: RoomHandle,
     tab: u64,
-    orders: mpsc::Sender<Order>,
+    outgoing: mpsc::Sender<Outgoing>,
+    /// The microphone is read on while these wait.
+    unacknowledged: FuturesOrdered<BoxFuture<'static, Acknowledgement>>,
     /// The models may have to load, or even to download.
     taking: Option<BoxFuture<'static, Result<AudioLink>>>,
-    voice: Option<PageAudio>,
+    audio: Option<PageAudio>,
     half_duplex: bool,
     output_latency: Duration,
     attendance: Option<Attendance>,
     talking: bool,
-    messages: Allowance,
-    frames: Allowance,
+    messages: RateLimit,
+    frames: RateLimit,
 }
 
 impl Inbound {
-    pub fn new(site: Arc<Site>, room: RoomHandle, tab: u64, orders: mpsc::Sender<Order>) -> Self {
+    pub fn new(site: Arc<Site>, room: RoomHandle, tab: u64, outgoing: mpsc::Sender<Outgoing>) -> Self {
         Self {
             site,
             room,
             tab,
-            orders,
+            outgoing,
+            unacknowledged: FuturesOrdered::new(),
             taking: None,
-            voice: None,
+            audio: None,
             half_duplex: false,
             output_latency: Duration::ZERO,
             attendance: None,
             talking: false,
-            messages: Allowance::new(20.0, 200.0),
-            frames: Allowance::new(75.0, 1500.0),
+            messages: RateLimit::new(20.0, 200.0),
+            frames: RateLimit::new(75.0, 1500.0),
         }
     }
 
@@ -61,56 +69,31 @@ impl Inbound {
             tokio::select! {
                 message = tokio::time::timeout(SILENCE, stream.next()) => match message {
                     Err(_) | Ok(None) => return Ok(()),
-                    Ok(Some(Ok(Message::Close(_)))) => {
+                    Ok(Some(Ok(ws::Message::Close(_)))) => {
                         self.give_up_audio();
                         return Ok(());
                     }
                     Ok(Some(message)) => self.take(message.context("cannot read the page's message")?).await?,
                 },
-                line = or_never(self.taking.as_mut()) => self.took_audio(line).await?,
-                state = or_never(self.voice.as_mut().map(PageAudio::ended)) => {
-                    self.voice.iter().for_each(PageAudio::cut);
-                    self.give_up_audio();
+                Some(acknowledgement) = self.unacknowledged.next() => self.acknowledge(acknowledgement).await?,
+                link = or_never(self.taking.as_mut()) => self.took_audio(link).await?,
+                state = or_never(self.audio.as_mut().map(PageAudio::ended)) => {
+                    self.cut_audio();
                     self.tell(ToPage::Audio { state, reason: None }).await?;
                 }
             }
         }
     }
 
-    async fn take(&mut self, message: Message) -> Result<()> {
-        if let Message::Binary(frame) = &message {
+    async fn take(&mut self, message: ws::Message) -> Result<()> {
+        if let ws::Message::Binary(frame) = &message {
             ensure!(self.frames.spend(), "the page sent sound faster than it can be spoken");
-            return self.voice.as_ref().map_or(Ok(()), |voice| voice.hear(frame));
+            return self.audio.as_ref().map_or(Ok(()), |audio| audio.hear(frame));
         }
         ensure!(self.messages.spend(), "the page sent too many messages");
-        let Message::Text(text) = message else { return Ok(()) };
-        match serde_json::from_str(&text).ok().context("the page sent an unknown message. Reload it")? {
-            // A deed can wait out a restart or a change of project, and question ids repeat from room to room.
-            FromPage::Deed { serial, deed, key: Some(key) } if key != self.room.view().room.key => {
-                if self.site.tabs.admit(self.tab, serial) {
-                    let words = if let Deed::Typed { text, .. } = &deed { text } else { "a press of a button" };
-                    let message = format!("Not sent, since it was meant for another room: {words}");
-                    self.tell(ToPage::Refused { message }).await?;
-                }
-                self.tell(ToPage::Done { serial }).await?;
-            }
-            FromPage::Deed { serial, deed, .. } => {
-                if self.site.tabs.admit(self.tab, serial) {
-                    let sent = self.send(self.control_for(deed));
-                    ensure!(sent.await?, "the room has closed");
-                }
-                self.tell(ToPage::Done { serial }).await?;
-            }
-            FromPage::Mute { on } => {
-                if self.voice.is_some() {
-                    self.room.send(Control::Mute(on)).await;
-                }
-            }
-            FromPage::Talk { held } => {
-                if self.voice.is_some() && std::mem::replace(&mut self.talking, held) != held {
-                    self.room.send(Control::Talk(held)).await;
-                }
-            }
+        let ws::Message::Text(text) = message else { return Ok(()) };
+        match serde_json::from_str(&text).ok().context(UNKNOWN)? {
+            FromPage::Message { message, serial, key } => self.forward(message, serial, key)?,
             FromPage::TakeAudio { resume: true, .. } if self.site.tabs.another_took_audio(self.tab, self.room.id()) => {
                 self.tell(ToPage::Audio { state: AudioState::Elsewhere, reason: None }).await?;
             }
@@ -122,49 +105,58 @@ impl Inbound {
                 self.taking = Some(Box::pin(async move { room.take_audio().await }));
             }
             FromPage::GiveUpAudio => self.give_up_audio(),
-            FromPage::Unheard => {
-                if self.voice.is_some() {
-                    self.room.send(Control::Unheard).await;
-                }
-            }
             FromPage::HalfDuplex { on } => {
                 self.half_duplex = on;
-                self.voice.iter().for_each(|voice| voice.set_half_duplex(on));
+                if let Some(audio) = &self.audio {
+                    audio.set_half_duplex(on);
+                }
             }
             FromPage::Visible { on } => self.attendance = on.then(|| self.room.attend()),
-            FromPage::Earlier { than } => self.orders.send(Order::Earlier { than }).await?,
+            FromPage::Earlier { than } => self.outgoing.send(Outgoing::Earlier { than }).await?,
             FromPage::Beat => {}
         }
         Ok(())
     }
 
-    fn control_for(&self, deed: Deed) -> Control {
-        match deed {
-            Deed::Typed { text, age_ms, question } => {
-                // Words that were held up on their way must not answer a question that their writer never saw.
-                let is_unseen =
-                    |open: &Event| matches!(open, Event::Question { id, .. } if Some(id) != question.as_ref());
-                let began = match self.room.view().question {
-                    Some(open) if is_unseen(&open.event) => None,
-                    _ => Instant::now().checked_sub(Duration::from_millis(age_ms.into())),
-                };
-                Control::Typed { text, began: began.unwrap_or(self.site.started) }
+    fn forward(&mut self, message: Message, serial: Option<u64>, key: Option<String>) -> Result<()> {
+        let is_wanted = match &message {
+            Message::Typed { .. } | Message::Choose { .. } | Message::Stop => true,
+            Message::Mute { .. } | Message::Unheard => self.audio.is_some(),
+            Message::Talk { held: Some(held) } => {
+                self.audio.is_some() && std::mem::replace(&mut self.talking, *held) != *held
             }
-            Deed::Choose { question, option } => Control::Choose { question, option },
-            Deed::Stop => Control::Stop,
+            _ => bail!(UNKNOWN),
+        };
+        let is_new = serial.is_none_or(|serial| self.site.tabs.admit(self.tab, serial));
+        let outcome = if !is_wanted || !is_new {
+            ready(Ok(())).boxed()
+        } else if key.is_some_and(|key| key != self.room.view().room.key) {
+            // A message can wait out a restart or a change of project, and ids repeat from room to room.
+            let words = if let Message::Typed { text, .. } = &message { text } else { "a press of a button" };
+            ready(Err(Refusal::Because(format!("Not sent, since it was meant for another room: {words}")))).boxed()
+        } else {
+            self.room.send(message).map(|ack| ack.map(drop)).boxed()
+        };
+        self.unacknowledged.push_back(outcome.map(move |outcome| (serial, outcome)).boxed());
+        Ok(())
+    }
+
+    async fn acknowledge(&mut self, (serial, outcome): Acknowledgement) -> Result<()> {
+        match outcome {
+            Ok(()) => {}
+            Err(Refusal::Closed) => bail!("the room has closed"),
+            Err(refusal) => self.tell(ToPage::Refused { message: self.site.fit_to_show(&refusal.to_string()) }).await?,
+        }
+        match serial {
+            Some(serial) => self.tell(ToPage::Done { serial }).await,
+            None => Ok(()),
         }
     }
 
-    /// It arrives even if the socket closes meanwhile.
-    fn send(&self, control: Control) -> tokio::task::JoinHandle<bool> {
-        let room = self.room.clone();
-        tokio::spawn(async move { room.send(control).await })
-    }
-
-    async fn took_audio(&mut self, line: Result<AudioLink>) -> Result<()> {
+    async fn took_audio(&mut self, link: Result<AudioLink>) -> Result<()> {
         self.taking = None;
-        let line = match line {
-            Ok(line) => line,
+        let link = match link {
+            Ok(link) => link,
             Err(error) => {
                 let reason = Some(self.site.fit_to_show(&format!("{error:#}")));
                 return self.tell(ToPage::Audio { state: AudioState::Failed, reason }).await;
@@ -175,27 +167,33 @@ impl Inbound {
         self.tell(ToPage::Audio { state: AudioState::Held, reason: None }).await?;
         let echo_cancellation = self.site.hub.settings().speech.echo_cancellation;
         let duplex = Duplex { echo_cancellation, half_duplex: self.half_duplex };
-        self.voice = Some(PageAudio::start(line, duplex, self.output_latency, self.orders.clone()));
+        self.audio = Some(PageAudio::start(link, duplex, self.output_latency, self.outgoing.clone()));
         Ok(())
     }
 
+    fn cut_audio(&mut self) {
+        if let Some(audio) = &self.audio {
+            audio.cut();
+        }
+        self.give_up_audio();
+    }
+
     fn give_up_audio(&mut self) {
-        (self.taking, self.voice) = (None, None);
+        (self.taking, self.audio) = (None, None);
         if std::mem::take(&mut self.talking) {
-            self.send(Control::Talk(false));
+            drop(self.room.send(Message::Talk { held: Some(false) }));
         }
     }
 
     fn tell(&self, message: ToPage) -> impl Future<Output = Result<()>> + use<> {
-        let orders = self.orders.clone();
-        async move { Ok(orders.send(Order::Tell(message)).await?) }
+        let outgoing = self.outgoing.clone();
+        async move { Ok(outgoing.send(Outgoing::Tell(message)).await?) }
     }
 }
 
 impl Drop for Inbound {
     fn drop(&mut self) {
-        self.voice.iter().for_each(PageAudio::cut);
-        self.give_up_audio();
+        self.cut_audio();
     }
 }
 
@@ -207,14 +205,14 @@ async fn or_never<F: Future>(future: Option<F>) -> F::Output {
 }
 
 /// A rate, with room for the burst that follows a stalled connection.
-struct Allowance {
+struct RateLimit {
     per_second: f64,
     burst: f64,
     left: f64,
     counted: Instant,
 }
 
-impl Allowance {
+impl RateLimit {
     fn new(per_second: f64, burst: f64) -> Self {
         Self { per_second, burst, left: burst, counted: Instant::now() }
     }

@@ -8,11 +8,11 @@ mod inbound;
 mod markup;
 mod outbound;
 mod panels;
-mod protocol;
 mod reach;
 mod routes;
 mod tabs;
 mod tls;
+mod wire;
 
 use std::fs::File;
 use std::future::ready;
@@ -21,7 +21,7 @@ use std::net::TcpListener;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axum::{Extension, Router};
@@ -71,27 +71,28 @@ impl Server {
     /// Serves until the hub ends. A page joins `room` unless it asks for another; with `None`, the hub's directory's.
     pub async fn run(self, hub: Hub, room: Option<RoomHandle>) -> Result<()> {
         let Self { listener, reach, tls, token } = self;
-        room.iter().for_each(|room| hub.set_link(room, reach.url.clone()));
+        if let Some(room) = &room {
+            room.set_link(reach.url.clone());
+        }
         let site = Arc::new(Site {
             hub: hub.clone(),
             reach,
             token,
-            started: Instant::now(),
             first_room: Mutex::new(room),
             tabs: tabs::Tabs::default(),
             seats: Arc::new(Semaphore::new(MAX_PAGES)),
         });
         let service = routes::router(site).into_make_service();
-        let door = Door(Arc::new(Semaphore::new(MAX_CONNECTIONS)));
+        let limit = ConnectionLimit(Arc::new(Semaphore::new(MAX_CONNECTIONS)));
         listener.set_nonblocking(true)?;
         let server = axum_server::from_tcp(listener)?.first_request_timeout(REQUEST_PATIENCE);
         let serving = async {
             match tls {
                 Some(identity) => {
                     let acceptor = RustlsAcceptor::new(RustlsConfig::from_config(identity.config));
-                    server.acceptor(acceptor.acceptor(door)).serve(service).await
+                    server.acceptor(acceptor.acceptor(limit)).serve(service).await
                 }
-                None => server.acceptor(door).serve(service).await,
+                None => server.acceptor(limit).serve(service).await,
             }
         };
         tokio::select! {
@@ -124,7 +125,6 @@ struct Site {
     hub: Hub,
     reach: Reach,
     token: Token,
-    started: Instant,
     first_room: Mutex<Option<RoomHandle>>,
     tabs: tabs::Tabs,
     seats: Arc<Semaphore>,
@@ -139,7 +139,7 @@ impl Site {
             return Ok(room);
         }
         let room = self.hub.room(Address::Directory(self.hub.directory().to_owned())).await?;
-        self.hub.set_link(&room, self.reach.url.clone());
+        room.set_link(self.reach.url.clone());
         Ok(first.insert(room).clone())
     }
 
@@ -152,9 +152,9 @@ impl Site {
 
 /// Counts connections, and sends small frames at once.
 #[derive(Clone)]
-struct Door(Arc<Semaphore>);
+struct ConnectionLimit(Arc<Semaphore>);
 
-impl Accept<TcpStream, Router> for Door {
+impl Accept<TcpStream, Router> for ConnectionLimit {
     type Stream = TcpStream;
     type Service = Router;
     type Future = std::future::Ready<io::Result<(TcpStream, Router)>>;

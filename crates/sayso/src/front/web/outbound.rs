@@ -1,25 +1,24 @@
 //! Writes to a page's socket: each of the room's events once and in order, what is live, and the sound.
-//!
-//! The room never waits for this. When the page falls behind the room's feed, it catches up from the store.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use axum::extract::ws::{Message, WebSocket};
 use futures_util::SinkExt;
 use futures_util::stream::SplitSink;
 use sayso_core::event::{Event, Live, Source, Status};
+use sayso_core::protocol::{Record, Update};
 use serde_json::Value;
-use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, interval, sleep_until, timeout};
 
 use super::drafts::Drafts;
-use super::protocol::{Joining, Order, ToPage};
+use super::wire::{Joining, Outgoing, ToPage};
 use super::{Site, markup, panels};
 use crate::disk::settings::LanguageSetting;
-use crate::hub::{Feed, Record, RoomHandle};
+use crate::hub::RoomHandle;
+use crate::protocol::updates::{Cursor, Detail, Updates};
 
 /// How far back a new page begins, and how much further each "earlier" goes.
 const WINDOW: i64 = 1000;
@@ -37,8 +36,6 @@ pub struct Outbound<'a> {
     room: RoomHandle,
     sink: &'a mut Sink,
     key: String,
-    /// The last event that the page has.
-    sent: i64,
     drafts: Drafts,
     panels: Value,
     panels_due: Option<Instant>,
@@ -47,23 +44,22 @@ pub struct Outbound<'a> {
 impl<'a> Outbound<'a> {
     pub fn new(site: Arc<Site>, room: RoomHandle, sink: &'a mut Sink) -> Self {
         let (key, drafts) = Default::default();
-        Self { site, room, sink, key, sent: 0, drafts, panels: Value::Null, panels_due: None }
+        Self { site, room, sink, key, drafts, panels: Value::Null, panels_due: None }
     }
 
-    pub async fn run(mut self, joining: &Joining, mut orders: mpsc::Receiver<Order>) -> Result<()> {
-        let mut feed = self.room.watch();
+    pub async fn run(mut self, joining: &Joining, mut outgoing: mpsc::Receiver<Outgoing>) -> Result<()> {
         self.key = joining.key.clone().unwrap_or_default();
-        self.begin(joining.after).await?;
+        let mut updates = self.begin(joining.after).await?;
         let mut beat = interval(BEAT);
         loop {
             let (drafts_due, panels_due) = (self.drafts.due(), self.panels_due);
             let at = |due: Option<Instant>| sleep_until(due.unwrap_or_else(Instant::now));
             tokio::select! {
                 biased;
-                Some(order) = orders.recv() => match order {
-                    Order::Tell(message) => self.tell(message).await?,
-                    Order::Play(frame) => write(self.sink, Message::Binary(frame.into())).await?,
-                    Order::Earlier { than } => self.begin(Some(than.max(WINDOW) - WINDOW)).await?,
+                Some(next) = outgoing.recv() => match next {
+                    Outgoing::Tell(message) => self.tell(message).await?,
+                    Outgoing::Play(frame) => write(self.sink, Message::Binary(frame.into())).await?,
+                    Outgoing::Earlier { than } => updates = self.begin(Some(than.max(WINDOW) - WINDOW)).await?,
                 },
                 _ = beat.tick() => self.tell(ToPage::Beat).await?,
                 () = at(drafts_due), if drafts_due.is_some() => {
@@ -71,56 +67,69 @@ impl<'a> Outbound<'a> {
                     self.show_drafts(changed, false).await?;
                 }
                 () = at(panels_due), if panels_due.is_some() => self.show_panels().await?,
-                fed = feed.recv() => match fed {
-                    Ok(Feed::Event(record)) if record.seq > self.sent => self.event(&record).await?,
-                    Ok(Feed::Event(_)) => {}
-                    Ok(Feed::Live(live)) => self.live(live).await?,
-                    Ok(Feed::Moved) => self.begin(None).await?,
-                    Err(RecvError::Lagged(_)) => {
-                        feed = self.room.watch();
-                        self.begin(Some(self.sent)).await?;
-                    }
-                    Ok(Feed::Closed) | Err(RecvError::Closed) => return Ok(()),
+                update = updates.recv() => match update {
+                    Some(Update::Event(record)) => self.event(&record).await?,
+                    Some(Update::Live(live)) => self.live(live).await?,
+                    Some(Update::Moved) => updates = self.begin(None).await?,
+                    Some(Update::Gap(cause)) => bail!(cause),
+                    Some(Update::CaughtUp) => {}
+                    None => return Ok(()),
                 },
             }
         }
     }
 
-    /// Sends what is stored: from `after` if that is a place in this room, and otherwise the latest.
-    async fn begin(&mut self, after: Option<i64>) -> Result<()> {
-        let view = self.room.view();
-        let before_question = view.question.as_ref().map_or(i64::MAX, |open| open.seq - 1);
-        let latest = (view.last_seq - WINDOW).min(before_question).max(0);
-        let after = after.filter(|after| self.key == view.room.key && (0..=view.last_seq).contains(after));
-        (self.key, self.sent, self.drafts) = (view.room.key.clone(), after.unwrap_or(latest), Drafts::default());
-        let settings = self.site.hub.settings();
-        let (half_duplex, is_korean) = (settings.speech.half_duplex, settings.language == LanguageSetting::Ko);
-        let (id, key, after) = (self.room.id(), self.key.clone(), self.sent);
-        self.tell(ToPage::Room { id, key, after, half_duplex, is_korean }).await?;
-        self.catch_up().await?;
+    /// Sends the conversation so far: from `after` if that is a place in this room, and otherwise the latest.
+    async fn begin(&mut self, after: Option<i64>) -> Result<Updates> {
+        loop {
+            let view = self.room.view();
+            let before_question = view.question.as_ref().map_or(i64::MAX, |open| open.seq - 1);
+            let latest = (view.last_seq - WINDOW).min(before_question).max(0);
+            let after = after.filter(|after| self.key == view.room.key && (0..=view.last_seq).contains(after));
+            let from = Cursor { room: view.room.id, seq: after.unwrap_or(latest) };
+            (self.key, self.drafts) = (view.room.key, Drafts::default());
+            let settings = self.site.hub.settings();
+            let (half_duplex, is_korean) = (settings.speech.half_duplex, settings.language == LanguageSetting::Ko);
+            let (id, key) = (self.room.id(), self.key.clone());
+            let mut updates = self.room.follow(from, Detail::Everything);
+            // It may have moved since the look above.
+            if self.room.view().room.id == from.room {
+                self.tell(ToPage::Room { id, key, after: from.seq, half_duplex, is_korean }).await?;
+                self.show_history(&mut updates).await?;
+                return Ok(updates);
+            }
+        }
+    }
+
+    async fn show_history(&mut self, updates: &mut Updates) -> Result<()> {
+        let mut batch = Vec::new();
+        while let Some(update) = updates.try_recv().filter(|update| *update != Update::CaughtUp) {
+            match update {
+                Update::Event(record) => batch.push(record),
+                Update::Gap(cause) => bail!(cause),
+                _ => {}
+            }
+            if batch.len() == BATCH {
+                self.show_batch(std::mem::take(&mut batch)).await?;
+            }
+        }
+        if !batch.is_empty() {
+            self.show_batch(batch).await?;
+        }
         self.status(self.room.view().status).await?;
         self.show_panels().await?;
         self.tell(ToPage::CaughtUp).await
     }
 
-    async fn catch_up(&mut self) -> Result<()> {
-        loop {
-            let (site, room, sent) = (self.site.clone(), self.room.clone(), self.sent);
-            let batch = tokio::task::spawn_blocking(move || {
-                let records = room.events_after(sent, BATCH)?;
-                let events = records.iter().map(|record| for_page(&site, record)).collect();
-                anyhow::Ok(records.last().map(|last| (last.seq, events)))
-            });
-            let Some((last, events)) = batch.await?.context("cannot read the conversation")? else { return Ok(()) };
-            self.sent = last;
-            self.tell(ToPage::Events { events }).await?;
-        }
+    async fn show_batch(&mut self, records: Vec<Arc<Record>>) -> Result<()> {
+        let site = self.site.clone();
+        let draw = move || records.iter().map(|record| for_page(&site, record)).collect();
+        self.tell(ToPage::Events { events: tokio::task::spawn_blocking(draw).await? }).await
     }
 
     async fn event(&mut self, record: &Record) -> Result<()> {
         let abandoned = self.drafts.settle(record.turn, &record.event);
         self.show_drafts(abandoned, true).await?;
-        self.sent = record.seq;
         let changes_panels = matches!(
             record.event,
             Event::Idle
@@ -194,7 +203,7 @@ async fn write(sink: &mut Sink, message: Message) -> Result<()> {
 
 /// The public event, and for one that holds Markdown, its `markup`.
 fn for_page(site: &Site, record: &Record) -> Value {
-    let mut event: Value = serde_json::from_str(&record.line).unwrap_or_default();
+    let mut event: Value = serde_json::from_str(&record.json).unwrap_or_default();
     fit_to_show(site, &mut event);
     let field = match event["type"].as_str() {
         Some("answer") => "text",

@@ -14,7 +14,7 @@ use tokio::sync::mpsc;
 
 use super::inbound::Inbound;
 use super::outbound::{self, Outbound};
-use super::protocol::{Joining, MAX_MESSAGE_BYTES};
+use super::wire::{Joining, MAX_MESSAGE_BYTES};
 use super::{Site, assets};
 
 const PROTOCOL: &str = "sayso";
@@ -110,10 +110,10 @@ async fn converse(site: Arc<Site>, joining: Joining, socket: WebSocket) {
     let (mut sink, stream) = socket.split();
     let ended = match site.room(joining.room).await {
         Ok(room) => {
-            let (orders, ordered) = mpsc::channel(OUTGOING);
+            let (outgoing, to_write) = mpsc::channel(OUTGOING);
             tokio::select! {
-                ended = Inbound::new(site.clone(), room.clone(), joining.tab, orders).run(stream) => ended,
-                ended = Outbound::new(site.clone(), room, &mut sink).run(&joining, ordered) => ended,
+                ended = Inbound::new(site.clone(), room.clone(), joining.tab, outgoing).run(stream) => ended,
+                ended = Outbound::new(site.clone(), room, &mut sink).run(&joining, to_write) => ended,
             }
         }
         Err(error) => Err(error),

@@ -18,7 +18,7 @@ struct Tab {
 }
 
 impl Tabs {
-    /// Whether this deed is new. It is not when only its acknowledgement was lost.
+    /// Whether this message is new. It is not when only its acknowledgement was lost.
     pub fn admit(&self, tab: u64, serial: u64) -> bool {
         self.change(tab, |tab| {
             let is_new = serial > tab.last_serial;
@@ -32,7 +32,9 @@ impl Tabs {
     }
 
     pub fn take_audio(&self, tab: u64, room: u64) {
-        self.lock().iter_mut().for_each(|other| _ = other.audio.take_if(|taken| *taken == room));
+        for other in self.lock().iter_mut() {
+            other.audio.take_if(|taken| *taken == room);
+        }
         self.change(tab, |tab| tab.audio = Some(room));
     }
 

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use sayso_core::event::Microphone;
+use sayso_core::protocol::{Message, Running};
 
-use super::{Request, Running, call};
+use super::client::{send, status};
 use crate::disk::home::Home;
 use crate::disk::store::{RoomRecord, Store};
 
@@ -15,7 +16,7 @@ type Held = (RoomRecord, Result<Running>);
 /// The room that is named; else that of `here` or of the nearest folder above it; else the one with a microphone.
 pub fn find_running(home: &Home, room: Option<&str>, here: Option<&Path>) -> Result<(RoomRecord, Running)> {
     let rooms = Store::open(home)?.rooms()?.into_iter().filter(|it| room.is_none_or(|room| it.key == room));
-    let held = |room| call(home, &room, Request::Status).transpose().map(|status| (room, status));
+    let held = |room| status(home, &room).transpose().map(|status| (room, status));
     let mut held: Vec<Held> = rooms.filter_map(held).collect();
     // A suspended room stays among these, so that what is meant for it does not go to another project's.
     for folder in here.into_iter().flat_map(Path::ancestors) {
@@ -38,7 +39,7 @@ pub fn find_running(home: &Home, room: Option<&str>, here: Option<&Path>) -> Res
 /// Has every room read the routing file again. Returns the failures.
 pub fn reload_running(home: &Home) -> Vec<anyhow::Error> {
     let rooms = Store::open(home).and_then(|store| store.rooms()).unwrap_or_default();
-    rooms.iter().filter_map(|room| call(home, room, Request::Reload).err()).collect()
+    rooms.iter().filter_map(|room| send(home, room, &Message::ReloadRouting).err()).collect()
 }
 
 /// Keeps those that fit, unless none does.

@@ -47,8 +47,8 @@ fn a_yes_that_was_held_up_does_not_answer_a_question_that_came_since() {
     let id = socket.nth("question", 0)["id"].clone();
     socket.type_in(2, "yes");
     socket.nth("heard", 1);
-    let refusal = json!({"type": "typed", "text": "no", "age_ms": 0, "question": id});
-    socket.send(json!({"type": "deed", "serial": 3, "deed": refusal}));
+    let refusal = json!({"type": "typed", "text": "no", "age_ms": 0, "on_screen": {"question": id}});
+    socket.send(json!({"type": "message", "serial": 3, "message": refusal}));
     assert_eq!(socket.nth("resolved", 0)["outcome"], "no");
 }
 
@@ -136,8 +136,8 @@ fn a_press_that_was_meant_for_another_room_answers_nothing_here() {
     socket.type_in(1, "ship it");
     let question = socket.nth("question", 0);
     let press = |serial: u64, key: &serde_json::Value, option: &str| {
-        let deed = json!({"type": "choose", "question": question["id"], "option": option});
-        json!({"type": "deed", "serial": serial, "key": key, "deed": deed})
+        let message = json!({"type": "choose", "question": question["id"], "option": option});
+        json!({"type": "message", "serial": serial, "key": key, "message": message})
     };
     socket.send(press(2, &json!("/another/project"), "yes"));
     assert!(socket.expect("refused")["message"].to_string().contains("another room"));

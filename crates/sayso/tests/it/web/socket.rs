@@ -52,7 +52,9 @@ impl Socket {
 
     /// Types with no question on screen.
     pub fn type_in(&mut self, serial: u64, text: &str) {
-        self.send(json!({"type": "deed", "serial": serial, "deed": {"type": "typed", "text": text, "age_ms": 0}}));
+        self.send(
+            json!({"type": "message", "serial": serial, "message": {"type": "typed", "text": text, "age_ms": 0}}),
+        );
     }
 
     /// The next message of this type.

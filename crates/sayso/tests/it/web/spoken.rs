@@ -139,7 +139,7 @@ fn half_a_sentence_is_no_request() {
         let mut socket = Socket::join(&served, "tab=1");
         socket.send(json!({"type": "take_audio", "resume": false, "half_duplex": false, "output_latency_ms": 0}));
         assert_eq!(socket.expect("audio")["state"], "held");
-        socket.send(json!({"type": "talk", "held": held}));
+        socket.send(json!({"type": "message", "message": {"type": "talk", "held": held}}));
         sound.chunks_exact(640).for_each(|frame| socket.raw.send([&[0; 4], frame].concat().into()).unwrap());
         socket
     };

@@ -1,12 +1,12 @@
 use crossterm::event::KeyCode::{BackTab, Backspace, Down, Enter, Esc, Left, Tab, Up};
 use crossterm::event::KeyEventKind;
+use sayso_core::protocol::MAX_UTTERANCE;
 
 use super::*;
-use crate::protocol::MAX_UTTERANCE;
 
 fn submit(desk: &mut Desk) -> String {
     match desk.press(Enter) {
-        Some(Control::Typed { text, .. }) => text,
+        Some(Message::Typed { text, .. }) => text,
         other => panic!("expected typed text, got {other:?}"),
     }
 }
@@ -18,8 +18,8 @@ fn asked() -> Desk {
     desk
 }
 
-fn chosen(question: &str, option: &str) -> Option<Control> {
-    Some(Control::Choose { question: question.into(), option: option.into() })
+fn chosen(question: &str, option: &str) -> Option<Message> {
+    Some(Message::Choose { question: question.into(), option: option.into() })
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_paste_of_several_lines_is_one_utterance() {
     assert!(desk.text().starts_with("› fix one↵two↵three"));
     assert_eq!(submit(&mut desk), "fix one\ntwo\nthree");
     desk.view.paste(&"x".repeat(MAX_UTTERANCE + 1), desk.now);
-    assert_eq!(desk.press(Enter), Some(Control::TooLong));
+    assert_eq!(desk.press(Enter), Some(Message::TooLong));
 }
 
 #[test]
@@ -66,12 +66,17 @@ fn history_keeps_the_line_that_was_being_typed() {
 #[test]
 fn a_line_begun_before_a_question_says_so() {
     let mut desk = Desk::new(60, 12);
-    let began = desk.now;
     desk.type_in("ye");
     desk.wait(1000);
     desk.show([permission("q1", "cargo test")]);
     desk.type_in("s");
-    assert_eq!(desk.press(Enter), Some(Control::Typed { text: "yes".into(), began }));
+    assert_eq!(
+        desk.press(Enter),
+        Some(Message::Typed { text: "yes".into(), age_ms: 1000, on_screen: OnScreen::NoQuestion })
+    );
+    desk.type_in("no");
+    let on_screen = OnScreen::Question("q1".into());
+    assert_eq!(desk.press(Enter), Some(Message::Typed { text: "no".into(), age_ms: 0, on_screen }));
 }
 
 #[test]
@@ -85,7 +90,7 @@ fn tab_selects_and_enter_chooses() {
     desk.press(BackTab);
     assert_eq!(desk.press(Enter), chosen("q1", "no"));
     desk.press(Tab);
-    assert_eq!([desk.press(Esc), desk.press(Enter), desk.press(Esc)], [None, None, Some(Control::Stop)]);
+    assert_eq!([desk.press(Esc), desk.press(Enter), desk.press(Esc)], [None, None, Some(Message::Stop)]);
 }
 
 #[test]
@@ -123,26 +128,26 @@ fn ctrl_c_clears_or_stops_before_it_quits() {
     let mut desk = Desk::new(60, 12);
     desk.type_in("never mind");
     assert_eq!([desk.press(ctrl('d')), desk.press(ctrl('c')), desk.press(Enter)], [None, None, None]);
-    assert_eq!(desk.press(ctrl('c')), Some(Control::Quit));
+    assert_eq!(desk.press(ctrl('c')), Some(Message::Quit));
 
     let mut desk = Desk::new(60, 12);
     desk.show([status(Activity::Thinking, Microphone::Open)]);
-    assert_eq!(desk.press(ctrl('c')), Some(Control::Stop));
+    assert_eq!(desk.press(ctrl('c')), Some(Message::Stop));
     desk.wait(3000);
-    assert_eq!([desk.press(ctrl('c')), desk.press(ctrl('c'))], [Some(Control::Stop), Some(Control::Quit)]);
-    assert_eq!(desk.press(ctrl('d')), Some(Control::Quit));
+    assert_eq!([desk.press(ctrl('c')), desk.press(ctrl('c'))], [Some(Message::Stop), Some(Message::Quit)]);
+    assert_eq!(desk.press(ctrl('d')), Some(Message::Quit));
 }
 
 #[test]
 fn push_to_talk_toggles_without_releases_and_ignores_key_repeat() {
     let mut desk = Desk::new(60, 12);
-    assert_eq!(desk.press(ctrl('t')), Some(Control::Talk(true)));
+    assert_eq!(desk.press(ctrl('t')), Some(Message::Talk { held: Some(true) }));
     for gap in [500, 30, 30, 30, 30, 30, 30, 30, 30] {
         desk.wait(gap);
         assert_eq!(desk.press(ctrl('t')), None);
     }
     desk.wait(1000);
-    assert_eq!(desk.press(ctrl('t')), Some(Control::Talk(false)));
+    assert_eq!(desk.press(ctrl('t')), Some(Message::Talk { held: Some(false) }));
 }
 
 #[test]
@@ -150,18 +155,18 @@ fn push_to_talk_is_held_where_releases_are_reported() {
     let mut desk = Desk::new(60, 12);
     desk.view.keyboard.reports_releases = true;
     let bare_t = |kind| KeyEvent::new_with_kind(KeyCode::Char('t'), KeyModifiers::NONE, kind);
-    assert_eq!(desk.press(ctrl('t')), Some(Control::Talk(true)));
+    assert_eq!(desk.press(ctrl('t')), Some(Message::Talk { held: Some(true) }));
     assert_eq!(desk.press(bare_t(KeyEventKind::Repeat)), None);
-    assert_eq!(desk.press(bare_t(KeyEventKind::Release)), Some(Control::Talk(false)));
+    assert_eq!(desk.press(bare_t(KeyEventKind::Release)), Some(Message::Talk { held: Some(false) }));
     assert!(desk.view.editor.is_empty());
     desk.press(ctrl('t'));
-    assert_eq!(desk.view.focus_lost(), Some(Control::Talk(false)));
+    assert_eq!(desk.view.focus_lost(), Some(Message::Talk { held: Some(false) }));
 }
 
 #[test]
 fn microphone_keys_need_a_microphone() {
     let mut desk = Desk::new(60, 12);
-    assert_eq!(desk.press(ctrl('o')), Some(Control::ToggleMute));
+    assert_eq!(desk.press(ctrl('o')), Some(Message::Mute { on: None }));
     desk.show([status(Activity::Listening, Microphone::Absent)]);
     assert_eq!([desk.press(ctrl('o')), desk.press(ctrl('t'))], [None, None]);
 }

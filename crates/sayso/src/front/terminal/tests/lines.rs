@@ -1,9 +1,10 @@
 use std::io::{BufRead, BufReader, Read, repeat};
 
+use sayso_core::protocol::MAX_UTTERANCE;
+
 use super::*;
 use crate::console::printable;
-use crate::front::terminal::{Plain, read_lines};
-use crate::protocol::MAX_UTTERANCE;
+use crate::front::terminal::{Plain, read_to_end};
 
 fn plain(updates: impl IntoIterator<Item = Update>) -> String {
     let mut output = Vec::new();
@@ -13,13 +14,13 @@ fn plain(updates: impl IntoIterator<Item = Update>) -> String {
 }
 
 fn read(input: impl BufRead) -> Vec<String> {
-    let (sender, mut controls) = tokio::sync::mpsc::channel(16);
-    read_lines(input, sender);
+    let (sender, mut controls) = crate::protocol::inbox::channel();
+    read_to_end(input, &sender);
     let describe = |control| match control {
-        Control::Typed { text, .. } => text,
+        Message::Typed { text, .. } => text,
         other => format!("{other:?}"),
     };
-    std::iter::from_fn(|| controls.try_recv().ok()).map(describe).collect()
+    std::iter::from_fn(|| controls.try_recv().ok()).map(|envelope| envelope.message).map(describe).collect()
 }
 
 #[test]
@@ -33,7 +34,7 @@ fn an_answer_adds_only_what_its_deltas_left_out() {
     assert_eq!(plain([delta("Do"), delta("ne."), answer("Done."), answer("Done.")]), "Claude: Done.\n".repeat(2));
     assert_eq!(plain([delta("All "), answer("All 다 done.")]), "Claude: All 다 done.\n");
     assert_eq!(plain([delta("One.\r"), delta("\nTwo."), answer("One.\n\nTwo.")]), "Claude: One.\n  | Two.\n");
-    let cut_short = [delta("Done"), Update::Event(Event::Idle), answer("Done")];
+    let cut_short = [delta("Done"), event(Event::Idle), answer("Done")];
     assert_eq!(plain(cut_short), "Claude: Done\n".repeat(2));
 }
 

@@ -4,16 +4,17 @@ mod keys;
 mod lines;
 mod screen;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::Size;
 use sayso_core::event::{Activity, Choice, Event, Live, Microphone, QuestionKind, Status};
+use sayso_core::protocol::{Message, OnScreen, Record, Update};
 
 use super::area::Area;
 use super::screen::Screen;
 use super::view::View;
-use crate::protocol::{Control, Update};
 
 struct Desk {
     view: View,
@@ -32,7 +33,7 @@ impl Desk {
             size: Size::new(width, height),
             now: Instant::now(),
         };
-        desk.show([Update::Event(Event::Ready), status(Activity::Listening, Microphone::Open)]);
+        desk.show([event(Event::Ready), status(Activity::Listening, Microphone::Open)]);
         desk
     }
 
@@ -53,7 +54,7 @@ impl Desk {
         bytes.len()
     }
 
-    fn press(&mut self, key: impl Into<KeyEvent>) -> Option<Control> {
+    fn press(&mut self, key: impl Into<KeyEvent>) -> Option<Message> {
         let control = self.view.key(key.into(), self.now);
         self.paint();
         control
@@ -71,6 +72,10 @@ impl Desk {
         let rows: Vec<_> = self.terminal.screen().rows(0, self.size.width).collect();
         rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n").trim().to_owned()
     }
+}
+
+fn event(event: Event) -> Update {
+    Update::Event(Arc::new(Record { seq: 0, turn: None, event, json: String::new() }))
 }
 
 fn ctrl(character: char) -> KeyEvent {
@@ -94,12 +99,12 @@ fn delta(text: &str) -> Update {
 }
 
 fn answer(text: &str) -> Update {
-    Update::Event(Event::Answer { agent: "Claude".into(), text: text.into() })
+    event(Event::Answer { agent: "Claude".into(), text: text.into() })
 }
 
 fn permission(id: &str, detail: &str) -> Update {
     let options = [("yes", "Yes"), ("task", "Yes, for this task"), ("always", "Always"), ("no", "No")];
-    Update::Event(Event::Question {
+    event(Event::Question {
         id: id.into(),
         kind: QuestionKind::Permission,
         text: "Claude wants to go ahead. Allow it?".into(),
@@ -109,7 +114,7 @@ fn permission(id: &str, detail: &str) -> Update {
 }
 
 fn resolved(id: &str, outcome: &str) -> Update {
-    Update::Event(Event::Resolved { id: id.into(), outcome: outcome.into() })
+    event(Event::Resolved { id: id.into(), outcome: outcome.into() })
 }
 
 /// A turn with every kind of event in it.
@@ -117,18 +122,18 @@ fn whole_turn() -> Vec<Update> {
     use sayso_core::agent::Usage;
     use sayso_core::event::{Source, ToolState};
     let tool = |id: &str, summary: &str, status| {
-        Update::Event(Event::Tool { agent: "Claude".into(), id: id.into(), summary: summary.into(), status })
+        event(Event::Tool { agent: "Claude".into(), id: id.into(), summary: summary.into(), status })
     };
     let reply = "The parser dropped the last token of every line, so two tests failed.\n\n```\nlet end = len;\n```\n";
     let usage = Usage { input_tokens: 1200, output_tokens: 80, cost_usd: Some(0.0214) };
     let mut updates = vec![
-        Update::Event(Event::Heard { text: "run the tests and fix what fails".into() }),
-        Update::Event(Event::Plan { steps: vec!["Run the tests".into(), "Fix them".into()] }),
+        event(Event::Heard { text: "run the tests and fix what fails".into() }),
+        event(Event::Plan { steps: vec!["Run the tests".into(), "Fix them".into()] }),
         delta("Let me look."),
         tool("1", "cargo test", ToolState::Started),
         tool("1", "cargo test", ToolState::Failed),
         permission("q1", "--- src/lib.rs\n@@ -1 +1 @@\n-let end = len - 1;\n+let end = len;"),
-        Update::Event(Event::Say { text: "Allow it?".into(), source: Source::Question }),
+        event(Event::Say { text: "Allow it?".into(), source: Source::Question }),
         resolved("q1", "task"),
         tool("2", "edit src/lib.rs", ToolState::Started),
         tool("2", "edit src/lib.rs", ToolState::Done),
@@ -137,10 +142,10 @@ fn whole_turn() -> Vec<Update> {
     updates.extend(reply.split_inclusive(' ').map(delta));
     updates.extend([
         answer(&format!("Let me look.\n\n{reply}")),
-        Update::Event(Event::Usage { agent: "Claude".into(), model: Some("opus".into()), usage }),
-        Update::Event(Event::Say { text: "One request is queued.".into(), source: Source::Notice }),
-        Update::Event(Event::Error { message: "Codex is signed out. Run `codex login`.".into() }),
-        Update::Event(Event::Idle),
+        event(Event::Usage { agent: "Claude".into(), model: Some("opus".into()), usage }),
+        event(Event::Say { text: "One request is queued.".into(), source: Source::Notice }),
+        event(Event::Error { message: "Codex is signed out. Run `codex login`.".into() }),
+        event(Event::Idle),
     ]);
     updates
 }

@@ -38,8 +38,9 @@ export class Composer {
   say(text, { time, question } = this.#now()) {
     // Half a surrogate pair is not JSON that the server can read.
     const bytes = new TextEncoder().encode(text);
-    const deed = { type: "typed", text: new TextDecoder().decode(bytes), question };
-    const problem = bytes.length > MAX_BYTES ? "tooLong" : !this.#connection.do(deed, time) && "tooMany";
+    const message = { type: "typed", text: new TextDecoder().decode(bytes) };
+    if (question) message.on_screen = { question };
+    const problem = bytes.length > MAX_BYTES ? "tooLong" : !this.#connection.deliver(message, time) && "tooMany";
     this.#complain(problem ? words(problem) : "");
     return !problem;
   }

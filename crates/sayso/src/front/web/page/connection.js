@@ -1,14 +1,14 @@
-// The socket. It comes back by itself, asks for the events that it missed, and sends each deed until it is acknowledged.
+// The socket. It comes back by itself, asks for the events that it missed, and repeats messages until acknowledged.
 
 const RETRY_MS = [200, 500, 1000, 2000, 5000];
 /** The server beats every ten seconds. */
 const SILENCE_MS = 25_000;
-const MAX_DEEDS = 50;
+const MAX_WAITING = 50;
 /** Five seconds of microphone. */
 const MAX_BUFFERED = 160_000;
 const REFUSALS = { 401: "locked", 403: "refused", 503: "full" };
 
-/** Each message is an event of its type. Its own are "sound", "link" (a state's name) and "deeds". */
+/** Each message is an event of its type. Its own are "sound", "link" (a state's name) and "waiting". */
 export class Connection {
   #listeners = new Map();
   #socket = null;
@@ -20,7 +20,8 @@ export class Connection {
   #place = null;
   #key = null;
   #serial = 0;
-  deeds = [];
+  /** Messages to the room that it has not acknowledged. */
+  waiting = [];
   /** When the server's latest message came. */
   reachedAt = 0;
 
@@ -41,7 +42,7 @@ export class Connection {
   }
 
   join(token, room) {
-    if (room !== this.#room) this.deeds = [];
+    if (room !== this.#room) this.waiting = [];
     [this.#token, this.#room] = [token, room];
     this.restart();
   }
@@ -60,19 +61,24 @@ export class Connection {
     if (this.isOpen && this.#socket.bufferedAmount < MAX_BUFFERED) this.#socket.send(frame);
   }
 
-  /** False if too many are waiting. `began` is the time of a typed deed's first keystroke. */
-  do(deed, began = Date.now()) {
-    if (this.deeds.length >= MAX_DEEDS) return false;
-    const waiting = { serial: ++this.#serial, deed, began, key: this.#key };
-    this.deeds.push(waiting);
-    this.#sendDeed(waiting);
-    this.#emit("deeds");
+  /** A message to the room that is of no use later, and so is lost with the connection. */
+  signal(message) {
+    this.send({ type: "message", message });
+  }
+
+  /** A message that reaches the room once. False if too many are waiting. `began` is a line's first keystroke. */
+  deliver(message, began = Date.now()) {
+    if (this.waiting.length >= MAX_WAITING) return false;
+    const waiting = { serial: ++this.#serial, message, began, key: this.#key };
+    this.waiting.push(waiting);
+    this.#sendWaiting(waiting);
+    this.#emit("waiting");
     return true;
   }
 
-  #sendDeed({ serial, deed, began, key }) {
+  #sendWaiting({ serial, message, began, key }) {
     const age = Math.min(Math.max(Date.now() - began, 0), 2 ** 31);
-    this.send({ type: "deed", serial, key, deed: { ...deed, age_ms: age } });
+    this.send({ type: "message", serial, key, message: { ...message, age_ms: age } });
   }
 
   #emit(type, detail) {
@@ -89,7 +95,7 @@ export class Connection {
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.send({ type: "visible", on: !document.hidden });
-      for (const waiting of this.deeds) this.#sendDeed(waiting);
+      for (const waiting of this.waiting) this.#sendWaiting(waiting);
       this.#emit("link", "open");
     };
     socket.onmessage = ({ data }) => {
@@ -108,8 +114,8 @@ export class Connection {
       case "beat":
         return this.send(message);
       case "done":
-        this.deeds = this.deeds.filter(({ serial }) => serial > message.serial);
-        return this.#emit("deeds");
+        this.waiting = this.waiting.filter(({ serial }) => serial > message.serial);
+        return this.#emit("waiting");
       case "room":
         if (message.key !== this.#place?.key || message.after !== this.#place.after) this.#emit("afresh", message);
         this.#place = { key: message.key, after: message.after };

@@ -35,7 +35,7 @@ export class Conversation {
     connection.on("caught_up", () => {
       byId("welcome").hidden = Boolean(this.#log.querySelector(".mine, .reply"));
     });
-    for (const change of ["deeds", "link"]) connection.on(change, () => this.#unsent(connection));
+    for (const change of ["waiting", "link"]) connection.on(change, () => this.#unsent(connection));
     byId("earlier").onclick = () => {
       this.#follows = false;
       connection.send({ type: "earlier", than: this.#from });
@@ -187,10 +187,10 @@ export class Conversation {
     return make("details.settled", {}, make("summary", {}, heading), detailOf(question));
   }
 
-  #unsent({ deeds, isOpen }) {
-    const waiting = deeds.filter(({ deed }) => deed.type === "typed" && !isOpen);
-    const draw = ({ deed }) => make("p.mine", {}, deed.text, make("small", {}, words("unsent")));
-    byId("unsent").replaceChildren(...waiting.map(draw));
+  #unsent({ waiting, isOpen }) {
+    const lines = waiting.filter(({ message }) => message.type === "typed" && !isOpen);
+    const draw = ({ message }) => make("p.mine", {}, message.text, make("small", {}, words("unsent")));
+    byId("unsent").replaceChildren(...lines.map(draw));
   }
 }
 

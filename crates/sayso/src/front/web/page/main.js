@@ -106,7 +106,7 @@ addEventListener("hashchange", join);
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.defaultPrevented || event.isComposing || event.repeat) return;
   if (document.body.classList.contains("showing-panels")) showPanels(false);
-  else if (!event.target.matches("select, option")) connection.do({ type: "stop" });
+  else if (!event.target.matches("select, option")) connection.deliver({ type: "stop" });
 });
 
 for (const node of document.querySelectorAll("[data-icon]")) setIcon(node, node.dataset.icon);

@@ -49,7 +49,7 @@ export class Voice {
     byId("start").onclick = () => this.#start();
     byId("end").onclick = () => this.end();
     byId("mute").onclick = () => this.#toggleMute();
-    byId("stop").onclick = () => connection.do({ type: "stop" });
+    byId("stop").onclick = () => connection.deliver({ type: "stop" });
     byId("half-duplex").onchange = ({ target }) => {
       kept.set("half-duplex", target.checked);
       connection.send({ type: "half_duplex", on: target.checked });
@@ -145,8 +145,8 @@ export class Voice {
     }
     this.#sound.reset();
     [this.#phase, this.#wasHeld, this.#isTalking] = ["held", true, false];
-    this.#connection.send({ type: "mute", on: this.#isMuted });
-    if (this.#owesApology) this.#connection.send({ type: "unheard" });
+    this.#connection.signal({ type: "mute", on: this.#isMuted });
+    if (this.#owesApology) this.#connection.signal({ type: "unheard" });
     this.#owesApology = false;
     this.#unheard.forget();
     this.draw();
@@ -184,7 +184,7 @@ export class Voice {
 
   #toggleMute() {
     this.#isMuted = !this.#isMuted;
-    this.#connection.send({ type: "mute", on: this.#isMuted });
+    this.#connection.signal({ type: "mute", on: this.#isMuted });
     this.draw();
   }
 
@@ -193,7 +193,7 @@ export class Voice {
     const apply = () => {
       if (!this.isHeld || this.#isTalking === held) return;
       this.#isTalking = held;
-      this.#connection.send({ type: "talk", held });
+      this.#connection.signal({ type: "talk", held });
       this.draw();
     };
     if (held) apply();

@@ -1,9 +1,10 @@
-//! What page and server say to each other. Only the events inside are public.
+//! What page and server say to each other, around a room's messages and updates. Only the events inside are public.
 //!
 //! Text messages are JSON. A binary message to the page is 20 ms of 24 kHz s16le. One from the page is the count of
 //! such frames that it has begun to play, as four bytes, and then 20 ms of 16 kHz s16le.
 
 use sayso_core::event::{ModelMenu, Status};
+use sayso_core::protocol::Message;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -27,18 +28,12 @@ pub struct Joining {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum FromPage {
-    /// Sent again after every reconnection, until it is acknowledged.
-    Deed {
-        serial: u64,
-        deed: Deed,
+    /// For the room. One with a `serial` is sent again after every reconnection, until it is acknowledged.
+    Message {
+        message: Message,
+        serial: Option<u64>,
         /// The stored room that was on screen.
         key: Option<String>,
-    },
-    Mute {
-        on: bool,
-    },
-    Talk {
-        held: bool,
     },
     /// With `resume`, only if no other tab has taken it since this one.
     TakeAudio {
@@ -47,8 +42,6 @@ pub enum FromPage {
         output_latency_ms: u16,
     },
     GiveUpAudio,
-    /// Tells the user aloud that the page lost some of their speech.
-    Unheard,
     HalfDuplex {
         on: bool,
     },
@@ -60,23 +53,6 @@ pub enum FromPage {
         than: i64,
     },
     Beat,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Deed {
-    Typed {
-        text: String,
-        /// Since the first keystroke.
-        age_ms: u32,
-        /// The question that was on screen then.
-        question: Option<String>,
-    },
-    Choose {
-        question: String,
-        option: String,
-    },
-    Stop,
 }
 
 #[derive(Debug, Serialize)]
@@ -115,11 +91,12 @@ pub enum ToPage {
         state: AudioState,
         reason: Option<String>,
     },
+    /// The room has taken the message with this serial and all before it, or has refused it.
     Done {
         serial: u64,
     },
     Beat,
-    /// A deed was not carried out.
+    /// A message was not carried out.
     Refused {
         message: String,
     },
@@ -142,7 +119,7 @@ pub enum AudioState {
 
 /// What the reading half and the player ask of the writing half.
 #[derive(Debug)]
-pub enum Order {
+pub enum Outgoing {
     Tell(ToPage),
     Play(Vec<u8>),
     Earlier { than: i64 },

@@ -1,0 +1,66 @@
+//! Takes the messages of front ends and of other processes, and acknowledges each.
+
+use std::time::{Duration, Instant};
+
+use sayso_core::event::Microphone;
+use sayso_core::input::{Input, Trouble, Utterance};
+use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Reply, Running};
+use sayso_core::time::Time;
+
+use super::{Ending, Host};
+use crate::protocol::inbox::Envelope;
+
+impl Host {
+    pub(super) fn receive(&mut self, Envelope { message, sent, ack }: Envelope) {
+        let before = self.feed().view();
+        match message {
+            Message::Typed { text, age_ms, on_screen } => {
+                let is_unseen = before.question.is_some_and(|open| match on_screen {
+                    OnScreen::NoQuestion => true,
+                    OnScreen::Question(id) => id != open.id,
+                    OnScreen::Current => false,
+                });
+                // Words that are older than any question answer none.
+                let began = if is_unseen { Time::ZERO } else { self.time_before(sent, age_ms) };
+                self.words(Utterance::typed(text, began, self.epoch.elapsed()));
+            }
+            Message::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
+            Message::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
+            Message::Choose { question, option } => self.step(Input::Choose { question, option }),
+            Message::Stop => self.step(Input::Stop),
+            Message::Mute { on } if on == Some(before.status.microphone == Microphone::Muted) => {}
+            Message::Mute { .. } => self.step(Input::ToggleMute),
+            Message::Talk { held } => {
+                self.talking = held.unwrap_or(!self.talking);
+                self.with.audio.hold(self.talking);
+                self.step(Input::Talk);
+            }
+            Message::Say { text } => self.step(Input::Say(text)),
+            Message::Context { chat } => self.step(Input::Context(chat)),
+            Message::Visit { visitor, visit } => {
+                let id = self.visitors.admit(ack);
+                return self.step(Input::Visit { id, visitor, visit });
+            }
+            Message::Status => {
+                let running = Running { pid: std::process::id(), status: before.status, request: self.room.running() };
+                return drop(ack.send(Ok(Reply::Status(Box::new(running)))));
+            }
+            Message::ReloadRouting => {
+                self.dispatcher.routing.reload();
+                let news = self.dispatcher.news(false);
+                self.step(Input::Dispatch(news));
+            }
+            Message::Reset => self.reset(),
+            // With a microphone the conversation goes on, even if nobody can type.
+            Message::EndOfInput if self.with.audio.has_local_microphone() => {}
+            Message::EndOfInput => self.step(Input::EndOfInput),
+            Message::Quit => self.ending = Some(Ending::Done),
+        }
+        self.step_pending();
+        let _ = ack.send(Ok(Reply::Done(before.last_seq + 1..self.feed().view().last_seq + 1)));
+    }
+
+    fn time_before(&self, moment: Instant, milliseconds: u32) -> Time {
+        self.time_of(moment).saturating_sub(Duration::from_millis(milliseconds.into()))
+    }
+}

@@ -1,0 +1,75 @@
+//! The queue of messages to a room, each with the way back for its acknowledgement.
+
+use std::pin::Pin;
+use std::task::{Context, Poll};
+use std::time::Instant;
+
+use sayso_core::protocol::{Ack, Message, Refusal};
+use tokio::sync::mpsc::error::TrySendError;
+use tokio::sync::{mpsc, oneshot};
+
+/// More than a page may send in one burst.
+const CAPACITY: usize = 256;
+
+pub type Inbox = mpsc::Receiver<Envelope>;
+
+pub fn channel() -> (Sender, Inbox) {
+    let (sender, inbox) = mpsc::channel(CAPACITY);
+    (Sender(sender), inbox)
+}
+
+pub struct Envelope {
+    pub message: Message,
+    pub sent: Instant,
+    pub ack: oneshot::Sender<Ack>,
+}
+
+#[derive(Clone)]
+pub struct Sender(mpsc::Sender<Envelope>);
+
+/// A message's acknowledgement. The message arrives whether or not this is awaited.
+pub struct Receipt(oneshot::Receiver<Ack>);
+
+impl Sender {
+    /// Never waits: a full queue refuses the message.
+    pub fn send(&self, message: Message) -> Receipt {
+        let (envelope, receipt) = wrap(message);
+        if let Err(TrySendError::Full(envelope)) = self.0.try_send(envelope) {
+            let _ = envelope.ack.send(Err(Refusal::Busy));
+        }
+        receipt
+    }
+
+    /// Waits for a place in the queue.
+    pub async fn queue(&self, message: Message) {
+        let _ = self.0.send(wrap(message).0).await;
+    }
+
+    /// The same, on a thread of its own. False once the room has closed.
+    pub fn blocking_queue(&self, message: Message) -> bool {
+        self.0.blocking_send(wrap(message).0).is_ok()
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.0.is_closed()
+    }
+}
+
+fn wrap(message: Message) -> (Envelope, Receipt) {
+    let (ack, receipt) = oneshot::channel();
+    (Envelope { message, sent: Instant::now(), ack }, Receipt(receipt))
+}
+
+impl Receipt {
+    pub fn blocking_wait(self) -> Ack {
+        self.0.blocking_recv().unwrap_or(Err(Refusal::Closed))
+    }
+}
+
+impl Future for Receipt {
+    type Output = Ack;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Ack> {
+        Pin::new(&mut self.0).poll(context).map(|ack| ack.unwrap_or(Err(Refusal::Closed)))
+    }
+}
