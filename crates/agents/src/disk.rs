@@ -10,8 +10,8 @@ use sayso_core::permission::{CallNews, Disk, Entry};
 /// A larger script is not looked into.
 const LARGEST_TEXT: u64 = 1 << 20;
 
-/// Whoever keeps a project's checkpoints.
-pub trait Keeper: Debug + Send + Sync {
+/// What a project's checkpoints hold, as far as a permission needs to know.
+pub trait UndoRecord: Debug + Send + Sync {
     fn has_undo(&self) -> bool;
     fn can_restore(&self, path: &Path) -> bool;
     fn leaves_out(&self, folder: &Path) -> bool;
@@ -20,10 +20,10 @@ pub trait Keeper: Debug + Send + Sync {
     fn witness(&self, news: CallNews);
 }
 
-/// Without a keeper, nothing counts as restorable.
+/// Without a record, nothing counts as restorable.
 #[derive(Debug, Clone, Default)]
 pub struct RealDisk {
-    pub keeper: Option<Arc<dyn Keeper>>,
+    pub undo_record: Option<Arc<dyn UndoRecord>>,
 }
 
 impl Disk for RealDisk {
@@ -50,28 +50,28 @@ impl Disk for RealDisk {
     }
 
     fn has_undo(&self) -> bool {
-        self.keeper.as_ref().is_some_and(|keeper| keeper.has_undo())
+        self.undo_record.as_ref().is_some_and(|undo_record| undo_record.has_undo())
     }
 
     fn can_restore(&self, path: &Path) -> bool {
-        self.keeper.as_ref().is_some_and(|keeper| keeper.can_restore(path))
+        self.undo_record.as_ref().is_some_and(|undo_record| undo_record.can_restore(path))
     }
 
     fn leaves_out(&self, folder: &Path) -> bool {
-        self.keeper.as_ref().is_some_and(|keeper| keeper.leaves_out(folder))
+        self.undo_record.as_ref().is_some_and(|undo_record| undo_record.leaves_out(folder))
     }
 
     fn has_unsaved_work(&self, file: &Path) -> bool {
-        self.keeper.as_ref().is_some_and(|keeper| keeper.has_unsaved_work(file))
+        self.undo_record.as_ref().is_some_and(|undo_record| undo_record.has_unsaved_work(file))
     }
 
     fn added_by(&self, revision: &str) -> Vec<PathBuf> {
-        self.keeper.as_ref().map(|keeper| keeper.added_by(revision)).unwrap_or_default()
+        self.undo_record.as_ref().map(|undo_record| undo_record.added_by(revision)).unwrap_or_default()
     }
 
     fn witness(&self, news: CallNews) {
-        if let Some(keeper) = &self.keeper {
-            keeper.witness(news);
+        if let Some(undo_record) = &self.undo_record {
+            undo_record.witness(news);
         }
     }
 }

@@ -18,7 +18,7 @@ mod roster;
 mod settings;
 
 pub use conversation::{Conversation, McpServer, Open, Resume};
-pub use disk::{Keeper, RealDisk};
+pub use disk::{RealDisk, UndoRecord};
 pub use driver::stray_transcripts;
 pub use process::{Finished, is_ancestor, run_helper_if_asked, run_shell};
 pub use project_hooks::project_hooks;

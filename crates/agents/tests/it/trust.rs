@@ -82,7 +82,7 @@ fn a_file_that_grants_power_needs_trust() {
         "LD_PRELOAD=./x.so",
         "PATH=.",
     ] {
-        assert!(needs_trust(".env", &format!("PORT=1\n{line}\n")), "{line}");
+        assert!(needs_trust(".env", format!("PORT=1\n{line}\n")), "{line}");
     }
 }
 

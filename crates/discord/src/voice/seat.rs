@@ -169,10 +169,10 @@ impl Seat {
             total.heard += new.heard;
             total.lost += new.lost;
         }
-        if now >= self.met + KEYS_EXCHANGED {
-            if let Some(track) = mouth.next_track() {
-                connection.play(track);
-            }
+        if now >= self.met + KEYS_EXCHANGED
+            && let Some(track) = mouth.next_track()
+        {
+            connection.play(track);
         }
         if mouth.is_playing() {
             self.pulse.audio_sent(now);

@@ -4,20 +4,20 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use sayso_agents::{Keeper, RealDisk};
+use sayso_agents::{RealDisk, UndoRecord};
 use sayso_checkpoints::{Authorship, Checkpoints};
 use sayso_core::permission::CallNews;
 
 use crate::disk::home::Home;
 
 pub fn of_project(home: &Home, directory: &Path) -> RealDisk {
-    let keeper = Kept {
+    let undo_record = Kept {
         data: home.data().to_owned(),
         directory: directory.to_owned(),
         checkpoints: OnceLock::new(),
         agent: Mutex::default(),
     };
-    RealDisk { keeper: Some(Arc::new(keeper)) }
+    RealDisk { undo_record: Some(Arc::new(undo_record)) }
 }
 
 struct Kept {
@@ -42,7 +42,7 @@ impl Kept {
     }
 }
 
-impl Keeper for Kept {
+impl UndoRecord for Kept {
     fn has_undo(&self) -> bool {
         self.checkpoints().is_some()
     }
