@@ -134,10 +134,9 @@ impl Front {
             }
             Dispatch::VoiceStateUpdate(state) => self.voice_state(bot, state).await,
             Dispatch::VoiceServerUpdate { guild_id, endpoint: Some(endpoint), token } => {
-                let server = self.bots[bot].servers.get(&guild_id);
-                server.into_iter().for_each(|server| {
-                    server.call.signal(Signal::Server { endpoint: endpoint.clone(), token: token.clone() });
-                });
+                if let Some(server) = self.bots[bot].servers.get(&guild_id) {
+                    server.call.signal(Signal::Server { endpoint, token });
+                }
             }
             Dispatch::MessageCreate(message) => self.message(bot, message).await,
             _ => {}

@@ -175,7 +175,9 @@ impl Front {
         if let Err(cause) = &opened {
             self.post(text, Post::of(self.failure(text, cause)));
         }
-        self.server(text).into_iter().for_each(|server| server.call.wish(opened.clone().ok()));
+        if let Some(server) = self.server(text) {
+            server.call.wish(opened.clone().ok());
+        }
     }
 
     /// The named voice channel, or else the one that the asker is in.
@@ -196,7 +198,9 @@ impl Front {
     }
 
     pub(super) fn go_to(&mut self, text: Spot, voice: Id) {
-        self.server_mut(text).into_iter().for_each(|server| server.aim(Some(Target { voice, text })));
+        if let Some(server) = self.server_mut(text) {
+            server.aim(Some(Target { voice, text }));
+        }
     }
 
     /// Always makes a new connection, which is also the cure for a bad one.

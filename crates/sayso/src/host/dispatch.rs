@@ -129,7 +129,9 @@ impl Dispatcher {
     }
 
     fn teach(&mut self, lesson: Lesson, store: &Store) -> Result<()> {
-        self.matcher.iter_mut().for_each(|matcher| matcher.teach(lesson.clone()));
+        if let Some(matcher) = &mut self.matcher {
+            matcher.teach(lesson.clone());
+        }
         store.add_lesson(&lesson)
     }
 }

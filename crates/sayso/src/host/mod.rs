@@ -44,7 +44,7 @@ use crate::disk::store::Store;
 use crate::protocol::feed::{Feed, Publisher};
 use crate::protocol::inbox::{self, Inbox};
 use crate::protocol::socket::Lease;
-use audio::{Audio, AudioLink, Warm};
+use audio::{Audio, AudioLink, LoadedModels};
 
 /// The wall clock running this far ahead of ours means that the machine slept.
 const SLEPT: Duration = Duration::from_secs(5);
@@ -75,7 +75,7 @@ pub enum Ending {
 
 /// A front end wants the room's audio.
 pub struct AudioRequest {
-    pub warm: Warm,
+    pub warm: LoadedModels,
     pub reply: oneshot::Sender<AudioLink>,
 }
 
@@ -111,7 +111,9 @@ impl Host {
     pub fn open(mut with: Resources, address: Address) -> Result<Self> {
         let (epoch, from_socket) = (Instant::now(), inbox::channel());
         let lease = opening::lease(&mut with, &address, &from_socket.0)?;
-        with.team_run.iter().try_for_each(|run| with.store.move_team_run(*run, lease.room.id))?;
+        if let Some(run) = with.team_run {
+            with.store.move_team_run(run, lease.room.id)?;
+        }
         let mut dispatcher = Dispatcher::open(&with.home, &with.settings, &with.store, &lease.room.directory)?;
         let arrival = opening::Arrival { address: &address, switched_to: None, serial: 0, now: Time::ZERO };
         let opened = opening::open(&mut with, &lease.room, arrival)?;

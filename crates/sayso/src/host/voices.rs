@@ -73,7 +73,9 @@ impl Host {
             return News::Volume(None);
         };
         *setting = volume;
-        loaded.into_iter().for_each(|voices| voices.set_volume(volume));
+        if let Some(voices) = loaded {
+            voices.set_volume(volume);
+        }
         self.check(voices::save_volume(&self.with.home, volume));
         News::Volume(Some(loudness))
     }

@@ -37,7 +37,9 @@ impl Downloads {
         }
         let mut bars = self.bars.lock().unwrap_or_else(PoisonError::into_inner);
         let bar = bars.entry(download.name.clone()).or_insert_with(|| self.begin(download));
-        download.total.into_iter().for_each(|total| bar.set_length(total));
+        if let Some(total) = download.total {
+            bar.set_length(total);
+        }
         bar.set_position(download.done);
         if download.finished {
             bar.abandon();

@@ -42,7 +42,9 @@ pub fn carry(variables: &mut Variables, instance: Option<&str>, plan: &mut Plan)
         }
     }
     if instance.is_some() && plan.setting("agent").is_some_and(|agent| agent.as_str() != Some(chosen)) {
-        backend.iter().for_each(|backend| plan.leave_out(&backend.name, "The default agent is that of every bot"));
+        if let Some(backend) = &backend {
+            plan.leave_out(&backend.name, "The default agent is that of every bot");
+        }
         plan.note(format!("This instance had an agent of its own. In its channel, type once: /switch {chosen}"));
     } else if let Some(backend) = &backend {
         plan.set(backend, "agent", Ok(chosen.into()));

@@ -36,10 +36,14 @@ pub fn carry(variables: &mut Variables, is_instance: bool, plan: &mut Plan) {
     language(variables, is_instance, plan);
     listening(variables, plan);
     for (names, key, convert) in SIMPLE {
-        variables.take(names).iter().for_each(|variable| _ = plan.set(variable, key, convert(variable)));
+        if let Some(variable) = variables.take(names) {
+            plan.set(&variable, key, convert(&variable));
+        }
     }
     for name in KEYS {
-        variables.take(&[name]).iter().for_each(|key| _ = plan.keep_key(key, name, variables.is_file));
+        if let Some(key) = variables.take(&[name]) {
+            plan.keep_key(&key, name, variables.is_file);
+        }
     }
     search_service(variables, plan);
     smart_progress(variables, plan);
@@ -90,7 +94,9 @@ fn listening(variables: &mut Variables, plan: &mut Plan) {
             is_on.then(|| Value::from_iter(words)).ok_or("It means no wake word, which is the default".into())
         });
         plan.set(&required, "speech.wake_words", value.clone());
-        own.iter().for_each(|own| _ = plan.set(own, "speech.wake_words", value.clone()));
+        if let Some(own) = &own {
+            plan.set(own, "speech.wake_words", value.clone());
+        }
     }
 }
 

@@ -52,7 +52,9 @@ pub fn carry(variables: &mut Variables, is_instance: bool, plan: &mut Plan) {
         if name.ends_with("_MODE") || variables.peek(name).is_none() {
             variables.imply(name, value);
         }
-        variables.take(&["TTS_VOICE_TYPE"]).iter().for_each(|kind| plan.mention(kind, format!("read as {name}")));
+        if let Some(kind) = variables.take(&["TTS_VOICE_TYPE"]) {
+            plan.mention(&kind, format!("read as {name}"));
+        }
     }
 
     if let Some(shared) = shared_sample(variables) {
@@ -209,7 +211,9 @@ fn carry_engine(engine: &Engine, is_chosen: bool, variables: &mut Variables, pla
                 let found =
                     if matches!(kind, Kind::Sample) { shared_sample(variables) } else { variables.usual(usual) };
                 let Some(found) = found else { continue };
-                convert(row, &found, variables).into_iter().for_each(|value| _ = plan.set(&found, &setting, Ok(value)));
+                if let Ok(value) = convert(row, &found, variables) {
+                    plan.set(&found, &setting, Ok(value));
+                }
             }
             None => {}
         }

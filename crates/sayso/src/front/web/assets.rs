@@ -7,7 +7,7 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files! {
     "index.html" "icon.svg" "theme.css" "layout.css" "conversation.css" "panels.css"
     "main.js" "audio.js" "code.js" "composer.js" "connection.js" "conversation.js" "dom.js" "latency.js" "markup.js"
-    "panels.js" "plan.js" "question.js" "resampler.js" "routing.js" "unheard.js" "voice.js" "words.js" "worklet.js"
+    "panels.js" "plan.js" "question.js" "resampler.js" "routing.js" "unheard.js" "voice-bar.js" "words.js" "worklet.js"
 };
 
 /// The type and text of the file at a URL's path.

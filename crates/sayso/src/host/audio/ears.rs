@@ -48,16 +48,22 @@ struct Plugged {
 impl Microphone {
     /// Takes 16 kHz mono. A turn ends only on silence that is fed too.
     pub fn feed(&self, samples: &[f32]) {
-        self.0.listener.iter().for_each(|listener| listener.feed(samples));
+        if let Some(listener) = &self.0.listener {
+            listener.feed(samples);
+        }
     }
 
     /// Sound is missing at this point, so the words around it approve nothing.
     pub fn lose_audio(&self) {
-        self.0.listener.iter().for_each(Listener::lose_audio);
+        if let Some(listener) = &self.0.listener {
+            listener.lose_audio();
+        }
     }
 
     pub(super) fn allow_stalls(&self) {
-        self.0.listener.iter().for_each(Listener::allow_stalls);
+        if let Some(listener) = &self.0.listener {
+            listener.allow_stalls();
+        }
     }
 
     /// What has not been delivered yet never will be. Half of a sentence can mean the opposite of the whole.
@@ -69,7 +75,9 @@ impl Microphone {
 impl Drop for Plugged {
     fn drop(&mut self) {
         // Its speaker may have been about to go on.
-        self.listener.iter().for_each(Listener::lose_audio);
+        if let Some(listener) = &self.listener {
+            listener.lose_audio();
+        }
         self.ears.unplug(|id| id == self.id);
     }
 }

@@ -27,7 +27,7 @@ struct SharedVoices {
 }
 
 /// Models that are ready for use.
-pub struct Warm {
+pub struct LoadedModels {
     pub(super) models: Models,
     pub(super) scheduler: Scheduler,
     pub(super) voices: Voices,
@@ -36,7 +36,7 @@ pub struct Warm {
 
 impl Engines {
     /// Blocks, for minutes if a model has to be downloaded.
-    pub fn warm(&self, settings: &Settings, hears: bool) -> Result<Warm> {
+    pub fn warm(&self, settings: &Settings, hears: bool) -> Result<LoadedModels> {
         let (models, recognition) = (self.downloads.models()?, recognizer_settings(settings)?);
         let (voices, recognizer) = std::thread::scope(|scope| {
             let voices = scope.spawn(|| self.voices(settings, &models));
@@ -44,7 +44,7 @@ impl Engines {
             (voices.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), recognizer.transpose())
         });
         let (voices, recognizer) = (voices?, recognizer?.map(|recognizer| (recognition, recognizer)));
-        Ok(Warm { models, scheduler: self.scheduler.clone(), voices, recognizer })
+        Ok(LoadedModels { models, scheduler: self.scheduler.clone(), voices, recognizer })
     }
 
     fn voices(&self, settings: &Settings, models: &Models) -> Result<Voices> {

@@ -19,7 +19,7 @@ use tokio::sync::{mpsc, watch};
 
 use ears::Ears;
 pub use ears::{EarId, Microphone};
-pub use engines::{Engines, Warm, recognizer_settings};
+pub use engines::{Engines, LoadedModels, recognizer_settings};
 pub use link::AudioLink;
 
 use crate::disk::settings::{Settings, speech_language};
@@ -152,7 +152,7 @@ impl Audio {
     }
 
     /// Takes the audio from whoever holds it.
-    pub(super) fn lend(&mut self, warm: Warm) -> AudioLink {
+    pub(super) fn lend(&mut self, warm: LoadedModels) -> AudioLink {
         self.lines_lent += 1;
         let (id, speaker, (holding, held)) = (SeatId(self.lines_lent), self.equip(warm), watch::channel(()));
         let seat = Seat { id, speaker: speaker.clone(), hears: true, speaks: true, _transport: Box::new(holding) };
@@ -179,7 +179,7 @@ impl Audio {
         self.learn_names();
     }
 
-    fn equip(&mut self, warm: Warm) -> Speaker {
+    fn equip(&mut self, warm: LoadedModels) -> Speaker {
         if let Some((settings, recognizer)) = warm.recognizer {
             self.ears.offer_model(settings, recognizer, warm.scheduler.clone());
             self.ears.fit_model_to_language(&self.engines);
@@ -279,7 +279,9 @@ impl Audio {
     }
 
     fn cue(&self, cue: speech::Cue) {
-        self.seats.last().filter(|seat| seat.speaks && self.cues).into_iter().for_each(|seat| seat.speaker.cue(cue));
+        if let Some(seat) = self.seats.last().filter(|seat| seat.speaks && self.cues) {
+            seat.speaker.cue(cue);
+        }
     }
 
     pub(super) fn ready(&self) {
@@ -348,8 +350,12 @@ impl Audio {
     }
 
     pub(super) fn learn(&mut self, word: &str) {
-        self.words.vocabulary.iter().for_each(|vocabulary| vocabulary.learn(word));
-        self.words.wanted.iter_mut().for_each(|names| names.own.push(word.to_owned()));
+        if let Some(vocabulary) = &self.words.vocabulary {
+            vocabulary.learn(word);
+        }
+        if let Some(names) = &mut self.words.wanted {
+            names.own.push(word.to_owned());
+        }
     }
 
     /// The user may well say the names in this answer next, or those of files that the turn made.

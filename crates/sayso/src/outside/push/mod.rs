@@ -22,21 +22,21 @@ const ATTEMPTS: usize = 3;
 const PAUSE: Duration = Duration::from_secs(5);
 const BURST: u32 = 60;
 /// How long a service is left alone that has refused our keys, or whose quota is spent.
-const REST: Duration = Duration::from_secs(3600);
+const COOLDOWN: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Default)]
-pub struct Pusher(Arc<Mutex<Ledger>>);
+pub struct Pusher(Arc<Mutex<Quota>>);
 
 #[derive(Default)]
-struct Ledger {
+struct Quota {
     /// The title and body of each push that is too recent to be sent again, and until when.
     recent: Vec<(String, String, Instant)>,
     /// When all that has been sent is paid off, at one message for each [`PAUSE`].
     paid_off: Option<Instant>,
-    rest: Option<Rest>,
+    cooldown: Option<Cooldown>,
 }
 
-struct Rest {
+struct Cooldown {
     until: Instant,
     /// With other keys the service is tried again at once.
     keys: Vec<Secret>,
@@ -47,33 +47,36 @@ impl Pusher {
     /// Also succeeds when the same push has only just been sent.
     pub async fn send(&self, home: &Home, settings: &settings::Push, push: Push, link: Option<&str>) -> Result<()> {
         let service = Service::find(home, settings)?;
-        let mut ledger = self.0.lock().await;
+        let mut quota = self.0.lock().await;
         let now = Instant::now();
-        ledger.recent.retain(|(.., until)| now < *until);
-        if ledger.recent.iter().any(|(title, body, _)| (title, body) == (&push.title, &push.body)) {
+        quota.recent.retain(|(.., until)| now < *until);
+        if quota.recent.iter().any(|(title, body, _)| (title, body) == (&push.title, &push.body)) {
             return Ok(());
         }
-        if let Some(rest) = ledger.rest.as_ref().filter(|rest| now < rest.until && rest.keys == service.keys()) {
-            bail!("{}", rest.cause);
+        if let Some(cooldown) =
+            quota.cooldown.as_ref().filter(|cooldown| now < cooldown.until && cooldown.keys == service.keys())
+        {
+            bail!("{}", cooldown.cause);
         }
         for attempt in 1.. {
-            sleep_until(ledger.next_slot(Instant::now())).await;
+            sleep_until(quota.next_slot(Instant::now())).await;
             match service.post(&push, link).await {
                 Ok(()) => break,
                 Err(Refusal::ForNow(_)) if attempt < ATTEMPTS => sleep(PAUSE).await,
                 Err(Refusal::ForNow(cause) | Refusal::ThisOne(cause)) => bail!(cause),
                 Err(Refusal::ForLong(cause)) => {
-                    ledger.rest = Some(Rest { until: now + REST, keys: service.keys(), cause: cause.clone() });
+                    quota.cooldown =
+                        Some(Cooldown { until: now + COOLDOWN, keys: service.keys(), cause: cause.clone() });
                     bail!(cause);
                 }
             }
         }
-        ledger.recent.push((push.title, push.body, Instant::now() + settings.debounce.limit().unwrap_or_default()));
+        quota.recent.push((push.title, push.body, Instant::now() + settings.debounce.limit().unwrap_or_default()));
         Ok(())
     }
 }
 
-impl Ledger {
+impl Quota {
     fn next_slot(&mut self, now: Instant) -> Instant {
         let paid_off = self.paid_off.map_or(now, |paid_off| paid_off.max(now)) + PAUSE;
         self.paid_off = Some(paid_off);
@@ -87,9 +90,9 @@ mod tests {
 
     #[test]
     fn after_a_burst_pushes_are_spaced_out_until_the_allowance_is_back() {
-        let (mut ledger, now) = (Ledger::default(), Instant::now());
-        assert!((0..60).all(|_| ledger.next_slot(now) == now));
-        assert_eq!([ledger.next_slot(now), ledger.next_slot(now)], [now + PAUSE, now + PAUSE * 2]);
-        assert_eq!(ledger.next_slot(now + PAUSE * 3), now + PAUSE * 3);
+        let (mut quota, now) = (Quota::default(), Instant::now());
+        assert!((0..60).all(|_| quota.next_slot(now) == now));
+        assert_eq!([quota.next_slot(now), quota.next_slot(now)], [now + PAUSE, now + PAUSE * 2]);
+        assert_eq!(quota.next_slot(now + PAUSE * 3), now + PAUSE * 3);
     }
 }

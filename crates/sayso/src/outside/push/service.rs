@@ -103,7 +103,9 @@ impl Service {
                 let mut message = json!({
                     "topic": topic.expose(), "title": title, "message": push.body, "priority": priority, "tags": [tag],
                 });
-                link.into_iter().for_each(|link| message["click"] = link.into());
+                if let Some(link) = link {
+                    message["click"] = link.into();
+                }
                 let request = client.post(format!("{url}/")).json(&message);
                 match (token, login.as_ref().and_then(|login| login.expose().split_once(':'))) {
                     (Some(token), _) => request.bearer_auth(token.expose()),

@@ -6,7 +6,7 @@ import { Conversation } from "./conversation.js";
 import { byId, kept, offer, setIcon } from "./dom.js";
 import { Panels } from "./panels.js";
 import { Question } from "./question.js";
-import { Voice } from "./voice.js";
+import { VoiceBar } from "./voice-bar.js";
 import { LANGUAGES, language, setLanguage, words } from "./words.js";
 
 const complain = (text) => {
@@ -22,7 +22,7 @@ connection.on("afresh", ({ is_korean: isKorean }) => {
   if (isKorean && !kept.get("language")) speak("ko");
 });
 const conversation = new Conversation(connection);
-const voice = new Voice(connection, complain);
+const voice = new VoiceBar(connection, complain);
 const composer = new Composer(connection, new Question(connection), complain, () => {
   showPanels(false);
   conversation.follow();

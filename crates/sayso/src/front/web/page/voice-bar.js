@@ -9,7 +9,7 @@ import { words } from "./words.js";
 const TALK_TAIL_MS = 200;
 const FRAMES_PER_BAR = 3;
 
-export class Voice {
+export class VoiceBar {
   #connection;
   #complain;
   #unheard;
