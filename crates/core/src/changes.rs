@@ -1,10 +1,32 @@
 //! What a room and its host say to each other about the working tree.
-//!
-//! The host takes the write lock and a checkpoint around every prompt that may write, without being told to.
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
+use crate::agent::TurnId;
 use crate::event::ChangedFile;
+
+/// An undo step goes by the id of its first turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct StepId(pub TurnId);
+
+/// Marks out the work that one "undo" takes back.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum StepOrder {
+    /// Once every earlier step has ended, take the write lock and a checkpoint. Prompts and team jobs wait for that.
+    Begin {
+        step: StepId,
+        /// In brief.
+        request: String,
+        /// It goes on with the paused step, if it can.
+        resumes: bool,
+    },
+    /// None of its turns is writing any more. One that `pauses` has left commands running, which may.
+    End { step: StepId, pauses: bool },
+    /// Add to the paused step what its commands have written since.
+    CatchUp,
+}
 
 /// The host answers each but `Abandon` with [`TreeNews`], in its own time.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,7 +45,8 @@ pub enum TreeOrder {
 }
 
 /// Which step to revert.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Reach {
     /// The last that changed files, even if that was an undo.
     Last,
@@ -37,6 +60,8 @@ pub enum Reach {
 pub enum TreeNews {
     /// A prompt or a restore is held up, or with `None` no longer is.
     Held(Option<Hold>),
+    /// The turn was cancelled while its prompt was held up, so no agent will report its end.
+    NeverSent(TurnId),
     /// Whether a turn's changes have yet to be recorded. Until they are, the room is not idle.
     Recording(bool),
     /// A turn goes without a checkpoint, for this reason.
@@ -160,25 +185,4 @@ pub struct Resumed {
     pub is_redo: bool,
     pub request: String,
     pub restored: Restored,
-}
-
-/// What a yes to an undo question sets off.
-#[derive(Debug, Clone)]
-pub(crate) struct Proposal {
-    /// Its task may have left work running, which would go on writing.
-    pub is_paused: bool,
-    pub step: u64,
-    pub is_redo: bool,
-    pub request: String,
-    pub files: Vec<String>,
-    /// Asked about next.
-    pub doubted: Vec<(String, Doubt)>,
-    /// The files that the step created, and that restoring therefore deletes.
-    pub created: BTreeSet<String>,
-}
-
-impl Proposal {
-    pub fn is_meant_by(&self, reach: Reach) -> bool {
-        reach == Reach::Last || (reach == Reach::Redo && self.is_redo)
-    }
 }

@@ -1,10 +1,12 @@
 //! What a room asks its host to do.
 
 use crate::agent::{Order, TurnId};
-use crate::changes::TreeOrder;
+use crate::changes::{StepOrder, TreeOrder};
+use crate::command::Stale;
 use crate::event::{Event, Live};
 use crate::grammar::Sensitivity;
 use crate::language::Language;
+use crate::memory::TaskId;
 use crate::outside::{Notify, Outbound};
 use crate::permission::Rule;
 use crate::routing::Edit;
@@ -35,13 +37,26 @@ pub enum Effect {
     },
     Voice(VoiceOrder),
     Voices(Errand),
-    Dispatch(DispatchOrder),
+    /// The reply goes back with the same `task`, which is `None` for an order that no task waits for.
+    Dispatch {
+        task: Option<TaskId>,
+        order: DispatchOrder,
+    },
     Team {
         turn: TurnId,
         job: crate::team::Job,
     },
     Outside(Outbound),
-    Tree(TreeOrder),
+    Step {
+        task: TaskId,
+        order: StepOrder,
+    },
+    Tree {
+        task: TaskId,
+        order: TreeOrder,
+    },
+    /// The [`Input::Command`](crate::input::Input::Command) was not carried out.
+    Refuse(Stale),
     AnswerVisit {
         visit: VisitId,
         answer: Answer,
@@ -64,7 +79,7 @@ pub enum Effect {
     Exit,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConversationId(pub u64);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -111,11 +126,8 @@ pub enum Preference {
 /// The host answers each but `Teach` with [`DispatchNews`](crate::input::DispatchNews), before any other input.
 #[derive(Debug, Clone, PartialEq)]
 pub enum DispatchOrder {
-    /// `asked` is set if the user only wants to know.
-    Rank {
-        task: String,
-        asked: bool,
-    },
+    /// Find the specialists that fit these words.
+    Rank(String),
     Teach(Lesson),
     /// Read the routing table again, and perhaps the specialists.
     Reread {

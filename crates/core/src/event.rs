@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Model, Usage};
+use crate::memory::RequestId;
 use crate::team::Entry;
 
 /// Fields and variants may be added, never renamed or removed: see docs/events.md.
@@ -175,6 +176,9 @@ pub struct Status {
     pub model: Option<String>,
     pub project: Option<String>,
     pub queued: usize,
+    /// The request that was begun last, for [`Command::StopRequest`](crate::command::Command::StopRequest).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request_id: Option<RequestId>,
     /// The names of the running turn's sub-agents.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sub_agents: Vec<String>,

@@ -2,7 +2,9 @@
 
 use crate::agent::{Profile, Report};
 use crate::changes::TreeNews;
+use crate::command::Command;
 use crate::effect::{ConversationId, LineId};
+use crate::memory::TaskId;
 use crate::outside::Inbound;
 use crate::permission::Rule;
 use crate::routing::Table;
@@ -20,13 +22,8 @@ pub enum Input {
     SpeechStarted,
     /// It was noise.
     SpeechDiscarded,
-    /// A key or button chose an option.
-    Choose {
-        question: String,
-        option: String,
-    },
-    /// The stop key.
-    Stop,
+    /// From a key, button, picker or tool.
+    Command(Command),
     ToggleMute,
     /// The audio has changed hands. Whatever the old voice still held is gone.
     Audio {
@@ -54,13 +51,19 @@ pub enum Input {
     NothingToTrust,
     /// [`Effect::SwitchProject`](crate::effect::Effect::SwitchProject) could not be done, for this reason.
     SwitchFailed(String),
-    Dispatch(Vec<DispatchNews>),
+    Dispatch {
+        task: Option<TaskId>,
+        news: Vec<DispatchNews>,
+    },
     Team {
         turn: crate::agent::TurnId,
         news: crate::team::News,
     },
     Outside(Inbound),
-    Tree(TreeNews),
+    Tree {
+        task: TaskId,
+        news: TreeNews,
+    },
     /// It gets one [`Effect::AnswerVisit`](crate::effect::Effect::AnswerVisit), unless the visitor leaves first.
     Visit {
         id: VisitId,
@@ -137,10 +140,7 @@ pub enum DispatchNews {
     Table(Box<Table>),
     /// For the screen.
     Problems(Vec<String>),
-    Ranked {
-        ranking: Ranking,
-        asked: bool,
-    },
+    Ranked(Ranking),
     Reread,
     Written(Result<(), String>),
     /// The new specialist's file, or why there is none.

@@ -2,19 +2,63 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::dispatch::Assignment;
+use crate::grammar::Cast;
 use crate::plan::Plan;
 use crate::secrets::find_near;
 use crate::team::Run;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Memory {
+    pub counters: Counters,
+    /// [`TaskId::MAIN`] is always among them.
+    pub tasks: BTreeMap<TaskId, TaskMemory>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        TaskMemory::default().into()
+    }
+}
+
+impl From<TaskMemory> for Memory {
+    fn from(main: TaskMemory) -> Self {
+        Self { counters: Counters::default(), tasks: [(TaskId::MAIN, main)].into() }
+    }
+}
+
+impl Memory {
+    pub fn main(&self) -> &TaskMemory {
+        &self.tasks[&TaskId::MAIN]
+    }
+}
+
+/// The last id of each kind that was given out. None comes twice, so an old button cannot hit newer work.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counters {
     pub turns: u64,
     pub questions: u64,
+    pub requests: u64,
+    /// Of a plan: see [`Plan::reading`].
+    pub readings: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TaskId(pub u64);
+
+impl TaskId {
+    /// The task that a room opens with.
+    pub const MAIN: Self = Self(0);
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct TaskMemory {
     /// The agent that the user switched to.
     pub sticky: Option<String>,
-    /// The request that was under way. It is offered again, never rerun unasked.
-    pub unfinished: Option<Request>,
+    /// Requests that were under way or cut short, the most pressing first. They are offered, never rerun unasked.
+    pub unfinished: Vec<Request>,
     pub queue: Vec<Request>,
     pub plan: Option<Plan>,
     /// The latest team run, with its board.
@@ -24,8 +68,14 @@ pub struct Memory {
     pub sessions: BTreeMap<String, String>,
 }
 
+/// A request keeps its id however it is reworded, moved or tried again.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct RequestId(pub u64);
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Request {
+    pub id: RequestId,
     pub text: String,
     /// `None` goes to whichever agent is current when its turn comes.
     pub agent: Option<String>,
@@ -36,25 +86,38 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn work(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+    pub fn work(id: RequestId, text: impl Into<String>) -> Self {
+        Self { id, text: text.into(), ..Self::default() }
     }
 
-    /// What its text still begins with after a second half or a remark has been added.
-    pub(crate) fn stem(&self) -> String {
-        self.text.trim_end_matches('.').to_owned()
-    }
-
-    /// Enough of the request to recognise it by ear.
     pub fn brief(&self) -> String {
-        const WORDS: usize = 12;
-        const BYTES: usize = 160;
-        let line = self.text.lines().next().unwrap_or_default();
-        let words: Vec<_> = line.split_whitespace().take(WORDS + 1).collect();
-        let brief = clip(&words[..words.len().min(WORDS)].join(" "), BYTES);
-        let brief = brief.trim_end_matches(['.', '?', '!']);
-        if words.len() > WORDS { format!("{brief}…") } else { brief.to_owned() }
+        brief(&self.text)
     }
+
+    /// The user's own words, without a plan or remarks that were added below them.
+    pub(crate) fn gist(&self) -> &str {
+        self.text.split("\n\n").next().unwrap_or_default()
+    }
+
+    /// Moves a specialist, skill, phase or model that the text names into the assignment.
+    pub(crate) fn read_assignment(&mut self, cast: &Cast) {
+        self.text = self.assignment.read(&self.text, cast);
+    }
+
+    pub(crate) fn is_about_plan(&self) -> bool {
+        matches!(self.purpose, Purpose::Discuss | Purpose::Revise)
+    }
+}
+
+/// Enough of a request to recognise it by ear.
+pub fn brief(request: &str) -> String {
+    const WORDS: usize = 12;
+    const BYTES: usize = 160;
+    let line = request.lines().next().unwrap_or_default();
+    let words: Vec<_> = line.split_whitespace().take(WORDS + 1).collect();
+    let brief = clip(&words[..words.len().min(WORDS)].join(" "), BYTES);
+    let brief = brief.trim_end_matches(['.', '?', '!']);
+    if words.len() > WORDS { format!("{brief}…") } else { brief.to_owned() }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -109,6 +172,11 @@ impl History {
             ..exchange
         });
         keep_last(&mut self.exchanges, Self::EXCHANGES);
+    }
+
+    /// Whether the latest answer puts a question to the user.
+    pub(crate) fn ends_in_question(&self) -> bool {
+        self.exchanges.last().is_some_and(|last| last.answer.contains(['?', '？']))
     }
 
     pub(crate) fn settle(&mut self, decision: Settled) {

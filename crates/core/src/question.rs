@@ -1,308 +1,251 @@
-//! Everything that waits for the user's answer: one queue, one question open at a time.
+//! A question as the floor and its asker both know it. The floor puts it and judges whether an answer counts; only
+//! the asker knows what it is about.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::agent::{Action, Inquiry, TurnId};
-use crate::changes::Proposal;
-use crate::effect::ConversationId;
+use crate::command::Command;
+use crate::context::Context;
 use crate::event::{Choice, QuestionKind};
-use crate::input::Utterance;
-use crate::memory::Request;
-use crate::narrator::Mark;
-use crate::permission::Rule;
-use crate::routing::RowKey;
-use crate::time::Time;
+use crate::grammar;
+use crate::grammar::Reply;
+use crate::language::{Language, Sentence};
+use crate::memory::TaskId;
 use crate::visit::VisitId;
-use crate::voices::Candidate;
+
+pub(crate) const YES: &str = "yes";
+pub(crate) const NO: &str = "no";
+pub(crate) const FOR_TASK: &str = "task";
+pub(crate) const ALWAYS: &str = "always";
+pub(crate) const CONFIRM: &str = "confirm";
+pub(crate) const LATER: &str = "later";
+pub(crate) const YOU_DECIDE: &str = "any";
+pub(crate) const ANSWERED: &str = "answered";
+pub(crate) const WITHDRAWN: &str = "withdrawn";
+pub(crate) const DECLINED: &str = "declined";
 
 /// How long after a question a spoken answer still counts.
 pub(crate) const ANSWER_WINDOW: Duration = Duration::from_secs(20);
-const LAPSE: Duration = Duration::from_secs(6);
+/// Unrelated words as few as this are more likely a misheard answer than a request.
+const MISHEARD_ANSWER_WORDS: usize = 2;
 
-#[derive(Debug, Clone)]
-pub(crate) enum Subject {
-    Permission {
-        turn: TurnId,
-        key: String,
-        action: Action,
-        destructive: bool,
-        rules: Vec<Rule>,
-    },
-    /// Shall `agent` take this request, which its own agent cannot?
-    Fallback {
-        request: Request,
-        agent: String,
-    },
-    Plan,
-    /// The plan's decision at this index.
-    Decision(usize),
-    /// The architect asks what only the user can answer.
-    Team,
-    Voice(VoiceTopic),
-    /// Shall these files be put back?
-    Undo(Proposal),
-    Inquiry(Inquiries),
-    /// May agents load this project's own settings?
-    Trust,
-    /// Shall the work from before a restart go on?
-    Unfinished,
-    Dispatch(Topic),
+/// Whose question or spoken line it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Room,
+    Task(TaskId),
+    Visitor(VisitId),
 }
 
-#[derive(Debug, Clone)]
-pub(crate) enum VoiceTopic {
-    /// Does the user accept this voice's terms?
-    Use { candidate: Candidate, unasked: bool },
-    /// Is the voice that is about to be recorded theirs to use?
-    Sample,
-}
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct QuestionId(pub u64);
 
-/// An agent's questions, asked one after another.
-#[derive(Debug, Clone)]
-pub(crate) struct Inquiries {
-    pub asker: Asker,
-    pub who: String,
-    /// The first is the one being asked.
-    pub left: VecDeque<Inquiry>,
-    /// Each with its question.
-    pub answers: Vec<(String, String)>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) enum Asker {
-    /// An agent that waits for the answers.
-    Waiting { turn: TurnId, conversation: ConversationId, key: String },
-    /// An agent that works on meanwhile.
-    Working { turn: TurnId, agent: String },
-    /// `turn` is set if it is the working agent's own MCP call.
-    Visitor { visit: VisitId, turn: Option<TurnId> },
-}
-
-/// A question about the request that waits at the gate.
-#[derive(Debug, Clone)]
-pub(crate) enum Topic {
-    /// Keep this phase for this row, or keep the phase itself? If it `lapses`, silence is "later".
-    Route {
-        row: Option<RowKey>,
-        phase: String,
-        lapses: bool,
-    },
-    Scope {
-        row: RowKey,
-        to: String,
-    },
-    /// Shall the proposed specialist take it?
-    Validate,
-    Alternatives,
-    NoFit,
-    Interview,
-    Draft,
-}
-
-impl Topic {
-    pub fn lapses(&self) -> bool {
-        matches!(self, Self::Route { lapses: true, .. } | Self::Scope { .. })
-    }
-}
-
-impl Subject {
-    pub fn kind(&self) -> QuestionKind {
-        match self {
-            Self::Permission { .. } => QuestionKind::Permission,
-            Self::Fallback { .. } => QuestionKind::Fallback,
-            Self::Dispatch(Topic::Route { .. }) => QuestionKind::Route,
-            Self::Dispatch(Topic::Scope { .. }) => QuestionKind::Scope,
-            Self::Dispatch(Topic::Validate | Topic::Alternatives | Topic::NoFit) => QuestionKind::Specialist,
-            Self::Dispatch(Topic::Interview) => QuestionKind::Interview,
-            Self::Dispatch(Topic::Draft) => QuestionKind::Confirm,
-            Self::Voice(_) => QuestionKind::Confirm,
-            Self::Undo(_) => QuestionKind::Confirm,
-            Self::Plan => QuestionKind::Plan,
-            Self::Decision(_) | Self::Team => QuestionKind::Decision,
-            Self::Inquiry(it) if it.left.front().is_some_and(|it| it.options.is_empty()) => QuestionKind::Interview,
-            Self::Inquiry(_) => QuestionKind::Decision,
-            Self::Trust | Self::Unfinished => QuestionKind::Confirm,
-        }
-    }
-
-    pub fn is_permission(&self) -> bool {
-        matches!(self, Self::Permission { .. })
-    }
-
-    pub fn is_undo(&self) -> bool {
-        matches!(self, Self::Undo(_))
-    }
-
-    /// Whether a yes acts on the user's files. Such a question goes first, and cannot be answered ahead.
-    fn is_weighty(&self) -> bool {
-        self.is_permission() || self.is_undo()
-    }
-
-    pub fn asker(&self) -> Option<&Asker> {
-        if let Self::Inquiry(inquiries) = self { Some(&inquiries.asker) } else { None }
-    }
-
-    pub fn is_about_plan(&self) -> bool {
-        matches!(self, Self::Plan | Self::Decision(_))
-    }
-
-    /// The silences after which the question is asked again. After the last it waits quietly; it never answers itself.
-    fn reminders(&self) -> &'static [u64] {
-        match self {
-            Self::Undo(_) => &[45],
-            Self::Permission { .. } => &[30, 60, 180],
-            Self::Fallback { .. } | Self::Decision(_) | Self::Dispatch(_) | Self::Team => &[45],
-            Self::Voice(_) => &[],
-            Self::Inquiry(_) => &[45, 120],
-            Self::Plan | Self::Trust | Self::Unfinished => &[],
-        }
+impl std::fmt::Display for QuestionId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "q{}", self.0)
     }
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Question {
-    pub id: u64,
-    pub subject: Subject,
+    /// Given when it is asked.
+    pub id: QuestionId,
+    pub kind: QuestionKind,
+    pub urgency: Urgency,
     /// States what is at stake. A spoken answer counts only once this has been heard.
     pub action: String,
     /// What follows it: the options, or "Allow it?".
     pub tail: Vec<String>,
     pub detail: Option<String>,
     pub options: Vec<Choice>,
-    pub asking: Asking,
-    /// Front ends have seen it, and must hear of its end even if the asking has started over.
-    pub was_shown: bool,
+    /// What a push says in place of `action`.
+    pub pushed_as: Option<String>,
 }
 
-/// How far the asking has come.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Asking {
-    pub shown: Option<Time>,
-    begun: Option<Time>,
-    stated: Option<Time>,
-    last_word: Option<Time>,
-    reminded: usize,
-}
-
-/// Whether an utterance can be the answer to a question.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Timing {
-    /// Begun before the user could know of the question.
-    Before,
-    /// Begun while it was being read.
-    Early,
-    Prompt,
-    Late,
+pub(crate) enum Urgency {
+    /// A yes lets an agent act. It goes ahead of all other speech and questions.
+    Permission,
+    /// A yes changes the user's files. Only permissions go ahead of it.
+    Undo,
+    /// An agent's own question, which the user could not foresee.
+    Inquiry,
+    /// Work waits for it.
+    Blocking,
+    /// It waits quietly.
+    Standing,
+    /// After this much silence it is answered "later", which approves nothing.
+    Lapses(Duration),
 }
 
 impl Question {
-    pub fn public_id(&self) -> String {
-        format!("q{}", self.id)
+    pub fn new(kind: QuestionKind, urgency: Urgency, action: String, options: Vec<Choice>) -> Self {
+        let (id, tail, detail, pushed_as) = Default::default();
+        Self { id, kind, urgency, action, tail, detail, options, pushed_as }
     }
 
-    pub fn timing(&self, utterance: &Utterance) -> Timing {
-        let by = |moment: Option<Time>| moment.is_some_and(|moment| moment <= utterance.began);
-        let asking = &self.asking;
-        if !utterance.spoken {
-            // Other questions follow from the user's own words, so a script may type their answers ahead.
-            let is_unforeseen = self.subject.is_weighty() || self.subject.asker().is_some();
-            return if by(asking.shown) || !is_unforeseen { Timing::Prompt } else { Timing::Before };
-        }
-        match asking.last_word {
-            _ if !by(asking.begun) => Timing::Before,
-            _ if !by(asking.stated) => Timing::Early,
-            Some(last_word) if utterance.began <= last_word + ANSWER_WINDOW => Timing::Prompt,
-            _ => Timing::Late,
-        }
+    pub fn followed_by(self, tail: impl IntoIterator<Item = String>) -> Self {
+        Self { tail: tail.into_iter().collect(), ..self }
     }
 
-    pub fn note(&mut self, mark: Mark) {
-        let asking = &mut self.asking;
-        if !mark.finished {
-            asking.begun.get_or_insert(mark.at);
-            return;
-        }
-        let window_had_closed = asking.last_word.is_none_or(|last_word| mark.at > last_word + ANSWER_WINDOW);
-        if mark.states_action && (asking.stated.is_none() || window_had_closed) {
-            asking.stated = Some(mark.at);
-        }
-        if mark.states_action || !window_had_closed {
-            asking.last_word = Some(mark.at);
-        }
+    pub fn showing(self, detail: impl Into<Option<String>>) -> Self {
+        Self { detail: detail.into(), ..self }
     }
 
-    /// No spoken answer counts until the question has been read again.
-    pub fn grow_stale(&mut self) {
-        self.asking.last_word = None;
+    /// Reads the options out, and offers them by number beside "you decide".
+    pub fn numbered(
+        kind: QuestionKind,
+        urgency: Urgency,
+        action: String,
+        labels: &[String],
+        language: Language,
+    ) -> Self {
+        let numbered = || (1_usize..).zip(labels);
+        // A line for each option, so that naming one while the next is read is not taken for an echo.
+        let tail = numbered().map(|(number, option)| {
+            let sentence = if number == labels.len() && number > 1 { Sentence::LastOption } else { Sentence::AnOption };
+            sentence.with(language, &[("option", &crate::speakable::phrase(option, language))])
+        });
+        let options = numbered().map(|(id, label)| Choice { id: id.to_string(), label: label.clone() });
+        let open = Choice { id: YOU_DECIDE.to_owned(), label: Sentence::OptionYouDecide.plain(language) };
+        Self::new(kind, urgency, action, options.chain([open]).collect()).followed_by(tail)
     }
 
-    /// It stays on screen, but counts as never spoken.
-    pub fn forget_reading(&mut self) {
-        self.asking = Asking { shown: self.asking.shown, ..Asking::default() };
+    /// Of the options that are more than "you decide".
+    pub fn labels(&self) -> Vec<&str> {
+        self.options.iter().filter(|option| option.id != YOU_DECIDE).map(|option| option.label.as_str()).collect()
     }
 
-    pub fn reminder_due(&self) -> Option<Time> {
-        let silence = self.subject.reminders().get(self.asking.reminded)?;
-        Some(self.asking.last_word.or(self.asking.shown)? + Duration::from_secs(*silence))
-    }
-
-    /// When silence answers "later". That starts the task as it would have started unasked, and approves nothing.
-    pub fn lapse_due(&self) -> Option<Time> {
-        let silence = match &self.subject {
-            Subject::Dispatch(topic) if topic.lapses() => LAPSE,
-            Subject::Voice(_) => ANSWER_WINDOW,
-            _ => return None,
-        };
-        Some(self.asking.last_word.or(self.asking.shown)? + silence)
-    }
-
-    pub fn count_reminder(&mut self) {
-        self.asking.reminded += 1;
+    pub fn label_of(&self, option: &str) -> Option<&str> {
+        self.options.iter().find(|offered| offered.id == option).map(|offered| offered.label.as_str())
     }
 }
 
-/// The first question is the open one.
-#[derive(Debug, Default)]
-pub(crate) struct Questions(VecDeque<Question>);
+/// The part of a room that has asked a question.
+pub(crate) trait Asker {
+    /// What the words would mean as an answer. It knows nothing of when they were said.
+    fn read_answer(&self, cx: &Context, open: &Question, words: Words) -> Option<Attempt>;
 
-impl Questions {
-    /// A permission or an undo goes ahead of every other kind. Returns the id of an open question that this suspends.
-    pub fn add(&mut self, question: Question) -> Option<u64> {
-        let place = match question.subject.is_weighty() {
-            true => self.0.iter().take_while(|earlier| earlier.subject.is_permission()).count(),
-            false => self.0.len(),
-        };
-        let suspended = self.0.front_mut().filter(|_| place == 0).map(|open| {
-            open.asking = Asking::default();
-            open.id
-        });
-        self.0.insert(place, question);
-        suspended
+    /// Closes the question, and acts on an answer that counts.
+    fn answered(&mut self, cx: &mut Context, open: &Question, answer: Given);
+
+    /// The answer did not count, and the question is being asked again.
+    fn answered_too_soon(&mut self, _answer: &Given) {}
+
+    /// The words were no answer. Returns whether they end here all the same.
+    fn passed_over(&mut self, _cx: &mut Context, _open: &Question, _words: Words) -> bool {
+        false
     }
 
-    pub fn open(&self) -> Option<&Question> {
-        self.0.front()
+    /// Nobody is there to answer. Nothing is approved, and what can wait is kept for next time.
+    fn declined(&mut self, cx: &mut Context, open: &Question);
+}
+
+/// What the user said while a question was open.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Words<'a> {
+    pub text: &'a str,
+    /// What the words are if they are no answer.
+    pub command: Option<&'a Command>,
+    /// None of the question is left to be read.
+    pub is_heard_out: bool,
+}
+
+impl Words<'_> {
+    pub fn is_brief(&self) -> bool {
+        self.text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS && !grammar::is_question(self.text)
+    }
+}
+
+/// Words as an answer, before the floor has judged whether it counts.
+#[derive(Debug)]
+pub(crate) struct Attempt {
+    pub answer: Answer,
+    pub stake: Stake,
+    /// Begun before the question, the words are a request or a command in their own right.
+    pub stands_alone: bool,
+}
+
+/// What is lost if words are wrongly taken for the answer, from most to least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stake {
+    /// It lets something happen.
+    Consent,
+    /// It names one of the options, each of which is read as a line of its own.
+    Choice,
+    /// Free words that approve nothing.
+    Advice,
+    /// Refusing is safe however early or late it comes, as long as it can be about this question.
+    Refusal,
+    /// The words mean the same whenever they are said.
+    Nothing,
+}
+
+#[derive(Debug)]
+pub(crate) enum Answer {
+    Given(Given),
+    /// "No", and then these words as a command or a request.
+    NoAnd(String),
+    /// The question stays open while this is carried out.
+    Command(Command),
+    Request(String),
+    /// Say this, and ask again.
+    Unclear(Sentence),
+    /// The words have nothing to do with the question, but are too few to be anything else.
+    Misheard,
+    /// A yes, where only "confirm" will do.
+    Unconfirmed,
+}
+
+/// An answer that closes its question.
+#[derive(Debug)]
+pub(crate) enum Given {
+    /// An option's id, whether or not it was listed.
+    Option(String),
+    Words(String),
+    /// No, with words for the agent.
+    NoBut(String),
+    /// Yes, on this model.
+    OnModel(String),
+    /// Yes to a plan, for the team to carry out.
+    ForTeam,
+}
+
+impl Attempt {
+    pub fn new(stake: Stake, answer: Answer) -> Self {
+        Self { answer, stake, stands_alone: false }
     }
 
-    pub fn open_mut(&mut self) -> Option<&mut Question> {
-        self.0.front_mut()
+    pub fn option(stake: Stake, option: &str) -> Self {
+        Self::new(stake, Answer::Given(Given::Option(option.to_owned())))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Question> {
-        self.0.iter()
+    pub fn words(stake: Stake, text: &str) -> Self {
+        Self::new(stake, Answer::Given(Given::Words(text.to_owned())))
     }
 
-    /// Takes a question out, which can happen only once.
-    pub fn take(&mut self, wanted: impl Fn(&Question) -> bool) -> Option<Question> {
-        self.0.iter().position(wanted).and_then(|index| self.0.remove(index))
+    pub fn standing_alone(self) -> Self {
+        Self { stands_alone: true, ..self }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub fn misheard() -> Self {
+        Self::new(Stake::Refusal, Answer::Misheard).standing_alone()
     }
 
-    pub fn awaits_permission(&self) -> bool {
-        self.open().is_some_and(|open| open.subject.is_permission())
+    pub fn not_understood(stake: Stake) -> Self {
+        Self::new(stake, Answer::Unclear(Sentence::NotUnderstood))
+    }
+
+    /// Reads the reply to a question that wants a plain yes or no.
+    pub fn yes_or_no(reply: Reply, words: Words) -> Option<Self> {
+        Some(match reply {
+            Reply::Yes | Reply::Confirm | Reply::YesForTask | Reply::Always => Self::option(Stake::Consent, YES),
+            Reply::No => Self::option(Stake::Refusal, NO),
+            Reply::NoInstead(instead) => Self::new(Stake::Refusal, Answer::NoAnd(instead)).standing_alone(),
+            Reply::YesBut(_) => {
+                Self::new(Stake::Refusal, Answer::Unclear(Sentence::PlainAnswerPlease)).standing_alone()
+            }
+            Reply::Unclear | Reply::Option(_) | Reply::YouDecide => Self::not_understood(Stake::Consent),
+            Reply::Unrelated => return words.is_brief().then(Self::misheard),
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! What a room and its host say to each other about voices. The host knows the voices; the room asks the user.
 
+use serde::{Deserialize, Serialize};
+
 use crate::language::Language;
 
 /// A voice that can be asked for by name.
@@ -13,13 +15,14 @@ pub struct VoiceName {
 pub const DEFAULT_VOICE: &str = "default";
 
 /// With neither a name nor a gender, the most natural voice is wanted.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wish {
     pub name: Option<String>,
     pub gender: Option<Gender>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Gender {
     Female,
     Male,
@@ -45,7 +48,8 @@ pub enum Terms {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Loudness {
     Louder,
     Quieter,

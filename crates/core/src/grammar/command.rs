@@ -8,11 +8,8 @@ use super::phrasebook::Meaning::{self, Built};
 use super::phrasebook::PHRASEBOOK;
 use super::spelling::spelled_word;
 use super::utterance::Utterance;
-use super::voice::VoiceCommand;
 use crate::agent::Profile;
-use crate::changes::Reach;
-use crate::language::Language;
-use crate::outside::Notify;
+use crate::command::Command;
 use crate::voices::VoiceName;
 
 /// The command that the whole utterance is. `None` is an ordinary request.
@@ -38,93 +35,6 @@ pub struct Names<'a> {
     pub agents: &'a [Profile],
     pub projects: &'a [String],
     pub voices: &'a [VoiceName],
-}
-
-/// Each `agent` is a [`Profile::name`]. Each `request` is in the user's own spelling, and never empty.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Command {
-    /// Cancels the work.
-    Stop,
-    StopTalking,
-    GoOn,
-    Repeat,
-    Slower,
-    Faster,
-    NormalSpeed,
-    /// Pauses the voice while the work goes on.
-    Wait,
-    Status,
-    DoThatNow,
-    ShowQueue,
-    ClearQueue,
-    WhatDidYouHear,
-    ScratchThat,
-    WhatChanged,
-    /// Puts files back.
-    Undo(Reach),
-    ReadError,
-    ReadCommand,
-    SpellIt,
-    Verbose(bool),
-    /// In these two, `None` asks how it is.
-    Notify(Option<Notify>),
-    SmartProgress(Option<bool>),
-    /// `None` detects the language.
-    SetLanguage(Option<Language>),
-    Voice(VoiceCommand),
-    SetSensitivity(Sensitivity),
-    NewConversation,
-    StopListening,
-    StartListening,
-    Help,
-    ListRules,
-    RevokeRules,
-    /// The right spelling of a word that was just misheard.
-    Spelling {
-        word: String,
-    },
-    /// For one turn.
-    Ask {
-        agent: String,
-        request: String,
-    },
-    AskBare {
-        agent: String,
-    },
-    /// Until [`Command::BackToDefault`].
-    Switch {
-        agent: String,
-        request: Option<String>,
-    },
-    /// With no request, the work or the plan in hand.
-    Team {
-        request: Option<String>,
-    },
-    TellTeam {
-        remark: String,
-    },
-    ResumeTeam,
-    ShowBoard,
-    /// Like a switch, and the agent takes up the work in hand.
-    HandOver {
-        agent: String,
-    },
-    Research {
-        agent: Option<String>,
-        topic: String,
-    },
-    BackToDefault,
-    /// Picks up a conversation that was begun in the agent's own terminal.
-    ContinueNative {
-        agent: Option<String>,
-    },
-    /// The matching entry of [`Names::projects`], or else the words as they were said.
-    SwitchProject {
-        name: String,
-    },
-    Plan {
-        request: Option<String>,
-    },
 }
 
 /// How readily a sound counts as the user speaking.

@@ -1,5 +1,7 @@
 //! Choosing who does a task and on which model, and the answers to questions about that.
 
+use serde::{Deserialize, Serialize};
+
 use super::lexicon::Lexicon;
 use super::matcher::{Capture, Found, Matcher};
 use super::phrasebook::Meaning::{self, Built};
@@ -64,7 +66,8 @@ pub enum Dispatch {
     CreateSpecialist,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum RouteCommand {
     Show,
     Pending,

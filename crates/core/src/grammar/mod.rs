@@ -22,14 +22,17 @@ mod spelling;
 mod utterance;
 mod voice;
 
-pub use command::{Command, Names, Sensitivity, command};
+pub use command::{Names, Sensitivity, command};
 pub use dispatch::{Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply};
 pub use echo::is_echo;
 pub use kind::{UtteranceKind, kind_of};
 pub use manner::{is_about_running_work, is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};
 pub use plan::{Place, PlanCommand, Step, plan_command};
+pub(crate) use reply::is_bare_reply;
 pub use reply::{Reply, reply};
 pub use voice::{VoiceCommand, claims_voice};
+
+pub use crate::command::Command;
 
 /// The meanings that are built from what a phrase captured, for the phrase tables to name.
 pub(crate) mod meanings {

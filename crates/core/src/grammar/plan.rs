@@ -1,5 +1,7 @@
 //! What can be said about an open plan.
 
+use serde::{Deserialize, Serialize};
+
 use super::matcher::{Capture, Found, Matcher};
 use super::phrasebook::Meaning::{self, Built};
 use super::phrasebook::PHRASEBOOK;
@@ -17,7 +19,8 @@ pub fn plan_command(utterance: &str) -> Option<PlanCommand> {
     })
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PlanCommand {
     Approve,
     Cancel,
@@ -40,14 +43,16 @@ pub enum PlanCommand {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Step {
     /// Counted from one, as it was said. The plan may have no such step.
     Number(usize),
     Last,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Place {
     Before(Step),
     After(Step),

@@ -23,6 +23,11 @@ pub fn reply(utterance: &str, options: &[&str]) -> Reply {
     if reply.commits() && utterance.has_question_mark() { Reply::Unclear } else { reply }
 }
 
+/// A yes or no with nothing added.
+pub(crate) fn is_bare_reply(text: &str) -> bool {
+    matches!(reply(text, &[]), Reply::Yes | Reply::YesForTask | Reply::Always | Reply::Confirm | Reply::No)
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Reply {
     Yes,

@@ -29,7 +29,7 @@ impl RouteCommand {
     pub(crate) const USAGE: &str = "/route show | pending | on | off | ask on|off | reload | set NAME PHASE [--project] [--skill] | forget NAME | check";
 
     /// What follows `/route`.
-    pub(crate) fn typed(arguments: &str) -> Self {
+    pub fn typed(arguments: &str) -> Self {
         route(arguments)
     }
 }

@@ -1,12 +1,15 @@
 //! Commands about the voice that sayso speaks with.
 
+use serde::{Deserialize, Serialize};
+
 use super::Command;
 use super::matcher;
 use super::phrasebook::Meaning::{self, Built};
 use crate::language::Language;
 use crate::voices::{DEFAULT_VOICE, Gender, Loudness, Wish};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum VoiceCommand {
     /// Without a language, it is for the one being spoken.
     Change(Option<Language>, Wish),

@@ -6,9 +6,12 @@ mod ko;
 mod sentence;
 mod template;
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use sentence::Sentence;
+pub(crate) use template::Slots;
 pub use template::fill;
 
 use crate::grammar::phrasebook::Phrases;
@@ -57,6 +60,22 @@ impl Language {
 
     pub fn from_code(code: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|language| language.code() == code)
+    }
+
+    /// "One request" or "3 requests".
+    pub(crate) fn count(self, count: usize, one: Sentence, many: Sentence) -> String {
+        if count == 1 { one } else { many }.with(self, &[("count", &count.to_string())])
+    }
+
+    /// "A minute" or "3 days", in the largest unit that is still close to the truth.
+    pub(crate) fn span(self, time: Duration) -> String {
+        let seconds = time.as_secs() as usize;
+        match seconds / 60 {
+            0 => self.count(seconds, Sentence::OneSecond, Sentence::Seconds),
+            minutes @ ..120 => self.count(minutes, Sentence::OneMinute, Sentence::Minutes),
+            minutes @ ..2880 => Sentence::Hours.with(self, &[("count", &((minutes + 30) / 60).to_string())]),
+            minutes => Sentence::Days.with(self, &[("count", &((minutes + 720) / 1440).to_string())]),
+        }
     }
 
     /// The language that `text` is written in, if it has any letters. Any Hangul decides, since Korean

@@ -46,7 +46,7 @@ sentences! {
     LeavingUnfinished,
 
     // Work and the queue
-    Stopped, AllRight, NothingRunning, NothingToGoOn, InterruptedFiles, InterruptedMany, InterruptedOutput, TakingUp, PassedOn,
+    Stopped, AllRight, NothingRunning, NothingToGoOn, InterruptedFiles, InterruptedMany, InterruptedOutput, TakingUpThis, TakingUp, PassedOn,
     StopItFirst, Queued, QueuedHeld, QueueFull, QueueHeld, QueueEmpty, KeptForNextTime, QueueCleared, OneWaits, ManyWait, RestOnScreen,
     DoingNow, DoingNowThenBack, StillWorking, StatusWorking, OneSecond, Seconds, OneMinute, Minutes, Hours, Days, RanOneCommand,
     RanCommands, ChangedOneFile, ChangedFiles, StatusWaiting, StatusLatest, StatusThinking, StatusWriting, VerboseOn,

@@ -11,6 +11,9 @@ const PARTICLES: [(&str, &str, &str); 5] = [
     ("(으)로", "으로", "로"),
 ];
 
+/// The name of each slot, and what fills it.
+pub(crate) type Slots<'a> = &'a [(&'a str, &'a str)];
+
 /// Values are inserted as they are, so braces in a value are never taken for a slot.
 pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut filled = String::new();

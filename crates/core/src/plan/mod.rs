@@ -1,7 +1,9 @@
 //! A plan that waits for approval, and the edits that the user makes to it by voice.
 
+mod edit;
 mod parse;
 
+pub(crate) use edit::step_aloud;
 pub use parse::{parse, without_blocks};
 
 use crate::grammar::{Place, Step as StepName};
@@ -14,6 +16,8 @@ pub struct Plan {
     pub request: String,
     /// The agent that drew it up.
     pub agent: String,
+    /// The id of its latest reading. The steps keep their numbers until the next.
+    pub reading: u64,
     pub steps: Vec<Step>,
     pub decisions: Vec<Decision>,
 }
@@ -44,7 +48,8 @@ impl Decision {
 pub(crate) struct NoSuchStep(pub usize);
 
 impl Plan {
-    pub(crate) fn renumber(&mut self) {
+    pub(crate) fn renumber(&mut self, reading: u64) {
+        self.reading = reading;
         for (index, step) in self.steps.iter_mut().enumerate() {
             step.number = Some(index + 1);
         }

@@ -1,12 +1,12 @@
-//! The first-use dialog: keep the route, or pick another phase and then its scope.
+//! The first-use dialog as Claude Code shows it: labels, and pages of phases.
 
 use serde::{Deserialize, Serialize};
 
 use super::sites::Ground;
 use super::{Plugin, Routed, Site};
+use crate::dispatch::first_use::{FirstUse, Next, Pick};
 use crate::language::Sentence;
-use crate::routing::{Edit, Route, RowKey, Scope, Table};
-use crate::specialist::suggested_phase;
+use crate::routing::{Edit, Route, Scope, Table};
 
 /// Claude Code shows four options at most, and one leads to the next page.
 const PHASES_PER_PAGE: usize = 3;
@@ -22,9 +22,9 @@ pub struct Dialog {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
-    row: Option<RowKey>,
     /// As the first question named it.
-    phase: String,
+    #[serde(flatten)]
+    asked: FirstUse,
     at: At,
 }
 
@@ -43,53 +43,51 @@ pub enum Answered {
     Write(Vec<Edit>),
 }
 
-enum Next {
-    Ask(At),
-    Write(Vec<Edit>),
-    Later,
-}
-
 impl Plugin<'_> {
     /// `answer` is `None` for a dialog that was dismissed or that failed. That, and words that pick nothing, are Later.
     pub fn answer(&mut self, site: &Site, own_model: Option<&str>, step: &Step, answer: Option<&str>) -> Answered {
         let table = self.table();
         let answer = answer.unwrap_or_default().trim();
-        let is = |sentence| self.text(sentence, &[]).eq_ignore_ascii_case(answer);
+        let labels = [
+            Sentence::OptionKeep,
+            Sentence::OptionChange,
+            Sentence::OptionMore,
+            Sentence::OptionEverywhere,
+            Sentence::OptionThisProject,
+        ];
+        let [is_keep, is_change, is_more, is_everywhere, is_this_project] =
+            labels.map(|label| self.text(label, &[]).eq_ignore_ascii_case(answer));
         // A label begins with its phase, and a phase may be typed in as well.
         let typed = answer.split(": ").next().unwrap_or_default();
         let picked = table.phases().into_iter().find(|phase| phase.eq_ignore_ascii_case(typed)).map(str::to_owned);
-        let Step { row, phase, at } = step.clone();
-        let counts = usize::from(at == At::Route);
-        let next = match (at, row, picked) {
-            (At::Route, row, _) if is(Sentence::OptionKeep) => Next::Write(vec![Edit::Keep { row, phase }]),
-            (At::Route, Some(_), _) if is(Sentence::OptionChange) => Next::Ask(At::Phases { page: 0 }),
-            (At::Phases { page }, ..) if is(Sentence::OptionMore) => Next::Ask(At::Phases { page: page + 1 }),
-            (At::Route | At::Phases { .. }, Some(_), Some(to)) if table.has_repo_key() => Next::Ask(At::Scope { to }),
-            (At::Route | At::Phases { .. }, Some(row), Some(to)) | (At::Scope { to }, Some(row), _)
-                if !table.has_repo_key() || is(Sentence::OptionEverywhere) =>
-            {
-                Next::Write(vec![Edit::Change { row, to, scope: Scope::Everywhere }])
-            }
-            (At::Scope { to }, Some(row), _) if is(Sentence::OptionThisProject) => {
-                // With no row to confirm, every other project would ask again.
-                let base = self.holder(&row).filter(|_| table.row(&row).is_none());
-                let base = base.map(|it| Edit::Keep { row: Some(row.clone()), phase: suggested_phase(it).to_owned() });
-                Next::Write(base.into_iter().chain([Edit::Change { row, to, scope: Scope::Project }]).collect())
-            }
-            _ => Next::Later,
-        };
-        self.session.questions_asked += counts;
-        match next {
-            Next::Write(edits) => Answered::Write(edits),
-            Next::Later => Answered::Routed(self.put_off(site, own_model, step)),
-            Next::Ask(at) => {
-                let dialog = self.question(Step { at, ..step.clone() }, site, own_model, &table);
-                Answered::Routed(Routed {
-                    dialog: Some(dialog),
-                    ..self.route_in(Some(&step.phase), site, own_model, &table)
-                })
-            }
+        let Step { asked, at } = step;
+        if *at == At::Route {
+            self.session.first_uses.count_question();
         }
+        let pick = match (at, picked) {
+            (At::Route, _) if is_keep => Pick::Keep,
+            (At::Route, _) if is_change && asked.row.is_some() => {
+                return self.ask(At::Phases { page: 0 }, site, own_model, step);
+            }
+            (At::Phases { page }, _) if is_more => {
+                return self.ask(At::Phases { page: page + 1 }, site, own_model, step);
+            }
+            (At::Route | At::Phases { .. }, Some(to)) => Pick::Phase(to, None),
+            (At::Scope { to }, _) if is_everywhere => Pick::Phase(to.clone(), Some(Scope::Everywhere)),
+            (At::Scope { to }, _) if is_this_project => Pick::Phase(to.clone(), Some(Scope::Project)),
+            _ => return Answered::Routed(self.put_off(site, own_model, step)),
+        };
+        match asked.after(pick, &table, asked.row.as_ref().and_then(|row| self.holder(row))) {
+            Next::Write(edits) => Answered::Write(edits),
+            Next::AskScope(to) => self.ask(At::Scope { to }, site, own_model, step),
+            Next::Once(_) => Answered::Routed(self.put_off(site, own_model, step)),
+        }
+    }
+
+    fn ask(&mut self, at: At, site: &Site, own_model: Option<&str>, step: &Step) -> Answered {
+        let table = self.table();
+        let dialog = Some(self.question(Step { at, ..step.clone() }, site, own_model, &table));
+        Answered::Routed(Routed { dialog, ..self.route_in(Some(&step.asked.phase), site, own_model, &table) })
     }
 
     /// What to say if a route that the user has just kept is no longer the one that the question named.
@@ -101,11 +99,11 @@ impl Plugin<'_> {
 
     /// The work runs on what the question named, nothing is written, and this session does not ask again.
     pub fn put_off(&mut self, site: &Site, own_model: Option<&str>, step: &Step) -> Routed {
-        match &step.row {
-            Some(row) => self.session.put_off.insert(row.clone()),
-            None => self.session.put_off_phases.insert(step.phase.clone()),
-        };
-        self.route_in(Some(&step.phase), site, own_model, &self.table())
+        match &step.asked.row {
+            Some(row) => self.session.first_uses.put_off_row(row.clone()),
+            None => self.session.first_uses.put_off_phase(step.asked.phase.clone()),
+        }
+        self.route_in(Some(&step.asked.phase), site, own_model, &self.table())
     }
 
     pub(super) fn first_question(
@@ -115,25 +113,25 @@ impl Plugin<'_> {
         own_model: Option<&str>,
         table: &Table,
     ) -> Dialog {
-        let step = Step { row: ground.row.clone(), phase: ground.phase.clone(), at: At::Route };
+        let step = Step { asked: FirstUse { row: ground.row.clone(), phase: ground.phase.clone() }, at: At::Route };
         self.question(step, site, own_model, table)
     }
 
     fn question(&self, step: Step, site: &Site, own_model: Option<&str>, table: &Table) -> Dialog {
         let runs_on = |phase: &str| self.route_aloud(&self.resolved(Some(phase), site, own_model, table), own_model);
         let labels = |sentences: &[Sentence]| sentences.iter().map(|sentence| self.text(*sentence, &[])).collect();
-        let who = match &step.row {
+        let who = match &step.asked.row {
             Some(row) => self.row_aloud(row),
-            None => self.text(Sentence::ThePhase, &[("name", &step.phase)]),
+            None => self.text(Sentence::ThePhase, &[("name", &step.asked.phase)]),
         };
         let (question, options): (_, Vec<String>) = match &step.at {
             At::Route => {
                 let offered = [Sentence::OptionLater, Sentence::OptionKeep, Sentence::OptionChange];
-                let question = self.text(Sentence::KeepThat, &[("who", &who), ("route", &runs_on(&step.phase))]);
-                (question, labels(&offered[..if step.row.is_some() { 3 } else { 2 }]))
+                let question = self.text(Sentence::KeepThat, &[("who", &who), ("route", &runs_on(&step.asked.phase))]);
+                (question, labels(&offered[..if step.asked.row.is_some() { 3 } else { 2 }]))
             }
             At::Phases { page } => {
-                let others: Vec<_> = table.phases().into_iter().filter(|phase| *phase != step.phase).collect();
+                let others: Vec<_> = table.phases().into_iter().filter(|phase| *phase != step.asked.phase).collect();
                 let pages: Vec<_> = others.chunks(PHASES_PER_PAGE).collect();
                 let shown = pages.iter().cycle().nth(page % pages.len().max(1)).copied().unwrap_or_default();
                 let mut options: Vec<_> = shown.iter().map(|phase| format!("{phase}: {}", runs_on(phase))).collect();

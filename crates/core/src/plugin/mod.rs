@@ -6,7 +6,6 @@ mod dialog;
 mod gate;
 mod sites;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -16,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use sites::{Routed, Site};
 
 use crate::dispatch::Gate;
+use crate::dispatch::first_use::FirstUses;
 use crate::grammar::RouteCommand;
 use crate::language::{Language, Sentence};
 use crate::routing::{Edit, RowKey, RowKind, Scope, Table, show, show_pending};
@@ -30,9 +30,8 @@ const SENTENCES_SPOKEN: usize = 2;
 pub struct Session {
     /// "/route on" or "off".
     enabled: Option<bool>,
-    put_off: BTreeSet<RowKey>,
-    put_off_phases: BTreeSet<String>,
-    questions_asked: usize,
+    #[serde(flatten)]
+    first_uses: FirstUses,
     /// The typed skill that the task in hand runs on.
     skill: Option<String>,
     /// What the main loop was last routed to.
@@ -83,7 +82,7 @@ impl Plugin<'_> {
         let (table, changed) = (self.table(), self.text(Sentence::RoutingChanged, &[]));
         match RouteCommand::typed(arguments) {
             RouteCommand::Show => Obeyed::Shown(show(&table)),
-            RouteCommand::Pending => Obeyed::Shown(show_pending(&table, &Vec::from_iter(self.session.put_off.clone()))),
+            RouteCommand::Pending => Obeyed::Shown(show_pending(&table, &self.session.first_uses.rows_put_off())),
             RouteCommand::Enabled(enabled) => {
                 self.session.enabled = Some(enabled);
                 Obeyed::Shown(self.text(if enabled { Sentence::RoutingOn } else { Sentence::RoutingOff }, &[]))

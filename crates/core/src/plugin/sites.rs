@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dialog, Plugin};
 use crate::agent::Model;
-use crate::dispatch::{DOWN_FOR, FIRST_USE_QUESTIONS, Gate, PLANNING_PHASE};
+use crate::dispatch::{DOWN_FOR, PLANNING_PHASE};
 use crate::grammar::{UtteranceKind, kind_of};
 use crate::routing::{Refusal, Route, RowKey, Table, Want, resolve};
 use crate::specialist::{Origin, suggested_phase};
@@ -132,13 +132,12 @@ impl Plugin<'_> {
     }
 
     fn is_first_use(&self, Ground { row, phase, .. }: &Ground, table: &Table) -> bool {
+        let first_uses = &self.session.first_uses;
         let is_undecided = match row {
-            Some(row) => table.row(row).is_none_or(|row| !row.decided) && !self.session.put_off.contains(row),
-            None => !table.phase_decided(phase) && !self.session.put_off_phases.contains(phase),
+            Some(row) => first_uses.is_row_undecided(row, table),
+            None => first_uses.is_phase_undecided(phase, table),
         };
-        is_undecided
-            && table.may_ask()
-            && (self.gate != Gate::Learn || self.session.questions_asked < FIRST_USE_QUESTIONS)
+        is_undecided && first_uses.may_ask(table, self.gate)
     }
 
     pub(super) fn resolved(&self, phase: Option<&str>, site: &Site, own_model: Option<&str>, table: &Table) -> Route {

@@ -1,295 +1,195 @@
-//! One conversation. This file holds its state and routes its inputs; each sibling handles one kind.
+//! One conversation. A room routes each input to the part that owns it, and each part's output to the floor or the host.
 
-mod answers;
-mod asking;
-mod background;
-mod changes;
-mod choosing;
-mod chosen;
 mod commands;
-mod explain;
-mod gate;
-mod hearing;
-mod inquiries;
-mod interview;
-mod passing;
-mod pinning;
-mod planning;
-mod presence;
-mod prompts;
-mod pushes;
-mod recall;
-mod reports;
-mod research;
-mod route_commands;
-mod routing;
-mod settling;
-mod setup;
-mod starting;
-mod stopping;
-mod summaries;
-mod team;
+mod owners;
+mod progress;
 mod timers;
-mod trust;
-mod undoing;
-mod visits;
-mod voice;
-mod voices;
-mod work;
+mod words;
 
-pub use commands::SPEEDS;
-pub use explain::{Explanation, Scout};
-pub use setup::{Front, Opening, Project, Setup};
+pub use crate::floor::SPEEDS;
+pub use crate::setup::{Front, Opening, Project, Setup, Workspace};
 
-use crate::agent::{Abilities, Profile, TurnId};
-use crate::attention::Attention;
-use crate::background::Background;
-use crate::backlog::{Backlog, Unfinished};
-use crate::conversations::Conversations;
-use crate::effect::{ConversationId, Effect};
-use crate::event::{Event, Status};
-use crate::input::Input;
-use crate::language::{Language, Sentence};
-use crate::memory::{History, Memory, Purpose};
-use crate::narrator::Narrator;
+use self::owners::Owners;
+use crate::agent::TurnId;
+use crate::context::Context;
+use crate::effect::Effect;
+use crate::event::Event;
+use crate::floor::Floor;
+use crate::input::{DispatchNews, Input, Trouble};
+use crate::language::Sentence;
+use crate::memory::{Memory, Request, TaskId};
+use crate::output::Direction;
 use crate::outside::Inbound;
-use crate::plan::Plan;
-use crate::question::{Questions, Subject};
+use crate::pushes::Pusher;
+use crate::question::Owner;
+use crate::route_commands;
+use crate::task::Task;
 use crate::time::Time;
-use crate::turn::Turn;
 
 #[derive(Debug)]
 pub struct Room {
-    setup: Setup,
-    language: Language,
-    now: Time,
-    out: Vec<Effect>,
-
-    ear: hearing::Ear,
-    attention: Attention,
-    absence: Option<presence::Absence>,
-    side_chat: Option<String>,
-    narrator: Narrator,
-    voicing: voices::Voicing,
-    questions: Questions,
-    route: routing::Route,
-    gate: gate::Gatekeeper,
-    declared: visits::Declared,
-    conversations: Conversations,
-    turn: Option<Turn>,
-    /// Cancelled turns whose agents have not yet reported their end.
-    winding_down: Vec<(TurnId, ConversationId)>,
-    background: Background,
-    backlog: Backlog,
-    tree: changes::Tree,
-    plan: Option<Plan>,
-    team: team::Team,
-    history: History,
-    lookout: pushes::Lookout,
-    search: research::Search,
-    summaries: summaries::Summaries,
-    recall: recall::Recall,
-
-    turns: u64,
-    questions_asked: u64,
-    verbose: bool,
-    input_ended: bool,
-    told: Told,
-}
-
-/// What the host has been told, so that it hears only of changes.
-#[derive(Debug, Default)]
-struct Told {
-    status: Option<Status>,
-    expecting_answer: bool,
-    owed_idle: bool,
-    /// A command's result has yet to come from the host.
-    awaits_host: bool,
-    /// The project whose room is about to take this one's place.
-    leaving: Option<String>,
-    /// When the user was told that another stop ends the commands of earlier tasks.
-    offered_to_stop: Option<Time>,
-    exit: bool,
+    cx: Context,
+    floor: Floor,
+    owners: Owners,
+    pusher: Pusher,
+    told: progress::Told,
+    opening: Opening,
+    /// Talking over an answer also cancels the agent.
+    interruption_cancels: bool,
 }
 
 impl Room {
     pub fn new(setup: Setup, memory: Memory, now: Time) -> Self {
-        let speaks = matches!(setup.front, Front::Attended { speaks: true, .. });
-        let hears = matches!(setup.front, Front::Attended { hears: true, .. });
-        let language = setup.language.unwrap_or_default();
-        let mut backlog = Backlog {
-            queue: memory.queue.into(),
-            unfinished: memory.unfinished.map(|request| Unfinished { request, stopped: false }),
-            ..Backlog::default()
-        };
-        backlog.hold();
-        Self {
-            language,
-            now,
-            out: Vec::new(),
-            ear: hearing::Ear::default(),
-            absence: None,
-            side_chat: None,
-            attention: Attention::new(&setup.wake_words, setup.doze_after.filter(|_| hears), now),
-            narrator: Narrator::new(speaks, setup.first_id),
-            voicing: voices::Voicing::default(),
-            questions: Questions::default(),
-            route: routing::Route::new(memory.sticky, &setup, &memory.history),
-            conversations: Conversations::new(memory.sessions, setup.first_id),
-            gate: gate::Gatekeeper::default(),
-            declared: visits::Declared::default(),
-            turn: None,
-            winding_down: Vec::new(),
-            background: Background::default(),
-            backlog,
-            tree: changes::Tree::default(),
-            plan: memory.plan,
-            team: team::Team::new(memory.team),
-            recall: recall::Recall::new(&memory.history, language),
-            history: memory.history,
-            lookout: pushes::Lookout::default(),
-            search: research::Search::default(),
-            summaries: summaries::Summaries::default(),
-            turns: memory.turns,
-            questions_asked: memory.questions,
-            verbose: setup.services.verbose,
-            input_ended: false,
-            told: Told::default(),
-            setup,
-        }
+        let floor = Floor::new(&setup, memory.main().history.exchanges.last(), now);
+        let (workspace, opening, interruption_cancels) =
+            (setup.workspace.clone(), setup.opening, setup.interruption_cancels);
+        let cx = Context::new(setup, memory.counters, now);
+        let tasks = memory.tasks.into_iter().map(|(id, memory)| (id, Task::new(&cx, id, workspace.clone(), memory)));
+        let (owners, pusher) = (Owners::new(tasks.collect()), Pusher::new(&workspace.directory));
+        Self { cx, floor, owners, pusher, told: progress::Told::default(), opening, interruption_cancels }
     }
 
     pub fn handle(&mut self, input: Input, now: Time) -> Vec<Effect> {
-        self.now = now;
-        let turns_before = self.turns;
-        let by_user = matches!(input, Input::Words(_) | Input::Choose { .. } | Input::Stop);
-        match input {
-            Input::Start => self.start(),
-            Input::Words(utterance) => self.hear(utterance),
-            Input::SpeechStarted => self.ear.speaking = true,
-            Input::SpeechDiscarded => self.ear.speaking = false,
-            Input::Choose { question, option } => self.choose(&question, &option),
-            Input::Stop => {
-                self.told.owed_idle = true;
-                self.stop();
-            }
-            Input::ToggleMute => self.set_muted(!self.ear.muted),
-            Input::Audio { hears, speaks } => self.change_audio(hears, speaks),
-            Input::Say(text) => self.read_out(&text),
-            Input::Context(chat) => self.side_chat = Some(chat).filter(|chat| !chat.trim().is_empty()),
-            Input::Talk => self.attention.await_words(now),
-            Input::Playback { line, progress, at } => self.played(line, progress, at),
-            Input::Agent { conversation, report } => self.report(conversation, report),
-            Input::Voices(news) => self.voice_news(news),
-            Input::Surroundings(surroundings) => {
-                if surroundings.trusted {
-                    self.trusted_elsewhere();
-                }
-                self.setup.surroundings = surroundings;
-            }
-            Input::NothingToTrust => self.setup.project.untrusted.clear(),
-            Input::SwitchFailed(reason) => {
-                self.told.owed_idle = true;
-                self.complain(self.text(Sentence::SwitchFailed, &[]), &[&reason]);
-            }
-            Input::Dispatch(news) => {
-                self.told.awaits_host = false;
-                news.into_iter().for_each(|news| self.dispatch_news(news));
-            }
-            Input::Team { turn, news } => self.team_news(turn, news),
-            Input::Outside(Inbound::Pushed(result)) => self.pushed(result),
-            Input::Outside(Inbound::Found { id, hits, failures }) => self.found(id, hits, &failures),
-            Input::Outside(Inbound::Summary { id, sentence }) => self.summary_came(id, sentence),
-            Input::Tree(news) => self.tree_news(news),
-            Input::Visit { id, visitor, visit } => self.visit(id, &visitor, visit),
-            Input::VisitorLeft(id) => self.visitor_left(id),
-            Input::Trouble(trouble) => self.trouble(trouble),
-            Input::Slept => self.questions.open_mut().into_iter().for_each(|open| open.grow_stale()),
-            Input::Tick => self.tick(),
-            Input::EndOfInput => (self.input_ended, self.ear.speaking) = (true, false),
-        }
+        self.cx.now = now;
+        self.floor.set_time(now);
+        let turns_before = self.cx.ids.counters().turns;
+        let by_user = matches!(input, Input::Words(_) | Input::Command(_));
+        self.route(input);
         if let Some(project) = self.told.leaving.take() {
-            self.out.push(Effect::SwitchProject(project));
-            return std::mem::take(&mut self.out);
+            self.floor.effect(Effect::SwitchProject(project));
+            return self.floor.take_effects();
         }
-        self.settle();
-        self.look_out(by_user);
-        if self.turns > turns_before {
+        self.advance(by_user);
+
+        let (mut effects, turns) = (self.floor.take_effects(), self.cx.ids.counters().turns);
+        for effect in &mut effects {
             // The words that began a turn belong to it, though they were heard before it had an id.
-            for effect in &mut self.out {
-                if let Effect::Emit { turn, event: Event::Heard { .. } } = effect {
-                    *turn = Some(TurnId(self.turns));
-                }
+            if let Effect::Emit { turn, event: Event::Heard { .. } } = effect
+                && turns > turns_before
+            {
+                *turn = Some(TurnId(turns));
             }
         }
-        std::mem::take(&mut self.out)
+        effects
     }
 
     /// What must be stored before the effects of the last input are carried out.
     pub fn memory(&self) -> Memory {
-        let at_the_gate = self.gate.pending.as_ref().map(|pending| pending.request.clone());
-        let running = at_the_gate.or_else(|| self.turn.as_ref().map(Turn::remainder));
-        let awaiting_fallback = self.questions.iter().filter_map(|question| match &question.subject {
-            Subject::Fallback { request, .. } => Some(request.clone()),
-            _ => None,
-        });
-        let set_aside = self.backlog.unfinished.iter().filter(|work| !work.stopped).map(|work| work.request.clone());
-        Memory {
-            turns: self.turns,
-            questions: self.questions_asked,
-            sticky: self.route.sticky.clone(),
-            unfinished: running
-                .into_iter()
-                .chain(awaiting_fallback)
-                .chain(set_aside)
-                .find(|work| !matches!(work.purpose, Purpose::Discuss | Purpose::Draft)),
-            queue: self.backlog.queue.iter().map(crate::backlog::as_stored).collect(),
-            plan: self.plan.clone(),
-            team: self.team.run.clone(),
-            history: self.history.clone(),
-            sessions: self.conversations.sessions().clone(),
-        }
+        let tasks = self.owners.tasks.iter().map(|(id, task)| (*id, task.memory()));
+        Memory { counters: self.cx.ids.counters(), tasks: tasks.collect() }
     }
 
     /// Takes over what holds for the whole run from the room that the user has left.
     pub fn inherit(&mut self, left: Self) {
-        self.gate = left.gate.for_another_room();
-        self.verbose = left.verbose;
-        self.summaries.declined = left.summaries.declined;
+        self.cx.dispatch.inherit(left.cx.dispatch);
+        self.cx.services.verbose = left.cx.services.verbose;
+        self.cx.declines_summaries = left.cx.declines_summaries;
     }
 
-    /// The request that an agent is working on.
+    /// The request that an agent is working on, in brief.
     pub fn running(&self) -> Option<String> {
-        self.turn.as_ref().map(|turn| turn.request.brief())
+        self.focus().running().map(Request::brief)
     }
 
-    fn is_unattended(&self) -> bool {
-        self.input_ended || self.setup.front == Front::Headless
+    pub fn is_trusted(&self) -> bool {
+        self.cx.surroundings.trusted
     }
 
-    fn profile(&self, agent: &str) -> Option<&Profile> {
-        self.setup.surroundings.agents.iter().find(|profile| profile.name == agent)
+    /// Whether files keep agents from starting, and the question about them is closed.
+    pub fn has_refused_trust(&self) -> bool {
+        self.focus().has_refused_trust()
     }
 
-    fn label(&self, agent: &str) -> String {
-        self.profile(agent).map_or(agent, |profile| profile.label_in(self.language)).to_owned()
+    fn route(&mut self, input: Input) {
+        match input {
+            Input::Start => self.start(),
+            Input::Words(utterance) => self.hear(utterance),
+            Input::Command(command) => self.command_from_outside(command),
+            Input::SpeechStarted => self.floor.set_user_speaking(true),
+            Input::SpeechDiscarded => self.floor.set_user_speaking(false),
+            Input::ToggleMute => self.floor.toggle_mute(),
+            Input::Talk => self.floor.direct(Owner::Room, Direction::AwaitWords),
+            Input::Audio { hears, speaks } => {
+                let last = self.owners.tasks[&self.floor.focus()].history().exchanges.last();
+                self.floor.change_audio(hears, speaks, last.map(|last| (last, self.cx.label(&last.agent))));
+            }
+            Input::Playback { line, progress, at } => self.floor.played(line, progress, at),
+            Input::Say(text) => _ = self.floor.read_out(Owner::Room, &text),
+            Input::Slept => self.floor.slept(),
+            Input::EndOfInput => self.floor.end_input(),
+            Input::Tick => self.tick(),
+            Input::Context(chat) => self.with_focus(|task, _| task.set_side_chat(chat)),
+            Input::Agent { conversation, report } => {
+                self.with_task_that(|task| task.has(conversation), |task, cx| task.report(cx, conversation, report));
+            }
+            Input::Team { turn, news } => {
+                self.with_task_that(|task| task.turn_id() == Some(turn), |task, cx| task.team_news(cx, news));
+            }
+            Input::Tree { task, news } => _ = self.with_task(task, |task, cx| task.tree_news(cx, news)),
+            Input::Dispatch { task, news } => self.dispatch_news(task, news),
+            Input::Outside(Inbound::Pushed(result)) => {
+                self.pusher.pushed(&mut self.cx, result);
+                self.relay(Owner::Room);
+            }
+            Input::Outside(Inbound::Found { id, hits, failures }) => {
+                self.with_task_that(|task| task.awaits_search(id), |task, cx| task.found(cx, hits, &failures));
+            }
+            Input::Outside(Inbound::Summary { id, sentence }) => {
+                self.with_task_that(|task| task.awaits_summary(id), |task, cx| task.summary_came(cx, sentence));
+            }
+            Input::Surroundings(surroundings) => {
+                if surroundings.trusted {
+                    self.with_each_task(Task::trusted_elsewhere);
+                }
+                self.cx.surroundings = surroundings;
+            }
+            Input::NothingToTrust => self.with_focus(|task, _| task.forget_untrusted()),
+            Input::SwitchFailed(reason) => {
+                self.told.owes_idle = true;
+                self.act(|_, cx| cx.complain(cx.text(Sentence::SwitchFailed, &[]), &[&reason]));
+            }
+            Input::Voices(news) => self.act(|owners, cx| owners.voices.news(cx, news)),
+            Input::Visit { id, visitor, visit } => self.visit(id, &visitor, visit),
+            Input::VisitorLeft(id) => {
+                self.act(|owners, cx| owners.visitors.withdraw(cx, |visit| visit == id));
+                self.with_each_task(|task, cx| task.visitor_left(cx, id));
+            }
+            Input::Trouble(trouble) => {
+                match trouble {
+                    Trouble::TooLong(_) => self.told.owes_idle = true,
+                    Trouble::SpokeTooLong { minutes } => self.floor.note_cut(minutes),
+                    _ => {}
+                }
+                self.act(|_, cx| crate::notices::say_trouble(cx, trouble));
+            }
+        }
     }
 
-    fn is_installed(&self, agent: &str) -> bool {
-        self.profile(agent).is_some_and(|profile| profile.installed)
+    fn start(&mut self) {
+        // The grammar builds its tables on first use, which should not be the user's first request.
+        self.cx.command_in("hello");
+        let opening = self.opening;
+        self.told.owes_idle |= opening.switched;
+        self.act(|_, cx| crate::notices::greet(cx, opening));
+        if !self.cx.is_headless() {
+            self.with_each_task(Task::start);
+        }
     }
 
-    fn abilities(&self, agent: &str) -> Abilities {
-        let reported = self.conversations.get(agent).and_then(|conversation| conversation.abilities);
-        reported.or_else(|| self.profile(agent).map(|profile| profile.abilities)).unwrap_or_default()
-    }
-
-    fn turn_id(&self) -> Option<TurnId> {
-        self.turn.as_ref().map(|turn| turn.id)
-    }
-
-    fn emit(&mut self, event: Event) {
-        self.absence.iter_mut().for_each(|absence| absence.note(&event));
-        self.out.push(Effect::Emit { turn: self.turn_id(), event });
+    fn dispatch_news(&mut self, task: Option<TaskId>, news: Vec<DispatchNews>) {
+        self.told.awaits_host &= task.is_some();
+        for news in news {
+            match (news, task) {
+                (DispatchNews::Roster(roster), _) => self.cx.dispatch.set_roster(roster),
+                (DispatchNews::Table(table), _) => self.cx.dispatch.set_table(*table),
+                (DispatchNews::Problems(lines), _) => {
+                    self.floor.emit(Owner::Room, Event::Note { text: lines.join("\n") })
+                }
+                (reply, Some(task)) => _ = self.with_task(task, |task, cx| task.dispatch_reply(cx, reply)),
+                (DispatchNews::Ranked(ranking), None) => self.act(|_, cx| route_commands::say_who_fits(cx, &ranking)),
+                (DispatchNews::Written(result), None) => self.act(|_, cx| route_commands::say_written(cx, &result)),
+                (DispatchNews::Reread | DispatchNews::Saved(_), None) => {}
+            }
+        }
     }
 }

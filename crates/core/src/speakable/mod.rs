@@ -111,3 +111,8 @@ pub fn speaking_time(sentence: &str) -> Duration {
         total => Duration::from_millis(total + 250),
     }
 }
+
+/// An agent's Markdown as a phrase inside one of our sentences.
+pub(crate) fn phrase(markdown: &str, language: Language) -> String {
+    sentences(markdown, language).join(" ").trim_end_matches('.').to_owned()
+}

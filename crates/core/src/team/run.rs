@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::reply;
 use super::{Ending, Entry, EntryKind, Member};
 use crate::agent::TurnId;
-use crate::memory::clip;
+use crate::memory::{RequestId, clip};
 
 /// An agent's longer reply loses its middle.
 const ENTRY_BYTES: usize = 20_000;
@@ -17,6 +17,8 @@ const MAX_QUESTIONS: usize = 8;
 pub struct Run {
     /// The turn in which it began.
     pub turn: TurnId,
+    /// The request that goes on with it. `None` in a room that has yet to take it up.
+    pub request: Option<RequestId>,
     /// The checkpoint of the working tree that the change is measured from.
     pub baseline: Option<String>,
     pub board: Vec<Entry>,
@@ -52,7 +54,7 @@ pub enum Step {
 
 impl Run {
     pub fn new(turn: TurnId) -> Self {
-        Self { turn, baseline: None, board: Vec::new() }
+        Self { turn, request: None, baseline: None, board: Vec::new() }
     }
 
     /// `spent` is in US dollars. Running out of time, a failure and a cancel come from outside, at any step.

@@ -3,7 +3,7 @@
 use std::io::{Write, stdout};
 
 use anyhow::{Context, Result, ensure};
-use sayso_core::memory::Request;
+use sayso_core::memory::brief;
 use sayso_core::team::{Entry, Run};
 use serde::Serialize;
 
@@ -30,7 +30,7 @@ pub fn run(home: &Home, number: Option<i64>, list: bool, json: bool) -> Result<(
             let run = store.team_run(id)?.run;
             Ok(print(match json {
                 true => serde_json::json!({ "run": id, "task": run.task(), "ending": run.ending() }).to_string(),
-                false => format!("{id:4}  {:16}  {}", state(&run), Request::work(run.task()).brief()),
+                false => format!("{id:4}  {:16}  {}", state(&run), brief(run.task())),
             })?)
         });
     }

@@ -6,12 +6,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use sayso_agents::{Open, Roster};
 use sayso_core::agent::Report;
+use sayso_core::explain::{Explanation, Scout};
 use sayso_core::input::Surroundings;
-use sayso_core::memory::Memory;
 use sayso_core::protocol::MAX_UTTERANCE;
-use sayso_core::room::{Explanation, Room, Scout, Setup};
+use sayso_core::room::Setup;
 use sayso_core::specialist::Ranking;
-use sayso_core::time::Time;
 use serde_json::json;
 
 use crate::console::print;
@@ -51,7 +50,8 @@ fn explain(home: &Home, text: &str) -> Result<Explanation> {
     let agents = roster.profiles(&directory);
     let projects = store.projects()?.into_iter().map(|project| project.name).collect();
     let own_room = store.rooms()?.into_iter().find(|room| room.is_own() && room.directory == directory);
-    let sticky = own_room.map(|room| store.load_memory(room.id)).transpose()?.and_then(|memory| memory.sticky);
+    let sticky =
+        own_room.map(|room| store.load_memory(room.id)).transpose()?.and_then(|memory| memory.main().sticky.clone());
     let setup = Setup {
         default_agent: default_agent(&settings, &agents),
         surroundings: Surroundings {
@@ -63,14 +63,13 @@ fn explain(home: &Home, text: &str) -> Result<Explanation> {
         gate: settings.dispatch.gate,
         ..Setup::default()
     };
-    let room = Room::new(setup, Memory { sticky, ..Memory::default() }, Time::ZERO);
 
     let mut dispatcher = Dispatcher::open(home, &settings, &store, &directory)?;
     let news = dispatcher.news(true);
     let may_start = store.is_trusted(&directory)? || sayso_agents::project_hooks(&directory).is_empty();
     let matcher = dispatcher.matcher(&store)?;
     let mut scout = Outside { agents: may_start.then_some(&roster), directory: &directory, matcher, trouble: None };
-    let mut found = room.explain(text, news, &mut scout);
+    let mut found = sayso_core::explain::explain(text, setup, sticky, news, &mut scout);
     found.reasons.extend(scout.trouble);
     found.reasons.extend(dispatcher.routing.problems());
     Ok(found)

@@ -57,8 +57,9 @@ fn gather(home: &Home) -> Result<Vec<RoomStatus>> {
             None
         });
         let memory = store.load_memory(room.id)?;
+        let memory = memory.main();
         // A room that is never resumed matters only while it runs, or if it was left with something to do.
-        let has_work = memory.unfinished.is_some() || !memory.queue.is_empty() || memory.plan.is_some();
+        let has_work = !memory.unfinished.is_empty() || !memory.queue.is_empty() || memory.plan.is_some();
         if !room.is_own() && running.is_none() && !has_work {
             continue;
         }
@@ -68,9 +69,9 @@ fn gather(home: &Home) -> Result<Vec<RoomStatus>> {
             project: store.project_around(&room.directory)?.map(|project| project.name),
             agent: memory.sticky.clone().unwrap_or_else(|| default_agent(&settings, &roster.profiles(&room.directory))),
             sticky: memory.sticky.is_some(),
-            unfinished: memory.unfinished.as_ref().map(Request::brief),
-            queue: memory.queue.iter().map(Request::brief).collect(),
-            plan_steps: memory.plan.map(|plan| plan.steps.len()),
+            unfinished: memory.unfinished.first().map(Request::brief),
+            queue: memory.unfinished.iter().skip(1).chain(&memory.queue).map(Request::brief).collect(),
+            plan_steps: memory.plan.as_ref().map(|plan| plan.steps.len()),
             resume: memory.sessions.iter().filter_map(resume).collect(),
             directory: room.directory.display().to_string(),
             room: room.key,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use sayso_checkpoints::{Checkpoints, Evidence, Steps, WriteLock};
-use sayso_core::changes::{Reach, Restored, TreeNews, Unavailable};
+use sayso_core::changes::{Reach, Restored, StepId, TreeNews, Unavailable};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 const LOCK_POLL: Duration = Duration::from_millis(25);
@@ -26,7 +26,7 @@ pub enum Job {
     /// Finishes an undo that was cut short.
     Recover,
     Begin {
-        serial: u64,
+        step: StepId,
         request: String,
         /// It goes on with the paused step, if it can.
         resumes: bool,
@@ -49,10 +49,10 @@ pub enum Job {
 
 #[expect(clippy::large_enum_variant, reason = "a few are sent for each turn")]
 pub enum Done {
-    /// Another writer holds up the step of this serial number, or else a restore.
-    Waiting(Option<u64>),
+    /// Another writer holds up this step, or else a restore.
+    Waiting(Option<StepId>),
     Slow,
-    Begun(u64),
+    Begun(StepId),
     Ended,
     News(TreeNews),
 }
@@ -157,8 +157,8 @@ impl GitThread<'_> {
                 self.warn(self.steps.recover());
                 Done::Ended
             }
-            Job::Begin { serial, request, resumes, wanted } => {
-                let begun = self.wait_for_lock(Some(serial), &wanted).and_then(|lock| {
+            Job::Begin { step, request, resumes, wanted } => {
+                let begun = self.wait_for_lock(Some(step), &wanted).and_then(|lock| {
                     self.lock = lock;
                     let is_settled = self.lock.is_none() || (resumes && self.steps.resume()?);
                     if is_settled { Ok(()) } else { self.steps.begin(&request) }
@@ -166,7 +166,7 @@ impl GitThread<'_> {
                 self.warn(begun);
                 self.glance_at = Instant::now() + BETWEEN_GLANCES;
                 self.has_written.store(true, Ordering::SeqCst);
-                Done::Begun(serial)
+                Done::Begun(step)
             }
             Job::Write(work) => return work(),
             Job::End(evidence) => {
@@ -222,7 +222,7 @@ impl GitThread<'_> {
 
     /// `None` if it is no longer wanted, or if the writer's own agent started this process. That turn cannot end
     /// before ours does, so ours runs as a part of it, and is undone with it.
-    fn wait_for_lock(&self, serial: Option<u64>, wanted: &Weak<()>) -> Result<Option<WriteLock>> {
+    fn wait_for_lock(&self, step: Option<StepId>, wanted: &Weak<()>) -> Result<Option<WriteLock>> {
         let mut polls = 0;
         let lock = self.steps.checkpoints.write_lock(|| {
             if polls % POLLS_UNMENTIONED == 0 && self.steps.checkpoints.writer().is_some_and(sayso_agents::is_ancestor)
@@ -231,7 +231,7 @@ impl GitThread<'_> {
             }
             polls += 1;
             if polls == POLLS_UNMENTIONED {
-                let _ = self.replies.send(Done::Waiting(serial));
+                let _ = self.replies.send(Done::Waiting(step));
             }
             std::thread::sleep(LOCK_POLL);
             wanted.strong_count() > 0

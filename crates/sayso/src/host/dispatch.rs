@@ -87,13 +87,13 @@ impl Dispatcher {
         let worded = |error: anyhow::Error| format!("{error:#}");
         let (mut with_roster, mut trouble) = (false, Ok(()));
         let reply = match order {
-            DispatchOrder::Rank { task, asked } => {
+            DispatchOrder::Rank(task) => {
                 let ranking = self.matcher(store).map(|matcher| {
                     matcher.wait_briefly();
                     matcher.rank(&task)
                 });
                 let ranking = ranking.unwrap_or_else(|_| Matcher::lexical(&self.roster, Vec::new()).rank(&task));
-                return vec![DispatchNews::Ranked { ranking, asked }];
+                return vec![DispatchNews::Ranked(ranking)];
             }
             DispatchOrder::Teach(lesson) => {
                 return self

@@ -5,6 +5,7 @@ use sayso_core::effect::{Effect, Preference};
 use sayso_core::event::Event;
 use sayso_core::input::Input;
 
+use super::checkpoints::Released;
 use super::{Ending, Host};
 use crate::disk::settings::{self, LanguageSetting};
 
@@ -26,17 +27,19 @@ impl Host {
                 let options = self.agent_options(conversation, resume, instructions);
                 self.agents.open(&self.with.roster, conversation, &agent, options);
             }
-            Effect::Send { conversation, order } => self.send_to_agent(conversation, order),
-            Effect::Tree(order) => self.tree_order(order),
+            Effect::Send { conversation, order } => self.checkpointer.send_to_agent(conversation, order),
+            Effect::Step { task, order } => self.checkpointer.mark(task, order),
+            Effect::Tree { task, order } => self.checkpointer.order(task, order),
+            Effect::Refuse(_) => {}
             Effect::Close { conversation } => self.agents.close(conversation),
             Effect::Voice(order) => audio.order(&order),
             Effect::Voices(errand) => self.voice_errand(errand),
-            Effect::Dispatch(order) => {
+            Effect::Dispatch { task, order } => {
                 let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
-                self.pending.push_back(Input::Dispatch(news));
+                self.pending.push_back(Input::Dispatch { task, news });
             }
             Effect::Outside(request) => self.reach_out(request),
-            Effect::Team { turn, job } => self.order_team_job(turn, job),
+            Effect::Team { turn, job } => self.checkpointer.order_team_job(turn, job),
             Effect::AnswerVisit { visit, answer } => self.visitors.answer(visit, answer),
             Effect::ExpectAnswer(expecting) => audio.expect_answer(expecting),
             Effect::Mute(muted) => audio.set_muted(muted),
@@ -50,6 +53,17 @@ impl Host {
             }
             Effect::SwitchProject(name) => self.switch_project(&name),
             Effect::Exit => self.ending = Some(Ending::Done),
+        }
+    }
+
+    /// What had to wait for the working tree, and no longer does.
+    pub(super) fn pass_on_released(&mut self) {
+        while let Some(released) = self.checkpointer.take_released() {
+            match released {
+                Released::Order(conversation, order) => self.agents.send(conversation, order),
+                Released::Job(turn, job) => self.do_team_job(turn, job),
+                Released::News(task, news) => self.pending.push_back(Input::Tree { task, news }),
+            }
         }
     }
 

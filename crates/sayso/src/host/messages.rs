@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use sayso_core::command::Command;
 use sayso_core::event::Microphone;
 use sayso_core::input::{Input, Trouble, Utterance};
 use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Reply, Running};
@@ -26,8 +27,8 @@ impl Host {
             }
             Message::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
             Message::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
-            Message::Choose { question, option } => self.step(Input::Choose { question, option }),
-            Message::Stop => self.step(Input::Stop),
+            Message::Choose { question, option } => self.step(Input::Command(Command::Choose { question, option })),
+            Message::Stop => self.step(Input::Command(Command::Stop)),
             Message::Mute { on } if on == Some(before.status.microphone == Microphone::Muted) => {}
             Message::Mute { .. } => self.step(Input::ToggleMute),
             Message::Talk { held } => {
@@ -48,7 +49,7 @@ impl Host {
             Message::ReloadRouting => {
                 self.dispatcher.routing.reload();
                 let news = self.dispatcher.news(false);
-                self.step(Input::Dispatch(news));
+                self.step(Input::Dispatch { task: None, news });
             }
             Message::Reset => self.reset(),
             // With a microphone the conversation goes on, even if nobody can type.

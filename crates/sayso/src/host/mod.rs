@@ -45,6 +45,7 @@ use crate::protocol::feed::{Feed, Publisher};
 use crate::protocol::inbox::{self, Inbox};
 use crate::protocol::socket::Lease;
 use audio::{Audio, AudioLink, LoadedModels};
+use checkpoints::Checkpointer;
 
 /// The wall clock running this far ahead of ours means that the machine slept.
 const SLEPT: Duration = Duration::from_secs(5);
@@ -92,7 +93,7 @@ pub struct Host {
     unstored: storing::Unstored,
     agents: agents::Agents,
     outside: outside::Requests,
-    tree: checkpoints::Tree,
+    checkpointer: Checkpointer,
     dispatcher: Dispatcher,
     team_job: team::Running,
     /// Other processes have a queue of their own, so that they cannot crowd the user out.
@@ -118,6 +119,7 @@ impl Host {
         let arrival = opening::Arrival { address: &address, switched_to: None, serial: 0, now: Time::ZERO };
         let opened = opening::open(&mut with, &lease.room, arrival)?;
         Ok(Self {
+            checkpointer: Checkpointer::new(opening::checkpoint_place(&with, &lease.room)),
             with,
             epoch,
             epoch_on_the_wall: SystemTime::now(),
@@ -131,12 +133,11 @@ impl Host {
             agents: agents::Agents::new(),
             team_job: team::Running::default(),
             outside: outside::Requests::default(),
-            tree: checkpoints::Tree::default(),
             from_socket,
             visitors: visitors::Visitors::default(),
             stopwatch: stopwatch::Stopwatch::default(),
             recorder: voices::Recorder::default(),
-            pending: [Input::Start, Input::Dispatch(dispatcher.news(true))].into(),
+            pending: [Input::Start, Input::Dispatch { task: None, news: dispatcher.news(true) }].into(),
             dispatcher,
             talking: false,
             last_complaint: None,
@@ -163,19 +164,19 @@ impl Host {
             let deadline = self.room.next_deadline().map(|deadline| self.epoch + deadline);
             // The user comes first, so that "stop" overtakes an agent that floods.
             tokio::select! {
-                            biased;
-                            Ok(()) = process_ending.changed() => self.ending = *process_ending.borrow(),
-                            Some(sound) = self.with.audio.next() => self.sound(sound),
-                            Some(request) = audio_requests.recv() => self.lend_audio(request),
-                            Some(envelope) = inbox.recv() => self.receive(envelope),
-                            Some(input) = self.team_job.finished() => self.step(input),
-                            Some(news) = self.outside.next() => self.step(Input::Outside(news)),
-                            Some(done) = self.tree.next() => self.tree_done(done),
-                            id = self.visitors.left() => self.step(Input::VisitorLeft(id)),
-            Some(envelope) = self.from_socket.1.recv() => self.receive(envelope),
-                            () = sleep_until(deadline) => self.step(Input::Tick),
-                            Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
-                        }
+                biased;
+                Ok(()) = process_ending.changed() => self.ending = *process_ending.borrow(),
+                Some(sound) = self.with.audio.next() => self.sound(sound),
+                Some(request) = audio_requests.recv() => self.lend_audio(request),
+                Some(envelope) = inbox.recv() => self.receive(envelope),
+                Some(input) = self.team_job.finished() => self.step(input),
+                Some(news) = self.outside.next() => self.step(Input::Outside(news)),
+                Some(done) = self.checkpointer.next() => self.checkpointer.done(done),
+                id = self.visitors.left() => self.step(Input::VisitorLeft(id)),
+                Some(envelope) = self.from_socket.1.recv() => self.receive(envelope),
+                () = sleep_until(deadline) => self.step(Input::Tick),
+                Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
+            }
         };
         drop((inbox, audio_requests));
         self.store_memory();
@@ -187,7 +188,7 @@ impl Host {
         }
         drop(self.publisher);
         self.agents.shut_down().await;
-        self.tree.shut_down().await;
+        self.checkpointer.shut_down().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
             let _ = std::fs::remove_dir_all(self.with.home.conversations(self.lease.room.id));
             self.lease.discard(&self.with.home);
@@ -203,6 +204,7 @@ impl Host {
     }
 
     fn step_pending(&mut self) {
+        self.pass_on_released();
         while let Some(input) = self.pending.pop_front() {
             self.step(input);
         }
@@ -211,16 +213,16 @@ impl Host {
     fn step(&mut self, input: Input) {
         // Text streams in word by word, and changes nothing that is stored.
         let is_text = matches!(input, Input::Agent { report: Report::Turn(_, Progress::Text(_)), .. });
-        self.observe_for_tree(&input);
+        self.checkpointer.observe(&input);
         let effects = self.room.handle(input, self.epoch.elapsed());
         if !is_text {
             self.store_memory();
         }
         self.agents.set_trusted(self.room.is_trusted());
-        self.follow_turn();
         for effect in effects {
             self.stopwatch.observe(&effect);
             self.carry_out(effect);
+            self.pass_on_released();
         }
     }
 

@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use sayso_core::agent::{ECHO, Profile};
 use sayso_core::input::Surroundings;
 use sayso_core::memory::Memory;
-use sayso_core::room::{Front, Opening, Project, Room, Setup};
+use sayso_core::room::{Front, Opening, Project, Room, Setup, Workspace};
 use sayso_core::time::Time;
 
 use super::Resources;
 use super::address::Address;
 use super::audio::Names;
+use super::checkpoints::Place;
 use crate::disk::home::real_directory;
 use crate::disk::settings::Settings;
 use crate::disk::store::{RoomRecord, Store};
@@ -47,13 +48,28 @@ pub fn lease(with: &mut Resources, address: &Address, messages: &Sender) -> Resu
             move_channel(store, &mut lease.room, directory).map(|()| lease)
         }
         Address::Directory(directory) => {
-            if !with.is_headless
-                && let Some(own) = Lease::take(home, store.own_room(directory)?, messages.clone())?
-            {
-                return Ok(own);
+            let take_fresh =
+                || Lease::take(home, store.fresh_room(directory)?, messages.clone())?.context("a new room is taken");
+            if with.is_headless {
+                return take_fresh();
             }
-            Lease::take(home, store.fresh_room(directory)?, messages.clone())?.context("a new room is taken")
+            let lease = Lease::take(home, store.own_room(directory)?, messages.clone())?.map_or_else(take_fresh, Ok)?;
+            // No start resumes a second room, so what it left waiting comes to whichever opens next.
+            for second in store.second_rooms_with_work(directory)? {
+                if let Some(_ended) = Lease::lock(home, &second)? {
+                    store.move_work(second.id, lease.room.id)?;
+                }
+            }
+            Ok(lease)
         }
+    }
+}
+
+pub fn checkpoint_place(with: &Resources, room: &RoomRecord) -> Place {
+    Place {
+        data: with.home.data().to_owned(),
+        room: (!with.is_headless).then_some(room.id),
+        directory: room.directory.clone(),
     }
 }
 
@@ -67,10 +83,10 @@ pub fn move_channel(store: &mut Store, room: &mut RoomRecord, directory: &Path) 
     Ok(())
 }
 
-/// Turns and questions keep their numbers, so that an old button cannot answer a new question.
+/// No id is given out again, so that an old button cannot hit new work.
 pub fn forget(store: &mut Store, room: &RoomRecord) -> Result<()> {
     let old = store.load_memory(room.id)?;
-    store.save_memory(room.id, &Memory { turns: old.turns, questions: old.questions, ..Memory::default() }, &old)
+    store.save_memory(room.id, &Memory { counters: old.counters, ..Memory::default() }, &old)
 }
 
 /// How a host came to open a room.
@@ -117,7 +133,8 @@ pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Resu
     let attended = Front::Attended { hears: with.audio.hears(), speaks: with.audio.speaks() };
     let disk = Arc::new(super::undoable::of_project(&with.home, &directory));
     let setup = Setup {
-        project: Project { directory, name, context, untrusted, disk: Some(disk) },
+        project: Project { name, context },
+        workspace: Workspace { directory, untrusted, disk: Some(disk) },
         surroundings,
         default_agent,
         front: if with.is_headless { Front::Headless } else { attended },

@@ -56,6 +56,7 @@ impl Host {
     fn settle_in(&mut self, opened: Opened) {
         self.agents.close_every_one();
         self.team_job = Default::default();
+        self.checkpointer.start_over(opening::checkpoint_place(&self.with, &self.lease.room));
         self.visitors.send_away();
         self.with.audio.start_over();
         let left = std::mem::replace(&mut self.room, opened.room);
@@ -64,7 +65,7 @@ impl Host {
         self.rooms_opened += 1;
         self.publisher.moved(self.lease.room.clone(), opened.last_seq);
         let entered = self.dispatcher.enter(&self.with.home, &self.with.store, &self.lease.room.directory);
-        self.pending.extend([Input::Dispatch(self.dispatcher.news(true)), Input::Start]);
+        self.pending.extend([Input::Dispatch { task: None, news: self.dispatcher.news(true) }, Input::Start]);
         self.check_store(entered);
         if self.feed().view().status.microphone == Microphone::Muted {
             self.pending.push_back(Input::ToggleMute);

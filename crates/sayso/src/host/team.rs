@@ -61,7 +61,7 @@ impl Host {
                 let (reply, applied) = tokio::sync::oneshot::channel();
                 let files = patch.paths().iter().map(|path| tree.directory.join(path)).collect();
                 // A "stop" that comes first keeps it from beginning. Once begun, it is applied whole.
-                self.tree.write(files, move || {
+                self.checkpointer.write(files, move || {
                     if !reply.is_closed() {
                         let _ = reply.send(apply_patch(&tree.directory, &patch).map(|()| paths(&patch)));
                     }

@@ -191,6 +191,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "The turn was interrupted after changing {files} and others. Look at git diff before you rely on it."
         }
         InterruptedOutput => "The turn was interrupted. What it had written is on screen.",
+        TakingUpThis => "Taking this up again: {request}.",
         TakingUp => "Taking it up again.",
         PassedOn => "I've passed that on to the running task.",
         StopItFirst => "{agent} is still working. Stop it first, or ask me when it's done.",

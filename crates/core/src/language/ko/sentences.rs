@@ -190,6 +190,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         InterruptedFiles => "{files}을(를) 고친 뒤에 작업이 중단됐어요. git diff로 확인해 주세요.",
         InterruptedMany => "{files} 등을 고친 뒤에 작업이 중단됐어요. git diff로 확인해 주세요.",
         InterruptedOutput => "작업이 중단됐어요. 그때까지 쓴 내용은 화면에 있어요.",
+        TakingUpThis => "이것부터 이어서 할게요: {request}.",
         TakingUp => "이어서 할게요.",
         PassedOn => "진행 중인 작업에 전달했어요.",
         StopItFirst => "{agent}이(가) 아직 작업 중이에요. 먼저 멈추거나 끝난 뒤에 말씀해 주세요.",

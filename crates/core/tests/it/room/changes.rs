@@ -7,6 +7,7 @@ use sayso_core::event::{ChangedFile, FileStatus};
 use sayso_core::input::Input;
 use sayso_core::language::Language;
 use sayso_core::memory::Memory;
+use sayso_core::memory::TaskId;
 use sayso_core::room::{Front, Setup};
 
 use super::dialogue::{command, play, spoken, typed};
@@ -60,7 +61,7 @@ fn with_turn(front: Front, change: impl FnOnce(&mut Preview), script: &str) {
 
 fn tell(stage: &mut Stage, news: TreeNews, expected: &str) {
     stage.log.clear();
-    stage.give(Input::Tree(news));
+    stage.give(Input::Tree { task: TaskId::MAIN, news });
     play(stage, expected);
 }
 

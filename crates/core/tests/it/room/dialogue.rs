@@ -18,6 +18,7 @@ use sayso_core::agent::{
     Action, BackgroundCommand, ChangeKind, Failure, FailureKind, FileChange, Inquiry, Outcome, Progress, Report,
     ToolStatus, TurnId,
 };
+use sayso_core::command::Command;
 use sayso_core::input::Input;
 use sayso_core::memory::Memory;
 use sayso_core::room::Setup;
@@ -81,9 +82,12 @@ fn act(stage: &mut Stage, verb: &str, rest: &str) {
         "press" => {
             let (option, question) =
                 rest.split_once(' ').map_or((rest, stage.question.clone()), |(a, b)| (a, Some(b.into())));
-            stage.give(Input::Choose { question: question.unwrap_or("none".into()), option: option.into() });
+            stage.give(Input::Command(Command::Choose {
+                question: question.unwrap_or("none".into()),
+                option: option.into(),
+            }));
         }
-        "escape" => stage.give(Input::Stop),
+        "escape" => stage.give(Input::Command(Command::Stop)),
         "leave" | "return" => stage.give(Input::Audio { hears: verb == "return", speaks: verb == "return" }),
         "slept" => stage.give(Input::Slept),
         "eof" => stage.give(Input::EndOfInput),

@@ -333,11 +333,18 @@ fn a_rate_limited_model_steps_down_once() {
 
 #[test]
 fn a_task_that_steps_down_stays_one_undo_step() {
-    let mut stage = learning(&format!("{REVIEW}> keep\n< edits src/cart.rs"));
-    let step = stage.room.writing();
-    super::dialogue::play(&mut stage, "< fails RateLimited\n= model sonnet high");
-    assert!(step.is_some());
-    assert_eq!(stage.room.writing(), step);
+    for limit in ["fails", "retries"] {
+        learning(&format!(
+            "{REVIEW}> keep
+             = step Begin {{ step: StepId(TurnId(1))
+             < edits src/cart.rs
+             < {limit} RateLimited
+             = model sonnet high
+             ! step
+             < answers Done.
+             = step End {{ step: StepId(TurnId(1))"
+        ));
+    }
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use sayso_core::agent::Report;
 use sayso_core::dispatch::Gate;
+use sayso_core::explain::{Explanation, Scout, explain};
 use sayso_core::memory::Memory;
-use sayso_core::room::{Explanation, Front, Room, Scout, Setup};
+use sayso_core::room::{Front, Setup};
 use sayso_core::specialist::Ranking;
-use sayso_core::time::Time;
 
 use super::stage::{Stage, setup};
 
@@ -23,7 +23,7 @@ impl Scout for Stage {
 fn explained(text: &str) -> (Explanation, Vec<String>) {
     let setup = Setup { gate: Gate::Learn, ..setup(Front::Headless) };
     let mut stage = Stage::new(setup.clone(), Memory::default());
-    let found = Room::new(setup, Memory::default(), Time::ZERO).explain(text, stage.host.news(), &mut stage);
+    let found = explain(text, setup, None, stage.host.news(), &mut stage);
     stage.type_in(text);
     (found, stage.log)
 }
@@ -72,8 +72,7 @@ fn commands_and_small_talk_are_not_tasks() {
 fn a_delegates_task_and_a_teams_are_explained_by_the_developers_route() {
     for text in ["write a deploy script", "/team write a deploy script"] {
         let mut stage = super::team::delegates::delegating(false);
-        let room = Room::new(setup(Front::Headless), Memory::default(), Time::ZERO);
-        let found = room.explain(text, stage.host.news(), &mut stage);
+        let found = explain(text, setup(Front::Headless), None, stage.host.news(), &mut stage);
         assert_eq!((found.kind, found.agent.as_str(), found.effort.is_some()), ("task", "codex", true), "{found:?}");
     }
 }

@@ -32,9 +32,7 @@ impl Host {
 
     pub fn carry_out(&mut self, order: DispatchOrder, log: &mut Vec<String>) -> Vec<DispatchNews> {
         let reply = match order {
-            DispatchOrder::Rank { task, asked } => {
-                return vec![DispatchNews::Ranked { ranking: self.rank(&task), asked }];
-            }
+            DispatchOrder::Rank(task) => return vec![DispatchNews::Ranked(self.rank(&task))],
             DispatchOrder::Teach(lesson) => {
                 log.push(format!("teach {}: {}", lesson.task, lesson.specialist));
                 return Vec::new();

@@ -330,7 +330,7 @@ fn waiting_for_the_user_does_not_time_the_turn_out() {
 #[test]
 fn no_agent_starts_among_a_repositorys_own_hooks_until_the_user_trusts_them() {
     let mut untrusted = setup(TEXT);
-    untrusted.project.untrusted = vec![".claude/settings.json".into()];
+    untrusted.workspace.untrusted = vec![".claude/settings.json".into()];
     let start = "= question Confirm…trust it…settings.json\n! open\n";
     with(
         untrusted.clone(),

@@ -10,7 +10,7 @@ use sayso_core::event::Event;
 use sayso_core::input::{Input, Playback, Surroundings, Utterance};
 use sayso_core::language::Language;
 use sayso_core::memory::Memory;
-use sayso_core::room::{Front, Opening, Project, Room, Setup};
+use sayso_core::room::{Front, Opening, Project, Room, Setup, Workspace};
 use sayso_core::speakable::speaking_time;
 use sayso_core::time::Time;
 
@@ -45,7 +45,8 @@ pub fn setup(front: Front) -> Setup {
         agent("Cursor", "커서", plain),
     ];
     Setup {
-        project: Project { directory: "/home/me/shop".into(), ..Project::default() },
+        project: Project::default(),
+        workspace: Workspace { directory: "/home/me/shop".into(), ..Workspace::default() },
         surroundings: Surroundings { agents, projects: vec!["billing".into()], ..Surroundings::default() },
         default_agent: "claude".into(),
         front,
@@ -102,8 +103,12 @@ impl Stage {
             paused: false,
         };
         stage.give(Input::Start);
-        stage.give(Input::Dispatch(stage.host.news()));
+        stage.reload_routing();
         stage
+    }
+
+    pub fn reload_routing(&mut self) {
+        self.give(Input::Dispatch { task: None, news: self.host.news() });
     }
 
     pub fn restart(&mut self) {
@@ -188,13 +193,16 @@ impl Stage {
                 self.log.push(format!("open {agent} {resume:?}: {instructions}"));
                 return Some(Input::Agent { conversation, report: self.session(&agent) });
             }
-            Effect::Dispatch(order) => return Some(Input::Dispatch(self.host.carry_out(order, &mut self.log))),
+            Effect::Dispatch { task, order } => {
+                return Some(Input::Dispatch { task, news: self.host.carry_out(order, &mut self.log) });
+            }
+            Effect::Step { order, .. } => format!("step {order:?}"),
             Effect::Team { turn, job } => {
                 return self.host.tree.carry_out(job, &mut self.log).map(|news| Input::Team { turn, news });
             }
-            Effect::Tree(order) => {
+            Effect::Tree { task, order } => {
                 self.log.push(format!("tree {order:?}"));
-                return self.host.checkpoints.answer(order).map(Input::Tree);
+                return self.host.checkpoints.answer(order).map(|news| Input::Tree { task, news });
             }
             Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
             Effect::Send { conversation, order } => return self.order(conversation, order),

@@ -3,43 +3,42 @@
 use anyhow::Result;
 use rusqlite::types::Type;
 use rusqlite::{Row, params};
-use sayso_core::dispatch::Assignment;
-use sayso_core::memory::{Exchange, History, Memory, Purpose, Request, Settled};
-use sayso_core::plan::{Decision, Plan, Step};
-use sayso_core::routing::{RowKey, RowKind};
+use sayso_core::memory::{Counters, Exchange, History, Memory, Settled, TaskId, TaskMemory};
 
 use super::Store;
 
-const PURPOSES: [(Purpose, &str); 6] = [
-    (Purpose::Work, "work"),
-    (Purpose::Team, "team"),
-    (Purpose::Plan, "plan"),
-    (Purpose::Research, "research"),
-    (Purpose::Revise, "revise"),
-    (Purpose::Discuss, "discuss"),
-];
+/// The key of a task's rows: its room, and its number there.
+pub(super) type TaskKey = [i64; 2];
+
+pub(super) fn key(room: i64, task: TaskId) -> TaskKey {
+    [room, task.0.cast_signed()]
+}
 
 impl Store {
     pub fn load_memory(&self, room: i64) -> Result<Memory> {
-        let sql = "SELECT sticky_agent, turns, questions FROM rooms WHERE id = ?";
-        let (sticky, turns, questions): (_, i64, i64) = self.0.query_row(sql, [room], |row| row.try_into())?;
-        let requests = |positions: &str| {
-            let sql = format!(
-                "SELECT text, agent, purpose, begun, specialist, skill, phase, model, effort
-                 FROM requests WHERE room = ? AND {positions} ORDER BY position"
-            );
-            self.all(&sql, [room], read_request)
-        };
-        let sessions = self.all("SELECT agent, session FROM sessions WHERE room = ?", [room], |row| row.try_into())?;
-        Ok(Memory {
-            turns: turns.unsigned_abs(),
-            questions: questions.unsigned_abs(),
-            sticky,
-            unfinished: requests("position = 0")?.pop(),
-            queue: requests("position > 0")?,
-            plan: self.load_plan(room)?,
-            team: self.load_team(room)?,
-            history: self.load_history(room)?,
+        let sql = "SELECT turns, questions, requests, readings FROM rooms WHERE id = ?";
+        let last: (i64, i64, i64, i64) = self.0.query_row(sql, [room], |row| row.try_into())?;
+        let [turns, questions, requests, readings] = <[_; 4]>::from(last).map(i64::cast_unsigned);
+        let mut memory = Memory { counters: Counters { turns, questions, requests, readings }, ..Memory::default() };
+        let tasks =
+            self.all("SELECT task FROM tasks WHERE room = ?", [room], |row| row.get(0).map(i64::cast_unsigned))?;
+        for task in std::collections::BTreeSet::from_iter(tasks.into_iter().map(TaskId).chain([TaskId::MAIN])) {
+            memory.tasks.insert(task, self.load_task(key(room, task))?);
+        }
+        Ok(memory)
+    }
+
+    fn load_task(&self, task: TaskKey) -> Result<TaskMemory> {
+        let sticky = self.all("SELECT sticky_agent FROM tasks WHERE room = ? AND task = ?", task, |row| row.get(0))?;
+        let sessions =
+            self.all("SELECT agent, session FROM sessions WHERE room = ? AND task = ?", task, |row| row.try_into())?;
+        Ok(TaskMemory {
+            sticky: sticky.into_iter().next().flatten(),
+            unfinished: self.load_requests(task, false)?,
+            queue: self.load_requests(task, true)?,
+            plan: self.load_plan(task)?,
+            team: self.load_team(task)?,
+            history: self.load_history(task)?,
             sessions: sessions.into_iter().collect(),
         })
     }
@@ -47,103 +46,112 @@ impl Store {
     /// Writes the parts in which `memory` differs from what is `stored`, all or nothing.
     pub fn save_memory(&self, room: i64, memory: &Memory, stored: &Memory) -> Result<()> {
         let transaction = self.0.unchecked_transaction()?;
-        self.run(
-            "UPDATE rooms SET sticky_agent = ?, turns = ?, questions = ?, used_at = unixepoch() WHERE id = ?",
-            params![memory.sticky, i64::try_from(memory.turns)?, i64::try_from(memory.questions)?, room],
-        )?;
-        if (&memory.unfinished, &memory.queue) != (&stored.unfinished, &stored.queue) {
-            self.run("DELETE FROM requests WHERE room = ?", [room])?;
-            for (request, position) in memory.unfinished.iter().zip(0..).chain(memory.queue.iter().zip(1..)) {
-                let purpose = PURPOSES.iter().find(|(purpose, _)| *purpose == request.purpose).map(|(_, name)| name);
-                let Request { text, agent, begun, assignment: Assignment { role, phase, model, effort }, .. } = request;
-                let named = |kind| role.as_ref().filter(|role| role.kind == kind).map(|role| &role.name);
-                let (specialist, skill) = (named(RowKind::Specialist), named(RowKind::Skill));
-                let row = params![room, position, text, agent, purpose, begun, specialist, skill, phase, model, effort];
-                self.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+        self.write_memory(room, memory, stored)?;
+        Ok(transaction.commit()?)
+    }
+
+    /// Moves the main task's waiting requests and open plan to the end of another room's, all or nothing. A plan waits
+    /// until the other room has none of its own.
+    pub fn move_work(&self, from: i64, to: i64) -> Result<()> {
+        let transaction = self.0.unchecked_transaction()?;
+        let (old_left, old_taken) = (self.load_memory(from)?, self.load_memory(to)?);
+        let (mut left, mut taken) = (old_left.clone(), old_taken.clone());
+        let (giver, taker) =
+            (left.tasks.entry(TaskId::MAIN).or_default(), taken.tasks.entry(TaskId::MAIN).or_default());
+        if giver.plan.is_some() && taker.plan.is_some() {
+            return Ok(());
+        }
+        taker.plan = giver.plan.take().or(taker.plan.take());
+        // The team goes on from its board only if that displaces no run that could go on too.
+        let run_request = giver
+            .team
+            .as_ref()
+            .and_then(|run| run.request)
+            .filter(|_| taker.team.as_ref().is_none_or(|run| !run.is_open()));
+        let mut moved_run = None;
+        for (waiting, kept) in [(&mut giver.unfinished, &mut taker.unfinished), (&mut giver.queue, &mut taker.queue)] {
+            for mut request in waiting.drain(..) {
+                taken.counters.requests += 1;
+                moved_run = moved_run.or((run_request == Some(request.id)).then_some(taken.counters.requests));
+                request.id.0 = taken.counters.requests;
+                request.agent = request.agent.or_else(|| giver.sticky.clone());
+                kept.push(request);
             }
         }
-        if memory.plan != stored.plan {
-            self.run("DELETE FROM plans WHERE room = ?", [room])?;
-            memory.plan.iter().try_for_each(|plan| self.save_plan(room, plan))?;
-        }
-        if memory.team != stored.team {
-            self.save_team(room, memory.team.as_ref(), stored.team.as_ref())?;
-        }
-        if memory.history != stored.history {
-            self.save_history(room, &memory.history)?;
-        }
-        if memory.sessions != stored.sessions {
-            self.run("DELETE FROM sessions WHERE room = ?", [room])?;
-            for (agent, session) in &memory.sessions {
-                self.run("INSERT INTO sessions VALUES (?, ?, ?)", params![room, agent, session])?;
-            }
+        self.write_memory(from, &left, &old_left)?;
+        self.write_memory(to, &taken, &old_taken)?;
+        if let Some(request) = moved_run {
+            self.hand_team_run_over(key(from, TaskId::MAIN), key(to, TaskId::MAIN), request)?;
         }
         Ok(transaction.commit()?)
     }
 
-    fn load_plan(&self, room: i64) -> Result<Option<Plan>> {
-        let mut plans = self.all("SELECT request, agent FROM plans WHERE room = ?", [room], |row| row.try_into())?;
-        let Some((request, agent)) = plans.pop() else { return Ok(None) };
-        let steps =
-            self.all("SELECT heard_as, text FROM plan_steps WHERE room = ? ORDER BY position", [room], |row| {
-                Ok(Step { number: row.get::<_, Option<u32>>(0)?.map(|number| number as usize), text: row.get(1)? })
-            })?;
-        let sql = "SELECT slot, question, options, answer FROM plan_decisions WHERE room = ? ORDER BY position";
-        let decisions = self.all(sql, [room], |row| {
-            Ok(Decision { slot: row.get(0)?, question: row.get(1)?, options: strings(row, 2)?, answer: row.get(3)? })
-        })?;
-        Ok(Some(Plan { request, agent, steps, decisions }))
-    }
-
-    fn save_plan(&self, room: i64, plan: &Plan) -> Result<()> {
-        self.run("INSERT INTO plans VALUES (?, ?, ?)", params![room, plan.request, plan.agent])?;
-        for (step, position) in plan.steps.iter().zip(0..) {
-            let number = step.number.map(u32::try_from).transpose()?;
-            self.run("INSERT INTO plan_steps VALUES (?, ?, ?, ?)", params![room, position, number, step.text])?;
+    fn write_memory(&self, room: i64, memory: &Memory, stored: &Memory) -> Result<()> {
+        let Counters { turns, questions, requests, readings } = memory.counters;
+        let [turns, questions, requests, readings] = [turns, questions, requests, readings].map(u64::cast_signed);
+        let sql =
+            "UPDATE rooms SET turns = ?, questions = ?, requests = ?, readings = ?, used_at = unixepoch() WHERE id = ?";
+        self.run(sql, [turns, questions, requests, readings, room])?;
+        for gone in stored.tasks.keys().filter(|task| !memory.tasks.contains_key(task)) {
+            self.save_team(key(room, *gone), None, None)?;
+            self.run("DELETE FROM tasks WHERE room = ? AND task = ?", key(room, *gone))?;
         }
-        for (Decision { slot, question, options, answer }, position) in plan.decisions.iter().zip(0..) {
-            let row = params![room, position, slot, question, serde_json::to_string(options)?, answer];
-            self.run("INSERT INTO plan_decisions VALUES (?, ?, ?, ?, ?, ?)", row)?;
+        let blank = TaskMemory::default();
+        for (id, task) in memory.tasks.iter().filter(|(id, task)| stored.tasks.get(id) != Some(task)) {
+            self.save_task(key(room, *id), task, stored.tasks.get(id).unwrap_or(&blank))?;
         }
         Ok(())
     }
 
-    fn load_history(&self, room: i64) -> Result<History> {
-        let sql = "SELECT agent, request, answer, files FROM exchanges WHERE room = ? ORDER BY position";
-        let exchanges = self.all(sql, [room], |row| {
+    fn save_task(&self, task @ [room, id]: TaskKey, memory: &TaskMemory, stored: &TaskMemory) -> Result<()> {
+        let sql = "INSERT INTO tasks VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET sticky_agent = ?3 WHERE sticky_agent IS NOT ?3";
+        self.run(sql, params![room, id, memory.sticky])?;
+        if (&memory.unfinished, &memory.queue) != (&stored.unfinished, &stored.queue) {
+            self.save_requests(task, &memory.unfinished, &memory.queue)?;
+        }
+        if memory.plan != stored.plan {
+            self.save_plan(task, memory.plan.as_ref())?;
+        }
+        if memory.team != stored.team {
+            self.save_team(task, memory.team.as_ref(), stored.team.as_ref())?;
+        }
+        if memory.history != stored.history {
+            self.save_history(task, &memory.history)?;
+        }
+        if memory.sessions != stored.sessions {
+            self.run("DELETE FROM sessions WHERE room = ? AND task = ?", task)?;
+            for (agent, session) in &memory.sessions {
+                self.run("INSERT INTO sessions VALUES (?, ?, ?, ?)", params![room, id, agent, session])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn load_history(&self, task: TaskKey) -> Result<History> {
+        let sql = "SELECT agent, request, answer, files FROM exchanges WHERE room = ? AND task = ? ORDER BY position";
+        let exchanges = self.all(sql, task, |row| {
             Ok(Exchange { agent: row.get(0)?, request: row.get(1)?, answer: row.get(2)?, files: strings(row, 3)? })
         })?;
-        let sql = "SELECT question, answer FROM decisions WHERE room = ? ORDER BY position";
-        let decisions = self.all(sql, [room], |row| Ok(Settled { question: row.get(0)?, answer: row.get(1)? }))?;
+        let sql = "SELECT question, answer FROM decisions WHERE room = ? AND task = ? ORDER BY position";
+        let decisions = self.all(sql, task, |row| Ok(Settled { question: row.get(0)?, answer: row.get(1)? }))?;
         Ok(History { exchanges, decisions })
     }
 
-    fn save_history(&self, room: i64, history: &History) -> Result<()> {
-        self.run("DELETE FROM exchanges WHERE room = ?", [room])?;
-        self.run("DELETE FROM decisions WHERE room = ?", [room])?;
+    fn save_history(&self, task @ [room, id]: TaskKey, history: &History) -> Result<()> {
+        self.run("DELETE FROM exchanges WHERE room = ? AND task = ?", task)?;
+        self.run("DELETE FROM decisions WHERE room = ? AND task = ?", task)?;
         for (Exchange { agent, request, answer, files }, position) in history.exchanges.iter().zip(0..) {
-            let row = params![room, position, agent, request, answer, serde_json::to_string(files)?];
-            self.run("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?)", row)?;
+            let row = params![room, id, position, agent, request, answer, serde_json::to_string(files)?];
+            self.run("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
         }
         for (Settled { question, answer }, position) in history.decisions.iter().zip(0..) {
-            self.run("INSERT INTO decisions VALUES (?, ?, ?, ?)", params![room, position, question, answer])?;
+            self.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?)", params![room, id, position, question, answer])?;
         }
         Ok(())
     }
 }
 
-fn read_request(row: &Row) -> rusqlite::Result<Request> {
-    let name: String = row.get(2)?;
-    let (purpose, _) = PURPOSES.into_iter().find(|(_, known)| *known == name).ok_or_else(|| {
-        rusqlite::Error::FromSqlConversionFailure(2, Type::Text, format!("unknown purpose {name:?}").into())
-    })?;
-    let (specialist, skill): (Option<String>, Option<String>) = (row.get(4)?, row.get(5)?);
-    let role = specialist.as_deref().map(RowKey::specialist).or(skill.as_deref().map(RowKey::skill));
-    let assignment = Assignment { role, phase: row.get(6)?, model: row.get(7)?, effort: row.get(8)? };
-    Ok(Request { text: row.get(0)?, agent: row.get(1)?, purpose, assignment, begun: row.get(3)? })
-}
-
-fn strings(row: &Row, column: usize) -> rusqlite::Result<Vec<String>> {
+pub(super) fn strings(row: &Row, column: usize) -> rusqlite::Result<Vec<String>> {
     serde_json::from_str(&row.get::<_, String>(column)?)
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }
@@ -152,6 +160,11 @@ fn strings(row: &Row, column: usize) -> rusqlite::Result<Vec<String>> {
 mod tests {
     use std::path::Path;
 
+    use sayso_core::dispatch::Assignment;
+    use sayso_core::memory::{Purpose, Request, RequestId};
+    use sayso_core::plan::{Decision, Plan, Step};
+    use sayso_core::routing::RowKey;
+
     use super::super::tests::scratch;
     use super::*;
 
@@ -159,11 +172,10 @@ mod tests {
     fn memory_comes_back_whole_and_stays_in_its_room() {
         let step = |number, text: &str| Step { number, text: text.into() };
         let options = vec!["Redis".into(), "a \"file\"".into()];
-        let full = Memory {
-            turns: 7,
-            questions: 3,
+        let work = |id, text| Request::work(RequestId(id), text);
+        let main = TaskMemory {
             sticky: Some("codex".into()),
-            unfinished: Some(Request { begun: true, ..Request::work("fix it'; DROP TABLE rooms; --") }),
+            unfinished: vec![Request { begun: true, ..work(4, "fix it'; DROP TABLE rooms; --") }, work(1, "first")],
             queue: vec![
                 Request {
                     assignment: Assignment {
@@ -172,13 +184,14 @@ mod tests {
                         model: Some("opus".into()),
                         effort: Some("low".into()),
                     },
-                    ..Request::work("둘째")
+                    ..work(2, "둘째")
                 },
-                Request { purpose: Purpose::Plan, agent: Some("aider".into()), ..Request::work("third") },
+                Request { purpose: Purpose::Plan, agent: Some("aider".into()), ..work(3, "third") },
             ],
             plan: Some(Plan {
                 request: "cache it".into(),
                 agent: "claude".into(),
+                reading: 2,
                 steps: vec![step(Some(2), "Read"), step(None, "Write")],
                 decisions: vec![Decision { slot: "store".into(), question: "Where?".into(), options, answer: None }],
             }),
@@ -194,6 +207,9 @@ mod tests {
             },
             sessions: [("claude".into(), "abc".into())].into(),
         };
+        let side = TaskMemory { sticky: None, sessions: [("claude".into(), "def".into())].into(), ..main.clone() };
+        let counters = Counters { turns: 7, questions: 3, requests: 4, readings: 2 };
+        let full = Memory { counters, tasks: [(TaskId::MAIN, main), (TaskId(1), side)].into() };
         let (_folder, home) = scratch();
         let (writer, reader) = (Store::open(&home).unwrap(), Store::open(&home).unwrap());
         let (room, other) = (writer.own_room(Path::new("/p")).unwrap(), reader.fresh_room(Path::new("/p")).unwrap());

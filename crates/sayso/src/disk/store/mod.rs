@@ -5,7 +5,9 @@ mod discord;
 mod history;
 mod lessons;
 mod memory;
+mod plans;
 mod projects;
+mod requests;
 mod rooms;
 mod timings;
 mod trouble;
@@ -24,7 +26,7 @@ pub use trouble::{explain, is_locked};
 use crate::disk::home::{Home, STORE, open_private};
 
 /// Each entry raises the schema's version by one. A released entry is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema_1.sql"), include_str!("schema_2.sql")];
 
 /// How long another process may keep us waiting. One of our own is done in milliseconds, unless it is deleting history.
 const PATIENCE: Duration = Duration::from_secs(5);

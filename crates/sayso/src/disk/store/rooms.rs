@@ -62,6 +62,13 @@ impl Store {
         self.all("SELECT id, key, directory FROM rooms ORDER BY used_at DESC, id DESC", [], RoomRecord::read)
     }
 
+    /// The directory's rooms that no start resumes, and that have a request or a plan. Oldest first.
+    pub fn second_rooms_with_work(&self, directory: &Path) -> Result<Vec<RoomRecord>> {
+        let sql = "SELECT id, key, directory FROM rooms WHERE directory = ? AND key = directory || '#' || id
+                   AND id IN (SELECT room FROM requests UNION SELECT room FROM plans) ORDER BY id";
+        self.all(sql, [directory.to_string_lossy()], RoomRecord::read)
+    }
+
     pub fn last_seq(&self, room: i64) -> Result<i64> {
         Ok(self.0.query_row("SELECT coalesce(max(seq), 0) FROM events WHERE room = ?", [room], |row| row.get(0))?)
     }

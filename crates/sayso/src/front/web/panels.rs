@@ -15,7 +15,7 @@ pub fn read(hub: &Hub, room: &RoomHandle) -> Result<Value> {
     let view = room.view();
     let stored = || {
         let store = hub.store();
-        anyhow::Ok((store.load_memory(view.room.id)?.plan, store.projects()?, store.timings()?))
+        anyhow::Ok((store.load_memory(view.room.id)?.main().plan.clone(), store.projects()?, store.timings()?))
     };
     let (plan, projects, timings) = stored().context("cannot read the store")?;
     let steps = plan.map(|plan| {

@@ -18,7 +18,7 @@ pub fn delegating(edits: bool) -> Stage {
     let mut stage = ready(Setup { task_timeout: None, ..setup(TEXT) });
     let machine = json!({ "delegate": true, "delegate_edits": edits }).as_object().unwrap().clone();
     stage.host.table = Table::new(Document::starter(), None, Machine(machine));
-    stage.give(Input::Dispatch(stage.host.news()));
+    stage.reload_routing();
     stage
 }
 
@@ -161,7 +161,7 @@ fn a_task_outside_a_team_is_delegated_with_no_board() {
 #[test]
 fn a_question_or_a_named_agent_is_not_delegated() {
     let mut gated = Stage::new(Setup { gate: Gate::Learn, ..setup(Front::Headless) }, Memory::default());
-    gated.give(Input::Dispatch(delegating(false).host.news()));
+    gated.give(Input::Dispatch { task: None, news: delegating(false).host.news() });
     play(&mut gated, "> /phase verify why does the deploy fail?\n= model sonnet xhigh\n= prompt claude");
     play(&mut delegating(false), "> why does the deploy fail?\n= prompt claude: why");
     play(&mut delegating(false), "> ask Claude to write a deploy script\n= prompt claude: write");

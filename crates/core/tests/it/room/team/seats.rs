@@ -1,6 +1,5 @@
 //! Who takes each seat, on which model, and what they are shown.
 
-use sayso_core::input::Input;
 use sayso_core::room::Setup;
 use sayso_core::routing::{Edit, RowKey, Scope};
 
@@ -65,6 +64,6 @@ fn the_developers_model_is_the_named_one_then_its_rows_then_the_complexitys() {
         let change = Edit::Change { row: RowKey::specialist(name), to: to.into(), scope: Scope::Everywhere };
         stage.host.table = stage.host.table.after(&change);
     }
-    stage.give(Input::Dispatch(stage.host.news()));
+    stage.reload_routing();
     play(&mut stage, &format!("> /team fix the typo\n{framed}\n= model opus high\n< answers Done.\n= model opus max"));
 }

@@ -1,0 +1,81 @@
+//! The user's voice comes and goes: a phone leaves the channel, or a page takes the microphone.
+
+use super::Floor;
+use super::narrator::Author;
+use crate::event::Event;
+use crate::language::Sentence;
+use crate::memory::{Exchange, clip};
+use crate::plan::without_blocks;
+use crate::question::Owner;
+use crate::setup::Front;
+use crate::speakable::sentences;
+
+/// How much of a missed answer is read out unasked.
+const SENTENCES_RECAPPED: usize = 2;
+const REQUEST_BYTES: usize = 80;
+
+/// What has happened since the user could last hear the room.
+#[derive(Debug, Default)]
+pub(super) struct Absence {
+    answers: usize,
+    failed: bool,
+}
+
+impl Absence {
+    pub fn note(&mut self, event: &Event) {
+        match event {
+            Event::Answer { .. } => (self.answers, self.failed) = (self.answers + 1, false),
+            Event::Error { .. } => self.failed = true,
+            // Whoever types has the conversation in front of them.
+            Event::Heard { .. } => *self = Self::default(),
+            _ => {}
+        }
+    }
+}
+
+impl Floor {
+    /// `last` is the latest exchange, with its agent's label.
+    pub fn change_audio(&mut self, hears: bool, speaks: bool, last: Option<(&Exchange, String)>) {
+        let Front::Attended { speaks: spoke, .. } = self.front else { return };
+        self.front = Front::Attended { hears, speaks };
+        self.set_user_speaking(false);
+        self.attention.start_over(hears, self.now);
+        // The answer of a turn that is still running is counted when it ends.
+        let was_answering = !self.turns.contains_key(&self.focus) && self.narrator.is_answering();
+        self.narrator.change_voice(speaks, self.now, &mut self.effects);
+        if !speaks {
+            if spoke {
+                self.absence = Some(Absence { answers: was_answering.into(), failed: false });
+            }
+            return;
+        }
+        if let Some(absence) = self.absence.take() {
+            self.recap(&absence, last);
+        }
+        // Whoever listens now has not heard the question, so nothing that they say can answer it yet.
+        self.questions.forget_reading();
+        self.read_question();
+    }
+
+    fn recap(&mut self, absence: &Absence, last: Option<(&Exchange, String)>) {
+        let missed = match last {
+            _ if absence.failed => {
+                self.tell(Sentence::FailedMeanwhile, &[]);
+                self.said.repeatable.clone()
+            }
+            Some((last, agent)) if absence.answers > 0 => {
+                let is_one = absence.answers == 1;
+                let sentence = if is_one { Sentence::FinishedMeanwhile } else { Sentence::ManyFinishedMeanwhile };
+                let (request, count) = (clip(&last.request, REQUEST_BYTES), absence.answers.to_string());
+                self.tell(
+                    sentence,
+                    &[("agent", &agent), ("request", request.trim_end_matches('.')), ("count", &count)],
+                );
+                sentences(&without_blocks(&last.answer), self.language)
+            }
+            _ => return,
+        };
+        let author = Author { owner: Owner::Task(self.focus), turn: None };
+        self.narrator.recap(missed, SENTENCES_RECAPPED, author, self.language);
+    }
+}

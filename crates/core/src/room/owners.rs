@@ -1,0 +1,161 @@
+//! Calls on the parts that own questions and lines, and passes on what they put out.
+
+use super::Room;
+use crate::task::Task;
+use crate::visitors::Visitors;
+use crate::voice_choice::VoiceChoice;
+use std::collections::BTreeMap;
+
+use crate::context::Context;
+use crate::effect::Effect;
+use crate::event::Event;
+use crate::memory::TaskId;
+use crate::output::Output;
+use crate::question::{Asker, Given, Owner, Question};
+
+#[derive(Debug)]
+pub(super) struct Owners {
+    pub tasks: BTreeMap<TaskId, Task>,
+    pub voices: VoiceChoice,
+    pub visitors: Visitors,
+}
+
+impl Owners {
+    pub fn new(tasks: BTreeMap<TaskId, Task>) -> Self {
+        Self { tasks, voices: VoiceChoice::default(), visitors: Visitors::default() }
+    }
+
+    pub fn asker(&self, owner: Owner) -> Option<&dyn Asker> {
+        match owner {
+            Owner::Room => Some(&self.voices),
+            Owner::Task(task) => Some(self.tasks.get(&task)?),
+            Owner::Visitor(_) => Some(&self.visitors),
+        }
+    }
+
+    fn asker_mut(&mut self, owner: Owner) -> Option<&mut dyn Asker> {
+        match owner {
+            Owner::Room => Some(&mut self.voices),
+            Owner::Task(task) => Some(self.tasks.get_mut(&task)?),
+            Owner::Visitor(_) => Some(&mut self.visitors),
+        }
+    }
+}
+
+impl Room {
+    pub(super) fn focus(&self) -> &Task {
+        &self.owners.tasks[&self.floor.focus()]
+    }
+
+    pub(super) fn act_as<T>(&mut self, owner: Owner, act: impl FnOnce(&mut Owners, &mut Context) -> T) -> T {
+        self.look_at_floor(owner);
+        let result = act(&mut self.owners, &mut self.cx);
+        self.relay(owner);
+        result
+    }
+
+    pub(super) fn act<T>(&mut self, act: impl FnOnce(&mut Owners, &mut Context) -> T) -> T {
+        self.act_as(Owner::Room, act)
+    }
+
+    /// `None` if there is no such task.
+    pub(super) fn with_task<T>(&mut self, id: TaskId, act: impl FnOnce(&mut Task, &mut Context) -> T) -> Option<T> {
+        self.act_as(Owner::Task(id), |owners, cx| Some(act(owners.tasks.get_mut(&id)?, cx)))
+    }
+
+    pub(super) fn with_focus<T>(&mut self, act: impl FnOnce(&mut Task, &mut Context) -> T) -> T {
+        self.with_task(self.floor.focus(), act).expect("the focus is always on a task")
+    }
+
+    pub(super) fn task_that(&self, is_meant: impl Fn(&Task) -> bool) -> Option<TaskId> {
+        self.owners.tasks.iter().find(|(_, task)| is_meant(task)).map(|(id, _)| *id)
+    }
+
+    pub(super) fn with_task_that(
+        &mut self,
+        is_meant: impl Fn(&Task) -> bool,
+        act: impl FnOnce(&mut Task, &mut Context),
+    ) {
+        if let Some(id) = self.task_that(is_meant) {
+            self.with_task(id, act);
+        }
+    }
+
+    pub(super) fn task_ids(&self) -> Vec<TaskId> {
+        self.owners.tasks.keys().copied().collect()
+    }
+
+    pub(super) fn with_each_task(&mut self, act: impl Fn(&mut Task, &mut Context)) {
+        for id in self.task_ids() {
+            self.with_task(id, &act);
+        }
+    }
+
+    /// Calls on whoever asked the open question. `None` if there is none.
+    pub(super) fn with_asker<T>(
+        &mut self,
+        act: impl FnOnce(&mut dyn Asker, &mut Context, &Question) -> T,
+    ) -> Option<T> {
+        let (owner, open) = self.floor.open_question().map(|(owner, open)| (owner, open.clone()))?;
+        self.act_as(owner, |owners, cx| Some(act(owners.asker_mut(owner)?, cx, &open)))
+    }
+
+    pub(super) fn answer_with(&mut self, option: &str) {
+        self.with_asker(|asker, cx, open| asker.answered(cx, open, Given::Option(option.to_owned())));
+    }
+
+    /// Closes the questions that are no task's.
+    pub(super) fn withdraw_outside_questions(&mut self) {
+        self.act(|owners, cx| {
+            owners.voices.withdraw(cx);
+            owners.visitors.withdraw(cx, |_| true);
+        });
+    }
+
+    pub(super) fn look_at_floor(&mut self, owner: Owner) {
+        (self.cx.language, self.cx.floor) = (self.floor.language(), self.floor.view(owner));
+    }
+
+    pub(super) fn relay(&mut self, owner: Owner) {
+        let task = if let Owner::Task(task) = owner { Some(task) } else { None };
+        for output in self.cx.take_outputs() {
+            match (output, task) {
+                (Output::Say(text, manner), _) => self.floor.say(owner, text, manner),
+                (Output::Narrate { agent, sentences, is_aside }, _) => {
+                    self.floor.narrate(owner, agent, sentences, is_aside)
+                }
+                (Output::Speaker(agent), _) => self.floor.set_speaker(agent),
+                (Output::Ask(question), _) => self.floor.ask(owner, question),
+                (Output::Close(question, outcome), _) => self.floor.close(question, outcome),
+                (Output::Direct(direction), _) => self.floor.direct(owner, direction),
+                (Output::Requested(request), _) => self.floor.note_request(request),
+                (Output::Emit(event), _) => self.floor.emit(owner, event),
+                (Output::Do(effect), _) => self.floor.effect(effect),
+                (Output::Remark { agent, text }, _) => {
+                    let push = self.pusher.push_answer(&self.cx, &agent, &text);
+                    self.floor.emit_under(None, Event::Answer { agent, text });
+                    self.push(push);
+                }
+                (Output::Dispatch(order), task) => {
+                    self.told.awaits_host |= task.is_none();
+                    self.floor.effect(Effect::Dispatch { task, order });
+                }
+                (Output::Turn(turn), Some(task)) => {
+                    self.told.owes_idle |= turn.is_some();
+                    self.floor.set_turn(task, turn);
+                }
+                (Output::Step(order), Some(task)) => self.floor.effect(Effect::Step { task, order }),
+                (Output::Tree(order), Some(task)) => self.floor.effect(Effect::Tree { task, order }),
+                (Output::Turn(_) | Output::Step(_) | Output::Tree(_), None) => {
+                    unreachable!("only a task has turns and a tree")
+                }
+            }
+        }
+    }
+
+    pub(super) fn push(&mut self, push: Option<Effect>) {
+        if let Some(push) = push {
+            self.floor.effect(push);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The one way in for speech and typing. Words become an answer, a command or a request.
+
+use super::Room;
+use super::owners::Owners;
+use crate::command::Command;
+use crate::context::Context;
+use crate::floor::{Heard, Meanings, Ruling};
+use crate::grammar;
+use crate::grammar::{Dispatch, Reply, VoiceCommand};
+use crate::input::Utterance;
+use crate::language::Sentence;
+use crate::question::{Answer, Asker, Attempt, NO, Owner, Question, Stake, Words};
+use crate::task::Task;
+
+/// Reads words without acting on them.
+struct Reader<'a> {
+    cx: &'a Context,
+    task: &'a Task,
+    open: Option<(&'a dyn Asker, Question)>,
+    is_heard_out: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(cx: &'a Context, owners: &'a Owners, floor: &crate::floor::Floor) -> Self {
+        let open = floor.open_question().and_then(|(owner, open)| Some((owners.asker(owner)?, open.clone())));
+        Self { cx, task: &owners.tasks[&floor.focus()], open, is_heard_out: !floor.is_reading_question() }
+    }
+
+    fn attempt(&self, text: &str, command: Option<&Command>) -> Option<Attempt> {
+        let (asker, open) = self.open.as_ref()?;
+        asker.read_answer(self.cx, open, Words { text, command, is_heard_out: self.is_heard_out })
+    }
+
+    /// A command that holds only in some situations, and so gives way to any answer.
+    fn situated_command_in(&self, text: &str) -> Option<Command> {
+        let dispatch = grammar::dispatch(text, self.cx.dispatch.cast()).filter(|_| !self.cx.is_headless());
+        dispatch.and_then(Command::of_dispatch).or_else(|| self.task.situated_command_in(text))
+    }
+}
+
+impl Meanings for Reader<'_> {
+    fn command_in(&self, text: &str) -> Option<Command> {
+        self.cx.command_in(text).filter(|command| command.is_meant(text, self.task.team_run()))
+    }
+
+    fn is_set_phrase(&self, text: &str) -> bool {
+        match self.command_in(text) {
+            Some(Command::TellTeam { .. }) => false,
+            Some(command) => !command.carries_request(),
+            None => {
+                let dispatch = grammar::dispatch(text, self.cx.dispatch.cast());
+                grammar::is_bare_reply(text)
+                    || matches!(dispatch, Some(Dispatch::Reassign { .. } | Dispatch::Route(_)))
+                    || self.task.is_set_phrase(self.cx, text)
+            }
+        }
+    }
+
+    fn answers_question(&self, text: &str) -> bool {
+        self.attempt(text.trim(), None).is_some_and(|attempt| !matches!(attempt.answer, Answer::Misheard))
+    }
+
+    fn is_working(&self) -> bool {
+        self.task.running().is_some()
+    }
+}
+
+impl Room {
+    /// Whether the words are one of sayso's own phrases, with none of the user's free text in them.
+    pub fn is_set_phrase(&self, text: &str) -> bool {
+        self.reader().is_set_phrase(text)
+    }
+
+    fn reader(&self) -> Reader<'_> {
+        Reader::new(&self.cx, &self.owners, &self.floor)
+    }
+
+    pub(super) fn hear(&mut self, utterance: Utterance) {
+        if !utterance.spoken {
+            return self.accept(&utterance);
+        }
+        self.floor.set_user_speaking(false);
+        if self.takes_as_sample(&utterance) {
+            return;
+        }
+        let reader = Reader::new(&self.cx, &self.owners, &self.floor);
+        if let Some(utterance) = self.floor.screen(utterance, &reader) {
+            self.accept(&utterance);
+        }
+    }
+
+    /// Whether the speech ends here: as the voice sample, or by calling it off. It needs no wake word.
+    fn takes_as_sample(&mut self, speech: &Utterance) -> bool {
+        if !self.owners.voices.awaits_sample(speech.began) || self.floor.may_be_our_voice(speech) {
+            return false;
+        }
+        let (text, reader) = (speech.text.trim(), self.reader());
+        let (reply, cancel) = (grammar::reply(text, &[]), Command::Voice(VoiceCommand::CancelSample));
+        let calls_off =
+            reply == Reply::No || reader.command_in(text).is_some_and(|it| it == Command::Stop || it == cancel);
+        let is_answer =
+            reader.attempt(text, None).is_some_and(|it| it.stake == Stake::Choice || reply != Reply::Unrelated);
+        if is_answer || (!calls_off && (reader.is_set_phrase(text) || grammar::is_murmur(text))) {
+            return false;
+        }
+        self.floor.note_heard(text);
+        self.told.owes_idle = true;
+        if calls_off {
+            self.command(cancel)
+        } else {
+            self.act(|owners, cx| owners.voices.keep_sample(cx))
+        }
+        true
+    }
+
+    fn accept(&mut self, utterance: &Utterance) {
+        let text = utterance.text.trim();
+        if text.is_empty() {
+            return;
+        }
+        let heard = self.floor.accept(utterance);
+        self.told.owes_idle = true;
+        self.look_at_floor(Owner::Room);
+        let command = self.reader().command_in(text);
+        if !(command.is_none() && self.completes_request(text, &heard)) && !self.answers(utterance, command.as_ref()) {
+            match command.clone().or_else(|| self.reader().situated_command_in(text)) {
+                Some(command) => self.command(command),
+                None => self.request(utterance),
+            }
+        }
+        self.floor.finish_words(utterance, &heard, command.as_ref());
+    }
+
+    /// The user went on just after a request was sent, so both halves go again as one.
+    fn completes_request(&mut self, rest: &str, heard: &Heard) -> bool {
+        let Some(request) = heard.first_half.filter(|request| self.focus().is_latest(*request)) else { return false };
+        if self.is_set_phrase(rest) {
+            return false;
+        }
+        if !self.focus().has_queued(request) {
+            self.withdraw_outside_questions();
+        }
+        self.with_focus(|task, cx| {
+            task.complete_request(cx, rest);
+            if let Some(minutes) = heard.cut_after {
+                cx.tell(Sentence::SpeechJoined, &[("minutes", &minutes.to_string())]);
+            }
+        });
+        true
+    }
+
+    /// Whether the words were taken as an answer, or an attempt at one.
+    fn answers(&mut self, utterance: &Utterance, command: Option<&Command>) -> bool {
+        let (text, reader) = (utterance.text.trim(), self.reader());
+        let words = Words { text, command, is_heard_out: reader.is_heard_out };
+        let attempt = reader.attempt(text, command);
+        if attempt.is_none() && !utterance.is_whole && self.floor.could_agree(text, command, &reader) {
+            self.floor.ask_again_with(Sentence::SayItAllAgain);
+            return true;
+        }
+        match attempt.map(|attempt| (self.floor.judge(&attempt, utterance), attempt.answer)) {
+            Some((Ruling::Counts, answer)) => self.take_answer(answer),
+            Some((Ruling::AskAgain(_), Answer::Given(answer))) => {
+                _ = self.with_asker(|asker, _, _| asker.answered_too_soon(&answer))
+            }
+            Some((Ruling::AskAgain(_), _)) => {}
+            Some((Ruling::NotAnAnswer, _)) | None => {
+                return self.with_asker(|asker, cx, open| asker.passed_over(cx, open, words)) == Some(true);
+            }
+        }
+        true
+    }
+
+    fn take_answer(&mut self, answer: Answer) {
+        match answer {
+            Answer::Given(answer) => _ = self.with_asker(|asker, cx, open| asker.answered(cx, open, answer)),
+            Answer::NoAnd(rest) => {
+                self.answer_with(NO);
+                let command = self.reader().command_in(&rest);
+                self.take_answer(command.map_or(Answer::Request(rest), Answer::Command));
+            }
+            Answer::Command(command) => self.command(command),
+            Answer::Request(text) => self.with_focus(|task, cx| task.submit_words(cx, text)),
+            Answer::Unclear(sentence) => self.floor.ask_again_with(sentence),
+            Answer::Misheard => self.floor.ask_again_with(Sentence::NotUnderstood),
+            Answer::Unconfirmed => self.act(|_, cx| cx.reply(Sentence::NeedsConfirm, &[])),
+        }
+    }
+
+    /// Words that are no command and answer no question.
+    fn request(&mut self, utterance: &Utterance) {
+        let (text, task) = (utterance.text.trim(), self.focus());
+        let is_stale = task.answers_lapsed_question(&self.cx, utterance);
+        let is_unasked_reply = grammar::is_bare_reply(text) && self.floor.open_question().is_none();
+        // A yes or no goes to the agent only if it can be meant for the agent.
+        let is_for_nobody =
+            task.is_deaf_to_replies() || self.floor.is_stale_reply(utterance, task.history().ends_in_question());
+        if is_unasked_reply && self.floor.answer_offer(text) {
+            return;
+        }
+        if is_stale || (is_unasked_reply && is_for_nobody) {
+            return self.act(|_, cx| cx.reply(Sentence::NothingToAnswer, &[]));
+        }
+        let cancels = self.interruption_cancels && self.floor.is_talked_over_by(utterance);
+        self.with_focus(|task, cx| task.take_words(cx, text, cancels));
+    }
+}

@@ -1,0 +1,219 @@
+//! Asks the user before an agent acts, and keeps what "always" and "for this task" have allowed.
+
+use super::Task;
+use super::questions::{Permission, Requester, Subject};
+use super::recall::Latest;
+use super::turn::Turn;
+use crate::agent::{Action, Order, Verdict};
+use crate::command::Command;
+use crate::context::Context;
+use crate::effect::Effect;
+use crate::event::QuestionKind;
+use crate::grammar::Reply;
+use crate::language::{Language, Sentence};
+use crate::memory::clip;
+use crate::permission::{CallNews, Rule, activity, assess, covers, summary};
+use crate::question::{ALWAYS, Answer, Attempt, CONFIRM, FOR_TASK, Given, NO, Question, Stake, Urgency, Words, YES};
+use crate::setup::Workspace;
+
+/// An agent that asks for more than this at once is refused the rest.
+const MOST_ASKED: usize = 64;
+const REFUSED_BYTES: usize = 300;
+
+impl Permission {
+    /// `remark` is part of what is approved, and so must have been heard. With one, nothing is granted for later.
+    pub fn assess(
+        cx: &Context,
+        workspace: &Workspace,
+        (requester, who): (Requester, &str),
+        action: Action,
+        remark: Option<String>,
+    ) -> (Self, Question) {
+        let asked = assess(&action, workspace.files(), who, cx.language);
+        let rules = if remark.is_some() || requester == Requester::Team { Vec::new() } else { asked.rules };
+        let (closing, mut options) = match asked.destructive {
+            true => (Sentence::SayConfirm, vec![(CONFIRM, Sentence::OptionConfirm)]),
+            false => (Sentence::ShallILetIt, vec![(YES, Sentence::OptionYes)]),
+        };
+        if !asked.destructive && !rules.is_empty() {
+            options.extend([(FOR_TASK, Sentence::OptionForTask), (ALWAYS, Sentence::OptionAlways)]);
+        }
+        options.push((NO, Sentence::OptionNo));
+        let spoken = [asked.spoken].into_iter().chain(remark).collect::<Vec<_>>().join(" ");
+        let mut question = Question::new(QuestionKind::Permission, Urgency::Permission, spoken, cx.choices(&options))
+            .followed_by([cx.text(closing, &[])])
+            .showing(asked.detail);
+        // The whole command is code, and spelled out for the ear its secrets would no longer look like any.
+        question.pushed_as = Some(cx.text(Sentence::PushPermission, &[("action", &activity(&action, cx.language))]));
+        (Self { requester, action, is_destructive: asked.destructive, rules }, question)
+    }
+
+    pub fn read_answer(&self, cx: &Context, reply: Reply, words: Words) -> Option<Attempt> {
+        let refusal = |answer| Some(Attempt::new(Stake::Refusal, answer).standing_alone());
+        let consent = |option| Some(Attempt::option(Stake::Consent, option));
+        match (words.command, reply) {
+            (Some(Command::Stop | Command::Spelling { .. }), _) => None,
+            (_, Reply::No) => Some(Attempt::option(Stake::Refusal, NO)),
+            // "No, switch to Codex" is a refusal as well as a command.
+            (Some(_), Reply::NoInstead(_)) => refusal(Answer::NoAnd(words.text.to_owned())),
+            (Some(_), _) => None,
+            (None, Reply::NoInstead(instead)) => refusal(Answer::Given(Given::NoBut(instead))),
+            (None, Reply::YesBut(condition)) => {
+                refusal(Answer::Given(Given::NoBut(cx.text(Sentence::AsideCondition, &[("condition", &condition)]))))
+            }
+            (None, Reply::Confirm) if self.is_destructive => consent(CONFIRM),
+            (None, Reply::Yes | Reply::YesForTask | Reply::Always) if self.is_destructive => {
+                Some(Attempt::new(Stake::Consent, Answer::Unconfirmed))
+            }
+            (None, Reply::YesForTask) => consent(FOR_TASK),
+            (None, Reply::Always) => consent(ALWAYS),
+            (None, reply) => Attempt::yes_or_no(reply, words),
+        }
+    }
+}
+
+/// What "always" has granted, and then what "for this task" has.
+fn rules_in_force(cx: &Context, turn: Option<&Turn>) -> Vec<Rule> {
+    let always = &cx.surroundings.rules;
+    let for_task = turn.iter().flat_map(|turn| &turn.granted).filter(|rule| !always.contains(rule));
+    always.iter().chain(for_task).cloned().collect()
+}
+
+pub(super) fn is_allowed(cx: &Context, workspace: &Workspace, turn: &Turn, action: &Action) -> bool {
+    covers(&rules_in_force(cx, Some(turn)), action, workspace.files())
+}
+
+pub(super) fn send_verdict(cx: &mut Context, workspace: &Workspace, turn: &Turn, id: String, verdict: Verdict) {
+    workspace.files().disk.witness(CallNews::Resumed);
+    cx.send(turn.conversation, Order::Answer { turn: turn.id, id, verdict });
+}
+
+fn allow_by_rule(cx: &mut Context, workspace: &Workspace, turn: &Turn, id: String, action: &Action) {
+    cx.note(Sentence::AllowedByRule, &[("action", &summary(action, &workspace.directory))]);
+    send_verdict(cx, workspace, turn, id, Verdict::Allow);
+}
+
+fn described(rules: &[Rule], language: Language) -> String {
+    rules.iter().map(|rule| rule.describe(language)).collect::<Vec<_>>().join(", ")
+}
+
+impl Task {
+    pub(super) fn ask_permission(&mut self, cx: &mut Context, key: String, action: Action, leaves_sandbox: bool) {
+        let (Some(turn), workspace) = (self.stage.turn(), &self.workspace) else { return };
+        if !leaves_sandbox && is_allowed(cx, workspace, turn, &action) {
+            return allow_by_rule(cx, workspace, turn, key, &action);
+        }
+        if self.questions.subjects().count() >= MOST_ASKED {
+            let (limit, action) = (MOST_ASKED.to_string(), summary(&action, &workspace.directory));
+            cx.note(Sentence::TooManyQuestions, &[("limit", &limit), ("action", &action)]);
+            return self.deny(cx, Requester::Agent(key), Some(cx.text(Sentence::AsideAskLater, &[])));
+        }
+        let (who, remark) = (cx.label(&turn.agent), leaves_sandbox.then(|| cx.text(Sentence::LeavesSandbox, &[])));
+        let (permission, mut question) =
+            Permission::assess(cx, workspace, (Requester::Agent(key), &who), action, remark);
+        // The running work has the user's attention again.
+        self.recall.queued = None;
+        // Offered aloud once, at the point where being asked starts to grate.
+        if question.label_of(ALWAYS).is_some() {
+            self.recall.permissions_asked += 1;
+            question.tail.extend((self.recall.permissions_asked == 2).then(|| cx.text(Sentence::StandingHint, &[])));
+        }
+        self.questions.ask(cx, Subject::Permission(permission), question);
+    }
+
+    pub(super) fn permission_answered(
+        &mut self,
+        cx: &mut Context,
+        permission: Permission,
+        open: &Question,
+        answer: Given,
+    ) {
+        let Some(turn) = self.stage.turn() else { return };
+        match (answer, permission.requester) {
+            (Given::Option(option), requester) if [YES, CONFIRM, FOR_TASK, ALWAYS].contains(&option.as_str()) => {
+                match requester {
+                    Requester::Team => self.with_team(cx, |team, cx| team.leave_given(cx, option != FOR_TASK)),
+                    Requester::Agent(key) => {
+                        send_verdict(cx, &self.workspace, turn, key, Verdict::Allow);
+                        if option == FOR_TASK || option == ALWAYS {
+                            self.grant(cx, permission.rules, option == ALWAYS);
+                        }
+                    }
+                }
+            }
+            (Given::NoBut(instead), requester) => {
+                if self.conversations.abilities(cx, &turn.agent).hears_refusal {
+                    self.deny(cx, requester, Some(instead));
+                } else {
+                    self.deny(cx, requester, None);
+                    let refused = clip(open.detail.as_deref().unwrap_or_default(), REFUSED_BYTES);
+                    self.steer(cx, &cx.text(Sentence::AsideRefused, &[("action", &refused), ("instead", &instead)]));
+                }
+                cx.reply(Sentence::RefusedAndPassedOn, &[]);
+            }
+            (_, requester) => self.deny(cx, requester, None),
+        }
+    }
+
+    pub(super) fn deny(&mut self, cx: &mut Context, requester: Requester, instead: Option<String>) {
+        match (requester, self.stage.turn()) {
+            (Requester::Team, _) => self.with_team(cx, |team, cx| team.leave_refused(cx, instead)),
+            (Requester::Agent(key), Some(turn)) => {
+                send_verdict(cx, &self.workspace, turn, key, Verdict::Deny { instead })
+            }
+            (Requester::Agent(_), None) => {}
+        }
+    }
+
+    fn grant(&mut self, cx: &mut Context, rules: Vec<Rule>, is_for_good: bool) {
+        let Some(turn) = self.stage.turn_mut().filter(|_| !rules.is_empty()) else {
+            return cx.reply(Sentence::OnlyThisOnce, &[]);
+        };
+        let sentence = if is_for_good { Sentence::GrantedAlways } else { Sentence::GrantedForTask };
+        cx.reply(sentence, &[("rules", &described(&rules, cx.language))]);
+        if is_for_good {
+            cx.surroundings.rules.extend(rules.iter().cloned());
+            cx.effect(Effect::Grant(rules.clone()));
+            self.recall.latest = Some(Latest::Grant(rules));
+        } else {
+            turn.granted.extend(rules);
+        }
+        // This task's requests that are already waiting are not asked about either.
+        let in_force = rules_in_force(cx, Some(turn));
+        let is_covered = |subject: &Subject| matches!(subject, Subject::Permission(it) if !it.rules.is_empty() && covers(&in_force, &it.action, self.workspace.files()));
+        while let Some(Subject::Permission(Permission { requester: Requester::Agent(key), action, .. })) =
+            self.questions.close_first(cx, is_covered, YES)
+        {
+            allow_by_rule(cx, &self.workspace, turn, key, &action);
+        }
+    }
+
+    pub fn list_rules(&self, cx: &mut Context) {
+        let in_force = rules_in_force(cx, self.stage.turn());
+        if in_force.is_empty() {
+            return cx.reply(Sentence::NoRules, &[]);
+        }
+        let (always, for_task) = in_force.split_at(cx.surroundings.rules.len());
+        let lists = [(Sentence::Rules, always), (Sentence::RulesForTask, for_task)]
+            .into_iter()
+            .filter(|(_, rules)| !rules.is_empty());
+        let said = lists.map(|(sentence, rules)| cx.text(sentence, &[("rules", &described(rules, cx.language))]));
+        cx.inform(said.collect::<Vec<_>>().join(" "));
+    }
+
+    pub fn revoke_all(&mut self, cx: &mut Context) {
+        match rules_in_force(cx, self.stage.turn()) {
+            rules if rules.is_empty() => cx.reply(Sentence::NoRules, &[]),
+            rules => self.revoke(cx, rules),
+        }
+    }
+
+    pub(super) fn revoke(&mut self, cx: &mut Context, rules: Vec<Rule>) {
+        cx.surroundings.rules.retain(|rule| !rules.contains(rule));
+        if let Some(turn) = self.stage.turn_mut() {
+            turn.granted.retain(|rule| !rules.contains(rule));
+        }
+        cx.reply(Sentence::Revoked, &[]);
+        cx.effect(Effect::Revoke(rules));
+    }
+}
