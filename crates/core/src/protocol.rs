@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::TurnId;
+use crate::command::{Command, Stale};
 use crate::event::{Event, Live, Status};
 use crate::visit::{Visit, Visitor};
 
@@ -27,11 +28,10 @@ pub enum Message {
     TooLong,
     /// The user spoke while the connection was down.
     Unheard,
-    Choose {
-        question: String,
-        option: String,
+    /// From a key, button, picker or flag.
+    Command {
+        command: Command,
     },
-    Stop,
     /// `None` toggles.
     Mute {
         on: Option<bool>,
@@ -64,6 +64,19 @@ pub enum Message {
     Quit,
 }
 
+impl Message {
+    /// Stops the work that `status` shows, and none that has begun since.
+    pub fn stop(status: &Status) -> Self {
+        Command::StopRequest { request: status.request_id }.into()
+    }
+}
+
+impl From<Command> for Message {
+    fn from(command: Command) -> Self {
+        Self::Command { command }
+    }
+}
+
 /// The question that someone could see as they began to type. Screens lag and messages are late, so it may not be the
 /// one that is open.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +107,9 @@ pub enum Reply {
 pub enum Refusal {
     Closed,
     Busy,
+    /// What the command named is gone. Another process is told so in words.
+    #[serde(skip)]
+    Stale(Stale),
     /// Worded for whoever sent the message.
     Because(String),
 }
@@ -103,6 +119,7 @@ impl fmt::Display for Refusal {
         formatter.write_str(match self {
             Self::Closed => "That conversation in sayso has ended.",
             Self::Busy => "The room is too busy to take that. Try again.",
+            Self::Stale(stale) => return stale.fmt(formatter),
             Self::Because(reason) => reason,
         })
     }

@@ -1,5 +1,9 @@
 //! The commands, and their `!` forms.
 
+use sayso_core::command::Command as RoomCommand;
+use sayso_core::grammar::{RouteCommand, Sensitivity};
+use sayso_core::outside::Notify;
+
 use crate::wording::Text;
 
 /// A `voice` is a channel's name, id or mention.
@@ -15,8 +19,11 @@ pub(crate) enum Command {
     Status,
     ShowVerbose,
     ShowSensitivity,
-    /// The room has this command itself, in these words.
-    Typed(String),
+    /// One of the room's own, and how the channel shows it.
+    ForRoom {
+        command: RoomCommand,
+        shown: String,
+    },
     Latency,
     Session(Session),
     Help,
@@ -72,13 +79,13 @@ pub(crate) fn read(name: &str, rest: &str) -> Result<Command, Mistake> {
         "stop" => Command::Stop,
         "status" => Command::Status,
         "verbose" if rest.is_empty() => Command::ShowVerbose,
-        "verbose" => setting("verbose [on|off]", rest)?,
+        "verbose" => setting("verbose [on|off]", rest, |value| switch(value).map(RoomCommand::Verbose))?,
         "sensitivity" if rest.is_empty() => Command::ShowSensitivity,
-        "sensitivity" => setting("sensitivity [normal|conservative]", rest)?,
-        "notify" => setting("notify [off|on|always]", rest)?,
-        "smart-progress" | "smart_progress" => setting("smart-progress [on|off]", rest)?,
+        "sensitivity" => setting("sensitivity [normal|conservative]", rest, sensitivity)?,
+        "notify" => setting("notify [off|on|always]", rest, notify)?,
+        "smart-progress" | "smart_progress" => setting("smart-progress [on|off]", rest, smart_progress)?,
         "latency" | "metrics" => Command::Latency,
-        "route" => Command::Typed(format!("/route {rest}").trim_end().to_owned()),
+        "route" => for_room(RoomCommand::Route(RouteCommand::typed(rest)), name, rest),
         "session" | "project-session" => Command::Session(session(rest)?),
         "reset-session" => Command::Session(Session::Reset),
         "help" => Command::Help,
@@ -87,8 +94,8 @@ pub(crate) fn read(name: &str, rest: &str) -> Result<Command, Mistake> {
     })
 }
 
-/// The usage names the command and its values. Any other value would reach the agent as a request.
-fn setting(usage: &'static str, rest: &str) -> Result<Command, Mistake> {
+/// `usage` begins with the setting's name. `command` knows its values, and is given "" for none.
+fn setting(usage: &'static str, rest: &str, command: fn(&str) -> Option<RoomCommand>) -> Result<Command, Mistake> {
     let value = rest.to_lowercase();
     let value = match value.as_str() {
         "true" | "1" | "auto" | "켜" => "on",
@@ -98,9 +105,38 @@ fn setting(usage: &'static str, rest: &str) -> Result<Command, Mistake> {
         "low" | "보수" => "conservative",
         other => other,
     };
-    let (name, values) = usage.split_once(' ').unwrap_or_default();
-    let is_known = values.split(['[', '|', ']']).any(|known| known == value);
-    is_known.then(|| Command::Typed(format!("/{name} {value}").trim_end().to_owned())).ok_or(Mistake::Usage(usage))
+    let name = usage.split(' ').next().unwrap_or_default();
+    command(value).map(|command| for_room(command, name, value)).ok_or(Mistake::Usage(usage))
+}
+
+fn for_room(command: RoomCommand, name: &str, rest: &str) -> Command {
+    Command::ForRoom { command, shown: format!("/{name} {rest}").trim_end().to_owned() }
+}
+
+fn switch(value: &str) -> Option<bool> {
+    ["on", "off"].contains(&value).then_some(value == "on")
+}
+
+fn sensitivity(value: &str) -> Option<RoomCommand> {
+    Some(RoomCommand::SetSensitivity(match value {
+        "normal" => Sensitivity::Normal,
+        "conservative" => Sensitivity::Conservative,
+        _ => return None,
+    }))
+}
+
+fn notify(value: &str) -> Option<RoomCommand> {
+    Some(RoomCommand::Notify(match value {
+        "" => None,
+        "off" => Some(Notify::Off),
+        "on" => Some(Notify::On),
+        "always" => Some(Notify::Always),
+        _ => return None,
+    }))
+}
+
+fn smart_progress(value: &str) -> Option<RoomCommand> {
+    Some(RoomCommand::SmartProgress(if value.is_empty() { None } else { Some(switch(value)?) }))
 }
 
 fn session(rest: &str) -> Result<Session, Mistake> {
@@ -185,15 +221,16 @@ mod tests {
 
     #[test]
     fn settings_take_their_usual_spellings() {
-        for (text, typed) in [
-            ("!verbose 켜", "/verbose on"),
-            ("!sensitivity low", "/sensitivity conservative"),
-            ("!notify ALWAYS", "/notify always"),
-            ("!notify", "/notify"),
-            ("!smart_progress 0", "/smart-progress off"),
-            ("!route set reviewer verify", "/route set reviewer verify"),
+        let set = RouteCommand::Set { name: "reviewer".into(), phase: "verify".into(), project: false };
+        for (text, shown, meant) in [
+            ("!verbose 켜", "/verbose on", RoomCommand::Verbose(true)),
+            ("!sensitivity low", "/sensitivity conservative", RoomCommand::SetSensitivity(Sensitivity::Conservative)),
+            ("!notify ALWAYS", "/notify always", RoomCommand::Notify(Some(Notify::Always))),
+            ("!notify", "/notify", RoomCommand::Notify(None)),
+            ("!smart_progress 0", "/smart-progress off", RoomCommand::SmartProgress(Some(false))),
+            ("!route set reviewer verify", "/route set reviewer verify", RoomCommand::Route(set)),
         ] {
-            assert_eq!(command(text), Ok(Command::Typed(typed.to_owned())));
+            assert_eq!(command(text), Ok(Command::ForRoom { command: meant, shown: shown.to_owned() }));
         }
         assert_eq!(command("!verbose"), Ok(Command::ShowVerbose));
         assert_eq!(command("!session"), Ok(Command::Session(Session::Status)));

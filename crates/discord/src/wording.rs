@@ -44,6 +44,8 @@ texts! {
     RoomClosed: "This channel's room had just closed, so that was not taken. Please send it again.",
         "이 채널의 방이 방금 닫혀서 받지 못했습니다. 다시 보내 주세요.";
     StoppedIn: "I have stopped the work in {channels}.", "{channels}의 작업을 멈췄습니다.";
+    StopTooLate: "Not stopped, since newer work has begun. Send it again to stop that.",
+        "새 작업이 시작되어 멈추지 않았습니다. 그 작업을 멈추려면 다시 보내 주세요.";
     NothingToStop: "Nothing is running.", "진행 중인 작업이 없습니다.";
     VerboseOn: "Verbose mode is on.", "상세 모드가 켜져 있습니다.";
     VerboseOff: "Verbose mode is off.", "상세 모드가 꺼져 있습니다.";

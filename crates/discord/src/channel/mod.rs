@@ -4,11 +4,12 @@ mod chat;
 mod poster;
 mod progress;
 mod shown;
+mod timeline;
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use futures_util::FutureExt;
+use sayso_core::command::Command;
 use sayso_core::event::Choice;
 use sayso_core::language::Language;
 use sayso_core::protocol::{Message, OnScreen};
@@ -16,11 +17,9 @@ use tokio::task::JoinHandle;
 
 pub(crate) use chat::Chat;
 
+use self::timeline::{Timeline, Written};
 use crate::rest::Rest;
 use crate::{Feed, Host, Id, Receipt, Room, lock};
-
-/// The poster may be this many written messages behind before it posts one of them again as heard.
-const MAX_WRITTEN: usize = 64;
 
 pub(crate) struct Channel {
     /// The bot that posts here.
@@ -35,8 +34,7 @@ pub(crate) struct Channel {
 struct Shared {
     /// The one that the room last used.
     language: Language,
-    /// The receipts of what was lately written in the channel. Each tells which events that caused.
-    written: VecDeque<futures_util::future::Shared<Receipt>>,
+    timeline: Timeline,
     /// The questions whose buttons are showing.
     asked: Vec<Asked>,
 }
@@ -51,7 +49,7 @@ struct Asked {
 impl Channel {
     pub fn open(id: Id, bot: usize, rest: Rest, host: Arc<dyn Host>, room: Arc<dyn Room>, feed: Box<dyn Feed>) -> Self {
         let shared =
-            Arc::new(Mutex::new(Shared { language: host.language(), written: VecDeque::new(), asked: vec![] }));
+            Arc::new(Mutex::new(Shared { language: host.language(), timeline: Timeline::default(), asked: vec![] }));
         let poster = tokio::spawn(poster::Poster::new(id, rest, host, room.clone(), shared.clone()).run(feed));
         Self { bot, room, has_had_call: false, poster, shared }
     }
@@ -67,19 +65,24 @@ impl Channel {
         let is_above =
             |open: &String| lock(&self.shared).asked.iter().any(|it| it.question == *open && it.message < message);
         let on_screen = open.filter(is_above).map_or(OnScreen::NoQuestion, OnScreen::Question);
-        self.send(Message::Typed { text, age_ms: 0, on_screen })
+        self.send(Message::Typed { text, age_ms: 0, on_screen }, message)
     }
 
-    /// For what was written in the channel, so that the room's hearing of it is not posted there again.
-    pub fn send(&self, message: Message) -> Receipt {
+    /// For what was written in `written_in`, so that the poster can tell what the room does about it.
+    pub fn send(&self, message: Message, written_in: Id) -> Receipt {
+        let is_command = matches!(message, Message::Command { .. });
         // Held from before the room can answer, so that the poster finds the receipt.
-        let mut shared = lock(&self.shared);
+        let timeline = &mut lock(&self.shared).timeline;
+        timeline.mark(written_in, self.room.status().request_id);
         let receipt = self.room.send(message).shared();
-        if shared.written.len() == MAX_WRITTEN {
-            shared.written.pop_front();
-        }
-        shared.written.push_back(receipt.clone());
+        timeline.add(Written { receipt: receipt.clone(), is_command });
         receipt.boxed()
+    }
+
+    /// Stops what was running when `message` was written.
+    pub fn stop(&self, message: Id) -> Receipt {
+        let stop = lock(&self.shared).timeline.stop_in(message);
+        self.room.send(stop.into())
     }
 
     /// `None` if the button's question is known to be closed.
@@ -88,6 +91,6 @@ impl Channel {
         let shared = lock(&self.shared);
         let asked = shared.asked.iter().find(|asked| asked.message == message && asked.question == open)?;
         let option = asked.options.get(button.parse::<usize>().ok()?)?.id.clone();
-        Some(self.room.send(Message::Choose { question: open, option }))
+        Some(self.room.send(Command::Choose { question: open, option }.into()))
     }
 }

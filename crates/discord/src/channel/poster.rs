@@ -3,12 +3,14 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use sayso_core::event::{Activity, Choice, Event, Source};
+use sayso_core::event::{Activity, Choice, Event, Live, Source};
 use sayso_core::language::Language;
+use sayso_core::memory::RequestId;
 use sayso_core::protocol::{Record, Reply, Update};
 
 use super::progress::Progress;
 use super::shown::{self, Shown};
+use super::timeline::Written;
 use super::{Asked, Shared};
 use crate::markup::{plain, quote};
 use crate::rest::{Error, Post, Rest};
@@ -31,6 +33,8 @@ pub(super) struct Poster {
     turn: (Option<u64>, Instant),
     /// What the room says in this turn is about its progress, unless the user has just spoken.
     working: Option<u64>,
+    /// The latest request, as of the events that have been posted.
+    request: Option<RequestId>,
     owes_reply: bool,
     typing_due: Option<Instant>,
     last_failure: Option<String>,
@@ -38,9 +42,22 @@ pub(super) struct Poster {
 
 impl Poster {
     pub fn new(channel: Id, rest: Rest, host: Arc<dyn Host>, room: Arc<dyn Room>, shared: Arc<Mutex<Shared>>) -> Self {
-        let (progress, working, typing_due, last_failure) = Default::default();
+        let (progress, working, request, owes_reply, typing_due, last_failure) = Default::default();
         let turn = (None, Instant::now());
-        Self { channel, rest, host, room, shared, progress, turn, working, owes_reply: false, typing_due, last_failure }
+        Self {
+            channel,
+            rest,
+            host,
+            room,
+            shared,
+            progress,
+            turn,
+            working,
+            request,
+            owes_reply,
+            typing_due,
+            last_failure,
+        }
     }
 
     pub async fn run(mut self, mut feed: Box<dyn Feed>) {
@@ -53,6 +70,7 @@ impl Poster {
                     Some(Update::Event(record)) => self.event(Arc::unwrap_or_clone(record)).await,
                     Some(Update::Moved) => self.start_over().await,
                     Some(Update::Gap(cause)) => self.host.report(&cause),
+                    Some(Update::Live(Live::Status(status))) => self.request = status.request_id,
                     Some(Update::Live(_) | Update::CaughtUp) => {}
                     None => return self.start_over().await,
                 },
@@ -66,9 +84,13 @@ impl Poster {
         if turn > self.turn.0 {
             (self.turn, self.working) = ((turn, Instant::now()), turn);
         }
+        let is_answer = matches!(event, Event::Answer { .. });
         let shown = match event {
             Event::Heard { text } => self.heard(seq, &text, is_during_work).await,
-            Event::Say { text, source } => self.said(&text, source, turn),
+            Event::Say { text, source } => {
+                self.owes_reply |= source == Source::Notice && self.cause_of(seq).await.is_some_and(|it| it.is_command);
+                self.said(&text, source, turn)
+            }
             Event::Question { id, kind, text, options, detail } => {
                 let post = shown::question(kind, &text, detail.as_deref(), &options);
                 return self.ask(id, options, &post).await;
@@ -86,7 +108,11 @@ impl Poster {
             _ => shown::show(&event, self.language()),
         };
         match shown {
-            Some(Shown::Message(post)) => drop(self.post(&post).await),
+            Some(Shown::Message(post)) => {
+                if let Some((message, _)) = self.post(&post).await.filter(|_| is_answer) {
+                    lock(&self.shared).timeline.mark(message, self.request);
+                }
+            }
             Some(Shown::Step(key, line)) => self.step(turn, key, line).await,
             None => {}
         }
@@ -94,13 +120,20 @@ impl Poster {
 
     async fn heard(&mut self, seq: i64, text: &str, is_during_work: bool) -> Option<Shown> {
         (self.owes_reply, self.typing_due) = (is_during_work, Some(Instant::now() + FIRST_TYPING));
-        let written = lock(&self.shared).written.clone();
-        for receipt in written {
-            if matches!(receipt.await, Ok(Reply::Done(caused)) if caused.contains(&seq)) {
-                return None;
+        self.cause_of(seq).await.is_none().then(|| Shown::Message(Post::silent(quote(&format!("🎙 {text}")))))
+    }
+
+    /// What was written in this channel to bring that event about.
+    fn cause_of(&self, seq: i64) -> impl Future<Output = Option<Written>> + use<> {
+        let lately = lock(&self.shared).timeline.written();
+        async move {
+            for written in lately {
+                if matches!(written.receipt.clone().await, Ok(Reply::Done(caused)) if caused.contains(&seq)) {
+                    return Some(written);
+                }
             }
+            None
         }
-        Some(Shown::Message(Post::silent(quote(&format!("🎙 {text}")))))
     }
 
     /// All but a notice have fuller events of their own.

@@ -1,5 +1,6 @@
 //! What each command does.
 
+use sayso_core::command::{Command as RoomCommand, Stale};
 use sayso_core::event::{Activity, Microphone};
 use sayso_core::grammar::Sensitivity;
 use sayso_core::language::Language;
@@ -26,6 +27,8 @@ pub(super) enum Reply {
         receipt: Receipt,
         echo: Option<String>,
     },
+    /// A stop was sent to the rooms of these channels.
+    Stopping(Vec<(Id, Receipt)>),
 }
 
 pub(super) enum Refusal {
@@ -61,7 +64,17 @@ impl Front {
         let text = match command {
             Command::Join { voice } => return self.join(asker, voice.as_deref()).await.map(Reply::Text),
             Command::Leave => self.leave(spot),
-            Command::Ask(words) | Command::Typed(words) => return self.type_in(asker, words).await,
+            Command::Ask(words) => {
+                let (echo, channel) = (Some(quote(&words)), self.open(self.with_call(spot)).await?);
+                return Ok(Reply::Sent { receipt: channel.type_in(words, asker.message), echo });
+            }
+            Command::ForRoom { command, shown } => {
+                let channel = self.open(self.with_call(spot)).await?;
+                return Ok(Reply::Sent {
+                    receipt: channel.send(command.into(), asker.message),
+                    echo: Some(quote(&shown)),
+                });
+            }
             Command::Say(text) => {
                 let room = self.open(self.with_call(spot)).await?.room.clone();
                 if room.status().microphone != Microphone::Absent {
@@ -69,9 +82,9 @@ impl Front {
                 }
                 Text::NobodyHears
             }
-            Command::Stop => return Ok(self.stop(spot)),
+            Command::Stop => return Ok(self.stop(asker)),
             Command::Status => {
-                self.type_in(asker, "/status".to_owned()).await?;
+                drop(self.open(self.with_call(spot)).await?.send(RoomCommand::Status.into(), asker.message));
                 return Ok(Reply::Text(format!(
                     "{}\n{}",
                     self.describe_session(spot).await?,
@@ -95,24 +108,12 @@ impl Front {
     }
 
     /// In a channel with no room of its own, it can only mean the work that is going on elsewhere.
-    fn stop(&self, spot: Spot) -> Reply {
+    fn stop(&self, Asker { spot, message, .. }: Asker) -> Reply {
         if let Some(channel) = self.channels.get(&self.with_call(spot).channel) {
-            return Reply::Sent { receipt: channel.room.send(Message::Stop), echo: Some(quote("/stop")) };
+            return Reply::Sent { receipt: channel.stop(message), echo: Some(quote("/stop")) };
         }
-        let mut stopped = Vec::new();
-        for (id, channel) in &self.channels {
-            if channel.room.status().activity != Activity::Listening {
-                drop(channel.room.send(Message::Stop));
-                stopped.push(format!("<#{id}>"));
-            }
-        }
-        let text = if stopped.is_empty() { Text::NothingToStop } else { Text::StoppedIn };
-        Reply::Text(self.text(spot, text, &[("channels", &stopped.join(" "))]))
-    }
-
-    async fn type_in(&mut self, asker: Asker, words: String) -> Result<Reply, Refusal> {
-        let echo = Some(quote(&words));
-        Ok(Reply::Sent { receipt: self.open(self.with_call(asker.spot)).await?.type_in(words, asker.message), echo })
+        let busy = self.channels.iter().filter(|(_, channel)| channel.room.status().activity != Activity::Listening);
+        Reply::Stopping(busy.map(|(id, channel)| (*id, channel.stop(message))).collect())
     }
 }
 
@@ -123,9 +124,32 @@ impl Reply {
             Self::Text(text) => Some(text),
             Self::Sent { receipt, echo } => match receipt.await {
                 Ok(_) => echo.filter(|_| wants_echo),
-                Err(protocol::Refusal::Closed) => Some(Text::RoomClosed.with(language, &[])),
-                Err(refusal) => Some(plain(&refusal.to_string())),
+                Err(refusal) => Some(refused(refusal, language)),
             },
+            Self::Stopping(rooms) => {
+                let (mut stopped, mut otherwise) = (Vec::new(), Text::NothingToStop.with(language, &[]));
+                for (channel, receipt) in rooms {
+                    match receipt.await {
+                        Ok(_) => stopped.push(format!("<#{channel}>")),
+                        Err(protocol::Refusal::Closed) => {}
+                        Err(refusal) => otherwise = refused(refusal, language),
+                    }
+                }
+                Some(if stopped.is_empty() {
+                    otherwise
+                } else {
+                    Text::StoppedIn.with(language, &[("channels", &stopped.join(" "))])
+                })
+            }
         }
+    }
+}
+
+fn refused(refusal: protocol::Refusal, language: Language) -> String {
+    match refusal {
+        protocol::Refusal::Closed => Text::RoomClosed.with(language, &[]),
+        protocol::Refusal::Stale(Stale::Request) => Text::StopTooLate.with(language, &[]),
+        protocol::Refusal::Stale(Stale::Question) => Text::QuestionClosed.with(language, &[]),
+        other => plain(&other.to_string()),
     }
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
+use sayso_core::command::Command;
 use sayso_core::event::{Event, Source};
 use sayso_core::protocol::{Message, OnScreen, Update};
 use sayso_core::team::{self, Entry, EntryKind};
@@ -75,20 +76,26 @@ pub fn chat(home: Home, conversation: &Conversation, json: bool) -> Result<ExitC
 pub fn ask(home: Home, conversation: &Conversation, text: String, team: bool) -> Result<ExitCode> {
     ensure!(!text.trim().is_empty(), "the request is empty. Try: sayso ask \"why does the build fail?\"");
     ensure!(!team || text.contains(char::is_alphanumeric), "the request has no words for the team to work on");
-    headless(home, conversation, if team { format!("/team {text}") } else { text }, None)
+    if team {
+        return headless(home, conversation, Command::Team { request: Some(text.trim().to_owned()) }.into(), None);
+    }
+    headless(home, conversation, Message::Typed { text, age_ms: 0, on_screen: OnScreen::NoQuestion }, None)
 }
 
 pub fn resume_team(home: Home, conversation: &Conversation, run: Option<i64>) -> Result<ExitCode> {
     let run = super::board::resumable(&home, run)?;
-    headless(home, conversation, "resume the team".to_owned(), Some(run))
+    headless(home, conversation, Command::ResumeTeam.into(), Some(run))
 }
 
-fn headless(home: Home, conversation: &Conversation, text: String, team_run: Option<i64>) -> Result<ExitCode> {
+fn headless(home: Home, conversation: &Conversation, request: Message, team_run: Option<i64>) -> Result<ExitCode> {
     // Whatever else is answered, such as a plan, a team has succeeded only if its work passed.
-    let mut lacks_pass = team_run.is_some() || text.starts_with("/team ");
+    let mut lacks_pass = match &request {
+        Message::Typed { text, .. } => text.starts_with("/team "),
+        other => matches!(other, Message::Command { command: Command::Team { .. } | Command::ResumeTeam }),
+    };
     let options = RoomOptions { is_headless: true, team_run, ..RoomOptions::default() };
     converse(&open_hub(home, conversation)?, options, None, move |updates, messages| {
-        messages.blocking_queue(Message::Typed { text, age_ms: 0, on_screen: OnScreen::NoQuestion });
+        messages.blocking_queue(request);
         messages.blocking_queue(Message::EndOfInput);
         let mut code = ExitCode::FAILURE;
         for update in updates {

@@ -21,7 +21,7 @@ pub fn run(home: &Home, key: Key, state: Option<Switch>, room: Option<&str>) -> 
     let message = match key {
         Key::Mute => Message::Mute { on },
         Key::Talk => Message::Talk { held: on },
-        Key::Stop => Message::Stop,
+        Key::Stop => Message::stop(&status.status),
     };
     send(home, &room, &message)?.with_context(|| format!("the sayso in {} has just ended", room.key)).map(drop)
 }

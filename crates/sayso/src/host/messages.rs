@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use sayso_core::command::Command;
 use sayso_core::event::Microphone;
 use sayso_core::input::{Input, Trouble, Utterance};
-use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Reply, Running};
+use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Refusal, Reply, Running};
 use sayso_core::time::Time;
 
 use super::{Ending, Host};
@@ -27,8 +27,7 @@ impl Host {
             }
             Message::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
             Message::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
-            Message::Choose { question, option } => self.step(Input::Command(Command::Choose { question, option })),
-            Message::Stop => self.step(Input::Command(Command::Stop)),
+            Message::Command { command } => self.command(command),
             Message::Mute { on } if on == Some(before.status.microphone == Microphone::Muted) => {}
             Message::Mute { .. } => self.step(Input::ToggleMute),
             Message::Talk { held } => {
@@ -58,7 +57,21 @@ impl Host {
             Message::Quit => self.ending = Some(Ending::Done),
         }
         self.step_pending();
-        let _ = ack.send(Ok(Reply::Done(before.last_seq + 1..self.feed().view().last_seq + 1)));
+        let _ = ack.send(match self.refused.take() {
+            Some(stale) => Err(Refusal::Stale(stale)),
+            None => Ok(Reply::Done(before.last_seq + 1..self.feed().view().last_seq + 1)),
+        });
+    }
+
+    fn command(&mut self, command: Command) {
+        if serde_json::to_vec(&command).is_ok_and(|json| json.len() > MAX_UTTERANCE) {
+            return self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE)));
+        }
+        // These name nothing outside the room, and must not wait for the disk.
+        if !matches!(command, Command::StopRequest { .. } | Command::Choose { .. }) {
+            self.refresh();
+        }
+        self.step(Input::Command(command));
     }
 
     fn time_before(&self, moment: Instant, milliseconds: u32) -> Time {

@@ -26,6 +26,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 use sayso_agents::Roster;
 use sayso_core::agent::{Progress, Report};
+use sayso_core::command::Stale;
 use sayso_core::input::{Input, Trouble, Utterance};
 use sayso_core::memory::Memory;
 use sayso_core::protocol::MAX_UTTERANCE;
@@ -103,6 +104,8 @@ pub struct Host {
     recorder: voices::Recorder,
     /// Inputs that arose while effects were carried out.
     pending: VecDeque<Input>,
+    /// Why the room refused the message that it is being given.
+    refused: Option<Stale>,
     talking: bool,
     last_complaint: Option<String>,
     ending: Option<Ending>,
@@ -139,6 +142,7 @@ impl Host {
             recorder: voices::Recorder::default(),
             pending: [Input::Start, Input::Dispatch { task: None, news: dispatcher.news(true) }].into(),
             dispatcher,
+            refused: None,
             talking: false,
             last_complaint: None,
             ending: None,
@@ -250,12 +254,12 @@ impl Host {
             self.step(Input::Slept);
         }
         self.refresh();
-        crate::disk::credentials::withhold_of_project(&self.lease.room.directory);
         self.step(Input::Words(utterance));
     }
 
     /// Other processes install agents, add projects and revoke rules while we run.
     fn refresh(&mut self) {
+        crate::disk::credentials::withhold_of_project(&self.lease.room.directory);
         match opening::surroundings(&self.with, &self.lease.room.directory) {
             Ok(surroundings) => self.step(Input::Surroundings(surroundings)),
             Err(error) => self.check_store(Err(error)),

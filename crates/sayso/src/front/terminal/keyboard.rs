@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use sayso_core::command::Command;
 use sayso_core::event::{Activity, Microphone};
 use sayso_core::protocol::Message;
 
@@ -60,7 +61,7 @@ impl View {
             (KeyCode::Char('o'), true) => return has_microphone.then_some(Message::Mute { on: None }),
             (KeyCode::Char('t'), true) if has_microphone || self.keyboard.talking => return self.talk_key(now),
             // Esc backs out of a selection first, as it would in any menu.
-            (KeyCode::Esc, _) => return selected.is_none().then_some(Message::Stop),
+            (KeyCode::Esc, _) => return selected.is_none().then(|| Message::stop(&self.status)),
             (KeyCode::Tab, _) => self.select(selected, true, now),
             (KeyCode::BackTab, _) => self.select(selected, false, now),
             (KeyCode::Enter, _) if key.modifiers.intersects(KeyModifiers::ALT | KeyModifiers::SHIFT) => {
@@ -105,7 +106,7 @@ impl View {
         }
         // Hearing may be only noise in the room, and there is nothing in it to stop.
         let idle = matches!(self.status.activity, Activity::Listening | Activity::Hearing) && self.status.queued == 0;
-        Some(if idle { Message::Quit } else { Message::Stop })
+        Some(if idle { Message::Quit } else { Message::stop(&self.status) })
     }
 
     /// Only from an empty line: in the middle of one, Tab is a shell user's habit of completing a word.
@@ -128,6 +129,7 @@ impl View {
 
     fn choice(&self, selected: Option<usize>) -> Option<Message> {
         let question = self.question()?;
-        Some(Message::Choose { question: question.id.clone(), option: question.options.get(selected?)?.id.clone() })
+        let option = question.options.get(selected?)?.id.clone();
+        Some(Command::Choose { question: question.id.clone(), option }.into())
     }
 }

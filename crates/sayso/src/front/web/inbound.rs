@@ -9,6 +9,7 @@ use axum::extract::ws::{self, WebSocket};
 use futures_util::future::BoxFuture;
 use futures_util::stream::{FuturesOrdered, SplitStream};
 use futures_util::{FutureExt, StreamExt};
+use sayso_core::command::Stale;
 use sayso_core::protocol::{Message, Refusal};
 use sayso_speech::audio::Duplex;
 use tokio::sync::mpsc;
@@ -120,7 +121,7 @@ impl Inbound {
 
     fn forward(&mut self, message: Message, serial: Option<u64>, key: Option<String>) -> Result<()> {
         let is_wanted = match &message {
-            Message::Typed { .. } | Message::Choose { .. } | Message::Stop => true,
+            Message::Typed { .. } | Message::Command { .. } => true,
             Message::Mute { .. } | Message::Unheard => self.audio.is_some(),
             Message::Talk { held: Some(held) } => {
                 self.audio.is_some() && std::mem::replace(&mut self.talking, *held) != *held
@@ -145,12 +146,22 @@ impl Inbound {
         match outcome {
             Ok(()) => {}
             Err(Refusal::Closed) => bail!("the room has closed"),
-            Err(refusal) => self.tell(ToPage::Refused { message: self.site.fit_to_show(&refusal.to_string()) }).await?,
+            Err(refusal) => self.tell(self.refused(&refusal)).await?,
         }
         match serial {
             Some(serial) => self.tell(ToPage::Done { serial }).await,
             None => Ok(()),
         }
+    }
+
+    fn refused(&self, refusal: &Refusal) -> ToPage {
+        let stale = match refusal {
+            Refusal::Stale(Stale::Request) => Some("request"),
+            Refusal::Stale(Stale::Question) => Some("question"),
+            Refusal::Stale(Stale::Plan) => Some("plan"),
+            _ => None,
+        };
+        ToPage::Refused { message: self.site.fit_to_show(&refusal.to_string()), stale }
     }
 
     async fn took_audio(&mut self, link: Result<AudioLink>) -> Result<()> {

@@ -18,8 +18,9 @@ pub fn read(hub: &Hub, room: &RoomHandle) -> Result<Value> {
         anyhow::Ok((store.load_memory(view.room.id)?.main().plan.clone(), store.projects()?, store.timings()?))
     };
     let (plan, projects, timings) = stored().context("cannot read the store")?;
-    let steps = plan.map(|plan| {
-        plan.steps.iter().map(|step| json!({ "number": step.number, "text": step.text })).collect::<Vec<_>>()
+    let plan = plan.map(|plan| {
+        let steps = plan.steps.iter().map(|step| json!({ "number": step.number, "text": step.text }));
+        json!({ "reading": plan.reading, "steps": steps.collect::<Vec<_>>() })
     });
     let profiles = hub.settings().roster()?.profiles(&view.room.directory);
     let agents = profiles.iter().map(|it| json!({ "name": it.name, "label": it.label, "installed": it.installed }));
@@ -31,7 +32,7 @@ pub fn read(hub: &Hub, room: &RoomHandle) -> Result<Value> {
         "agents": agents.collect::<Vec<_>>(),
         "projects": projects.iter().map(|project| &project.name).collect::<Vec<_>>(),
         "rooms": rooms.collect::<Vec<_>>(),
-        "plan": steps,
+        "plan": plan,
         "routing": routing.table().overview(&view.status.menu.agent),
         "routing_problems": routing.problems(),
         "latency": timings[timings.len().saturating_sub(TURNS_CHARTED)..].iter().map(stages).collect::<Vec<_>>(),

@@ -99,6 +99,8 @@ pub enum ToPage {
     /// A message was not carried out.
     Refused {
         message: String,
+        /// What a command named and is gone. The page has its own words for each.
+        stale: Option<&'static str>,
     },
     /// Why the socket is about to close.
     Trouble {

@@ -1,6 +1,7 @@
 //! The room's end of its socket.
 
 use anyhow::Result;
+use sayso_core::command::Command;
 use sayso_core::protocol::{Message, Refusal};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{UnixListener, UnixStream};
@@ -28,9 +29,13 @@ fn is_allowed(message: &Message) -> bool {
             | Message::ReloadRouting
             | Message::Mute { .. }
             | Message::Talk { .. }
-            | Message::Stop
+            | Message::Command { command: Command::StopRequest { .. } }
             | Message::Visit { .. }
     )
+}
+
+fn in_words(refusal: Refusal) -> Refusal {
+    if let Refusal::Stale(stale) = refusal { Refusal::Because(stale.to_string()) } else { refusal }
 }
 
 async fn answer(mut stream: UnixStream, messages: Sender) -> Result<()> {
@@ -42,7 +47,7 @@ async fn answer(mut stream: UnixStream, messages: Sender) -> Result<()> {
         // A visit lasts as long as its connection, so a question ends when whoever asked it goes away.
         let is_visit = matches!(message, Message::Visit { .. });
         tokio::select! {
-            ack = messages.send(message) => ack,
+            ack = messages.send(message) => ack.map_err(in_words),
             _ = reader.read_u8(), if is_visit => return Ok(()),
         }
     } else {

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
+use sayso_core::event::Live;
 use sayso_core::protocol::{Record, Update};
 use tokio::sync::mpsc;
 
@@ -26,7 +27,7 @@ pub struct Cursor {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
-    /// With no [`Update::Live`].
+    /// Of [`Update::Live`], only the status.
     Events,
     Everything,
 }
@@ -57,7 +58,8 @@ pub(super) fn channel(detail: Detail, store: Arc<Mutex<Store>>) -> (Follower, Up
 impl Follower {
     /// `kept_in` is the stored room that has the event. False once the front end has gone.
     pub fn send(&self, update: &Update, kept_in: Option<i64>) -> bool {
-        if self.detail == Detail::Everything || !matches!(update, Update::Live(_)) {
+        let is_detail = matches!(update, Update::Live(live) if !matches!(live, Live::Status(_)));
+        if self.detail == Detail::Everything || !is_detail {
             lock(&self.backlog).push(update.clone(), kept_in);
             let _ = self.wake.try_send(());
         }

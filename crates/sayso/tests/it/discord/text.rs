@@ -88,6 +88,34 @@ fn stop_in_a_channel_with_no_room_stops_the_work_elsewhere_and_says_where() {
 }
 
 #[test]
+fn a_late_stop_leaves_newer_work_running_and_says_so() {
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"say": "All good."}));
+    served.ask("Why is the build slow?", "All good.");
+    let late = [DESK, SHOP].map(|channel| served.fake.world().write_slowly(OWNER, channel, "!stop"));
+    served.desk.script(json!({"work": 600}));
+    served.write(DESK, "Think it over.");
+    served.desk.nth_received("prompt", 1);
+    for deliver in late {
+        deliver(&mut served.fake.world());
+        served.expect("newer work has begun");
+    }
+    served.ask("!status", "Claude has been working");
+    assert!(served.desk.received("session/cancel").is_empty());
+    served.write(DESK, "!stop");
+    served.desk.nth_received("session/cancel", 0);
+    served.until("the turn to end", |_| served.events("idle").len() >= 2);
+
+    // One that comes right behind a request is not late.
+    let burst = ["Think again.", "!stop"].map(|text| served.fake.world().write_slowly(OWNER, DESK, text));
+    let idle = served.events("idle").len();
+    for deliver in burst {
+        deliver(&mut served.fake.world());
+    }
+    served.until("that turn to end too", |_| served.events("idle").len() > idle);
+}
+
+#[test]
 fn a_long_answer_arrives_whole_and_once_whatever_discord_does() {
     let mut served = Served::without_models("").start();
     let opening = format!("```rust {}", "x".repeat(292));

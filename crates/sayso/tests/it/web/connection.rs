@@ -136,7 +136,7 @@ fn a_press_that_was_meant_for_another_room_answers_nothing_here() {
     socket.type_in(1, "ship it");
     let question = socket.nth("question", 0);
     let press = |serial: u64, key: &serde_json::Value, option: &str| {
-        let message = json!({"type": "choose", "question": question["id"], "option": option});
+        let message = json!({"type": "command", "command": {"choose": {"question": question["id"], "option": option}}});
         json!({"type": "message", "serial": serial, "key": key, "message": message})
     };
     socket.send(press(2, &json!("/another/project"), "yes"));

@@ -3,6 +3,7 @@
 mod access;
 mod browser;
 mod connection;
+mod late;
 mod page;
 mod pushes;
 mod relay;

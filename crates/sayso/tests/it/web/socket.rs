@@ -57,6 +57,10 @@ impl Socket {
         );
     }
 
+    pub fn command(&mut self, serial: u64, command: Value) {
+        self.send(json!({"type": "message", "serial": serial, "message": {"type": "command", "command": command}}));
+    }
+
     /// The next message of this type.
     pub fn expect(&mut self, kind: &str) -> Value {
         self.until(kind, |_, message| (message["type"] == kind).then(|| message.clone()))

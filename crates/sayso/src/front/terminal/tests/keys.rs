@@ -1,5 +1,7 @@
 use crossterm::event::KeyCode::{BackTab, Backspace, Down, Enter, Esc, Left, Tab, Up};
 use crossterm::event::KeyEventKind;
+use sayso_core::command::Command;
+use sayso_core::memory::RequestId;
 use sayso_core::protocol::MAX_UTTERANCE;
 
 use super::*;
@@ -19,8 +21,10 @@ fn asked() -> Desk {
 }
 
 fn chosen(question: &str, option: &str) -> Option<Message> {
-    Some(Message::Choose { question: question.into(), option: option.into() })
+    Some(Command::Choose { question: question.into(), option: option.into() }.into())
 }
+
+const STOP: Message = Message::Command { command: Command::StopRequest { request: None } };
 
 #[test]
 fn korean_is_edited_by_character_and_the_cursor_counts_columns() {
@@ -90,7 +94,14 @@ fn tab_selects_and_enter_chooses() {
     desk.press(BackTab);
     assert_eq!(desk.press(Enter), chosen("q1", "no"));
     desk.press(Tab);
-    assert_eq!([desk.press(Esc), desk.press(Enter), desk.press(Esc)], [None, None, Some(Message::Stop)]);
+    assert_eq!([desk.press(Esc), desk.press(Enter), desk.press(Esc)], [None, None, Some(STOP)]);
+}
+
+#[test]
+fn stop_names_the_request_on_screen() {
+    let (mut desk, request) = (Desk::new(60, 12), Some(RequestId(7)));
+    desk.show([Update::Live(Live::Status(Status { request_id: request, ..Status::default() }))]);
+    assert_eq!(desk.press(Esc), Some(Command::StopRequest { request }.into()));
 }
 
 #[test]
@@ -132,9 +143,9 @@ fn ctrl_c_clears_or_stops_before_it_quits() {
 
     let mut desk = Desk::new(60, 12);
     desk.show([status(Activity::Thinking, Microphone::Open)]);
-    assert_eq!(desk.press(ctrl('c')), Some(Message::Stop));
+    assert_eq!(desk.press(ctrl('c')), Some(STOP));
     desk.wait(3000);
-    assert_eq!([desk.press(ctrl('c')), desk.press(ctrl('c'))], [Some(Message::Stop), Some(Message::Quit)]);
+    assert_eq!([desk.press(ctrl('c')), desk.press(ctrl('c'))], [Some(STOP), Some(Message::Quit)]);
     assert_eq!(desk.press(ctrl('d')), Some(Message::Quit));
 }
 

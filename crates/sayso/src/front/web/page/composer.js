@@ -27,20 +27,19 @@ export class Composer {
     };
     form.onsubmit = (event) => {
       event.preventDefault();
-      if (!field.value.trim() || !this.say(field.value, this.#begun ?? this.#now())) return;
+      const { time, question } = this.#begun ?? this.#now();
+      const message = { type: "typed", text: field.value, ...(question && { on_screen: { question } }) };
+      if (!field.value.trim() || !this.deliver(message, time)) return;
       field.value = "";
       field.oninput();
       onSent();
     };
   }
 
-  /** False, with a complaint, if the words were not taken. */
-  say(text, { time, question } = this.#now()) {
-    // Half a surrogate pair is not JSON that the server can read.
-    const bytes = new TextEncoder().encode(text);
-    const message = { type: "typed", text: new TextDecoder().decode(bytes) };
-    if (question) message.on_screen = { question };
-    const problem = bytes.length > MAX_BYTES ? "tooLong" : !this.#connection.deliver(message, time) && "tooMany";
+  /** False, with a complaint, if the message was not taken. */
+  deliver(message, began) {
+    const { length } = new TextEncoder().encode(message.text ?? JSON.stringify(message.command));
+    const problem = length > MAX_BYTES ? "tooLong" : !this.#connection.deliver(message, began) && "tooMany";
     this.#complain(problem ? words(problem) : "");
     return !problem;
   }

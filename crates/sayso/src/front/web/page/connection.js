@@ -8,6 +8,10 @@ const MAX_WAITING = 50;
 const MAX_BUFFERED = 160_000;
 const REFUSALS = { 401: "locked", 403: "refused", 503: "full" };
 
+/** Half a surrogate pair is not JSON that the server can read. */
+const wellFormed = (_, value) =>
+  typeof value === "string" ? new TextDecoder().decode(new TextEncoder().encode(value)) : value;
+
 /** Each message is an event of its type. Its own are "sound", "link" (a state's name) and "waiting". */
 export class Connection {
   #listeners = new Map();
@@ -20,6 +24,8 @@ export class Connection {
   #place = null;
   #key = null;
   #serial = 0;
+  /** The request that the latest status showed. */
+  #request = null;
   /** Messages to the room that it has not acknowledged. */
   waiting = [];
   /** When the server's latest message came. */
@@ -54,7 +60,7 @@ export class Connection {
   }
 
   send(message) {
-    if (this.isOpen) this.#socket.send(JSON.stringify(message));
+    if (this.isOpen) this.#socket.send(JSON.stringify(message, wellFormed));
   }
 
   sendSound(frame) {
@@ -74,6 +80,15 @@ export class Connection {
     this.#sendWaiting(waiting);
     this.#emit("waiting");
     return true;
+  }
+
+  command(command) {
+    return this.deliver({ type: "command", command });
+  }
+
+  /** It may be long on its way, so it names the work that is on screen. */
+  stop() {
+    return this.command({ stop_request: { request: this.#request } });
   }
 
   #sendWaiting({ serial, message, began, key }) {
@@ -123,6 +138,9 @@ export class Connection {
         break;
       case "events":
         this.#place.after = message.events.at(-1).seq;
+        break;
+      case "status":
+        this.#request = message.status.request_id ?? null;
         break;
       case "caught_up":
         this.#failures = 0;

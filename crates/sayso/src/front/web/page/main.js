@@ -27,9 +27,9 @@ const composer = new Composer(connection, new Question(connection), complain, ()
   showPanels(false);
   conversation.follow();
 });
-new Panels(connection, (text) => composer.say(text));
+new Panels(connection, (command) => composer.deliver({ type: "command", command }));
 
-connection.on("refused", ({ message }) => complain(message));
+connection.on("refused", ({ message, stale }) => complain(stale ? words(`stale_${stale}`) : message));
 connection.on("trouble", ({ message }) => {
   trouble = message;
 });
@@ -106,7 +106,7 @@ addEventListener("hashchange", join);
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.defaultPrevented || event.isComposing || event.repeat) return;
   if (document.body.classList.contains("showing-panels")) showPanels(false);
-  else if (!event.target.matches("select, option")) connection.deliver({ type: "stop" });
+  else if (!event.target.matches("select, option")) connection.stop();
 });
 
 for (const node of document.querySelectorAll("[data-icon]")) setIcon(node, node.dataset.icon);

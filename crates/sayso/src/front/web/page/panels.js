@@ -1,4 +1,4 @@
-// The header and what lies beside the conversation. A picker sends the command that the user could have typed.
+// The header and what lies beside the conversation. Its pickers and buttons `send` commands to the room.
 
 import { byId, make, offer } from "./dom.js";
 import { drawLatency } from "./latency.js";
@@ -10,7 +10,7 @@ import { knows, words } from "./words.js";
 const MEMBERS = ["user", "architect", "developer", "verifier"];
 
 export class Panels {
-  #say;
+  #send;
   #panels = null;
   #status = null;
   #menu = null;
@@ -18,8 +18,8 @@ export class Panels {
   #drawn = new Map();
   #boardTurn = null;
 
-  constructor(connection, say) {
-    this.#say = say;
+  constructor(connection, send) {
+    this.#send = send;
     connection.on("afresh", () => {
       this.#drawn.clear();
       this.#startBoard(null);
@@ -40,9 +40,14 @@ export class Panels {
       // If the room refused a picker's choice, the picker goes back.
       if (events.some(({ type }) => type === "error")) this.#draw();
     });
-    byId("pick-agent").onchange = ({ target }) => say(`/switch ${target.value}`);
-    byId("pick-model").onchange = ({ target }) => say(`/model ${target.value}`);
-    byId("pick-project").onchange = ({ target }) => target.value && say(`/project ${target.value}`);
+    connection.on("refused", () => {
+      this.#drawn.clear();
+      this.#draw();
+    });
+    byId("pick-agent").onchange = ({ target }) => send({ switch: { agent: target.value, request: null } });
+    byId("pick-model").onchange = ({ target: { value } }) =>
+      send({ pin_model: { agent: this.#menu.agent, model: value === "auto" ? null : value } });
+    byId("pick-project").onchange = ({ target }) => target.value && send({ switch_project: { name: target.value } });
   }
 
   #draw() {
@@ -72,8 +77,8 @@ export class Panels {
     );
     byId("pick-room").parentElement.hidden = rooms.length < 2;
 
-    this.#ifChanged("plan", plan, () => drawPlan(plan, this.#say));
-    this.#ifChanged("routing", [routing, problems], () => drawRouting(routing, problems, this.#say));
+    this.#ifChanged("plan", plan, () => drawPlan(plan, this.#send));
+    this.#ifChanged("routing", [routing, problems], () => drawRouting(routing, problems, this.#send));
     this.#ifChanged("latency", latency, () => drawLatency(latency));
   }
 

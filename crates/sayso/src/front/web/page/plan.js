@@ -1,25 +1,28 @@
-// The open plan as a list. Each edit is sent as the words that would have been said.
+// The open plan as a list that can be edited.
 
 import { byId, fit, iconButton, make, redraw } from "./dom.js";
 import { words } from "./words.js";
 
-/** `steps` is null when no plan is open. Each step's number is the one that was last read out, if it has one. */
-export function drawPlan(steps, say) {
+/** `plan` is null when none is open. Each step's number is the one that it had at the last reading, if any. */
+export function drawPlan(plan, send) {
   const node = byId("plan");
-  node.hidden = !steps;
-  if (!steps) return node.replaceChildren();
+  node.hidden = !plan;
+  if (!plan) return node.replaceChildren();
 
+  const { reading, steps } = plan;
+  const edit = (edit) => send({ edit_plan: { reading, edit } });
   const names = steps.map(({ number }, index) => {
-    if (number) return words("sayStep", { number });
-    return index === steps.length - 1 ? words("sayLastStep") : null;
+    if (number) return { number };
+    return index === steps.length - 1 ? "last" : null;
   });
   const row = ({ number: heard, text }, index) => {
     const [step, number] = [names[index], heard ?? "+"];
-    const action = (name, label, phrase, other) =>
+    const [above, below] = [names[index - 1], names[index + 1]];
+    const action = (name, label, isPossible, change) =>
       iconButton(name, words(label, { number }), {
         "data-key": `${name} ${number}`,
-        disabled: !step || !other,
-        onclick: () => say(words(phrase, { step, other })),
+        disabled: !step || !isPossible,
+        onclick: () => edit(change),
       });
     const field = make("textarea", {
       rows: 1,
@@ -35,15 +38,15 @@ export function drawPlan(steps, say) {
       oninput: () => fit(field),
       onchange: () => {
         const changed = oneLine(field.value);
-        if (changed && changed !== text) say(words("sayChange", { step, text: changed }));
+        if (changed && changed !== text) edit({ change: { step, text: changed } });
         else field.value = text;
       },
     });
     field.value = text;
     const actions = [
-      action("up", "moveUp", "sayBefore", names[index - 1]),
-      action("down", "moveDown", "sayAfter", names[index + 1]),
-      action("cross", "remove", "saySkip", steps.length > 1),
+      action("up", "moveUp", above, { move: { step, place: { before: above } } }),
+      action("down", "moveDown", below, { move: { step, place: { after: below } } }),
+      action("cross", "remove", steps.length > 1, { skip: [step] }),
     ];
     return make("li", {}, make("span.number", {}, `${number}`), field, make("span.actions", {}, actions));
   };
@@ -51,9 +54,9 @@ export function drawPlan(steps, say) {
   const added = make("input", { "aria-label": words("addStep"), placeholder: words("addStep"), "data-key": "add" });
   const add = (event) => {
     event.preventDefault();
-    if (oneLine(added.value) && say(words("sayAdd", { text: oneLine(added.value) }))) added.value = "";
+    if (oneLine(added.value) && edit({ add: { text: oneLine(added.value), place: "end" } })) added.value = "";
   };
-  const read = { type: "button", "data-key": "read", onclick: () => say(words("sayRead")) };
+  const read = { type: "button", "data-key": "read", onclick: () => edit("read_again") };
   redraw(
     node,
     make(

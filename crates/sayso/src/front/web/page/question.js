@@ -46,7 +46,7 @@ export class Question {
     if (!open) return node.replaceChildren();
 
     const choose = (option) => {
-      if (this.#connection.deliver({ type: "choose", question: open.id, option })) options.disabled = true;
+      if (this.#connection.command({ choose: { question: open.id, option } })) options.disabled = true;
     };
     const button = ({ id, label }) =>
       make(`button${STYLES[id] ?? ""}`, { type: "button", value: id, onclick: () => choose(id) }, label);

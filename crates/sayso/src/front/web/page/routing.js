@@ -3,7 +3,7 @@
 import { byId, make, offer, redraw } from "./dom.js";
 import { words } from "./words.js";
 
-export function drawRouting({ phases, rows }, problems, say) {
+export function drawRouting({ phases, rows }, problems, send) {
   const pending = rows.filter((row) => !row.decided).length;
   byId("pending").textContent = pending ? words("pendingCount", { count: pending }) : "";
   const choices = phases.map(({ name }) => [name, name]);
@@ -14,15 +14,15 @@ export function drawRouting({ phases, rows }, problems, say) {
     make(
       "ul",
       {},
-      rows.map((row) => drawRow(row, choices, say)),
+      rows.map((row) => drawRow(row, choices, send)),
     ),
     make("table", {}, make("thead", {}, make("tr", {}, headings)), make("tbody", {}, phases.map(drawPhase))),
   );
 }
 
-function drawRow(row, choices, say) {
+function drawRow(row, choices, send) {
   const { name, phase } = row;
-  const set = (to) => say(`/route set ${name} ${to}${row.this_project ? " --project" : ""}`);
+  const set = (to) => send({ route: { set: { name, phase: to, project: row.this_project } } });
   const picker = make("select", {
     "aria-label": words("phaseOf", { name }),
     "data-key": `phase ${name}`,

@@ -49,7 +49,7 @@ export class VoiceBar {
     byId("start").onclick = () => this.#start();
     byId("end").onclick = () => this.end();
     byId("mute").onclick = () => this.#toggleMute();
-    byId("stop").onclick = () => connection.deliver({ type: "stop" });
+    byId("stop").onclick = () => connection.stop();
     byId("half-duplex").onchange = ({ target }) => {
       kept.set("half-duplex", target.checked);
       connection.send({ type: "half_duplex", on: target.checked });

@@ -96,14 +96,16 @@ const WORDS = {
   remove: ["Remove step {number}", "{number}단계 빼기"],
   addStep: ["Add a step", "단계 추가"],
   unnumbered: ["Have the plan read again to number the new steps.", "새 단계에 번호를 붙이려면 계획을 다시 읽으세요."],
-  sayStep: ["step {number}", "{number}단계"],
-  sayLastStep: ["the last step", "마지막 단계"],
-  sayRead: ["read the plan again", "계획 다시 읽어줘"],
-  saySkip: ["skip {step}", "{step} 빼줘"],
-  sayBefore: ["move {step} before {other}", "{step}를 {other} 앞으로 옮겨줘"],
-  sayAfter: ["move {step} after {other}", "{step}를 {other} 뒤로 옮겨줘"],
-  sayChange: ["replace {step} with {text}", "{step}를 {text} 로 바꿔줘"],
-  sayAdd: ["at the end, add {text}", "맨 끝에 {text} 추가해줘"],
+
+  stale_request: [
+    "Not stopped, since newer work has begun. Press it again to stop that.",
+    "새 작업이 시작되어 멈추지 않았습니다. 그 작업을 멈추려면 다시 누르세요.",
+  ],
+  stale_question: ["That question is no longer open.", "이미 닫힌 질문입니다."],
+  stale_plan: [
+    "Not changed, since the plan has been closed or read out anew.",
+    "계획이 닫혔거나 새로 읽혀서 바꾸지 않았습니다.",
+  ],
 
   room: ["Room", "대화방"],
   agent: ["Agent", "에이전트"],
