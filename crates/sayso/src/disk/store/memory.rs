@@ -50,43 +50,7 @@ impl Store {
         Ok(transaction.commit()?)
     }
 
-    /// Moves the main task's waiting requests and open plan to the end of another room's, all or nothing. A plan waits
-    /// until the other room has none of its own.
-    pub fn move_work(&self, from: i64, to: i64) -> Result<()> {
-        let transaction = self.0.unchecked_transaction()?;
-        let (old_left, old_taken) = (self.load_memory(from)?, self.load_memory(to)?);
-        let (mut left, mut taken) = (old_left.clone(), old_taken.clone());
-        let (giver, taker) =
-            (left.tasks.entry(TaskId::MAIN).or_default(), taken.tasks.entry(TaskId::MAIN).or_default());
-        if giver.plan.is_some() && taker.plan.is_some() {
-            return Ok(());
-        }
-        taker.plan = giver.plan.take().or(taker.plan.take());
-        // The team goes on from its board only if that displaces no run that could go on too.
-        let run_request = giver
-            .team
-            .as_ref()
-            .and_then(|run| run.request)
-            .filter(|_| taker.team.as_ref().is_none_or(|run| !run.is_open()));
-        let mut moved_run = None;
-        for (waiting, kept) in [(&mut giver.unfinished, &mut taker.unfinished), (&mut giver.queue, &mut taker.queue)] {
-            for mut request in waiting.drain(..) {
-                taken.counters.requests += 1;
-                moved_run = moved_run.or((run_request == Some(request.id)).then_some(taken.counters.requests));
-                request.id.0 = taken.counters.requests;
-                request.agent = request.agent.or_else(|| giver.sticky.clone());
-                kept.push(request);
-            }
-        }
-        self.write_memory(from, &left, &old_left)?;
-        self.write_memory(to, &taken, &old_taken)?;
-        if let Some(request) = moved_run {
-            self.hand_team_run_over(key(from, TaskId::MAIN), key(to, TaskId::MAIN), request)?;
-        }
-        Ok(transaction.commit()?)
-    }
-
-    fn write_memory(&self, room: i64, memory: &Memory, stored: &Memory) -> Result<()> {
+    pub(super) fn write_memory(&self, room: i64, memory: &Memory, stored: &Memory) -> Result<()> {
         let Counters { turns, questions, requests, readings } = memory.counters;
         let [turns, questions, requests, readings] = [turns, questions, requests, readings].map(u64::cast_signed);
         let sql =

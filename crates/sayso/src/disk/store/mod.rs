@@ -3,6 +3,7 @@
 mod board;
 mod discord;
 mod history;
+mod leftovers;
 mod lessons;
 mod memory;
 mod plans;

@@ -16,7 +16,7 @@ pub struct RoomRecord {
 }
 
 impl RoomRecord {
-    fn read(row: &Row) -> rusqlite::Result<Self> {
+    pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self { id: row.get(0)?, key: row.get(1)?, directory: row.get::<_, String>(2)?.into() })
     }
 
@@ -60,13 +60,6 @@ impl Store {
     /// Most recently used first.
     pub fn rooms(&self) -> Result<Vec<RoomRecord>> {
         self.all("SELECT id, key, directory FROM rooms ORDER BY used_at DESC, id DESC", [], RoomRecord::read)
-    }
-
-    /// The directory's rooms that no start resumes, and that have a request or a plan. Oldest first.
-    pub fn second_rooms_with_work(&self, directory: &Path) -> Result<Vec<RoomRecord>> {
-        let sql = "SELECT id, key, directory FROM rooms WHERE directory = ? AND key = directory || '#' || id
-                   AND id IN (SELECT room FROM requests UNION SELECT room FROM plans) ORDER BY id";
-        self.all(sql, [directory.to_string_lossy()], RoomRecord::read)
     }
 
     pub fn last_seq(&self, room: i64) -> Result<i64> {
