@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use sayso_checkpoints::{Checkpoints, Evidence};
-use sayso_core::agent::{Action, Order, Progress, Report, ToolStatus, TurnId};
+use sayso_core::agent::{Action, Order, Progress, Prompt, Report, ToolStatus, TurnId};
 use sayso_core::changes::{Hold, StepId, StepOrder, TreeNews, TreeOrder, Unavailable};
 use sayso_core::effect::ConversationId;
 use sayso_core::input::Input;
@@ -102,7 +102,8 @@ impl Checkpointer {
 
     /// Another room has taken the place of the one whose steps these were.
     pub fn start_over(&mut self, place: Place) {
-        (self.held, self.held_job, self.deferred) = Default::default();
+        (self.held, self.held_job, self.deferred, self.restore_wanted) = Default::default();
+        self.task = TaskId::MAIN;
         self.end_all();
         if place != self.place {
             *self = Self::new(place);
@@ -251,7 +252,12 @@ impl Checkpointer {
         let is_behind_prompt = self.held.iter().any(|(held, _)| *held == conversation);
         match order {
             Order::Cancel { turn } if is_behind_prompt => {
-                self.held.retain(|(held, _)| *held != conversation);
+                for (_, dropped) in self.held.extract_if(.., |(held, _)| *held == conversation) {
+                    // The agent never learns of this turn, but its task has commands that a stop must end.
+                    if let Order::Prompt(Prompt { continues: Some(task), .. }) = dropped {
+                        self.released.push_back(Released::Order(conversation, Order::EndBackground { task }));
+                    }
+                }
                 self.tell_room(TreeNews::NeverSent(turn));
             }
             Order::Prompt(_) if !self.may_write() => self.held.push((conversation, order)),
