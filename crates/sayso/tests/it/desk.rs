@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const GATE_OFF: &str = "[dispatch]\ngate = 'off'\n";
-const SCRIPTED_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/scripted_agent.py");
+pub const SCRIPTED_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/scripted_agent.py");
 /// Only ever reached by a failing test, so it can allow for a very busy machine.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-static PYTHON: LazyLock<String> = LazyLock::new(|| {
+pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
     let found = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
     String::from_utf8(found.stdout).unwrap().trim().to_owned()
 });
@@ -75,6 +75,11 @@ impl Desk {
     /// What the scripted agents have logged of this kind.
     pub fn received(&self, kind: &str) -> Vec<Value> {
         json_lines(&self.home.join("agents.jsonl")).into_iter().filter(|entry| entry["event"] == kind).collect()
+    }
+
+    /// The text of each prompt so far.
+    pub fn prompts(&self) -> Vec<String> {
+        self.received("prompt").iter().map(|prompt| prompt["text"].as_str().unwrap().to_owned()).collect()
     }
 
     pub fn nth_received(&self, kind: &str, index: usize) -> Value {
@@ -165,6 +170,21 @@ impl Session {
         }
     }
 
+    /// The text of the question that the line brings.
+    pub fn asked(&mut self, line: &str) -> String {
+        self.type_in(line);
+        self.question()
+    }
+
+    /// The text of the next question.
+    pub fn question(&mut self) -> String {
+        self.expect("question")["text"].as_str().unwrap().to_owned()
+    }
+
+    pub fn wait_to_hear(&self, words: &str) {
+        eventually(words, || self.texts("say").into_iter().find(|said| said.contains(words)));
+    }
+
     /// Ends the input and waits for sayso to exit.
     pub fn finish(&mut self) -> ExitStatus {
         drop(self.child.stdin.take());
@@ -193,6 +213,11 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(20));
     }
+}
+
+pub fn wait_for_end_of(pid: &str) {
+    let state = || Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
+    eventually("a process to end", || state().trim_ascii().first().is_none_or(|it| *it == b'Z').then_some(()));
 }
 
 /// The whole lines of a file that may still be growing.

@@ -6,11 +6,11 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, GATE_OFF, assert_has, eventually};
+use crate::desk::{Desk, GATE_OFF, Session, assert_has, eventually, wait_for_end_of};
 use crate::rig::Rig;
 
-const TASK: &str = "make the deploy script print hello";
-const CHECK: &str = "sh deploy.sh; test \"$(sh deploy.sh)\" = hello";
+pub const TASK: &str = "make the deploy script print hello";
+pub const CHECK: &str = "sh deploy.sh; test \"$(sh deploy.sh)\" = hello";
 const ROLES: [&str; 3] = ["You are the architect", "You are the developer", "You are the verifier"];
 
 fn program(name: &str) -> PathBuf {
@@ -35,12 +35,12 @@ fn as_diff(old: &str, new: &str) -> Value {
     json!({"say": format!("It prints {new}.\n\n```diff\n{patch}```")})
 }
 
-fn as_edit(word: &str) -> Value {
+pub fn as_edit(word: &str) -> Value {
     json!({"say": format!("It prints {word}."), "write": {"deploy.sh": format!("echo {word}\n")}})
 }
 
 /// The verifier passes only a diff and a check that are both right, so the real ones must have reached it.
-fn cast(first: Value, second: Value) -> Value {
+pub fn cast(first: Value, second: Value) -> Value {
     let case = |signs: &[&str], mut script: Value| {
         script["if"] = json!(signs);
         script
@@ -54,13 +54,25 @@ fn cast(first: Value, second: Value) -> Value {
     ]})
 }
 
-fn board(desk: &Desk, directory: &Path) -> Vec<Value> {
+pub fn board(desk: &Desk, directory: &Path) -> Vec<Value> {
     let exported = desk.command(&["board", "--json"]).current_dir(directory).output().unwrap().stdout;
     String::from_utf8(exported).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn kinds(board: &[Value]) -> String {
+pub fn kinds(board: &[Value]) -> String {
     board.iter().map(|entry| entry["kind"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// After these words a run that was cut short in its second round needs only its developer and its verifier.
+pub fn assert_goes_on_from_board(desk: &Desk, chat: &mut Session, words: &str) {
+    desk.script(cast(json!({}), as_edit("hello")));
+    let earlier = desk.prompts().len();
+    chat.type_in(words);
+    assert_has(&chat.expect("answer")["text"], "passed verification");
+    let prompts = desk.prompts().split_off(earlier);
+    assert_eq!(prompts.len(), 2, "{prompts:#?}");
+    // The diff is still the one from before the first attempt.
+    assert_has(&prompts[1], "-echo nothing");
 }
 
 #[test]
@@ -217,8 +229,7 @@ fn a_check_ends_with_all_that_it_started_when_it_is_stopped_or_sayso_dies() {
             chat.turn("stop");
             assert_eq!(board(&desk, &desk.project).last().unwrap()["content"], "cancelled");
         }
-        let state = || Command::new("ps").args(["-o", "stat=", "-p", child.trim()]).output().unwrap().stdout;
-        eventually("its child to end", || state().trim_ascii().first().is_none_or(|it| *it == b'Z').then_some(()));
+        wait_for_end_of(&child);
     }
 }
 

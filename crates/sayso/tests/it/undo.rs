@@ -28,29 +28,19 @@ fn install(program: &str, bin: &std::path::Path) -> PathBuf {
     found
 }
 
-fn repository() -> Desk {
+pub fn repository() -> Desk {
     let desk = Desk::new("");
     make_repository(&desk.project, &desk.root.join("bin"));
     write(&desk, "main.rs", "one\n");
     desk
 }
 
-fn write(desk: &Desk, name: &str, text: &str) {
+pub fn write(desk: &Desk, name: &str, text: &str) {
     fs::write(desk.project.join(name), text).unwrap();
 }
 
-fn read(desk: &Desk, name: &str) -> Option<String> {
+pub fn read(desk: &Desk, name: &str) -> Option<String> {
     fs::read_to_string(desk.project.join(name)).ok()
-}
-
-/// The text of the question that the line brings.
-fn asked(session: &mut Session, line: &str) -> String {
-    session.type_in(line);
-    session.expect("question")["text"].as_str().unwrap().to_owned()
-}
-
-fn wait_to_hear(session: &Session, words: &str) {
-    eventually(words, || session.texts("say").into_iter().find(|said| said.contains(words)));
 }
 
 #[test]
@@ -66,17 +56,17 @@ fn a_turn_is_described_undone_after_a_restart_and_redone() {
     let diff = session.expect("diff");
     assert_has(diff["patch"].as_str().unwrap(), "-one\n+two\n mine\n");
     assert_eq!(diff["files"][2], json!({"path": "src/new.rs", "status": "added", "added": 1, "removed": 0}));
-    wait_to_hear(&session, "3 files changed. Edited main.rs. Added new.rs. Deleted old.rs.");
+    session.wait_to_hear("3 files changed. Edited main.rs. Added new.rs. Deleted old.rs.");
     assert!(session.finish().success());
 
     let mut session = desk.chat();
-    assert_has(asked(&mut session, "Undo that."), "fix the build. I'd restore main.rs and old.rs. I'd delete new.rs.");
+    assert_has(session.asked("Undo that."), "fix the build. I'd restore main.rs and old.rs. I'd delete new.rs.");
     assert_eq!(read(&desk, "main.rs").unwrap(), "two\nmine\n");
     session.turn("yes");
     assert_eq!([read(&desk, "main.rs").unwrap(), read(&desk, "old.rs").unwrap()], ["one\nmine\n", "old\n"]);
     assert!(!desk.project.join("src").exists());
 
-    assert_has(asked(&mut session, "undo that"), "take back the undo");
+    assert_has(session.asked("undo that"), "take back the undo");
     session.turn("yes");
     assert_eq!([read(&desk, "src/new.rs"), read(&desk, "old.rs")], [Some("new\n".into()), None]);
     assert_eq!(desk.received("prompt").len(), 2);
@@ -89,11 +79,8 @@ fn the_users_own_edits_during_and_after_the_turn_are_kept() {
     let mut session = desk.chat();
     session.turn("fix the build");
     write(&desk, "lib.rs", "lib\nand mine\n");
-    assert_has(
-        asked(&mut session, "undo that"),
-        "I'd restore main.rs. I won't touch what has been edited since: lib.rs.",
-    );
-    assert_has(asked(&mut session, "yes"), "don't explain the changes to notes.md");
+    assert_has(session.asked("undo that"), "I'd restore main.rs. I won't touch what has been edited since: lib.rs.");
+    assert_has(session.asked("yes"), "don't explain the changes to notes.md");
     session.turn("no");
     assert_eq!(
         ["main.rs", "lib.rs", "notes.md"].map(|name| read(&desk, name).unwrap()),
@@ -110,7 +97,7 @@ fn a_turn_that_was_stopped_killed_or_headless_can_be_undone() {
         session.expect("tool");
     };
     let undo = |session: &mut Session| {
-        asked(session, "undo that");
+        session.asked("undo that");
         session.turn("yes");
         assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
     };
@@ -143,18 +130,18 @@ fn one_process_writes_at_a_time_and_each_undoes_its_own_turn() {
     first.expect("tool");
     desk.script(json!({"edit": {"second.rs": "2\n"}}));
     second.type_in("write a file that is never written");
-    wait_to_hear(&second, "Another conversation is changing this project");
+    second.wait_to_hear("Another conversation is changing this project");
     second.turn("stop");
     second.type_in("write the second file");
     second.type_in("how's it going");
-    wait_to_hear(&second, "has been working");
+    second.wait_to_hear("has been working");
     assert_eq!(desk.received("prompt").len(), 1);
 
     fs::write(signal, "").unwrap();
     first.expect("idle");
     second.expect("idle");
     assert_eq!(desk.received("prompt").len(), 2);
-    assert_has(asked(&mut first, "undo that"), "I'd delete first.rs.");
+    assert_has(first.asked("undo that"), "I'd delete first.rs.");
     first.turn("yes");
     assert_eq!([read(&desk, "first.rs"), read(&desk, "second.rs")], [None, Some("2\n".into())]);
 }
@@ -171,8 +158,8 @@ fn an_edit_of_the_agents_file_during_its_turn_is_asked_about() {
     write(&desk, "main.rs", "two\nmine\n");
     fs::write(signal, "").unwrap();
     session.expect("idle");
-    assert_has(asked(&mut session, "undo that"), "fix the build. I'd delete lib.rs.");
-    assert_has(asked(&mut session, "yes"), "changes to main.rs in full, so some may be your own");
+    assert_has(session.asked("undo that"), "fix the build. I'd delete lib.rs.");
+    assert_has(session.asked("yes"), "changes to main.rs in full, so some may be your own");
     session.turn("no");
     assert_eq!([read(&desk, "main.rs"), read(&desk, "lib.rs")], [Some("two\nmine\n".into()), None]);
 }
@@ -187,7 +174,7 @@ fn an_ignored_file_that_was_renamed_is_moved_back_and_never_shown() {
     let mut session = desk.chat();
     session.turn("rename the settings");
     session.turn("what changed");
-    assert_has(asked(&mut session, "undo that"), "I'd restore .env. I'd delete settings.env.");
+    assert_has(session.asked("undo that"), "I'd restore .env. I'd delete settings.env.");
     session.turn("yes");
     assert_eq!([read(&desk, ".env"), read(&desk, "settings.env")], [Some("CITY=Lisbon\n".into()), None]);
     assert!(!json!(session.events()).to_string().contains("Lisbon"));
@@ -201,7 +188,7 @@ fn an_undo_that_was_killed_is_finished_at_the_next_start() {
     desk.script(json!({"write": serde_json::Map::from_iter(names.iter().map(|name| (name.clone(), json!("new"))))}));
     let mut session = desk.chat();
     session.turn("reformat everything");
-    asked(&mut session, "undo that");
+    session.asked("undo that");
     session.type_in("yes");
     while read(&desk, &names[0]).unwrap() == "new" {
         assert!(session.child.try_wait().unwrap().is_none());
@@ -226,7 +213,7 @@ fn a_project_that_the_agent_deleted_comes_back() {
     let mut session = desk.chat();
     session.turn("clean up");
     assert!(!desk.project.exists());
-    assert_has(asked(&mut session, "undo that"), "I'd restore main.rs. The git repository itself is gone");
+    assert_has(session.asked("undo that"), "I'd restore main.rs. The git repository itself is gone");
     session.turn("yes");
     assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
 }
@@ -237,12 +224,12 @@ fn a_change_of_branch_is_told_even_while_the_question_is_open() {
     desk.script(json!({"edit": {"main.rs": "two\n"}}));
     let mut session = desk.chat();
     session.turn("fix the build");
-    asked(&mut session, "undo that");
+    session.asked("undo that");
     write(&desk, ".git/HEAD", "ref: refs/heads/release\n");
     session.turn("yes");
     assert_has(session.texts("say").pop().unwrap(), "The branch has changed since I asked");
     assert_eq!(read(&desk, "main.rs").unwrap(), "two\n");
-    assert_has(asked(&mut session, "undo that"), "this would change the files on release");
+    assert_has(session.asked("undo that"), "this would change the files on release");
     session.turn("yes");
     assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
 }
@@ -257,7 +244,7 @@ fn an_agent_can_ask_sayso_in_its_own_tree_and_that_is_undone_with_its_turn() {
     let mut session = desk.chat();
     session.turn("fix the build");
     assert_eq!((&desk.received("ran")[1]["status"], read(&desk, "inner.rs")), (&json!(0), Some("1\n".into())));
-    assert_has(asked(&mut session, "undo that"), "your request: fix the build");
+    assert_has(session.asked("undo that"), "your request: fix the build");
     session.turn("yes");
     assert_eq!(read(&desk, "inner.rs"), None);
 }
@@ -281,11 +268,11 @@ fn deleting_a_subfolders_history_leaves_the_other_rooms_their_undo_and_their_loc
     assert!(in_folder(&["history", "delete", "--yes"]).output().unwrap().status.success());
 
     second.type_in("write another file");
-    wait_to_hear(&second, "Another conversation is changing this project");
+    second.wait_to_hear("Another conversation is changing this project");
     second.turn("stop");
     fs::write(signal, "").unwrap();
     first.expect("idle");
-    asked(&mut first, "undo that");
+    first.asked("undo that");
     first.turn("yes");
     assert_eq!(read(&desk, "main.rs").unwrap(), "one\n");
     first.turn("undo the one before that");
