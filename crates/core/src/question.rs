@@ -176,7 +176,9 @@ pub(crate) enum Stake {
     Advice,
     /// Refusing is safe however early or late it comes, as long as it can be about this question.
     Refusal,
-    /// The words mean the same whenever they are said.
+    /// The words are an order that means the same whenever it is given.
+    Order,
+    /// It only holds the work back.
     Nothing,
 }
 

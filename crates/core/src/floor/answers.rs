@@ -32,8 +32,9 @@ pub(crate) enum Doubt {
 fn rule(attempt: &Attempt, timing: Timing, is_whole: bool, could_be_echo: bool) -> Ruling {
     use Timing::{Before, Early, Late, Prompt};
     match (attempt.stake, timing) {
-        (stake, _) if !is_whole && stake != Stake::Refusal => Ruling::AskAgain(Doubt::PartlyHeard),
         (Stake::Nothing, _) => Ruling::Counts,
+        (stake, _) if !is_whole && stake != Stake::Refusal => Ruling::AskAgain(Doubt::PartlyHeard),
+        (Stake::Order, _) => Ruling::Counts,
         (_, Before) if attempt.stands_alone => Ruling::NotAnAnswer,
         (_, Before) | (Stake::Consent | Stake::Choice, Early | Late) => Ruling::AskAgain(Doubt::Untimely),
         (Stake::Consent | Stake::Advice, _) if could_be_echo => Ruling::AskAgain(Doubt::OurVoice),

@@ -164,7 +164,7 @@ impl Task {
             (_, Some(PlanCommand::Approve), _) | (None, None, Reply::Yes | Reply::Confirm) => {
                 Some(Attempt::option(Stake::Consent, APPROVE))
             }
-            (_, Some(edit), _) => self.edit_attempt(Stake::Nothing, edit),
+            (_, Some(edit), _) => self.edit_attempt(Stake::Order, edit),
             (Some(_), ..) => None,
             (None, None, Reply::No) => self.edit_attempt(Stake::Refusal, PlanCommand::Hold),
             (None, None, Reply::NoInstead(_) | Reply::YesBut(_)) => Some(revision(words)),
@@ -187,7 +187,7 @@ impl Task {
             (.., Reply::Option(at)) => Some(Attempt::option(Stake::Choice, &(at + 1).to_string())),
             (_, Some(PlanCommand::Approve), _) => Some(Attempt::not_understood(Stake::Choice)),
             (Some(_), None | Some(PlanCommand::ReadAgain), _) => None,
-            (_, Some(edit), _) => self.edit_attempt(Stake::Nothing, edit),
+            (_, Some(edit), _) => self.edit_attempt(Stake::Order, edit),
             (None, None, Reply::YouDecide) => Some(Attempt::option(Stake::Choice, YOU_DECIDE)),
             (None, None, Reply::NoInstead(_) | Reply::YesBut(_)) => Some(revision(words)),
             // "Use MySQL" is an answer of its own, which the planner will understand.

@@ -281,18 +281,18 @@ pub(super) fn read_answer(cx: &Context, topic: &Topic, words: Words) -> Option<A
     }
     let is_about_route = matches!(topic, Topic::Route { .. } | Topic::Validate | Topic::Alternatives);
     if let Some(model) = model_named(cx, text).filter(|_| is_about_route) {
-        return Some(Attempt::new(Stake::Nothing, Answer::Given(Given::OnModel(model))));
+        return Some(Attempt::new(Stake::Order, Answer::Given(Given::OnModel(model))));
     }
     let reply = grammar::reply(text, &[]);
     match (option_in(cx, topic, text, &reply).as_deref(), topic) {
         (Some(option @ (KEEP | YES)), _) => Some(Attempt::option(Stake::Consent, option)),
         (Some(NO), _) if is_about_route && matches!(reply, Reply::NoInstead(_) | Reply::YesBut(_)) => {
-            Some(Attempt::new(Stake::Refusal, Answer::Given(Given::NoBut(text.to_owned()))).standing_alone())
+            Some(Attempt::new(Stake::Nothing, Answer::Given(Given::NoBut(text.to_owned()))))
         }
-        (Some(NO), _) => Some(Attempt::option(Stake::Refusal, NO)),
-        (Some(option), _) => Some(Attempt::option(Stake::Nothing, option)),
+        (Some(NO), _) => Some(Attempt::option(Stake::Nothing, NO)),
+        (Some(option), _) => Some(Attempt::option(Stake::Order, option)),
         (None, _) if command.is_some() => None,
-        (None, Topic::Interview) => Some(Attempt::words(Stake::Nothing, text)),
+        (None, Topic::Interview) => Some(Attempt::words(Stake::Order, text)),
         (None, _) => (!topic.lapses() && text.split_whitespace().count() <= 2).then(Attempt::misheard),
     }
 }

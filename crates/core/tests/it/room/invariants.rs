@@ -93,12 +93,30 @@ const OPENINGS: &[&str] = &[
     "> fix module {n}\nwait 40\n< asks rm -rf folder{n}\nlisten",
     "> tidy module {n}, but plan it first\nwait 40\n< answers PLAN_BEGIN\\n1. One\\n2. Two\\nPLAN_END\nlisten",
 ];
-/// With these the user takes a request back, or turns the next words into something else.
-const DISCARDING: &[&str] =
-    &["> stop", "escape", "> scratch that", "> new conversation", "> create a specialist", "> record my voice sample"];
+/// With these the user drops all that is paused, or turns the next words into something else.
+const DISCARDING: &[&str] = &["> new conversation", "> create a specialist", "> record my voice sample"];
+/// Requests that begin alike, and ways to cut one short behind another.
+const CONFUSABLE: &[&str] = &[
+    "> fix module",
+    "> fix module\n> scratch that",
+    "> fix module {n}\n> stop",
+    "> what is in module {n}?\n> stop",
+    "> fix the build\nwait 40\n> fix module {n}\n> stop",
+    "> fix module {n}\nwait 40\n< fails Crashed",
+];
+
+const REFUSALS: &[&str] = &["say Hear me out first.", "say Sorry, I didn't catch an answer."];
 
 /// A line that was played, and what the room then did.
 type Step = (String, Vec<String>);
+
+/// Log lines for what a line did to the requests, which only the room's memory shows.
+fn bookkeeping(line: &str, before: &Memory, after: &Memory) -> Vec<String> {
+    let is_new = line.starts_with('>') && after.counters.requests > before.counters.requests;
+    let stopped = before.main().unfinished.first().filter(|_| ["> stop", "escape"].contains(&line));
+    let stopped = stopped.map(|request| format!("stopped {}", request.text));
+    stopped.into_iter().chain(is_new.then(|| "requested".to_owned())).collect()
+}
 
 /// Plays the lines, ends the input and lets the agent finish. The last step holds what is remembered.
 fn steps((voice, gate): (bool, usize), lines: &[&str]) -> Vec<Step> {
@@ -109,7 +127,9 @@ fn steps((voice, gate): (bool, usize), lines: &[&str]) -> Vec<Step> {
     for (number, lines) in lines.iter().copied().chain(ending).enumerate() {
         for line in lines.replace("{n}", &number.to_string()).replace("{last}", &last_asked.to_string()).lines() {
             last_asked = if line.starts_with("< asks touch") { number } else { last_asked };
+            let before = stage.room.memory();
             play(&mut stage, line);
+            stage.log.extend(bookkeeping(line, &before, &stage.room.memory()));
             for (errand, news) in [("Record", News::Recording), ("KeepSample", News::SampleKept)] {
                 if stage.log.contains(&format!("effect Voices({errand})")) {
                     stage.give(Input::Voices(news));
@@ -174,10 +194,28 @@ fn check_approvals(steps: &[Step]) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+/// A stop may end only the request in hand, and "scratch that" take back only what was said since the last request.
+fn check_requests(lines: &[&str], steps: &[Step]) -> Result<(), TestCaseError> {
+    let log: Vec<_> = steps.iter().flat_map(|(_, log)| log).collect();
+    let counts =
+        ["prompt", "steer", "reply", "deny", "board", "error", "note", "question Confirm", "memory", "stopped"];
+    for (number, line) in lines.iter().enumerate().filter(|(_, line)| line.contains("module {n}")) {
+        let name = format!("module {number}");
+        let is_named = |entry: &str| entry.split(&name).skip(1).any(|rest| !rest.starts_with(char::is_numeric));
+        let is_traced = log.iter().any(|entry| counts.iter().any(|kind| entry.starts_with(kind)) && is_named(entry));
+        let is_refused_aloud = log.windows(3).any(|it| is_named(it[0]) && REFUSALS.contains(&it[2].as_str()));
+        let later = steps.iter().skip_while(|(line, _)| !is_named(line)).skip(1);
+        let mut while_latest = later.take_while(|(_, log)| !log.iter().any(|entry| entry == "requested"));
+        let is_scratched = while_latest.any(|(line, _)| line == "> scratch that");
+        prop_assert!(is_traced || is_refused_aloud || is_scratched, "{line} ({number}) was dropped: {log:#?}");
+    }
+    Ok(())
+}
+
 fn keeping_every_request() -> Vec<&'static str> {
     let more =
         &["> yes", "> approve", "> keep", "> switch to Codex and port module {n}", "> no, move module {n}", "restart"];
-    [UNAPPROVING, more].concat().into_iter().filter(|line| !DISCARDING.contains(line)).collect()
+    [UNAPPROVING, CONFUSABLE, more].concat().into_iter().filter(|line| !DISCARDING.contains(line)).collect()
 }
 
 fn scripts(lines: Vec<&'static str>) -> impl Strategy<Value = Vec<&'static str>> {
@@ -227,14 +265,7 @@ proptest! {
 
     #[test]
     fn every_request_reaches_an_agent_is_kept_or_is_spoken_of(room in rooms(), lines in scripts(keeping_every_request())) {
-        let log = run(room, &lines);
-        let counts = ["prompt", "steer", "reply", "deny", "board", "error", "note", "question Confirm", "memory"];
-        let trace: Vec<_> = log.iter().filter(|line| counts.iter().any(|kind| line.starts_with(kind))).collect();
-        for (number, line) in lines.iter().enumerate().filter(|(_, line)| line.contains("module {n}")) {
-            let is_named = |entry: &&String| entry.split(&format!("module {number}")).skip(1).any(|rest| !rest.starts_with(char::is_numeric));
-            let is_refused_aloud = log.windows(3).any(|it| is_named(&&it[0]) && it[2] == "say Hear me out first.");
-            prop_assert!(trace.iter().any(is_named) || is_refused_aloud, "{line} ({number}) was dropped: {log:#?}");
-        }
+        check_requests(&lines, &steps(room, &lines))?;
     }
 
     #[test]

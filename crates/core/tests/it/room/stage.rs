@@ -6,7 +6,7 @@ use std::time::Duration;
 use sayso_core::agent::{Abilities, Access, Model, Order, Outcome, Profile, Progress, Prompt, Report, TurnId, Verdict};
 use sayso_core::dispatch::Gate;
 use sayso_core::effect::{ConversationId, Effect, LineId, VoiceOrder};
-use sayso_core::event::Event;
+use sayso_core::event::{Event, Live, Status};
 use sayso_core::input::{Input, Playback, Surroundings, Utterance};
 use sayso_core::language::Language;
 use sayso_core::memory::Memory;
@@ -73,6 +73,8 @@ pub struct Stage {
     pub turn: Option<(ConversationId, TurnId)>,
     pub question: Option<String>,
     pub host: Host,
+    pub status: Status,
+    pub ends_when_cancelled: bool,
     setup: Setup,
     agents: HashMap<ConversationId, String>,
     prompted: HashMap<TurnId, ConversationId>,
@@ -95,6 +97,8 @@ impl Stage {
             turn: None,
             question: None,
             host,
+            status: Status::default(),
+            ends_when_cancelled: true,
             setup,
             agents: HashMap::new(),
             prompted: HashMap::new(),
@@ -219,6 +223,10 @@ impl Stage {
                 self.paused = order == VoiceOrder::Pause;
                 format!("voice {order:?}")
             }
+            Effect::Show(Live::Status(status)) => {
+                self.status = status;
+                return None;
+            }
             Effect::Show(_) => return None,
             other => format!("effect {other:?}"),
         };
@@ -267,7 +275,7 @@ impl Stage {
                 format!("deny {id} {}", instead.unwrap_or_default())
             }
             Order::Cancel { turn } => {
-                report = Some(Report::Turn(turn, Progress::Ended(Outcome::Cancelled)));
+                report = self.ends_when_cancelled.then_some(Report::Turn(turn, Progress::Ended(Outcome::Cancelled)));
                 format!("cancel {agent}")
             }
         };
