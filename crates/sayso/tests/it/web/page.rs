@@ -199,3 +199,20 @@ fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_th
         json!([600, 1, 2])
     );
 }
+
+#[test]
+fn a_stop_right_behind_words_that_are_still_on_their_way_stops_them() {
+    let desk = Desk::new(NO_MODELS);
+    desk.script(json!({"work": 600}));
+    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let relay = Relay::to(served.port);
+    let tab = browser.open(&served.link(relay.port));
+    tab.wait_for("!$('#welcome').hidden");
+    relay.cut();
+    tab.wait_for("$('#banner').textContent");
+    tab.enter("#text", "drop the old tables");
+    tab.value("$('#stop').onclick()");
+    relay.mend();
+    served.nth("idle", 0);
+    tab.wait_for("$('#log').textContent.includes('Stopped')");
+}
