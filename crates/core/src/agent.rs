@@ -95,10 +95,10 @@ pub enum Order {
     Answer { turn: TurnId, id: String, verdict: Verdict },
     /// Answers [`Progress::Inquiry`], in order. The questions beyond `answers` got none.
     Reply { turn: TurnId, id: String, answers: Vec<String> },
-    /// Ends the turn, its sub-agents, and the commands that its task started.
+    /// Ends the turn, its sub-agents, and the commands that its request started.
     Cancel { turn: TurnId },
-    /// Ends what a task has left running, and whatever the agent was about to do for it.
-    EndBackground { task: TurnId },
+    /// Ends what a request has left running, and whatever the agent was about to do for it.
+    EndBackground { origin: TurnId },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -111,13 +111,13 @@ pub struct Prompt {
     /// `None` leaves the agent on its own model.
     pub model: Option<String>,
     pub effort: Option<String>,
-    /// Answers [`Report::Woke`] for this task. There is no text: the agent goes on with what it has in hand.
+    /// Answers [`Report::Woke`] for this request. There is no text: the agent goes on with what it has in hand.
     pub continues: Option<TurnId>,
 }
 
 impl Prompt {
-    /// A task goes by the id of its first turn.
-    pub fn task(&self) -> TurnId {
+    /// What a request leaves running goes by its origin: the turn that set it off.
+    pub fn origin(&self) -> TurnId {
         self.continues.unwrap_or(self.turn)
     }
 }
@@ -149,14 +149,14 @@ pub enum Report {
     Turn(TurnId, Progress),
     /// All that ended turns have left running, whenever that changes.
     Background(Vec<BackgroundCommand>),
-    /// What the agent said of an earlier task, unprompted. It is part of no turn's reply.
+    /// What the agent said of an earlier request, unprompted. It is part of no turn's reply.
     Remark {
-        task: TurnId,
+        origin: TurnId,
         text: String,
     },
-    /// The agent has taken an earlier task up again. It uses no tool until its next prompt.
+    /// The agent has taken an earlier request up again. It uses no tool until its next prompt.
     Woke {
-        task: TurnId,
+        origin: TurnId,
     },
     /// It has finished by itself, with no need of that turn.
     Rested,
@@ -167,7 +167,7 @@ pub enum Report {
 /// A command that runs on after its turn, such as a dev server.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct BackgroundCommand {
-    pub task: TurnId,
+    pub origin: TurnId,
     /// `None` for a timer by which the agent will wake itself.
     pub command: Option<String>,
 }

@@ -131,7 +131,8 @@ pub enum Command {
 }
 
 /// Why a command was refused: what it named is no longer there.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Stale {
     Request,
     Question,

@@ -12,7 +12,7 @@ use crate::permission::Rule;
 use crate::routing::Edit;
 use crate::specialist::{Lesson, Specialist};
 use crate::visit::{Answer, VisitId};
-use crate::voices::Errand;
+use crate::voices::VoiceJob;
 
 /// Effects are carried out in order, after the room's [`Memory`](crate::memory::Memory) has been stored.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,8 +35,8 @@ pub enum Effect {
     Close {
         conversation: ConversationId,
     },
-    Voice(VoiceOrder),
-    Voices(Errand),
+    Speech(SpeechOrder),
+    Voices(VoiceJob),
     /// The reply goes back with the same `task`, which is `None` for an order that no task waits for.
     Dispatch {
         task: Option<TaskId>,
@@ -94,7 +94,7 @@ pub enum Resume {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum VoiceOrder {
+pub enum SpeechOrder {
     /// A `hurried` line is a remark on progress, for the fast voice.
     Speak {
         line: LineId,

@@ -107,8 +107,7 @@ pub enum Reply {
 pub enum Refusal {
     Closed,
     Busy,
-    /// What the command named is gone. Another process is told so in words.
-    #[serde(skip)]
+    /// What the command named is gone.
     Stale(Stale),
     /// Worded for whoever sent the message.
     Because(String),

@@ -13,7 +13,7 @@ use crate::question::{
     ANSWER_WINDOW, Asker, Attempt, DECLINED, Given, NO, Question, QuestionId, Urgency, WITHDRAWN, Words, YES,
 };
 use crate::time::Time;
-use crate::voices::{Candidate, Errand, Loudness, News, Terms};
+use crate::voices::{Candidate, Loudness, News, Terms, VoiceJob};
 
 /// After this, words are requests again.
 const SAMPLE_AWAITED: Duration = Duration::from_secs(45);
@@ -43,11 +43,13 @@ impl VoiceChoice {
 
     pub fn command(&mut self, cx: &mut Context, command: VoiceCommand) {
         match command {
-            VoiceCommand::Change(language, wish) => self.order(cx, Errand::Find(language.unwrap_or(cx.language), wish)),
-            VoiceCommand::Which => self.order(cx, Errand::Describe(cx.language)),
-            VoiceCommand::SampleStatus => self.order(cx, Errand::DescribeSample),
-            VoiceCommand::ForgetSample => self.order(cx, Errand::ForgetSample),
-            VoiceCommand::Volume(loudness) => self.order(cx, Errand::Volume(loudness)),
+            VoiceCommand::Change(language, wish) => {
+                self.order(cx, VoiceJob::Find(language.unwrap_or(cx.language), wish))
+            }
+            VoiceCommand::Which => self.order(cx, VoiceJob::Describe(cx.language)),
+            VoiceCommand::SampleStatus => self.order(cx, VoiceJob::DescribeSample),
+            VoiceCommand::ForgetSample => self.order(cx, VoiceJob::ForgetSample),
+            VoiceCommand::Volume(loudness) => self.order(cx, VoiceJob::Volume(loudness)),
             VoiceCommand::RecordSample if cx.floor.front.hears() => {
                 self.stop_recording(cx);
                 let question = confirmation(cx, cx.text(Sentence::IsVoiceYours, &[]));
@@ -61,7 +63,7 @@ impl VoiceChoice {
         }
     }
 
-    fn order(&mut self, cx: &mut Context, job: Errand) {
+    fn order(&mut self, cx: &mut Context, job: VoiceJob) {
         self.awaited += 1;
         cx.effect(Effect::Voices(job));
     }
@@ -71,7 +73,7 @@ impl VoiceChoice {
             self.awaited = self.awaited.saturating_sub(1);
         }
         match news {
-            News::Found(candidate) if candidate.terms.is_none() => self.order(cx, Errand::Use(candidate)),
+            News::Found(candidate) if candidate.terms.is_none() => self.order(cx, VoiceJob::Use(candidate)),
             News::Found(candidate) => self.put_terms(cx, candidate, false),
             News::Offered(candidate) => self.put_terms(cx, candidate, true),
             News::NotFound => {
@@ -128,7 +130,7 @@ impl VoiceChoice {
     pub fn offer_better_voice(&mut self, cx: &mut Context) {
         if cx.language != Language::default() && !self.offered.contains(&cx.language) && self.recording.is_none() {
             self.offered.push(cx.language);
-            cx.effect(Effect::Voices(Errand::Offer(cx.language)));
+            cx.effect(Effect::Voices(VoiceJob::Offer(cx.language)));
         }
     }
 
@@ -176,7 +178,7 @@ impl VoiceChoice {
     }
 
     pub fn keep_sample(&mut self, cx: &mut Context) {
-        self.order(cx, Errand::KeepSample);
+        self.order(cx, VoiceJob::KeepSample);
     }
 
     pub fn sample_due(&self) -> Option<Time> {
@@ -192,7 +194,7 @@ impl VoiceChoice {
     pub fn stop_recording(&mut self, cx: &mut Context) -> bool {
         let was_recording = self.recording.take().is_some();
         if was_recording {
-            cx.effect(Effect::Voices(Errand::StopRecording));
+            cx.effect(Effect::Voices(VoiceJob::StopRecording));
         }
         was_recording
     }
@@ -216,8 +218,8 @@ impl Asker for VoiceChoice {
     fn answered(&mut self, cx: &mut Context, _: &Question, answer: Given) {
         let Given::Option(option) = answer else { return };
         match (self.close(cx, &option), option.as_str()) {
-            (Some(Topic::Use { candidate, .. }), YES) => self.order(cx, Errand::Use(candidate)),
-            (Some(Topic::Sample), YES) => self.order(cx, Errand::Record),
+            (Some(Topic::Use { candidate, .. }), YES) => self.order(cx, VoiceJob::Use(candidate)),
+            (Some(Topic::Sample), YES) => self.order(cx, VoiceJob::Record),
             (Some(Topic::Use { .. }), NO) => cx.reply(Sentence::KeepingVoice, &[]),
             (Some(Topic::Sample), NO) => cx.reply(Sentence::SampleCancelled, &[]),
             _ => {}

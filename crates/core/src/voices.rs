@@ -57,7 +57,7 @@ pub enum Loudness {
 
 /// The host answers each with [`News`], but for `Offer`, which it may pass over, and `StopRecording`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Errand {
+pub enum VoiceJob {
     Find(Language, Wish),
     /// Try it, and if it works, keep it.
     Use(Candidate),

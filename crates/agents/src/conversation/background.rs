@@ -37,8 +37,8 @@ impl Background {
         let before = std::mem::replace(&mut self.found, found);
         self.ended.extend(before.into_iter().filter(|process| !process.is_running()));
         // The agent's name for a command is the better one: its process is wrapped in shells and sandboxes.
-        let unlisted = self.found.iter().filter(|found| listed.iter().all(|it| it.task != found.task));
-        let unlisted = unlisted.map(|it| BackgroundCommand { task: it.task, command: Some(it.command.clone()) });
+        let unlisted = self.found.iter().filter(|found| listed.iter().all(|it| it.origin != found.origin));
+        let unlisted = unlisted.map(|it| BackgroundCommand { origin: it.origin, command: Some(it.command.clone()) });
         let all: Vec<_> = listed.iter().cloned().chain(unlisted).collect();
         self.listed = listed;
         (std::mem::replace(&mut self.reported, all.clone()) != all).then_some(Report::Background(all))

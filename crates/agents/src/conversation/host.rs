@@ -41,11 +41,11 @@ impl<D: Driver> Host<D> {
     pub async fn run(&mut self) {
         self.warm_up().await;
         loop {
-            while let Some(task) = self.inbox.to_end.pop() {
+            while let Some(origin) = self.inbox.to_end.pop() {
                 if let Some(driver) = &mut self.driver {
-                    driver.end_background(task);
+                    driver.end_background(origin);
                 }
-                self.inbox.during(self.context.processes.end_commands(task, HEAD_START)).await;
+                self.inbox.during(self.context.processes.end_commands(origin, HEAD_START)).await;
                 self.scan().await;
             }
             match self.inbox.waiting.front().cloned() {
@@ -118,7 +118,7 @@ impl<D: Driver> Host<D> {
         }
         for process in self.background.take_ended() {
             if let Some(driver) = &mut self.driver {
-                driver.process_ended(process.task, &process.command);
+                driver.process_ended(process.origin, &process.command);
             }
         }
     }
@@ -250,7 +250,7 @@ impl<D: Driver> Host<D> {
         let mut lost = self.background.reported().to_vec();
         if !lost.is_empty() {
             self.scan().await;
-            lost.retain(|command| self.background.reported().iter().all(|left| left.task != command.task));
+            lost.retain(|command| self.background.reported().iter().all(|left| left.origin != command.origin));
             self.inbox.report(Report::Lost(lost)).await;
         }
     }

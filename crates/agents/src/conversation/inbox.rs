@@ -51,7 +51,7 @@ impl Inbox {
                 // It has only just ended, and the stop is meant for what it left running too.
                 None => self.to_end.push(turn),
             },
-            Order::EndBackground { task } => self.to_end.push(task),
+            Order::EndBackground { origin } => self.to_end.push(origin),
             Order::Answer { .. } | Order::Reply { .. } => {}
         }
     }

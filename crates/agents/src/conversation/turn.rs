@@ -64,8 +64,8 @@ impl<'a, D: Driver> Turn<'a, D> {
     }
 
     pub async fn run(mut self, text: String) -> Ending {
-        let task = self.prompt.task();
-        self.processes.begin_turn(task);
+        let origin = self.prompt.origin();
+        self.processes.begin_turn(origin);
         if let Err(failure) = self.driver.begin(self.prompt, text).await {
             self.out.end(Outcome::Failed(failure));
         } else if !self.driver.is_in_turn() {
@@ -81,8 +81,8 @@ impl<'a, D: Driver> Turn<'a, D> {
             self.driver.interrupt(&mut self.out);
         }
         if self.stopping.is_some() || self.agent_lost {
-            self.driver.end_background(task);
-            self.inbox.during(self.processes.end_commands(task, Duration::ZERO)).await;
+            self.driver.end_background(origin);
+            self.inbox.during(self.processes.end_commands(origin, Duration::ZERO)).await;
         }
         self.processes.end_turn();
 
@@ -113,12 +113,12 @@ impl<'a, D: Driver> Turn<'a, D> {
     }
 
     async fn stop(&mut self) {
-        self.driver.end_background(self.prompt.task());
+        self.driver.end_background(self.prompt.origin());
         self.driver.interrupt(&mut self.out);
         self.withdraw_questions().await;
         if !self.ends_within(HEAD_START).await {
             // It may be waiting for a command that ignores it.
-            self.inbox.during(self.processes.end_commands(self.prompt.task(), Duration::ZERO)).await;
+            self.inbox.during(self.processes.end_commands(self.prompt.origin(), Duration::ZERO)).await;
             self.ends_within(CANCEL_TIMEOUT).await;
         }
         // An error in place of "cancelled" is how Hermes shows that it will take no more prompts.

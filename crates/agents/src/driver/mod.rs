@@ -42,10 +42,10 @@ pub(crate) trait Driver: Sized + Send + 'static {
     /// Called after every start and before every prompt, so it sends only what has changed.
     fn configure(&mut self, choices: &Choices) -> impl Future<Output = Result<(), Failure>> + Send;
 
-    /// Sends `text`, which is `prompt` with all that has to go before it. A prompt that continues a task has none.
+    /// Sends `text`, which is `prompt` with all that has to go before it. A prompt that continues a request has none.
     fn begin(&mut self, prompt: &Prompt, text: String) -> impl Future<Output = Result<(), Failure>> + Send;
 
-    /// False if a prompt that continues a task has found nothing left to do.
+    /// False if a prompt that continues a request has found nothing left to do.
     fn is_in_turn(&self) -> bool {
         true
     }
@@ -77,10 +77,10 @@ pub(crate) trait Driver: Sized + Send + 'static {
         Vec::new()
     }
 
-    /// A process that a task left running has ended.
+    /// A process that a request left running has ended.
     fn process_ended(&mut self, _task: TurnId, _command: &str) {}
 
-    /// Asks the agent to end those of a task, in a way that does not wake it, and drops what it was about to do.
+    /// Asks the agent to end those of a request, in a way that does not wake it, and drops what it was about to do.
     fn end_background(&mut self, _task: TurnId) {}
 }
 

@@ -112,16 +112,16 @@ impl Outbox {
     }
 
     /// A whole message that answers no prompt.
-    pub fn remark(&mut self, task: TurnId, text: &str) {
+    pub fn remark(&mut self, origin: TurnId, text: &str) {
         let mut thoughts = Thoughts::default();
         let text = thoughts.strip(&text[..text.floor_char_boundary(REPLY_LIMIT)]) + &thoughts.finish();
         let text = text.trim();
-        self.queue.extend((!text.is_empty()).then(|| News::Report(Report::Remark { task, text: text.to_owned() })));
+        self.queue.extend((!text.is_empty()).then(|| News::Report(Report::Remark { origin, text: text.to_owned() })));
     }
 
     /// Between turns: the agent wants to act. The driver holds it back until the next [`super::Driver::begin`].
-    pub fn woke(&mut self, task: TurnId) {
-        self.queue.push_back(News::Report(Report::Woke { task }));
+    pub fn woke(&mut self, origin: TurnId) {
+        self.queue.push_back(News::Report(Report::Woke { origin }));
     }
 
     /// It has finished what it woke up for.

@@ -20,14 +20,14 @@ const POLL: Duration = Duration::from_millis(20);
 pub(super) enum Role {
     /// The agent and its helpers, such as MCP and language servers.
     Machinery,
-    /// A command of this task, or a child of one however new.
+    /// A command of this request, or a child of one however new.
     Command(TurnId),
 }
 
 /// A command that is running between turns.
 #[derive(Debug)]
 pub(crate) struct Leftover {
-    pub task: TurnId,
+    pub origin: TurnId,
     pub command: String,
     birth: StartTime,
 }
@@ -45,7 +45,7 @@ pub(super) struct Family {
     pub agent: Pid,
     /// `None` until the agent has had a prompt, and for an agent that was started for one turn.
     pub first_turn: Option<StartTime>,
-    /// When each turn began, and its task. The latest is last.
+    /// When each turn began, and its request. The latest is last.
     pub turns: Vec<(StartTime, TurnId)>,
 }
 
@@ -63,9 +63,9 @@ impl Family {
         let running = table::running();
         let members = self.members(&running, &table::invocation);
         let leftover = |&(process, role): &(Process, Role)| {
-            let Role::Command(task) = role else { return None };
+            let Role::Command(origin) = role else { return None };
             let is_part = members.iter().any(|it| it.0.birth.pid == process.parent && it.1 == role);
-            (!is_part).then(|| Leftover { task, command: command_line(process, &running), birth: process.birth })
+            (!is_part).then(|| Leftover { origin, command: command_line(process, &running), birth: process.birth })
         };
         members.iter().filter_map(leftover).collect()
     }
@@ -80,7 +80,7 @@ impl Family {
                 Some(Role::Machinery) if self.is_helper(&process, invocation) => Role::Machinery,
                 _ => {
                     let turn = self.turns.iter().rfind(|(began, _)| process.birth > *began);
-                    turn.map_or(Role::Machinery, |&(_, task)| Role::Command(task))
+                    turn.map_or(Role::Machinery, |&(_, origin)| Role::Command(origin))
                 }
             };
             members.push((process, role));

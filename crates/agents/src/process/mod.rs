@@ -101,18 +101,18 @@ impl Processes {
         Ok(pipes)
     }
 
-    /// From now on, new commands belong to this task.
-    pub fn begin_turn(&self, task: TurnId) {
+    /// From now on, new commands belong to this request.
+    pub fn begin_turn(&self, origin: TurnId) {
         let now = table::now();
         let mut state = self.state();
-        state.turn = Some((now, task));
+        state.turn = Some((now, origin));
         if let Some(Supervised { family, .. }) = state.supervised.last_mut() {
             family.first_turn.get_or_insert(now);
             // What is older than the turns that are kept then counts as the first one's.
             if family.turns.len() == TURNS_KEPT {
                 family.turns.remove(1);
             }
-            family.turns.push((now, task));
+            family.turns.push((now, origin));
         }
     }
 
@@ -121,10 +121,10 @@ impl Processes {
         self.state().turn = None;
     }
 
-    /// Ends a task's commands, once the agent has had `head_start` to do so itself.
-    pub async fn end_commands(&self, task: TurnId, head_start: Duration) {
+    /// Ends a request's commands, once the agent has had `head_start` to do so itself.
+    pub async fn end_commands(&self, origin: TurnId, head_start: Duration) {
         tokio::time::sleep(head_start).await;
-        end(self.families(), Role::Command(task)).await;
+        end(self.families(), Role::Command(origin)).await;
     }
 
     pub async fn leftovers(&self) -> Vec<Leftover> {

@@ -76,11 +76,11 @@ pub async fn lists_and_ends_what_is_left_running(subject: &Subject) {
         eventually(|| subject.file(&format!("{name}.started")).exists()).await;
         tasks.push(talk.turn);
     }
-    let listed = |talk: &Talk| talk.background.iter().map(|command| command.task).collect::<Vec<_>>();
+    let listed = |talk: &Talk| talk.background.iter().map(|command| command.origin).collect::<Vec<_>>();
     talk.between_turns(|talk| listed(talk) == tasks).await;
     assert!(talk.background[1].command.as_ref().unwrap().contains("tests.sh"), "{:?}", talk.background);
 
-    talk.conversation.send(Order::EndBackground { task: tasks[1] });
+    talk.conversation.send(Order::EndBackground { origin: tasks[1] });
     talk.between_turns(|talk| listed(talk) == tasks[..1]).await;
     assert!(is_running(&subject.file("server.sh")) && !is_running(&subject.file("tests.sh")));
     assert_eq!(talk.ask(scripted("and now", json!({"say": "Paris."}))).await, "Paris.");
@@ -97,11 +97,11 @@ pub async fn reports_later(subject: &Subject) {
     let script =
         json!({"shell": gated(subject, "tests"), "background": true, "say": "They are running.", "later": later});
     assert_eq!(talk.ask(scripted("run the tests", script)).await, "They are running.");
-    let task = talk.turn;
+    let origin = talk.turn;
 
     fs::write(subject.file("tests.go"), "").unwrap();
     talk.between_turns(|talk| talk.woken.is_some()).await;
-    assert_eq!(talk.woken, Some(task));
+    assert_eq!(talk.woken, Some(origin));
     talk.go_on();
     let (id, action) = talk.question().await;
     assert!(matches!(action, Action::Edit { .. }) && !subject.file("fix.txt").exists());
@@ -129,7 +129,7 @@ pub async fn keeps_late_news_apart(subject: &Subject) {
     let later = json!({"say": "The kiwi test failed."});
     talk.ask(scripted("run the tests", json!({"shell": gated(subject, "tests"), "background": true, "later": later})))
         .await;
-    let task = talk.turn;
+    let origin = talk.turn;
 
     talk.begin(scripted("a question", json!({"say": "The capital of France is Paris.", "gap": 0.4})));
     talk.until(|progress| matches!(progress, Progress::Text(_))).await;
@@ -142,6 +142,6 @@ pub async fn keeps_late_news_apart(subject: &Subject) {
         assert_eq!(talk.end().await, Outcome::Completed);
         talk.remarks.extend(Some((woken, talk.reply())).filter(|(_, reply)| !reply.is_empty()));
     }
-    assert_eq!(talk.remarks, [(task, "The kiwi test failed.".to_owned())]);
+    assert_eq!(talk.remarks, [(origin, "The kiwi test failed.".to_owned())]);
     talk.close().await;
 }

@@ -27,9 +27,9 @@ pub struct Talk {
     pub models: Models,
     pub unavailable: Vec<Failure>,
     pub background: Vec<BackgroundCommand>,
-    /// What it has said between turns, and of which task.
+    /// What it has said between turns, and of which request.
     pub remarks: Vec<(TurnId, String)>,
-    /// The task that it waits to go on with.
+    /// The request that it waits to go on with.
     pub woken: Option<TurnId>,
 }
 
@@ -98,8 +98,8 @@ impl Talk {
             Report::Unavailable(failure) => self.unavailable.push(failure),
             Report::Untrusted(files) => panic!("no trust check was asked for, yet it found {files:?}"),
             Report::Background(commands) => self.background = commands,
-            Report::Remark { task, text } => self.remarks.push((task, text)),
-            Report::Woke { task } => self.woken = Some(task),
+            Report::Remark { origin, text } => self.remarks.push((origin, text)),
+            Report::Woke { origin } => self.woken = Some(origin),
             Report::Rested => self.woken = None,
             Report::Lost(_) => {}
             Report::Turn(turn, progress) => return Some((turn, progress)),

@@ -249,11 +249,11 @@ async fn what_an_acp_agent_says_or_asks_between_turns_belongs_to_the_last_task()
     let play = Play::acp("mine").say("Started.").end_turn().say("A test ").say("failed.").send(&request_for(call));
     let (project, mut talk) = play.on("outcome").say("Mended.").open("acp");
     assert_eq!(talk.ask(prompt("go")).await, "Started.");
-    let task = talk.turn;
-    talk.between_turns(|talk| talk.woken == Some(task)).await;
+    let origin = talk.turn;
+    talk.between_turns(|talk| talk.woken == Some(origin)).await;
     talk.go_on();
     assert_eq!((talk.end().await, talk.reply().as_str()), (Outcome::Completed, "Mended."));
-    assert_eq!(talk.remarks, [(task, "A test failed.".to_owned())]);
+    assert_eq!(talk.remarks, [(origin, "A test failed.".to_owned())]);
     assert!(received(&project).contains(r#""optionId":"yes""#));
 }
 

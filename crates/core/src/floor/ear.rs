@@ -6,7 +6,7 @@ use super::questions::Timing;
 use std::time::Duration;
 
 use crate::command::Command;
-use crate::effect::{Cue, Effect, VoiceOrder};
+use crate::effect::{Cue, Effect, SpeechOrder};
 use crate::event::Event;
 use crate::grammar;
 use crate::grammar::Reply;
@@ -200,7 +200,7 @@ impl Floor {
             // Or talking on to a colleague would never need the wake word again.
             let may_go_on = heard.first_half.is_none() || !self.attention.needs_name();
             self.ear.first_half = may_go_on.then_some((request, utterance.ended));
-            self.effect(Effect::Voice(VoiceOrder::Cue(Cue::Heard)));
+            self.effect(Effect::Speech(SpeechOrder::Cue(Cue::Heard)));
         }
     }
 

@@ -20,7 +20,7 @@ mod slash;
 mod sound;
 mod spelling;
 mod utterance;
-mod voice;
+mod voices;
 
 pub use command::{Names, Sensitivity, command};
 pub use dispatch::{Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply};
@@ -30,7 +30,7 @@ pub use manner::{is_about_running_work, is_correction, is_murmur, is_question, i
 pub use plan::{Place, PlanCommand, Step, plan_command};
 pub(crate) use reply::is_bare_reply;
 pub use reply::{Reply, reply};
-pub use voice::{VoiceCommand, claims_voice};
+pub use voices::{VoiceCommand, claims_voice};
 
 pub use crate::command::Command;
 
@@ -43,5 +43,5 @@ pub(crate) mod meanings {
     pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};
     pub(crate) use super::reply::{NO_INSTEAD, YES_BUT};
     pub(crate) use super::research::RESEARCH;
-    pub(crate) use super::voice::CHANGE_VOICE;
+    pub(crate) use super::voices::CHANGE_VOICE;
 }

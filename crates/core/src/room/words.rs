@@ -122,7 +122,8 @@ impl Room {
         self.told.owes_idle = true;
         self.look_at_floor(Owner::Room);
         let command = self.reader().command_in(text);
-        if !(command.is_none() && self.completes_request(text, &heard)) && !self.answers(utterance, command.as_ref()) {
+        let is_second_half = command.is_none() && self.completes_request(text, &heard);
+        if !is_second_half && !self.answers(utterance, command.as_ref()) {
             match command.clone().or_else(|| self.reader().situated_command_in(text)) {
                 Some(command) => self.command(command),
                 None => self.request(utterance),

@@ -103,7 +103,7 @@ impl Task {
     pub(super) fn left_running(&self) -> impl Iterator<Item = (ConversationId, TurnId)> {
         self.conversations
             .commands()
-            .map(|(id, command)| (id, command.task))
+            .map(|(id, command)| (id, command.origin))
             .chain(self.background.woken.iter().copied())
     }
 
@@ -178,8 +178,8 @@ impl Task {
 
     /// Ends what these turns have left running, and says so.
     pub(super) fn end_background(&mut self, cx: &mut Context, is_meant: impl Fn(TurnId) -> bool) {
-        for (conversation, task) in BTreeSet::from_iter(self.left_running().filter(|(_, origin)| is_meant(*origin))) {
-            cx.send(conversation, Order::EndBackground { task });
+        for (conversation, origin) in BTreeSet::from_iter(self.left_running().filter(|(_, origin)| is_meant(*origin))) {
+            cx.send(conversation, Order::EndBackground { origin });
         }
         self.background.forget_woken(|_, origin| is_meant(origin));
         say_ended(cx, &self.conversations.take_commands(is_meant));

@@ -198,7 +198,7 @@ impl Conversations {
 
     pub fn take_commands(&mut self, is_meant: impl Fn(TurnId) -> bool) -> Vec<BackgroundCommand> {
         let own = self.running.values_mut().filter(|running| running.member.is_none());
-        own.flat_map(|running| Vec::from_iter(running.commands.extract_if(.., |it| is_meant(it.task)))).collect()
+        own.flat_map(|running| Vec::from_iter(running.commands.extract_if(.., |it| is_meant(it.origin)))).collect()
     }
 
     /// The one not `in_use` that has been unused longest, and since when.

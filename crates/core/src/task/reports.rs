@@ -21,7 +21,7 @@ impl Task {
         let Some(Conversation { agent, member, .. }) = self.conversations.get(conversation) else { return };
         match (report, *member) {
             (Report::Untrusted(files), _) => self.found_untrusted(cx, &files),
-            (Report::Remark { task: origin, text }, _) => self.remark_came(cx, agent.clone(), origin, text),
+            (Report::Remark { origin, text }, _) => self.remark_came(cx, agent.clone(), origin, text),
             (Report::Lost(commands), _) => say_ended(cx, &commands),
             (Report::Background(_), _) => {}
             (report, Some(member)) => self.member_reported(cx, member, report),
@@ -43,7 +43,7 @@ impl Task {
             }
             // The one place where output of a turn that is over gets dropped.
             (Report::Turn(..), None) => {}
-            (Report::Woke { task: origin }, None) => self.background.wake(conversation, origin),
+            (Report::Woke { origin }, None) => self.background.wake(conversation, origin),
             (Report::Rested, None) => self.background.forget_woken(|woken, _| woken == conversation),
         }
     }

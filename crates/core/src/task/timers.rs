@@ -4,7 +4,7 @@ use super::Task;
 use super::admitting::Pending;
 use super::stage::Stage;
 use crate::context::Context;
-use crate::effect::{ConversationId, Cue, Effect, VoiceOrder};
+use crate::effect::{ConversationId, Cue, Effect, SpeechOrder};
 use crate::team::Setback;
 use crate::time::Time;
 
@@ -64,7 +64,7 @@ impl Task {
             (Timer::Stall, Some(turn)) => turn.stalled(cx),
             (Timer::WorkingCue, Some(turn)) => {
                 turn.cue_due = None;
-                cx.effect(Effect::Voice(VoiceOrder::Cue(Cue::Working)));
+                cx.effect(Effect::Speech(SpeechOrder::Cue(Cue::Working)));
             }
             (Timer::Progress, _) => self.say_progress(cx),
             (Timer::Reassure, Some(turn)) => turn.reassure(cx),

@@ -32,8 +32,8 @@ impl Host {
             Effect::Tree { task, order } => self.checkpointer.order(task, order),
             Effect::Refuse(stale) => self.refused = Some(stale),
             Effect::Close { conversation } => self.agents.close(conversation),
-            Effect::Voice(order) => audio.order(&order),
-            Effect::Voices(errand) => self.voice_errand(errand),
+            Effect::Speech(order) => audio.order(&order),
+            Effect::Voices(job) => self.do_voice_job(job),
             Effect::Dispatch { task, order } => {
                 let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
                 self.pending.push_back(Input::Dispatch { task, news });

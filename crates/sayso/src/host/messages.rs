@@ -68,7 +68,7 @@ impl Host {
             return self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE)));
         }
         // These name nothing outside the room, and must not wait for the disk.
-        if !matches!(command, Command::StopRequest { .. } | Command::Choose { .. }) {
+        if !matches!(command, Command::Stop | Command::StopRequest { .. } | Command::Choose { .. }) {
             self.refresh();
         }
         self.step(Input::Command(command));

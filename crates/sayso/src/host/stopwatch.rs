@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use sayso_core::agent::Order;
-use sayso_core::effect::{Effect, LineId, VoiceOrder};
+use sayso_core::effect::{Effect, LineId, SpeechOrder};
 use sayso_core::event::Live;
 
 use crate::disk::store::Timing;
@@ -38,7 +38,7 @@ impl Stopwatch {
             Effect::Send { order: Order::Prompt(_), .. } if lap.sent.is_none() => lap.sent = Some(Instant::now()),
             Effect::Send { order: Order::Prompt(_), .. } => self.0 = None,
             Effect::Show(Live::Reply { .. }) => lap.replying = true,
-            Effect::Voice(VoiceOrder::Speak { line, .. }) if lap.replying => {
+            Effect::Speech(SpeechOrder::Speak { line, .. }) if lap.replying => {
                 lap.sentence.get_or_insert((*line, Instant::now()));
             }
             _ => {}

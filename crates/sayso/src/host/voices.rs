@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use sayso_core::input::Input;
 use sayso_core::language::Language;
-use sayso_core::voices::{Candidate, Errand, Loudness, News};
+use sayso_core::voices::{Candidate, Loudness, News, VoiceJob};
 use sayso_speech::{Hearing, Replaced, Voices};
 
 use super::Host;
@@ -32,34 +32,34 @@ impl Recorder {
 }
 
 impl Host {
-    pub(super) fn voice_errand(&mut self, errand: Errand) {
+    pub(super) fn do_voice_job(&mut self, job: VoiceJob) {
         let (home, settings) = (&self.with.home, &self.with.settings);
-        let news = match errand {
-            Errand::Find(language, wish) => Some(voices::find(settings, language, &wish, &self.voice_of(language))),
-            Errand::Use(candidate) => return self.use_voice(candidate),
-            Errand::Offer(language) => {
+        let news = match job {
+            VoiceJob::Find(language, wish) => Some(voices::find(settings, language, &wish, &self.voice_of(language))),
+            VoiceJob::Use(candidate) => return self.use_voice(candidate),
+            VoiceJob::Offer(language) => {
                 voices::offer(settings, language).filter(|_| self.is_first_offer(language)).map(News::Offered)
             }
-            Errand::Describe(language) => {
+            VoiceJob::Describe(language) => {
                 let others = voices::names(settings).into_iter().map(|voice| voices::label(settings, &voice.name));
                 Some(News::Speaking {
                     label: voices::label(settings, &self.voice_of(language)),
                     others: others.collect(),
                 })
             }
-            Errand::Volume(loudness) => Some(self.change_volume(loudness)),
-            Errand::Record => {
+            VoiceJob::Volume(loudness) => Some(self.change_volume(loudness)),
+            VoiceJob::Record => {
                 let is_agreed = self.recorder.agree(matches!(self.address, Address::Channel { .. }));
                 self.with.audio.set_recording(is_agreed);
                 Some(if is_agreed { News::Recording } else { News::ConsentUnspoken })
             }
-            Errand::StopRecording => return self.with.audio.set_recording(false),
-            Errand::KeepSample => Some(match self.recorder.take() {
+            VoiceJob::StopRecording => return self.with.audio.set_recording(false),
+            VoiceJob::KeepSample => Some(match self.recorder.take() {
                 Ok((samples, transcript)) => sample::keep(home, samples, &transcript),
                 Err(refusal) => refusal,
             }),
-            Errand::ForgetSample => Some(News::SampleForgotten(sample::forget(home).map_err(|it| format!("{it:#}")))),
-            Errand::DescribeSample => Some(News::Sample(sample::seconds(home))),
+            VoiceJob::ForgetSample => Some(News::SampleForgotten(sample::forget(home).map_err(|it| format!("{it:#}")))),
+            VoiceJob::DescribeSample => Some(News::Sample(sample::seconds(home))),
         };
         let is_about_sample = matches!(news, Some(News::SampleKept | News::SampleForgotten(_) | News::Sample(_)));
         let exception = is_about_sample.then(|| voices::with_own_sample(&self.with.settings)).flatten();

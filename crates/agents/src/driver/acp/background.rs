@@ -13,21 +13,21 @@ pub(super) struct LeftRunning {
 }
 
 impl LeftRunning {
-    pub fn started(&mut self, task: TurnId, lines: Vec<String>) {
-        self.lines.extend(lines.into_iter().map(|line| (task, line)));
+    pub fn started(&mut self, origin: TurnId, lines: Vec<String>) {
+        self.lines.extend(lines.into_iter().map(|line| (origin, line)));
         self.lines.drain(..self.lines.len().saturating_sub(COMMAND_LIMIT));
     }
 
     /// The line of a process that has ended. `None` if it has none: it may be one of the agent's own, or a daemon that a build left behind.
-    pub fn process_ended(&mut self, task: TurnId, process: &str) -> Option<String> {
+    pub fn process_ended(&mut self, origin: TurnId, process: &str) -> Option<String> {
         let shared = |line: &str| words(process).filter(|word| words(line).any(|it| it == *word)).count();
-        let lines = self.lines.iter().enumerate().filter(|(_, line)| line.0 == task && shared(&line.1) > 0);
+        let lines = self.lines.iter().enumerate().filter(|(_, line)| line.0 == origin && shared(&line.1) > 0);
         let (index, _) = lines.max_by_key(|(_, line)| shared(&line.1))?;
         Some(self.lines.remove(index).1)
     }
 
-    pub fn forget(&mut self, task: TurnId) {
-        self.lines.retain(|line| line.0 != task);
+    pub fn forget(&mut self, origin: TurnId) {
+        self.lines.retain(|line| line.0 != origin);
     }
 }
 

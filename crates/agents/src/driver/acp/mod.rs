@@ -50,8 +50,8 @@ pub(crate) struct Acp {
     session: Session,
     totals: Totals,
     turn: Option<Turn>,
-    /// The latest task, unless it was stopped. What the agent does between turns is taken to be for that.
-    task: Option<TurnId>,
+    /// The latest request, unless it was stopped. What the agent does between turns is taken to be for that.
+    origin: Option<TurnId>,
     left_running: LeftRunning,
     ended_commands: EndedCommands,
     remark: String,
@@ -146,16 +146,16 @@ impl Driver for Acp {
         }
     }
 
-    fn process_ended(&mut self, task: TurnId, command: &str) {
-        if let Some(line) = self.left_running.process_ended(task, command) {
-            self.ended_commands.add(task, &line, "");
+    fn process_ended(&mut self, origin: TurnId, command: &str) {
+        if let Some(line) = self.left_running.process_ended(origin, command) {
+            self.ended_commands.add(origin, &line, "");
         }
     }
 
-    fn end_background(&mut self, task: TurnId) {
-        self.left_running.forget(task);
-        self.ended_commands.forget(task);
-        if self.task.take_if(|latest| *latest == task).is_some() {
+    fn end_background(&mut self, origin: TurnId) {
+        self.left_running.forget(origin);
+        self.ended_commands.forget(origin);
+        if self.origin.take_if(|latest| *latest == origin).is_some() {
             self.remark.clear();
             if self.turn.is_none() && !self.questions.is_empty() {
                 self.cancel();
@@ -178,7 +178,7 @@ impl Acp {
             totals: Totals::new(session.resumed),
             session,
             turn: None,
-            task: None,
+            origin: None,
             left_running: LeftRunning::default(),
             ended_commands: EndedCommands::default(),
             remark: String::new(),
@@ -218,7 +218,7 @@ impl Acp {
     /// `result` is that of its prompt, if it had one.
     fn finish(&mut self, mut turn: Turn, result: Option<Result<Value, Failure>>, out: &mut Outbox) {
         self.withdraw_questions();
-        self.left_running.started(turn.task, std::mem::take(&mut turn.left_running));
+        self.left_running.started(turn.origin, std::mem::take(&mut turn.left_running));
         turn.finish(result, &mut self.totals, out);
     }
 
@@ -256,9 +256,9 @@ impl Acp {
                     out.notice(notice);
                 }
             }
-            let task = turn.task;
+            let origin = turn.origin;
             self.pass_on_remark(out);
-            (self.task, any) = (Some(task), true);
+            (self.origin, any) = (Some(origin), true);
         }
         for index in 0..self.questions.len() {
             if let Some(call) = self.questions[index].held.take() {
@@ -305,7 +305,7 @@ impl Acp {
         match &mut self.turn {
             _ if self.session.take_update(&update) => {}
             Some(turn) => turn.update(update, out),
-            None if self.task.is_some() && self.remark.len() < REMARK_LIMIT => {
+            None if self.origin.is_some() && self.remark.len() < REMARK_LIMIT => {
                 self.remark.extend(turn::reply_in(&update).map(wire::words_of));
             }
             None => {}
@@ -314,8 +314,8 @@ impl Acp {
 
     fn pass_on_remark(&mut self, out: &mut Outbox) {
         let remark = std::mem::take(&mut self.remark);
-        if let Some(task) = self.task {
-            out.remark(task, &remark);
+        if let Some(origin) = self.origin {
+            out.remark(origin, &remark);
         }
     }
 
@@ -325,9 +325,9 @@ impl Acp {
                 let (options, held) =
                     (wire::permission_options(&params), Some(wire::tool_call(params["toolCall"].take())));
                 self.questions.push(Question { id, options, held, searches_web: false });
-                match self.task {
+                match self.origin {
                     _ if self.turn.is_some() => drop(self.catch_up(out)),
-                    Some(task) if self.questions.len() == 1 => out.woke(task),
+                    Some(origin) if self.questions.len() == 1 => out.woke(origin),
                     Some(_) if self.questions.len() <= HELD_LIMIT => {}
                     _ => self.withdraw_questions(),
                 }
@@ -389,7 +389,7 @@ impl Acp {
         if let Some(turn) = &mut self.turn {
             turn.has_begun = true;
         }
-        self.task = None;
+        self.origin = None;
     }
 
     fn withdraw_questions(&mut self) {

@@ -22,7 +22,7 @@ const CALL_LIMIT: usize = 128;
 pub(super) struct Turn {
     /// `None` if the agent has begun this turn by itself.
     pub request: Option<u64>,
-    pub task: TurnId,
+    pub origin: TurnId,
     pub access: Access,
     /// It has been given what was waiting for a turn.
     pub has_begun: bool,
@@ -74,7 +74,7 @@ impl Turn {
         };
         Self {
             request,
-            task: prompt.task(),
+            origin: prompt.origin(),
             access: prompt.access,
             has_begun: false,
             left_running: Vec::new(),

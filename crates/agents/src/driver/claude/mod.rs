@@ -137,7 +137,7 @@ impl Driver for Claude {
 
     async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
         self.wire.pipes.forget_log();
-        (self.access, self.tasks.current) = (prompt.access, prompt.task());
+        (self.access, self.tasks.current) = (prompt.access, prompt.origin());
         let held = self.unprompted.take_over();
         self.turn = if text.is_empty() {
             held.is_some().then(|| Turn::adopted(self.unprompted.take_words()))
@@ -226,11 +226,11 @@ impl Driver for Claude {
         self.tasks.commands()
     }
 
-    fn end_background(&mut self, task: TurnId) {
-        for id in self.tasks.end_those_of(task) {
+    fn end_background(&mut self, origin: TurnId) {
+        for id in self.tasks.end_those_of(origin) {
             self.wire.request(json!({"subtype": "stop_task", "task_id": id}));
         }
-        if self.turn.is_none() && self.tasks.news_for == task {
+        if self.turn.is_none() && self.tasks.news_for == origin {
             self.interrupt(&mut Outbox::default());
         }
     }

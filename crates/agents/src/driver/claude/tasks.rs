@@ -13,9 +13,9 @@ const TASK_LIMIT: usize = 256;
 const SUB_AGENTS: [&str; 2] = ["local_agent", "local_workflow"];
 
 pub(super) struct Tasks {
-    /// Our task that whatever starts now belongs to.
+    /// The request that whatever starts now belongs to.
     pub current: TurnId,
-    /// Our task that Claude has most recently had news of.
+    /// The request that Claude has most recently had news of.
     pub news_for: TurnId,
     known: VecDeque<Task>,
     timers: Vec<Timer>,
@@ -81,7 +81,7 @@ impl Tasks {
         Some(task.owner)
     }
 
-    /// A sub-agent that is resumed works for the task that resumed it.
+    /// A sub-agent that is resumed works for the request that resumed it.
     fn entry(&mut self, fields: &Value) -> &mut Task {
         let id = text(&fields["task_id"]);
         let index = self.known.iter().position(|task| task.id == id).unwrap_or_else(|| {
@@ -118,9 +118,9 @@ impl Tasks {
 
     pub fn commands(&self) -> Vec<BackgroundCommand> {
         let running = self.known.iter().rev().filter(|task| !task.is_sub_agent && task.place == Place::Background);
-        let running = running.map(|task| BackgroundCommand { task: task.owner, command: Some(task.name.clone()) });
+        let running = running.map(|task| BackgroundCommand { origin: task.owner, command: Some(task.name.clone()) });
         let timers = self.timers.iter().filter(|timer| !timer.is_ended);
-        running.chain(timers.map(|timer| BackgroundCommand { task: timer.owner, command: None })).collect()
+        running.chain(timers.map(|timer| BackgroundCommand { origin: timer.owner, command: None })).collect()
     }
 
     /// Returns the ids of the commands to stop. Sub-agents end with an interrupt, since stopping one wakes Claude.

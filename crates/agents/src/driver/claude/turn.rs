@@ -13,11 +13,11 @@ pub(super) struct Turn {
     unread_prompt: Option<String>,
     /// The ids and words of the added messages that it has not read.
     unread_steers: Vec<(String, String)>,
-    /// What Claude is writing now answers this turn, and not news of an earlier task.
+    /// What Claude is writing now answers this turn, and not news of an earlier request.
     is_addressed: bool,
     /// Claude has yet to act on something that is this turn's.
     has_news: bool,
-    /// It has yet to read news of an earlier task.
+    /// It has yet to read news of an earlier request.
     has_other_news: bool,
     /// Claude has given a result since it read the prompt.
     is_answered: bool,
@@ -58,7 +58,7 @@ impl Turn {
         *if is_its_own { &mut self.has_news } else { &mut self.has_other_news } = true;
     }
 
-    /// Claude is asking its model. If that is for an earlier task and this turn is done, it ends to make room.
+    /// Claude is asking its model. If that is for an earlier request and this turn is done, it ends to make room.
     pub fn gives_way(&mut self, out: &mut Outbox) -> bool {
         self.has_other_news = false;
         if !self.is_addressed && !self.has_news && !out.has_sub_agents() {

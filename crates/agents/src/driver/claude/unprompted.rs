@@ -16,9 +16,9 @@ pub(super) struct Unprompted {
 }
 
 impl Unprompted {
-    pub fn wake(&mut self, task: TurnId, out: &mut Outbox) {
+    pub fn wake(&mut self, origin: TurnId, out: &mut Outbox) {
         if !std::mem::replace(&mut self.is_awake, true) {
-            out.woke(task);
+            out.woke(origin);
         }
     }
 
@@ -35,8 +35,8 @@ impl Unprompted {
     }
 
     /// What it has said is whole.
-    pub fn pass_on(&mut self, task: TurnId, out: &mut Outbox) {
-        out.remark(task, &self.take_words());
+    pub fn pass_on(&mut self, origin: TurnId, out: &mut Outbox) {
+        out.remark(origin, &self.take_words());
     }
 
     pub fn take_words(&mut self) -> String {

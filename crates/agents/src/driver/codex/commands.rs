@@ -24,7 +24,7 @@ pub(super) struct Commands {
 struct Command {
     item: String,
     thread: String,
-    task: TurnId,
+    origin: TurnId,
     line: String,
     /// Its turn is over, and the model is owed word of its end.
     is_awaited: bool,
@@ -35,7 +35,7 @@ impl Commands {
         &mut self,
         method: &str,
         params: &Value,
-        task: TurnId,
+        origin: TurnId,
         project: &Path,
         ended_commands: &mut EndedCommands,
     ) {
@@ -46,14 +46,14 @@ impl Commands {
         {
             let (item, thread) = (text(&item["id"]).to_owned(), text(&params["threadId"]).to_owned());
             self.running.truncate(COMMAND_LIMIT - 1);
-            self.running.push_front(Command { item, thread, task, line, is_awaited: false });
+            self.running.push_front(Command { item, thread, origin, line, is_awaited: false });
         } else if method == "item/completed"
             && let Some(index) = self.running.iter().position(|command| item["id"] == command.item)
-            && let Some(Command { task, line, is_awaited: true, .. }) = self.running.remove(index)
+            && let Some(Command { origin, line, is_awaited: true, .. }) = self.running.remove(index)
         {
             let (session, code) = (text(&item["processId"]), &item["exitCode"]);
             ended_commands.add(
-                task,
+                origin,
                 &line,
                 &format!("Its exit code is {code}, and its session {session}, which may be a sub-agent's."),
             );
@@ -61,8 +61,8 @@ impl Commands {
     }
 
     /// The model has finished its turn with these still running.
-    pub fn await_those_of(&mut self, task: TurnId) {
-        for command in self.running.iter_mut().filter(|command| command.task == task) {
+    pub fn await_those_of(&mut self, origin: TurnId) {
+        for command in self.running.iter_mut().filter(|command| command.origin == origin) {
             command.is_awaited = true;
         }
     }
@@ -71,13 +71,14 @@ impl Commands {
         self.running
             .iter()
             .rev()
-            .map(|it| BackgroundCommand { task: it.task, command: Some(it.line.clone()) })
+            .map(|it| BackgroundCommand { origin: it.origin, command: Some(it.line.clone()) })
             .collect()
     }
 
     /// Our own sweep does not reach another machine, and Codex's "clean" would take the servers of other tasks too.
-    pub fn end_those_of(&mut self, task: TurnId, rpc: &mut Rpc) {
-        let (doomed, running) = std::mem::take(&mut self.running).into_iter().partition(|command| command.task == task);
+    pub fn end_those_of(&mut self, origin: TurnId, rpc: &mut Rpc) {
+        let (doomed, running) =
+            std::mem::take(&mut self.running).into_iter().partition(|command| command.origin == origin);
         self.running = running;
         for command in doomed {
             self.doomed

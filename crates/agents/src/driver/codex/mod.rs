@@ -46,7 +46,7 @@ pub(crate) struct Codex {
     requests: Requests,
     turn: Option<Turn>,
     /// Those of the latest prompt.
-    task: TurnId,
+    origin: TurnId,
     access: Access,
     ended_commands: EndedCommands,
     /// What came between turns and needs one.
@@ -92,7 +92,7 @@ impl Driver for Codex {
             requests: Requests::new(options.clone(), thread.sandbox.clone(), config.own_policy().cloned()),
             thread,
             turn: None,
-            task: TurnId(0),
+            origin: TurnId(0),
             access: Access::Ask,
             ended_commands: EndedCommands::default(),
             held: Vec::new(),
@@ -119,7 +119,7 @@ impl Driver for Codex {
 
     async fn begin(&mut self, prompt: &Prompt, text: String) -> Result<(), Failure> {
         self.rpc.pipes.forget_log();
-        (self.task, self.access) = (prompt.task(), prompt.access);
+        (self.origin, self.access) = (prompt.origin(), prompt.access);
         let text = self.ended_commands.before(prompt, text);
         let mut turn = Turn::new(self.thread.turn("", self.access));
         if !text.is_empty() {
@@ -153,7 +153,7 @@ impl Driver for Codex {
         if self.turn.take_if(|_| out.outcome().is_some()).is_some() {
             self.requests.withdraw_all();
             if !self.access.is_read_only() {
-                self.commands.await_those_of(self.task);
+                self.commands.await_those_of(self.origin);
             }
         }
         Ok(())
@@ -188,13 +188,13 @@ impl Driver for Codex {
         self.commands.listed()
     }
 
-    fn end_background(&mut self, task: TurnId) {
-        self.commands.end_those_of(task, &mut self.rpc);
-        if self.turn.is_none() && task == self.task {
+    fn end_background(&mut self, origin: TurnId) {
+        self.commands.end_those_of(origin, &mut self.rpc);
+        if self.turn.is_none() && origin == self.origin {
             self.threads.interrupt(&mut self.rpc);
             self.held.clear();
         }
-        self.ended_commands.forget(task);
+        self.ended_commands.forget(origin);
     }
 }
 
@@ -203,7 +203,7 @@ impl Codex {
         match word {
             Message::Hook(_) | Message::Rpc(Incoming::Request { .. }) if self.turn.is_none() => {
                 if self.held.is_empty() {
-                    out.woke(self.task);
+                    out.woke(self.origin);
                 }
                 self.held.push(word);
             }
@@ -236,12 +236,12 @@ impl Codex {
             ("item/completed", _) => out.tool_ended(id, items::error(item)),
             _ => {}
         }
-        self.commands.notified(method, params, self.task, &self.project, &mut self.ended_commands);
+        self.commands.notified(method, params, self.origin, &self.project, &mut self.ended_commands);
         self.threads.notified(method, params);
         match (&mut self.turn, method) {
             (Some(turn), _) => turn.notified(method, params, &mut self.threads, &mut self.rpc, out),
             (None, "item/completed") if is_main && item["type"] == "agentMessage" => {
-                out.remark(self.task, text(&item["text"]));
+                out.remark(self.origin, text(&item["text"]));
             }
             (None, "turn/completed") if is_main && params["turn"]["status"] == "failed" => {
                 out.end(Outcome::Failed(turn::trouble(&params["turn"]["error"])));

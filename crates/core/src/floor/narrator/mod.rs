@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use self::played::Played;
 use crate::agent::TurnId;
-use crate::effect::{Effect, LineId, VoiceOrder};
+use crate::effect::{Effect, LineId, SpeechOrder};
 use crate::event::{Event, Source};
 use crate::language::Language;
 use crate::question::{Owner, QuestionId};
@@ -154,7 +154,7 @@ impl Narrator {
     /// Takes back what the voice holds, to be spoken again from its start.
     fn recall(&mut self, now: Time, out: &mut Vec<Effect>) {
         while let Some(Sent { id, line, urgent }) = self.sent.pop_back() {
-            out.push(Effect::Voice(VoiceOrder::Cancel(id)));
+            out.push(Effect::Speech(SpeechOrder::Cancel(id)));
             self.played.note_end(id, now);
             if urgent { &mut self.urgent } else { &mut self.waiting }.push_front(line);
         }
@@ -162,7 +162,7 @@ impl Narrator {
 
     pub fn set_paused(&mut self, paused: bool, out: &mut Vec<Effect>) {
         if self.voiced && std::mem::replace(&mut self.paused, paused) != paused {
-            out.push(Effect::Voice(if paused { VoiceOrder::Pause } else { VoiceOrder::Resume }));
+            out.push(Effect::Speech(if paused { SpeechOrder::Pause } else { SpeechOrder::Resume }));
         }
     }
 
@@ -181,7 +181,7 @@ impl Narrator {
             let id = LineId(self.next_id);
             if self.voiced {
                 let hurried = line.role == Role::Progress;
-                out.push(Effect::Voice(VoiceOrder::Speak { line: id, text: line.text.clone(), language, hurried }));
+                out.push(Effect::Speech(SpeechOrder::Speak { line: id, text: line.text.clone(), language, hurried }));
             }
             self.sent.push_back(Sent { id, line, urgent });
             if !self.voiced {

@@ -71,7 +71,7 @@ fn act(stage: &mut Stage, verb: &str, rest: &str) {
         ">" => stage.type_in(rest),
         ">>" => stage.speak(rest),
         "<" => agent(stage, rest),
-        _ if let Some(task) = verb.strip_suffix('<') => later(stage, TurnId(task.parse().unwrap()), rest),
+        _ if let Some(origin) = verb.strip_suffix('<') => later(stage, TurnId(origin.parse().unwrap()), rest),
         "wait" => stage.wait(Duration::from_secs_f64(rest.parse().unwrap())),
         "listen" => stage.listen(),
         "cough" => {
@@ -154,16 +154,16 @@ fn agent(stage: &mut Stage, line: &str) {
     steps.into_iter().for_each(|progress| stage.agent(progress));
 }
 
-fn later(stage: &mut Stage, task: TurnId, line: &str) {
+fn later(stage: &mut Stage, origin: TurnId, line: &str) {
     let (verb, rest) = line.split_once(' ').unwrap_or((line, ""));
-    let running = |command: &str| BackgroundCommand { task, command: Some(command.into()) };
+    let running = |command: &str| BackgroundCommand { origin, command: Some(command.into()) };
     let report = match verb {
         "leaves" => Report::Background(rest.split_terminator("; ").map(running).collect()),
-        "remarks" => Report::Remark { task, text: rest.into() },
-        "wakes" => Report::Woke { task },
+        "remarks" => Report::Remark { origin, text: rest.into() },
+        "wakes" => Report::Woke { origin },
         _ => panic!("no such report: {verb}"),
     };
-    stage.between_turns(task, report);
+    stage.between_turns(origin, report);
 }
 
 /// About `seconds` of speech, in sentences that each carry their number.

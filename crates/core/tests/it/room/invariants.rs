@@ -130,8 +130,8 @@ fn steps((voice, gate): (bool, usize), lines: &[&str]) -> Vec<Step> {
             let before = stage.room.memory();
             play(&mut stage, line);
             stage.log.extend(bookkeeping(line, &before, &stage.room.memory()));
-            for (errand, news) in [("Record", News::Recording), ("KeepSample", News::SampleKept)] {
-                if stage.log.contains(&format!("effect Voices({errand})")) {
+            for (job, news) in [("Record", News::Recording), ("KeepSample", News::SampleKept)] {
+                if stage.log.contains(&format!("effect Voices({job})")) {
                     stage.give(Input::Voices(news));
                 }
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sayso_core::agent::{Abilities, Access, Model, Order, Outcome, Profile, Progress, Prompt, Report, TurnId, Verdict};
 use sayso_core::dispatch::Gate;
-use sayso_core::effect::{ConversationId, Effect, LineId, VoiceOrder};
+use sayso_core::effect::{ConversationId, Effect, LineId, SpeechOrder};
 use sayso_core::event::{Event, Live, Status};
 use sayso_core::input::{Input, Playback, Surroundings, Utterance};
 use sayso_core::language::Language;
@@ -144,8 +144,8 @@ impl Stage {
     }
 
     /// From the agent that was given the task.
-    pub fn between_turns(&mut self, task: TurnId, report: Report) {
-        self.give(Input::Agent { conversation: self.prompted[&task], report });
+    pub fn between_turns(&mut self, origin: TurnId, report: Report) {
+        self.give(Input::Agent { conversation: self.prompted[&origin], report });
     }
 
     pub fn wait(&mut self, duration: Duration) {
@@ -210,17 +210,17 @@ impl Stage {
             }
             Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
             Effect::Send { conversation, order } => return self.order(conversation, order),
-            Effect::Voice(VoiceOrder::Speak { line, text, hurried, .. }) => {
+            Effect::Speech(SpeechOrder::Speak { line, text, hurried, .. }) => {
                 self.log.extend(hurried.then(|| format!("hurried {text}")));
                 self.playing.push_back((line, speaking_time(&text)));
                 return None;
             }
-            Effect::Voice(VoiceOrder::Cancel(line)) => {
+            Effect::Speech(SpeechOrder::Cancel(line)) => {
                 self.playing.retain(|(playing, _)| *playing != line);
                 return None;
             }
-            Effect::Voice(order @ (VoiceOrder::Pause | VoiceOrder::Resume)) => {
-                self.paused = order == VoiceOrder::Pause;
+            Effect::Speech(order @ (SpeechOrder::Pause | SpeechOrder::Resume)) => {
+                self.paused = order == SpeechOrder::Pause;
                 format!("voice {order:?}")
             }
             Effect::Show(Live::Status(status)) => {
@@ -251,11 +251,11 @@ impl Stage {
         let agent = &self.agents[&conversation];
         let mut report = None;
         let line = match order {
-            Order::Prompt(Prompt { turn, continues: Some(task), .. }) => {
+            Order::Prompt(Prompt { turn, continues: Some(origin), .. }) => {
                 self.turn = Some((conversation, turn));
-                format!("continue {agent} {}", task.0)
+                format!("continue {agent} {}", origin.0)
             }
-            Order::EndBackground { task } => format!("end-background {agent} {}", task.0),
+            Order::EndBackground { origin } => format!("end-background {agent} {}", origin.0),
             Order::Prompt(prompt) => {
                 self.turn = Some((conversation, prompt.turn));
                 self.prompted.insert(prompt.turn, conversation);

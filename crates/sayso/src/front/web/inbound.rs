@@ -9,7 +9,6 @@ use axum::extract::ws::{self, WebSocket};
 use futures_util::future::BoxFuture;
 use futures_util::stream::{FuturesOrdered, SplitStream};
 use futures_util::{FutureExt, StreamExt};
-use sayso_core::command::Stale;
 use sayso_core::protocol::{Message, Refusal};
 use sayso_speech::audio::Duplex;
 use tokio::sync::mpsc;
@@ -155,12 +154,7 @@ impl Inbound {
     }
 
     fn refused(&self, refusal: &Refusal) -> ToPage {
-        let stale = match refusal {
-            Refusal::Stale(Stale::Request) => Some("request"),
-            Refusal::Stale(Stale::Question) => Some("question"),
-            Refusal::Stale(Stale::Plan) => Some("plan"),
-            _ => None,
-        };
+        let stale = if let Refusal::Stale(stale) = refusal { Some(*stale) } else { None };
         ToPage::Refused { message: self.site.fit_to_show(&refusal.to_string()), stale }
     }
 

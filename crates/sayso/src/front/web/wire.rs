@@ -3,6 +3,7 @@
 //! Text messages are JSON. A binary message to the page is 20 ms of 24 kHz s16le. One from the page is the count of
 //! such frames that it has begun to play, as four bytes, and then 20 ms of 16 kHz s16le.
 
+use sayso_core::command::Stale;
 use sayso_core::event::{ModelMenu, Status};
 use sayso_core::protocol::Message;
 use serde::{Deserialize, Serialize};
@@ -100,7 +101,7 @@ pub enum ToPage {
     Refused {
         message: String,
         /// What a command named and is gone. The page has its own words for each.
-        stale: Option<&'static str>,
+        stale: Option<Stale>,
     },
     /// Why the socket is about to close.
     Trouble {

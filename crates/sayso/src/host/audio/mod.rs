@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sayso_core::effect::{Cue, Preference, VoiceOrder};
+use sayso_core::effect::{Cue, Preference, SpeechOrder};
 use sayso_core::grammar::Sensitivity;
 use sayso_core::secrets::redact;
 use sayso_core::voices::News;
@@ -259,22 +259,22 @@ impl Audio {
         speaker.resume();
     }
 
-    pub(super) fn order(&mut self, order: &VoiceOrder) {
+    pub(super) fn order(&mut self, order: &SpeechOrder) {
         let Some(Seat { speaker, .. }) = self.seats.last() else { return };
         match order {
-            VoiceOrder::Speak { line, text, language: spoken, hurried } => {
+            SpeechOrder::Speak { line, text, language: spoken, hurried } => {
                 self.lines.insert(line.0);
                 let say = if *hurried { Speaker::remark } else { Speaker::say };
                 say(speaker, line.0, text, speech_language(*spoken));
             }
-            VoiceOrder::Cancel(line) => {
+            SpeechOrder::Cancel(line) => {
                 self.lines.remove(&line.0);
                 speaker.cancel(line.0);
             }
-            VoiceOrder::Pause => speaker.pause(),
-            VoiceOrder::Resume => speaker.resume(),
-            VoiceOrder::Cue(Cue::Heard) => self.cue(speech::Cue::Heard),
-            VoiceOrder::Cue(Cue::Working) => self.cue(speech::Cue::Working),
+            SpeechOrder::Pause => speaker.pause(),
+            SpeechOrder::Resume => speaker.resume(),
+            SpeechOrder::Cue(Cue::Heard) => self.cue(speech::Cue::Heard),
+            SpeechOrder::Cue(Cue::Working) => self.cue(speech::Cue::Working),
         }
     }
 

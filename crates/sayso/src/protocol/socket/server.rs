@@ -34,10 +34,6 @@ fn is_allowed(message: &Message) -> bool {
     )
 }
 
-fn in_words(refusal: Refusal) -> Refusal {
-    if let Refusal::Stale(stale) = refusal { Refusal::Because(stale.to_string()) } else { refusal }
-}
-
 async fn answer(mut stream: UnixStream, messages: Sender) -> Result<()> {
     let (reader, mut writer) = stream.split();
     let (mut reader, mut line) = (BufReader::new(reader.take(MAX_MESSAGE_BYTES)), String::new());
@@ -47,7 +43,7 @@ async fn answer(mut stream: UnixStream, messages: Sender) -> Result<()> {
         // A visit lasts as long as its connection, so a question ends when whoever asked it goes away.
         let is_visit = matches!(message, Message::Visit { .. });
         tokio::select! {
-            ack = messages.send(message) => ack.map_err(in_words),
+            ack = messages.send(message) => ack,
             _ = reader.read_u8(), if is_visit => return Ok(()),
         }
     } else {

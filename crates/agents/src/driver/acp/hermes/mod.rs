@@ -108,12 +108,12 @@ impl Driver for Hermes {
         self.waiting.clear();
     }
 
-    fn process_ended(&mut self, task: TurnId, command: &str) {
-        self.acp.process_ended(task, command);
+    fn process_ended(&mut self, origin: TurnId, command: &str) {
+        self.acp.process_ended(origin, command);
     }
 
-    fn end_background(&mut self, task: TurnId) {
-        self.acp.end_background(task);
+    fn end_background(&mut self, origin: TurnId) {
+        self.acp.end_background(origin);
     }
 }
 

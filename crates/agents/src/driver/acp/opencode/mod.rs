@@ -128,7 +128,7 @@ impl Driver for OpenCode {
             link.reply(&id, Some(&verdict));
         }
         if let Some(mut turn) = link.turn.take_if(|turn| turn.is_over()) {
-            self.acp.left_running.started(turn.task, std::mem::take(&mut turn.left_running));
+            self.acp.left_running.started(turn.origin, std::mem::take(&mut turn.left_running));
             turn.finish(out);
         }
         Ok(())
@@ -155,12 +155,12 @@ impl Driver for OpenCode {
         turn.stop();
     }
 
-    fn process_ended(&mut self, task: TurnId, command: &str) {
-        self.acp.process_ended(task, command);
+    fn process_ended(&mut self, origin: TurnId, command: &str) {
+        self.acp.process_ended(origin, command);
     }
 
-    fn end_background(&mut self, task: TurnId) {
-        self.acp.end_background(task);
+    fn end_background(&mut self, origin: TurnId) {
+        self.acp.end_background(origin);
     }
 }
 

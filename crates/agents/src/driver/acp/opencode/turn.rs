@@ -18,7 +18,7 @@ use crate::failure::{explained, failure, time_until};
 pub(super) struct Turn {
     /// The id of the ACP prompt.
     pub request: u64,
-    pub task: TurnId,
+    pub origin: TurnId,
     /// The commands that it has put in the background.
     pub left_running: Vec<String>,
     session: String,
@@ -80,7 +80,7 @@ impl Turn {
             session,
             project,
             access: prompt.access,
-            task: prompt.task(),
+            origin: prompt.origin(),
             left_running: Vec::new(),
             result: None,
             main: Main::Unstarted,

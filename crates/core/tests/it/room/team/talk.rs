@@ -102,7 +102,7 @@ fn a_pass_does_not_stand_if_the_developers_command_has_ended_since_its_report() 
     let mut stage = team(DEVELOPING);
     let (conversation, task) = stage.turn.unwrap();
     play(&mut stage, "< answers The tests are running.");
-    stage.give(Input::Agent { conversation, report: Report::Woke { task } });
+    stage.give(Input::Agent { conversation, report: Report::Woke { origin: task } });
     play(
         &mut stage,
         "< answers VERDICT: PASS
