@@ -253,9 +253,9 @@ impl Checkpointer {
         match order {
             Order::Cancel { turn } if is_behind_prompt => {
                 for (_, dropped) in self.held.extract_if(.., |(held, _)| *held == conversation) {
-                    // The agent never learns of this turn, but its task has commands that a stop must end.
-                    if let Order::Prompt(Prompt { continues: Some(task), .. }) = dropped {
-                        self.released.push_back(Released::Order(conversation, Order::EndBackground { task }));
+                    // The agent never learns of this turn, but its request has commands that a stop must end.
+                    if let Order::Prompt(Prompt { continues: Some(origin), .. }) = dropped {
+                        self.released.push_back(Released::Order(conversation, Order::EndBackground { origin }));
                     }
                 }
                 self.tell_room(TreeNews::NeverSent(turn));
