@@ -13,6 +13,7 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
+use super::mixer::Mixer;
 use super::{RATES, Resampler, to_pcm};
 use crate::{Clip, Error, RATE};
 
@@ -20,7 +21,7 @@ const MAX_BYTES: u64 = 1 << 30;
 const MAX_SECONDS: usize = 4 * 3600;
 const HEAD_BYTES: u64 = 1 << 16;
 const OPUS_RATE: u32 = 48_000;
-const FORMATS: &str = "sayso reads WAV, FLAC, MP3, Ogg Vorbis and Ogg Opus. Convert it to one of those";
+const FORMATS: &str = "sayso reads WAV, FLAC, MP3, M4A, Ogg Vorbis and Ogg Opus. Convert it to one of those";
 
 /// The file as 16 kHz mono. Its content decides the format. A file that was cut short gives what it holds.
 pub fn read_file(path: &Path) -> Result<Vec<f32>, Error> {
@@ -124,10 +125,12 @@ fn too_long() -> String {
     format!("it is longer than {} hours. Split it", MAX_SECONDS / 3600)
 }
 
-/// A program that streams a WAV cannot go back to write its lengths, and leaves zeros or huge numbers there.
+/// A program that streams a WAV cannot go back to write its lengths, and leaves zeros or huge numbers there. RF64 keeps
+/// them elsewhere, and at any size that we read is otherwise the same.
 fn mend_wav_lengths(bytes: &mut [u8]) {
     let total = bytes.len();
     if let Some(data) = wav_chunk(bytes, total, b"data") {
+        bytes[..4].copy_from_slice(b"RIFF");
         bytes[4..8].copy_from_slice(&(total as u32 - 8).to_le_bytes());
         bytes[data.start - 4..data.start].copy_from_slice(&(data.len() as u32).to_le_bytes());
     }
@@ -142,13 +145,18 @@ fn wav_seconds(head: &[u8], total: usize) -> Option<usize> {
 
 /// Where the chunk's content really lies.
 fn wav_chunk(head: &[u8], total: usize, name: &[u8; 4]) -> Option<Range<usize>> {
-    if !head.starts_with(b"RIFF") || head.get(8..12) != Some(b"WAVE") {
+    if ![b"RIFF", b"RF64", b"BW64"].contains(&head.first_chunk()?) || head.get(8..12) != Some(b"WAVE") {
         return None;
     }
     let mut start = 20;
     loop {
         let header = head.get(start - 8..start)?;
-        let length = u32::from_le_bytes(*header.last_chunk()?) as usize;
+        let mut length = u32::from_le_bytes(*header.last_chunk()?) as usize;
+        if header.starts_with(b"data")
+            && let Some(sizes) = head.get(20..36).filter(|_| head[12..].starts_with(b"ds64"))
+        {
+            length = u64::from_le_bytes(*sizes.last_chunk()?).min(total as u64) as usize;
+        }
         if header.starts_with(name) {
             return Some(start..if length == 0 { total } else { total.min(start + length) });
         }
@@ -159,6 +167,7 @@ fn wav_chunk(head: &[u8], total: usize, name: &[u8; 4]) -> Option<Range<usize>> 
 struct Decoder {
     track: u32,
     codec: Codec,
+    mixer: Mixer,
 }
 
 enum Codec {
@@ -178,30 +187,30 @@ impl Decoder {
         } else if parameters.channels.as_ref().is_some_and(|channels| channels.count() > 2) {
             return Err("it is Opus with more than two channels. Convert it to stereo".to_owned());
         } else {
-            Codec::Opus(opus2::Decoder::new(OPUS_RATE, opus2::Channels::Mono).map_err(|_| unknown())?)
+            Codec::Opus(opus2::Decoder::new(OPUS_RATE, opus2::Channels::Stereo).map_err(|_| unknown())?)
         };
-        Ok(Self { track: track.id, codec })
+        Ok(Self { track: track.id, codec, mixer: Mixer::default() })
     }
 
     /// None if the packet is damaged.
     fn decode(&mut self, packet: &Packet) -> Option<Clip> {
-        match &mut self.codec {
+        let mut interleaved = Vec::new();
+        let (channels, rate) = match &mut self.codec {
             Codec::Opus(decoder) => {
-                let mut samples = vec![0.0; decoder.get_nb_samples(&packet.data).ok()?];
-                let decoded = decoder.decode_float(&packet.data, &mut samples, false).ok()?;
-                samples.truncate(decoded.saturating_sub(packet.trim_end.get() as usize));
-                samples.drain(..samples.len().min(packet.trim_start.get() as usize));
-                Some(Clip { samples, rate: OPUS_RATE })
+                interleaved.resize(2 * decoder.get_nb_samples(&packet.data).ok()?, 0.0);
+                let frames = decoder.decode_float(&packet.data, &mut interleaved, false).ok()?;
+                interleaved.truncate(2 * frames.saturating_sub(packet.trim_end.get() as usize));
+                interleaved.drain(..interleaved.len().min(2 * packet.trim_start.get() as usize));
+                (2, OPUS_RATE)
             }
             Codec::Other(decoder) => {
                 let audio = decoder.decode(packet).ok()?;
-                let mut interleaved = Vec::<f32>::new();
                 audio.copy_to_vec_interleaved(&mut interleaved);
-                let frames = interleaved.chunks_exact(audio.spec().channels().count().max(1));
-                let samples = frames.map(|frame| super::mix_down(frame.iter().copied())).collect();
-                Some(Clip { samples, rate: audio.spec().rate() })
+                (audio.spec().channels().count().max(1), audio.spec().rate())
             }
-        }
+        };
+        let samples = interleaved.chunks_exact(channels).map(|frame| self.mixer.mix(frame.iter().copied())).collect();
+        Some(Clip { samples, rate })
     }
 }
 

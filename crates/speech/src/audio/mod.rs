@@ -3,6 +3,7 @@
 mod devices;
 mod echo;
 mod file;
+mod mixer;
 mod pipe;
 mod resample;
 
@@ -66,11 +67,4 @@ pub fn from_pcm(sample: i16) -> f32 {
 
 pub fn to_pcm(sample: f32) -> i16 {
     (sample * 32768.0).round() as i16
-}
-
-/// One sample from a frame of several channels. Whatever came in, it is finite and in range.
-fn mix_down(frame: impl ExactSizeIterator<Item = f32>) -> f32 {
-    let channels = frame.len() as f32;
-    let mean = frame.sum::<f32>() / channels;
-    if mean.is_finite() { mean.clamp(-1.0, 1.0) } else { 0.0 }
 }

@@ -54,8 +54,16 @@ impl Hub {
         url.and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_else(|| "the hub".to_owned())
     }
 
-    /// Redirects are followed by hand, because only the hub's own answer carries the checksum.
+    /// A hub refuses a token that has expired, even for a public model.
     pub fn request(&self, repository: &str, file: &str, from: u64) -> Result<Offer, Refusal> {
+        match self.request_with(self.token.as_deref(), repository, file, from) {
+            Err(Refusal::Status(401 | 403)) if self.token.is_some() => self.request_with(None, repository, file, from),
+            answer => answer,
+        }
+    }
+
+    /// Redirects are followed by hand, because only the hub's own answer carries the checksum.
+    fn request_with(&self, token: Option<&str>, repository: &str, file: &str, from: u64) -> Result<Offer, Refusal> {
         let address = format!("{}/{repository}/resolve/main/{file}", self.endpoint.trim_end_matches('/'));
         let mut url = Url::parse(&address)
             .map_err(|error| Refusal::Unreachable(format!("HF_ENDPOINT is not a web address: {error}")))?;
@@ -64,7 +72,7 @@ impl Hub {
 
         for _ in 0..MAX_REDIRECTS {
             let mut request = Destination::of(&url).blocking_client(self.stall)?.get(url.clone());
-            if let Some(token) = self.token.as_ref().filter(|_| url.origin() == home) {
+            if let Some(token) = token.filter(|_| url.origin() == home) {
                 request = request.bearer_auth(token);
             }
             if from > 0 {

@@ -9,7 +9,11 @@ use crate::{Error, Models};
 
 /// `name` is a size ("small"), a repository ("openai/whisper-small") or the path of a ggml file.
 pub(super) fn locate(models: &Models, name: &str) -> Result<PathBuf, Error> {
-    let size = if name == "turbo" { "large-v3-turbo" } else { name };
+    let size = match name {
+        "large" => "large-v3",
+        "turbo" => "large-v3-turbo",
+        _ => name,
+    };
     if SIZES.contains(&size) {
         return converted(models, &format!("openai/whisper-{size}"));
     }

@@ -44,9 +44,12 @@ pub(super) fn recites(transcript: &str, hints: &[String]) -> bool {
     (2..=hints.len().min(heard.split(' ').count())).any(|length| hints.windows(length).any(is_run))
 }
 
-/// Whether the transcript is the sample of prose from the prompt.
+/// Whether the transcript is the sample of prose from the prompt: most of it, however varied, or a stretch of it alone.
 pub(super) fn repeats_style(transcript: &str, language: Language) -> bool {
-    plain(transcript).contains(&plain(lexicon::of(language).style))
+    let (heard, style) = (plain(transcript), plain(lexicon::of(language).style));
+    let (heard, style) = (Vec::from_iter(heard.split(' ')), Vec::from_iter(style.split(' ')));
+    let shared = style.iter().filter(|word| heard.contains(word)).count();
+    shared * 3 >= style.len() * 2 || (heard.len() > 2 && style.windows(heard.len()).any(|stretch| stretch == heard))
 }
 
 /// Whether every word of the transcript is one that the hints suggested.
@@ -159,6 +162,19 @@ mod tests {
         for request in ["serde", "Use tokio, serde and axum.", "axum tokio", ""] {
             assert!(!recites(request, &hints), "{request}");
         }
+    }
+
+    #[test]
+    fn the_sample_of_prose_is_known_in_any_variation() {
+        for leak in ["Two of the three tests have passed.", "One of the three tests has passed.", "Tests have passed."]
+        {
+            assert!(repeats_style(leak, Language::English), "{leak}");
+        }
+        assert!(repeats_style("그 test 파일을 확인해 줘.", Language::Korean));
+        for request in ["Run two of the tests.", "The three.", "Which tests have failed?"] {
+            assert!(!repeats_style(request, Language::English), "{request}");
+        }
+        assert!(!repeats_style("로그 파일을 확인해 줘.", Language::Korean));
     }
 
     #[test]

@@ -66,6 +66,31 @@ fn a_voice_note_in_opus_is_read() {
     assert_is_the_request(&read(include_bytes!("../clips/short_1_stereo.opus")).unwrap(), "stereo");
 }
 
+/// Nor can it write AAC, so this was made with ffmpeg.
+#[test]
+fn a_voice_memo_in_m4a_is_read() {
+    assert_is_the_request(&read(include_bytes!("../clips/short_1.m4a")).unwrap(), "AAC");
+}
+
+#[test]
+fn stereo_with_one_channel_inverted_is_not_silence() {
+    let mut wav = converted("-t wav -c 2");
+    for frame in wav[44..].as_chunks_mut::<4>().0 {
+        let right = i16::from_le_bytes([frame[2], frame[3]]).saturating_neg();
+        frame[2..].copy_from_slice(&right.to_le_bytes());
+    }
+    assert_is_the_request(&read(&wav).unwrap(), "inverted");
+}
+
+#[test]
+fn rf64_is_read_without_the_chunks_behind_its_sound() {
+    let wav = converted("-t wav");
+    let (format, sound, unknown) = (&wav[12..36], &wav[44..], &u32::MAX.to_le_bytes()[..]);
+    let sizes = [&[0; 8][..], &(sound.len() as u64).to_le_bytes(), &[0; 12]].concat();
+    let parts = [b"RF64", unknown, b"WAVEds64\x1c\0\0\0", &sizes, format, b"data", unknown, sound, b"note\x02\0\0\0hi"];
+    assert_eq!(read(&parts.concat()).unwrap(), request("short_1"));
+}
+
 #[test]
 fn a_streamed_wav_is_read_whatever_lengths_it_claims() {
     for claimed in [0, 0x7fff_f000, u32::MAX] {

@@ -154,6 +154,15 @@ fn the_checksum_of_the_redirect_is_checked_and_the_token_stays_with_the_hub() {
 }
 
 #[test]
+fn a_token_that_has_expired_does_not_keep_a_public_model_away() {
+    let hub = Server::start(|request, _| match request.authorization {
+        Some(_) => status(401, ""),
+        None => part(&weights(0), request.from, SIZE, ""),
+    });
+    assert_eq!(hub.fetch(tempdir().unwrap().path()).unwrap(), weights(0));
+}
+
+#[test]
 fn several_at_once_share_one_download() {
     let (hub, folder) = (Server::start(|request, _| part(&weights(0), request.from, 200_000, "")), tempdir().unwrap());
     thread::scope(|scope| {
@@ -165,12 +174,13 @@ fn several_at_once_share_one_download() {
 }
 
 #[test]
-fn a_refusal_says_what_to_do_and_is_not_retried() {
+fn a_refusal_says_what_to_do_and_is_retried_only_without_the_token() {
     for (code, advice) in [(401, "HF_TOKEN"), (403, "HF_TOKEN"), (404, "Check the name")] {
         let hub = Server::start(move |_, _| status(code, ""));
         let error = hub.fetch(tempdir().unwrap().path()).unwrap_err();
         assert!(error.contains("weights.bin of owner/model") && error.contains(advice), "{error}");
-        assert_eq!(hub.starts().len(), 1);
+        let had_token: Vec<_> = hub.requests.lock().unwrap().iter().map(|it| it.authorization.is_some()).collect();
+        assert_eq!(had_token, if code == 404 { &[true][..] } else { &[true, false] });
     }
 }
 

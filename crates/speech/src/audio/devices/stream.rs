@@ -13,7 +13,8 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::choice::Direction;
 use crate::RATE;
-use crate::audio::{RATES, Resampler, duration_of, mix_down, samples_in};
+use crate::audio::mixer::Mixer;
+use crate::audio::{RATES, Resampler, duration_of, samples_in};
 
 pub(super) const INPUT_PERIOD: Duration = Duration::from_millis(30);
 const OUTPUT_PERIOD: Duration = Duration::from_millis(15);
@@ -169,9 +170,10 @@ where
     };
 
     let stream = if direction == Direction::Input {
+        let mut mixer = Mixer::default();
         let record = move |data: &[T], _: &cpal::InputCallbackInfo| {
             for frame in data.chunks_exact(channels) {
-                let _ = passing.push(mix_down(frame.iter().map(|sample| sample.to_sample())));
+                let _ = passing.push(mixer.mix(frame.iter().map(|sample| sample.to_sample())));
             }
             health.callbacks.fetch_add(1, Relaxed);
             worker.unpark();
