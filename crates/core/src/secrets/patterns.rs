@@ -14,9 +14,26 @@ use crate::pattern::pattern;
 const NAME: &str = "(?i:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|secret|private|signing|\
     encryption|license|master|auth|account|client|session)[-_ ]?key|secret_key_base|[_.](?:pass|pwd)|sshpass\
     |비밀번호|암호|토큰|API 키)|[A-Z]_(?:KEY|AUTH)";
-/// Every [`NAME`] holds one of these.
-const NAMED: &[&str] =
-    &["token", "secret", "pass", "pwd", "key", "credential", "_auth", "비밀번호", "암호", "토큰", "키"];
+/// Every [`NAME`], and every flag for a password, holds one of these. "The tests pass" holds none.
+const NAMED: &[&str] = &[
+    "token",
+    "secret",
+    "passw",
+    "passp",
+    "_pass",
+    ".pass",
+    "-pass",
+    "epass",
+    "hpass",
+    "pwd",
+    "key",
+    "credential",
+    "_auth",
+    "비밀번호",
+    "암호",
+    "토큰",
+    "키",
+];
 const VALUE: &str = r#""(?:[^"\\\n]|\\.)+"|'[^'\n]+'|\\"[^"\n]+\\"|["'][^\s"',;)][^\n"']*|[^\s"'`&;,]+"#;
 const KEY_SHAPES: &str = "sk-[A-Za-z0-9_-]*[A-Za-z0-9]{16}[A-Za-z0-9_-]*|sk-(?:ant|proj|or)-[A-Za-z0-9_-]{12,}\
     |[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{20,}\
