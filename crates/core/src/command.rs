@@ -6,14 +6,16 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Profile;
 use crate::changes::Reach;
 use crate::grammar::{Dispatch, PlanCommand, RouteCommand, Sensitivity, VoiceCommand};
 use crate::language::Language;
 use crate::memory::{Purpose, RequestId};
 use crate::outside::Notify;
+use crate::specialist::Specialist;
 use crate::team::Run;
 
-/// Each `agent` is a [`Profile::name`](crate::agent::Profile::name). Each `request` is in the user's own spelling, and never empty.
+/// Each `agent` is a [`Profile::name`]. Each `request` is in the user's own spelling, and never empty.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
@@ -170,6 +172,34 @@ impl Command {
                 | Self::Plan { request: Some(_) }
                 | Self::Team { request: Some(_) }
         )
+    }
+
+    /// What parsing would have ruled out, worded for whoever sent it ready made.
+    pub(crate) fn flaw(&self, agents: &[Profile], roster: &[Specialist]) -> Option<String> {
+        let (agent, text) = match self {
+            Self::Reassign { specialist } if !roster.iter().any(|known| known.name == *specialist) => {
+                return Some(format!("There is no specialist called {specialist:?}."));
+            }
+            Self::Ask { agent, request } => (Some(agent), Some(request)),
+            Self::Switch { agent, request: text } | Self::PinModel { agent, model: text } => {
+                (Some(agent), text.as_ref())
+            }
+            Self::AskBare { agent } | Self::HandOver { agent } => (Some(agent), None),
+            Self::ContinueNative { agent } => (agent.as_ref(), None),
+            Self::Research { agent, topic } => (agent.as_ref(), Some(topic)),
+            Self::Plan { request } | Self::Team { request } => (None, request.as_ref()),
+            Self::TellTeam { remark: text }
+            | Self::Spelling { word: text }
+            | Self::WhichSpecialist { task: text }
+            | Self::EditPlan { edit: PlanCommand::Add { text, .. } | PlanCommand::Change { text, .. }, .. } => {
+                (None, Some(text))
+            }
+            _ => (None, None),
+        };
+        match agent.filter(|agent| !agents.iter().any(|known| known.name == **agent)) {
+            Some(agent) => Some(format!("There is no agent called {agent:?}.")),
+            None => text.filter(|text| text.trim().is_empty()).map(|_| "Not done, since its text is empty.".to_owned()),
+        }
     }
 
     /// The work that it asks for. A request may itself be a command, which `read` finds.

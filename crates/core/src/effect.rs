@@ -2,13 +2,13 @@
 
 use crate::agent::{Order, TurnId};
 use crate::changes::{StepOrder, TreeOrder};
-use crate::command::Stale;
 use crate::event::{Event, Live};
 use crate::grammar::Sensitivity;
 use crate::language::Language;
 use crate::memory::TaskId;
 use crate::outside::{Notify, Outbound};
 use crate::permission::Rule;
+use crate::protocol::Refusal;
 use crate::routing::Edit;
 use crate::specialist::{Lesson, Specialist};
 use crate::visit::{Answer, VisitId};
@@ -56,7 +56,7 @@ pub enum Effect {
         order: TreeOrder,
     },
     /// The [`Input::Command`](crate::input::Input::Command) was not carried out.
-    Refuse(Stale),
+    Refuse(Refusal),
     AnswerVisit {
         visit: VisitId,
         answer: Answer,

@@ -128,7 +128,7 @@ pub(crate) trait Asker {
     /// Closes the question, and acts on an answer that counts.
     fn answered(&mut self, cx: &mut Context, open: &Question, answer: Given);
 
-    /// The answer did not count, and the question is being asked again.
+    /// The answer was heard whole but did not count, and the question is being asked again.
     fn answered_too_soon(&mut self, _answer: &Given) {}
 
     /// The words were no answer. Returns whether they end here all the same.
@@ -151,6 +151,11 @@ pub(crate) struct Words<'a> {
 }
 
 impl Words<'_> {
+    pub fn is_refusal(&self) -> bool {
+        self.command == Some(&Command::Stop)
+            || matches!(grammar::reply(self.text, &[]), Reply::No | Reply::NoInstead(_))
+    }
+
     pub fn is_brief(&self) -> bool {
         self.text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS && !grammar::is_question(self.text)
     }

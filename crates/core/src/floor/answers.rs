@@ -8,7 +8,7 @@ use crate::grammar;
 use crate::grammar::Reply;
 use crate::input::Utterance;
 use crate::language::Sentence;
-use crate::question::{Attempt, Stake};
+use crate::question::{Attempt, Stake, Words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ruling {
@@ -44,9 +44,11 @@ fn rule(attempt: &Attempt, timing: Timing, is_whole: bool, could_be_echo: bool) 
 
 impl Floor {
     /// Rules on an attempt at the open question, and asks again if need be.
-    pub fn judge(&mut self, attempt: &Attempt, utterance: &Utterance) -> Ruling {
+    pub fn judge(&mut self, attempt: &Attempt, words: Words, utterance: &Utterance) -> Ruling {
         let Some(timing) = self.questions.timing(utterance) else { return Ruling::NotAnAnswer };
-        let ruling = rule(attempt, timing, utterance.is_whole, self.could_be_echo(utterance));
+        // A no or a stop counts however little of it was heard.
+        let is_whole_enough = utterance.is_whole || words.is_refusal();
+        let ruling = rule(attempt, timing, is_whole_enough, self.could_be_echo(utterance));
         match ruling {
             Ruling::Counts | Ruling::NotAnAnswer => {}
             Ruling::AskAgain(Doubt::PartlyHeard) => self.ask_again_with(Sentence::SayItAllAgain),

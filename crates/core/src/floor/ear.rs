@@ -173,11 +173,12 @@ impl Floor {
         let text = utterance.text.trim();
         self.note_heard(text);
         self.attention.addressed();
-        if !self.is_language_fixed {
-            // A command's name is English in every language.
-            let words = if text.starts_with('/') { text.trim_start_matches(|it: char| it.is_ascii()) } else { text };
-            self.language = Language::of(words).unwrap_or(self.language);
-        }
+        // A command's name is English in every language.
+        self.follow_language(if text.starts_with('/') {
+            text.trim_start_matches(|it: char| it.is_ascii())
+        } else {
+            text
+        });
         let continues = self.continues_request(utterance);
         let first_half = self.ear.first_half.take().filter(|_| continues).map(|(request, _)| request);
         self.ear.requested = None;
@@ -186,6 +187,12 @@ impl Floor {
             self.note(Sentence::MayHaveMissedPart, &[]);
         }
         Heard { first_half, cut_after }
+    }
+
+    pub fn follow_language(&mut self, words: &str) {
+        if !self.is_language_fixed {
+            self.language = Language::of(words).unwrap_or(self.language);
+        }
     }
 
     pub fn note_request(&mut self, request: RequestId) {

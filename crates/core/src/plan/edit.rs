@@ -10,6 +10,11 @@ pub(crate) fn step_aloud(number: usize, text: &str, language: Language) -> Strin
     Sentence::PlanStep.with(language, &[("number", &number.to_string()), ("step", &phrase(text, language))])
 }
 
+/// A second line could pass for a step of its own in the list that the agent gets.
+fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 impl Plan {
     /// A command that is about no step changes nothing and says nothing.
     pub(crate) fn edit(&mut self, command: PlanCommand, language: Language) -> Result<String, NoSuchStep> {
@@ -19,11 +24,11 @@ impl Plan {
                 Sentence::StepSkipped.with(language, &[("step", &skipped.join("; "))])
             }
             PlanCommand::Add { text, place } => {
-                let index = self.add(text, &place)?;
+                let index = self.add(on_one_line(&text), &place)?;
                 self.place_aloud(index, [Sentence::StepAddedFirst, Sentence::StepAddedAfter], language)
             }
             PlanCommand::Change { step, text } => {
-                self.change(&step, text)?;
+                self.change(&step, on_one_line(&text))?;
                 Sentence::StepChanged.with(language, &[("step", &self.read_step(&step, language)?)])
             }
             PlanCommand::Move { step, place } => {

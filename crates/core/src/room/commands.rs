@@ -6,6 +6,7 @@ use crate::effect::{ConversationId, DispatchOrder, Effect};
 use crate::grammar::RouteCommand;
 use crate::language::{Language, Sentence};
 use crate::output::{Direction, Output};
+use crate::protocol::Refusal;
 use crate::question::{NO, Owner};
 use crate::task::Task;
 use crate::visit::{Visit, VisitId, Visitor};
@@ -14,13 +15,15 @@ use crate::{pushes, route_commands, task, visitors};
 impl Room {
     /// A command that may have waited on its way.
     pub(super) fn command_from_outside(&mut self, command: Command) {
-        match self.staleness(&command) {
-            Some(stale) => self.floor.effect(Effect::Refuse(stale)),
-            None => {
-                self.told.owes_idle = true;
-                self.command(command);
-            }
+        let flaw = || command.flaw(&self.cx.surroundings.agents, self.cx.dispatch.roster()).map(Refusal::Because);
+        if let Some(refusal) = self.staleness(&command).map(Refusal::Stale).or_else(flaw) {
+            return self.floor.effect(Effect::Refuse(refusal));
         }
+        if let Some(request) = command.submission(&|_| None).and_then(|submission| submission.text) {
+            self.floor.follow_language(&request);
+        }
+        self.told.owes_idle = true;
+        self.command(command);
     }
 
     fn staleness(&self, command: &Command) -> Option<Stale> {

@@ -84,6 +84,9 @@ impl Room {
         self.cx.dispatch.inherit(left.cx.dispatch);
         self.cx.services.verbose = left.cx.services.verbose;
         self.cx.declines_summaries = left.cx.declines_summaries;
+        for (id, dropped) in left.owners.tasks {
+            self.with_task(id, |task, cx| task.take_over_tree(cx, dropped));
+        }
     }
 
     /// The request that an agent is working on, in brief.

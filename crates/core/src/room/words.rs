@@ -9,7 +9,7 @@ use crate::grammar;
 use crate::grammar::{Dispatch, Reply, VoiceCommand};
 use crate::input::Utterance;
 use crate::language::Sentence;
-use crate::question::{Answer, Asker, Attempt, NO, Owner, Question, Stake, Words};
+use crate::question::{Answer, Asker, Attempt, Given, NO, Owner, Question, Stake, Words};
 use crate::task::Task;
 
 /// Reads words without acting on them.
@@ -57,7 +57,9 @@ impl Meanings for Reader<'_> {
     }
 
     fn answers_question(&self, text: &str) -> bool {
-        self.attempt(text.trim(), None).is_some_and(|attempt| !matches!(attempt.answer, Answer::Misheard))
+        // Any few words pass for these two, so they are no sign that sayso was meant.
+        let is_loose = |answer: &Answer| matches!(answer, Answer::Misheard | Answer::Given(Given::OnModel(_)));
+        self.attempt(text.trim(), None).is_some_and(|attempt| !is_loose(&attempt.answer))
     }
 
     fn is_working(&self) -> bool {
@@ -159,9 +161,9 @@ impl Room {
             self.floor.ask_again_with(Sentence::SayItAllAgain);
             return true;
         }
-        match attempt.map(|attempt| (self.floor.judge(&attempt, utterance), attempt.answer)) {
+        match attempt.map(|attempt| (self.floor.judge(&attempt, words, utterance), attempt.answer)) {
             Some((Ruling::Counts, answer)) => self.take_answer(answer),
-            Some((Ruling::AskAgain(_), Answer::Given(answer))) => {
+            Some((Ruling::AskAgain(_), Answer::Given(answer))) if utterance.is_whole => {
                 _ = self.with_asker(|asker, _, _| asker.answered_too_soon(&answer))
             }
             Some((Ruling::AskAgain(_), _)) => {}

@@ -139,15 +139,16 @@ impl Task {
             cx.reply(Sentence::Scratched, &[]);
         } else if self.running().is_some_and(|running| running.id != request.id) {
             return cx.reply(Sentence::NothingToScratch, &[]);
-        } else {
-            self.scratch_begun(cx, request);
+        } else if !self.scratch_begun(cx, request) {
+            return;
         }
         if let Some(Paused { request, is_stopped }) = joined {
             self.backlog.pause(cx, request, is_stopped);
         }
     }
 
-    fn scratch_begun(&mut self, cx: &mut Context, request: &Request) {
+    /// Returns whether it was in time.
+    fn scratch_begun(&mut self, cx: &mut Context, request: &Request) -> bool {
         let cancelled = self.cancel_turn(cx);
         let is_its_offer =
             |it: &Subject| matches!(it, Subject::Fallback { request: offered, .. } if offered.id == request.id);
@@ -167,6 +168,7 @@ impl Task {
             turn.say_where_to_look(cx);
         }
         self.backlog.mention_if_held(cx);
+        is_in_time
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a task is doing. It is at one stage at a time, so "busy" has one meaning.
+//! What a task is doing. It is at one stage at a time.
 
 use super::admitting::Pending;
 use super::interview::Interview;

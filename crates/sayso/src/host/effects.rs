@@ -30,7 +30,7 @@ impl Host {
             Effect::Send { conversation, order } => self.checkpointer.send_to_agent(conversation, order),
             Effect::Step { task, order } => self.checkpointer.mark(task, order),
             Effect::Tree { task, order } => self.checkpointer.order(task, order),
-            Effect::Refuse(stale) => self.refused = Some(stale),
+            Effect::Refuse(refusal) => self.refused = Some(refusal),
             Effect::Close { conversation } => self.agents.close(conversation),
             Effect::Speech(order) => audio.order(&order),
             Effect::Voices(job) => self.do_voice_job(job),

@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 use sayso_core::command::Command;
 use sayso_core::event::Microphone;
 use sayso_core::input::{Input, Trouble, Utterance};
-use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Refusal, Reply, Running};
+use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Reply, Running};
 use sayso_core::time::Time;
 
 use super::{Ending, Host};
 use crate::protocol::inbox::Envelope;
 
 impl Host {
-    pub(super) fn receive(&mut self, Envelope { message, sent, ack }: Envelope) {
+    pub(super) fn receive(&mut self, Envelope { message, from, sent, ack }: Envelope) {
         let before = self.feed().view();
         match message {
             Message::Typed { text, age_ms, on_screen } => {
@@ -27,6 +27,12 @@ impl Host {
             }
             Message::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
             Message::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
+            // The stop came behind the words that began this request, though its sender has yet to see it begin.
+            Message::Command { command: Command::StopRequest { .. } }
+                if self.begun_at.is_some() && self.begun_at == from.zip(before.status.request_id) =>
+            {
+                self.command(Command::Stop);
+            }
             Message::Command { command } => self.command(command),
             Message::Mute { on } if on == Some(before.status.microphone == Microphone::Muted) => {}
             Message::Mute { .. } => self.step(Input::ToggleMute),
@@ -57,10 +63,11 @@ impl Host {
             Message::Quit => self.ending = Some(Ending::Done),
         }
         self.step_pending();
-        let _ = ack.send(match self.refused.take() {
-            Some(stale) => Err(Refusal::Stale(stale)),
-            None => Ok(Reply::Done(before.last_seq + 1..self.feed().view().last_seq + 1)),
-        });
+        let after = self.feed().view();
+        if after.status.request_id != before.status.request_id {
+            self.begun_at = from.zip(after.status.request_id);
+        }
+        let _ = ack.send(self.refused.take().map_or(Ok(Reply::Done(before.last_seq + 1..after.last_seq + 1)), Err));
     }
 
     fn command(&mut self, command: Command) {

@@ -26,10 +26,9 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 use sayso_agents::Roster;
 use sayso_core::agent::{Progress, Report};
-use sayso_core::command::Stale;
 use sayso_core::input::{Input, Trouble, Utterance};
-use sayso_core::memory::Memory;
-use sayso_core::protocol::MAX_UTTERANCE;
+use sayso_core::memory::{Memory, RequestId};
+use sayso_core::protocol::{MAX_UTTERANCE, Refusal};
 use sayso_core::room::Room;
 use sayso_core::time::Time;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -43,7 +42,7 @@ use crate::disk::home::Home;
 use crate::disk::settings::Settings;
 use crate::disk::store::Store;
 use crate::protocol::feed::{Feed, Publisher};
-use crate::protocol::inbox::{self, Inbox};
+use crate::protocol::inbox::{self, Inbox, Keyboard};
 use crate::protocol::socket::Lease;
 use audio::{Audio, AudioLink, LoadedModels};
 use checkpoints::Checkpointer;
@@ -105,7 +104,9 @@ pub struct Host {
     /// Inputs that arose while effects were carried out.
     pending: VecDeque<Input>,
     /// Why the room refused the message that it is being given.
-    refused: Option<Stale>,
+    refused: Option<Refusal>,
+    /// The latest request that a keyboard has set going.
+    begun_at: Option<(Keyboard, RequestId)>,
     talking: bool,
     last_complaint: Option<String>,
     ending: Option<Ending>,
@@ -143,6 +144,7 @@ impl Host {
             pending: [Input::Start, Input::Dispatch { task: None, news: dispatcher.news(true) }].into(),
             dispatcher,
             refused: None,
+            begun_at: None,
             talking: false,
             last_complaint: None,
             ending: None,

@@ -62,7 +62,7 @@ impl Host {
         let left = std::mem::replace(&mut self.room, opened.room);
         self.room.inherit(left);
         self.stored = opened.memory;
-        self.rooms_opened += 1;
+        (self.rooms_opened, self.begun_at) = (self.rooms_opened + 1, None);
         self.publisher.moved(self.lease.room.clone(), opened.last_seq);
         let entered = self.dispatcher.enter(&self.with.home, &self.with.store, &self.lease.room.directory);
         self.pending.extend([Input::Dispatch { task: None, news: self.dispatcher.news(true) }, Input::Start]);

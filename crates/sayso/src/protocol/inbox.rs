@@ -15,26 +15,41 @@ pub type Inbox = mpsc::Receiver<Envelope>;
 
 pub fn channel() -> (Sender, Inbox) {
     let (sender, inbox) = mpsc::channel(CAPACITY);
-    (Sender(sender), inbox)
+    (Sender { queue: sender, from: None }, inbox)
 }
 
 pub struct Envelope {
     pub message: Message,
+    pub from: Option<Keyboard>,
     pub sent: Instant,
     pub ack: oneshot::Sender<Ack>,
 }
 
+/// One person's keyboard, whose messages arrive in the order in which they were sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keyboard {
+    Terminal,
+    Tab(u64),
+}
+
 #[derive(Clone)]
-pub struct Sender(mpsc::Sender<Envelope>);
+pub struct Sender {
+    queue: mpsc::Sender<Envelope>,
+    from: Option<Keyboard>,
+}
 
 /// A message's acknowledgement. The message arrives whether or not this is awaited.
 pub struct Receipt(oneshot::Receiver<Ack>);
 
 impl Sender {
+    pub fn at(self, keyboard: Keyboard) -> Self {
+        Self { from: Some(keyboard), ..self }
+    }
+
     /// Never waits: a full queue refuses the message.
     pub fn send(&self, message: Message) -> Receipt {
-        let (envelope, receipt) = wrap(message);
-        if let Err(TrySendError::Full(envelope)) = self.0.try_send(envelope) {
+        let (envelope, receipt) = self.wrap(message);
+        if let Err(TrySendError::Full(envelope)) = self.queue.try_send(envelope) {
             let _ = envelope.ack.send(Err(Refusal::Busy));
         }
         receipt
@@ -42,22 +57,22 @@ impl Sender {
 
     /// Waits for a place in the queue.
     pub async fn queue(&self, message: Message) {
-        let _ = self.0.send(wrap(message).0).await;
+        let _ = self.queue.send(self.wrap(message).0).await;
     }
 
     /// The same, on a thread of its own. False once the room has closed.
     pub fn blocking_queue(&self, message: Message) -> bool {
-        self.0.blocking_send(wrap(message).0).is_ok()
+        self.queue.blocking_send(self.wrap(message).0).is_ok()
     }
 
     pub fn is_open(&self) -> bool {
-        !self.0.is_closed()
+        !self.queue.is_closed()
     }
-}
 
-fn wrap(message: Message) -> (Envelope, Receipt) {
-    let (ack, receipt) = oneshot::channel();
-    (Envelope { message, sent: Instant::now(), ack }, Receipt(receipt))
+    fn wrap(&self, message: Message) -> (Envelope, Receipt) {
+        let (ack, receipt) = oneshot::channel();
+        (Envelope { message, from: self.from, sent: Instant::now(), ack }, Receipt(receipt))
+    }
 }
 
 impl Receipt {

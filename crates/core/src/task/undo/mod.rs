@@ -61,6 +61,13 @@ impl Task {
         self.checkpoints.follow(cx, self.stage.turn().filter(|turn| turn.may_write()), leftovers);
     }
 
+    /// What the commands of a task that has been dropped wrote in this tree still belongs to its undo step.
+    pub fn take_over_tree(&self, cx: &mut Context, mut dropped: Self) {
+        if dropped.workspace.directory == self.workspace.directory {
+            dropped.checkpoints.catch_up(cx);
+        }
+    }
+
     /// The latest turn that has left work running, and so may change more files.
     fn paused_origin(&self) -> Option<TurnId> {
         self.left_running().map(|(_, origin)| origin).max()

@@ -84,9 +84,15 @@ impl Checkpoints {
         self.paused.as_mut().filter(|paused| paused.is_still_running && self.open.is_empty())
     }
 
-    pub(super) fn order(&mut self, cx: &mut Context, order: TreeOrder) {
-        if matches!(order, TreeOrder::Describe { .. } | TreeOrder::Preview(_)) && self.running_paused_step().is_some() {
+    pub(super) fn catch_up(&mut self, cx: &mut Context) {
+        if self.running_paused_step().is_some() {
             cx.output(Output::Step(StepOrder::CatchUp));
+        }
+    }
+
+    pub(super) fn order(&mut self, cx: &mut Context, order: TreeOrder) {
+        if matches!(order, TreeOrder::Describe { .. } | TreeOrder::Preview(_)) {
+            self.catch_up(cx);
         }
         self.descriptions_owed += usize::from(matches!(order, TreeOrder::Describe { .. }));
         cx.output(Output::Tree(order));

@@ -446,3 +446,12 @@ fn route_set_knows_its_names() {
         "> /route set Tester apply\n= write Change…\"tester\"\n> /route set nobody apply\n= error There's no specialist\n= idle\n! write",
     );
 }
+
+#[test]
+fn a_models_name_in_other_talk_does_not_answer_a_room_that_needs_its_name() {
+    let setup = sayso_core::room::Setup { gate: Gate::Always, wake_words: vec!["jarvis".into()], ..setup(VOICE) };
+    with(
+        setup,
+        &format!("{REVIEW}listen\n>> I like opus.\n! resolved\n! prompt\n>> Jarvis, use haiku.\n= model haiku"),
+    );
+}

@@ -72,3 +72,30 @@ fn speech_that_was_cut_for_its_length_is_told_and_joined() {
          = say That was over 5 minutes",
     );
 }
+
+#[test]
+fn a_refusal_counts_at_any_question_however_little_of_it_was_heard() {
+    let planned = "> plan it first\n< answers PLAN_BEGIN\\n1. Read\\nPLAN_END";
+    for (asking, words, outcome) in [
+        ("< inquires Shall I drop the tables?", "No, don't.", "reply inquiry"),
+        ("< inquires Shall I go on? | Yes | No | Stop", "Stop.", "reply inquiry"),
+        ("< inquires Shall I go on? | Yes | No | Stop", "No.", "reply inquiry"),
+        (planned, "Never mind.", "resolved cancel"),
+    ] {
+        spoken(&format!("> tidy up the project\n{asking}\nlisten\n>> {words} ✂\n= {outcome}"));
+    }
+}
+
+#[test]
+fn partly_heard_words_do_not_hand_a_plan_to_the_team() {
+    spoken(&format!(
+        r"> tidy up the project, but plan it first
+          < answers PLAN_BEGIN\n1. Read\nPLAN_END
+          listen
+          >> Put the team on it. ✂
+          {AGAIN}
+          >> Yes.
+          = prompt claude:
+          ! board"
+    ));
+}

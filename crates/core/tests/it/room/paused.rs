@@ -84,3 +84,8 @@ fn plan_it_first_is_about_the_running_request_though_its_twin_is_queued() {
          = prompt claude (read-only): …run the tests",
     );
 }
+
+#[test]
+fn work_that_has_finished_is_not_paused_again_by_a_late_scratch() {
+    typed(&format!("{FAILED}> also keep the old columns\n< answers Done.\n> scratch that\nrestart\n! question"));
+}

@@ -75,3 +75,12 @@ fn a_step_that_leaves_a_command_running_pauses_and_is_resumed_when_its_agent_wak
          = step Begin { step: StepId(TurnId(2)), request: \"start the build\", resumes: true }",
     );
 }
+
+#[test]
+fn a_reset_still_records_what_a_running_command_has_written() {
+    let left = typed("> start the build\n1< leaves cargo build\n< answers Started.");
+    let mut stage = typed("");
+    stage.room.inherit(left.room);
+    stage.give(Input::Tick);
+    play(&mut stage, "= step CatchUp");
+}

@@ -15,7 +15,7 @@ use super::modes::Modes;
 use super::screen::Screen;
 use super::transcript::{Entry, Kind, entry};
 use super::view::View;
-use crate::protocol::inbox::{Receipt, Sender};
+use crate::protocol::inbox::{self, Receipt, Sender};
 use crate::protocol::updates::Updates;
 
 /// The most inputs that wait, and the most that are handled between two paints.
@@ -38,6 +38,7 @@ enum Input {
 
 /// The live view. Blocks until `updates` closes, then restores the terminal. Run it on its own thread.
 pub fn run_live(updates: Updates, messages: &Sender) -> io::Result<()> {
+    let messages = &messages.clone().at(inbox::Keyboard::Terminal);
     let modes = Modes::enter()?;
     let running = Arc::new(());
     let (receipts, awaited) = sync_channel(BURST);

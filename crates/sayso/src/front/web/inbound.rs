@@ -18,6 +18,7 @@ use super::audio::PageAudio;
 use super::wire::{AudioState, FromPage, Outgoing, ToPage};
 use crate::hub::{AudioLink, RoomHandle};
 use crate::protocol::feed::Attendance;
+use crate::protocol::inbox::Keyboard;
 
 /// A page answers every beat, so one that is silent for this long is gone.
 const SILENCE: Duration = Duration::from_secs(35);
@@ -135,7 +136,7 @@ impl Inbound {
             let words = if let Message::Typed { text, .. } = &message { text } else { "a press of a button" };
             ready(Err(Refusal::Because(format!("Not sent, since it was meant for another room: {words}")))).boxed()
         } else {
-            self.room.send(message).map(|ack| ack.map(drop)).boxed()
+            self.room.sender().at(Keyboard::Tab(self.tab)).send(message).map(|ack| ack.map(drop)).boxed()
         };
         self.unacknowledged.push_back(outcome.map(move |outcome| (serial, outcome)).boxed());
         Ok(())

@@ -31,7 +31,8 @@ fn a_late_stop_leaves_newer_work_running() {
     let first = next_request(&mut socket, &Value::Null);
     socket.nth("idle", 0);
     desk.script(json!({"work": 600}));
-    socket.type_in(2, "update the readme");
+    let mut other_tab = Socket::join(&served, "tab=2");
+    other_tab.type_in(1, "update the readme");
     let second = next_request(&mut socket, &first);
     desk.nth_received("prompt", 1);
 

@@ -88,9 +88,7 @@ export class Connection {
 
   /** It may be long on its way, so it names the work that is on screen. */
   stop() {
-    // Words that are still on their way have no id yet, and the stop comes right behind them.
-    const followsWords = this.waiting.some(({ message }) => message.type === "typed");
-    return this.command(followsWords ? "stop" : { stop_request: { request: this.#request } });
+    return this.command({ stop_request: { request: this.#request } });
   }
 
   #sendWaiting({ serial, message, began, key }) {
