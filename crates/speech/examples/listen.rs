@@ -1,10 +1,11 @@
 //! Feeds clips through the listener and prints word error, splits and where the time goes.
 //!
-//!     cargo run --release -p sayso-speech --example listen -- [--live | --whole] [--model NAME] [--hints A,B] FOLDER...
+//!     cargo run --release -p sayso-speech --example listen -- [--live | --whole] [OPTION...] FOLDER...
 //!
 //! Each folder holds audio files and a `transcripts.tsv` with the columns `file` and `text`. Clips are fed
 //! as fast as they can be heard, which is the worst case for splits. `--live` feeds them in real time and adds the
-//! timings; `--whole` transcribes each in one piece instead, for comparison.
+//! timings; `--whole` transcribes each in one piece instead, for comparison. `--asked` listens as if a question were
+//! open. The other options are `--model NAME`, `--threads N` and `--hints A,B`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -19,13 +20,15 @@ use sayso_speech::{
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome<()> {
-    let (mut live, mut whole, mut hints, mut folders) = (false, false, Vec::new(), Vec::new());
+    let (mut live, mut whole, mut asked, mut hints, mut folders) = (false, false, false, Vec::new(), Vec::new());
     let mut settings = RecognizerSettings { language: ENGLISH, ..Default::default() };
     let mut arguments = env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--live" => live = true,
             "--whole" => whole = true,
+            "--asked" => asked = true,
+            "--threads" => settings.threads = Some(arguments.next().unwrap_or_default().parse()?),
             "--model" => settings.model = arguments.next(),
             "--hints" => hints = arguments.next().unwrap_or_default().split(',').map(String::from).collect(),
             _ => folders.push(PathBuf::from(argument)),
@@ -41,7 +44,7 @@ fn main() -> Outcome<()> {
             let (pieces, timing) = if whole {
                 (vec![recognizer.transcribe_with_hints(&clip, ENGLISH, &hints)?], None)
             } else {
-                listen(&recognizer, &hints, trimmed(&clip), live)?
+                listen(&recognizer, &hints, if live { trimmed(&clip) } else { &clip }, live, asked)?
             };
             let wrong = strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(&words(&said), &words(&pieces.join(" ")));
             (errors, total) = (errors + wrong, total + words(&said).len());
@@ -52,7 +55,7 @@ fn main() -> Outcome<()> {
                 timings.push(timing);
             }
         }
-        println!("{}: {:.1}% word error, {split} split", folder.display(), 100.0 * errors as f64 / total as f64);
+        println!("{}: {errors} errors in {total} words, {split} split", folder.display());
         if !timings.is_empty() {
             println!("medians: {}", describe(|stage| median(timings.iter().map(|timing| timing[stage]).collect())));
         }
@@ -61,6 +64,8 @@ fn main() -> Outcome<()> {
 }
 
 const ENGLISH: Option<Language> = Some(Language::English);
+/// Marks a text that would approve nothing.
+const INCOMPLETE: &str = " (?)";
 const STAGES: [&str; 4] = ["first word to Started", "last word to its text", "of which the last pass", "to Final"];
 /// What is kept before a clip's first loud sample and after its last, as in `bench/rig.py`.
 const MARGIN: Duration = Duration::from_millis(50);
@@ -73,6 +78,7 @@ fn listen(
     hints: &[String],
     clip: &[f32],
     live: bool,
+    asked: bool,
 ) -> Outcome<(Vec<String>, Option<Timing>)> {
     let (sender, events) = mpsc::channel();
     let settings = ListenSettings { language: ENGLISH, ..Default::default() };
@@ -80,6 +86,7 @@ fn listen(
         let _ = sender.send((Instant::now(), hearing));
     });
     listener.set_hints(hints.to_vec());
+    listener.expect_answer(asked);
 
     let lead_in = RATE as usize / 2;
     let audio = [&vec![0.0; lead_in], clip, &vec![0.0; 3 * RATE as usize]].concat();
@@ -101,8 +108,8 @@ fn listen(
         match events.recv()? {
             (at, Hearing::Started { .. }) => started = started.or(Some(at)),
             (at, Hearing::Partial(_)) => texted = at,
-            (at, Hearing::Final { text, recognition, .. }) => {
-                pieces.push(text);
+            (at, Hearing::Final { text, is_whole, recognition, .. }) => {
+                pieces.push(if is_whole { text } else { text + INCOMPLETE });
                 timing = started.map(|started| [started - first_word, texted - last_word, recognition, at - last_word]);
             }
             (_, Hearing::Trouble(message)) => return Err(message.into()),

@@ -1,4 +1,4 @@
-//! Speaks a set of requests with Piper, hears them with Whisper and scores the restored names. See docs/vocabulary.md.
+//! Speaks a set of requests with Piper, hears them and scores the restored names. See docs/vocabulary.md.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -16,7 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const USAGE: &str = "usage: vocabulary_bench SET DIR [--model NAME] [--only REPOSITORY,...] [--plain]
 SET is tuning, more-tuning or held-out.
 DIR holds the repositories (bench/vocabulary/repositories.py fetch DIR). Audio and transcripts are cached in DIR/cache:
-delete the *.sayso files there after a change to recognition. --plain runs only plain Whisper.";
+delete the *.sayso files there after a change to recognition. --plain runs only the plain model.";
 const AGENTS: [&str; 8] = ["Claude", "Codex", "Gemini", "OpenCode", "OpenClaw", "Aider", "Cursor", "Hermes"];
 const ENGLISH: Option<Language> = Some(Language::English);
 /// A set's voices take turns.
@@ -55,7 +55,7 @@ fn main() -> Result<()> {
         let mut score =
             |row: &str, heard: &str, text: &str| scores.entry(row.to_owned()).or_default().add(&request, heard, text);
         let plain = studio.transcribe(voice, &request.spoken)?;
-        score("1. Plain Whisper", &plain, &plain);
+        score("1. The plain model", &plain, &plain);
         if plain_only {
             continue;
         }
@@ -166,8 +166,12 @@ impl Studio {
         if !transcript.exists() {
             let samples = audio::read_file(&self.speak(voice, text)?)?;
             // With more threads the listener takes longer windows, and the figures would depend on the machine.
-            let settings =
-                RecognizerSettings { model: Some(self.model.clone()), threads: Some(1), ..Default::default() };
+            let settings = RecognizerSettings {
+                model: Some(self.model.clone()),
+                threads: Some(1),
+                language: ENGLISH,
+                ..Default::default()
+            };
             let recognizer = self.recognizer.take().map_or_else(|| Recognizer::load(&self.models, &settings), Ok)?;
             fs::write(&transcript, hear(self.recognizer.insert(recognizer), &samples)?)?;
         }

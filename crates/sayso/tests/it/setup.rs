@@ -7,7 +7,10 @@ use std::process::{Output, Stdio};
 
 use crate::desk::{Desk, assert_has, eventually};
 use crate::devices::{Background, SoundServer, without_devices};
-use crate::sound::{REQUEST, floor, voice};
+use crate::sound::{REQUEST, floor, models, voice};
+
+/// Without it, setup would download Parakeet into the models that all tests share.
+const WHISPER: &str = "[speech]\nmodel = 'base'\n";
 
 fn set_up(desk: &Desk, flags: &[&str], answers: &str) -> (Output, String) {
     let _floor = floor();
@@ -19,7 +22,7 @@ fn set_up(desk: &Desk, flags: &[&str], answers: &str) -> (Output, String) {
 
 #[test]
 fn answers_are_saved_beside_what_was_there_and_a_wrong_one_is_asked_again() {
-    let desk = Desk::new("# mine\n");
+    let desk = Desk::new(&format!("# mine\n{WHISPER}"));
     let (output, settings) = set_up(&desk, &[], "9\ncodex\n\njohn\n");
     assert!(output.status.success(), "{output:?}");
     assert_has(String::from_utf8_lossy(&output.stdout), "Choose a number from 1 to 2");
@@ -36,10 +39,38 @@ fn answers_are_saved_beside_what_was_there_and_a_wrong_one_is_asked_again() {
 
 #[test]
 fn with_nothing_installed_it_says_how_to_get_an_agent_and_names_none() {
-    let (output, settings) = set_up(&Desk::bare(), &["--yes"], "");
+    let desk = Desk::bare();
+    desk.configure(WHISPER);
+    let (output, settings) = set_up(&desk, &["--yes"], "");
     assert!(output.status.success(), "{output:?}");
     assert_has(String::from_utf8_lossy(&output.stdout), "npm install");
     assert!(!settings.contains("agent"));
+}
+
+#[test]
+fn parakeet_is_offered_with_its_cost_and_whisper_listens_if_it_is_declined_or_cannot_be_had() {
+    let (_floor, desk) = (floor(), Desk::bare());
+    // The shared models may hold Parakeet, so this folder has only the others.
+    desk.configure(WHISPER);
+    assert!(without_devices(&desk, desk.command(&["setup", "--yes"])).output().unwrap().status.success());
+    let own = desk.root.join("models");
+    fs::create_dir(&own).unwrap();
+    for entry in fs::read_dir(models().folder()).unwrap().flatten().filter(|entry| entry.file_name() != "nvidia") {
+        std::os::unix::fs::symlink(entry.path(), own.join(entry.file_name())).unwrap();
+    }
+    for (answer, is_tried) in [("whisper", false), ("parakeet", true)] {
+        desk.configure("");
+        let answers = desk.root.join("answers");
+        fs::write(&answers, format!("\n\n{answer}\n")).unwrap();
+        let mut command = without_devices(&desk, desk.command(&["setup"]));
+        command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere").stdin(File::open(answers).unwrap());
+        let output = command.output().unwrap();
+        let shown = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.success(), "{output:?}");
+        assert_has(&shown, "2.5 GB");
+        assert_has(&shown, "The models are ready");
+        assert_eq!([shown.contains("CC BY 4.0"), shown.contains("Whisper listens until")], [is_tried; 2], "{shown}");
+    }
 }
 
 #[test]
@@ -49,7 +80,7 @@ fn with_nobody_to_answer_it_names_the_flag_for_that() {
 
 #[test]
 fn devices_are_chosen_by_name_and_tried_with_the_user() {
-    let (_floor, desk) = (floor(), Desk::new(""));
+    let (_floor, desk) = (floor(), Desk::new(WHISPER));
     let Some(server) = SoundServer::start(&desk) else { return };
     let (screen, speech) = (desk.root.join("screen"), voice(REQUEST));
     let mut command = server.connect(desk.command(&["setup"]));
@@ -75,7 +106,7 @@ fn devices_are_chosen_by_name_and_tried_with_the_user() {
 fn what_does_not_work_is_named_at_the_end() {
     let (_floor, desk) = (floor(), Desk::bare());
     let Some(server) = SoundServer::start(&desk) else { return };
-    desk.configure("[agents.claude]\ncommand = ['sh', '-c', 'exit 3']\n[speech]\ninput = 'headset'\noutput = 'banjo'");
+    desk.configure("[agents.claude]\ncommand = ['sh', '-c', 'exit 3']\n[speech]\nmodel = 'base'\ninput = 'headset'\noutput = 'banjo'");
     let output = server.connect(desk.command(&["setup", "--yes"])).output().unwrap();
     let shown = String::from_utf8_lossy(&output.stdout);
     for part in ["banjo (not connected)", "no sound came through headset", "check failed", "Mend your agent"] {

@@ -9,10 +9,12 @@ use crossbeam_channel::{Receiver, RecvError, never, select_biased};
 
 use super::ending::EndingRules;
 use super::passes::{Job, Outcome, Passes};
+use super::transcript::Window;
 use super::turn::{Effect, Turn};
 use super::{Hearing, Input, ListenSettings};
 use crate::audio::{self, duration_of};
 use crate::detector::{self, Detector, FRAME};
+use crate::recognition::parakeet::Memory;
 use crate::{Clip, Error, Language, RATE, Recognizer, Scheduler, Vocabulary, lexicon};
 
 pub(super) struct Driver {
@@ -20,6 +22,8 @@ pub(super) struct Driver {
     detector: Detector,
     passes: Passes,
     recognizer: Recognizer,
+    /// The open utterance's, and the sample at which its windows start.
+    memory: Option<(usize, Memory)>,
     settings: ListenSettings,
     hints: Vec<String>,
     vocabulary: Option<Vocabulary>,
@@ -53,6 +57,7 @@ impl Driver {
             detector: Detector::new(settings.sensitivity),
             passes: Passes::new(scheduler),
             recognizer,
+            memory: None,
             settings,
             hints: Vec::new(),
             vocabulary: None,
@@ -197,11 +202,7 @@ impl Driver {
         while let Some(effect) = self.turn.next_effect() {
             match effect {
                 Effect::Tell(hearing) => (self.tell)(hearing),
-                Effect::Hear { samples, window } => {
-                    let (recognizer, language) = (self.recognizer.clone(), self.settings.language);
-                    let (hints, vocabulary, asked) = (self.all_hints(), self.vocabulary.clone(), Instant::now());
-                    self.passes.start(Job { recognizer, samples, window, language, hints, vocabulary, asked });
-                }
+                Effect::Hear { samples, window } => self.start_pass(samples, window),
                 Effect::Abandon => self.passes.stop(),
                 Effect::Recorded(samples) => {
                     if self.recording {
@@ -213,6 +214,27 @@ impl Driver {
                 }
             }
         }
+        if !self.turn.is_open() {
+            self.memory = None;
+        }
+    }
+
+    fn start_pass(&mut self, samples: Vec<f32>, window: Window) {
+        let memory = (self.turn.pace.remembers && !window.afresh).then(|| {
+            self.memory.take_if(|(start, _)| *start != window.audio.start);
+            self.memory.get_or_insert_with(|| (window.audio.start, Memory::default())).1.clone()
+        });
+        self.passes.start(Job {
+            recognizer: self.recognizer.clone(),
+            samples,
+            window,
+            language: self.settings.language,
+            hints: self.all_hints(),
+            vocabulary: self.vocabulary.clone(),
+            may_answer: self.turn.ending_rules.expecting_answer,
+            memory,
+            asked: Instant::now(),
+        });
     }
 
     fn all_hints(&self) -> Vec<String> {

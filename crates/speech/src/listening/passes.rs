@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 
 use super::transcript::Window;
+use crate::recognition::parakeet::Memory;
 use crate::recognition::{Heard, Pass};
 use crate::{Cancel, Error, Language, Priority, Recognizer, Scheduler, Vocabulary};
 
@@ -24,6 +25,8 @@ pub(super) struct Job {
     pub language: Option<Language>,
     pub hints: Vec<String>,
     pub vocabulary: Option<Vocabulary>,
+    pub may_answer: bool,
+    pub memory: Option<Memory>,
     pub asked: Instant,
 }
 
@@ -38,15 +41,9 @@ impl Passes {
         thread::spawn(move || {
             let priority = || if urgent.load(Ordering::Relaxed) { Priority::Urgent } else { Priority::Ahead };
             for (job, cancel, reply) in queue.iter().filter(|(_, cancel, _)| !cancel.is_cancelled()) {
-                let Job { recognizer, samples, window, language, hints, vocabulary, asked } = &job;
-                let Window { earlier, known, .. } = window;
-                let (continues, language) = (window.continues, language.or(window.language));
-                let (vocabulary, revisited) = (vocabulary.as_ref(), window.revisited);
-                let pass =
-                    Pass { samples, language, hints, vocabulary, revisited, earlier, known, continues, live: true };
-                if let Some(result) = recognizer.hear(&pass, &scheduler, &priority, &cancel).transpose() {
+                if let Some(result) = job.recognizer.hear(&job.pass(), &scheduler, &priority, &cancel).transpose() {
                     // Nobody listens if the pass was abandoned at the last moment.
-                    let _ = reply.send(result.map(|heard| (heard, asked.elapsed())));
+                    let _ = reply.send(result.map(|heard| (heard, job.asked.elapsed())));
                 }
             }
         });
@@ -74,6 +71,24 @@ impl Passes {
     /// Where the running pass's outcome will arrive.
     pub fn outcome(&self) -> Option<Receiver<Outcome>> {
         self.running.as_ref().map(|(_, outcome)| outcome.clone())
+    }
+}
+
+impl Job {
+    fn pass(&self) -> Pass<'_> {
+        Pass {
+            samples: &self.samples,
+            language: self.language.or(self.window.language),
+            hints: &self.hints,
+            vocabulary: self.vocabulary.as_ref(),
+            revisited: self.window.revisited,
+            earlier: &self.window.earlier,
+            known: &self.window.known,
+            continues: self.window.continues,
+            live: true,
+            may_answer: self.may_answer,
+            memory: self.memory.as_ref(),
+        }
     }
 }
 

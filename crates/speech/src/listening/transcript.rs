@@ -2,20 +2,21 @@
 //!
 //! A window starts where an earlier pass ended. The words that were heard from there on are given to Whisper as its
 //! own beginning, all but the last few, which it hears again with what followed them. So a cut through a word does no
-//! harm at either end, and the last pass costs the same however long the utterance is.
+//! harm at either end, and the last pass costs the same however long the utterance is. A recogniser that remembers its
+//! earlier passes needs none of that, and all its windows start at the same place.
 
 use std::ops::Range;
 
 use crate::Language;
 use crate::detector::millis;
 use crate::lexicon::plain;
-use crate::recognition::{Heard, LONGEST_PASS};
+use crate::recognition::{Heard, LONGEST_PASS, Pace};
 use crate::vocabulary::Mend;
 
 #[derive(Debug, Default)]
 pub(super) struct Transcript {
     words: Vec<String>,
-    /// No window starts before this: the utterance's start, or a place that Whisper would not go on from.
+    /// No window starts before this: the utterance's start, or a place that the model would not go on from.
     origin: Mark,
     marks: Vec<Mark>,
     grew_at: usize,
@@ -45,7 +46,10 @@ pub(super) struct Window {
     /// How many of its closing words a later window is sure to hear again.
     pub revisited: usize,
     first_word: usize,
-    afresh: bool,
+    /// Its recogniser remembers the passes before.
+    is_remembered: bool,
+    /// It hears again, by itself, speech that added no word.
+    pub afresh: bool,
 }
 
 /// Where a pass ended, and how many words come before that.
@@ -56,8 +60,8 @@ struct Mark {
 }
 
 impl Transcript {
-    /// A window that ends at `end`, and is no longer than `length` if that leaves enough overlap.
-    pub fn window(&self, end: usize, length: usize) -> Window {
+    /// A window that ends at `end`, and is no longer than the pace asks if that leaves enough overlap.
+    pub fn window(&self, end: usize, pace: Pace) -> Window {
         // Half a pass at a time, so that the last mark but one is always within reach.
         let end = end.min(self.heard_to() + LONGEST_PASS / 2);
         if self.stalled {
@@ -73,6 +77,7 @@ impl Transcript {
                 continues: false,
                 revisited: 0,
                 first_word,
+                is_remembered: false,
                 afresh: true,
             };
         }
@@ -81,8 +86,9 @@ impl Transcript {
         let overlaps =
             |mark: &Mark| mark.at + LEAST_OVERLAP <= self.heard_to() && mark.words + ANCHOR_WORDS <= self.words.len();
         let overlapping = reachable().rfind(overlaps);
-        let fitting = marks().find(|mark| end - mark.at <= length);
+        let fitting = marks().find(|mark| end - mark.at <= pace.window);
         let start = match (overlapping, fitting) {
+            _ if pace.remembers => self.origin,
             (Some(overlapping), Some(fitting)) if fitting.at < overlapping.at => fitting,
             (Some(overlapping), _) => overlapping,
             (None, _) => reachable().next().unwrap_or_default(),
@@ -102,6 +108,7 @@ impl Transcript {
             continues: self.words.len() >= 3,
             revisited: 0,
             first_word: start.words,
+            is_remembered: pace.remembers,
             afresh: false,
         }
     }
@@ -131,8 +138,14 @@ impl Transcript {
             self.mends.extend(heard.mend);
             self.longest = self.longest.max(self.letters());
         }
-        if self.words.len() > before {
+        // A recogniser that remembers also guesses past a cut, so its text can grow without becoming longer.
+        if self.words.len() > before || window.is_remembered && !is_same {
             self.grew_at = window.audio.end;
+        }
+        let ends_sentence = window.revisited == 0 && heard.text.ends_with(['.', '?', '!']);
+        if window.is_remembered && ends_sentence && window.audio.len() >= LONG_SENTENCE {
+            self.origin = Mark { at: window.audio.end, words: self.words.len() };
+            self.marks.clear();
         }
         self.marks.push(Mark { at: window.audio.end, words: self.words.len() });
         for mark in &mut self.marks {
@@ -185,6 +198,8 @@ impl Transcript {
 
 /// This much speech cannot have passed without a word.
 const STALL: usize = millis(1200);
+/// A recogniser that remembers this much up to a full stop and a pause tends to skip what follows, so it starts anew.
+const LONG_SENTENCE: usize = millis(6000);
 const LEAST_OVERLAP: usize = millis(800);
 /// Enough for Whisper to find its place in the audio.
 const ANCHOR_WORDS: usize = 2;

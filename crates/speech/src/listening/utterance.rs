@@ -107,8 +107,9 @@ impl Utterance {
         }
         if self.has_paused(pace) {
             // A running pass is left to finish only if it spares the last one a longer window.
-            let window = self.transcript.window(self.tape.len(), pace.window);
-            return (self.pass.is_none() || window.audio.len() <= pace.window).then_some(window);
+            let window = self.transcript.window(self.tape.len(), pace);
+            let work = if pace.remembers { window.audio.end - self.transcript.heard_to() } else { window.audio.len() };
+            return (self.pass.is_none() || work <= pace.window).then_some(window);
         }
         // The encoder cannot be interrupted, so a pass begun as the voice fades could hold up the one that counts.
         // One begun as a syllable swells is through its encoder by the time that the next gap is certain.
@@ -117,7 +118,7 @@ impl Utterance {
         }
         let end = if self.dip >= covered + pace.step { self.dip } else { self.tape.len() };
         (self.dip >= covered + pace.step || end >= covered + pace.step * 4 / 3).then(|| {
-            let mut window = self.transcript.window(end, pace.window);
+            let mut window = self.transcript.window(end, pace);
             window.revisited = if end + pace.step * 4 / 3 <= pace.window { usize::MAX } else { CUT_WORDS };
             window
         })

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use ring::digest;
 
+use super::converting::{self, Place};
 use super::hub::{Hub, Offer, Refusal};
 use crate::Error;
 
@@ -21,9 +22,25 @@ pub(super) struct Transfer<'a> {
     pub repository: &'a str,
     pub file: &'a str,
     pub path: &'a Path,
+    pub form: Form,
 }
 
-enum Failure {
+/// How a file is kept.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    AsSent,
+    Int8,
+}
+
+/// The body of an offer, reported as it is read.
+pub(super) struct Arrival<'a> {
+    offer: Offer,
+    done: u64,
+    next_report: Instant,
+    report: &'a mut dyn FnMut(u64, Option<u64>),
+}
+
+pub(super) enum Failure {
     Refused(Refusal),
     Cut(String),
     /// What is on disk cannot be continued.
@@ -52,7 +69,10 @@ impl Transfer<'_> {
     }
 
     pub fn bytes_kept(&self) -> u64 {
-        fs::metadata(self.part()).map_or(0, |metadata| metadata.len())
+        match self.form {
+            Form::AsSent => fs::metadata(self.part()).map_or(0, |metadata| metadata.len()),
+            Form::Int8 => Place::of(&self.part()).taken,
+        }
     }
 
     pub fn disk_error(&self, error: &io::Error) -> Error {
@@ -64,7 +84,7 @@ impl Transfer<'_> {
 
     fn attempt(&self, report: &mut dyn FnMut(u64, Option<u64>)) -> Result<(), Failure> {
         let kept = self.bytes_kept();
-        let mut offer = self.hub.request(self.repository, self.file, kept).map_err(|refusal| match refusal {
+        let offer = self.hub.request(self.repository, self.file, kept).map_err(|refusal| match refusal {
             Refusal::Status(416) => Failure::Damaged,
             refusal => Failure::Refused(refusal),
         })?;
@@ -75,15 +95,19 @@ impl Transfer<'_> {
             return Err(Failure::Damaged);
         }
 
-        let size = self.receive(&mut offer, report)?;
-        match offer.size {
-            Some(expected) if size < expected => return Err(Failure::Cut("the connection closed early".to_owned())),
-            Some(expected) if size > expected => return Err(Failure::Damaged),
-            _ => {}
-        }
-        if let Some(checksum) = &offer.checksum
-            && !matches_checksum(&self.part(), size, checksum)?
-        {
+        let checksum = offer.checksum.clone();
+        let mut arrival = Arrival { done: offer.offset, offer, next_report: Instant::now(), report };
+        let is_intact = match self.form {
+            Form::AsSent => {
+                self.receive(&mut arrival)?;
+                checksum.map_or(Ok(true), |checksum| matches_checksum(&self.part(), arrival.done, &checksum))?
+            }
+            Form::Int8 => {
+                let found = converting::receive(&mut arrival, &self.part())?;
+                checksum.is_none_or(|checksum| checksum.len() != found.len() || checksum == found)
+            }
+        };
+        if !is_intact {
             return Err(Failure::Damaged);
         }
         fs::rename(self.part(), self.path)?;
@@ -91,25 +115,14 @@ impl Transfer<'_> {
         Ok(())
     }
 
-    /// Appends the body to what is kept, and returns the size reached.
-    fn receive(&self, offer: &mut Offer, report: &mut dyn FnMut(u64, Option<u64>)) -> Result<u64, Failure> {
+    /// Appends the body to what is kept.
+    fn receive(&self, arrival: &mut Arrival) -> Result<(), Failure> {
         let mut part = File::options().create(true).append(true).open(self.part())?;
         let mut buffer = vec![0; 1 << 16];
-        let mut done = offer.offset;
-        let mut next_report = Instant::now();
-        loop {
-            let count = offer.body.read(&mut buffer).map_err(|error| Failure::Cut(sayso_http::cause(&error)))?;
+        while let count @ 1.. = arrival.read(&mut buffer)? {
             part.write_all(&buffer[..count])?;
-            done += count as u64;
-            if count == 0 || Instant::now() >= next_report {
-                report(done, offer.size);
-                next_report = Instant::now() + REPORT_EVERY;
-            }
-            if count == 0 {
-                part.sync_all()?;
-                return Ok(done);
-            }
         }
+        Ok(part.sync_all()?)
     }
 
     fn part(&self) -> PathBuf {
@@ -122,7 +135,7 @@ impl Transfer<'_> {
     }
 
     fn discard(&self) {
-        for leftover in [self.part(), self.version_file()] {
+        for leftover in [Place::file(&self.part()), self.part(), self.version_file()] {
             let _ = fs::remove_file(leftover);
         }
     }
@@ -135,7 +148,11 @@ impl Transfer<'_> {
             Failure::Cut(cause) => format!("{cause}. Try again: it goes on from where it stopped"),
             Failure::Refused(Refusal::Stalled) => format!("{host} does not answer. Try again later"),
             Failure::Refused(Refusal::Unreachable(cause)) => format!(
-                "{host} cannot be reached ({cause}). Connect to the internet once, or copy the file to {}",
+                "{host} cannot be reached ({cause}). Connect to the internet once, or copy {} to {}",
+                match self.form {
+                    Form::AsSent => "the file",
+                    Form::Int8 => "what sayso made of it on another machine",
+                },
                 self.path.display()
             ),
             Failure::Refused(Refusal::Status(404)) => format!("{host} has no such file (404). Check the name"),
@@ -148,7 +165,38 @@ impl Transfer<'_> {
     }
 }
 
+impl Arrival<'_> {
+    /// 0 only at the end of a body that is as long as the hub said.
+    pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Failure> {
+        let count = self.offer.body.read(buffer).map_err(|error| Failure::Cut(sayso_http::cause(&error)))?;
+        self.done += count as u64;
+        if count == 0 || Instant::now() >= self.next_report {
+            (self.report)(self.done, self.offer.size);
+            self.next_report = Instant::now() + REPORT_EVERY;
+        }
+        match self.offer.size {
+            Some(size) if self.done > size => Err(Failure::Damaged),
+            Some(size) if self.done < size && count == 0 => Err(Failure::closed_early()),
+            _ => Ok(count),
+        }
+    }
+
+    pub fn fill(&mut self, mut buffer: &mut [u8]) -> Result<(), Failure> {
+        while !buffer.is_empty() {
+            match self.read(buffer)? {
+                0 => return Err(Failure::closed_early()),
+                count => buffer = &mut buffer[count..],
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Failure {
+    fn closed_early() -> Self {
+        Self::Cut("the connection closed early".to_owned())
+    }
+
     fn may_pass(&self) -> bool {
         match self {
             Self::Refused(Refusal::Status(status)) => matches!(status, 408 | 429 | 500..),
@@ -179,5 +227,9 @@ fn matches_checksum(path: &Path, size: u64, checksum: &str) -> io::Result<bool> 
     while let count @ 1.. = file.read(&mut buffer)? {
         context.update(&buffer[..count]);
     }
-    Ok(context.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect::<String>() == checksum)
+    Ok(hex(context.finish().as_ref()) == checksum)
+}
+
+pub(super) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,5 +1,6 @@
 //! Model files: downloaded by name on first use, and read from disk ever after.
 
+mod converting;
 mod download;
 mod hub;
 
@@ -11,7 +12,7 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use crate::Error;
-use download::Transfer;
+use download::{Form, Transfer};
 use hub::Hub;
 
 /// The folder of model files. Any number of processes may share it.
@@ -57,13 +58,25 @@ impl Models {
 
     /// The path of a repository's file. Blocks while it downloads; uses no network once it is there.
     pub fn fetch(&self, repository: &str, file: &str) -> Result<PathBuf, Error> {
+        self.fetch_as(repository, file, Form::AsSent)
+    }
+
+    /// Like [`Self::fetch`], for a Parakeet checkpoint, of which only the int8 form is kept.
+    pub(crate) fn fetch_as_int8(&self, repository: &str, file: &str) -> Result<PathBuf, Error> {
+        self.fetch_as(repository, file, Form::Int8)
+    }
+
+    fn fetch_as(&self, repository: &str, file: &str, form: Form) -> Result<PathBuf, Error> {
         let address = format!("{repository}/{file}");
         if !address.split('/').all(is_plain_name) {
             return Err(Error::Model(format!(
                 "{address:?} is not the name of a model file. Name a repository as owner/name, like openai/whisper-base"
             )));
         }
-        let path = self.folder.join(&address);
+        let path = match form {
+            Form::AsSent => self.folder.join(&address),
+            Form::Int8 => self.folder.join(&address).with_extension("int8"),
+        };
         if path.is_file() {
             return Ok(path);
         }
@@ -77,7 +90,7 @@ impl Models {
             last = Some(download.clone());
             (self.progress)(download);
         };
-        let transfer = Transfer { hub: &self.hub, repository, file, path: &path };
+        let transfer = Transfer { hub: &self.hub, repository, file, path: &path, form };
         let result = match take_turn(&transfer, &mut report) {
             Ok(_turn) if path.is_file() => Ok(()),
             Ok(_turn) => transfer.run(&mut report),

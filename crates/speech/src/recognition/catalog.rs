@@ -28,7 +28,7 @@ pub(super) fn locate(models: &Models, name: &str) -> Result<PathBuf, Error> {
         return converted(models, name);
     }
     Err(Error::Model(format!(
-        "there is no speech model called \"{name}\". Name a size ({}), a repository or a ggml file",
+        "there is no speech model called \"{name}\". Name parakeet, a size of Whisper ({}), a repository or a ggml file",
         SIZES.join(", ")
     )))
 }

@@ -23,6 +23,18 @@ pub(super) fn threads_now() -> usize {
     logical_cores().saturating_sub(others + 1).clamp(1, most_threads())
 }
 
+/// Parakeet's threads sleep while they wait, and take over each other's work, so they need no idle core.
+pub(super) fn sharing_threads() -> usize {
+    physical_cores().min(4)
+}
+
+/// Whether there are two cores for it, and 3 GB of memory where that can be told.
+pub fn suits_parakeet() -> bool {
+    let kilobytes = |list: String| list.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<u64>().ok();
+    logical_cores() >= 2
+        && fs::read_to_string("/proc/meminfo").ok().and_then(kilobytes).is_none_or(|total| total >= 3_000_000)
+}
+
 fn logical_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -1,10 +1,12 @@
 //! Audio in, words out.
 
+mod brief;
 mod captions;
 mod catalog;
 mod convert;
 mod decoding;
 mod machine;
+pub(crate) mod parakeet;
 pub(crate) mod processor;
 mod second_look;
 mod server;
@@ -16,6 +18,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use machine::suits_parakeet;
+use parakeet::{Memory, PARAKEET, Parakeet};
 pub use server::Server;
 
 use crate::audio::duration_of;
@@ -25,7 +29,7 @@ use crate::{Cancel, Error, Language, Models, Priority, RATE, Scheduler, Vocabula
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct RecognizerSettings {
-    /// A Whisper size, a repository or the path of a ggml file. `None` chooses by language and machine.
+    /// [`PARAKEET`], a Whisper size, a repository or the path of a ggml file. `None` chooses by language and machine.
     pub model: Option<String>,
     /// Used instead of a local model.
     pub server: Option<Server>,
@@ -33,17 +37,22 @@ pub struct RecognizerSettings {
     pub threads: Option<usize>,
     /// The language that the model is chosen for. `None` stands for either.
     pub language: Option<Language>,
+    /// It has been downloaded, which makes it the choice for English. Nobody should wait for that unasked.
+    pub has_parakeet: bool,
 }
 
 impl RecognizerSettings {
     /// The model that these settings lead to. A change of language needs a new recogniser only if it changes this.
     pub fn model_name(&self) -> &str {
-        match (&self.server, &self.model) {
+        let is_english = self.language == Some(Language::English);
+        match (&self.server, self.model.as_deref()) {
             (Some(server), _) => &server.model,
-            (None, Some(model)) => model,
+            (None, Some(model)) if model != PARAKEET && model != parakeet::REPOSITORY => model,
+            // It knows no Korean, and so cannot tell which is spoken either.
+            (None, model) if is_english && (model.is_some() || self.has_parakeet) => PARAKEET,
             // It halves the errors in Korean, for three times the work.
-            (None, None) if machine::is_quick(self.threads) && self.language != Some(Language::English) => "small",
-            (None, None) => "base",
+            _ if machine::is_quick(self.threads) && !is_english => "small",
+            _ => "base",
         }
     }
 }
@@ -62,13 +71,21 @@ impl Recognizer {
             return Err(Error::Model(format!("recognition needs from 1 to {MOST_THREADS} threads")));
         }
         let name = settings.model_name();
+        if name == PARAKEET {
+            return Ok(Self(Arc::new(Engine::Parakeet(Box::new(Parakeet::load(models, settings.threads)?)))));
+        }
         let whisper = whisper::Whisper::load(&catalog::locate(models, name)?, settings.threads)?;
         if settings.language.is_some_and(|language| !whisper.knows(language)) {
             return Err(Error::Model(format!(
                 "the speech model {name} knows only English. Choose one without \".en\""
             )));
         }
-        Ok(Self(Arc::new(Engine::Local(whisper))))
+        Ok(Self(Arc::new(Engine::Whisper(whisper))))
+    }
+
+    /// Whether any clone of it exists.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 
     /// Takes audio of any length. Gives "" if there is no speech in it.
@@ -113,30 +130,35 @@ impl Recognizer {
         &self,
         pass: &Pass,
         scheduler: &Scheduler,
-        priority: &dyn Fn() -> Priority,
+        priority: &(dyn Fn() -> Priority + Sync),
         cancel: &Cancel,
     ) -> Result<Option<Heard>, Error> {
-        match &*self.0 {
-            Engine::Remote(remote) => remote.hear(pass).map(Some),
-            Engine::Local(whisper) => {
-                while let Some(slot) = scheduler.acquire_as(priority, cancel) {
-                    let give_up = || cancel.is_cancelled() || (priority() == Priority::Ahead && slot.should_yield());
-                    if let Some(heard) = whisper.hear(pass, &give_up)? {
-                        return Ok(Some(heard));
-                    }
+        let in_turn = |hear: &dyn Fn(GiveUp) -> Result<Option<Heard>, Error>| {
+            while let Some(slot) = scheduler.acquire_as(priority, cancel) {
+                let give_up = || cancel.is_cancelled() || (priority() == Priority::Ahead && slot.should_yield());
+                if let Some(heard) = hear(&give_up)? {
+                    return Ok(Some(heard));
                 }
-                Ok(None)
             }
+            Ok(None)
+        };
+        match &*self.0 {
+            Engine::Parakeet(parakeet) => in_turn(&|give_up| parakeet.hear(pass, give_up)),
+            Engine::Whisper(whisper) => in_turn(&|give_up| whisper.hear(pass, give_up)),
+            Engine::Remote(remote) => remote.hear(pass).map(Some),
         }
     }
 
     pub(crate) fn pace(&self) -> Pace {
-        let local = |window| Pace { gap: millis(128), step: millis(1400), window };
+        let local = |window| Pace { gap: millis(128), step: millis(1400), window, remembers: false };
         match &*self.0 {
+            Engine::Parakeet(_) => Pace { step: millis(960), remembers: true, ..local(millis(1800)) },
             // As much as fits the encoder's least context.
-            Engine::Local(whisper) => local(millis(if whisper.is_ample { 7500 } else { 4100 })),
+            Engine::Whisper(whisper) => local(millis(if whisper.is_ample { 7500 } else { 4100 })),
             // Each request may be paid for, and a long one takes hardly longer than a short one.
-            Engine::Remote(_) => Pace { gap: millis(250), step: millis(9000), window: millis(20_000) },
+            Engine::Remote(_) => {
+                Pace { gap: millis(250), step: millis(9000), window: millis(20_000), remembers: false }
+            }
         }
     }
 }
@@ -151,6 +173,9 @@ impl fmt::Debug for Recognizer {
 pub(crate) const LONGEST_PASS: usize = millis(26_000);
 const LEAD_IN: usize = millis(300);
 const MOST_THREADS: usize = 64;
+
+/// Asked between the steps of a pass, which ends if it says so.
+type GiveUp<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// One hearing of a stretch of audio.
 #[derive(Default)]
@@ -170,6 +195,10 @@ pub(crate) struct Pass<'a> {
     pub continues: bool,
     /// Someone is speaking or waiting, so time counts.
     pub live: bool,
+    /// A question is open.
+    pub may_answer: bool,
+    /// Shared by the passes whose audio begins at the same sample.
+    pub memory: Option<&'a Memory>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -193,9 +222,12 @@ pub(crate) struct Pace {
     pub step: usize,
     /// The most audio that one pass should cover.
     pub window: usize,
+    /// It is given the utterance from its start each time, and only what is new counts towards `window`.
+    pub remembers: bool,
 }
 
 enum Engine {
-    Local(whisper::Whisper),
+    Parakeet(Box<Parakeet>),
+    Whisper(whisper::Whisper),
     Remote(server::Remote),
 }

@@ -64,6 +64,11 @@ impl Index {
         self.entries.len()
     }
 
+    /// The letters of each way to say each name, in the order that the names were given.
+    pub fn spellings(&self) -> impl Iterator<Item = (&Name, &str)> {
+        self.entries.iter().map(|entry| (&self.names[entry.name], entry.reading.letters.as_str()))
+    }
+
     pub fn spelled(&self, letters: &str) -> impl Iterator<Item = (&Name, &Reading)> {
         self.by_letters.get(letters).into_iter().flatten().map(|id| self.entry(*id))
     }

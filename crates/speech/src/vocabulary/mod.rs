@@ -39,6 +39,8 @@ const HINTED_NAMES: usize = 10;
 const HINTED_OWN: usize = 8;
 const HINTED_RECENT: usize = 3;
 const HINTED_PROJECT: usize = 4;
+/// How many of the project's names a decoder favours. Each is one more that ordinary words could be pulled towards.
+const EXPECTED_PROJECT: usize = 2_000;
 
 /// The names that the user is likely to say. Indexing stops when the last clone is dropped.
 #[derive(Clone)]
@@ -110,6 +112,20 @@ impl Vocabulary {
             }
         }
         hints
+    }
+
+    /// The letters of the names that a decoder should favour, as they may be said. Far more than fit in the hints.
+    pub(crate) fn expected(&self) -> Vec<String> {
+        let known = self.shared.known();
+        let project = known.project.spellings().filter(|(name, _)| !name.is_plain_symbol()).take(EXPECTED_PROJECT);
+        let mut expected = Vec::from_iter(self.shared.addressees.iter().map(|addressee| addressee.name.clone()));
+        for (_, letters) in known.personal.spellings().chain(project) {
+            expected.push(letters.to_owned());
+            if letters.contains(['.', '/']) {
+                expected.push(letters.replace('.', "dot").replace('/', "slash"));
+            }
+        }
+        expected
     }
 
     /// `heard` with known names in their own spelling. Everything else stays as it is.

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
 use ring::digest;
-use sayso_speech::{Download, Models};
+use sayso_speech::{Download, Models, fetch_parakeet, has_parakeet};
 use tempfile::tempdir;
 
 const SIZE: usize = 300_000;
@@ -79,12 +79,13 @@ fn status(code: u16, headers: &str) -> Vec<u8> {
 
 /// Promises the file from `from` to its end, and sends at most `limit` bytes of that.
 fn part(file: &[u8], from: usize, limit: usize, headers: &str) -> Vec<u8> {
-    let length = format!("{headers}content-length: {}\r\n", SIZE - from);
+    let size = file.len();
+    let length = format!("{headers}content-length: {}\r\n", size - from);
     let head = match from {
         0 => status(200, &length),
-        _ => status(206, &format!("{length}content-range: bytes {from}-{}/{SIZE}\r\n", SIZE - 1)),
+        _ => status(206, &format!("{length}content-range: bytes {from}-{}/{size}\r\n", size - 1)),
     };
-    [&head, &file[from..SIZE.min(from + limit)]].concat()
+    [&head, &file[from..size.min(from + limit)]].concat()
 }
 
 #[test]
@@ -202,4 +203,59 @@ fn a_name_cannot_leave_the_folder_and_a_bad_folder_is_named() {
     fs::write(&file, "").unwrap();
     assert!(hub.fetch(&file).unwrap_err().contains("SAYSO_MODELS"));
     assert!(hub.starts().is_empty());
+}
+
+/// Three matrices of 1 MB that are large enough to be converted.
+fn checkpoint() -> Vec<u8> {
+    let entry = |at: usize| {
+        format!(r#""m{at}":{{"dtype":"F32","shape":[512,512],"data_offsets":[{},{}]}}"#, at << 20, (at + 1) << 20)
+    };
+    let header = format!("{{{}}}", [0, 1, 2].map(entry).join(","));
+    let values = (0..3 << 18).flat_map(|index| ((index % 1021) as f32 - 500.0).to_le_bytes());
+    (header.len() as u64).to_le_bytes().into_iter().chain(header.into_bytes()).chain(values).collect()
+}
+
+/// Gives the int8 file, and where each request for the checkpoint began. `answer` is given that place.
+fn convert(folder: &Path, answer: impl Fn(usize) -> Vec<u8> + Send + 'static) -> (Result<Vec<u8>, String>, Vec<usize>) {
+    let hub = Server::start(move |request, _| match request.path.ends_with("tokenizer.json") {
+        true => part(b"{}", 0, 2, ""),
+        false => answer(request.from),
+    });
+    let fetched = fetch_parakeet(&hub.models(folder)).map_err(|error| error.to_string());
+    hub.requests.lock().unwrap().retain(|request| request.path.ends_with("model.safetensors"));
+    (fetched.map(|(weights, _)| fs::read(weights).unwrap()), hub.starts())
+}
+
+fn checked_part(file: &[u8], from: usize, limit: usize) -> Vec<u8> {
+    part(file, from, limit, &format!("x-linked-etag: \"{}\"\r\n", hex(&digest::SHA256, &checkpoint())))
+}
+
+#[test]
+fn a_conversion_goes_on_from_its_last_whole_tensor_and_leaves_only_the_small_file() {
+    let whole = convert(tempdir().unwrap().path(), |_| checked_part(&checkpoint(), 0, 4 << 20)).0.unwrap();
+    assert!(whole.len() < checkpoint().len() / 3);
+
+    let folder = tempdir().unwrap();
+    let dying = |from| if from == 0 { checked_part(&checkpoint(), 0, 3 << 19) } else { status(404, "") };
+    assert!(convert(folder.path(), dying).0.is_err());
+    assert!(!has_parakeet(&Models::new(Some(folder.path().to_owned()), |_| {}).unwrap()));
+    // A killed process has written more than it had taken note of.
+    let kept = folder.path().join("nvidia/parakeet-tdt-0.6b-v3");
+    fs::File::options().append(true).open(kept.join("model.int8.part")).unwrap().write_all(b"more").unwrap();
+
+    let (resumed, starts) = convert(folder.path(), |from| checked_part(&checkpoint(), from, 3 << 19));
+    assert!(resumed.unwrap() == whole);
+    assert_eq!(starts, [2, 1].map(|left| checkpoint().len() - (left << 20)));
+    let size: u64 = fs::read_dir(kept).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert_eq!(size as usize, whole.len() + "{}".len());
+}
+
+#[test]
+fn a_checkpoint_that_was_damaged_before_a_cut_or_is_none_at_all_is_not_kept() {
+    let mut damaged = checkpoint();
+    damaged[1000] ^= 1;
+    for file in [damaged, b"<!DOCTYPE html>Sign in to this network".to_vec()] {
+        let (fetched, _) = convert(tempdir().unwrap().path(), move |from| checked_part(&file, from, 5 << 19));
+        assert!(fetched.is_err_and(|error| error.contains("damaged")));
+    }
 }

@@ -62,7 +62,7 @@ fn finals(events: &[Hearing]) -> Vec<String> {
 }
 
 /// Made once by Piper's ljspeech voice, which never says a thing the same way twice.
-fn clip(name: &str) -> Vec<f32> {
+pub fn clip(name: &str) -> Vec<f32> {
     audio::read_file(format!("{}/tests/clips/{name}.wav", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap()
 }
 

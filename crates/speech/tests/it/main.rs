@@ -4,6 +4,7 @@ mod downloads;
 mod echo;
 mod listening;
 mod outside_voices;
+mod parakeet;
 mod pipe;
 mod recognition;
 mod recognition_server;

@@ -45,6 +45,7 @@ pub fn devices(guide: &Guide) -> Result<()> {
 /// Whether it passed. It downloads the models, so that the first conversation starts at once.
 pub fn check(guide: &Guide) -> Result<bool> {
     print("\n5. Sound check")?;
+    super::recognizer::offer(guide)?;
     let settings = guide.settings()?;
     let speech = Speech::load(&settings, Downloads::default().models()?)
         .context("your choices are saved, but the speech models could not be had")?;

@@ -2,6 +2,7 @@
 
 pub mod discord;
 mod hearing;
+mod recognizer;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;

@@ -1,5 +1,6 @@
 //! The speech models of a process, loaded once for all its rooms.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
@@ -15,8 +16,8 @@ pub struct Engines {
     pub downloads: Downloads,
     scheduler: Scheduler,
     voices: Arc<Mutex<SharedVoices>>,
-    /// The one that was last asked for, by its model's name.
-    recognizer: Arc<Mutex<Option<(String, Recognizer)>>>,
+    /// By their models' names: the one that was last loaded, and any that a room still used then.
+    recognizers: Arc<Mutex<HashMap<String, Recognizer>>>,
 }
 
 #[derive(Default)]
@@ -72,12 +73,13 @@ impl Engines {
     }
 
     pub(super) fn recognizer(&self, settings: &RecognizerSettings) -> Result<Recognizer> {
-        let mut loaded = self.recognizer.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, recognizer)) = loaded.as_ref().filter(|(name, _)| name == settings.model_name()) {
+        let mut loaded = self.recognizers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(recognizer) = loaded.get(settings.model_name()) {
             return Ok(recognizer.clone());
         }
         let recognizer = Recognizer::load(&self.downloads.models()?, settings)?;
-        *loaded = Some((settings.model_name().to_owned(), recognizer.clone()));
+        loaded.retain(|_, other| other.is_shared());
+        loaded.insert(settings.model_name().to_owned(), recognizer.clone());
         Ok(recognizer)
     }
 }
@@ -96,5 +98,6 @@ pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSett
         server: server.transpose()?,
         threads: speech.threads,
         language: settings.language.fixed().map(speech_language),
+        has_parakeet: Downloads::default().models().is_ok_and(|models| speech::has_parakeet(&models)),
     })
 }

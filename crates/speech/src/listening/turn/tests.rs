@@ -4,7 +4,7 @@
 use super::*;
 use crate::Language;
 
-const PACE: Pace = Pace { gap: millis(128), step: millis(1400), window: millis(4100) };
+const PACE: Pace = Pace { gap: millis(128), step: millis(1400), window: millis(4100), remembers: false };
 const WORD_LEVELS: [f32; 10] = [0.03, 0.1, 0.2, 0.2, 0.2, 0.15, 0.1, 0.1, 0.05, 0.02];
 const WORD: usize = WORD_LEVELS.len() * FRAME;
 /// A sound that passes for a voice, and has no words.

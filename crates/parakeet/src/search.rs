@@ -1,0 +1,179 @@
+//! Chooses the tokens, and can stop at a frame and go on from there.
+//!
+//! It takes the likeliest token at each step, and strays from that only to spell an expected name. A free beam search
+//! loses whole sentences, since writing nothing is often likelier than any one way of writing them.
+
+use std::sync::Arc;
+
+use crate::Model;
+use crate::boost::{Names, Spelling};
+use crate::decoder::{self, CHANCES, Context};
+use crate::tokens::{BLANK, Token};
+
+const BEAM: usize = 4;
+/// In nats: how far behind the best a token or a path may be and still be followed.
+const MARGIN: f32 = 7.0;
+/// The model's own limit. It ends any loop.
+const MOST_TOKENS_A_FRAME: usize = 10;
+
+#[derive(Clone)]
+pub struct Search(Vec<Path>);
+
+/// One way to write the frames so far.
+#[derive(Clone)]
+pub struct Path {
+    pub tokens: Vec<Token>,
+    /// The chance that the sentence goes on, if the last token ends it.
+    pub doubt: f32,
+    /// As a logarithm, without any reward.
+    pub chance: f32,
+    /// The frame that gave the last token.
+    pub written_at: usize,
+    /// The most frames between two tokens.
+    pub longest_gap: usize,
+    /// The next to read, and how many tokens it has given.
+    frame: usize,
+    written_here: usize,
+    spelling: Spelling,
+    /// It has strayed for a name, and is dropped unless its reward grows beyond this.
+    debt: Option<f32>,
+    context: Arc<Context>,
+    /// `context` has yet to take in the last token. Most paths are dropped before that is worth doing.
+    is_behind: bool,
+}
+
+impl Search {
+    pub fn new(model: &Model) -> Self {
+        let (tokens, spelling, context) = (Vec::new(), Spelling::default(), model.decoder.start());
+        Self(vec![Path {
+            tokens,
+            doubt: 0.0,
+            written_at: 0,
+            longest_gap: 0,
+            frame: 0,
+            written_here: 0,
+            chance: 0.0,
+            spelling,
+            debt: None,
+            context,
+            is_behind: false,
+        }])
+    }
+
+    /// Reads all of `frames`, which begin with the one numbered `first`. `None` if `give_up` said so.
+    pub fn through(
+        &self,
+        model: &Model,
+        frames: &[f32],
+        first: usize,
+        names: &Names,
+        give_up: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let (mut paths, end) = (self.0.clone(), first + frames.len() / decoder::WIDTH);
+        while let Some(now) = paths.iter().map(|path| path.frame).min().filter(|frame| *frame < end) {
+            if give_up() {
+                return None;
+            }
+            catch_up(&mut paths, model);
+            let due = Vec::from_iter(paths.extract_if(.., |path| path.frame == now));
+            let frame = &frames[(now - first) * decoder::WIDTH..][..decoder::WIDTH];
+            let chances = model.decoder.chances(due.iter().map(|path| (frame, &*path.context)), &model.tokens);
+            for (path, chances) in due.iter().zip(chances.chunks(CHANCES)) {
+                for next in path.continuations(chances, model, names) {
+                    match paths.iter_mut().find(|other| other.frame == next.frame && other.tokens == next.tokens) {
+                        Some(same) if next.promise() > same.promise() => {
+                            *same = Path { debt: same.debt.and(next.debt), ..next }
+                        }
+                        Some(same) => same.debt = same.debt.and(next.debt),
+                        None => paths.push(next),
+                    }
+                }
+            }
+            prune(&mut paths);
+        }
+        Some(Self(paths))
+    }
+
+    pub fn best(&self, names: &Names) -> &Path {
+        let score = |path: &Path| path.chance + path.spelling.reward(names);
+        let paid = self.0.iter().filter(|path| path.debt.is_none_or(|debt| path.spelling.reward(names) > debt));
+        paid.max_by(|a, b| score(a).total_cmp(&score(b))).expect("a path without debt is always kept")
+    }
+}
+
+impl Path {
+    fn promise(&self) -> f32 {
+        self.chance + self.spelling.hoped()
+    }
+
+    fn continuations(&self, chances: &[f32], model: &Model, names: &Names) -> Vec<Self> {
+        let (tokens, durations) = chances.split_at(BLANK + 1);
+        let (best, duration) = (likeliest(tokens), likeliest(durations));
+        let mut next = Vec::new();
+        if best == BLANK {
+            let (frame, chance) = (self.frame + duration.max(1), self.chance + tokens[BLANK]);
+            next.push(Self { frame, written_here: 0, chance, ..self.clone() });
+        }
+        // A name may change words, but never stands where there were none.
+        let may_stray = !names.is_empty() && (best != BLANK || self.debt.is_some());
+        let least = tokens[best] - MARGIN;
+        for token in (0..BLANK).filter(|&token| token == best || may_stray && tokens[token] >= least) {
+            let spelling = self.spelling.after(model.tokens.piece(token), names);
+            let mut debt = self.debt.filter(|debt| spelling.earned() <= *debt);
+            if token != best {
+                debt = debt.or(Some(spelling.earned()));
+            }
+            let gain = spelling.hoped() - self.spelling.hoped();
+            if token != best && gain <= 0.0 || debt.is_some() && gain < 0.0 {
+                continue;
+            }
+            let step = duration.max(usize::from(self.written_here + 1 >= MOST_TOKENS_A_FRAME));
+            let stops = &model.tokens.stops;
+            next.push(Self {
+                tokens: [&self.tokens[..], &[token]].concat(),
+                doubt: if stops.contains(&token) { chance_of_going_on(tokens, stops) } else { 0.0 },
+                chance: self.chance + tokens[token],
+                written_at: self.frame,
+                longest_gap: if self.tokens.is_empty() {
+                    0
+                } else {
+                    self.longest_gap.max(self.frame - self.written_at)
+                },
+                frame: self.frame + step,
+                written_here: if step == 0 { self.written_here + 1 } else { 0 },
+                spelling,
+                debt,
+                context: self.context.clone(),
+                is_behind: true,
+            });
+        }
+        next
+    }
+}
+
+/// Keeps the most promising, and the best that has no debt, since all the others may come to nothing.
+fn prune(paths: &mut Vec<Path>) {
+    paths.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
+    let (least, safe) = (paths[0].promise() - MARGIN, paths.iter().position(|path| path.debt.is_none()));
+    let mut ranks = 0..;
+    paths.retain(|path| ranks.next().is_some_and(|rank| Some(rank) == safe || rank < BEAM && path.promise() >= least));
+}
+
+fn likeliest(chances: &[f32]) -> usize {
+    (0..chances.len()).max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or(0)
+}
+
+fn catch_up(paths: &mut [Path], model: &Model) {
+    let behind = Vec::from_iter(paths.iter_mut().filter(|path| path.is_behind));
+    let steps = Vec::from_iter(behind.iter().map(|path| (&*path.context, path.tokens[path.tokens.len() - 1])));
+    let contexts = model.decoder.advance(&steps);
+    for (path, context) in behind.into_iter().zip(contexts) {
+        (path.context, path.is_behind) = (context, false);
+    }
+}
+
+/// The chance of a comma or a word in place of any end of a sentence.
+fn chance_of_going_on(tokens: &[f32], stops: &[Token]) -> f32 {
+    let written: f32 = tokens[..BLANK].iter().map(|chance| chance.exp()).sum();
+    1.0 - stops.iter().map(|&stop| tokens[stop].exp()).sum::<f32>() / written
+}

@@ -1,0 +1,32 @@
+//! The part of `sayso setup` that offers Parakeet.
+
+use anyhow::Result;
+use sayso_speech::{PARAKEET, RecognizerSettings, fetch_parakeet, suits_parakeet};
+
+use super::Guide;
+use crate::console::print;
+use crate::host::audio::recognizer_settings;
+use crate::outside::downloads::Downloads;
+
+const OPTIONS: [&str; 2] = [
+    "Parakeet, which makes fewer mistakes. It takes a 2.5 GB download, 650 MB of disk and 700 MB more memory",
+    "Whisper, for a small machine or a slow connection",
+];
+const CREDIT: &str = "Parakeet is NVIDIA's parakeet-tdt-0.6b-v3, under CC BY 4.0 \
+                      (https://creativecommons.org/licenses/by/4.0/). sayso keeps it in 8 bits.";
+
+/// Asks only where the download would change which model listens.
+pub fn offer(guide: &Guide) -> Result<()> {
+    let now = recognizer_settings(&guide.settings()?)?;
+    let then = RecognizerSettings { has_parakeet: true, ..now.clone() };
+    if now.model_name() == then.model_name() || then.model_name() != PARAKEET {
+        return Ok(());
+    }
+    if guide.choose("Recogniser", &OPTIONS.map(String::from), usize::from(!suits_parakeet()))? == 0 {
+        print(format!("   {CREDIT}"))?;
+        if let Err(error) = fetch_parakeet(&Downloads::default().models()?) {
+            print(format!("   Whisper listens until `sayso setup` is run again: {error}"))?;
+        }
+    }
+    Ok(())
+}
