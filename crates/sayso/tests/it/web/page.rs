@@ -80,6 +80,7 @@ fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connectio
     desk.script(json!({"work": 600}));
     second.enter("#text", "run for ever");
     desk.nth_received("prompt", 3);
+    tab.wait_for("texts('#log .mine').length == 4 && !$('#stop').hidden");
     tab.press("Escape", 27);
     desk.nth_received("session/cancel", 0);
 }
