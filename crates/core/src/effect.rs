@@ -9,6 +9,7 @@ use crate::memory::TaskId;
 use crate::outside::{Notify, Outbound};
 use crate::permission::Rule;
 use crate::protocol::Refusal;
+use crate::recognizer_offer::RecognizerJob;
 use crate::routing::Edit;
 use crate::specialist::{Lesson, Specialist};
 use crate::visit::{Answer, VisitId};
@@ -37,6 +38,7 @@ pub enum Effect {
     },
     Speech(SpeechOrder),
     Voices(VoiceJob),
+    Recognizer(RecognizerJob),
     /// The reply goes back with the same `task`, which is `None` for an order that no task waits for.
     Dispatch {
         task: Option<TaskId>,

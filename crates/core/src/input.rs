@@ -7,6 +7,7 @@ use crate::effect::{ConversationId, LineId};
 use crate::memory::TaskId;
 use crate::outside::Inbound;
 use crate::permission::Rule;
+use crate::recognizer_offer::RecognizerNews;
 use crate::routing::Table;
 use crate::specialist::{Ranking, Specialist};
 use crate::time::Time;
@@ -46,6 +47,7 @@ pub enum Input {
         report: Report,
     },
     Voices(voices::News),
+    Recognizer(RecognizerNews),
     Surroundings(Surroundings),
     /// The files that the user refused to trust are gone.
     NothingToTrust,

@@ -28,6 +28,7 @@ pub mod plugin;
 pub mod protocol;
 mod pushes;
 mod question;
+pub mod recognizer_offer;
 pub mod research;
 pub mod room;
 mod route_commands;

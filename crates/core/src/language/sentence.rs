@@ -55,6 +55,9 @@ sentences! {
     // Sub-agents and background work
     OneSubAgent, SubAgents, InBackground, StopAgain, BackgroundEnded, ScheduledCheck, AboutEarlier, BackgroundTask, BoardCommandEnded, PromptWaitForResults, PromptNoLaterMessage,
 
+    // The better recogniser
+    BetterRecognizer, FetchRecognizer, RecognizerCosts, FetchingRecognizer, KeepingRecognizer, RecognizerProgress, RecognizerFetched, RecognizerNotFetched,
+
     // Looking back
     NothingToRepeat, IHeard, HeardNothing, NoError, NoCommand, NothingToSpell, Scratched, ScratchedTooLate,
     NothingToScratch, Learned, Slower, Faster, NormalSpeed, SpeedLimit, Help, HelpOnScreen,

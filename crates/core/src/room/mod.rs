@@ -152,6 +152,7 @@ impl Room {
                 self.act(|_, cx| cx.complain(cx.text(Sentence::SwitchFailed, &[]), &[&reason]));
             }
             Input::Voices(news) => self.act(|owners, cx| owners.voices.news(cx, news)),
+            Input::Recognizer(news) => self.act(|owners, cx| owners.recognizer.news(cx, news)),
             Input::Visit { id, visitor, visit } => self.visit(id, &visitor, visit),
             Input::VisitorLeft(id) => {
                 self.act(|owners, cx| owners.visitors.withdraw(cx, |visit| visit == id));

@@ -1,32 +1,41 @@
 //! Calls on the parts that own questions and lines, and passes on what they put out.
 
-use super::Room;
-use crate::task::Task;
-use crate::visitors::Visitors;
-use crate::voice_choice::VoiceChoice;
 use std::collections::BTreeMap;
 
+use super::Room;
 use crate::context::Context;
 use crate::effect::Effect;
 use crate::event::Event;
 use crate::memory::TaskId;
 use crate::output::Output;
 use crate::question::{Asker, Given, Owner, Question};
+use crate::recognizer_offer::RecognizerOffer;
+use crate::task::Task;
+use crate::visitors::Visitors;
+use crate::voice_choice::VoiceChoice;
 
 #[derive(Debug)]
 pub(super) struct Owners {
     pub tasks: BTreeMap<TaskId, Task>,
     pub voices: VoiceChoice,
+    pub recognizer: RecognizerOffer,
     pub visitors: Visitors,
 }
 
 impl Owners {
     pub fn new(tasks: BTreeMap<TaskId, Task>) -> Self {
-        Self { tasks, voices: VoiceChoice::default(), visitors: Visitors::default() }
+        Self {
+            tasks,
+            voices: VoiceChoice::default(),
+            recognizer: RecognizerOffer::default(),
+            visitors: Visitors::default(),
+        }
     }
 
     pub fn asker(&self, owner: Owner) -> Option<&dyn Asker> {
         match owner {
+            // It asks only when nothing else is asked, so its question is the room's first.
+            Owner::Room if self.recognizer.is_asking() => Some(&self.recognizer),
             Owner::Room => Some(&self.voices),
             Owner::Task(task) => Some(self.tasks.get(&task)?),
             Owner::Visitor(_) => Some(&self.visitors),
@@ -35,6 +44,7 @@ impl Owners {
 
     fn asker_mut(&mut self, owner: Owner) -> Option<&mut dyn Asker> {
         match owner {
+            Owner::Room if self.recognizer.is_asking() => Some(&mut self.recognizer),
             Owner::Room => Some(&mut self.voices),
             Owner::Task(task) => Some(self.tasks.get_mut(&task)?),
             Owner::Visitor(_) => Some(&mut self.visitors),
@@ -108,6 +118,7 @@ impl Room {
     pub(super) fn withdraw_outside_questions(&mut self) {
         self.act(|owners, cx| {
             owners.voices.withdraw(cx);
+            owners.recognizer.withdraw(cx);
             owners.visitors.withdraw(cx, |_| true);
         });
     }

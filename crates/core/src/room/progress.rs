@@ -79,6 +79,8 @@ impl Room {
         }
         if self.floor.has_room_for_offer() && !self.focus().awaits_reply() {
             self.act(|owners, cx| owners.voices.offer_better_voice(cx));
+            self.act(|owners, cx| owners.recognizer.offer(cx));
+            self.floor.advance();
         }
         if exits {
             self.floor.effect(Effect::Exit);

@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 
 pub const CONVERSATIONS: &str = "conversations";
 pub const LOG: &str = "sayso.log";
+/// Empty files that mark that the user has been asked about Parakeet, and that they wait for its download.
+pub const PARAKEET_OFFERED: &str = "parakeet-offered";
+pub const PARAKEET_WANTED: &str = "parakeet-wanted";
 pub const STORE: &str = "sayso.db";
 
 #[derive(Debug, Clone)]

@@ -16,7 +16,10 @@ impl Host {
         match effect {
             Effect::Emit { turn, event } => {
                 match &event {
-                    Event::Ready => audio.ready(),
+                    Event::Ready => {
+                        audio.ready();
+                        self.consider_parakeet();
+                    }
                     Event::Answer { text, .. } => audio.answered(text),
                     _ => {}
                 }
@@ -34,6 +37,7 @@ impl Host {
             Effect::Close { conversation } => self.agents.close(conversation),
             Effect::Speech(order) => audio.order(&order),
             Effect::Voices(job) => self.do_voice_job(job),
+            Effect::Recognizer(job) => self.do_recognizer_job(job),
             Effect::Dispatch { task, order } => {
                 let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
                 self.pending.push_back(Input::Dispatch { task, news });

@@ -11,6 +11,7 @@ mod journal;
 mod messages;
 mod opening;
 mod outside;
+mod recognizer;
 mod sounds;
 mod stopwatch;
 mod storing;

@@ -21,6 +21,10 @@ impl Host {
                 self.recorder.heard();
             }
             Sound::Voices(news) => self.voice_news(news),
+            Sound::Recognizer(news) => {
+                self.with.audio.fit_recognizer();
+                self.step(Input::Recognizer(news));
+            }
             Sound::Played(Started { line, at }) => {
                 if let Some(timing) = self.stopwatch.playing(LineId(line), at) {
                     self.check_store(self.with.store.add_timing(timing));
@@ -59,6 +63,8 @@ impl Host {
                 self.words(Utterance { text, spoken: true, is_whole, began, ended });
                 self.step_pending();
                 self.stopwatch.handled();
+                // Another room or process may have fetched a better one.
+                self.with.audio.fit_recognizer();
                 self.leave_the_floor_to_others();
             }
             Hearing::Recorded(_) => {}
@@ -83,5 +89,6 @@ impl Host {
     pub(super) fn audio_changed(&mut self) {
         self.talking = false;
         self.step(Input::Audio { hears: self.with.audio.hears(), speaks: self.with.audio.speaks() });
+        self.consider_parakeet();
     }
 }

@@ -19,10 +19,14 @@ pub struct Downloads {
     hidden: Arc<AtomicBool>,
 }
 
+pub fn models_reporting_to(progress: impl Fn(Download) + Send + Sync + 'static) -> Result<Models> {
+    Ok(Models::new(crate::disk::home::folder_in("SAYSO_MODELS")?, progress)?)
+}
+
 impl Downloads {
     pub fn models(&self) -> Result<Models> {
         let downloads = self.clone();
-        Ok(Models::new(crate::disk::home::folder_in("SAYSO_MODELS")?, move |download| downloads.show(&download))?)
+        models_reporting_to(move |download| downloads.show(&download))
     }
 
     /// The conversation is taking over the screen.

@@ -42,6 +42,7 @@ impl Desk {
                 std::os::unix::fs::symlink(found, bin.join(program)).unwrap();
             }
         }
+        fs::write(home.join("parakeet-offered"), "").unwrap();
         Self { home, project, root, _folder: folder }
     }
 

@@ -55,6 +55,11 @@ impl RecognizerSettings {
             _ => "base",
         }
     }
+
+    /// Whether downloading it would make it the model that listens.
+    pub fn would_gain_by_parakeet(&self) -> bool {
+        self.model_name() != PARAKEET && Self { has_parakeet: true, ..self.clone() }.model_name() == PARAKEET
+    }
 }
 
 /// A loaded model or a server. Clones share it.

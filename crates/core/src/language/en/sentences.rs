@@ -247,6 +247,17 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "This conversation ends with your reply, and so does whatever you leave running. Wait for every result that you need before you answer."
         }
 
+        BetterRecognizer => "I can hear you better with a download of 2.5 gigabytes.",
+        FetchRecognizer => "Shall I fetch it while we work?",
+        RecognizerCosts => {
+            "Parakeet hears English with about a third fewer mistakes. It takes a 2.5 GB download, 650 MB of disk and 700 MB more memory, and `sayso setup` fetches it at any time. It is NVIDIA's parakeet-tdt-0.6b-v3, under CC BY 4.0, kept in 8 bits."
+        }
+        FetchingRecognizer => "Fetching it. Go ahead, I'm listening.",
+        KeepingRecognizer => "All right, I won't ask again.",
+        RecognizerProgress => "Parakeet is {percent}% downloaded.",
+        RecognizerFetched => "Parakeet is here, and takes over listening to English.",
+        RecognizerNotFetched => "The download stopped. I'll go on with it at the next start.",
+
         NothingToRepeat => "I haven't said anything yet.",
         IHeard => "I heard: {words}",
         HeardNothing => "I haven't heard anything yet.",

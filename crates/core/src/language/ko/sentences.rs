@@ -246,6 +246,17 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "이 대화는 당신의 답변과 함께 끝나고, 실행 중으로 남겨 둔 것도 함께 끝납니다. 필요한 결과를 모두 기다린 뒤에 답하세요."
         }
 
+        BetterRecognizer => "2.5 기가바이트를 내려받으면 영어를 더 잘 알아들을 수 있어요.",
+        FetchRecognizer => "작업하는 동안 받아 둘까요?",
+        RecognizerCosts => {
+            "Parakeet은 영어 인식 오류가 3분의 1쯤 적어요. 다운로드 2.5 GB, 디스크 650 MB, 추가 메모리 700 MB가 들고, 언제든 `sayso setup`으로 받을 수 있어요. NVIDIA의 parakeet-tdt-0.6b-v3(CC BY 4.0)를 8비트로 보관해요."
+        }
+        FetchingRecognizer => "받고 있어요. 말씀하세요.",
+        KeepingRecognizer => "알겠어요, 다시 묻지 않을게요.",
+        RecognizerProgress => "Parakeet을 {percent}% 받았어요.",
+        RecognizerFetched => "Parakeet을 다 받았어요. 이제 영어는 Parakeet이 들어요.",
+        RecognizerNotFetched => "다운로드가 멈췄어요. 다음에 시작할 때 이어서 받을게요.",
+
         NothingToRepeat => "아직 말씀드린 것이 없어요.",
         IHeard => "이렇게 들었어요: {words}",
         HeardNothing => "아직 들은 말이 없어요.",

@@ -19,6 +19,7 @@ mod partly_heard;
 mod paused;
 mod plans;
 mod presence;
+mod recognizer;
 mod routing;
 mod say_so;
 mod secrets;

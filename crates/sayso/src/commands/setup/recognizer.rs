@@ -1,10 +1,13 @@
 //! The part of `sayso setup` that offers Parakeet.
 
+use std::fs::File;
+
 use anyhow::Result;
-use sayso_speech::{PARAKEET, RecognizerSettings, fetch_parakeet, suits_parakeet};
+use sayso_speech::{fetch_parakeet, suits_parakeet};
 
 use super::Guide;
 use crate::console::print;
+use crate::disk::home::PARAKEET_OFFERED;
 use crate::host::audio::recognizer_settings;
 use crate::outside::downloads::Downloads;
 
@@ -17,12 +20,12 @@ const CREDIT: &str = "Parakeet is NVIDIA's parakeet-tdt-0.6b-v3, under CC BY 4.0
 
 /// Asks only where the download would change which model listens.
 pub fn offer(guide: &Guide) -> Result<()> {
-    let now = recognizer_settings(&guide.settings()?)?;
-    let then = RecognizerSettings { has_parakeet: true, ..now.clone() };
-    if now.model_name() == then.model_name() || then.model_name() != PARAKEET {
+    if !recognizer_settings(&guide.settings()?)?.would_gain_by_parakeet() {
         return Ok(());
     }
-    if guide.choose("Recogniser", &OPTIONS.map(String::from), usize::from(!suits_parakeet()))? == 0 {
+    let choice = guide.choose("Recogniser", &OPTIONS.map(String::from), usize::from(!suits_parakeet()))?;
+    File::create(guide.home.data_file(PARAKEET_OFFERED)?)?;
+    if choice == 0 {
         print(format!("   {CREDIT}"))?;
         if let Err(error) = fetch_parakeet(&Downloads::default().models()?) {
             print(format!("   Whisper listens until `sayso setup` is run again: {error}"))?;

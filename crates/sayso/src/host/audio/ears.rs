@@ -29,6 +29,8 @@ pub(super) struct State {
     /// Only this seat's microphones are heard.
     pub seat: Option<SeatId>,
     model: Option<(RecognizerSettings, Recognizer, Scheduler)>,
+    /// The name of the model that is in use, or on its way.
+    wanted_model: String,
     listeners: Vec<(EarId, Listener)>,
     opened: u64,
     sounds: UnboundedSender<Sound>,
@@ -94,6 +96,7 @@ impl Ears {
             recording: false,
             seat: None,
             model: None,
+            wanted_model: String::new(),
             listeners: Vec::new(),
             opened: 0,
             sounds,
@@ -102,7 +105,11 @@ impl Ears {
 
     /// The first model stays: it may be the one that the room's language has called for since.
     pub fn offer_model(&self, settings: RecognizerSettings, recognizer: Recognizer, scheduler: Scheduler) {
-        self.state().model.get_or_insert((settings, recognizer, scheduler));
+        let mut state = self.state();
+        if state.model.is_none() {
+            state.wanted_model = settings.model_name().to_owned();
+            state.model = Some((settings, recognizer, scheduler));
+        }
     }
 
     pub fn microphone(&self, seat: SeatId) -> Microphone {
@@ -150,22 +157,40 @@ impl Ears {
 
     pub fn set_language(&self, language: Option<Language>, engines: &Engines) {
         self.change(|state| state.settings.language = language, |listener| listener.set_language(language));
-        self.fit_model_to_language(engines);
+        self.fit_model(engines);
     }
 
-    /// If the language calls for another model, the old one listens until the new one is warm.
-    pub fn fit_model_to_language(&self, engines: &Engines) {
-        let Some(wanted) = self.state().wanted_model() else { return };
+    /// What a model would be chosen by now. `None` while nobody is heard.
+    pub fn model_settings(&self, engines: &Engines) -> Option<RecognizerSettings> {
+        let state = self.state();
+        let (settings, ..) = state.model.as_ref()?;
+        Some(RecognizerSettings {
+            language: state.settings.language,
+            has_parakeet: engines.has_parakeet(),
+            ..settings.clone()
+        })
+    }
+
+    /// If the language or a download calls for another model, the old one listens until the new one is warm.
+    pub fn fit_model(&self, engines: &Engines) {
+        engines.drop_unused_recognizers();
+        let Some(wanted) = self.model_settings(engines) else { return };
+        let name = wanted.model_name().to_owned();
+        // One that cannot be loaded is not tried over and over.
+        if std::mem::replace(&mut self.state().wanted_model, name.clone()) == name {
+            return;
+        }
         let (ears, engines) = (self.clone(), engines.clone());
         std::thread::spawn(move || {
             let loaded = engines.recognizer(&wanted);
             let mut state = ears.state();
-            // The language may have changed again during a slow download.
-            if state.wanted_model().is_none_or(|still| still.model_name() != wanted.model_name()) {
+            let State { model: Some((settings, recognizer, _)), wanted_model, listeners, sounds, .. } = &mut *state
+            else {
                 return;
-            }
-            let State { model: Some((settings, recognizer, _)), listeners, sounds, .. } = &mut *state else { return };
+            };
             match loaded {
+                // The language has changed again during a slow download.
+                _ if *wanted_model != name => {}
                 Ok(loaded) => {
                     listeners.iter().for_each(|(_, listener)| listener.set_recognizer(loaded.clone()));
                     (*settings, *recognizer) = (wanted, loaded);
@@ -192,12 +217,5 @@ impl State {
         }
         listener.set_muted(self.muted || !is_seated);
         listener.hold(self.held && is_seated);
-    }
-
-    /// `None` if the model in use is the right one.
-    fn wanted_model(&self) -> Option<RecognizerSettings> {
-        let (settings, ..) = self.model.as_ref()?;
-        let wanted = RecognizerSettings { language: self.settings.language, ..settings.clone() };
-        (wanted.model_name() != settings.model_name()).then_some(wanted)
     }
 }

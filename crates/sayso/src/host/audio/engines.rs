@@ -16,7 +16,7 @@ pub struct Engines {
     pub downloads: Downloads,
     scheduler: Scheduler,
     voices: Arc<Mutex<SharedVoices>>,
-    /// By their models' names: the one that was last loaded, and any that a room still used then.
+    /// By their models' names: those that a room may still use.
     recognizers: Arc<Mutex<HashMap<String, Recognizer>>>,
 }
 
@@ -78,9 +78,19 @@ impl Engines {
             return Ok(recognizer.clone());
         }
         let recognizer = Recognizer::load(&self.downloads.models()?, settings)?;
-        loaded.retain(|_, other| other.is_shared());
         loaded.insert(settings.model_name().to_owned(), recognizer.clone());
         Ok(recognizer)
+    }
+
+    /// Does nothing while one is being loaded, which can take minutes.
+    pub(super) fn drop_unused_recognizers(&self) {
+        if let Ok(mut loaded) = self.recognizers.try_lock() {
+            loaded.retain(|_, recognizer| recognizer.is_shared());
+        }
+    }
+
+    pub(super) fn has_parakeet(&self) -> bool {
+        self.downloads.models().is_ok_and(|models| speech::has_parakeet(&models))
     }
 }
 
@@ -98,6 +108,6 @@ pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSett
         server: server.transpose()?,
         threads: speech.threads,
         language: settings.language.fixed().map(speech_language),
-        has_parakeet: Downloads::default().models().is_ok_and(|models| speech::has_parakeet(&models)),
+        has_parakeet: Engines::default().has_parakeet(),
     })
 }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sayso_core::effect::{Cue, Preference, SpeechOrder};
 use sayso_core::grammar::Sensitivity;
+use sayso_core::recognizer_offer::RecognizerNews;
 use sayso_core::secrets::redact;
 use sayso_core::voices::News;
 use sayso_speech as speech;
@@ -31,6 +32,7 @@ pub enum Sound {
     Notice(Notice),
     HintsChanged,
     Voices(News),
+    Recognizer(RecognizerNews),
     HungUp(SeatId),
 }
 
@@ -69,6 +71,7 @@ struct Seat {
     speaker: Speaker,
     hears: bool,
     speaks: bool,
+    is_pipe: bool,
     /// Audio flows for as long as this is kept.
     _transport: Box<dyn Send>,
 }
@@ -133,6 +136,7 @@ impl Audio {
         let feed = move |samples: &[f32]| microphone.feed(samples);
         let duplex = Duplex { echo_cancellation: speech.echo_cancellation, half_duplex: speech.half_duplex };
         let notice = forward(&self.sender, Sound::Notice);
+        let is_pipe = transport == Transport::Pipe;
         let (hears, speaks, transport): (_, _, Box<dyn Send>) = match transport {
             Transport::Pipe => {
                 let pipe = Pipe::start(std::io::stdin(), std::io::stdout(), duplex, speaker.clone(), feed, notice);
@@ -147,7 +151,7 @@ impl Audio {
                 }
             }
         };
-        self.seats.push(Seat { id: SeatId::LOCAL, speaker, hears, speaks, _transport: transport });
+        self.seats.push(Seat { id: SeatId::LOCAL, speaker, hears, speaks, is_pipe, _transport: transport });
         Ok(())
     }
 
@@ -155,7 +159,14 @@ impl Audio {
     pub(super) fn lend(&mut self, warm: LoadedModels) -> AudioLink {
         self.lines_lent += 1;
         let (id, speaker, (holding, held)) = (SeatId(self.lines_lent), self.equip(warm), watch::channel(()));
-        let seat = Seat { id, speaker: speaker.clone(), hears: true, speaks: true, _transport: Box::new(holding) };
+        let seat = Seat {
+            id,
+            speaker: speaker.clone(),
+            hears: true,
+            speaks: true,
+            is_pipe: false,
+            _transport: Box::new(holding),
+        };
         self.reseat(Some(seat));
         AudioLink { seat: id, speaker, ears: self.ears.clone(), sounds: self.sender.clone(), held }
     }
@@ -182,7 +193,7 @@ impl Audio {
     fn equip(&mut self, warm: LoadedModels) -> Speaker {
         if let Some((settings, recognizer)) = warm.recognizer {
             self.ears.offer_model(settings, recognizer, warm.scheduler.clone());
-            self.ears.fit_model_to_language(&self.engines);
+            self.ears.fit_model(&self.engines);
             self.words.models = Some(warm.models);
         }
         self.voices = Some(warm.voices.clone());
@@ -197,6 +208,24 @@ impl Audio {
 
     pub fn speaks(&self) -> bool {
         self.seats.last().is_some_and(|seat| seat.speaks)
+    }
+
+    /// Whether a program holds the audio.
+    pub(super) fn is_piped(&self) -> bool {
+        self.seats.last().is_some_and(|seat| seat.is_pipe)
+    }
+
+    pub(super) fn would_gain_by_parakeet(&self) -> bool {
+        self.hears() && self.ears.model_settings(&self.engines).is_some_and(|it| it.would_gain_by_parakeet())
+    }
+
+    pub(super) fn fit_recognizer(&self) {
+        self.ears.fit_model(&self.engines);
+    }
+
+    /// The way back to the room, for a thread that fetches a recogniser.
+    pub(super) fn recognizer_news(&self) -> impl Fn(RecognizerNews) + use<> {
+        forward(&self.sender, Sound::Recognizer)
     }
 
     /// Whether this machine's own microphone is open, or will be again.
