@@ -33,6 +33,10 @@ pub enum Command {
     DoThatNow,
     ShowQueue,
     ClearQueue,
+    /// Takes a request out of the queue. `None` if the user's words fit none of them, or several.
+    Withdraw {
+        request: Option<RequestId>,
+    },
     WhatDidYouHear,
     ScratchThat,
     WhatChanged,

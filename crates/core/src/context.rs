@@ -8,7 +8,7 @@ use crate::dispatch::{DispatchState, Placement, Situation};
 use crate::effect::{ConversationId, Effect};
 use crate::event::{Choice, Event};
 use crate::grammar;
-use crate::grammar::Names;
+use crate::grammar::{Alarm, Names, Scene};
 use crate::input::Surroundings;
 use crate::language::{Language, Sentence, Slots};
 use crate::memory::{Counters, History, RequestId};
@@ -155,10 +155,23 @@ impl Context {
     }
 
     pub fn command_in(&self, text: &str) -> Option<Command> {
-        let Surroundings { agents, projects, voices, .. } = &self.surroundings;
         // With no conversation to steer, only a command that carries a request means anything.
-        grammar::command(text, &Names { agents, projects, voices })
+        grammar::command(text, &self.names())
             .filter(|command| !self.is_headless() || command.carries_request() || *command == Command::ResumeTeam)
+    }
+
+    /// A command in words that are none of its phrases.
+    pub fn own_command_in(&self, text: &str, scene: &Scene) -> Option<Command> {
+        grammar::own_command(text, &self.names(), scene).filter(|_| !self.is_headless())
+    }
+
+    pub fn alarm_in(&self, text: &str) -> Option<Alarm> {
+        grammar::alarm(text, &self.names()).filter(|_| !self.is_headless())
+    }
+
+    fn names(&self) -> Names<'_> {
+        let Surroundings { agents, projects, voices, .. } = &self.surroundings;
+        Names { agents, projects, voices }
     }
 
     pub fn text(&self, sentence: Sentence, slots: Slots) -> String {

@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::dispatch::Admitted;
 use crate::dispatch::{Admission, Assignment, Gate, ModelsOffered, Placement, Situation, Staffing};
 use crate::grammar;
+use crate::grammar::Scene;
 use crate::input::DispatchNews;
 use crate::memory::{Counters, History, Purpose, Request, TaskId};
 use crate::routing::{Refusal, Route};
@@ -77,7 +78,11 @@ pub fn explain(
 
 /// The request in the words, or else the command that they are.
 fn request_in(cx: &Context, text: &str) -> Result<Request, Command> {
-    let mut request = match cx.command_in(text).filter(|command| command.is_meant(text, None)) {
+    let mut request = match cx
+        .command_in(text)
+        .or_else(|| cx.own_command_in(text, &Scene::default()))
+        .filter(|command| command.is_meant(text, None))
+    {
         Some(command) => match command.submission(&|text| cx.command_in(text)) {
             Some(Submission { text: Some(text), agent, purpose, .. }) => {
                 Request { text, agent, purpose, ..Request::default() }

@@ -63,7 +63,7 @@ pub(crate) struct Question {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Urgency {
-    /// A yes lets an agent act. It goes ahead of all other speech and questions.
+    /// It decides whether an agent acts. It goes ahead of all other speech and questions.
     Permission,
     /// A yes changes the user's files. Only permissions go ahead of it.
     Undo,

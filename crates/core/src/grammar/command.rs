@@ -15,18 +15,33 @@ use crate::voices::VoiceName;
 /// The command that the whole utterance is. `None` is an ordinary request.
 pub fn command(utterance: &str, names: &Names) -> Option<Command> {
     let utterance = Utterance::new(utterance);
-    let mut agents = Lexicon::default();
-    for agent in names.agents {
-        let spellings =
-            [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases);
-        agents.add(agent.name.as_str(), spellings.map(String::as_str));
-    }
     let mut voices = Lexicon::default();
     for voice in names.voices {
         voices.add(voice.name.as_str(), [&voice.name].into_iter().chain(&voice.aliases).map(String::as_str));
     }
-    let matcher = Matcher::new(&utterance).with_names(agents).with_projects(Lexicon::of(names.projects));
-    matcher.with_voices(voices).look_up(&PHRASEBOOK.commands)
+    let matcher =
+        Matcher::new(&utterance).with_names(lexicon_of(names.agents)).with_projects(Lexicon::of(names.projects));
+    let matcher = matcher.with_voices(voices);
+    matcher.look_up(&PHRASEBOOK.commands).or_else(|| {
+        let found = matcher.whole("for-an-agent")?;
+        Some(Command::Ask { agent: found.name()?, request: found.text()? })
+    })
+}
+
+/// An agent that the words name and may be meant for, though they are not clear enough to be sent to it.
+pub fn agent_named(utterance: &str, agents: &[Profile]) -> Option<String> {
+    let utterance = Utterance::new(utterance);
+    Matcher::new(&utterance).with_names(lexicon_of(agents)).anywhere("agent-as-a-party")?.name()
+}
+
+fn lexicon_of(agents: &[Profile]) -> Lexicon<&str> {
+    let mut lexicon = Lexicon::default();
+    for agent in agents {
+        let spellings =
+            [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases);
+        lexicon.add(agent.name.as_str(), spellings.map(String::as_str));
+    }
+    lexicon
 }
 
 /// What a command may name.

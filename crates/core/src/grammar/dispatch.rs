@@ -13,6 +13,18 @@ use crate::specialist::{Kind, Specialist};
 
 /// Models that people call by one word, whatever version an agent offers.
 pub const MODEL_FAMILIES: [&str; 4] = ["opus", "sonnet", "haiku", "fable"];
+const SAME_WORDS: [&[&str]; 8] = [
+    &["cpp", "c++", "c plus plus", "cplusplus"],
+    &["csharp", "c#", "c sharp"],
+    &["fsharp", "f#", "f sharp"],
+    &["dotnet", ".net", "dot net"],
+    &["golang", "go"],
+    &["fpa", "fp a", "fp&a", "fp and a", "fpna"],
+    &["ab", "a/b", "a b"],
+    &["cicd", "ci/cd", "ci cd"],
+];
+/// Unlike "the API" or "the UI", these can only be people.
+const JOBS_BY_LETTERS: [&str; 4] = ["sre", "dba", "qa", "tpm"];
 const EFFORTS: [&str; 6] = ["minimal", "low", "medium", "high", "xhigh", "max"];
 
 /// The dispatch command that the whole utterance is. `None` is an ordinary request.
@@ -145,10 +157,31 @@ fn lexicon<'a>(names: impl Iterator<Item = &'a str>) -> Lexicon<String> {
     names.sort_by_key(|name| aliases(name).next().is_some());
     let mut lexicon = Lexicon::default();
     for name in names {
-        lexicon.add(name.to_owned(), std::iter::once(name).chain(aliases(name)));
+        let mut spellings = Vec::from_iter([name].into_iter().chain(aliases(name)).map(String::from));
+        spellings.extend(ways_to_say(name));
+        lexicon.add(name.to_owned(), spellings.iter().map(String::as_str));
         lexicon.allow_leaving_out(['_', ':', '/']);
     }
     lexicon
+}
+
+/// A file's name has no room for "C++" or "FP&A", and people call some jobs by their letters alone.
+fn ways_to_say(name: &str) -> Vec<String> {
+    let name = name.to_lowercase().replace(['-', '_'], " ");
+    let words: Vec<_> = name.split_whitespace().collect();
+    let spaced = format!(" {} ", words.join(" "));
+    let mut ways = Vec::new();
+    for same in SAME_WORDS {
+        if let Some(written) = same.iter().map(|word| format!(" {word} ")).find(|word| spaced.contains(word)) {
+            ways.extend(same.iter().map(|said| spaced.replace(&written, &format!(" {said} "))));
+        }
+    }
+    ways.extend(["and", ""].into_iter().filter(|_| name.contains('&')).map(|and| name.replace('&', and)));
+    ways.extend(spaced.contains(" and ").then(|| spaced.replace(" and ", "&")));
+    let initials: String = words.iter().filter_map(|word| word.chars().next()).collect();
+    let short = [initials.as_str()].into_iter().chain(words.first().copied().filter(|_| words.len() == 2));
+    ways.extend(short.filter(|letters| JOBS_BY_LETTERS.contains(letters)).map(String::from));
+    ways
 }
 
 impl Found<'_> {

@@ -22,6 +22,11 @@ pub fn is_question(utterance: &str) -> bool {
     !is("polite-order") && (utterance.has_question_mark() || is("question"))
 }
 
+/// Whether this tells sayso not to stop after all.
+pub fn is_reassurance(utterance: &str) -> bool {
+    is("reassurance", utterance)
+}
+
 /// Whether this is only a greeting, thanks or the like.
 pub fn is_small_talk(utterance: &str) -> bool {
     is("small-talk", utterance)

@@ -98,6 +98,18 @@ impl<'a> Matcher<'a> {
         self.complete(PHRASEBOOK.rule(rule), &[Reading::default()])
     }
 
+    /// What the named rule captures at the first word where it fits.
+    pub fn anywhere(&self, rule: &str) -> Option<Found<'a>> {
+        let mut starts = self.utterance.words(0..self.utterance.len()).map(|word| word.start);
+        let fits = |at| self.advance(PHRASEBOOK.rule(rule), &[Reading { at, captures: Vec::new() }]).into_iter().next();
+        starts.find_map(fits).map(|reading| Found { captures: reading.captures })
+    }
+
+    /// Where `pattern` may end, if it begins at `at`.
+    pub fn ends(&self, pattern: &'a Pattern, at: usize) -> impl Iterator<Item = usize> {
+        self.advance(pattern, &[Reading { at, captures: Vec::new() }]).into_iter().map(|reading| reading.at)
+    }
+
     fn complete(&self, pattern: &'a Pattern, starts: &[Reading<'a>]) -> Option<Found<'a>> {
         let reading = self.advance(pattern, starts).into_iter().find(|reading| reading.at == self.utterance.len())?;
         Some(Found { captures: reading.captures })

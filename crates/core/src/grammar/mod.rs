@@ -2,34 +2,42 @@
 //!
 //! A command is a whole utterance, never a part of one. In doubt the words are a request, because a missed command
 //! costs a sentence while a false one loses a request or kills work. The phrases are data, in
-//! `language/*/phrases*.rs`, written in the notation that `pattern.rs` describes.
+//! `language/*/phrases*.rs`, written in the notation that `pattern.rs` describes. What no phrase fits may
+//! still be a command in the user's own words, which `own_words.rs` reads by their senses.
 
 mod command;
 mod dispatch;
 mod echo;
+mod gists;
 mod kind;
 mod lexicon;
 mod manner;
 mod matcher;
+mod own_words;
 mod pattern;
 pub(crate) mod phrasebook;
 mod plan;
 mod reply;
 mod research;
+mod senses;
 mod slash;
 mod sound;
 mod spelling;
 mod utterance;
 mod voices;
 
-pub use command::{Names, Sensitivity, command};
+pub use command::{Names, Sensitivity, agent_named, command};
 pub use dispatch::{Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply};
 pub use echo::is_echo;
 pub use kind::{UtteranceKind, kind_of};
-pub use manner::{is_about_running_work, is_correction, is_murmur, is_question, is_small_talk, strip_wake_word};
+pub use manner::{
+    is_about_running_work, is_correction, is_murmur, is_question, is_reassurance, is_small_talk, strip_wake_word,
+};
+pub use own_words::{Alarm, Scene, alarm, own_command};
 pub use plan::{Place, PlanCommand, Step, plan_command};
 pub(crate) use reply::is_bare_reply;
 pub use reply::{Reply, reply};
+pub(crate) use senses::Sense;
 pub use voices::{VoiceCommand, claims_voice};
 
 pub use crate::command::Command;

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use super::matcher::Found;
 use super::pattern::Pattern;
 use super::utterance::fold;
-use super::{Command, Dispatch, DispatchReply, PlanCommand, Reply};
+use super::{Command, Dispatch, DispatchReply, PlanCommand, Reply, Sense};
 use crate::language;
 
 /// All that one language can say to sayso.
@@ -20,6 +20,8 @@ pub(crate) struct Phrases {
     pub plan: &'static [Entry<PlanCommand>],
     pub dispatch: &'static [Entry<Dispatch>],
     pub dispatch_replies: &'static [Entry<DispatchReply>],
+    /// The words for each sense, from which commands in the user's own words are read.
+    pub senses: &'static [(Sense, &'static str)],
     /// What people say when they spell, and the characters that they mean. `^` is "capital" and `=` is "double".
     pub letter_names: &'static [(&'static str, &'static str)],
 }
@@ -38,6 +40,10 @@ pub(crate) enum Meaning<T> {
 pub(super) static PHRASEBOOK: Phrasebook = Phrasebook {
     rules: LazyLock::new(|| RULE_NAMES.iter().map(|_| OnceLock::new()).collect()),
     asides: LazyLock::new(|| language::phrases().flat_map(|phrases| phrases.asides.split(' ')).map(fold).collect()),
+    senses: LazyLock::new(|| {
+        let senses = language::phrases().flat_map(|phrases| phrases.senses);
+        senses.map(|(sense, words)| (*sense, Pattern::parse(words, &RULE_NAMES))).collect()
+    }),
     commands: LazyLock::new(|| Table::compile(|phrases| phrases.commands, AROUND_ORDERS)),
     replies: LazyLock::new(|| Table::compile(|phrases| phrases.replies, AROUND_ANSWERS)),
     plan: LazyLock::new(|| Table::compile(|phrases| phrases.plan, AROUND_ANSWERS)),
@@ -55,6 +61,7 @@ static RULE_NAMES: LazyLock<Vec<&str>> =
 pub(super) struct Phrasebook {
     rules: LazyLock<Vec<OnceLock<Pattern>>>,
     pub asides: LazyLock<Vec<Vec<char>>>,
+    pub senses: LazyLock<Vec<(Sense, Pattern)>>,
     pub commands: LazyLock<Table<Command>>,
     pub replies: LazyLock<Table<Reply>>,
     pub plan: LazyLock<Table<PlanCommand>>,

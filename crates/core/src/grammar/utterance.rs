@@ -90,8 +90,16 @@ impl<'a> Utterance<'a> {
     }
 
     pub fn words(&self, span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.split(span, Gap::Hyphen)
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = Range<usize>> {
+        self.split(0..self.len(), Gap::Pause)
+    }
+
+    fn split(&self, span: Range<usize>, gap: Gap) -> impl Iterator<Item = Range<usize>> {
         let mut start = span.start;
-        let ends = (span.start + 1..=span.end).filter(move |&at| at == span.end || self.gap(at) != Gap::None);
+        let ends = (span.start + 1..=span.end).filter(move |&at| at == span.end || self.gap(at) >= gap);
         ends.map(move |end| std::mem::replace(&mut start, end)..end)
     }
 

@@ -47,7 +47,7 @@ sentences! {
 
     // Work and the queue
     Stopped, AllRight, NothingRunning, NothingToGoOn, InterruptedFiles, InterruptedMany, InterruptedOutput, TakingUpThis, TakingUp, PassedOn,
-    StopItFirst, Queued, QueuedHeld, QueueFull, QueueHeld, QueueEmpty, KeptForNextTime, QueueCleared, OneWaits, ManyWait, RestOnScreen,
+    ShallIStop, Withdrawn, WithdrawWhich, StopItFirst, Queued, QueuedHeld, QueueFull, QueueHeld, QueueEmpty, KeptForNextTime, QueueCleared, OneWaits, ManyWait, RestOnScreen,
     DoingNow, DoingNowThenBack, StillWorking, StatusWorking, OneSecond, Seconds, OneMinute, Minutes, Hours, Days, RanOneCommand,
     RanCommands, ChangedOneFile, ChangedFiles, StatusWaiting, StatusLatest, StatusThinking, StatusWriting, VerboseOn,
     VerboseOff,
@@ -78,7 +78,7 @@ sentences! {
     UndoWithinTurn, ListDamaged, ListIrreplaceable, AsideRestored,
 
     // Routes
-    Switched, BackToDefault, WhatShallIAsk, PickingUpNative, NewConversation, NowInProject, NoSuchProject, SecondRoom, SwitchFailed,
+    Switched, BackToDefault, NotSentTo, AsideYouAre, WhatShallIAsk, PickingUpNative, NewConversation, NowInProject, NoSuchProject, SecondRoom, SwitchFailed,
     HowToAddProject,
 
     // Pushes, research and smart progress

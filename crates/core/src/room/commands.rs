@@ -85,6 +85,7 @@ impl Room {
             Command::Status => self.with_focus(|task, cx| task.say_status(cx)),
             Command::ShowQueue => self.with_focus(|task, cx| task.say_queue(cx)),
             Command::ClearQueue => self.with_focus(Task::clear_queue),
+            Command::Withdraw { request } => self.with_focus(|task, cx| task.withdraw(cx, request)),
             Command::DoThatNow => self.with_focus(Task::do_that_now),
             Command::ScratchThat => self.with_focus(Task::scratch_that),
             Command::WhatChanged => self.with_focus(Task::what_changed),

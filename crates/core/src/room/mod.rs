@@ -172,6 +172,7 @@ impl Room {
     fn start(&mut self) {
         // The grammar builds its tables on first use, which should not be the user's first request.
         self.cx.command_in("hello");
+        self.cx.alarm_in("hello");
         let opening = self.opening;
         self.told.owes_idle |= opening.switched;
         self.act(|_, cx| crate::notices::greet(cx, opening));

@@ -6,7 +6,7 @@ use crate::command::Command;
 use crate::context::Context;
 use crate::floor::{Heard, Meanings, Ruling};
 use crate::grammar;
-use crate::grammar::{Dispatch, Reply, VoiceCommand};
+use crate::grammar::{Alarm, Dispatch, Reply, Scene, VoiceCommand};
 use crate::input::Utterance;
 use crate::language::Sentence;
 use crate::question::{Answer, Asker, Attempt, Given, NO, Owner, Question, Stake, Words};
@@ -18,17 +18,61 @@ struct Reader<'a> {
     task: &'a Task,
     open: Option<(&'a dyn Asker, Question)>,
     is_heard_out: bool,
+    is_speaking: bool,
 }
 
 impl<'a> Reader<'a> {
     fn new(cx: &'a Context, owners: &'a Owners, floor: &crate::floor::Floor) -> Self {
         let open = floor.open_question().and_then(|(owner, open)| Some((owners.asker(owner)?, open.clone())));
-        Self { cx, task: &owners.tasks[&floor.focus()], open, is_heard_out: !floor.is_reading_question() }
+        Self {
+            cx,
+            task: &owners.tasks[&floor.focus()],
+            open,
+            is_heard_out: !floor.is_reading_question(),
+            is_speaking: !floor.is_quiet(),
+        }
     }
 
     fn attempt(&self, text: &str, command: Option<&Command>) -> Option<Attempt> {
         let (asker, open) = self.open.as_ref()?;
         asker.read_answer(self.cx, open, Words { text, command, is_heard_out: self.is_heard_out })
+    }
+
+    fn phrase_in(&self, text: &str) -> Option<Command> {
+        self.cx.command_in(text).filter(|command| command.is_meant(text, self.task.team_run()))
+    }
+
+    /// It gives way to whatever else the words can be, unless it is about being heard or is a stop.
+    fn own_command_in(&self, text: &str, is_mid_request: bool) -> Option<Command> {
+        use Command::{Faster, Repeat, Slower, Stop, StopListening};
+        let queue: Vec<_> = self.task.queued().map(|request| (request.id, request.text.as_str())).collect();
+        let (is_working, is_asking) = (self.task.is_at_work(), self.open.is_some());
+        let scene = Scene { is_working, is_speaking: self.is_speaking, is_asking, is_mid_request, queue: &queue };
+        let command = self.cx.own_command_in(text, &scene).filter(|it| it.is_meant(text, self.task.team_run()))?;
+        let gives_way = match command {
+            Stop | StopListening | Repeat | Slower | Faster => {
+                self.attempt(text, None).is_some_and(|attempt| attempt.stake == Stake::Choice)
+            }
+            _ => self.answers_question(text) || self.situated_command_in(text).is_some(),
+        };
+        (!gives_way).then_some(command)
+    }
+
+    /// "Wait, wait", "whoa, what are you doing?" and "enough" in a silence are more than the commands that they hold.
+    fn alarm_in(&self, text: &str, command: Option<&Command>) -> Option<Alarm> {
+        let may_be_alarm = match command {
+            None => true,
+            Some(Command::Wait | Command::Status) => self.open.is_none(),
+            Some(Command::StopTalking) => self.open.is_none() && !self.is_speaking,
+            Some(_) => false,
+        };
+        (may_be_alarm && self.is_working()).then(|| self.cx.alarm_in(text))?
+    }
+
+    /// Alarm that cannot be the second half of a request, as "kill it" can.
+    fn is_cry(&self, text: &str) -> bool {
+        self.alarm_in(text, None) == Some(Alarm::Cry)
+            && self.own_command_in(text, true) == self.own_command_in(text, false)
     }
 
     /// A command that holds only in some situations, and so gives way to any answer.
@@ -40,11 +84,11 @@ impl<'a> Reader<'a> {
 
 impl Meanings for Reader<'_> {
     fn command_in(&self, text: &str) -> Option<Command> {
-        self.cx.command_in(text).filter(|command| command.is_meant(text, self.task.team_run()))
+        self.phrase_in(text).or_else(|| self.own_command_in(text, false))
     }
 
     fn is_set_phrase(&self, text: &str) -> bool {
-        match self.command_in(text) {
+        match self.phrase_in(text) {
             Some(Command::TellTeam { .. }) => false,
             Some(command) => !command.carries_request(),
             None => {
@@ -52,6 +96,7 @@ impl Meanings for Reader<'_> {
                 grammar::is_bare_reply(text)
                     || matches!(dispatch, Some(Dispatch::Reassign { .. } | Dispatch::Route(_)))
                     || self.task.is_set_phrase(self.cx, text)
+                    || self.is_cry(text)
             }
         }
     }
@@ -123,12 +168,16 @@ impl Room {
         let heard = self.floor.accept(utterance);
         self.told.owes_idle = true;
         self.look_at_floor(Owner::Room);
-        let command = self.reader().command_in(text);
+        let reader = self.reader();
+        let command = reader.phrase_in(text).or_else(|| reader.own_command_in(text, heard.first_half.is_some()));
         let is_second_half = command.is_none() && self.completes_request(text, &heard);
         if !is_second_half && !self.answers(utterance, command.as_ref()) {
-            match command.clone().or_else(|| self.reader().situated_command_in(text)) {
-                Some(command) => self.command(command),
-                None => self.request(utterance),
+            let reader = self.reader();
+            let command = command.clone().or_else(|| reader.situated_command_in(text));
+            match (reader.alarm_in(text, command.as_ref()), command) {
+                (Some(alarm), _) => self.with_focus(|task, cx| task.take_alarm(cx, alarm, text)),
+                (None, Some(command)) => self.command(command),
+                (None, None) => self.request(utterance),
             }
         }
         self.floor.finish_words(utterance, &heard, command.as_ref());

@@ -1,6 +1,7 @@
 //! What words mean as the answer to a task's question, and what follows from an answer that counts.
 
 use super::Task;
+use super::alarm;
 use super::planning::{APPROVE, agent_option};
 use super::questions::{Permission, Subject};
 use super::route_questions;
@@ -27,6 +28,7 @@ impl Asker for Task {
         match (subject, command) {
             (Subject::Admission(topic), _) => route_questions::read_answer(cx, topic, words),
             (Subject::Inquiry(_, inquiries), _) => inquiries.read_answer(cx, open, words),
+            (Subject::Doubt(_), _) => alarm::read_answer(cx, words),
             (Subject::Team, _) => read_for_architect(words),
             (Subject::Permission(permission), _) => permission.read_answer(cx, reply(), Words { command, ..words }),
             (Subject::Plan, _) => self.read_approval(reply(), Words { command, ..words }),
@@ -64,6 +66,7 @@ impl Asker for Task {
         let Some(subject) = self.questions.close(cx, open.id, option) else { return };
         match (subject, option) {
             (Subject::Permission(permission), _) => self.permission_answered(cx, permission, open, answer),
+            (Subject::Doubt(doubt), _) => self.doubt_answered(cx, doubt, answer),
             (Subject::Admission(topic), _) => self.admission_answered(cx, topic, answer),
             (Subject::Inquiry(inquirer, mut inquiries), _) => {
                 inquiries.record(open, answer);
@@ -140,6 +143,7 @@ impl Asker for Task {
                 self.deny(cx, requester, None);
             }
             Subject::Team => self.with_team(cx, |team, cx| team.user_answered(cx, None)),
+            Subject::Doubt(doubt) => self.doubt_answered(cx, doubt, Given::Option(NO.to_owned())),
             Subject::Undo(_) => cx.note(Sentence::NotUndoing, &[]),
             Subject::Inquiry(inquirer, inquiries) => {
                 cx.note(Sentence::AskedUnattended, &[("question", &open.action)]);

@@ -58,6 +58,10 @@ impl Task {
             self.recall.latest = Some(Latest::Amendment { request, before, remark: remark.to_owned() });
             return cx.reply(Sentence::AddedToQueued, &[]);
         }
+        self.correct_work(cx, remark);
+    }
+
+    pub(super) fn correct_work(&mut self, cx: &mut Context, remark: &str) {
         (self.recall.queued, self.recall.latest) = (None, Some(Latest::Remark(remark.to_owned())));
         self.steer(cx, remark);
         cx.reply(Sentence::PassedOn, &[]);

@@ -4,6 +4,7 @@
 
 mod admitting;
 mod agents;
+mod alarm;
 mod answers;
 mod background;
 mod backlog;
@@ -168,6 +169,14 @@ impl Task {
 
     pub fn running(&self) -> Option<&Request> {
         self.stage.turn().map(|turn| &turn.request)
+    }
+
+    pub fn is_at_work(&self) -> bool {
+        self.stage.is_at_work()
+    }
+
+    pub fn queued(&self) -> impl Iterator<Item = &Request> {
+        self.backlog.queued().iter()
     }
 
     pub fn turn_id(&self) -> Option<TurnId> {

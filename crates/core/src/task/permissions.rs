@@ -1,6 +1,7 @@
 //! Asks the user before an agent acts, and keeps what "always" and "for this task" have allowed.
 
 use super::Task;
+use super::alarm::Held;
 use super::questions::{Permission, Requester, Subject};
 use super::recall::Latest;
 use super::turn::Turn;
@@ -45,7 +46,7 @@ impl Permission {
             .showing(asked.detail);
         // The whole command is code, and spelled out for the ear its secrets would no longer look like any.
         question.pushed_as = Some(cx.text(Sentence::PushPermission, &[("action", &activity(&action, cx.language))]));
-        (Self { requester, action, is_destructive: asked.destructive, rules }, question)
+        (Self { requester, action, is_destructive: asked.destructive, leaves_sandbox: false, rules }, question)
     }
 
     pub fn read_answer(&self, cx: &Context, reply: Reply, words: Words) -> Option<Attempt> {
@@ -99,14 +100,18 @@ fn described(rules: &[Rule], language: Language) -> String {
 
 impl Task {
     pub(super) fn ask_permission(&mut self, cx: &mut Context, key: String, action: Action, leaves_sandbox: bool) {
-        let (Some(turn), workspace) = (self.stage.turn(), &self.workspace) else { return };
-        if !leaves_sandbox && is_allowed(cx, workspace, turn, &action) {
+        let (Some(turn), workspace) = (self.stage.turn_mut(), &self.workspace) else { return };
+        let is_in_doubt = self.questions.any(Subject::is_doubt);
+        if !is_in_doubt && !leaves_sandbox && is_allowed(cx, workspace, turn, &action) {
             return allow_by_rule(cx, workspace, turn, key, &action);
         }
-        if self.questions.subjects().count() >= MOST_ASKED {
+        if self.questions.subjects().count() + turn.held.len() >= MOST_ASKED {
             let (limit, action) = (MOST_ASKED.to_string(), summary(&action, &workspace.directory));
             cx.note(Sentence::TooManyQuestions, &[("limit", &limit), ("action", &action)]);
             return self.deny(cx, Requester::Agent(key), Some(cx.text(Sentence::AsideAskLater, &[])));
+        }
+        if is_in_doubt {
+            return turn.held.push(Held { key, action, leaves_sandbox });
         }
         let (who, remark) = (cx.label(&turn.agent), leaves_sandbox.then(|| cx.text(Sentence::LeavesSandbox, &[])));
         let (permission, mut question) =
@@ -118,7 +123,7 @@ impl Task {
             self.recall.permissions_asked += 1;
             question.tail.extend((self.recall.permissions_asked == 2).then(|| cx.text(Sentence::StandingHint, &[])));
         }
-        self.questions.ask(cx, Subject::Permission(permission), question);
+        self.questions.ask(cx, Subject::Permission(Permission { leaves_sandbox, ..permission }), question);
     }
 
     pub(super) fn permission_answered(

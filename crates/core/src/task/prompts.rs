@@ -4,6 +4,7 @@ use super::Task;
 use super::handoff;
 use crate::agent::{Access, Prompt, TurnId};
 use crate::context::Context;
+use crate::grammar;
 use crate::language::{Language, Sentence};
 use crate::memory::{Purpose, Request};
 use crate::specialist::Kind;
@@ -79,6 +80,9 @@ impl Task {
         }
         before.extend(side_chat.map(|chat| cx.text(Sentence::AsideSideChat, &[("chat", &chat)])));
         before.extend(holder.map(|holder| introduction(holder, cx.language)));
+        // Or it would look for a way to reach the agent that "what does Codex think?" names.
+        let is_named = grammar::agent_named(&request.text, &cx.surroundings.agents).is_some_and(|named| named == agent);
+        before.extend((is_named && request.agent.is_some()).then(|| cx.about(Sentence::AsideYouAre, agent)));
         before.push(self.assignment_text(cx, request));
         let access = match request.purpose {
             Purpose::Work => Access::Ask,

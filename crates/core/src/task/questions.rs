@@ -1,5 +1,6 @@
 //! What each of a task's questions is about. The floor has their wording and their order.
 
+use super::alarm::Doubt;
 use super::undo::Proposal;
 use crate::inquiry::answer_visitor;
 use std::collections::BTreeMap;
@@ -17,6 +18,8 @@ use crate::visit::VisitId;
 #[derive(Debug)]
 pub(super) enum Subject {
     Permission(Permission),
+    /// Did the user mean to stop the running turn?
+    Doubt(Doubt),
     /// Shall `agent` take this request, which its own agent cannot?
     Fallback {
         request: Request,
@@ -43,6 +46,7 @@ pub(super) struct Permission {
     pub requester: Requester,
     pub action: Action,
     pub is_destructive: bool,
+    pub leaves_sandbox: bool,
     /// What "always" or "for this task" would grant.
     pub rules: Vec<Rule>,
 }
@@ -96,6 +100,10 @@ impl Subject {
         matches!(self, Self::Permission(_))
     }
 
+    pub fn is_doubt(&self) -> bool {
+        matches!(self, Self::Doubt(_))
+    }
+
     pub fn is_undo(&self) -> bool {
         matches!(self, Self::Undo(_))
     }
@@ -121,7 +129,11 @@ impl Subject {
         use Inquirer::{Visitor, Waiting};
         matches!(
             self,
-            Self::Permission(_) | Self::Team | Self::Trust | Self::Inquiry(Waiting { .. } | Visitor { .. }, _)
+            Self::Permission(_)
+                | Self::Doubt(_)
+                | Self::Team
+                | Self::Trust
+                | Self::Inquiry(Waiting { .. } | Visitor { .. }, _)
         )
     }
 }

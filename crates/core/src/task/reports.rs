@@ -82,11 +82,14 @@ impl Task {
                 turn.end_passage(cx);
                 self.inquire(cx, inquirer, inquiries);
             }
-            Progress::PermissionWithdrawn { id } => self.questions.withdraw(cx, |subject| match subject {
-                Subject::Permission(Permission { requester: Requester::Agent(key), .. })
-                | Subject::Inquiry(Inquirer::Waiting { key, .. }, _) => *key == id,
-                _ => false,
-            }),
+            Progress::PermissionWithdrawn { id } => {
+                turn.held.retain(|held| held.key != id);
+                self.questions.withdraw(cx, |subject| match subject {
+                    Subject::Permission(Permission { requester: Requester::Agent(key), .. })
+                    | Subject::Inquiry(Inquirer::Waiting { key, .. }, _) => *key == id,
+                    _ => false,
+                })
+            }
             Progress::Retrying(failure) => self.retrying(cx, &failure),
             Progress::HistoryLost => cx.say(cx.about(Sentence::HistoryLost, &turn.agent), Manner::Notice),
             Progress::SteerMissed(text) => turn.missed_remarks.push(text),
@@ -130,7 +133,9 @@ impl Task {
     }
 
     pub(super) fn completed(&mut self, cx: &mut Context) {
+        let unanswered = self.drop_doubt(cx);
         let Some(turn) = self.stage.turn_mut() else { return };
+        turn.missed_remarks.extend(unanswered);
         turn.end_passage(cx);
         let (agent, purpose, whole_reply) = (turn.agent.clone(), turn.request.purpose, turn.reply.trim().to_owned());
         let reply =

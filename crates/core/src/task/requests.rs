@@ -36,13 +36,16 @@ impl Task {
     /// Words that are no command and answer no question. With `cancels`, a new request ends the running one.
     pub fn take_words(&mut self, cx: &mut Context, text: &str, cancels: bool) {
         if (self.stage.turn().is_some() || self.stage.pending().is_some()) && grammar::is_correction(text) {
-            return self.correct(cx, text);
+            self.correct(cx, text);
+            return say_if_not_for(cx, text, &self.working_agent(cx));
         }
+        let agent = self.next.agent.clone().unwrap_or_else(|| self.current_agent(cx));
         if cancels {
             self.cancel_turn(cx);
             self.backlog.hold();
         }
         self.submit_words(cx, text.to_owned());
+        say_if_not_for(cx, text, &agent);
     }
 
     pub fn submit_words(&mut self, cx: &mut Context, text: String) {
@@ -178,6 +181,27 @@ impl Task {
 
     pub fn clear_queue(&mut self, cx: &mut Context) {
         self.backlog.clear_queue(cx);
+    }
+
+    pub fn withdraw(&mut self, cx: &mut Context, request: Option<RequestId>) {
+        match request.and_then(|id| self.backlog.take_queued(id)) {
+            Some(request) => {
+                // "Scratch that" must not find it missing, and take it for one that has run.
+                self.recall.latest = None;
+                cx.reply(Sentence::Withdrawn, &[("request", &request.brief())]);
+            }
+            None => {
+                cx.reply(Sentence::WithdrawWhich, &[]);
+                self.backlog.say_queue(cx);
+            }
+        }
+    }
+}
+
+/// Words that may have been meant for another agent never go to `agent` in silence.
+fn say_if_not_for(cx: &mut Context, text: &str, agent: &str) {
+    if let Some(other) = grammar::agent_named(text, &cx.surroundings.agents).filter(|other| other != agent) {
+        cx.tell(Sentence::NotSentTo, &[("agent", &cx.label(agent)), ("other", &cx.label(&other))]);
     }
 }
 

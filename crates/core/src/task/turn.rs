@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::alarm::Held;
 use crate::agent::{Action, ChangeKind, ECHO, Failure, FailureKind, Model, TurnId, Usage};
 use crate::context::Context;
 use crate::effect::{ConversationId, Effect};
@@ -45,6 +46,7 @@ pub(super) struct Turn {
     pub usage: Option<Usage>,
     /// What "yes, for this task" has allowed.
     pub granted: Vec<Rule>,
+    pub held: Vec<Held>,
     pub is_retry_announced: bool,
     /// The model that its route chose.
     pub model: Option<Model>,
@@ -83,6 +85,7 @@ impl Turn {
             missed_remarks: Vec::new(),
             usage: None,
             granted: Vec::new(),
+            held: Vec::new(),
             is_retry_announced: false,
             model: None,
             stepped_down: false,

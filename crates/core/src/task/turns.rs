@@ -3,7 +3,6 @@
 use super::Task;
 use super::admitting::Pending;
 use super::background::PastRequest;
-use super::questions::Subject;
 use super::requests::with_remark;
 use super::stage::Stage;
 use super::turn::Turn;
@@ -108,7 +107,7 @@ impl Task {
 
     /// `reached_agent` is false for a request that the agent never got to see.
     pub(super) fn close_turn(&mut self, cx: &mut Context, reached_agent: bool) -> Option<Turn> {
-        self.questions.withdraw(cx, Subject::is_permission);
+        self.questions.withdraw(cx, |subject| subject.is_permission() || subject.is_doubt());
         let turn = self.stage.take_turn()?;
         cx.output(Output::Turn(None));
         self.conversations.used(turn.conversation, cx.now);

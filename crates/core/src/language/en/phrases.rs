@@ -16,6 +16,8 @@ pub(crate) const PHRASES: Phrases = Phrases {
         super::phrases_outside::RULES,
         phrases_dispatch::RULES,
         phrases_kinds::RULES,
+        super::phrases_senses::RULES,
+        super::phrases_addressing::RULES,
     ],
     asides: "um uh please just really actually whole entire current",
     commands: phrases_commands::COMMANDS,
@@ -23,6 +25,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
     plan: phrases_plan::PLAN,
     dispatch: phrases_dispatch::DISPATCH,
     dispatch_replies: phrases_dispatch::REPLIES,
+    senses: super::phrases_senses::SENSES,
     letter_names: LETTER_NAMES,
 };
 

@@ -194,6 +194,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         TakingUpThis => "Taking this up again: {request}.",
         TakingUp => "Taking it up again.",
         PassedOn => "I've passed that on to the running task.",
+        ShallIStop => "Stop?",
+        Withdrawn => "I've taken this out of the queue: {request}.",
+        WithdrawWhich => "I can't tell which one you mean.",
         StopItFirst => "{agent} is still working. Stop it first, or ask me when it's done.",
         Queued => "I've queued that for afterwards.",
         QueuedHeld => "I've queued that. The queue waits until you tell me to go on.",
@@ -378,6 +381,8 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         // Routes
         Switched => "Switched to {agent}.",
         BackToDefault => "Back to {agent}.",
+        NotSentTo => "That goes to {agent}, not to {other}.",
+        AsideYouAre => "You are {agent}. Where the user names {agent}, they mean you.",
         WhatShallIAsk => "What shall I ask {agent}?",
         PickingUpNative => "Picking up your last {agent} conversation.",
         NewConversation => "This is a new conversation.",

@@ -12,6 +12,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
     plan: &[],
     dispatch: &[],
     dispatch_replies: &[],
+    senses: &[],
     letter_names: &[],
 };
 

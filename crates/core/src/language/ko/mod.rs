@@ -2,12 +2,14 @@
 
 mod actions;
 mod phrases;
+mod phrases_addressing;
 mod phrases_commands;
 mod phrases_dispatch;
 mod phrases_kinds;
 mod phrases_outside;
 mod phrases_plan;
 mod phrases_replies;
+mod phrases_senses;
 mod phrases_voices;
 mod sentences;
 mod speech;

@@ -193,6 +193,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         TakingUpThis => "이것부터 이어서 할게요: {request}.",
         TakingUp => "이어서 할게요.",
         PassedOn => "진행 중인 작업에 전달했어요.",
+        ShallIStop => "멈출까요?",
+        Withdrawn => "대기열에서 뺐어요: {request}.",
+        WithdrawWhich => "어느 것인지 모르겠어요.",
         StopItFirst => "{agent}이(가) 아직 작업 중이에요. 먼저 멈추거나 끝난 뒤에 말씀해 주세요.",
         Queued => "대기열에 넣었어요. 끝나면 할게요.",
         QueuedHeld => "대기열에 넣었어요. 계속하라고 하시면 시작할게요.",
@@ -365,6 +368,8 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         // Routes
         Switched => "{agent}(으)로 전환했어요.",
         BackToDefault => "기본 에이전트인 {agent}(으)로 돌아왔어요.",
+        NotSentTo => "{other} 말고 {agent}에게 보냈어요.",
+        AsideYouAre => "당신이 {agent}입니다. 사용자가 말하는 {agent}는 당신입니다.",
         WhatShallIAsk => "{agent}에게 무엇을 물어볼까요?",
         PickingUpNative => "{agent}의 마지막 대화를 이어 갈게요.",
         NewConversation => "새 대화를 시작했어요.",

@@ -7,7 +7,17 @@ use super::{check, corpus, sorts};
 
 fn with_cast<T>(read: impl Fn(&Cast) -> T) -> T {
     let mut specialists = built_in();
-    let others = ["rust-engineer", "code-reviewer", "team/api_designer", "powershell-5.1-expert"];
+    let others = [
+        "rust-engineer",
+        "code-reviewer",
+        "team/api_designer",
+        "powershell-5.1-expert",
+        "cpp-pro",
+        "sre-engineer",
+        "fpa-analyst",
+        "R&D lead",
+        "api-tester",
+    ];
     let others = others.map(|name| (name, Kind::Specialist)).into_iter();
     for (name, kind) in others.chain(["deploy", "release-notes", "test", "usr"].map(|name| (name, Kind::Skill))) {
         specialists.push(Specialist { name: name.into(), kind, ..specialists[0].clone() });
@@ -34,6 +44,12 @@ fn a_named_specialist_gets_the_request_as_it_was_said() {
             ("Um, can you have the tester cover parse_args()?", "Assign(tester, cover parse_args())"),
             ("ask the architect whether we need a queue?", "Assign(architect, whether we need a queue?)"),
             ("get the Rust engineer to fix the lifetimes", "Assign(rust-engineer, fix the lifetimes)"),
+            ("have the C++ pro fix the leak", "Assign(cpp-pro, fix the leak)"),
+            ("ask the C plus plus pro why it leaks", "Assign(cpp-pro, why it leaks)"),
+            ("have the FP&A analyst check the budget", "Assign(fpa-analyst, check the budget)"),
+            ("have the R and D lead review it", "Assign(R&D lead, review it)"),
+            ("have the SRE look at the alerts", "Assign(sre-engineer, look at the alerts)"),
+            ("have the API check the token", "None"),
             ("have the code reviewer look at it", "Assign(code-reviewer, look at it)"),
             ("have the writer update the README", "Assign(writer, update the README)"),
             ("have dev ops set up CI", "Assign(devops, set up CI)"),

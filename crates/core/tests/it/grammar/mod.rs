@@ -5,6 +5,7 @@ mod dispatch;
 mod hostile;
 mod manual;
 mod names;
+mod own_words;
 mod replies;
 mod talk;
 mod whole_utterances;
@@ -35,6 +36,10 @@ const VOICES: [(&str, [&str; 2]); 4] = [
 ];
 
 fn command(utterance: &str) -> Option<Command> {
+    with_names(|names| grammar::command(utterance, names))
+}
+
+fn with_names<T>(read: impl FnOnce(&Names) -> T) -> T {
     let agents = AGENTS.map(|(name, label, korean, aliases)| Profile {
         name: name.into(),
         label: label.into(),
@@ -44,7 +49,7 @@ fn command(utterance: &str) -> Option<Command> {
     });
     let projects = ["web-shop", "billing", "블로그"].map(String::from);
     let voices = VOICES.map(|(name, aliases)| VoiceName { name: name.into(), aliases: aliases.map(Into::into).into() });
-    grammar::command(utterance, &Names { agents: &agents, projects: &projects, voices: &voices })
+    read(&Names { agents: &agents, projects: &projects, voices: &voices })
 }
 
 /// What one of the readers makes of an utterance, in short: `Ask(codex, review it)`, or `None`.
@@ -52,6 +57,8 @@ fn command(utterance: &str) -> Option<Command> {
 fn meaning(reader: &str, utterance: &str) -> String {
     let debug = match reader.split_once(':').unwrap_or((reader, "")) {
         ("command", _) => command(utterance).map(|command| format!("{command:?}")),
+        ("own", scene) => own_words::read(scene, utterance).map(|command| format!("{command:?}")),
+        ("alarm", _) => with_names(|names| grammar::alarm(utterance, names)).map(|alarm| format!("{alarm:?}")),
         ("plan", _) => grammar::plan_command(utterance).map(|command| format!("{command:?}")),
         ("dispatch", _) => dispatch::read(utterance).map(|command| format!("{command:?}")),
         ("choice", _) => dispatch::read_reply(utterance).map(|reply| format!("{reply:?}")),

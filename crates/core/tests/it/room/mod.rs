@@ -1,5 +1,6 @@
 //! The room, tested as dialogues. `dialogue.rs` explains the notation.
 
+mod alarm;
 mod answers;
 mod background;
 mod changes;
@@ -15,6 +16,7 @@ mod invariants;
 mod listening;
 mod memory;
 mod outside;
+mod own_words;
 mod partly_heard;
 mod paused;
 mod plans;

@@ -1,0 +1,222 @@
+//! Commands in the user's own words, and cries of alarm.
+//!
+//! An utterance is read by clauses. It is a command if one clause is, and each of the others is the same command or a
+//! remark that nobody needs to hear. Any other clause makes all of it a request.
+
+use super::command::{Names, command};
+use super::gists::{GISTS, REMARKS, When};
+use super::manner::is_correction;
+use super::matcher::{Matcher, is};
+use super::senses::{Sense, Senses, readings};
+use super::utterance::{Utterance, fold};
+use crate::command::Command;
+use crate::memory::RequestId;
+
+/// No command takes longer to say.
+const MOST_LETTERS: usize = 120;
+const MOST_CLAUSES: usize = 8;
+
+/// What is going on as the words are said.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Scene<'a> {
+    pub is_working: bool,
+    pub is_speaking: bool,
+    pub is_asking: bool,
+    /// The words may be the second half of a request.
+    pub is_mid_request: bool,
+    pub queue: &'a [(RequestId, &'a str)],
+}
+
+/// Words that may be meant to stop the work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Alarm {
+    /// "Whoa, whoa": there is nothing in it for the agent.
+    Cry,
+    /// "That's the wrong branch!"
+    Complaint,
+    /// "Cancel the deploy", which may as well be a request.
+    Order,
+}
+
+enum Clause {
+    Command {
+        command: Command,
+        /// It says "it", which another clause may have given a meaning.
+        is_vague: bool,
+    },
+    Remark,
+    Statement(Topic),
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Topic {
+    /// What the agent does or did: "that broke everything".
+    Work,
+    /// "I'm in a meeting".
+    User,
+    /// "The build hangs".
+    Project,
+}
+
+/// The command that the words amount to in this scene. `None` is an ordinary request.
+pub fn own_command(text: &str, names: &Names, scene: &Scene) -> Option<Command> {
+    let clauses = clauses_of(text)?;
+    // "Undo it, no, wait" takes it back. "Stop, no, wait" does not.
+    let is_retracted =
+        |command: &Command| !only_holds_back(command) && clauses.last().is_some_and(|it| is("retraction", it));
+    // A clause may lean on another: "you talk too fast, slow it down".
+    let as_one = || (clauses.len() > 1).then(|| by_clauses(&[text], names, scene))?;
+    by_clauses(&clauses, names, scene).or_else(as_one).filter(|command| !is_retracted(command))
+}
+
+fn by_clauses(clauses: &[&str], names: &Names, scene: &Scene) -> Option<Command> {
+    let mut found: Option<(Command, bool)> = None;
+    let mut topics = Vec::from_iter(scene.is_mid_request.then_some(Topic::Project));
+    for clause in clauses {
+        let (kind, complains) = read(clause, names, scene);
+        topics.extend(complains.then_some(Topic::Work));
+        match kind {
+            Clause::Command { command, is_vague } => {
+                found = Some(match found {
+                    Some((earlier, was_vague)) => (both(earlier, command)?, is_vague || was_vague),
+                    None => (command, is_vague),
+                });
+            }
+            Clause::Remark => {}
+            Clause::Statement(topic) => topics.push(topic),
+            Clause::Other => return None,
+        }
+    }
+    let (command, is_vague) = found?;
+    // "Kill it" may be about what the question named.
+    let may_answer = scene.is_asking && is_vague && command == Command::Stop;
+    (!may_answer && topics.into_iter().all(|topic| bears(&command, topic, is_vague))).then_some(command)
+}
+
+/// For words during work that are no sure command to stop it.
+pub fn alarm(text: &str, names: &Names) -> Option<Alarm> {
+    let scene = Scene { is_working: true, ..Scene::default() };
+    // Whatever else it goes on to say, alarm comes first.
+    let utterance = Utterance::new(text);
+    let clauses = utterance.clauses().take(MOST_CLAUSES).filter(|clause| clause.len() <= MOST_LETTERS);
+    let clauses: Vec<_> = clauses.map(|clause| utterance.as_written(clause)).collect();
+    let kinds: Vec<_> = clauses.iter().map(|clause| read(clause, names, &scene)).collect();
+    let stops = kinds.iter().any(|(kind, _)| matches!(kind, Clause::Command { command: Command::Stop, .. }));
+    let is_alarmed = stops || kinds.iter().any(|(_, complains)| *complains) || is("alarmed", text);
+    let says_more = kinds.iter().any(|(kind, _)| matches!(kind, Clause::Other));
+    let has_news = kinds.iter().any(|(kind, complains)| *complains || matches!(kind, Clause::Statement(_)));
+    match () {
+        () if is("for-later", text) => None,
+        () if clauses.iter().any(|clause| is("halting-order", clause)) && says_more => Some(Alarm::Order),
+        () if !is_alarmed => None,
+        () if !says_more && !has_news => Some(Alarm::Cry),
+        // It says what to do, and reaches the agent at once.
+        () if is_correction(text) && (says_more || !stops) && !is("panicked", text) => None,
+        () if says_more && !stops && is("holds-an-order", text) => None,
+        () => Some(Alarm::Complaint),
+    }
+}
+
+fn clauses_of(text: &str) -> Option<Vec<&str>> {
+    let utterance = Utterance::new(text);
+    let clauses: Vec<_> = utterance.clauses().take(MOST_CLAUSES + 1).map(|it| utterance.as_written(it)).collect();
+    (utterance.len() <= MOST_LETTERS && clauses.len() <= MOST_CLAUSES).then_some(clauses)
+}
+
+/// What a clause is, and whether it finds fault with the work.
+fn read(clause: &str, names: &Names, scene: &Scene) -> (Clause, bool) {
+    let readings = readings(&Utterance::new(clause));
+    let complains = !readings.is_empty() && readings.iter().all(|reading| reading.has_any(&[Sense::Complaint]));
+    if let Some(remark) = readings.iter().filter(|it| it.is_within(REMARKS)).map(is_complaint).min() {
+        return (Clause::Remark, remark);
+    }
+    let command = command(clause, names).filter(|command| !command.carries_request() && is_fixed(command));
+    let kind = match command.or_else(|| by_gist(clause, &readings, scene)).or_else(|| withdrawal(clause, scene)) {
+        Some(command) => Clause::Command { command, is_vague: is("vague", clause) },
+        None if is("wish", clause) => Clause::Other,
+        None if is("about-the-work", clause) => Clause::Statement(Topic::Work),
+        None if is("about-the-user", clause) => Clause::Statement(Topic::User),
+        None if is("about-the-project", clause) => Clause::Statement(Topic::Project),
+        None => Clause::Other,
+    };
+    (kind, complains)
+}
+
+fn is_complaint(reading: &Senses) -> bool {
+    reading.has_any(&[Sense::Complaint])
+}
+
+/// Free text may have run on into the next clause.
+fn is_fixed(command: &Command) -> bool {
+    !matches!(command, Command::Spelling { .. } | Command::TellTeam { .. } | Command::SwitchProject { .. })
+}
+
+fn by_gist(clause: &str, readings: &[Senses], scene: &Scene) -> Option<Command> {
+    let holds = |when| match when {
+        When::Always => true,
+        When::Working => scene.is_working,
+        When::WorkingUnasked => scene.is_working && !scene.is_asking,
+        When::Speaking => scene.is_speaking,
+        When::Queued => !scene.queue.is_empty(),
+    };
+    let gist = GISTS.iter().find(|gist| holds(gist.when) && readings.iter().any(|reading| gist.fits(*reading)))?;
+    Some(match gist.command {
+        Command::Withdraw { .. } => {
+            let place = Matcher::new(&Utterance::new(clause)).whole("holds-a-place").and_then(|found| found.number());
+            let request = place.map_or(scene.queue.last(), |place| scene.queue.get(place.checked_sub(1)?));
+            Command::Withdraw { request: request.map(|(id, _)| *id) }
+        }
+        ref command => command.clone(),
+    })
+}
+
+/// "Drop the one about the docs", if just one queued request has all those words.
+fn withdrawal(clause: &str, scene: &Scene) -> Option<Command> {
+    let subject =
+        (!scene.queue.is_empty()).then(|| Matcher::new(&Utterance::new(clause)).whole("withdrawal")?.text())??;
+    let words: Vec<_> = subject.split_whitespace().filter(|word| !is("function-word", word)).map(fold).collect();
+    let has_words = |request: &str| {
+        let letters = fold(request);
+        words.iter().all(|word| letters.windows(word.len().max(1)).any(|run| run == word))
+    };
+    match scene.queue.iter().filter(|(_, request)| has_words(request)).collect::<Vec<_>>()[..] {
+        [] => None,
+        [(id, _)] => Some(Command::Withdraw { request: Some(*id) }),
+        _ => Some(Command::Withdraw { request: None }),
+    }
+}
+
+fn only_holds_back(command: &Command) -> bool {
+    matches!(command, Command::Stop | Command::StopTalking | Command::StopListening | Command::Wait)
+}
+
+/// What two commands in one breath come to, if to one.
+fn both(first: Command, second: Command) -> Option<Command> {
+    use Command::{Faster, Repeat, Slower, Status, Stop, StopListening, StopTalking, Undo, Voice, Wait};
+    match (first, second) {
+        (first, second) if first == second => Some(first),
+        (Wait, other) | (other, Wait) => Some(other),
+        (Stop, Status | StopTalking | Undo(_)) | (Status | StopTalking, Stop) => Some(Stop),
+        (StopTalking, StopListening) | (StopListening, StopTalking) => Some(StopListening),
+        // "I missed that, slow down".
+        (Repeat, manner @ (Slower | Faster | Voice(_))) | (manner @ (Slower | Faster | Voice(_)), Repeat) => {
+            Some(manner)
+        }
+        _ => None,
+    }
+}
+
+/// Whether a statement is only a reason for the command. "The migration failed, roll it back" is no undo.
+fn bears(command: &Command, topic: Topic, is_vague: bool) -> bool {
+    use Command::*;
+    match (command, topic) {
+        (_, Topic::User | Topic::Project) if is_vague => false,
+        (Stop | StopListening, _) => true,
+        (_, Topic::Project) => false,
+        (StopTalking | Undo(_) | Withdraw { .. } | ClearQueue | NewConversation | Switch { .. }, Topic::Work) => true,
+        (_, Topic::Work) => false,
+        (StopTalking | Repeat | Slower | Faster | Voice(_) | StartListening | Withdraw { .. }, Topic::User) => true,
+        (_, Topic::User) => false,
+    }
+}
