@@ -9,7 +9,7 @@ use rten_tensor::Matrix;
 use rten_vecmath::Softmax;
 
 use crate::WIDTH;
-use crate::linear::Linear;
+use crate::linear::{Input, Linear};
 use crate::math::{add_to_rows, dot_products, matrix, product};
 use crate::weights::Weights;
 
@@ -54,9 +54,12 @@ impl Attention {
 
     /// `keys` and `values` are those of the frames just before, and gain those of `frames`.
     pub fn apply(&self, frames: &[f32], keys: &mut Vec<f32>, values: &mut Vec<f32>) -> Vec<f32> {
-        keys.extend(self.key.apply(frames));
-        values.extend(self.value.apply(frames));
-        let mut by_content = self.query.apply(frames);
+        let input = Input::new(frames, WIDTH);
+        let project = |linear: &Linear| linear.multiply(&input, |_| {});
+        let (_, mut by_content) = rayon::join(
+            || rayon::join(|| keys.extend(project(&self.key)), || values.extend(project(&self.value))),
+            || project(&self.query),
+        );
         let mut by_distance = by_content.clone();
         add_to_rows(&mut by_content, &self.content_bias);
         add_to_rows(&mut by_distance, &self.distance_bias);

@@ -43,7 +43,8 @@ impl Convolution {
     /// `inputs` are what the taps saw of the frames just before, and gain that of `frames`.
     pub fn apply(&self, frames: &[f32], inputs: &mut Vec<f32>) -> Vec<f32> {
         let before = inputs.len() / WIDTH;
-        for row in self.gated.apply_then(frames, |row| Sigmoid {}.map_mut(&mut row[WIDTH..])).chunks(2 * WIDTH) {
+        for row in self.gated.apply(frames).chunks_mut(2 * WIDTH) {
+            Sigmoid {}.map_mut(&mut row[WIDTH..]);
             inputs.extend(row[..WIDTH].iter().zip(&row[WIDTH..]).map(|(value, gate)| value * gate));
         }
         let mut mixed = self.bias.repeat(frames.len() / WIDTH);

@@ -3,11 +3,12 @@
 use std::io;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{LogSoftmax, Sigmoid, Tanh};
 
 use crate::linear::Linear;
-use crate::math::{add_scaled, add_to_rows, relu};
+use crate::math::{ROWS_PER_JOB, add_scaled, add_to_rows, relu};
 use crate::tokens::{BLANK, Token, Tokens};
 use crate::weights::{Quantised, Weights};
 
@@ -84,7 +85,8 @@ impl Decoder {
             inputs = hidden(&contexts);
         }
         let (linear, bias) = &self.out;
-        let outs = linear.apply_then(&inputs, |out| add_scaled(out, bias, 1.0));
+        let mut outs = linear.apply(&inputs);
+        add_to_rows(&mut outs, bias);
         contexts
             .into_iter()
             .zip(outs.as_chunks().0)
@@ -98,7 +100,8 @@ impl Decoder {
             Vec::from_iter(pairs.flat_map(|(frame, context)| frame.iter().zip(&context.out).map(|(a, b)| a + b)));
         relu(&mut sums);
         let (linear, bias) = &self.joint;
-        linear.apply_then(&sums, |row| {
+        let mut chances = linear.apply(&sums);
+        chances.par_chunks_mut(CHANCES).with_min_len(ROWS_PER_JOB).for_each(|row| {
             add_scaled(row, bias, 1.0);
             for &token in &tokens.unwanted {
                 row[token] = NEVER;
@@ -106,7 +109,8 @@ impl Decoder {
             let (tokens, durations) = row.split_at_mut(BLANK + 1);
             LogSoftmax::new_mut(tokens).dispatch();
             LogSoftmax::new_mut(durations).dispatch();
-        })
+        });
+        chances
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::block::{Block, Cache};
 use crate::linear::Linear;
-use crate::math::add_scaled;
+use crate::math::add_to_rows;
 use crate::subsampling::Subsampling;
 use crate::weights::Weights;
 use crate::{WIDTH, decoder};
@@ -49,6 +49,8 @@ impl Encoder {
             }
             frames = block.apply(frames, first, caches.get_mut(number).unwrap_or(&mut Cache::default()));
         }
-        Some(self.out.apply_then(&frames, |frame| add_scaled(frame, &self.bias, 1.0)))
+        let mut frames = self.out.apply(&frames);
+        add_to_rows(&mut frames, &self.bias);
+        Some(frames)
     }
 }
