@@ -30,12 +30,14 @@ fn doctor(desk: &Desk, flags: &[&str]) -> (bool, Value) {
 #[test]
 fn on_an_empty_machine_it_says_what_to_get_and_writes_nothing() {
     let desk = Desk::bare();
+    let files = || fs::read_dir(&desk.home).unwrap().count();
+    let before = files();
     let (is_well, found) = doctor(&desk, &[]);
     assert!(!is_well);
     assert_has(&found["agents"]["fix"], "npm install");
     assert_has(&found["models"]["fix"], "sayso setup");
     assert_eq!(found["git"]["state"], "warning");
-    assert_eq!(fs::read_dir(&desk.home).unwrap().count(), 0);
+    assert_eq!(files(), before);
     assert!(!desk.root.join("models").exists());
 }
 

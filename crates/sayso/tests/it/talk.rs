@@ -69,7 +69,7 @@ fn noise_reaches_no_agent_and_speech_does_and_is_timed() {
 fn its_own_voice_in_the_microphone_is_neither_a_request_nor_an_approval_but_stop_gets_through() {
     let _floor = floor();
     let desk = Desk::new(NO_CUES);
-    let request = voice("Tell me what changed.");
+    let request = voice("Tell me about the loader.");
     desk.script(json!({"permission": "rm -rf build", "say": long_answer()}));
     let mut call = Call::with(&desk, desk.command(&["talk", "--pipe"]), 0.25);
     call.speak(&request);
@@ -121,7 +121,7 @@ fn a_closed_output_ends_the_call() {
     let mut session = desk.start(desk.command(&["talk", "--pipe"]), Stdio::piped());
     drop(session.child.stdout.take());
     // It may already have ended on its greeting.
-    let _ = session.child.stdin.as_ref().unwrap().write_all(&to_bytes(voice("Tell me what changed.")));
+    let _ = session.child.stdin.as_ref().unwrap().write_all(&to_bytes(voice("Tell me about the loader.")));
     assert!(eventually("sayso to exit", || session.child.try_wait().unwrap()).success());
 }
 
