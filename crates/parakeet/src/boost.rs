@@ -1,13 +1,26 @@
 //! Rewards a transcript for spelling out a name that is expected, whatever its case, spaces and punctuation.
 
-/// In nats, for each letter.
-const REWARD: f32 = 0.5;
+/// For any of a project's names, and for the few that some words were found to sound like.
+const USUAL: Favour = Favour { reward: 0.7, margin: 7.0 };
+const SUSPECTED: Favour = Favour { reward: 2.0, margin: 11.0 };
 /// Shorter names are too easily heard in anything.
 const FEWEST_LETTERS: usize = 4;
 
+/// In nats.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Favour {
+    /// For each letter.
+    reward: f32,
+    /// How far behind the best a token or a path may be and still be followed.
+    pub margin: f32,
+}
+
 /// The names to expect.
 #[derive(Debug, Default)]
-pub struct Names(Vec<String>);
+pub struct Names {
+    sorted: Vec<String>,
+    pub(crate) favour: Favour,
+}
 
 impl Names {
     /// Each as it would be said, such as "http client".
@@ -15,16 +28,28 @@ impl Names {
         let names = names.into_iter().filter(|name| name.as_ref().is_ascii()).map(|name| letters(name.as_ref()));
         let mut names = Vec::from_iter(names.filter(|name| name.len() >= FEWEST_LETTERS));
         names.sort_unstable();
-        Self(names)
+        Self { sorted: names, favour: USUAL }
+    }
+
+    /// For a second search: a few `suspects`, which are favoured more, and those of these names that `text` holds.
+    pub fn narrowed(&self, suspects: &[String], text: &str) -> Self {
+        let text = letters(text);
+        let found = self.sorted.iter().filter(|name| text.contains(*name));
+        Self { favour: SUSPECTED, ..Self::new(suspects.iter().chain(found)) }
+    }
+
+    /// Whether all of `text` is one of them.
+    pub fn holds(&self, text: &str) -> bool {
+        self.sorted.binary_search(&letters(text)).is_ok()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.sorted.is_empty()
     }
 
     /// The shortest, if these letters are a name themselves.
     fn beginning_with(&self, letters: &str) -> Option<&str> {
-        let name = self.0.get(self.0.partition_point(|name| name.as_str() < letters))?;
+        let name = self.sorted.get(self.sorted.partition_point(|name| name.as_str() < letters))?;
         name.starts_with(letters).then_some(name)
     }
 }
@@ -36,8 +61,8 @@ pub(crate) struct Spelling {
     words: Vec<String>,
     /// How many of those belong to a name that was completed.
     counted: usize,
-    /// The letters of all completed names.
-    earned: usize,
+    /// For all completed names.
+    earned: f32,
 }
 
 impl Spelling {
@@ -57,13 +82,13 @@ impl Spelling {
     }
 
     /// Includes a name that is under way, so that the search keeps it until it is known.
-    pub fn hoped(&self) -> f32 {
-        (self.earned + self.words.iter().map(String::len).sum::<usize>() - self.counted) as f32 * REWARD
+    pub fn hoped(&self, names: &Names) -> f32 {
+        self.earned + (self.words.iter().map(String::len).sum::<usize>() - self.counted) as f32 * names.favour.reward
     }
 
     /// For the names that are complete.
     pub fn earned(&self) -> f32 {
-        self.earned as f32 * REWARD
+        self.earned
     }
 
     /// If the transcript ends here.
@@ -77,7 +102,7 @@ impl Spelling {
         let length = self.words.iter().map(String::len).sum::<usize>();
         let mut endings = (0..self.words.len()).map(|first| self.words[first..].concat());
         if let Some(name) = endings.find(|letters| names.beginning_with(letters) == Some(letters)) {
-            self.earned += name.len().min(length - self.counted);
+            self.earned += name.len().min(length - self.counted) as f32 * names.favour.reward;
             self.counted = length;
         }
     }
@@ -95,7 +120,7 @@ mod tests {
     fn spell(pieces: &str) -> (f32, f32) {
         let names = Names::new(["serde", "serde json", "get user name", "user", "lib.rs", "io"]);
         let spelling = pieces.split('|').fold(Spelling::default(), |spelling, piece| spelling.after(piece, &names));
-        (spelling.hoped() / REWARD, spelling.reward(&names) / REWARD)
+        ((spelling.hoped(&names) / USUAL.reward).round(), (spelling.reward(&names) / USUAL.reward).round())
     }
 
     #[test]

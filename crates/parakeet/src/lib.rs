@@ -27,6 +27,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use boost::Names;
 pub use file::Converter;
+pub use mel::filter as mel_filter;
 pub use stream::{Stream, Words};
 
 /// The loaded model. Any number of [`Stream`]s may share it.

@@ -64,11 +64,14 @@ impl Linear {
         self.strips.par_iter().zip(pieces).with_max_len(1).for_each(|(strip, pieces)| {
             let mut products = vec![0; pieces.len() * strip.scales.len()];
             let (left, right) = (GemmInputA::Packed(&input.packed), GemmInputB::Packed(&strip.packed));
-            Kernel::new().gemm(&mut products, left, right, GemmOptions::default()).expect("sizes are checked on loading");
+            Kernel::new()
+                .gemm(&mut products, left, right, GemmOptions::default())
+                .expect("sizes are checked on loading");
             for ((piece, products), (step, zero)) in
                 pieces.into_iter().zip(products.chunks(strip.scales.len())).zip(&input.steps)
             {
-                for (((out, product), scale), sum) in piece.iter_mut().zip(products).zip(&strip.scales).zip(&strip.sums) {
+                for (((out, product), scale), sum) in piece.iter_mut().zip(products).zip(&strip.scales).zip(&strip.sums)
+                {
                     *out = (product - zero * sum) as f32 * step * scale;
                 }
                 finish(piece);
@@ -106,7 +109,9 @@ mod tests {
 
     #[test]
     fn every_value_comes_back_within_half_a_step() {
-        for row in [[-3.0, 0.0, 0.013, 7.7], [1.0, 2.0, 3.0, 4.0], [-1e-3, -5.0, -9e4, 0.0], [0.0; 4], [-1e-9, 1.0, 1.0, 1.0]] {
+        for row in
+            [[-3.0, 0.0, 0.013, 7.7], [1.0, 2.0, 3.0, 4.0], [-1e-3, -5.0, -9e4, 0.0], [0.0; 4], [-1e-9, 1.0, 1.0, 1.0]]
+        {
             let mut bytes = [0; 4];
             let (step, zero) = quantise(&row, &mut bytes);
             for (byte, value) in bytes.into_iter().zip(row) {

@@ -26,7 +26,11 @@ pub struct Spectrogram {
 impl Spectrogram {
     pub fn new() -> Self {
         let window = (0..WINDOW).map(|index| (PI * index as f32 / (WINDOW - 1) as f32).sin().powi(2)).collect();
-        Self { window, fft: Fft4g::new(TRANSFORM), filters: (0..BANDS).map(filter).collect() }
+        Self {
+            window,
+            fft: Fft4g::new(TRANSFORM),
+            filters: (0..BANDS).map(|band| filter(band, BANDS, TRANSFORM)).collect(),
+        }
     }
 
     /// Brings `rows`, which were made from a beginning of `samples`, up to all of them.
@@ -72,18 +76,18 @@ pub fn normalised(rows: &[f32], wanted: Range<usize>) -> Vec<f32> {
 }
 
 /// A triangle of unit area on Slaney's scale, which is linear below 1 kHz. The first and last bins never count.
-fn filter(band: usize) -> Vec<(usize, f32)> {
+pub fn filter(band: usize, bands: usize, transform: usize) -> Vec<(usize, f32)> {
     let octave = 6.4_f32.ln() / 27.0;
     let highest = 15.0 + (HIGHEST_HERTZ / 1000.0).ln() / octave;
-    let [low, peak, high] = [band, band + 1, band + 2].map(|edge| match highest * edge as f32 / (BANDS + 1) as f32 {
+    let [low, peak, high] = [band, band + 1, band + 2].map(|edge| match highest * edge as f32 / (bands + 1) as f32 {
         mel @ ..15.0 => mel * 200.0 / 3.0,
         mel => 1000.0 * ((mel - 15.0) * octave).exp(),
     });
     let weight = |bin: usize| {
-        let hertz = HIGHEST_HERTZ * bin as f32 / (TRANSFORM / 2) as f32;
+        let hertz = HIGHEST_HERTZ * bin as f32 / (transform / 2) as f32;
         ((hertz - low) / (peak - low)).min((high - hertz) / (high - peak)) * 2.0 / (high - low)
     };
-    (1..TRANSFORM / 2).map(|bin| (bin, weight(bin))).filter(|(_, weight)| *weight > 0.0).collect()
+    (1..transform / 2).map(|bin| (bin, weight(bin))).filter(|(_, weight)| *weight > 0.0).collect()
 }
 
 #[cfg(test)]

@@ -11,8 +11,6 @@ use crate::decoder::{self, CHANCES, Context};
 use crate::tokens::{BLANK, Token};
 
 const BEAM: usize = 4;
-/// In nats: how far behind the best a token or a path may be and still be followed.
-const MARGIN: f32 = 7.0;
 /// The model's own limit. It ends any loop.
 const MOST_TOKENS_A_FRAME: usize = 10;
 
@@ -23,7 +21,9 @@ pub struct Search(Vec<Path>);
 #[derive(Clone)]
 pub struct Path {
     pub tokens: Vec<Token>,
-    /// The chance that the sentence goes on, if the last token ends it.
+    /// In nats: how unlikely each was.
+    pub surprises: Vec<f32>,
+    /// The chance that the sentence goes on, if the last token is a comma or ends it.
     pub doubt: f32,
     /// As a logarithm, without any reward.
     pub chance: f32,
@@ -47,6 +47,7 @@ impl Search {
         let (tokens, spelling, context) = (Vec::new(), Spelling::default(), model.decoder.start());
         Self(vec![Path {
             tokens,
+            surprises: Vec::new(),
             doubt: 0.0,
             written_at: 0,
             longest_gap: 0,
@@ -81,7 +82,7 @@ impl Search {
             for (path, chances) in due.iter().zip(chances.chunks(CHANCES)) {
                 for next in path.continuations(chances, model, names) {
                     match paths.iter_mut().find(|other| other.frame == next.frame && other.tokens == next.tokens) {
-                        Some(same) if next.promise() > same.promise() => {
+                        Some(same) if next.promise(names) > same.promise(names) => {
                             *same = Path { debt: same.debt.and(next.debt), ..next }
                         }
                         Some(same) => same.debt = same.debt.and(next.debt),
@@ -89,9 +90,14 @@ impl Search {
                     }
                 }
             }
-            prune(&mut paths);
+            prune(&mut paths, names);
         }
         Some(Self(paths))
+    }
+
+    /// How many tokens it has settled on, or nearly so.
+    pub fn written(&self) -> usize {
+        self.0.iter().map(|path| path.tokens.len()).min().unwrap_or(0)
     }
 
     pub fn best(&self, names: &Names) -> &Path {
@@ -102,28 +108,37 @@ impl Search {
 }
 
 impl Path {
-    fn promise(&self) -> f32 {
-        self.chance + self.spelling.hoped()
+    fn promise(&self, names: &Names) -> f32 {
+        self.chance + self.spelling.hoped(names)
+    }
+
+    /// Nobody says a word twice in 80 ms, but the model can be caught writing it over and over.
+    fn would_loop(&self, token: Token, model: &Model) -> bool {
+        let begins_word = model.tokens.piece(token).strip_prefix(' ').is_some_and(|rest| !rest.is_empty());
+        begins_word && self.tokens[self.tokens.len() - self.written_here..].contains(&token)
     }
 
     fn continuations(&self, chances: &[f32], model: &Model, names: &Names) -> Vec<Self> {
         let (tokens, durations) = chances.split_at(BLANK + 1);
         let (best, duration) = (likeliest(tokens), likeliest(durations));
         let mut next = Vec::new();
+        if best != BLANK && self.would_loop(best, model) {
+            return vec![Self { frame: self.frame + duration.max(1), written_here: 0, ..self.clone() }];
+        }
         if best == BLANK {
             let (frame, chance) = (self.frame + duration.max(1), self.chance + tokens[BLANK]);
             next.push(Self { frame, written_here: 0, chance, ..self.clone() });
         }
         // A name may change words, but never stands where there were none.
         let may_stray = !names.is_empty() && (best != BLANK || self.debt.is_some());
-        let least = tokens[best] - MARGIN;
+        let least = tokens[best] - names.favour.margin;
         for token in (0..BLANK).filter(|&token| token == best || may_stray && tokens[token] >= least) {
             let spelling = self.spelling.after(model.tokens.piece(token), names);
             let mut debt = self.debt.filter(|debt| spelling.earned() <= *debt);
             if token != best {
                 debt = debt.or(Some(spelling.earned()));
             }
-            let gain = spelling.hoped() - self.spelling.hoped();
+            let gain = spelling.hoped(names) - self.spelling.hoped(names);
             if token != best && gain <= 0.0 || debt.is_some() && gain < 0.0 {
                 continue;
             }
@@ -131,7 +146,12 @@ impl Path {
             let stops = &model.tokens.stops;
             next.push(Self {
                 tokens: [&self.tokens[..], &[token]].concat(),
-                doubt: if stops.contains(&token) { chance_of_going_on(tokens, stops) } else { 0.0 },
+                surprises: [&self.surprises[..], &[-tokens[token]]].concat(),
+                doubt: if stops.contains(&token) || model.tokens.piece(token) == "," {
+                    chance_of_going_on(tokens, stops)
+                } else {
+                    0.0
+                },
                 chance: self.chance + tokens[token],
                 written_at: self.frame,
                 longest_gap: if self.tokens.is_empty() {
@@ -152,11 +172,14 @@ impl Path {
 }
 
 /// Keeps the most promising, and the best that has no debt, since all the others may come to nothing.
-fn prune(paths: &mut Vec<Path>) {
-    paths.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
-    let (least, safe) = (paths[0].promise() - MARGIN, paths.iter().position(|path| path.debt.is_none()));
+fn prune(paths: &mut Vec<Path>, names: &Names) {
+    paths.sort_by(|a, b| b.promise(names).total_cmp(&a.promise(names)));
+    let (least, safe) =
+        (paths[0].promise(names) - names.favour.margin, paths.iter().position(|path| path.debt.is_none()));
     let mut ranks = 0..;
-    paths.retain(|path| ranks.next().is_some_and(|rank| Some(rank) == safe || rank < BEAM && path.promise() >= least));
+    paths.retain(|path| {
+        ranks.next().is_some_and(|rank| Some(rank) == safe || rank < BEAM && path.promise(names) >= least)
+    });
 }
 
 fn likeliest(chances: &[f32]) -> usize {

@@ -12,15 +12,16 @@ use crate::search::Search;
 use crate::subsampling::ROWS_PER_FRAME;
 use crate::{Model, decoder, mel};
 
-/// So many closing frames are computed again by the next pass: 1.44 s.
-const UNSETTLED: usize = 18;
+/// So many closing frames are computed again by the next pass: 3.04 s.
+const UNSETTLED: usize = 38;
 /// Frames that were frozen before the model had found words in them keep it from finding any later. So none is frozen
 /// after the last word, nor before there are so many.
 const FEWEST_WORDS: usize = 2;
-/// A shorter start is often misheard, and its first word would stay lost: 2.56 s.
-const FEWEST_FRAMES: usize = 32;
+/// An utterance is heard whole up to this and one step more, which is more accurate: 4.3 s.
+const FEWEST_FRAMES: usize = 54;
 /// But a pass must not grow for ever over a sound that has none: 6.4 s.
 const LONGEST_WORDLESS: usize = 80;
+const SURELY_GOES_ON: f32 = 0.9;
 /// Phrases can be scored in an utterance of up to 5.1 s.
 const LONGEST_PHRASE: usize = 64;
 
@@ -37,7 +38,7 @@ pub struct Stream {
 }
 
 /// What a pass heard in all of the utterance so far.
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Words {
     pub text: String,
     /// The log probability of the text as the search aligned it. Names that were favoured add nothing to it.
@@ -48,6 +49,10 @@ pub struct Words {
     pub longest_gap: usize,
     /// The encoder's output, a row of 640 for each 80 ms. `None` if the utterance is too long for a phrase.
     pub frames: Option<Vec<f32>>,
+    /// For each token that this pass chose: where it ends in the text, and how unlikely it was, in nats.
+    pub surprises: Vec<(usize, f32)>,
+    /// Where this pass's search began, and the frames that it read.
+    searched: Option<(Search, usize, Vec<f32>)>,
 }
 
 impl Stream {
@@ -79,6 +84,16 @@ impl Stream {
             let finished = search.through(model, &frames, first, names, give_up)?;
             let best = finished.best(names);
             let text = model.tokens.text(&best.tokens);
+            // It writes a comma at the end when it cannot tell whether the sentence is over.
+            let text = match text.strip_suffix(',') {
+                Some(words) if best.doubt < SURELY_GOES_ON => format!("{words}."),
+                _ => text,
+            };
+
+            let surprises = (search.written()..best.tokens.len())
+                .map(|at| (model.tokens.text(&best.tokens[..=at]).len(), best.surprises[at]))
+                .collect();
+            let searched = Some((search.clone(), first, frames.clone()));
 
             let worded =
                 if text.split(' ').count() >= FEWEST_WORDS && end >= FEWEST_FRAMES { best.written_at } else { 0 };
@@ -93,12 +108,25 @@ impl Stream {
                 self.frames.clone()
             });
             let longest_gap = best.longest_gap * ROWS_PER_FRAME * mel::HOP;
-            Some(Words { text, chance: best.chance, doubt: best.doubt, longest_gap, frames })
+            Some(Words { text, chance: best.chance, doubt: best.doubt, longest_gap, frames, surprises, searched })
         })
     }
 }
 
 impl Words {
+    /// The text and its log probability, had other names been expected. It costs only the decoder's time.
+    pub fn expecting(
+        &self,
+        model: &Model,
+        names: &Names,
+        give_up: &(dyn Fn() -> bool + Sync),
+    ) -> Option<(String, f32)> {
+        let (search, first, frames) = self.searched.as_ref()?;
+        let finished = model.pool.install(|| search.through(model, frames, *first, names, give_up))?;
+        let best = finished.best(names);
+        Some((model.tokens.text(&best.tokens), best.chance))
+    }
+
     /// For each phrase, the log probability that it is all that was said. No name is favoured in this.
     pub fn chances(&self, model: &Model, phrases: &[&str]) -> Option<Vec<f32>> {
         let mut scorer = Scorer::new(model, self.frames.as_ref()?);

@@ -5,7 +5,7 @@
 //! Each folder holds audio files and a `transcripts.tsv` with the columns `file` and `text`. Clips are fed
 //! as fast as they can be heard, which is the worst case for splits. `--live` feeds them in real time and adds the
 //! timings; `--whole` transcribes each in one piece instead, for comparison. `--asked` listens as if a question were
-//! open. The other options are `--model NAME`, `--threads N` and `--hints A,B`.
+//! open. The other options are `--model NAME`, `--threads N`, `--language ko` and `--hints A,B`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome<()> {
     let (mut live, mut whole, mut asked, mut hints, mut folders) = (false, false, false, Vec::new(), Vec::new());
-    let mut settings = RecognizerSettings { language: ENGLISH, ..Default::default() };
+    let mut settings = RecognizerSettings { language: Some(Language::English), ..Default::default() };
     let mut arguments = env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
@@ -29,22 +29,29 @@ fn main() -> Outcome<()> {
             "--whole" => whole = true,
             "--asked" => asked = true,
             "--threads" => settings.threads = Some(arguments.next().unwrap_or_default().parse()?),
+            "--language" => {
+                settings.language = Language::ALL.into_iter().find({
+                    let code = arguments.next();
+                    move |it| Some(it.code()) == code.as_deref()
+                })
+            }
             "--model" => settings.model = arguments.next(),
             "--hints" => hints = arguments.next().unwrap_or_default().split(',').map(String::from).collect(),
             _ => folders.push(PathBuf::from(argument)),
         }
     }
     let models = Models::new(env::var_os("SAYSO_MODELS").map(PathBuf::from), |_| ())?;
+    let language = settings.language.ok_or("the language is en or ko")?;
     let recognizer = Recognizer::load(&models, &settings)?;
 
     for folder in folders {
         let (mut errors, mut total, mut split, mut timings) = (0, 0, 0, Vec::new());
-        for (file, said) in english_clips(&folder)? {
+        for (file, said) in clips(&folder, language)? {
             let clip = audio::read_file(&folder.join(&file))?;
             let (pieces, timing) = if whole {
-                (vec![recognizer.transcribe_with_hints(&clip, ENGLISH, &hints)?], None)
+                (vec![recognizer.transcribe_with_hints(&clip, Some(language), &hints)?], None)
             } else {
-                listen(&recognizer, &hints, if live { trimmed(&clip) } else { &clip }, live, asked)?
+                listen(&recognizer, language, &hints, if live { trimmed(&clip) } else { &clip }, live, asked)?
             };
             let wrong = strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(&words(&said), &words(&pieces.join(" ")));
             (errors, total) = (errors + wrong, total + words(&said).len());
@@ -63,7 +70,6 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
-const ENGLISH: Option<Language> = Some(Language::English);
 /// Marks a text that would approve nothing.
 const INCOMPLETE: &str = " (?)";
 const STAGES: [&str; 4] = ["first word to Started", "last word to its text", "of which the last pass", "to Final"];
@@ -75,13 +81,14 @@ type Timing = [Duration; STAGES.len()];
 
 fn listen(
     recognizer: &Recognizer,
+    language: Language,
     hints: &[String],
     clip: &[f32],
     live: bool,
     asked: bool,
 ) -> Outcome<(Vec<String>, Option<Timing>)> {
     let (sender, events) = mpsc::channel();
-    let settings = ListenSettings { language: ENGLISH, ..Default::default() };
+    let settings = ListenSettings { language: Some(language), ..Default::default() };
     let listener = Listener::start(recognizer.clone(), Scheduler::new(), settings, move |hearing| {
         let _ = sender.send((Instant::now(), hearing));
     });
@@ -89,7 +96,7 @@ fn listen(
     listener.expect_answer(asked);
 
     let lead_in = RATE as usize / 2;
-    let audio = [&vec![0.0; lead_in], clip, &vec![0.0; 3 * RATE as usize]].concat();
+    let audio = [&vec![0.0; lead_in], clip, &vec![0.0; 4 * RATE as usize]].concat();
     let start = Instant::now();
     let time_of = |sample: usize| start + Duration::from_secs(sample as u64) / RATE;
     if live {
@@ -119,13 +126,13 @@ fn listen(
     }
 }
 
-fn english_clips(folder: &Path) -> Outcome<Vec<(String, String)>> {
+fn clips(folder: &Path, language: Language) -> Outcome<Vec<(String, String)>> {
     let table = fs::read_to_string(folder.join("transcripts.tsv"))?;
     let mut rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let header = rows.next().unwrap_or_default();
     let cell = |row: &[&str], name| Some(row.get(header.iter().position(|title| *title == name)?)?.to_string());
-    let english = rows.filter(|row| cell(row, "language").is_none_or(|language| language == "en"));
-    Ok(english.filter_map(|row| cell(&row, "file").zip(cell(&row, "text"))).collect())
+    let wanted = rows.filter(|row| cell(row, "language").is_none_or(|code| code == language.code()));
+    Ok(wanted.filter_map(|row| cell(&row, "file").zip(cell(&row, "text"))).collect())
 }
 
 fn trimmed(clip: &[f32]) -> &[f32] {
@@ -136,7 +143,10 @@ fn trimmed(clip: &[f32]) -> &[f32] {
     &clip[first.saturating_sub(margin)..(last + margin).min(clip.len())]
 }
 
+/// In Korean, syllables.
 fn words(text: &str) -> Vec<String> {
+    let spaced = |letter| if ('가'..='힣').contains(&letter) { format!(" {letter} ") } else { String::from(letter) };
+    let text: String = text.chars().map(spaced).collect();
     let words = text.split(|letter: char| !letter.is_alphanumeric() && !"_'".contains(letter));
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }

@@ -16,7 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const USAGE: &str = "usage: vocabulary_bench SET DIR [--model NAME] [--only REPOSITORY,...] [--plain]
 SET is tuning, more-tuning or held-out.
 DIR holds the repositories (bench/vocabulary/repositories.py fetch DIR). Audio and transcripts are cached in DIR/cache:
-delete the *.sayso files there after a change to recognition. --plain runs only the plain model.";
+delete the *.sayso files there after a change to recognition. --plain runs the plain model instead.";
 const AGENTS: [&str; 8] = ["Claude", "Codex", "Gemini", "OpenCode", "OpenClaw", "Aider", "Cursor", "Hermes"];
 const ENGLISH: Option<Language> = Some(Language::English);
 /// A set's voices take turns.
@@ -36,7 +36,7 @@ fn main() -> Result<()> {
     let mut studio = Studio {
         models: Models::new(std::env::var_os("SAYSO_MODELS").map(Into::into), |_| {})?,
         cache: Path::new(folder).join("cache"),
-        model: option("--model").unwrap_or("base").to_owned(),
+        model: option("--model").unwrap_or(sayso_speech::PARAKEET).to_owned(),
         voices: BTreeMap::new(),
         recognizer: None,
     };
@@ -54,9 +54,9 @@ fn main() -> Result<()> {
         let (vocabulary, request) = (&vocabularies[repository], Request::parse(marked));
         let mut score =
             |row: &str, heard: &str, text: &str| scores.entry(row.to_owned()).or_default().add(&request, heard, text);
-        let plain = studio.transcribe(voice, &request.spoken)?;
-        score("1. The plain model", &plain, &plain);
         if plain_only {
+            let plain = studio.transcribe(voice, &request.spoken)?;
+            score("1. The plain model", &plain, &plain);
             continue;
         }
         let hearing = studio.listen(voice, &request.spoken, vocabulary)?;

@@ -32,6 +32,8 @@ pub(crate) enum Sound {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Verdict {
     pub sound: Sound,
+    /// There is hardly a doubt that it is a voice. Most of a word is, and little of a bark or a sneeze.
+    pub is_clear: bool,
     /// Root mean square.
     pub level: f32,
 }
@@ -89,7 +91,7 @@ impl Detector {
         } else {
             Sound::Other
         };
-        Verdict { sound, level }
+        Verdict { sound, is_clear: chance > CLEAR, level }
     }
 
     /// Silero is most of the cost of listening to a quiet room, where nothing that it said would count.
@@ -169,6 +171,7 @@ const BELOW_VOICE: f32 = 0.016;
 const VOICE_DECAY: f32 = 0.978;
 const SILENT: f32 = 0.0001;
 const FAINT: f32 = 0.3;
+const CLEAR: f32 = 0.9;
 /// Silero's memory of a long silence makes it slow to notice the next word.
 const FORGET_FRAMES: usize = 94;
 /// Silero is unsteady until it has heard this much of the room.

@@ -4,6 +4,7 @@ pub mod audio;
 mod detector;
 mod error;
 mod http;
+mod intonation;
 mod language;
 mod lexicon;
 mod listening;
@@ -17,6 +18,7 @@ mod voice;
 
 pub use detector::Sensitivity;
 pub use error::Error;
+pub use intonation::Intonation;
 pub use language::Language;
 pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};

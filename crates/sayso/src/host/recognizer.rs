@@ -12,7 +12,8 @@ use super::Host;
 use crate::disk::home::{PARAKEET_OFFERED, PARAKEET_WANTED};
 use crate::outside::downloads::models_reporting_to;
 
-/// One room fetches it for all of them.
+/// One room offers it, and one fetches it, for all of them.
+static IS_OFFERED: AtomicBool = AtomicBool::new(false);
 static IS_FETCHING: AtomicBool = AtomicBool::new(false);
 /// Progress is noted in steps of so many percent.
 const STEP: u64 = 20;
@@ -28,7 +29,7 @@ impl Host {
         let is_marked = |mark| self.with.home.data_file(mark).is_ok_and(|mark| mark.exists());
         if is_marked(PARAKEET_WANTED) {
             self.fetch_parakeet();
-        } else if !is_marked(PARAKEET_OFFERED) && suits_parakeet() {
+        } else if !is_marked(PARAKEET_OFFERED) && suits_parakeet() && !IS_OFFERED.swap(true, Ordering::Relaxed) {
             let is_piped = self.with.audio.is_piped();
             let news = if is_piped { RecognizerNews::AvailableToMention } else { RecognizerNews::Available };
             self.pending.push_back(Input::Recognizer(news));

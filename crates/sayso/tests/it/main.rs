@@ -22,6 +22,7 @@ mod protocol;
 mod real_agents;
 mod real_mcp;
 mod real_plugin;
+mod recognizer;
 #[path = "../../../agents/tests/it/rig.rs"]
 mod rig;
 mod rooms;

@@ -7,7 +7,8 @@ use std::process::{Output, Stdio};
 
 use crate::desk::{Desk, assert_has, eventually};
 use crate::devices::{Background, SoundServer, without_devices};
-use crate::sound::{REQUEST, floor, models, voice};
+use crate::recognizer::models_without_parakeet;
+use crate::sound::{REQUEST, floor, voice};
 
 /// Without it, setup would download Parakeet into the models that all tests share.
 const WHISPER: &str = "[speech]\nmodel = 'base'\n";
@@ -50,14 +51,9 @@ fn with_nothing_installed_it_says_how_to_get_an_agent_and_names_none() {
 #[test]
 fn parakeet_is_offered_with_its_cost_and_whisper_listens_if_it_is_declined_or_cannot_be_had() {
     let (_floor, desk) = (floor(), Desk::bare());
-    // The shared models may hold Parakeet, so this folder has only the others.
     desk.configure(WHISPER);
     assert!(without_devices(&desk, desk.command(&["setup", "--yes"])).output().unwrap().status.success());
-    let own = desk.root.join("models");
-    fs::create_dir(&own).unwrap();
-    for entry in fs::read_dir(models().folder()).unwrap().flatten().filter(|entry| entry.file_name() != "nvidia") {
-        std::os::unix::fs::symlink(entry.path(), own.join(entry.file_name())).unwrap();
-    }
+    let own = models_without_parakeet(&desk);
     for (answer, is_tried) in [("whisper", false), ("parakeet", true)] {
         desk.configure("");
         let answers = desk.root.join("answers");

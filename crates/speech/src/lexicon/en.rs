@@ -5,7 +5,7 @@ pub(super) const LEXICON: Lexicon = Lexicon {
     dangling: &[
         "and", "or", "but", "because", "although", "unless", "whereas", "whether", "if", "nor", "than", "except",
         "and then", "and also", "so that", "such as", "as well as", "make sure", "but not", "and not",
-        "um", "umm", "uh", "uhh", "er", "erm", "uhm", "i mean", "let's", "let me think", "let me see",
+        "i mean", "let's", "let me think", "let me see",
         "the", "a", "an", "my", "your", "our", "their", "its", "every", "whose", "very",
         "i", "we", "they", "i'm", "i'd", "i'll", "we're", "we'll", "it's", "there's",
         "can you", "could you", "would you", "will you", "i want", "i need", "i'd like",
@@ -29,6 +29,16 @@ pub(super) const LEXICON: Lexicon = Lexicon {
         "as well", "as is", "it is", "they are", "you can", "as before", "option a", "plan a",
     ],
     openers: &["if", "when", "whenever", "once", "unless", "although", "because", "since", "while", "before", "after"],
+    hesitations: &["um", "umm", "uh", "uhh", "er", "erm", "uhm"],
+    remarking: &[
+        "i", "we", "you", "he", "she", "it", "they", "there", "here", "this", "that", "these", "those", "the", "a", "an",
+        "my", "our", "your", "his", "her", "its", "their", "some", "all", "one", "two", "three", "four", "five", "six",
+        "seven", "eight", "nine", "ten", "zero", "yes", "yeah", "yep", "no", "nope", "not", "sure", "okay", "ok",
+        "alright", "right", "well", "so", "oh", "ah", "hmm", "hi", "hey", "hello", "good", "great", "thanks", "thank",
+        "sorry", "and", "but", "or", "because", "actually", "basically", "maybe", "probably", "first", "for", "in", "on",
+        "at", "to", "from", "with", "about",
+    ],
+    digits: &["zero", "oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
     refusals: &[
         "no", "nope", "no thanks", "no thank you", "no don't", "don't do that", "don't do it", "deny", "stop",
         "stop it", "stop that", "stop talking", "cancel", "cancel that", "abort", "wait", "hold on", "be quiet",

@@ -22,6 +22,11 @@ pub(crate) struct Lexicon {
     pub idioms: &'static [&'static str],
     /// First words of a clause that needs another after it.
     pub openers: &'static [&'static str],
+    /// Sounds that fill a pause for thought.
+    pub hesitations: &'static [&'static str],
+    /// First words of what is no order: a statement, an answer or a greeting.
+    pub remarking: &'static [&'static str],
+    pub digits: &'static [&'static str],
     /// Whole utterances that refuse or halt, which are never kept waiting.
     pub refusals: &'static [&'static str],
     /// Whisper copies the manner of its prompt, so the list of hints is followed by some ordinary prose.
@@ -54,4 +59,10 @@ pub(crate) fn plain(text: &str) -> String {
     let text = text.to_lowercase().replace('’', "'");
     let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
     words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether all of `text` refuses or halts, in any language.
+pub(crate) fn is_refusal(text: &str) -> bool {
+    let words = plain(text);
+    Language::ALL.iter().any(|&language| of(language).refusals.contains(&words.as_str()))
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use crossbeam_channel::{Receiver, RecvError, never, select_biased};
 
 use super::ending::EndingRules;
-use super::passes::{Job, Outcome, Passes};
+use super::passes::{Job, Outcome, Passes, Wanted};
 use super::transcript::Window;
 use super::turn::{Effect, Turn};
 use super::{Hearing, Input, ListenSettings};
@@ -22,6 +22,8 @@ pub(super) struct Driver {
     detector: Detector,
     passes: Passes,
     recognizer: Recognizer,
+    /// Takes over between two utterances.
+    next_recognizer: Option<Recognizer>,
     /// The open utterance's, and the sample at which its windows start.
     memory: Option<(usize, Memory)>,
     settings: ListenSettings,
@@ -52,11 +54,14 @@ impl Driver {
     ) -> Self {
         let closing_word = settings.closing_word.clone().filter(|word| !lexicon::plain(word).is_empty());
         let ending_rules = EndingRules { patience: settings.patience, closing_word, expecting_answer: false };
+        let mut turn = Turn::new(ending_rules, recognizer.pace());
+        turn.hears_intonation = recognizer.intonation().is_some();
         Self {
-            turn: Turn::new(ending_rules, recognizer.pace()),
+            turn,
             detector: Detector::new(settings.sensitivity),
             passes: Passes::new(scheduler),
             recognizer,
+            next_recognizer: None,
             memory: None,
             settings,
             hints: Vec::new(),
@@ -123,7 +128,10 @@ impl Driver {
             }
             Input::Language(language) => self.settings.language = language,
             Input::Sensitivity(sensitivity) => self.detector.sensitivity = sensitivity,
-            Input::Recognizer(recognizer) => (self.turn.pace, self.recognizer) = (recognizer.pace(), recognizer),
+            Input::Recognizer(recognizer) => {
+                self.next_recognizer = Some(recognizer);
+                self.carry_out();
+            }
             Input::Hints(hints) => self.hints = hints,
             Input::Vocabulary(vocabulary) => self.vocabulary = vocabulary,
             Input::Nothing => {}
@@ -190,8 +198,9 @@ impl Driver {
     fn take_outcome(&mut self, outcome: Result<Outcome, RecvError>) {
         self.passes.stop();
         match outcome {
-            Ok(Ok((heard, took))) => self.turn.heard(heard, took),
-            Ok(Err(error)) => self.turn.failed(error.to_string()),
+            Ok(Outcome::Heard(heard, took)) => self.turn.heard(heard, took),
+            Ok(Outcome::Judged(finished)) => self.turn.judged(finished),
+            Ok(Outcome::Failed(error)) => self.turn.failed(error.to_string()),
             Err(RecvError) => self.turn.failed("recognition has stopped working. Restart sayso".to_owned()),
         }
         self.carry_out();
@@ -203,6 +212,9 @@ impl Driver {
             match effect {
                 Effect::Tell(hearing) => (self.tell)(hearing),
                 Effect::Hear { samples, window } => self.start_pass(samples, window),
+                Effect::Judge(samples) => {
+                    self.passes.start(Job { recognizer: self.recognizer.clone(), samples, words: None })
+                }
                 Effect::Abandon => self.passes.stop(),
                 Effect::Recorded(samples) => {
                     if self.recording {
@@ -216,6 +228,10 @@ impl Driver {
         }
         if !self.turn.is_open() {
             self.memory = None;
+            if let Some(next) = self.next_recognizer.take() {
+                (self.turn.pace, self.turn.hears_intonation) = (next.pace(), next.intonation().is_some());
+                self.recognizer = next;
+            }
         }
     }
 
@@ -224,9 +240,7 @@ impl Driver {
             self.memory.take_if(|(start, _)| *start != window.audio.start);
             self.memory.get_or_insert_with(|| (window.audio.start, Memory::default())).1.clone()
         });
-        self.passes.start(Job {
-            recognizer: self.recognizer.clone(),
-            samples,
+        let words = Some(Wanted {
             window,
             language: self.settings.language,
             hints: self.all_hints(),
@@ -235,6 +249,7 @@ impl Driver {
             memory,
             asked: Instant::now(),
         });
+        self.passes.start(Job { recognizer: self.recognizer.clone(), samples, words });
     }
 
     fn all_hints(&self) -> Vec<String> {

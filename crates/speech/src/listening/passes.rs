@@ -1,4 +1,4 @@
-//! Runs a listener's passes on a thread of their own, so that it goes on noticing speech meanwhile.
+//! Runs a listener's models on a thread of their own, so that it goes on noticing speech meanwhile.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,6 +21,11 @@ pub(super) struct Passes {
 pub(super) struct Job {
     pub recognizer: Recognizer,
     pub samples: Vec<f32>,
+    /// `None` asks only whether the sound has ended a turn.
+    pub words: Option<Wanted>,
+}
+
+pub(super) struct Wanted {
     pub window: Window,
     pub language: Option<Language>,
     pub hints: Vec<String>,
@@ -30,7 +35,11 @@ pub(super) struct Job {
     pub asked: Instant,
 }
 
-pub(super) type Outcome = Result<(Heard, Duration), Error>;
+pub(super) enum Outcome {
+    Heard(Heard, Duration),
+    Failed(Error),
+    Judged(Option<f32>),
+}
 
 impl Passes {
     pub fn new(scheduler: Scheduler) -> Self {
@@ -41,9 +50,9 @@ impl Passes {
         thread::spawn(move || {
             let priority = || if urgent.load(Ordering::Relaxed) { Priority::Urgent } else { Priority::Ahead };
             for (job, cancel, reply) in queue.iter().filter(|(_, cancel, _)| !cancel.is_cancelled()) {
-                if let Some(result) = job.recognizer.hear(&job.pass(), &scheduler, &priority, &cancel).transpose() {
+                if let Some(outcome) = job.run(&scheduler, &priority, &cancel) {
                     // Nobody listens if the pass was abandoned at the last moment.
-                    let _ = reply.send(result.map(|heard| (heard, job.asked.elapsed())));
+                    let _ = reply.send(outcome);
                 }
             }
         });
@@ -75,20 +84,28 @@ impl Passes {
 }
 
 impl Job {
-    fn pass(&self) -> Pass<'_> {
-        Pass {
+    /// `None` if it was cancelled.
+    fn run(&self, scheduler: &Scheduler, priority: &(dyn Fn() -> Priority + Sync), cancel: &Cancel) -> Option<Outcome> {
+        let Some(wanted) = &self.words else {
+            let judge = || self.recognizer.intonation()?.finished(&self.samples);
+            return scheduler.run(Priority::Soon, cancel, judge).map(Outcome::Judged);
+        };
+        let pass = Pass {
             samples: &self.samples,
-            language: self.language.or(self.window.language),
-            hints: &self.hints,
-            vocabulary: self.vocabulary.as_ref(),
-            revisited: self.window.revisited,
-            earlier: &self.window.earlier,
-            known: &self.window.known,
-            continues: self.window.continues,
+            language: wanted.language.or(wanted.window.language),
+            hints: &wanted.hints,
+            vocabulary: wanted.vocabulary.as_ref(),
+            revisited: wanted.window.revisited,
+            earlier: &wanted.window.earlier,
+            known: &wanted.window.known,
+            continues: wanted.window.continues,
+            clarity: wanted.window.clarity,
             live: true,
-            may_answer: self.may_answer,
-            memory: self.memory.as_ref(),
-        }
+            may_answer: wanted.may_answer,
+            memory: wanted.memory.as_ref(),
+        };
+        let heard = self.recognizer.hear(&pass, scheduler, priority, cancel).transpose()?;
+        Some(heard.map_or_else(Outcome::Failed, |heard| Outcome::Heard(heard, wanted.asked.elapsed())))
     }
 }
 

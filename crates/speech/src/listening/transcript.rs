@@ -22,6 +22,8 @@ pub(super) struct Transcript {
     grew_at: usize,
     /// The last pass stopped at the words that it was given, although much audio followed them.
     stalled: bool,
+    /// The last pass has ended a long sentence.
+    may_restart: bool,
     language: Option<Language>,
     doubt: f32,
     /// Kept apart from the words, so that marks and the end of the turn go by what Whisper itself would write.
@@ -45,6 +47,8 @@ pub(super) struct Window {
     pub continues: bool,
     /// How many of its closing words a later window is sure to hear again.
     pub revisited: usize,
+    /// The share of its voice that was clearly one.
+    pub clarity: f32,
     first_word: usize,
     /// Its recogniser remembers the passes before.
     is_remembered: bool,
@@ -76,6 +80,7 @@ impl Transcript {
                 language,
                 continues: false,
                 revisited: 0,
+                clarity: 1.0,
                 first_word,
                 is_remembered: false,
                 afresh: true,
@@ -107,6 +112,7 @@ impl Transcript {
             language: self.language.filter(|_| start.words > 0),
             continues: self.words.len() >= 3,
             revisited: 0,
+            clarity: 1.0,
             first_word: start.words,
             is_remembered: pace.remembers,
             afresh: false,
@@ -143,13 +149,18 @@ impl Transcript {
             self.grew_at = window.audio.end;
         }
         let ends_sentence = window.revisited == 0 && heard.text.ends_with(['.', '?', '!']);
-        if window.is_remembered && ends_sentence && window.audio.len() >= LONG_SENTENCE {
-            self.origin = Mark { at: window.audio.end, words: self.words.len() };
-            self.marks.clear();
-        }
+        self.may_restart = window.is_remembered && ends_sentence && window.audio.len() >= LONG_SENTENCE;
         self.marks.push(Mark { at: window.audio.end, words: self.words.len() });
         for mark in &mut self.marks {
             mark.words = mark.words.min(self.words.len());
+        }
+    }
+
+    /// All that was said has been heard, and a true pause has followed it. A brief gap may lie within a word.
+    pub fn pause(&mut self) {
+        if std::mem::take(&mut self.may_restart) {
+            self.origin = Mark { at: self.heard_to(), words: self.words.len() };
+            self.marks = vec![self.origin];
         }
     }
 

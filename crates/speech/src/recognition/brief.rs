@@ -1,105 +1,209 @@
-//! Whether to believe Parakeet when it has heard only a few words.
+//! What to make of it when Parakeet has heard only a few words.
 //!
 //! It has no notion of a sound that is not speech. For a sneeze, or a mumbled "no", it may write "Yeah." with some
 //! confidence, and that would approve things.
 
-use crate::Language;
+use super::Pass;
 use crate::lexicon::{self, plain};
+
+/// Words, and the log probability of the one alignment of them that the search found.
+pub(super) type Found = (String, f32);
+
+/// What else can be learnt about the sound.
+pub(super) trait Witness {
+    /// The log probability of each phrase, summed over all its alignments.
+    fn chances(&self, phrases: &[&str]) -> Option<Vec<f32>>;
+    /// What is heard if the sound is played twice in a row. A stock word is what recordings of one word mostly
+    /// hold, and with two the model goes by the sound.
+    fn doubled(&self) -> Option<Found>;
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
-    Believed,
-    /// This refusal fits the sound better.
-    Refusal(&'static str),
-    /// Likelier wrong than right, if it was speech at all.
-    Doubtful,
-    /// What it writes for any sound that it cannot make out.
-    Guess,
-    /// No words, although there may have been some.
-    Blank,
+    Words(String),
+    /// They may stand for another word, and must approve nothing.
+    Unsure(String),
+    NoSpeech,
 }
 
-/// `found` is the log probability of the one alignment that the search found. `chances` sums all those of some phrases.
-pub(super) fn judge(text: &str, found: f32, chances: &dyn Fn(&[&str]) -> Option<Vec<f32>>) -> Verdict {
-    let plain = plain(text);
-    let words = Vec::from_iter(plain.split_whitespace());
-    if words.is_empty() {
-        return if found < EVEN { Verdict::Blank } else { Verdict::Believed };
+pub(super) fn judge((text, found): Found, pass: &Pass, witness: &impl Witness) -> Verdict {
+    let (words, clarity) = (plain(&text), pass.clarity);
+    let (is_clear, is_stock) = (clarity >= CLEAR, is_stock(&words));
+    let is_brief = words.split(' ').count() <= MOST_WORDS && words.len() <= MOST_LETTERS;
+    if pass.revisited > 0 {
+        // A later pass will know more, but cannot take back what this one writes.
+        return if (is_stock || is_brief) && !pass.continues { Verdict::NoSpeech } else { Verdict::Words(text) };
     }
-    if refuses(&words) {
-        return Verdict::Believed;
+    let believed = |is_sure: bool, text: String| match text {
+        _ if words.is_empty() => Verdict::NoSpeech,
+        text if is_sure || !pass.may_answer || lexicon::is_refusal(&text) => Verdict::Words(text),
+        text => Verdict::Unsure(text),
+    };
+    let goes_on = pass.continues && !words.is_empty();
+    if !is_stock && (found >= EVEN || !is_brief || goes_on) || is_clear && repeats_refusal(&words) {
+        return believed(clarity >= FAINT, text);
     }
-    let is_guess = words.iter().all(|word| GUESSES.contains(word));
-    if !is_guess && (words.len() > MOST_WORDS || found >= EVEN) {
-        return Verdict::Believed;
+    let Some([own, no, stop]) = witness.chances(&[&text, NO, STOP]).and_then(|it| <[f32; 3]>::try_from(it).ok()) else {
+        return if is_clear { believed(false, text) } else { Verdict::NoSpeech };
+    };
+    let (refusal, chance) = if no > stop { (NO, no) } else { (STOP, stop) };
+    if chance >= own.max(UNLIKELY) {
+        return Verdict::Words(refusal.to_owned());
     }
-    let chances = chances(&[&[text][..], &REFUSALS].concat()).unwrap_or_default();
-    let (&own, others) = chances.split_first().unwrap_or((&found, &[]));
-    let refusal = REFUSALS.iter().zip(others).max_by(|a, b| a.1.total_cmp(b.1));
-    match refusal.filter(|(_, chance)| **chance > own.max(UNLIKELY)) {
-        Some((refusal, _)) => Verdict::Refusal(refusal),
-        None if is_guess => Verdict::Guess,
-        None if own < EVEN => Verdict::Doubtful,
-        None => Verdict::Believed,
+    let needs_second = clarity >= FAINT && chance >= HOPELESS || is_clear && is_stock;
+    let second =
+        needs_second.then(|| witness.doubled()).flatten().and_then(|(text, found)| Some((once(&text)?, found)));
+    match second {
+        Some((second, _)) if chance >= HOPELESS && plain(&second) == plain(refusal) => {
+            Verdict::Words(refusal.to_owned())
+        }
+        _ if words.is_empty() || !is_clear && (is_stock || own < LIKELY_ENOUGH) => Verdict::NoSpeech,
+        _ if !is_stock => believed(own >= UNLIKELY.max(chance + WELL_AHEAD), text),
+        // Only what both hearings take for the same agreement becomes one. A mumbled "no" is written as "Yeah." too.
+        Some((second, _)) if agrees(&plain(&second)) || plain(&second) == "yes" => {
+            let is_same = plain(&second) == words || plain(&second) == "yes";
+            let is_sure = is_same && own >= LIKELY_ENOUGH.max(no + FAR_AHEAD);
+            if agrees(&words) && !is_sure { Verdict::Unsure(text) } else { Verdict::Words(text) }
+        }
+        Some((second, found)) if found >= UNLIKELY => Verdict::Unsure(second),
+        _ if agrees(&words) => Verdict::NoSpeech,
+        // "Um" keeps the turn open.
+        _ => Verdict::Words(text),
     }
 }
 
-/// Whether words that only Whisper heard are worth passing on. A stray word or two are more likely a sneeze.
-pub(super) fn matters(text: &str) -> bool {
-    let plain = plain(text);
-    let words = Vec::from_iter(plain.split_whitespace());
-    words.len() > MOST_WORDS || refuses(&words)
+/// The words that a doubled sound holds, if both halves agree or the model wrote only one.
+fn once(doubled: &str) -> Option<String> {
+    let words = Vec::from_iter(doubled.split_whitespace());
+    let (first, second) = words.split_at(words.len().div_ceil(2));
+    let first = first.join(" ");
+    (!first.is_empty() && (second.is_empty() || plain(&first) == plain(&second.join(" "))))
+        .then(|| format!("{}.", first.trim_end_matches(['.', ',', '!', '?'])))
 }
 
-fn refuses(words: &[&str]) -> bool {
-    let refusals = lexicon::of(Language::English).refusals;
-    words.iter().all(|word| refusals.contains(word)) || refusals.contains(&words.join(" ").as_str())
+fn is_stock(words: &str) -> bool {
+    words.split(' ').all(|word| AGREEING.contains(&word) || MURMURS.contains(&word))
 }
 
+fn agrees(words: &str) -> bool {
+    is_stock(words) && words.split(' ').any(|word| AGREEING.contains(&word))
+}
+
+fn repeats_refusal(words: &str) -> bool {
+    lexicon::is_refusal(words) || words.split(' ').all(lexicon::is_refusal)
+}
+
+/// What it writes for a noise is no longer than this.
 const MOST_WORDS: usize = 3;
-/// The logarithms of one in two and one in twenty.
-const EVEN: f32 = -std::f32::consts::LN_2;
+const MOST_LETTERS: usize = 13;
+/// Nine in ten single words are clearer than the first, and few barks and sneezes reach the second.
+const CLEAR: f32 = 0.55;
+const FAINT: f32 = 0.25;
+/// The logarithms of about one in two, three, twenty and four hundred.
+const EVEN: f32 = -0.7;
+const LIKELY_ENOUGH: f32 = -1.15;
 const UNLIKELY: f32 = -3.0;
+const HOPELESS: f32 = -6.0;
+/// About 7 and 150 times as likely.
+const WELL_AHEAD: f32 = 2.0;
+const FAR_AHEAD: f32 = 5.0;
 /// Scoring may turn words into one of these, and never into an approval.
-const REFUSALS: [&str; 2] = ["No.", "Stop."];
-const GUESSES: [&str; 16] =
-    ["yeah", "yep", "okay", "ok", "mm", "mhm", "hm", "hmm", "uh", "um", "huh", "oh", "ah", "ha", "well", "so"];
+const NO: &str = "No.";
+const STOP: &str = "Stop.";
+/// What it writes for any sound that it cannot make out.
+const AGREEING: [&str; 10] = ["yeah", "yea", "yep", "yup", "okay", "ok", "sure", "mm", "mhm", "hmm"];
+const MURMURS: [&str; 13] = ["a", "hm", "uh", "um", "huh", "oh", "ah", "ha", "well", "so", "hey", "what", "wow"];
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// With the chances of the text, of "no" and of "stop".
-    fn verdict(text: &str, chances: [f32; 3]) -> Verdict {
-        judge(text, chances[0] - 0.3, &|_| Some(chances.to_vec()))
-    }
+    /// The chances of the text, of "no" and of "stop", and what the doubled sound gives.
+    struct Told([f32; 3], &'static str);
 
-    #[test]
-    fn clear_words_refusals_and_whole_sentences_are_believed() {
-        assert_eq!(verdict("Yes.", [-0.5, -7.0, -12.0]), Verdict::Believed);
-        assert_eq!(verdict("No, no.", [-2.5, -3.0, -12.0]), Verdict::Believed);
-        assert_eq!(verdict("Run the tests now.", [-6.0, -9.0, -9.0]), Verdict::Believed);
-        assert_eq!(verdict("", [-0.1, -9.0, -9.0]), Verdict::Believed);
-    }
+    impl Witness for Told {
+        fn chances(&self, _: &[&str]) -> Option<Vec<f32>> {
+            Some(self.0.to_vec())
+        }
 
-    #[test]
-    fn a_weak_yes_is_doubted_and_a_stock_word_is_never_believed() {
-        assert_eq!(verdict("Yes.", [-1.5, -7.0, -12.0]), Verdict::Doubtful);
-        for text in ["Yeah.", "Mm-hmm.", "Oh, okay.", "Yeah, yeah, yeah, yeah."] {
-            assert_eq!(verdict(text, [-0.1, -7.0, -12.0]), Verdict::Guess, "{text}");
+        fn doubled(&self) -> Option<Found> {
+            Some((self.1.to_owned(), -2.0))
         }
     }
 
-    #[test]
-    fn where_it_heard_nothing_only_a_refusal_or_a_sentence_is_taken_from_whisper() {
-        assert_eq!(verdict("", [-2.0, -9.0, -9.0]), Verdict::Blank);
-        assert_eq!(["Stop!", "Hold on.", "Run the tests now.", "Achoo!"].map(matters), [true, true, true, false]);
+    fn verdict(text: &str, clarity: f32, chances: [f32; 3], doubled: &'static str) -> Verdict {
+        judge((text.to_owned(), chances[0] - 0.5), &Pass { clarity, ..Default::default() }, &Told(chances, doubled))
+    }
+
+    fn in_pass(text: &str, own: f32, pass: Pass) -> Verdict {
+        judge((text.to_owned(), own - 0.5), &pass, &Told([own, -9.0, -12.0], ""))
+    }
+
+    fn unsure(text: &str) -> Verdict {
+        Verdict::Unsure(text.to_owned())
+    }
+
+    fn words(text: &str) -> Verdict {
+        Verdict::Words(text.to_owned())
     }
 
     #[test]
-    fn a_refusal_wins_only_if_it_is_likelier_and_not_unlikely_itself() {
-        assert_eq!(verdict("So", [-2.3, -6.0, -2.0]), Verdict::Refusal("Stop."));
-        assert_eq!(verdict("Yeah.", [-2.3, -1.9, -9.0]), Verdict::Refusal("No."));
-        assert_eq!(verdict("Open serde.", [-9.0, -8.0, -12.0]), Verdict::Doubtful);
+    fn likely_words_clear_refusals_and_whole_sentences_are_believed() {
+        assert_eq!(verdict("Four.", 0.0, [-0.1, -7.0, -12.0], ""), words("Four."));
+        assert_eq!(verdict("No, no.", 0.9, [-3.5, -4.0, -12.0], ""), words("No, no."));
+        assert_eq!(verdict("Run the tests now.", 0.3, [-6.0, -9.0, -9.0], ""), words("Run the tests now."));
+        assert_eq!(verdict("Rename that helper.", 0.4, [-3.0, -9.0, -9.0], ""), words("Rename that helper."));
+        assert_eq!(verdict("Open serde.", 0.9, [-9.0, -8.0, -12.0], ""), words("Open serde."));
+    }
+
+    #[test]
+    fn doubtful_and_stock_words_need_a_clear_voice() {
+        for text in ["Yeah.", "Mm-hmm.", "Oh, okay.", "Yeah, yeah, yeah, yeah."] {
+            assert_eq!(verdict(text, 0.4, [-0.1, -7.0, -12.0], "Yeah, yeah."), Verdict::NoSpeech, "{text}");
+        }
+        assert_eq!(verdict("Choo.", 0.4, [-2.0, -7.0, -12.0], "Choo choo."), Verdict::NoSpeech);
+        assert_eq!(verdict("No, no!", 0.2, [-3.4, -3.5, -12.0], "No."), Verdict::NoSpeech);
+    }
+
+    #[test]
+    fn a_stock_word_agrees_only_if_both_hearings_do_and_it_is_likely() {
+        let chances = [-0.5, -7.0, -12.0];
+        assert_eq!(verdict("Okay.", 0.9, chances, "Okay, okay."), words("Okay."));
+        assert_eq!(verdict("Okay.", 0.9, chances, "Happy. Happy."), unsure("Happy."));
+        assert_eq!(verdict("Yeah.", 0.9, chances, "Mm-hmm."), unsure("Yeah."));
+        assert_eq!(verdict("Yeah.", 0.9, [-0.6, -4.0, -12.0], "Yeah, yeah."), unsure("Yeah."));
+        assert_eq!(verdict("Um, yeah.", 0.9, chances, "Had to be."), Verdict::NoSpeech);
+        assert_eq!(verdict("Uh.", 0.9, chances, "Go ahead. Go ahead."), unsure("Go ahead."));
+        assert_eq!(verdict("Okay.", 0.9, chances, "Had to be."), Verdict::NoSpeech);
+        assert_eq!(verdict("Uh.", 0.9, chances, "Yeah, yeah."), words("Uh."));
+        assert_eq!(verdict("Yeah.", 0.9, [-1.6, -7.0, -12.0], "Yeah."), unsure("Yeah."));
+    }
+
+    #[test]
+    fn a_faint_or_unlikely_answer_approves_nothing() {
+        let asked = |clarity| Pass { clarity, may_answer: true, ..Default::default() };
+        assert_eq!(in_pass("Yes.", -0.1, asked(0.4)), words("Yes."));
+        assert_eq!(in_pass("Yes.", -0.1, asked(0.1)), unsure("Yes."));
+        assert_eq!(in_pass("Go ahead.", -4.0, asked(0.9)), unsure("Go ahead."));
+        assert_eq!(judge(("Yes.".to_owned(), -2.0), &asked(0.9), &Told([-2.0, -2.5, -9.0], "")), unsure("Yes."));
+        assert_eq!(in_pass("Yes.", -2.0, asked(0.9)), words("Yes."));
+        assert_eq!(in_pass("No.", -0.1, asked(0.1)), words("No."));
+    }
+
+    #[test]
+    fn an_early_pass_writes_nothing_that_a_noise_could_be_and_the_rest_of_a_request_is_kept() {
+        let early = || Pass { revisited: 2, clarity: 0.9, ..Default::default() };
+        assert_eq!(in_pass("Yeah, yeah.", -0.1, early()), Verdict::NoSpeech);
+        assert_eq!(in_pass("Run all the tests", -3.0, early()), words("Run all the tests"));
+        let rest = Pass { continues: true, clarity: 0.3, ..Default::default() };
+        assert_eq!(in_pass("Not on main.", -3.0, rest), words("Not on main."));
+    }
+
+    #[test]
+    fn a_refusal_wins_if_it_is_likelier_or_the_second_hearing_finds_it() {
+        assert_eq!(verdict("So", 0.9, [-2.3, -6.0, -2.0], ""), words("Stop."));
+        assert_eq!(verdict("Yeah.", 0.1, [-2.3, -1.9, -9.0], ""), words("No."));
+        assert_eq!(verdict("Stuff.", 0.3, [-3.4, -5.1, -3.9], "Stop, stop."), words("Stop."));
+        assert_eq!(verdict("Stuff.", 0.9, [-1.0, -9.0, -8.0], "Stop, stop."), words("Stuff."));
     }
 }

@@ -6,9 +6,14 @@ use std::fs;
 pub(super) const HAS_GPU: bool =
     cfg!(any(feature = "cuda", feature = "vulkan", all(target_os = "macos", target_arch = "aarch64")));
 
-/// Whether there is time for three times the work that one core does: the `small` model, or a longer context.
+/// Whether there is time to spare for a longer context.
 pub(super) fn is_quick(threads: Option<usize>) -> bool {
     HAS_GPU || threads.unwrap_or_else(most_threads) >= 3
+}
+
+/// Whether Whisper `small` keeps up with speech.
+pub(super) fn suits_small(threads: Option<usize>) -> bool {
+    HAS_GPU || threads.unwrap_or_else(sharing_threads) >= 2
 }
 
 /// One core is left to the agent and the audio, and more than four gain little.
@@ -17,10 +22,13 @@ fn most_threads() -> usize {
 }
 
 /// Whisper's threads spin while they wait for each other, so one that must share its core stalls them all. Agents
-/// compile things, so each pass takes only the cores that are idle when it starts.
-pub(super) fn threads_now() -> usize {
+/// compile things, so each pass takes only the cores that are idle when it starts. It leaves one of those free, unless
+/// a heavy model would then have only one.
+pub(super) fn threads_now(is_heavy: bool) -> usize {
     let others = fs::read_to_string("/proc/loadavg").ok().and_then(|load| runnable(&load)).unwrap_or(1).max(1) - 1;
-    logical_cores().saturating_sub(others + 1).clamp(1, most_threads())
+    let idle = logical_cores().saturating_sub(others);
+    let least = if is_heavy { idle.min(physical_cores()).clamp(1, 2) } else { 1 };
+    idle.saturating_sub(1).min(most_threads()).max(least)
 }
 
 /// Parakeet's threads sleep while they wait, and take over each other's work, so they need no idle core.

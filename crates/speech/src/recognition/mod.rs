@@ -24,8 +24,8 @@ pub use server::Server;
 
 use crate::audio::duration_of;
 use crate::detector::{self, millis};
-use crate::vocabulary::Mend;
-use crate::{Cancel, Error, Language, Models, Priority, RATE, Scheduler, Vocabulary};
+use crate::vocabulary::{Mend, Suspects};
+use crate::{Cancel, Error, Intonation, Language, Models, Priority, RATE, Scheduler, Vocabulary};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct RecognizerSettings {
@@ -51,9 +51,15 @@ impl RecognizerSettings {
             // It knows no Korean, and so cannot tell which is spoken either.
             (None, model) if is_english && (model.is_some() || self.has_parakeet) => PARAKEET,
             // It halves the errors in Korean, for three times the work.
-            _ if machine::is_quick(self.threads) && !is_english => "small",
+            _ if !is_english && machine::suits_small(self.threads) => "small",
             _ => "base",
         }
+    }
+
+    /// What listens while the larger model that was chosen for Korean cannot be had.
+    pub fn stand_in(&self) -> Option<Self> {
+        (self.model_name() == "small" && self.model.as_deref() != Some("small") && self.server.is_none())
+            .then(|| Self { model: Some("base".to_owned()), ..self.clone() })
     }
 
     /// Whether downloading it would make it the model that listens.
@@ -64,28 +70,46 @@ impl RecognizerSettings {
 
 /// A loaded model or a server. Clones share it.
 #[derive(Clone)]
-pub struct Recognizer(Arc<Engine>);
+pub struct Recognizer(Arc<Loaded>);
+
+struct Loaded {
+    engine: Box<dyn Engine>,
+    intonation: Option<Intonation>,
+}
+
+/// Whatever turns sound into words.
+trait Engine: Send + Sync {
+    /// `None` if `give_up` said so.
+    fn hear(&self, pass: &Pass, give_up: GiveUp) -> Result<Option<Heard>, Error>;
+
+    fn pace(&self) -> Pace;
+
+    /// Whether it needs this machine's processor, and so has to wait its turn.
+    fn is_local(&self) -> bool {
+        true
+    }
+}
 
 impl Recognizer {
     /// Blocks, for minutes if the model has to be downloaded.
     pub fn load(models: &Models, settings: &RecognizerSettings) -> Result<Self, Error> {
-        if let Some(server) = &settings.server {
-            return Ok(Self(Arc::new(Engine::Remote(server::Remote::new(server)?))));
-        }
-        if settings.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
-            return Err(Error::Model(format!("recognition needs from 1 to {MOST_THREADS} threads")));
-        }
-        let name = settings.model_name();
-        if name == PARAKEET {
-            return Ok(Self(Arc::new(Engine::Parakeet(Box::new(Parakeet::load(models, settings.threads)?)))));
-        }
-        let whisper = whisper::Whisper::load(&catalog::locate(models, name)?, settings.threads)?;
-        if settings.language.is_some_and(|language| !whisper.knows(language)) {
-            return Err(Error::Model(format!(
-                "the speech model {name} knows only English. Choose one without \".en\""
-            )));
-        }
-        Ok(Self(Arc::new(Engine::Whisper(whisper))))
+        let engine: Box<dyn Engine> = match (&settings.server, settings.model_name()) {
+            (Some(server), _) => Box::new(server::Remote::new(server)?),
+            _ if settings.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) => {
+                return Err(Error::Model(format!("recognition needs from 1 to {MOST_THREADS} threads")));
+            }
+            (None, PARAKEET) => Box::new(Parakeet::load(models, settings.threads)?),
+            (None, name) => {
+                let whisper = whisper::Whisper::load(&catalog::locate(models, name)?, settings.threads)?;
+                if settings.language.is_some_and(|language| !whisper.knows(language)) {
+                    return Err(Error::Model(format!(
+                        "the speech model {name} knows only English. Choose one without \".en\""
+                    )));
+                }
+                Box::new(whisper)
+            }
+        };
+        Ok(Self(Arc::new(Loaded { engine, intonation: Intonation::find(models) })))
     }
 
     /// Whether any clone of it exists.
@@ -122,7 +146,7 @@ impl Recognizer {
             // Whisper invents an opening for a word that begins with the very first sample.
             let lead_in = std::iter::repeat_n(0.0, if stretch.start == 0 { LEAD_IN } else { 0 });
             let samples = &Vec::from_iter(lead_in.chain(samples[stretch].iter().copied().map(detector::sane)));
-            let pass = Pass { samples, language, hints, ..Default::default() };
+            let pass = Pass { samples, language, hints, clarity: 1.0, ..Default::default() };
             let heard = self.hear(&pass, &scheduler, &|| Priority::Urgent, &cancel)?;
             gaps.extend(heard.as_ref().is_some_and(|heard| !heard.is_whole).then_some(time));
             parts.extend(heard.map(|heard| heard.text).filter(|text| !text.is_empty()));
@@ -138,33 +162,25 @@ impl Recognizer {
         priority: &(dyn Fn() -> Priority + Sync),
         cancel: &Cancel,
     ) -> Result<Option<Heard>, Error> {
-        let in_turn = |hear: &dyn Fn(GiveUp) -> Result<Option<Heard>, Error>| {
-            while let Some(slot) = scheduler.acquire_as(priority, cancel) {
-                let give_up = || cancel.is_cancelled() || (priority() == Priority::Ahead && slot.should_yield());
-                if let Some(heard) = hear(&give_up)? {
-                    return Ok(Some(heard));
-                }
-            }
-            Ok(None)
-        };
-        match &*self.0 {
-            Engine::Parakeet(parakeet) => in_turn(&|give_up| parakeet.hear(pass, give_up)),
-            Engine::Whisper(whisper) => in_turn(&|give_up| whisper.hear(pass, give_up)),
-            Engine::Remote(remote) => remote.hear(pass).map(Some),
+        let engine = &self.0.engine;
+        if !engine.is_local() {
+            return engine.hear(pass, &|| cancel.is_cancelled());
         }
+        while let Some(slot) = scheduler.acquire_as(priority, cancel) {
+            let give_up = || cancel.is_cancelled() || (priority() == Priority::Ahead && slot.should_yield());
+            if let Some(heard) = engine.hear(pass, &give_up)? {
+                return Ok(Some(heard));
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn pace(&self) -> Pace {
-        let local = |window| Pace { gap: millis(128), step: millis(1400), window, remembers: false };
-        match &*self.0 {
-            Engine::Parakeet(_) => Pace { step: millis(960), remembers: true, ..local(millis(1800)) },
-            // As much as fits the encoder's least context.
-            Engine::Whisper(whisper) => local(millis(if whisper.is_ample { 7500 } else { 4100 })),
-            // Each request may be paid for, and a long one takes hardly longer than a short one.
-            Engine::Remote(_) => {
-                Pace { gap: millis(250), step: millis(9000), window: millis(20_000), remembers: false }
-            }
-        }
+        self.0.engine.pace()
+    }
+
+    pub(crate) fn intonation(&self) -> Option<&Intonation> {
+        self.0.intonation.as_ref()
     }
 }
 
@@ -198,12 +214,27 @@ pub(crate) struct Pass<'a> {
     pub known: &'a str,
     /// The same utterance has been heard before, so it is known to be speech.
     pub continues: bool,
+    /// From 0 to 1: the share of its sound that was surely a voice.
+    pub clarity: f32,
     /// Someone is speaking or waiting, so time counts.
     pub live: bool,
     /// A question is open.
     pub may_answer: bool,
     /// Shared by the passes whose audio begins at the same sample.
     pub memory: Option<&'a Memory>,
+}
+
+impl Pass<'_> {
+    /// The names worth a second look. For each token of `text`, `surprises` has where it ends and how unlikely it was.
+    fn suspects(&self, text: &str, surprises: &[(usize, f32)]) -> Option<Suspects> {
+        let mut spaces = text.rmatch_indices(' ').map(|(at, _)| at);
+        let settled = self.revisited.checked_sub(1).map_or(text.len(), |last| spaces.nth(last).unwrap_or(0));
+        // A token's surprise goes to the word that it ends in.
+        self.vocabulary?.suspects(text, &|bytes| {
+            let within = surprises.iter().filter(|(end, _)| bytes.start < *end && *end <= bytes.end.min(settled));
+            within.map(|(_, surprise)| surprise).sum()
+        })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -229,10 +260,4 @@ pub(crate) struct Pace {
     pub window: usize,
     /// It is given the utterance from its start each time, and only what is new counts towards `window`.
     pub remembers: bool,
-}
-
-enum Engine {
-    Parakeet(Box<Parakeet>),
-    Whisper(whisper::Whisper),
-    Remote(server::Remote),
 }

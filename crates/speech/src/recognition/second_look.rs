@@ -2,8 +2,6 @@
 //!
 //! The encoder's output and the first prompt are kept, so this costs the names and a few steps of the decoder.
 
-use std::ops::Range;
-
 use whisper_rs::WhisperTokenId as Token;
 
 use super::decoding::{Decoded, Decoding, Halt, POSITION, best, odds, surprise};
@@ -24,17 +22,11 @@ impl Decoding<'_> {
     pub(super) fn look_again(&mut self, language: Language, first: &Decoded) -> Result<Option<Mend>, Halt> {
         let (whisper, Some(vocabulary)) = (self.whisper, self.pass.vocabulary) else { return Ok(None) };
         let places = whisper.places(&first.tokens);
-        let spaces = first.text.rmatch_indices(' ').map(|(at, _)| at);
-        let settled =
-            self.pass.revisited.checked_sub(1).map_or(first.text.len(), |last| spaces.clone().nth(last).unwrap_or(0));
-        // A token's surprise goes to the word that it ends in.
-        let surprise_of = |bytes: Range<usize>| {
-            let within = |place: &Range<usize>| bytes.start < place.end && place.end <= bytes.end.min(settled);
-            places.iter().zip(&first.surprises).filter(|(place, _)| within(place)).map(|(_, surprise)| surprise).sum()
-        };
-        let Some(suspects) = vocabulary.suspects(&first.text, &surprise_of) else { return Ok(None) };
+        let surprises = Vec::from_iter(places.iter().map(|place| place.end).zip(first.surprises.iter().copied()));
+        let Some(suspects) = self.pass.suspects(&first.text, &surprises) else { return Ok(None) };
 
         // The word before may have taken the name's first sound.
+        let spaces = first.text.rmatch_indices(' ').map(|(at, _)| at);
         let start = spaces.filter(|at| *at < suspects.bytes.start).nth(1).unwrap_or(0);
         let from = places.partition_point(|place| place.start < start);
         let to = places.partition_point(|place| place.start < suspects.bytes.end);

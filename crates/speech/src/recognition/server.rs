@@ -10,7 +10,8 @@ use reqwest::blocking::multipart::{Form, Part};
 use sayso_http::{Destination, cause};
 use serde::Deserialize;
 
-use super::{Heard, Pass, text};
+use super::{Engine, GiveUp, Heard, Pace, Pass, text};
+use crate::detector::millis;
 use crate::{Error, RATE, audio, http};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -33,6 +34,21 @@ pub(super) struct Remote {
     server: Server,
 }
 
+impl Engine for Remote {
+    fn hear(&self, pass: &Pass, _: GiveUp) -> Result<Option<Heard>, Error> {
+        Ok(Some(text::unless_stray(self.transcribe(pass)?, pass)))
+    }
+
+    /// Each request may be paid for, and a long one takes hardly longer than a short one.
+    fn pace(&self) -> Pace {
+        Pace { gap: millis(250), step: millis(9000), window: millis(20_000), remembers: false }
+    }
+
+    fn is_local(&self) -> bool {
+        false
+    }
+}
+
 impl Remote {
     pub fn new(server: &Server) -> Result<Self, Error> {
         let endpoint = http::endpoint(&server.url, "/v1", PATH).ok_or_else(|| {
@@ -45,7 +61,7 @@ impl Remote {
     }
 
     /// The API cannot be told how the audio begins, so it hears the whole window afresh.
-    pub fn hear(&self, pass: &Pass) -> Result<Heard, Error> {
+    fn transcribe(&self, pass: &Pass) -> Result<Heard, Error> {
         let hints = text::hint_list(pass.hints, |list| list.len() <= HINT_BYTES);
         let mut words = self.request(pass, format!("{hints} {}", pass.earlier).trim())?;
         if text::recites(&words, pass.hints) {

@@ -1,6 +1,7 @@
 //! Tells what was said from what Whisper makes up.
 
 use super::captions::without_captions;
+use super::{Heard, Pass};
 use crate::Language;
 use crate::lexicon::{self, plain};
 
@@ -25,6 +26,13 @@ pub(super) fn spoken_words(transcript: &str, no_speech: f32) -> (String, bool) {
         words.clear();
     }
     (words.join(" "), is_whole)
+}
+
+/// Whisper writes a few words for most barks and sneezes. A faint "stop" is too dear to lose.
+pub(super) fn unless_stray(heard: Heard, pass: &Pass) -> Heard {
+    let is_kept = pass.continues || lexicon::is_refusal(&heard.text);
+    let is_stray = pass.clarity < 0.3 && heard.text.split(' ').count() <= 4 && !is_kept;
+    if is_stray { Heard { text: String::new(), ..heard } } else { heard }
 }
 
 /// As many of the hints as `fits` allows, written as a sentence.

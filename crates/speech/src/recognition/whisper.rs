@@ -7,7 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use whisper_rs::{WhisperContext, WhisperContextParameters, WhisperTokenId as Token};
 
 use super::decoding::{Decoding, Halt, State};
-use super::{Heard, Pass, machine, text};
+use super::{Engine, GiveUp, Heard, Pace, Pass, machine, text};
+use crate::detector::millis;
 use crate::{Error, Language};
 
 pub(super) struct Whisper {
@@ -38,19 +39,6 @@ impl Whisper {
 
     pub fn knows(&self, language: Language) -> bool {
         language == Language::English || self.model.is_multilingual()
-    }
-
-    /// `None` if `give_up` said so, which is asked between the steps.
-    pub fn hear(&self, pass: &Pass, give_up: &dyn Fn() -> bool) -> Result<Option<Heard>, Error> {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let threads = self.threads.unwrap_or_else(machine::threads_now);
-        match (Decoding { whisper: self, state: &mut state, threads, pass, give_up }).hear() {
-            Ok(heard) => Ok(Some(heard)),
-            Err(Halt::GaveUp) => Ok(None),
-            Err(Halt::Failed(error)) => {
-                Err(Error::Recognition(format!("Whisper failed ({error}). Free some memory, or use a smaller model")))
-            }
-        }
     }
 
     pub fn tokens(&self, words: &str) -> Vec<Token> {
@@ -88,6 +76,27 @@ impl Whisper {
 
     pub fn language_token(&self, language: Language) -> Token {
         self.model.token_lang(whisper_rs::get_lang_id(language.code()).expect("Whisper has a code for each language"))
+    }
+}
+
+impl Engine for Whisper {
+    fn hear(&self, pass: &Pass, give_up: GiveUp) -> Result<Option<Heard>, Error> {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_heavy = self.model.model_n_audio_state() > BASE_WIDTH;
+        let threads = self.threads.unwrap_or_else(|| machine::threads_now(is_heavy));
+        match (Decoding { whisper: self, state: &mut state, threads, pass, give_up }).hear() {
+            Ok(heard) => Ok(Some(text::unless_stray(heard, pass))),
+            Err(Halt::GaveUp) => Ok(None),
+            Err(Halt::Failed(error)) => {
+                Err(Error::Recognition(format!("Whisper failed ({error}). Free some memory, or use a smaller model")))
+            }
+        }
+    }
+
+    fn pace(&self) -> Pace {
+        // As much as fits the encoder's least context.
+        let window = millis(if self.is_ample { 7500 } else { 4100 });
+        Pace { gap: millis(128), step: millis(1400), window, remembers: false }
     }
 }
 

@@ -99,7 +99,8 @@ pub fn find(
         let before = sentence.before(start);
         // The share of the name's sound that may be wrong.
         let tolerance = match leeway(sentence, before, start..end) {
-            Some(Leeway::Person) if strange && !is_torn(&heard, addressees) => 0.42,
+            Some(Leeway::Person | Leeway::Thing) if is_torn(&heard, addressees) => 0.18,
+            Some(Leeway::Person) if strange => 0.42,
             Some(Leeway::Person | Leeway::Thing) => 0.3,
             Some(Leeway::Noun) if is_taken(&heard.letters) => 0.0,
             Some(Leeway::Noun) if (start..end).any(|at| sentence.odd[at]) => 0.18,

@@ -30,6 +30,7 @@ use common_words::CommonWords;
 use index::Index;
 pub(crate) use mend::Mend;
 use names::{Kind, Name};
+pub(crate) use near::Suspects;
 use restore::Names;
 
 const MAX_OWN: usize = 1_000;
@@ -134,7 +135,7 @@ impl Vocabulary {
     }
 
     /// The names to listen for again. `surprise` tells how unsure the recogniser was of some bytes of `heard`, in nats.
-    pub(crate) fn suspects(&self, heard: &str, surprise: &dyn Fn(Range<usize>) -> f32) -> Option<near::Suspects> {
+    pub(crate) fn suspects(&self, heard: &str, surprise: &dyn Fn(Range<usize>) -> f32) -> Option<Suspects> {
         self.with_names(|names| near::find(heard, surprise, names))
     }
 

@@ -110,8 +110,16 @@ pub fn split(text: &str) -> Vec<Word> {
         };
         let particle = hangul::particle_length(&rest[..length]);
         for length in [length - particle, particle].into_iter().filter(|length| *length > 0) {
-            let gap = words.last().map_or(Gap::Stop, |last| gap(&text[last.at.end..at]));
-            let word = word(text, at..at + length, gap);
+            let gap = words.last().map_or(Gap::Stop, |last| match &text[last.at.end..at] {
+                // A plural is often written as a possessive.
+                "'" if &text[at..at + length] == "s" => Gap::Space,
+                between => gap(between),
+            });
+            let mut word = word(text, at..at + length, gap);
+            // In "poll dot.rs" one dot was both spelled and written.
+            if word.text == "." && words.last().is_some_and(|last| last.text == "dot") {
+                (word.letters, word.sounds) = Default::default();
+            }
             // "sixty four" is 64.
             if let Some(tens) = words.last_mut().filter(|last| english::TENS.contains(&last.text.as_str()))
                 && english::UNITS[1..10].contains(&word.text.as_str())

@@ -60,8 +60,8 @@ impl Piper {
     pub fn load(models: &Models, name: &str) -> Result<Self, Error> {
         let (path, description) = piper_files::find(models, name)?;
         let model = Model::load_file(&path).map_err(|error| unusable(&path, error))?;
-        // Half the cores at most: the rest belong to the agent's builds.
-        let threads = thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
+        // The first sound waits for these. They take over each other's work if a build has one's core.
+        let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(4));
         let mut piper = Self {
             phonemizer: Phonemizer::new(&description.espeak.voice),
             threads: Arc::new(ThreadPool::with_num_threads(threads)),

@@ -179,7 +179,8 @@ fn ninety_seconds_of_dictation_arrive_whole() {
         if dictation.len() >= 90 * SECOND {
             break;
         }
-        dictation.extend([trimmed(&request(name)), pause(300)].concat());
+        // A breath after a first short order would end the turn.
+        dictation.extend([trimmed(&request(name)), pause(if said.is_empty() { 100 } else { 300 })].concat());
         said.push(key_word);
     }
     // A shared model carries its cached prompt over from whichever test ran last, so no two runs would be alike.

@@ -2,6 +2,7 @@ mod audio_files;
 mod devices;
 mod downloads;
 mod echo;
+mod intonation;
 mod listening;
 mod outside_voices;
 mod parakeet;

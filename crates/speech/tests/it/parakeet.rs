@@ -134,6 +134,19 @@ fn a_hint_is_favoured_unless_a_question_is_open() {
     let unhinted = hear(&[], true);
     assert!(!unhinted[0].contains("kodex"), "{unhinted:?}");
     assert_eq!(hear(&hint, true), unhinted);
+    assert_eq!(hear(&["ask Kodex to run the tests"], false), unhinted, "a whole utterance is never favoured");
+}
+
+#[test]
+fn a_name_that_the_first_search_missed_is_found_by_a_narrower_one() {
+    let heard = Stream::complete().hear(&MODEL, &request("short_2"), &Names::default(), &|| false).unwrap();
+    assert_eq!(heard.surprises.last().unwrap().0, heard.text.len());
+    let again = |suspect: &str| {
+        heard.expecting(&MODEL, &Names::default().narrowed(&[suspect.to_owned()], &heard.text), &|| false).unwrap()
+    };
+    let (text, chance) = again("data base connexion");
+    assert!(text.contains("connexion") && chance < heard.chance, "{text}");
+    assert_eq!(again("http client").0, heard.text);
 }
 
 #[test]

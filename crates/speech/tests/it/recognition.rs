@@ -104,7 +104,7 @@ fn korean_gets_the_larger_model_only_where_it_keeps_up() {
     let choice = |language, threads| {
         RecognizerSettings { language, threads: Some(threads), ..Default::default() }.model_name().to_owned()
     };
-    assert_eq!([choice(Some(Language::Korean), 4), choice(None, 4), choice(ENGLISH, 4)], ["small", "small", "base"]);
+    assert_eq!([choice(Some(Language::Korean), 2), choice(None, 4), choice(ENGLISH, 4)], ["small", "small", "base"]);
     if cfg!(all(target_os = "linux", not(feature = "cuda"), not(feature = "vulkan"))) {
         assert_eq!(choice(Some(Language::Korean), 1), "base");
     }

@@ -1,13 +1,13 @@
 //! The part of `sayso setup` that offers Parakeet.
 
-use std::fs::File;
+use std::fs::{self, File};
 
 use anyhow::Result;
-use sayso_speech::{fetch_parakeet, suits_parakeet};
+use sayso_speech::{Intonation, fetch_parakeet, suits_parakeet};
 
 use super::Guide;
 use crate::console::print;
-use crate::disk::home::PARAKEET_OFFERED;
+use crate::disk::home::{PARAKEET_OFFERED, PARAKEET_WANTED};
 use crate::host::audio::recognizer_settings;
 use crate::outside::downloads::Downloads;
 
@@ -20,11 +20,14 @@ const CREDIT: &str = "Parakeet is NVIDIA's parakeet-tdt-0.6b-v3, under CC BY 4.0
 
 /// Asks only where the download would change which model listens.
 pub fn offer(guide: &Guide) -> Result<()> {
+    Intonation::fetch(&Downloads::default().models()?);
     if !recognizer_settings(&guide.settings()?)?.would_gain_by_parakeet() {
         return Ok(());
     }
     let choice = guide.choose("Recogniser", &OPTIONS.map(String::from), usize::from(!suits_parakeet()))?;
     File::create(guide.home.data_file(PARAKEET_OFFERED)?)?;
+    // This answer outranks an earlier yes, which a start would go on with.
+    let _ = fs::remove_file(guide.home.data_file(PARAKEET_WANTED)?);
     if choice == 0 {
         print(format!("   {CREDIT}"))?;
         if let Err(error) = fetch_parakeet(&Downloads::default().models()?) {

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sayso_speech::{Hearing, Language, ListenSettings, Listener, Recognizer, RecognizerSettings, Scheduler};
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::engines::has_parakeet;
 use super::{Engines, SeatId, Sound};
 
 /// Tells one speaker's words from another's.
@@ -161,20 +162,16 @@ impl Ears {
     }
 
     /// What a model would be chosen by now. `None` while nobody is heard.
-    pub fn model_settings(&self, engines: &Engines) -> Option<RecognizerSettings> {
+    pub fn model_settings(&self) -> Option<RecognizerSettings> {
         let state = self.state();
         let (settings, ..) = state.model.as_ref()?;
-        Some(RecognizerSettings {
-            language: state.settings.language,
-            has_parakeet: engines.has_parakeet(),
-            ..settings.clone()
-        })
+        Some(RecognizerSettings { language: state.settings.language, has_parakeet: has_parakeet(), ..settings.clone() })
     }
 
     /// If the language or a download calls for another model, the old one listens until the new one is warm.
     pub fn fit_model(&self, engines: &Engines) {
         engines.drop_unused_recognizers();
-        let Some(wanted) = self.model_settings(engines) else { return };
+        let Some(wanted) = self.model_settings() else { return };
         let name = wanted.model_name().to_owned();
         // One that cannot be loaded is not tried over and over.
         if std::mem::replace(&mut self.state().wanted_model, name.clone()) == name {
@@ -182,24 +179,9 @@ impl Ears {
         }
         let (ears, engines) = (self.clone(), engines.clone());
         std::thread::spawn(move || {
-            let loaded = engines.recognizer(&wanted);
-            let mut state = ears.state();
-            let State { model: Some((settings, recognizer, _)), wanted_model, listeners, sounds, .. } = &mut *state
-            else {
-                return;
-            };
-            match loaded {
-                // The language has changed again during a slow download.
-                _ if *wanted_model != name => {}
-                Ok(loaded) => {
-                    listeners.iter().for_each(|(_, listener)| listener.set_recognizer(loaded.clone()));
-                    (*settings, *recognizer) = (wanted, loaded);
-                }
-                Err(error) => {
-                    let message = format!("keeping the {} model for listening: {error}", settings.model_name());
-                    let nobody = EarId { seat: SeatId::LOCAL, number: 0 };
-                    drop(sounds.send(Sound::Heard(nobody, Hearing::Trouble(message))));
-                }
+            // The old one may not know the language at all.
+            for settings in wanted.stand_in().iter().chain([&wanted]) {
+                ears.state().take_on(engines.recognizer(settings), &wanted);
             }
         });
     }
@@ -210,6 +192,23 @@ impl Ears {
 }
 
 impl State {
+    fn take_on(&mut self, loaded: anyhow::Result<Recognizer>, wanted: &RecognizerSettings) {
+        let Some((settings, recognizer, _)) = &mut self.model else { return };
+        match loaded {
+            // The language has changed again during a slow download.
+            _ if self.wanted_model != wanted.model_name() => {}
+            Ok(loaded) => {
+                self.listeners.iter().for_each(|(_, listener)| listener.set_recognizer(loaded.clone()));
+                (*settings, *recognizer) = (wanted.clone(), loaded);
+            }
+            Err(error) => {
+                let message = format!("keeping the present model for listening: {error}");
+                let nobody = EarId { seat: SeatId::LOCAL, number: 0 };
+                drop(self.sounds.send(Sound::Heard(nobody, Hearing::Trouble(message))));
+            }
+        }
+    }
+
     fn open_or_close(&self, id: EarId, listener: &Listener) {
         let is_seated = self.seat == Some(id.seat);
         if !is_seated {

@@ -17,8 +17,11 @@ pub struct Engines {
     scheduler: Scheduler,
     voices: Arc<Mutex<SharedVoices>>,
     /// By their models' names: those that a room may still use.
-    recognizers: Arc<Mutex<HashMap<String, Recognizer>>>,
+    recognizers: Arc<Mutex<HashMap<String, Loading>>>,
 }
+
+/// Locked for as long as its model takes to download, which must not hold up a room that needs another.
+type Loading = Arc<Mutex<Option<Recognizer>>>;
 
 #[derive(Default)]
 struct SharedVoices {
@@ -41,7 +44,12 @@ impl Engines {
         let (models, recognition) = (self.downloads.models()?, recognizer_settings(settings)?);
         let (voices, recognizer) = std::thread::scope(|scope| {
             let voices = scope.spawn(|| self.voices(settings, &models));
-            let recognizer = hears.then(|| self.recognizer(&recognition));
+            let recognizer = hears.then(|| {
+                self.recognizer(&recognition).or_else(|error| {
+                    tracing::warn!("{error:#}");
+                    self.recognizer(&recognition.stand_in().ok_or(error)?)
+                })
+            });
             (voices.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), recognizer.transpose())
         });
         let (voices, recognizer) = (voices?, recognizer?.map(|recognizer| (recognition, recognizer)));
@@ -73,25 +81,26 @@ impl Engines {
     }
 
     pub(super) fn recognizer(&self, settings: &RecognizerSettings) -> Result<Recognizer> {
-        let mut loaded = self.recognizers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(recognizer) = loaded.get(settings.model_name()) {
+        let name = settings.model_name().to_owned();
+        let loading = self.recognizers.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_default().clone();
+        let mut loaded = loading.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(recognizer) = &*loaded {
             return Ok(recognizer.clone());
         }
-        let recognizer = Recognizer::load(&self.downloads.models()?, settings)?;
-        loaded.insert(settings.model_name().to_owned(), recognizer.clone());
-        Ok(recognizer)
+        Ok(loaded.insert(Recognizer::load(&self.downloads.models()?, settings)?).clone())
     }
 
-    /// Does nothing while one is being loaded, which can take minutes.
     pub(super) fn drop_unused_recognizers(&self) {
-        if let Ok(mut loaded) = self.recognizers.try_lock() {
-            loaded.retain(|_, recognizer| recognizer.is_shared());
+        for loading in self.recognizers.lock().unwrap_or_else(PoisonError::into_inner).values() {
+            if let Ok(mut loaded) = loading.try_lock() {
+                loaded.take_if(|recognizer| !recognizer.is_shared());
+            }
         }
     }
+}
 
-    pub(super) fn has_parakeet(&self) -> bool {
-        self.downloads.models().is_ok_and(|models| speech::has_parakeet(&models))
-    }
+pub(super) fn has_parakeet() -> bool {
+    Downloads::default().models().is_ok_and(|models| speech::has_parakeet(&models))
 }
 
 pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSettings> {
@@ -108,6 +117,6 @@ pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSett
         server: server.transpose()?,
         threads: speech.threads,
         language: settings.language.fixed().map(speech_language),
-        has_parakeet: Engines::default().has_parakeet(),
+        has_parakeet: has_parakeet(),
     })
 }

@@ -216,7 +216,7 @@ impl Audio {
     }
 
     pub(super) fn would_gain_by_parakeet(&self) -> bool {
-        self.hears() && self.ears.model_settings(&self.engines).is_some_and(|it| it.would_gain_by_parakeet())
+        self.hears() && self.ears.model_settings().is_some_and(|it| it.would_gain_by_parakeet())
     }
 
     pub(super) fn fit_recognizer(&self) {

@@ -6,17 +6,19 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::Hearing;
-use super::ending::{EndingRules, LONGEST_HABIT};
+use super::ending::EndingRules;
 use super::transcript::Window;
-use super::utterance::Utterance;
-use crate::RATE;
+use super::utterance::{SoundSays, Utterance};
 use crate::detector::{FRAME, Sound, Verdict, millis};
 use crate::recognition::{Heard, Pace};
+use crate::{Intonation, RATE};
 
 #[derive(Debug)]
 pub(super) struct Turn {
     pub ending_rules: EndingRules,
     pub pace: Pace,
+    /// There is a model that tells by the sound whether a turn is over.
+    pub hears_intonation: bool,
     /// Push-to-talk: no silence ends the utterance.
     pub held: bool,
     /// The last frames that no utterance has taken. The detector is always a little late for a word's first sound.
@@ -24,6 +26,8 @@ pub(super) struct Turn {
     open: Option<Utterance>,
     /// The silence since the last word of the last request, while there is no other.
     since_final: Option<usize>,
+    /// The last pause at which this speaker was cut off. It fades with each turn since.
+    habit: usize,
     /// Speech that begins within this much more audio may be the rest of something that was not heard with it.
     after_break: usize,
     effects: VecDeque<Effect>,
@@ -37,6 +41,8 @@ pub(super) enum Effect {
         samples: Vec<f32>,
         window: Window,
     },
+    /// Answer with [`Turn::judged`], unless a pass is started first.
+    Judge(Vec<f32>),
     /// Drop the pass, and do not answer for it.
     Abandon,
     /// The audio of the `Final` that follows, with its long pauses shortened.
@@ -48,10 +54,12 @@ impl Turn {
         Self {
             ending_rules,
             pace,
+            hears_intonation: false,
             held: false,
             lead_in: VecDeque::new(),
             open: None,
             since_final: None,
+            habit: 0,
             after_break: 0,
             effects: VecDeque::new(),
         }
@@ -61,12 +69,12 @@ impl Turn {
     pub fn frame(&mut self, samples: &[f32; FRAME], verdict: Verdict, began: Instant) {
         if self.open.is_none() && verdict.sound == Sound::Voice {
             // Going on so soon shows that the last turn was ended too early. This one must not be.
-            let cut_off = self.since_final.take().filter(|&pause| pause < millis(LONGEST_HABIT));
+            self.habit = self.habit.max(self.since_final.take().filter(|&pause| pause < GOING_ON).unwrap_or(0));
             // Whisper mishears a word that begins with the very first sample, as one can after push-to-talk.
             while self.lead_in.len() < LEAD_IN / FRAME {
                 self.lead_in.push_front([0.0; FRAME]);
             }
-            self.open.insert(Utterance::new(began, cut_off.unwrap_or(0))).is_broken = self.after_break > 0;
+            self.open.insert(Utterance::new(began, self.habit)).is_broken = self.after_break > 0;
             self.effects.push_back(Effect::Tell(Hearing::Started { at: began }));
         }
         self.after_break = self.after_break.saturating_sub(FRAME);
@@ -76,7 +84,7 @@ impl Turn {
         };
         if verdict.sound == Sound::Voice || verdict.sound == Sound::Faint && open.silence < PAUSE_KEPT {
             open.tape.extend(self.lead_in.drain(..).flatten());
-            open.add_voice(samples, verdict.level, began);
+            open.add_voice(samples, verdict, began);
         } else {
             open.silence += FRAME;
             if open.silence <= PAUSE_KEPT {
@@ -106,6 +114,14 @@ impl Turn {
         let Some(window) = open.pass.take() else { return };
         open.failure = Some((window.audio.end, message));
         self.advance();
+    }
+
+    /// The chance that the sound has ended the turn.
+    pub fn judged(&mut self, finished: Option<f32>) {
+        if let Some(open) = self.open.as_mut().filter(|open| open.sound == SoundSays::Awaited) {
+            open.sound = SoundSays::Finished(finished);
+            self.advance();
+        }
     }
 
     /// Sound is missing at this point.
@@ -165,10 +181,16 @@ impl Turn {
         if open.pass.is_some() || !open.has_paused(self.pace) {
             return;
         }
-        let wait =
-            || millis(self.ending_rules.wait_after(&open.transcript.text(), open.transcript.doubt(), open.habit()));
-        if open.finishing || !self.held && open.silence >= wait() {
-            self.close(at_limit);
+        let (text, manner) = (open.transcript.text(), open.manner());
+        if open.finishing || !self.held && open.silence >= millis(self.ending_rules.wait_after(&text, manner)) {
+            return self.close(at_limit);
+        }
+        let is_due =
+            self.hears_intonation && !self.held && open.sound == SoundSays::NotAsked && open.silence >= JUDGED_AT;
+        if is_due && self.ending_rules.heeds_sound(&text, manner) {
+            open.sound = SoundSays::Awaited;
+            self.effects
+                .push_back(Effect::Judge(open.tape[open.tape.len().saturating_sub(Intonation::HEARD)..].to_vec()));
         }
     }
 
@@ -187,7 +209,7 @@ impl Turn {
                 self.effects.extend([Hearing::Trouble(message + &lost), Hearing::Discarded].map(Effect::Tell));
             }
             (None, Some(language)) if !text.is_empty() => {
-                self.since_final = Some(silence);
+                (self.since_final, self.habit) = (Some(silence), self.habit * 3 / 4);
                 self.effects.push_back(Effect::Recorded(tape));
                 let mended = transcript.mended(&text);
                 self.effects.push_back(Effect::Tell(Hearing::Final {
@@ -214,6 +236,10 @@ const LEAD_IN: usize = millis(320);
 const PAUSE_KEPT: usize = millis(256);
 /// Speech that resumes sooner than this, and before its first part has been heard, simply continues it.
 const UNDECIDED: usize = millis(1000);
+/// Smart Turn was trained with about this much silence after the words.
+const JUDGED_AT: usize = millis(192);
+/// Speech that begins this soon after a request's last word is the rest of it.
+const GOING_ON: usize = millis(1400);
 const AFTER_BREAK: usize = millis(500);
 const WORDLESS: usize = millis(4000);
 const LONGEST: usize = millis(5 * 60 * 1000);

@@ -20,6 +20,7 @@ struct Scene {
     stops_early: bool,
     /// It says that it has cut something.
     cuts: bool,
+    sounds_finished: Option<f32>,
     now: usize,
     last_word: usize,
     running: Option<(usize, Heard)>,
@@ -40,6 +41,7 @@ impl Scene {
             fails: false,
             stops_early: false,
             cuts: false,
+            sounds_finished: None,
             now: 0,
             last_word: 0,
             running: None,
@@ -51,12 +53,12 @@ impl Scene {
         for token in script.split_whitespace() {
             if let Some(pause) = token.strip_prefix('[') {
                 let frames = millis(pause.trim_end_matches(']').parse().unwrap()) / FRAME;
-                (0..frames).for_each(|_| self.frame(0, Verdict { sound: Sound::Other, level: 0.0 }));
+                (0..frames).for_each(|_| self.frame(0, Verdict { sound: Sound::Other, is_clear: false, level: 0.0 }));
             } else {
                 self.words.push(token.to_owned());
                 for level in WORD_LEVELS {
                     self.last_word = if token == HUM { self.last_word } else { self.now + 32 };
-                    self.frame(self.words.len() - 1, Verdict { sound: Sound::Voice, level });
+                    self.frame(self.words.len() - 1, Verdict { sound: Sound::Voice, is_clear: true, level });
                 }
             }
         }
@@ -80,6 +82,7 @@ impl Scene {
                         self.running = Some((self.now + self.pass_takes, self.recognise(&samples, &window)));
                     }
                     Effect::Abandon => self.running = None,
+                    Effect::Judge(_) => self.turn.judged(self.sounds_finished),
                     Effect::Recorded(_) => {}
                 }
             }
@@ -141,7 +144,7 @@ fn a_long_request_ends_at_most_a_breath_later_than_a_short_one() {
         let mut scene = Scene::new();
         scene.play(&numbered(count)).play("[3000]");
         assert_eq!(scene.finals(), [numbered(count)]);
-        assert_eq!(scene.wait(), if count * WORD < millis(4000) { 480 } else { 640 }, "{count} words");
+        assert_eq!(scene.wait(), if (2..=10).contains(&count) { 448 } else { 832 }, "{count} words");
         assert!(scene.longest_window <= PACE.window + millis(300), "{count} words");
     }
 }
@@ -149,7 +152,9 @@ fn a_long_request_ends_at_most_a_breath_later_than_a_short_one() {
 #[test]
 fn a_word_at_the_very_first_sample_is_heard_with_silence_before_it() {
     let mut turn = Scene::new().turn;
-    (0..10).for_each(|_| turn.frame(&[1.0; FRAME], Verdict { sound: Sound::Voice, level: 0.2 }, Instant::now()));
+    (0..10).for_each(|_| {
+        turn.frame(&[1.0; FRAME], Verdict { sound: Sound::Voice, is_clear: true, level: 0.2 }, Instant::now())
+    });
     turn.finish();
     let window = |effect| if let Effect::Hear { samples, .. } = effect { Some(samples) } else { None };
     let samples = std::iter::from_fn(|| turn.next_effect()).find_map(window).unwrap();
@@ -173,7 +178,7 @@ fn a_breath_in_a_long_sentence_does_not_end_the_turn() {
 
 #[test]
 fn a_sentence_left_hanging_still_arrives() {
-    assert!((2500..3100).contains(&Scene::new().play("Rename the loader and [5000]").wait()));
+    assert!((3000..3400).contains(&Scene::new().play("Rename the loader and [5000]").wait()));
 }
 
 #[test]
@@ -198,9 +203,19 @@ fn an_approval_waits_for_its_tail_and_a_refusal_does_not() {
 #[test]
 fn a_speaker_who_was_cut_off_is_given_longer() {
     let mut scene = Scene::new();
-    scene.play("One. [800] Two. [800] Three. [900] Four. [3000] Five. [3000]");
-    assert_eq!(scene.finals(), ["One.", "Two. Three. Four.", "Five."]);
-    assert_eq!(scene.wait(), 480);
+    scene.play("Look here. [1000] Fix it. [1100] Test it. [3000] Push it. [3000]");
+    assert_eq!(scene.finals(), ["Look here.", "Fix it. Test it.", "Push it."]);
+    assert!((800..1100).contains(&scene.wait()), "{}", scene.wait());
+    assert_eq!(scene.play(&"Push it. [3000] ".repeat(5)).wait(), 448);
+}
+
+#[test]
+fn words_that_sound_unfinished_are_given_time() {
+    let script = "I ordered a box. [1700] It never came. [3000]";
+    assert_eq!(Scene::new().play(script).finals().len(), 2);
+    let mut scene = Scene { sounds_finished: Some(0.01), ..Scene::new() };
+    scene.turn.hears_intonation = true;
+    assert_eq!(scene.play(script).finals(), ["I ordered a box. It never came."]);
 }
 
 #[test]
@@ -245,7 +260,7 @@ fn partial_text_grows_while_the_user_speaks() {
 #[test]
 fn a_click_is_discarded_without_a_pass() {
     let mut scene = Scene::new();
-    scene.frame(0, Verdict { sound: Sound::Voice, level: 0.5 });
+    scene.frame(0, Verdict { sound: Sound::Voice, is_clear: true, level: 0.5 });
     scene.play("[500]");
     assert_eq!(scene.outline(), ["Started", "Discarded"]);
     assert_eq!(scene.longest_window, 0);
@@ -312,6 +327,13 @@ fn words_that_a_recogniser_silently_skips_are_missed_by_their_sound() {
         assert_eq!(scene.whole(), [is_all_there, true], "{:?}", scene.finals());
     }
     assert_eq!(asked().play("Yes. [300] ~ ~ ~ ~ ~ ~ [3000]").whole(), [false]);
+}
+
+#[test]
+fn slow_speech_is_whole() {
+    let mut scene = Scene::new();
+    scene.play("Yes, I think it was in the a b c d e f g h i j k l m n o p q r s t u v w folder. [3000]");
+    assert_eq!(scene.whole(), [true]);
 }
 
 #[test]

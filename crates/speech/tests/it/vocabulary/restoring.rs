@@ -19,6 +19,7 @@ fn a_file_name_is_restored_however_it_was_written_down() {
          Open Voice, turn and run her.rns => Open voice_turn_runner.rs
          Is voice underscore turn underscore runner dot rs too long? => Is voice_turn_runner.rs too long?
          Look at source slash main dot R S, please. => Look at src/main.rs, please.
+         Open main dot.rs now. => Open main.rs now.
          Look at init dot pie. => Look at __init__.py.
          Add it to dot git ignore. => Add it to .gitignore.
          Compare src/voice_turn_runner.rs with __init__.py and .gitignore.",
@@ -36,6 +37,14 @@ fn symbols_are_restored_by_letters_sounds_digits_and_short_forms() {
          Inline SHA-256 digest. => Inline sha256_digest.
          Add a timeout to HTTP client. => Add a timeout to HttpClient.
          There is a race in flush cue. => There is a race in flush_queue.",
+    );
+}
+
+#[test]
+fn a_plural_that_was_written_as_a_possessive_is_restored_and_a_possessive_stays() {
+    with_functions("load_root_certs parse_header").check(
+        "Make load root cert's report errors. => Make load_root_certs report errors.
+         Check parse_header's result.",
     );
 }
 

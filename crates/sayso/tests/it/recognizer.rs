@@ -1,0 +1,69 @@
+//! From Whisper to Parakeet, as a new user gets there.
+
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use sayso_speech::{Models, fetch_parakeet, suits_parakeet};
+
+use crate::desk::{Desk, Session, assert_has, eventually};
+use crate::devices::SoundServer;
+use crate::sound::{REQUEST, assert_heard, floor, models, voice};
+
+/// A folder with all the shared models but Parakeet.
+pub fn models_without_parakeet(desk: &Desk) -> PathBuf {
+    let own = desk.root.join("models");
+    fs::create_dir(&own).unwrap();
+    for entry in fs::read_dir(models().folder()).unwrap().flatten().filter(|entry| entry.file_name() != "nvidia") {
+        symlink(entry.path(), own.join(entry.file_name())).unwrap();
+    }
+    own
+}
+
+fn has_loaded_parakeet(sayso: &Session) -> bool {
+    let threads = fs::read_dir(format!("/proc/{}/task", sayso.child.id())).unwrap().flatten();
+    threads.filter_map(|thread| fs::read_to_string(thread.path().join("comm")).ok()).any(|name| name == "parakeet\n")
+}
+
+#[test]
+fn parakeet_is_asked_about_once_is_awaited_across_a_restart_and_takes_over_without_one() {
+    let (_floor, desk) = (floor(), Desk::new(""));
+    let Some(server) = SoundServer::start(&desk).filter(|_| suits_parakeet()) else { return };
+    let elsewhere = Models::new(Some(models().folder().join("parakeet-for-tests")), |_| {}).unwrap();
+    let (weights, tokenizer) = fetch_parakeet(&elsewhere).unwrap();
+    fs::remove_file(desk.home.join("parakeet-offered")).unwrap();
+
+    // The test stands where a second sayso would that is in the midst of the download.
+    let own = models_without_parakeet(&desk);
+    let folder = own.join("nvidia/parakeet-tdt-0.6b-v3");
+    fs::create_dir_all(&folder).unwrap();
+    symlink(tokenizer, folder.join("tokenizer.json")).unwrap();
+    let downloading = File::create(folder.join("model.int8.lock")).unwrap();
+    downloading.lock().unwrap();
+    let start = || {
+        let mut command = server.connect(desk.command(&["--input", "headset"]));
+        command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere");
+        desk.start(command, Stdio::null())
+    };
+
+    let mut sayso = start();
+    assert_has(sayso.expect("question"), "2.5 GB");
+    sayso.type_in("yes");
+    sayso.wait_to_hear("Fetching it");
+    sayso.kill_9();
+
+    let (mut sayso, request) = (start(), voice(REQUEST));
+    server.speak(&request);
+    assert_heard(&sayso.expect("heard")["text"], REQUEST);
+    sayso.expect("idle");
+    assert!(!has_loaded_parakeet(&sayso));
+
+    symlink(weights, folder.join("model.int8")).unwrap();
+    drop(downloading);
+    eventually("Parakeet to be loaded", || has_loaded_parakeet(&sayso).then_some(()));
+    server.speak(&request);
+    assert_heard(&sayso.expect("heard")["text"], REQUEST);
+    assert_has(sayso.texts("note").concat(), "Parakeet is here");
+    assert!(!sayso.events().iter().any(|event| event["type"] == "question"));
+}
