@@ -17,7 +17,6 @@ Read the figures as ratios to `idle` in the same run.
 import argparse
 import array
 import contextlib
-import csv
 import os
 import random
 import subprocess
@@ -27,10 +26,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from latency import LONG, median_ms, time_turn
-from rig import RATE, Rig, load_clip, read_lines, wait_for, write_home
+from latency import LONG, REQUESTS, median_ms, time_turn
+from rig import RATE, Rig, load_clip, read_lines, read_table, wait_for, write_home
 
-REQUESTS = Path(__file__).resolve().parent / "requests"
 REST_SECONDS = 15
 WORDS = (
     "account batch buffer build cache client column config cursor decode entry event field filter frame handle header "
@@ -88,7 +86,7 @@ def pulse(sayso: str) -> str:
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as started:
         home = Path(folder)
         environment = {name: value for name, value in write_home(home).items() if not name.startswith("PULSE_")}
-        environment |= {"XDG_RUNTIME_DIR": folder, "XDG_CONFIG_HOME": folder}
+        environment |= {"XDG_RUNTIME_DIR": folder, "XDG_CONFIG_HOME": folder, "PULSE_COOKIE": f"{folder}/pulse/cookie"}
 
         def start(*command: str) -> int:
             quiet = subprocess.DEVNULL
@@ -101,20 +99,20 @@ def pulse(sayso: str) -> str:
             return process.pid
 
         modules = ["module-native-protocol-unix", "module-null-sink rate=48000 norewinds=1"]
+        modules += ["module-null-sink sink_name=mouth rate=48000 norewinds=1"]
         start("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"--load={name}" for name in modules))
         wait_for((home / "pulse/native").exists, 30)
-        pid = start(sayso, "talk", "--events", str(home / "events.jsonl"))
+        pid = start(sayso, "talk", "--input", "mouth.monitor", "--events", str(home / "events.jsonl"))
         if not wait_for(lambda: any(event["type"] == "ready" for event in read_lines(home / "events.jsonl")), 60):
             return "never became ready"
-        time.sleep(8)  # for the greeting and its echo
+        time.sleep(8)  # for the greeting
         before = processor_seconds(pid)
         time.sleep(REST_SECONDS)
         return f"{(processor_seconds(pid) - before) / REST_SECONDS:.1%} of a core"
 
 
 def turns(sayso: str, rounds: int, gate: str = "off", project: Path | None = None) -> str:
-    with open(REQUESTS / "transcripts.tsv", encoding="utf-8") as file:
-        clips = [(load_clip(REQUESTS / row["file"]), row["text"]) for row in csv.DictReader(file, delimiter="\t")]
+    clips = [(load_clip(REQUESTS / row["file"]), row["text"]) for row in read_table(REQUESTS / "transcripts.tsv")]
     launched = time.monotonic()
     with running(sayso, gate, project=project) as rig:
         ready = time.monotonic() - launched
