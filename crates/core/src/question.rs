@@ -7,7 +7,7 @@ use crate::command::Command;
 use crate::context::Context;
 use crate::event::{Choice, QuestionKind};
 use crate::grammar;
-use crate::grammar::Reply;
+use crate::grammar::{Grant, Query, Reply};
 use crate::language::{Language, Sentence};
 use crate::memory::TaskId;
 use crate::visit::VisitId;
@@ -15,6 +15,7 @@ use crate::visit::VisitId;
 pub(crate) const YES: &str = "yes";
 pub(crate) const NO: &str = "no";
 pub(crate) const FOR_TASK: &str = "task";
+pub(crate) const ROUTINE: &str = "routine";
 pub(crate) const ALWAYS: &str = "always";
 pub(crate) const CONFIRM: &str = "confirm";
 pub(crate) const LATER: &str = "later";
@@ -128,6 +129,9 @@ pub(crate) trait Asker {
     /// Closes the question, and acts on an answer that counts.
     fn answered(&mut self, cx: &mut Context, open: &Question, answer: Given);
 
+    /// Acts on words about the question that do not close it.
+    fn aside(&mut self, _cx: &mut Context, _open: &Question, _aside: Aside) {}
+
     /// The answer was heard whole but did not count, and the question is being asked again.
     fn answered_too_soon(&mut self, _answer: &Given) {}
 
@@ -195,12 +199,21 @@ pub(crate) enum Answer {
     /// The question stays open while this is carried out.
     Command(Command),
     Request(String),
+    Aside(Aside),
+    /// Say only this: the question is fresh in mind.
+    Unsure(Sentence),
     /// Say this, and ask again.
     Unclear(Sentence),
     /// The words have nothing to do with the question, but are too few to be anything else.
     Misheard,
-    /// A yes, where only "confirm" will do.
-    Unconfirmed,
+}
+
+/// Words about a permission that leave it open.
+#[derive(Debug)]
+pub(crate) enum Aside {
+    Query(Query),
+    /// The permission closes only if this covers it.
+    Grant(Grant),
 }
 
 /// An answer that closes its question.
@@ -251,7 +264,9 @@ impl Attempt {
             Reply::YesBut(_) => {
                 Self::new(Stake::Refusal, Answer::Unclear(Sentence::PlainAnswerPlease)).standing_alone()
             }
-            Reply::Unclear | Reply::Option(_) | Reply::YouDecide => Self::not_understood(Stake::Consent),
+            Reply::Unclear | Reply::Grant(_) | Reply::Option(_) | Reply::YouDecide => {
+                Self::not_understood(Stake::Consent)
+            }
             Reply::Unrelated => return words.is_brief().then(Self::misheard),
         })
     }

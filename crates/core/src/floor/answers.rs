@@ -73,12 +73,11 @@ impl Floor {
     /// Whether words that answer no question of ours could still set something off that a missing part forbade.
     pub fn could_agree(&self, text: &str, command: Option<&Command>, meanings: &impl Meanings) -> bool {
         use Command::{DoThatNow, GoOn, Team, Undo};
-        use Reply::{Always, Confirm, Yes, YesBut, YesForTask};
         match (self.open_question(), command) {
             // An agent may have put a question in its answer.
             (None, None) => {
-                matches!(grammar::reply(text, &[]), Yes | YesBut(_) | YesForTask | Always | Confirm)
-                    && !self.narrator.is_offering()
+                let reply = grammar::reply(text, &[]);
+                (reply.approves() || matches!(reply, Reply::YesBut(_))) && !self.narrator.is_offering()
             }
             (None, Some(_)) => false,
             (Some(_), None) => meanings.is_set_phrase(text),

@@ -19,6 +19,7 @@ pub(crate) mod phrasebook;
 mod plan;
 mod reply;
 mod research;
+mod restating;
 mod senses;
 mod slash;
 mod sound;
@@ -35,8 +36,9 @@ pub use manner::{
 };
 pub use own_words::{Alarm, Scene, alarm, own_command};
 pub use plan::{Place, PlanCommand, Step, plan_command};
-pub(crate) use reply::is_bare_reply;
-pub use reply::{Reply, reply};
+pub use reply::{Grant, Reply, reply};
+pub(crate) use reply::{is_bare_reply, is_only_once};
+pub use restating::{Query, Restating, Terms, query, restating};
 pub(crate) use senses::Sense;
 pub use voices::{VoiceCommand, claims_voice};
 

@@ -25,7 +25,24 @@ pub fn reply(utterance: &str, options: &[&str]) -> Reply {
 
 /// A yes or no with nothing added.
 pub(crate) fn is_bare_reply(text: &str) -> bool {
-    matches!(reply(text, &[]), Reply::Yes | Reply::YesForTask | Reply::Always | Reply::Confirm | Reply::No)
+    let reply = reply(text, &[]);
+    reply.approves() || reply == Reply::No
+}
+
+/// A yes that is expressly for this once.
+pub(crate) fn is_only_once(text: &str) -> bool {
+    is("for-once", text)
+}
+
+/// More than the action that is asked about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grant {
+    /// "Accept all edits", for this task.
+    Edits,
+    /// "Yes to all", for this task.
+    Routine,
+    /// "Always work like that here".
+    RoutineForGood,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,12 +50,13 @@ pub enum Reply {
     Yes,
     YesForTask,
     Always,
+    Grant(Grant),
     /// The stronger word that a destructive action needs.
     Confirm,
     No,
     /// A refusal, and what to do instead.
     NoInstead(String),
-    /// A yes with a condition or any other words after it. Never an approval.
+    /// A yes with a condition or any other words after it. It approves only if they restate the action.
     YesBut(String),
     /// Counted from zero, and always one of the options given.
     Option(usize),
@@ -49,8 +67,12 @@ pub enum Reply {
 }
 
 impl Reply {
+    pub fn approves(&self) -> bool {
+        matches!(self, Self::Yes | Self::YesForTask | Self::Always | Self::Grant(_) | Self::Confirm)
+    }
+
     fn commits(&self) -> bool {
-        matches!(self, Self::Yes | Self::YesForTask | Self::Always | Self::Confirm | Self::Option(_))
+        self.approves() || matches!(self, Self::Option(_))
     }
 }
 

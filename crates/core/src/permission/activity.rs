@@ -86,7 +86,7 @@ pub(super) fn change_summary(change: &FileChange, project: &Path) -> String {
 }
 
 /// The program, and its subcommand or script.
-fn headline(step: &Step) -> String {
+pub(super) fn headline(step: &Step) -> String {
     let name = step.name();
     let has_subcommands =
         known::forms().any(|form| listed(form.programs, &name) && form.subcommand.starts_with(|it: char| it != '-'));

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::known::Kind;
 use super::place::{self, Place, ResolvedPath};
 use super::programs::{DATABASE_CLIENTS, FIND_ACTIONS, INTERPRETERS, SHELLS, is_flag, is_system_program, program_name};
 use super::shell::{Clarity, Connector, Flow, OUTPUT, Word};
 use super::spoken::{Speech, host, is_safe, pair};
 use super::steps::{Step, Steps};
 use super::touches::{Effect, Touch};
-use super::{danger, distinct, listed};
+use super::{activity, danger, distinct, listed, rules, terms};
 use crate::language::fill;
 use crate::secrets::{MARK, redact};
 use crate::speakable::words::{file_name, has_extension, is_hash};
@@ -21,12 +22,21 @@ const MOST_FLAGS: usize = 4;
 const MOST_OPERANDS: usize = 8;
 /// A limit even on what is dangerous. Each kind of danger still gets its own sentence.
 const MOST_IMPORTANT: usize = 6;
+/// "The tests with" is no shorter than this many letters of arguments.
+const BREVITY: usize = 15;
+const MOST_MESSAGE_WORDS: usize = 14;
 
 impl Speech<'_> {
     pub fn command(&mut self, steps: &Steps) {
         let (wording, workspace) = (self.wording, self.workspace);
         self.is_partial |= steps.clarity != Clarity::Plain || steps.list.iter().any(Step::expands);
         let chain = self.chain(steps);
+        if let Some(runner) = test_runner(steps).filter(|runner| chain.len() > runner.len() + BREVITY)
+            && let Some(runner) = self.phrase(&runner)
+        {
+            self.is_partial = false;
+            return self.say(wording.run_tests, &runner);
+        }
         self.say(wording.run, &chain);
         let others = said_steps(steps)
             .filter(|(_, is_chosen)| !is_chosen)
@@ -103,9 +113,10 @@ impl Speech<'_> {
         let redacted = redact(&shown.collect::<Vec<_>>().join(" "));
         let (mut said, mut settings): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
         let (mut flags, mut operands, mut important) = (MOST_FLAGS, MOST_OPERANDS, MOST_IMPORTANT);
+        let mut has_message = false;
         for (at, word) in own_words(step) {
             if is_message(step, at) {
-                remark = remark.or(Some(wording.with_message));
+                has_message = true;
                 continue;
             }
             let is_important = at == step.program || is_forceful(&word.text) || host(&word.text).is_some();
@@ -139,7 +150,21 @@ impl Speech<'_> {
         let said = if said.is_empty() { wording.a_command.to_owned() } else { said.join(" ") };
         let said =
             self.names(settings).map_or_else(|| said.clone(), |settings| pair(wording.with_settings, &said, &settings));
+        let said = match has_message.then(|| self.message(step)) {
+            Some(Some(message)) => fill(wording.with_that_message, &[("what", &said), ("message", &message)]),
+            Some(None) if remark.is_none() => fill(wording.with_message, &[("what", &said)]),
+            _ => said,
+        };
         remark.map_or_else(|| said.clone(), |remark| fill(remark, &[("what", &said)]))
+    }
+
+    /// The first line of a commit's message, if it is fit to be said.
+    fn message(&self, step: &Step) -> Option<String> {
+        let subject = terms::flag_value(step, "message")?.trim().lines().next()?;
+        let words = subject.split(|it: char| !it.is_alphanumeric() && !"'.-".contains(it));
+        let words: Vec<_> = words.map(|word| word.trim_matches(['.', '-'])).filter(|word| !word.is_empty()).collect();
+        let is_fit = (1..=MOST_MESSAGE_WORDS).contains(&words.len()) && !self.secrets.touch(subject) && !step.expands();
+        Some(words.join(" ")).filter(|said| is_fit && is_safe(subject) && is_safe(said))
     }
 
     /// "DATABASE URL set to db.example.com"
@@ -217,6 +242,26 @@ impl Speech<'_> {
             _ => self.word(text),
         }
     }
+}
+
+/// The runner, if all that the command does is to run tests in the project and trim what they print.
+fn test_runner(steps: &Steps) -> Option<String> {
+    let mut said = steps.list.iter().filter(|step| !adds_nothing(step, steps.workspace.root));
+    let main = said.next().filter(|main| matches!(main.known, Some((Kind::Local, _))))?;
+    let only_trims = |step: &Step| step.connector == Connector::Pipe && listed("head tail", &step.name());
+    let is_plain = |step: &Step| {
+        let updates_snapshots =
+            step.arguments().iter().any(|it| listed("--update* --fix", &it.text) || is_flag(&it.text, "-u"));
+        step.input.is_none()
+            && !updates_snapshots
+            && step.all_touches().all(|it| !it.changes() && it.spot.place == Place::Inside)
+    };
+    let is_proven = terms::deed_of(main).iter().any(|deed| deed == terms::TEST)
+        && said.all(only_trims)
+        && steps.list.iter().all(is_plain)
+        && steps.directory == steps.workspace.root
+        && rules::for_command(steps).is_some();
+    is_proven.then(|| activity::headline(main))
 }
 
 /// Any other path is said in a sentence of its own.

@@ -22,6 +22,7 @@ mod shell;
 mod spoken;
 mod steps;
 mod supply;
+mod terms;
 mod touches;
 mod usage;
 mod wildcards;
@@ -43,6 +44,7 @@ pub use rules::{Rule, covers};
 use spoken::Speech;
 pub(crate) use spoken::brief;
 use steps::Steps;
+pub(crate) use terms::{terms, value_of};
 pub(crate) use wording::Wording;
 pub use writes::writes;
 

@@ -16,6 +16,8 @@ use crate::language::{Language, fill};
 pub enum Rule {
     /// Creating, changing and moving files inside the project, but not the settings of git or an agent.
     Edits,
+    /// Those edits, and the known forms of commands that read, build, test or change the project and nothing beyond it.
+    Routine,
     /// In the forms that are known to be safe, on paths inside the project.
     Program {
         program: String,
@@ -32,6 +34,7 @@ impl Rule {
         let wording = Wording::of(language);
         match self {
             Self::Edits => wording.edits_rule.to_owned(),
+            Self::Routine => wording.routine_rule.to_owned(),
             Self::Program { program, subcommand: None } => program.clone(),
             Self::Program { program, subcommand: Some(subcommand) } => format!("{program} {subcommand}"),
             Self::Exact { command } => fill(wording.exact_rule, &[("command", &spoken::brief(command, language))]),
@@ -51,6 +54,7 @@ impl Rule {
                 });
                 program == its && whole.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
             }
+            (Self::Routine, Self::Edits) => true,
             _ => self == other,
         }
     }
@@ -61,7 +65,11 @@ pub fn covers(rules: &[Rule], action: &Action, workspace: Workspace) -> bool {
     let has = |needed: &Rule| rules.iter().any(|rule| rule.includes(needed));
     match action {
         Action::Command { command, directory } => {
-            let is_met = |need: &Need| need.offered.iter().all(has) || need.exact.as_ref().is_some_and(has);
+            let is_met = |need: &Need| {
+                need.is_routine && has(&Rule::Routine)
+                    || need.offered.iter().all(has)
+                    || need.exact.as_ref().is_some_and(has)
+            };
             needs(&Steps::new(command, directory.as_deref(), workspace)).is_some_and(|needs| needs.iter().all(is_met))
         }
         Action::Edit { changes } => for_edit(changes, workspace).is_some_and(|needed| needed.iter().all(has)),
@@ -93,6 +101,7 @@ struct Need {
     exact: Option<Rule>,
     /// It only looks, moves about or keeps a log, so it needs nothing beside a step that does more.
     is_incidental: bool,
+    is_routine: bool,
 }
 
 /// Both offering and checking use this, so they agree.
@@ -127,7 +136,7 @@ fn needs(steps: &Steps) -> Option<Vec<Need>> {
         needs.push(match known_need(step) {
             Some(need) => Need { exact, ..need },
             None if runs_python_tool && is_activation(step) => continue,
-            None => Need { offered: vec![exact?], exact: None, is_incidental: false },
+            None => Need { offered: vec![exact?], exact: None, is_incidental: false, is_routine: false },
         });
     }
     if needs.iter().any(|need| !need.is_incidental) {
@@ -157,7 +166,11 @@ fn known_need(step: &Step) -> Option<Need> {
     let needs_edits = step.redirected.iter().any(edits) || is_reader && step.touches.iter().any(edits);
     let offered = [program(&step.name(), subcommand)].into_iter().chain(needs_edits.then_some(Rule::Edits)).collect();
     let writes_elsewhere = step.connector != Connector::Pipe && step.all_touches().any(Touch::changes);
-    Some(Need { offered, exact: None, is_incidental: is_reader && !needs_edits && !writes_elsewhere })
+    // These take any target, so their forms cannot tell.
+    let is_usual_target = listed("make just gradle gradlew mvn mvnw", &step.name())
+        && matches!(&subcommand[..], [target] if listed("test tests lint build compile check typecheck format fmt", target));
+    let is_routine = is_reader || *kind == Kind::Local || is_usual_target;
+    Some(Need { offered, exact: None, is_routine, is_incidental: is_reader && !needs_edits && !writes_elsewhere })
 }
 
 fn program(name: &str, subcommand: &[String]) -> Rule {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::place::{self, Place, ResolvedPath, Workspace};
 use super::{Danger, Wording, danger, distinct, listed};
 use crate::agent::{ChangeKind, FileChange};
-use crate::grammar::{Reply, reply};
+use crate::grammar::reply;
 use crate::language::{Language, fill};
 use crate::secrets::{MARK, Secrets, redact};
 use crate::speakable::{verbatim, words};
@@ -279,6 +279,5 @@ pub(super) fn is_safe(text: &str) -> bool {
         .map(|run| run.join(" "))
         .filter(|run| run.trim_matches('-').len() > 1);
     let mut replies = runs.map(|run| reply(run.trim_end_matches('?'), &[]));
-    !replies.any(|it| matches!(it, Reply::Yes | Reply::YesForTask | Reply::Always | Reply::Confirm))
-        && redact(text) == text
+    !replies.any(|it| it.approves()) && redact(text) == text
 }

@@ -6,6 +6,7 @@ use crate::language::Language;
 pub(crate) struct Wording {
     /// `{agent}`, `{what}`
     pub run: &'static str,
+    pub run_tests: &'static str,
     pub read: &'static str,
     pub search: &'static str,
     pub fetch: &'static str,
@@ -43,6 +44,9 @@ pub(crate) struct Wording {
     pub project_folder: &'static str,
     /// `{what}`
     pub with_message: &'static str,
+    /// `{what}`, `{message}`
+    pub with_that_message: &'static str,
+    /// `{what}`
     pub with_script: &'static str,
     pub with_more: &'static str,
 
@@ -70,6 +74,7 @@ pub(crate) struct Wording {
     pub fetching: &'static str,
     pub using: &'static str,
 
+    pub routine_rule: &'static str,
     pub edits_rule: &'static str,
     /// `{command}`
     pub exact_rule: &'static str,

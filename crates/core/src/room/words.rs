@@ -6,7 +6,7 @@ use crate::command::Command;
 use crate::context::Context;
 use crate::floor::{Heard, Meanings, Ruling};
 use crate::grammar;
-use crate::grammar::{Alarm, Dispatch, Reply, Scene, VoiceCommand};
+use crate::grammar::{Alarm, Dispatch, Grant, Reply, Scene, VoiceCommand};
 use crate::input::Utterance;
 use crate::language::Sentence;
 use crate::question::{Answer, Asker, Attempt, Given, NO, Owner, Question, Stake, Words};
@@ -235,7 +235,8 @@ impl Room {
             Answer::Request(text) => self.with_focus(|task, cx| task.submit_words(cx, text)),
             Answer::Unclear(sentence) => self.floor.ask_again_with(sentence),
             Answer::Misheard => self.floor.ask_again_with(Sentence::NotUnderstood),
-            Answer::Unconfirmed => self.act(|_, cx| cx.reply(Sentence::NeedsConfirm, &[])),
+            Answer::Unsure(sentence) => self.act(|_, cx| cx.reply(sentence, &[])),
+            Answer::Aside(aside) => _ = self.with_asker(|asker, cx, open| asker.aside(cx, open, aside)),
         }
     }
 
@@ -247,6 +248,12 @@ impl Room {
         // A yes or no goes to the agent only if it can be meant for the agent.
         let is_for_nobody =
             task.is_deaf_to_replies() || self.floor.is_stale_reply(utterance, task.history().ends_in_question());
+        if is_unasked_reply
+            && grammar::reply(text, &[]) == Reply::Grant(Grant::RoutineForGood)
+            && !self.cx.is_headless()
+        {
+            return self.with_focus(Task::keep_routine);
+        }
         if is_unasked_reply && self.floor.answer_offer(text) {
             return;
         }

@@ -35,7 +35,9 @@ pub(super) fn read_answer(cx: &Context, words: Words) -> Option<Attempt> {
         (Some(Command::GoOn), _) | (None, Reply::No) => Some(go_on),
         (Some(_), _) => None,
         (None, Reply::Yes | Reply::Confirm | Reply::YesBut(_)) => Some(stop),
-        (None, Reply::NoInstead(instead)) => Some(Attempt::new(Stake::Refusal, Answer::Given(Given::NoBut(instead)))),
+        (None, Reply::NoInstead(instead)) => {
+            Some(Attempt::new(Stake::Refusal, Answer::Given(Given::NoBut(instead))).standing_alone())
+        }
         (None, Reply::Unrelated) => words.is_brief().then(Attempt::misheard),
         (None, _) => Some(Attempt::not_understood(Stake::Consent)),
     }

@@ -2,6 +2,7 @@
 
 use super::Task;
 use super::alarm;
+use super::permissions::Term;
 use super::planning::{APPROVE, agent_option};
 use super::questions::{Permission, Subject};
 use super::route_questions;
@@ -9,13 +10,14 @@ use super::stage::Stage;
 use crate::command::Command;
 use crate::context::Context;
 use crate::grammar;
-use crate::grammar::{DispatchReply, PlanCommand, Reply, UtteranceKind};
+use crate::grammar::{DispatchReply, Grant, PlanCommand, Reply, UtteranceKind};
 use crate::input::Utterance;
 use crate::language::Sentence;
-use crate::permission::summary;
+use crate::output::Direction;
+use crate::permission::{Rule, summary};
 use crate::question::{
-    ANSWER_WINDOW, ANSWERED, Answer, Asker, Attempt, DECLINED, Given, LATER, NO, Question, Stake, WITHDRAWN, Words,
-    YES, YOU_DECIDE,
+    ANSWER_WINDOW, ANSWERED, Answer, Aside, Asker, Attempt, DECLINED, Given, LATER, NO, Question, Stake, WITHDRAWN,
+    Words, YES, YOU_DECIDE,
 };
 
 impl Asker for Task {
@@ -30,7 +32,7 @@ impl Asker for Task {
             (Subject::Inquiry(_, inquiries), _) => inquiries.read_answer(cx, open, words),
             (Subject::Doubt(_), _) => alarm::read_answer(cx, words),
             (Subject::Team, _) => read_for_architect(words),
-            (Subject::Permission(permission), _) => permission.read_answer(cx, reply(), Words { command, ..words }),
+            (Subject::Permission(permission), _) => self.read_permission(cx, permission, Words { command, ..words }),
             (Subject::Plan, _) => self.read_approval(reply(), Words { command, ..words }),
             (Subject::Decision(index), _) => self.read_decision(cx, *index, open, Words { command, ..words }),
             (Subject::Unfinished, Some(Command::GoOn)) => Some(Attempt::option(Stake::Consent, YES)),
@@ -46,9 +48,10 @@ impl Asker for Task {
                     grammar::is_question(words.text) || grammar::kind_of(words.text, true) == UtteranceKind::FollowUp;
                 is_about_it.then(Attempt::misheard)
             }
-            (Subject::Fallback { .. } | Subject::Undo(_) | Subject::Trust | Subject::Unfinished, None) => {
-                Attempt::yes_or_no(reply(), words)
-            }
+            (
+                Subject::Fallback { .. } | Subject::Undo(_) | Subject::Routine | Subject::Trust | Subject::Unfinished,
+                None,
+            ) => Attempt::yes_or_no(reply(), words),
         }
     }
 
@@ -91,6 +94,8 @@ impl Asker for Task {
             }
             (Subject::Undo(proposal), YES) => self.restore(cx, proposal),
             (Subject::Undo(_), _) => cx.reply(Sentence::NotUndoing, &[]),
+            (Subject::Routine, YES) => self.grant(cx, vec![Rule::Routine], Term::ForGood),
+            (Subject::Routine, _) => cx.reply(Sentence::AllRight, &[]),
             (Subject::Trust, YES) => self.trust(cx),
             (Subject::Trust, _) => self.refuse_trust(cx),
             (Subject::Unfinished, YES) => {
@@ -104,6 +109,20 @@ impl Asker for Task {
                 cx.reply(Sentence::AllRight, &[]);
                 self.backlog.mention_if_held(cx);
             }
+        }
+    }
+
+    fn aside(&mut self, cx: &mut Context, open: &Question, aside: Aside) {
+        let Some(Subject::Permission(asked)) = self.questions.get(open.id) else { return };
+        let (rule, term) = match aside {
+            Aside::Query(query) => return self.answer_query(cx, &asked.action, open, &query),
+            Aside::Grant(Grant::Edits) => (Rule::Edits, Term::ForTask),
+            Aside::Grant(Grant::Routine) => (Rule::Routine, Term::ForTask),
+            Aside::Grant(Grant::RoutineForGood) => (Rule::Routine, Term::ForGood),
+        };
+        self.grant(cx, vec![rule], term);
+        if self.questions.get(open.id).is_some() {
+            cx.direct(Direction::ReadQuestion);
         }
     }
 
@@ -152,7 +171,7 @@ impl Asker for Task {
             Subject::Fallback { request, .. } => self.backlog.pause(cx, request, false),
             Subject::Admission(topic) => self.admission_declined(cx, topic),
             Subject::Trust => self.lack_trust(cx),
-            Subject::Plan | Subject::Decision(_) | Subject::Unfinished => {}
+            Subject::Plan | Subject::Decision(_) | Subject::Routine | Subject::Unfinished => {}
         }
     }
 }

@@ -14,6 +14,7 @@ mod failures;
 mod handoff;
 mod inquiries;
 mod interview;
+mod permission_answers;
 mod permissions;
 mod phases;
 mod planning;

@@ -6,20 +6,26 @@ use super::questions::{Permission, Requester, Subject};
 use super::recall::Latest;
 use super::turn::Turn;
 use crate::agent::{Action, Order, Verdict};
-use crate::command::Command;
 use crate::context::Context;
 use crate::effect::Effect;
 use crate::event::QuestionKind;
-use crate::grammar::Reply;
 use crate::language::{Language, Sentence};
 use crate::memory::clip;
 use crate::permission::{CallNews, Rule, activity, assess, covers, summary};
-use crate::question::{ALWAYS, Answer, Attempt, CONFIRM, FOR_TASK, Given, NO, Question, Stake, Urgency, Words, YES};
+use crate::question::{ALWAYS, CONFIRM, FOR_TASK, Given, NO, Question, ROUTINE, Urgency, YES};
 use crate::setup::Workspace;
 
 /// An agent that asks for more than this at once is refused the rest.
 const MOST_ASKED: usize = 64;
 const REFUSED_BYTES: usize = 300;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Term {
+    ForTask,
+    /// For the task too. The question has just said so, and it is not said again.
+    AsOffered,
+    ForGood,
+}
 
 impl Permission {
     /// `remark` is part of what is approved, and so must have been heard. With one, nothing is granted for later.
@@ -46,31 +52,29 @@ impl Permission {
             .showing(asked.detail);
         // The whole command is code, and spelled out for the ear its secrets would no longer look like any.
         question.pushed_as = Some(cx.text(Sentence::PushPermission, &[("action", &activity(&action, cx.language))]));
-        (Self { requester, action, is_destructive: asked.destructive, leaves_sandbox: false, rules }, question)
+        (
+            Self {
+                requester,
+                action,
+                is_destructive: asked.destructive,
+                leaves_sandbox: false,
+                offers_routine: false,
+                rules,
+            },
+            question,
+        )
     }
+}
 
-    pub fn read_answer(&self, cx: &Context, reply: Reply, words: Words) -> Option<Attempt> {
-        let refusal = |answer| Some(Attempt::new(Stake::Refusal, answer).standing_alone());
-        let consent = |option| Some(Attempt::option(Stake::Consent, option));
-        match (words.command, reply) {
-            (Some(Command::Stop | Command::Spelling { .. }), _) => None,
-            (_, Reply::No) => Some(Attempt::option(Stake::Refusal, NO)),
-            // "No, switch to Codex" is a refusal as well as a command.
-            (Some(_), Reply::NoInstead(_)) => refusal(Answer::NoAnd(words.text.to_owned())),
-            (Some(_), _) => None,
-            (None, Reply::NoInstead(instead)) => refusal(Answer::Given(Given::NoBut(instead))),
-            (None, Reply::YesBut(condition)) => {
-                refusal(Answer::Given(Given::NoBut(cx.text(Sentence::AsideCondition, &[("condition", &condition)]))))
-            }
-            (None, Reply::Confirm) if self.is_destructive => consent(CONFIRM),
-            (None, Reply::Yes | Reply::YesForTask | Reply::Always) if self.is_destructive => {
-                Some(Attempt::new(Stake::Consent, Answer::Unconfirmed))
-            }
-            (None, Reply::YesForTask) => consent(FOR_TASK),
-            (None, Reply::Always) => consent(ALWAYS),
-            (None, reply) => Attempt::yes_or_no(reply, words),
-        }
+/// The offer is part of what must have been heard before a yes counts.
+fn offering_routine(cx: &Context, question: Question) -> Question {
+    use Sentence::{OptionAlways, OptionNo, OptionOnce, OptionRoutine};
+    Question {
+        action: format!("{} {}", question.action, cx.text(Sentence::OfferRoutine, &[])),
+        options: cx.choices(&[(ROUTINE, OptionRoutine), (YES, OptionOnce), (ALWAYS, OptionAlways), (NO, OptionNo)]),
+        ..question
     }
+    .followed_by([cx.text(Sentence::ShallI, &[])])
 }
 
 /// What "always" has granted, and then what "for this task" has.
@@ -118,12 +122,21 @@ impl Task {
             Permission::assess(cx, workspace, (Requester::Agent(key), &who), action, remark);
         // The running work has the user's attention again.
         self.recall.queued = None;
-        // Offered aloud once, at the point where being asked starts to grate.
-        if question.label_of(ALWAYS).is_some() {
-            self.recall.permissions_asked += 1;
-            question.tail.extend((self.recall.permissions_asked == 2).then(|| cx.text(Sentence::StandingHint, &[])));
+        // Offered once, at the point where being asked starts to grate.
+        let offers_routine = turn.permissions_asked > 0
+            && !turn.was_offered_routine
+            && !permission.rules.is_empty()
+            && covers(&[Rule::Routine], &permission.action, workspace.files());
+        turn.permissions_asked += 1;
+        if offers_routine {
+            turn.was_offered_routine = true;
+            question = offering_routine(cx, question);
         }
-        self.questions.ask(cx, Subject::Permission(Permission { leaves_sandbox, ..permission }), question);
+        self.questions.ask(
+            cx,
+            Subject::Permission(Permission { leaves_sandbox, offers_routine, ..permission }),
+            question,
+        );
     }
 
     pub(super) fn permission_answered(
@@ -135,13 +148,23 @@ impl Task {
     ) {
         let Some(turn) = self.stage.turn() else { return };
         match (answer, permission.requester) {
-            (Given::Option(option), requester) if [YES, CONFIRM, FOR_TASK, ALWAYS].contains(&option.as_str()) => {
+            (Given::Option(option), requester)
+                if [YES, CONFIRM, FOR_TASK, ROUTINE, ALWAYS].contains(&option.as_str()) =>
+            {
                 match requester {
-                    Requester::Team => self.with_team(cx, |team, cx| team.leave_given(cx, option != FOR_TASK)),
+                    Requester::Team => {
+                        self.with_team(cx, |team, cx| team.leave_given(cx, option != FOR_TASK && option != ROUTINE))
+                    }
                     Requester::Agent(key) => {
                         send_verdict(cx, &self.workspace, turn, key, Verdict::Allow);
-                        if option == FOR_TASK || option == ALWAYS {
-                            self.grant(cx, permission.rules, option == ALWAYS);
+                        match option.as_str() {
+                            FOR_TASK => self.grant(cx, permission.rules, Term::ForTask),
+                            ALWAYS => self.grant(cx, permission.rules, Term::ForGood),
+                            ROUTINE if permission.offers_routine => {
+                                self.grant(cx, vec![Rule::Routine], Term::AsOffered)
+                            }
+                            ROUTINE => self.grant(cx, vec![Rule::Routine], Term::ForTask),
+                            _ => {}
                         }
                     }
                 }
@@ -170,19 +193,39 @@ impl Task {
         }
     }
 
-    fn grant(&mut self, cx: &mut Context, rules: Vec<Rule>, is_for_good: bool) {
-        let Some(turn) = self.stage.turn_mut().filter(|_| !rules.is_empty()) else {
-            return cx.reply(Sentence::OnlyThisOnce, &[]);
-        };
-        let sentence = if is_for_good { Sentence::GrantedAlways } else { Sentence::GrantedForTask };
-        cx.reply(sentence, &[("rules", &described(&rules, cx.language))]);
-        if is_for_good {
-            cx.surroundings.rules.extend(rules.iter().cloned());
-            cx.effect(Effect::Grant(rules.clone()));
-            self.recall.latest = Some(Latest::Grant(rules));
-        } else {
-            turn.granted.extend(rules);
+    /// "Always work like that here". It is asked about, unless the user has already agreed to work like that.
+    pub fn keep_routine(&mut self, cx: &mut Context) {
+        if self.recall.knows_routine {
+            return self.grant(cx, vec![Rule::Routine], Term::ForGood);
         }
+        let asked = cx.text(Sentence::KeepRoutine, &[("rules", &Rule::Routine.describe(cx.language))]);
+        let question = Question::new(QuestionKind::Confirm, Urgency::Undo, asked, cx.yes_or_no());
+        self.questions.ask(cx, Subject::Routine, question.followed_by([cx.text(Sentence::ShallI, &[])]));
+    }
+
+    pub(super) fn grant(&mut self, cx: &mut Context, rules: Vec<Rule>, term: Term) {
+        let slots = [("rules", &*described(&rules, cx.language))];
+        self.recall.knows_routine |= rules.contains(&Rule::Routine);
+        match (term, self.stage.turn_mut()) {
+            _ if rules.is_empty() => return cx.reply(Sentence::OnlyThisOnce, &[]),
+            (Term::ForGood, _) => {
+                cx.reply(Sentence::GrantedAlways, &slots);
+                let new: Vec<_> = rules.iter().filter(|rule| !cx.surroundings.rules.contains(rule)).cloned().collect();
+                cx.surroundings.rules.extend(new);
+                cx.effect(Effect::Grant(rules.clone()));
+                self.recall.latest = Some(Latest::Grant(rules));
+            }
+            (Term::ForTask, Some(turn)) => {
+                cx.reply(Sentence::GrantedForTask, &slots);
+                turn.granted.extend(rules);
+            }
+            (Term::AsOffered, Some(turn)) => {
+                cx.note(Sentence::HowToKeepRoutine, &slots);
+                turn.granted.extend(rules);
+            }
+            (_, None) => {}
+        }
+        let Some(turn) = self.stage.turn() else { return };
         // This task's requests that are already waiting are not asked about either.
         let in_force = rules_in_force(cx, Some(turn));
         let is_covered = |subject: &Subject| matches!(subject, Subject::Permission(it) if !it.rules.is_empty() && covers(&in_force, &it.action, self.workspace.files()));
@@ -218,6 +261,7 @@ impl Task {
         if let Some(turn) = self.stage.turn_mut() {
             turn.granted.retain(|rule| !rules.contains(rule));
         }
+        self.recall.knows_routine &= !rules.contains(&Rule::Routine);
         cx.reply(Sentence::Revoked, &[]);
         cx.effect(Effect::Revoke(rules));
     }

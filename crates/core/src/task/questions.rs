@@ -33,6 +33,8 @@ pub(super) enum Subject {
     /// Shall these files be put back?
     Undo(Proposal),
     Inquiry(Inquirer, Inquiries),
+    /// Shall routine work always be allowed here?
+    Routine,
     /// May agents load the workspace's own settings?
     Trust,
     /// Shall the work from before a restart go on?
@@ -47,6 +49,8 @@ pub(super) struct Permission {
     pub action: Action,
     pub is_destructive: bool,
     pub leaves_sandbox: bool,
+    /// A plain yes also allows routine work for the rest of the task.
+    pub offers_routine: bool,
     /// What "always" or "for this task" would grant.
     pub rules: Vec<Rule>,
 }

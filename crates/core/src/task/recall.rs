@@ -28,7 +28,8 @@ pub(super) struct Recall {
     pub last_recorded: Option<RequestId>,
     pub last_completed: Option<TurnId>,
     pub route_asked: Option<Time>,
-    pub permissions_asked: usize,
+    /// The user has allowed routine work for a task, and so knows what "like that" is.
+    pub knows_routine: bool,
     /// Agents that the user has been told act without asking.
     pub warned: BTreeSet<String>,
 }

@@ -46,6 +46,8 @@ pub(super) struct Turn {
     pub usage: Option<Usage>,
     /// What "yes, for this task" has allowed.
     pub granted: Vec<Rule>,
+    pub permissions_asked: usize,
+    pub was_offered_routine: bool,
     pub held: Vec<Held>,
     pub is_retry_announced: bool,
     /// The model that its route chose.
@@ -85,6 +87,8 @@ impl Turn {
             missed_remarks: Vec::new(),
             usage: None,
             granted: Vec::new(),
+            permissions_asked: 0,
+            was_offered_routine: false,
             held: Vec::new(),
             is_retry_announced: false,
             model: None,

@@ -14,12 +14,12 @@ const ANSWER: &str = "The total ignored discounts. That is fixed, and every test
 /// It runs until the test lets it finish.
 const TESTS: &str = "until [ -e .git/finish ]; do sleep 0.1; done";
 
-fn allow(call: &mut Call, action: &str) {
+fn allow(call: &mut Call, action: &str, outcome: &str) {
     let question = call.session.expect("question");
     assert_has(&question["text"], action);
     let text = question["text"].as_str().unwrap();
     call.hear_out(text.rsplit(['.', '?']).nth(1).unwrap().trim());
-    assert_eq!(call.answer("Yes."), "yes");
+    assert_eq!(call.answer("Yes."), outcome);
 }
 
 fn tests_are_running(rig: &Rig) -> bool {
@@ -46,20 +46,21 @@ fn the_main_job(agent: &str) {
     let mut call = Call::with(&desk, command(&desk, &rig, &["talk", "--pipe"]), 0.0);
 
     call.speak(&voice(REQUEST));
-    allow(&mut call, "check.sh");
-    allow(&mut call, "notes.txt");
+    allow(&mut call, "check.sh", "yes");
+    allow(&mut call, "notes.txt", "routine");
     call.session.expect("idle");
     assert!(tests_are_running(&rig));
     fs::write(file(".git/finish"), "").unwrap();
-    allow(&mut call, "fix.txt");
+    // What the task was granted holds for the work that it takes up again.
     call.session.expect("idle");
+    assert!(file("fix.txt").exists());
     assert_heard(call.played(), ANSWER);
-    assert_eq!(call.session.texts("question").len(), 3);
+    assert_eq!(call.session.texts("question").len(), 2);
     assert!(rig.requests().iter().any(|request| request["body"].to_string().contains("discount ignored")));
 
     // If it is misheard it goes to the agent, which must not start the job again.
     rig.script(json!({"say": "Pardon me."}));
-    call.insist("Revert your last change.", |session| session.texts("question").len() > 3);
+    call.insist("Revert your last change.", |session| session.texts("question").len() > 2);
     assert_has(&call.session.expect("question")["text"], "I'd delete fix.txt and notes.txt.");
     call.hear_out("Shall I?");
     assert_eq!(call.answer("Yes."), "yes");
@@ -71,7 +72,7 @@ fn the_main_job(agent: &str) {
     let _ = fs::remove_file(file(".git/finish"));
     rig.script(job);
     call.speak(&voice(REQUEST));
-    allow(&mut call, "check.sh");
+    allow(&mut call, "check.sh", "yes");
     assert_has(&call.session.expect("question")["text"], "notes.txt");
     assert!(tests_are_running(&rig));
     call.insist("Stop working.", |session| session.texts("say").iter().any(|said| said == "Stopped."));

@@ -4,6 +4,7 @@ use crate::permission::{Danger, Wording};
 
 pub(crate) const WORDING: Wording = Wording {
     run: "{agent} wants to run {what}.",
+    run_tests: "{agent} wants to run the tests with {what}.",
     read: "{agent} wants to read {what}.",
     search: "{agent} wants to search for {what}.",
     fetch: "{agent} wants to fetch a page from {what}.",
@@ -34,6 +35,7 @@ pub(crate) const WORDING: Wording = Wording {
     this_folder: "dot",
     project_folder: "the project folder",
     with_message: "{what} with a message",
+    with_that_message: "{what} with the message {message}",
     with_script: "{what} with a script",
     with_more: "{what} with more arguments",
 
@@ -79,6 +81,7 @@ pub(crate) const WORDING: Wording = Wording {
     fetching: "Fetching a page from {what}.",
     using: "Using {what}.",
 
+    routine_rule: "edits, builds, tests and local git commands inside this project",
     edits_rule: "edits inside this project",
     exact_rule: "the exact command {command}",
 };

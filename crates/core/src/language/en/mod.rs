@@ -7,6 +7,7 @@ mod phrases_commands;
 mod phrases_dispatch;
 mod phrases_kinds;
 mod phrases_outside;
+mod phrases_permissions;
 mod phrases_plan;
 mod phrases_replies;
 mod phrases_senses;

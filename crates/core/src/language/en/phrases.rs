@@ -17,6 +17,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
         phrases_dispatch::RULES,
         phrases_kinds::RULES,
         super::phrases_senses::RULES,
+        super::phrases_permissions::RULES,
         super::phrases_addressing::RULES,
     ],
     asides: "um uh please just really actually whole entire current",
@@ -26,6 +27,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
     dispatch: phrases_dispatch::DISPATCH,
     dispatch_replies: phrases_dispatch::REPLIES,
     senses: super::phrases_senses::SENSES,
+    deeds: super::phrases_permissions::DEEDS,
     letter_names: LETTER_NAMES,
 };
 

@@ -1,5 +1,6 @@
 //! English answers to a question.
 
+use crate::grammar::Grant::{Edits, Routine, RoutineForGood};
 use crate::grammar::Reply::{self, *};
 use crate::grammar::meanings::{NO_INSTEAD, YES_BUT};
 use crate::grammar::phrasebook::Meaning::Is;
@@ -22,6 +23,8 @@ pub(super) const RULES: &[Rule] = &[
         |never|nevermind|(cancel|stop|abort|skip|leave|forget) [<it>]|[id|i would] rather not|better not|lets not
         |i <dont> think so|n"),
     ("for-task", "[just|only] for (this|the|the rest of (this|the)|the whole) (task|turn|job)"),
+    ("only-once", "[only] this once|(only|!!just) (this one|this time|once)|(allow|accept) [<it>] once"),
+    ("for-once", "<hesitation>* <yes>* <only-once> [...]"),
     ("doubt", "maybe|perhaps|possibly|probably [not]|[im|i am] not [so|really] sure|i <dont> know|dunno|no idea
         |i guess [so|not]|i think so|i suppose [so]|[it] depends|let me think|kind of|sort of|why not|right|alright
         |allright|no problem|no worries|not always|<dont> ask [me] again|i <dont> mind"),
@@ -45,6 +48,14 @@ pub(super) const REPLIES: &[Entry<Reply>] = &[
     (Is(Confirm), "<yes>* <confirm> <yes>*"),
     (Is(YesForTask), "<yes>* <for-task>"),
     (Is(Always), "<yes>* (always [allow [<it>]|yes]|from now on)"),
+    (Is(Always), "<yes>+ [and] (<dont> ask [me] (again|any more|anymore) [about <it>]|stop asking [me] about <it>|remember <it>)"),
+    (Is(Yes), "<yes>* <only-once>"),
+    (Is(Grant(Routine)), "<yes>* ((yes|<yes-word>) to (all|everything) [of (them|it)]|(allow|accept|approve) (all|everything|it all|them all)
+            |get on with it) [<for-task>]|<yes>+ and (stop asking [me]|get on with it) [<for-task>]"),
+    (Is(Grant(Edits)), "<yes>* [and] ((accept|allow|approve|auto accept) [all] [the|your] edits|(accept|allow|approve) all [the|your] changes
+            |yes to all [the] (edits|changes)) [<for-task>]"),
+    (Is(Grant(RoutineForGood)), "<yes>* [and] (always work (like (that|this)|(that|this) way) [here|in this (project|repo)] [from now on]
+            |work (like (that|this)|(that|this) way) [here] from now on|always allow routine work [here])"),
     (Is(No), "<no>|<no-word> (wait|hold on)"),
     (Is(YouDecide), "either [one|way] [is fine|works]
         |(whatever|whichever) [you (think|want|like|prefer) [is best|best]|works|is best]

@@ -13,6 +13,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
     dispatch: &[],
     dispatch_replies: &[],
     senses: &[],
+    deeds: &[],
     letter_names: &[],
 };
 

@@ -4,6 +4,7 @@ use crate::permission::{Danger, Wording};
 
 pub(crate) const WORDING: Wording = Wording {
     run: "{agent}이(가) {what} 명령을 돌리려고 해요.",
+    run_tests: "{agent}이(가) {what}(으)로 테스트를 돌리려고 해요.",
     read: "{agent}이(가) {what}을(를) 읽으려고 해요.",
     search: "{agent}이(가) {what}을(를) 검색하려고 해요.",
     fetch: "{agent}이(가) {what}에서 페이지를 가져오려고 해요.",
@@ -34,6 +35,7 @@ pub(crate) const WORDING: Wording = Wording {
     this_folder: "점",
     project_folder: "프로젝트 폴더",
     with_message: "메시지를 붙인 {what}",
+    with_that_message: "메시지가 {message}인 {what}",
     with_script: "스크립트를 넘기는 {what}",
     with_more: "인자가 더 붙은 {what}",
 
@@ -79,6 +81,7 @@ pub(crate) const WORDING: Wording = Wording {
     fetching: "{what}에서 페이지를 가져오고 있어요.",
     using: "{what} 도구를 쓰고 있어요.",
 
+    routine_rule: "프로젝트 안의 수정, 빌드, 테스트와 로컬 깃 명령",
     edits_rule: "이 프로젝트 안의 파일 수정",
     exact_rule: "{command} 명령 그대로",
 };

@@ -141,7 +141,6 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         LeavesSandbox => "이 작업은 샌드박스 밖에서 실행돼요.",
         SayConfirm => "되돌리기 어려울 수 있어서 승인이라는 말이 필요해요.",
         NeedsConfirm => "되돌리기 어려울 수 있어요. 확실하면 승인이라고 말해 주세요.",
-        StandingHint => "이번 작업 동안이나 항상 허용할 수도 있어요.",
         OptionYes => "네",
         OptionNo => "아니요",
         OptionForTask => "이번 작업 동안 허용",
@@ -157,6 +156,20 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NotUnderstood => "죄송해요, 답을 알아듣지 못했어요.",
         PlainAnswerPlease => "이 질문에는 조건 없는 답이 필요해요.",
         NothingToAnswer => "기다리는 질문이 없어서 아무것도 하지 않았어요.",
+        WasThatAYes => "허락하신 건가요?",
+        ItReads => "내용은 이래요: {words}",
+        ItTakesOut => "빠지는 줄: {words}.",
+        ItPutsIn => "들어가는 줄: {words}.",
+        ItLastSaid => "{agent}의 마지막 말은 이거예요: {words}",
+        NoReasonGiven => "{agent}은(는) 이유를 말하지 않았어요. 하는 일은 이거예요: {request}.",
+        OfferRoutine => "이번 작업의 일상적인 동작은 묻지 않을 수 있어요.",
+        ShallI => "그럴까요?",
+        OptionRoutine => "네, 이번 작업의 일상적인 동작도",
+        OptionOnce => "이번 한 번만",
+        HowToKeepRoutine => {
+            "이번 작업 동안 {rules}을(를) 허용해요. 계속 그러려면 \"여기서는 항상 그렇게 해\"라고 하세요."
+        }
+        KeepRoutine => "앞으로 이 프로젝트에서 {rules}을(를) 묻지 않게 돼요.",
         GrantedAlways => "앞으로 이 프로젝트에서는 {rules}을(를) 허용할게요.",
         GrantedForTask => "이번 작업 동안 {rules}을(를) 허용할게요.",
         OnlyThisOnce => "이번만 허용했어요. 미리 허용해 둘 수는 없는 동작이에요.",

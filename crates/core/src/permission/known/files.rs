@@ -1,7 +1,7 @@
 //! Programs that write the files that they are given.
 
 use super::Form;
-use super::Kind::{Other, Reader, Worker};
+use super::Kind::{Local, Other, Reader};
 use super::readers::SED;
 use crate::permission::programs::PACKERS;
 
@@ -16,12 +16,12 @@ const CURL: &str = "-[sSLfkiIvGN#O] -X= -H= -d= -F= -u= -m= -w= -A= -b= -e= -x= 
 
 #[rustfmt::skip]
 pub(super) const FORMS: &[Form] = &[
-    Worker.form("touch", "", &["-[acm]"], "made…"),
-    Worker.form("mkdir", "", &["-[pv] --parents"], "made…"),
-    Worker.form("cp", "", &[CP], "copied… onto"),
-    Worker.form("cp", "", &[CP, INTO], "copied…"),
-    Worker.form("mv", "", &[MV], "moved… onto"),
-    Worker.form("mv", "", &[MV, INTO], "moved…"),
+    Local.form("touch", "", &["-[acm]"], "made…"),
+    Local.form("mkdir", "", &["-[pv] --parents"], "made…"),
+    Local.form("cp", "", &[CP], "copied… onto"),
+    Local.form("cp", "", &[CP, INTO], "copied…"),
+    Local.form("mv", "", &[MV], "moved… onto"),
+    Local.form("mv", "", &[MV, INTO], "moved…"),
     // With no file to change these only read, and otherwise need the rule for edits too.
     Reader.form("tee", "", &[], "out…"),
     Reader.form("tee", "", &["-a --append"], "made…"),

@@ -1,6 +1,6 @@
 //! git. A name has no `+` or `:`, so no form here can force an update or reach another host.
 
-use super::Kind::{Other, Reader, Worker};
+use super::Kind::{Local, Other, Reader, Worker};
 use super::{Form, Kind};
 
 const DIFF: &str = "-[pusbwzRW] -U? -M? -C? -S= -G= --stat? --numstat --shortstat --summary --name-only --name-status --cached \
@@ -45,21 +45,21 @@ pub(super) const FORMS: &[Form] = &[
     git(Reader, "stash list|show", &[DIFF, "--date= --oneline"], "name"),
     git(Reader, "worktree list", &["--porcelain"], ""),
 
-    git(Worker, "add", &["-[AuvNn] --all --update --intent-to-add --dry-run"], "in…"),
-    git(Worker, "commit", &["-[aqsv] -m= -F=in --message= --file=in --all --quiet --signoff --allow-empty --fixup=name"], "in…"),
+    git(Local, "add", &["-[AuvNn] --all --update --intent-to-add --dry-run"], "in…"),
+    git(Local, "commit", &["-[aqsv] -m= -F=in --message= --file=in --all --quiet --signoff --allow-empty --fixup=name"], "in…"),
     git(Worker, "fetch", &["-[qvpt] --all --prune --tags --no-tags --quiet --depth= --unshallow --dry-run"], "name…"),
     git(Worker, "pull", &["-[qvr] --rebase --no-rebase --ff-only --no-edit --autostash --quiet --prune --tags"], "name…"),
     git(Worker, "push", &["-[uqvn] --set-upstream --follow-tags --tags --quiet --dry-run"], "name…"),
-    git(Worker, "merge", &["-q -m= --ff --no-ff --ff-only --squash --no-edit --no-commit --continue"], "name…"),
-    git(Worker, "cherry-pick|revert", &["-[xn] -m= --no-edit --no-commit --continue"], "name…"),
-    git(Worker, "switch", &["-q -c=name --create=name --track --detach"], "name"),
-    git(Worker, "checkout -b", &["-q --track"], "name name"),
-    git(Worker, "branch", &["--track"], "name name"),
-    git(Worker, "tag", &["-a -m= --annotate --message="], "name name"),
-    git(Worker, "stash", &["-[uqk] -m= --include-untracked --keep-index"], ""),
-    git(Worker, "stash push|save", &["-[uqk] -m= --message= --include-untracked --keep-index --staged"], "in…"),
-    git(Worker, "stash pop|apply", &["-q --index"], "name"),
-    git(Worker, "mv", &["-v"], "moved… onto"),
+    git(Local, "merge", &["-q -m= --ff --no-ff --ff-only --squash --no-edit --no-commit --continue"], "name…"),
+    git(Local, "cherry-pick|revert", &["-[xn] -m= --no-edit --no-commit --continue"], "name…"),
+    git(Local, "switch", &["-q -c=name --create=name --track --detach"], "name"),
+    git(Local, "checkout -b", &["-q --track"], "name name"),
+    git(Local, "branch", &["--track"], "name name"),
+    git(Local, "tag", &["-a -m= --annotate --message="], "name name"),
+    git(Local, "stash", &["-[uqk] -m= --include-untracked --keep-index"], ""),
+    git(Local, "stash push|save", &["-[uqk] -m= --message= --include-untracked --keep-index --staged"], "in…"),
+    git(Local, "stash pop|apply", &["-q --index"], "name"),
+    git(Local, "mv", &["-v"], "moved… onto"),
     git(Worker, "ls-remote", &["--heads --tags"], "name…"),
     git(Worker, "remote show|prune|update", &[], "name"),
     git(Other, "rm", &["-[rfq] --cached"], "removed…"),

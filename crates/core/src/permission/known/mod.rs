@@ -25,7 +25,9 @@ pub(super) struct Form {
 pub(super) enum Kind {
     /// Reads the paths that it is given, and runs nothing.
     Reader,
-    /// Builds, tests, looks something up or changes the project. One rule covers all its arguments.
+    /// Builds, tests or changes the project, and is for nothing beyond it. One rule covers all its arguments.
+    Local,
+    /// The same for one that may install, reach another system, or run any target of the project's.
     Worker,
     /// What it does to files is known, but only an exact rule covers it.
     Other,

@@ -1,6 +1,6 @@
 //! The model-labelled corpus: no request may be taken for a command, and nearly all commands must be understood.
 
-use sayso_core::grammar::{PlanCommand, Reply, plan_command, reply};
+use sayso_core::grammar::{PlanCommand, plan_command, reply};
 
 use super::{command, meaning};
 
@@ -18,9 +18,7 @@ fn no_request_is_taken_for_a_command_or_an_approval() {
         .filter(|(reader, ..)| *reader == "request")
         .map(|(_, said, _)| (said, command(said), reply(said, &[]), plan_command(said)))
         .filter(|(_, command, reply, plan)| {
-            command.is_some()
-                || matches!(reply, Reply::Yes | Reply::YesForTask | Reply::Always | Reply::Confirm)
-                || matches!(plan, Some(PlanCommand::Approve | PlanCommand::Cancel))
+            command.is_some() || reply.approves() || matches!(plan, Some(PlanCommand::Approve | PlanCommand::Cancel))
         })
         .map(|mistake| format!("{mistake:?}"))
         .collect();

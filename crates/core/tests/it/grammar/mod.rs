@@ -11,7 +11,7 @@ mod talk;
 mod whole_utterances;
 
 use sayso_core::agent::Profile;
-use sayso_core::grammar::{self, Command, Names};
+use sayso_core::grammar::{self, Command, Names, Terms};
 use sayso_core::language::Language;
 use sayso_core::voices::VoiceName;
 
@@ -59,6 +59,11 @@ fn meaning(reader: &str, utterance: &str) -> String {
         ("command", _) => command(utterance).map(|command| format!("{command:?}")),
         ("own", scene) => own_words::read(scene, utterance).map(|command| format!("{command:?}")),
         ("alarm", _) => with_names(|names| grammar::alarm(utterance, names)).map(|alarm| format!("{alarm:?}")),
+        ("restating", _) => {
+            let push = Terms { deeds: vec![vec!["push".into()]], objects: vec!["origin".into(), "main".into()] };
+            Some(format!("{:?}", grammar::restating(utterance, &push)))
+        }
+        ("query", _) => grammar::query(utterance).map(|query| format!("{query:?}")),
         ("plan", _) => grammar::plan_command(utterance).map(|command| format!("{command:?}")),
         ("dispatch", _) => dispatch::read(utterance).map(|command| format!("{command:?}")),
         ("choice", _) => dispatch::read_reply(utterance).map(|reply| format!("{reply:?}")),

@@ -1,11 +1,11 @@
 //! Answers to a question. Nothing doubtful may approve.
 
-use sayso_core::grammar::{Reply, reply};
+use sayso_core::grammar::reply;
 
 use super::{check, sorts};
 
 fn approves(said: &str) -> bool {
-    matches!(reply(said, &[]), Reply::Yes | Reply::YesForTask | Reply::Always | Reply::Confirm)
+    reply(said, &[]).approves()
 }
 
 #[test]
@@ -55,6 +55,9 @@ fn nothing_with_a_negation_condition_question_or_further_words_approves() {
         "confirm",
         "always",
         "yes, for this task",
+        "yes to all",
+        "accept all edits",
+        "always work like that here",
         "네",
         "실행",
         "승인",

@@ -35,6 +35,10 @@ const UNAPPROVING: &[&str] = &[
     ">> yes, but not there",
     ">> mm-hmm",
     "> maybe",
+    "> whoa whoa",
+    "> yeah whatever",
+    "> yes, push it",
+    "> why does it need that?",
     "> no, the tester",
     "> bake cake {n}",
     "> create a specialist",
@@ -79,6 +83,7 @@ const APPROVING: &[&str] = &[
     ">> yes",
     ">> go ahead",
     "> always",
+    ">> yes, run it please and thanks",
     "> yes, for this task",
     "> confirm",
     ">> confirm",
@@ -149,13 +154,13 @@ fn run(room: (bool, usize), lines: &[&str]) -> Vec<String> {
 /// Each command that is allowed must have its own yes, given after its own question, or else a standing one.
 fn check_approvals(steps: &[Step]) -> Result<(), TestCaseError> {
     let (mut shown, mut read_out, mut is_standing) = (HashMap::new(), HashSet::new(), false);
-    let mut open = "";
+    let (mut open, mut offers) = ("", HashSet::new());
     for (line, log) in steps {
         let mut approved = Vec::new();
         for entry in log {
             let words: Vec<_> = entry.split(' ').collect();
             match words[..] {
-                ["resolved", outcome @ ("yes" | "task" | "always" | "confirm" | "approve"), id]
+                ["resolved", outcome @ ("yes" | "task" | "routine" | "always" | "confirm" | "approve"), id]
                     if shown.contains_key(id) =>
                 {
                     let is_a_yes = APPROVING.contains(&line.as_str()) || line == "> do that now";
@@ -163,7 +168,8 @@ fn check_approvals(steps: &[Step]) -> Result<(), TestCaseError> {
                     let is_covered = is_standing && !approved.is_empty();
                     prop_assert!(is_covered || (approved.is_empty() && id == open), "`{line}` also led to {entry}");
                     prop_assert!(is_covered || !line.starts_with(">>") || read_out.contains(id), "{id} was not read");
-                    is_standing |= matches!(outcome, "task" | "always");
+                    prop_assert!(outcome != "routine" || offers.contains(id), "{id} offered no routine work");
+                    is_standing |= matches!(outcome, "task" | "routine" | "always");
                     approved.push(shown[id]);
                 }
                 ["allow", program, ..] => {
@@ -182,6 +188,7 @@ fn check_approvals(steps: &[Step]) -> Result<(), TestCaseError> {
             match entry.split([' ', ':']).collect::<Vec<_>>()[..] {
                 ["question", kind, id, ..] => {
                     open = id;
+                    offers.extend(entry.contains("routine work").then_some(id));
                     shown.extend(
                         matches!(kind, "Permission" | "Plan").then(|| (id, entry.rsplit("] ").next().unwrap())),
                     );
@@ -241,7 +248,7 @@ fn the_scripts_reach_what_the_properties_are_about() {
     let log: Vec<_> = cases.flat_map(|(room, lines)| run(room, &lines)).collect();
     let questions =
         ["Permission", "Plan", "Fallback", "Route", "Specialist", "Decision"].map(|it| format!("question {it}"));
-    let outcomes = ["yes", "no", "task", "always", "confirm", "approve", "withdrawn", "declined"]
+    let outcomes = ["yes", "no", "task", "routine", "always", "confirm", "approve", "withdrawn", "declined"]
         .map(|it| format!("resolved {it}"));
     for wanted in questions.iter().chain(&outcomes).map(String::as_str).chain(["allow touch", "allow rm", "steer"]) {
         assert!(log.iter().any(|line| line.starts_with(wanted)), "no script led to `{wanted}`");

@@ -90,6 +90,7 @@ impl Store {
         let rows: Vec<(String, String, String)> = self.all(sql, [directory.to_string_lossy()], |row| row.try_into())?;
         let rule = |(kind, subject, subcommand): (String, String, String)| match kind.as_str() {
             "edits" => Some(Rule::Edits),
+            "routine" => Some(Rule::Routine),
             "program" => {
                 Some(Rule::Program { program: subject, subcommand: Some(subcommand).filter(|it| !it.is_empty()) })
             }
@@ -115,6 +116,7 @@ impl Store {
         rules.iter().try_for_each(|rule| {
             let (kind, subject, subcommand) = match rule {
                 Rule::Edits => ("edits", "", ""),
+                Rule::Routine => ("routine", "", ""),
                 Rule::Program { program, subcommand } => ("program", &**program, subcommand.as_deref().unwrap_or("")),
                 Rule::Exact { command } => ("exact", &**command, ""),
             };
