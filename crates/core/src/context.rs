@@ -141,13 +141,13 @@ impl Context {
         self.surroundings.agents.iter().filter(|profile| profile.name != ECHO)
     }
 
-    pub fn situation<'a>(&'a self, placement: &'a Placement, history: &History) -> Situation<'a> {
+    pub fn situation<'a>(&'a self, placement: &'a Placement, history: &'a History) -> Situation<'a> {
         Situation {
             dispatch: &self.dispatch,
             agents: &self.surroundings.agents,
             default_agent: &self.default_agent,
             placement,
-            has_past: !history.exchanges.is_empty(),
+            last_answer: history.exchanges.last().map(|last| last.answer.as_str()),
             is_unattended: self.is_unattended(),
             is_headless: self.is_headless(),
             now: self.now,

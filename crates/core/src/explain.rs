@@ -123,7 +123,7 @@ impl Explanation {
         } else {
             self.reasons.push(who_and_why(&admission.request.assignment, ranking.fit, gate));
             if admission.is_unassigned() {
-                admission.propose(&ranking, gate);
+                admission.propose(&ranking, situation.dispatch);
                 let is_off = gate == Gate::Off;
                 self.reasons
                     .extend(is_off.then(|| "The gate is off, so this applies only if you name the specialist.".into()));

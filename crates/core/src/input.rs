@@ -23,6 +23,8 @@ pub enum Input {
     SpeechStarted,
     /// It was noise.
     SpeechDiscarded,
+    /// A key was pressed in a line that is not yet sent.
+    Typing,
     /// From a key, button, picker or tool.
     Command(Command),
     ToggleMute,

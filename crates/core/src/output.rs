@@ -47,6 +47,8 @@ pub(crate) enum Manner {
     Inform,
     /// In its turn.
     Notice,
+    /// Into a silence. An answer or a question cuts it off.
+    Filler,
     Progress,
     Plan,
     Error,

@@ -24,6 +24,8 @@ pub enum Message {
         #[serde(default)]
         on_screen: OnScreen,
     },
+    /// A line is being typed. It is sent every few seconds while that lasts.
+    Typing,
     /// A line was longer than [`MAX_UTTERANCE`].
     TooLong,
     /// The user spoke while the connection was down.

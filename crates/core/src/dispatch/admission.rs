@@ -11,7 +11,7 @@ use crate::grammar;
 use crate::grammar::UtteranceKind;
 use crate::memory::{Purpose, Request};
 use crate::routing::{Refusal, Route, Terms, Want, Work};
-use crate::specialist::{Origin, Ranking};
+use crate::specialist::{Fit, Origin, Ranking, Specialist};
 use crate::time::Time;
 
 /// Where a task's requests have gone so far.
@@ -42,7 +42,7 @@ pub(crate) struct Situation<'a> {
     pub agents: &'a [Profile],
     pub default_agent: &'a str,
     pub placement: &'a Placement,
-    pub has_past: bool,
+    pub last_answer: Option<&'a str>,
     pub is_unattended: bool,
     pub is_headless: bool,
     pub now: Time,
@@ -99,8 +99,21 @@ impl Admission {
         self.request.assignment.role.is_none() && self.request.assignment.phase.is_none()
     }
 
-    pub fn propose(&mut self, ranking: &Ranking, gate: Gate) {
-        let role = proposal(ranking, gate);
+    pub fn propose(&mut self, ranking: &Ranking, dispatch: &DispatchState) {
+        let mut ranking = ranking.clone();
+        if grammar::agrees_to_change(self.request.gist()) {
+            let holder = |name: &str| dispatch.roster().iter().find(|one| one.name == name);
+            let may_change = |name: &str| !holder(name).is_some_and(Specialist::forbids_changes);
+            // "Yes, fix it" names no trade, but is work for a developer all the same.
+            let is_vague = grammar::kind_of(self.request.gist(), true) != UtteranceKind::Task;
+            if ranking.candidates.first().is_some_and(|first| !may_change(&first.name))
+                || (is_vague && ranking.fit == Fit::None)
+            {
+                ranking.fit = Fit::Narrow;
+                ranking.candidates.retain(|candidate| may_change(&candidate.name));
+            }
+        }
+        let role = proposal(&ranking, dispatch.gate());
         let names = ranking.candidates.iter().map(|candidate| candidate.name.clone());
         self.runners_up = names.filter(|name| role.as_ref().is_none_or(|role| role.name != *name)).collect();
         self.is_proposed = role.is_some();
@@ -121,7 +134,7 @@ impl<'a> Situation<'a> {
         let follows_up = request.assignment == Assignment::default()
             && !request.begun
             && match request.purpose {
-                Purpose::Work => !self.is_new_task(&request),
+                Purpose::Work => !self.is_new_task(&request) && self.outgrown_role(&request).is_none(),
                 Purpose::Plan | Purpose::Research | Purpose::Team => false,
                 Purpose::Revise | Purpose::Discuss | Purpose::Draft => true,
             };
@@ -215,7 +228,15 @@ impl<'a> Situation<'a> {
     }
 
     fn is_new_task(&self, request: &Request) -> bool {
-        grammar::kind_of(request.gist(), self.has_past) == UtteranceKind::Task
+        grammar::kind_of(request.gist(), self.last_answer.is_some()) == UtteranceKind::Task
+            && !self.last_answer.is_some_and(|answer| grammar::asks_about(request.gist(), answer))
+    }
+
+    /// The role of the task in hand, if it forbids what this follow-up asks for.
+    pub fn outgrown_role(&self, request: &Request) -> Option<&'a Specialist> {
+        let holder = self.placement.assigned.get(self.agent_for(request))?.holder(self.dispatch.roster())?;
+        (request.purpose == Purpose::Work && grammar::agrees_to_change(request.gist()) && holder.forbids_changes())
+            .then_some(holder)
     }
 
     fn is_gated(&self, request: &Request) -> bool {

@@ -25,6 +25,8 @@ const ANSWER_REGISTERED: Duration = Duration::from_millis(1_000);
 pub(super) struct Ear {
     /// Someone is speaking, and their words have not come yet.
     pub is_speaking: bool,
+    /// The last keystroke of a line that is not yet sent.
+    pub typed_at: Option<Time>,
     pub is_muted: bool,
     /// As the host was last told.
     pub expects_answer: bool,
@@ -57,6 +59,10 @@ pub(crate) struct Heard {
 impl Floor {
     pub fn set_user_speaking(&mut self, is_speaking: bool) {
         self.ear.is_speaking = is_speaking;
+    }
+
+    pub fn note_typing(&mut self) {
+        self.ear.typed_at = Some(self.now);
     }
 
     pub fn toggle_mute(&mut self) {
@@ -181,6 +187,7 @@ impl Floor {
         });
         let continues = self.continues_request(utterance);
         let first_half = self.ear.first_half.take().filter(|_| continues).map(|(request, _)| request);
+        self.ear.typed_at.take_if(|_| !utterance.spoken);
         self.ear.requested = None;
         let cut_after = self.ear.cut_after.take();
         if !utterance.is_whole && cut_after.is_none() {

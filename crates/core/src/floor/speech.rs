@@ -46,6 +46,7 @@ impl Floor {
         }
         let role = match manner {
             Manner::Reply | Manner::Inform | Manner::Notice => Role::Notice,
+            Manner::Filler => Role::Filler,
             Manner::Progress => Role::Progress,
             Manner::Plan => Role::Plan,
             Manner::Error => Role::Error,

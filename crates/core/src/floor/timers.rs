@@ -1,10 +1,15 @@
 //! What the floor does because the user has been silent.
 
+use std::time::Duration;
+
 use super::Floor;
 use super::attention::Alertness;
 use crate::language::Sentence;
 use crate::question::Urgency;
 use crate::time::Time;
+
+/// A line with no keystroke for this long is no longer being typed.
+const LINE_ABANDONED: Duration = Duration::from_secs(20);
 
 impl Floor {
     pub fn is_user_speaking(&self) -> bool {
@@ -13,7 +18,8 @@ impl Floor {
 
     /// When the open question has gone unanswered for long enough.
     pub fn silence_due(&self) -> Option<Time> {
-        self.questions.silence_due().filter(|_| !self.ear.is_speaking && !self.is_reading_question())
+        let due = self.questions.silence_due().filter(|_| !self.ear.is_speaking && !self.is_reading_question())?;
+        Some(self.ear.typed_at.map_or(due, |typed| due.max(typed + LINE_ABANDONED)))
     }
 
     /// Reminds the user of the question. Returns whether it lapses instead.

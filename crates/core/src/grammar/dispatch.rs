@@ -40,6 +40,13 @@ pub fn dispatch_reply(utterance: &str, cast: &Cast) -> Option<DispatchReply> {
     reply.filter(|_| !utterance.has_question_mark())
 }
 
+/// The model in an answer such as "no, use Haiku for this".
+pub fn model_chosen(utterance: &str, cast: &Cast) -> Option<String> {
+    let utterance = Utterance::new(utterance);
+    let found = Matcher::new(&utterance).with_cast(&cast.lexicons).whole("model-chosen")?;
+    found.cast(Role::Model).filter(|_| !utterance.has_question_mark())
+}
+
 /// What a dispatch command may name. It takes a while to build from a large roster, so it is kept.
 #[derive(Debug, Default)]
 pub struct Cast {
@@ -109,6 +116,8 @@ pub enum DispatchReply {
     ThisProject,
     Anyway,
     Create,
+    OtherPhase,
+    OtherSpecialist,
     Phase(String),
     Specialist(String),
 }

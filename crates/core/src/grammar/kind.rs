@@ -1,9 +1,15 @@
 //! Whether an utterance that is no command starts a new task.
 
-use super::matcher::Matcher;
+use super::matcher::{Matcher, is};
 use super::utterance::Utterance;
-use super::{is_correction, is_small_talk};
+use super::{is_correction, is_question, is_small_talk};
+use crate::language::is_hangul;
 use crate::specialist::Task;
+
+const MOST_CLAUSES: usize = 24;
+const MOST_WORDS: usize = 40;
+/// A role states its limits at the start.
+const ROLE_BYTES: usize = 1500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum UtteranceKind {
@@ -29,4 +35,42 @@ pub fn kind_of(utterance: &str, has_task_in_hand: bool) -> UtteranceKind {
     } else {
         UtteranceKind::Task
     }
+}
+
+/// Whether the words order a change to the project, in any of their clauses.
+pub fn asks_for_change(utterance: &str) -> bool {
+    let letters = Utterance::new(utterance);
+    let orders = |clause| is("changing-order", letters.as_written(clause));
+    letters.clauses().take(MOST_CLAUSES).any(orders)
+}
+
+/// The same for a follow-up, where "yes" and "do it" take up a change that the agent has offered.
+pub fn agrees_to_change(utterance: &str) -> bool {
+    asks_for_change(utterance) || is("taking-up", utterance)
+}
+
+/// Whether a role's text tells the agent to change nothing, with no exception.
+pub fn forbids_changes(role: &str) -> bool {
+    let forbids = |sentence: &str| {
+        let letters = Utterance::new(sentence);
+        let matcher = Matcher::new(&letters);
+        matcher.anywhere("ban-on-changes").is_some() && matcher.anywhere("exception").is_none()
+    };
+    role[..role.floor_char_boundary(ROLE_BYTES)].split(['.', '\n']).any(forbids)
+}
+
+/// Whether the words are a question about something that the answer spoke of.
+pub fn asks_about(utterance: &str, answer: &str) -> bool {
+    if !is_question(utterance) || is("new-subject", utterance) || asks_for_change(utterance) {
+        return false;
+    }
+    let answer = answer.to_lowercase();
+    let is_named = |word: &str| {
+        // Endings differ: "pass" and "passing", 테스트가 and 테스트는.
+        let (least, most) =
+            if word.starts_with(is_hangul) { (3, word.chars().count().saturating_sub(1)) } else { (4, 5) };
+        let stem: String = word.to_lowercase().chars().take(most).collect();
+        word.chars().count() >= least && answer.contains(&stem) && !is("common-word", word)
+    };
+    utterance.split(|letter: char| !letter.is_alphanumeric()).take(MOST_WORDS).any(is_named)
 }

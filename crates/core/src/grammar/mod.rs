@@ -28,16 +28,18 @@ mod utterance;
 mod voices;
 
 pub use command::{Names, Sensitivity, agent_named, command};
-pub use dispatch::{Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply};
+pub use dispatch::{
+    Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply, model_chosen,
+};
 pub use echo::is_echo;
-pub use kind::{UtteranceKind, kind_of};
+pub use kind::{UtteranceKind, agrees_to_change, asks_about, asks_for_change, forbids_changes, kind_of};
 pub use manner::{
     is_about_running_work, is_correction, is_murmur, is_question, is_reassurance, is_small_talk, strip_wake_word,
 };
 pub use own_words::{Alarm, Scene, alarm, own_command};
 pub use plan::{Place, PlanCommand, Step, plan_command};
 pub use reply::{Grant, Reply, reply};
-pub(crate) use reply::{is_bare_reply, is_only_once};
+pub(crate) use reply::{is_bare_reply, is_label, is_only_once};
 pub use restating::{Query, Restating, Terms, query, restating};
 pub(crate) use senses::Sense;
 pub use voices::{VoiceCommand, claims_voice};

@@ -23,6 +23,13 @@ pub fn reply(utterance: &str, options: &[&str]) -> Reply {
     if reply.commits() && utterance.has_question_mark() { Reply::Unclear } else { reply }
 }
 
+/// Whether the words are the whole of an option's label.
+pub(crate) fn is_label(text: &str, label: &str) -> bool {
+    let (utterance, labels) = (Utterance::new(text), [label]);
+    let found = Matcher::new(&utterance).with_names(Lexicon::of(&labels)).whole("option-by-name");
+    found.is_some() && !utterance.has_question_mark()
+}
+
 /// A yes or no with nothing added.
 pub(crate) fn is_bare_reply(text: &str) -> bool {
     let reply = reply(text, &[]);

@@ -110,7 +110,7 @@ sentences! {
     // Dispatch
     GoesTo, TheSpecialist, TheSkill, ThePhase, OwnModel, AtEffort, KeepThat, GoAheadWith, WhichScope, TakenAsLater, OthersFit,
     NameAnother, NoFit, NobodyFits, NoSuchSpecialist, OneFits, EitherFits, NothingToReassign, NotNow, OptionLater, OptionKeep,
-    OptionEverywhere, OptionThisProject, OptionAnyway, OptionNoSpecialist, OptionCreate, OptionAsProposed, RoutingChanged,
+    OptionThisTime, OptionKeepRoute, OptionOtherPhase, OptionOtherSpecialist, NamePhase, AsideMayChange, OptionEverywhere, OptionThisProject, OptionAnyway, OptionNoSpecialist, OptionCreate, OptionAsProposed, RoutingChanged,
     ModelPinned, ModelUnpinned, ModelNotPinned,
     RoutingNotWritten, RoutingOn, RoutingOff, Reloaded, OnScreen, RouteUnknown, ModelForbidden, ModelNotOffered,
     SteppedDown, InterviewJob, InterviewScope, InterviewRedLines, Researching, NoDraft, SaveDraft, SpecialistSaved,

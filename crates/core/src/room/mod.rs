@@ -110,6 +110,7 @@ impl Room {
             Input::Command(command) => self.command_from_outside(command),
             Input::SpeechStarted => self.floor.set_user_speaking(true),
             Input::SpeechDiscarded => self.floor.set_user_speaking(false),
+            Input::Typing => self.floor.note_typing(),
             Input::ToggleMute => self.floor.toggle_mute(),
             Input::Talk => self.floor.direct(Owner::Room, Direction::AwaitWords),
             Input::Audio { hears, speaks } => {

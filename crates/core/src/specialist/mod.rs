@@ -38,6 +38,12 @@ pub struct Specialist {
     pub path: Option<PathBuf>,
 }
 
+impl Specialist {
+    pub(crate) fn forbids_changes(&self) -> bool {
+        [&self.description, &self.prompt].into_iter().any(|text| crate::grammar::forbids_changes(text))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Specialist,

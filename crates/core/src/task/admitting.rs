@@ -11,6 +11,7 @@ use super::questions::Subject;
 use crate::context::Context;
 use crate::dispatch::{Admission, Assignment, Gate};
 use crate::effect::{ConversationId, DispatchOrder};
+use crate::grammar;
 use crate::input::DispatchNews;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
@@ -163,13 +164,19 @@ impl Task {
             }
         };
         let holder = cx.dispatch.holder(&request).filter(|_| !follows_up).cloned();
+        // The agent has that role in mind still, or the user has named it for this very request.
+        let named = holder.as_ref().filter(|it| grammar::asks_for_change(request.gist()) && it.forbids_changes());
+        let overridden = named.or(self.situation(cx).outgrown_role(&request));
+        self.briefing.extend(overridden.map(|role| cx.text(Sentence::AsideMayChange, &[("name", &role.name)])));
         if !follows_up {
             self.placement.assigned.insert(agent.clone(), request.assignment.clone());
             self.placement.in_hand = Some(Request { agent: Some(agent), ..request.clone() });
         }
         self.launch(cx, request, &route, holder.as_ref());
-        if let Some(holder) = holder.filter(|_| is_proposed) {
-            cx.tell(Sentence::GoesTo, &[("who", &spoken_name(&holder, cx.language))]);
+        if let Some((holder, turn)) =
+            holder.filter(|_| is_proposed && cx.floor.front.speaks()).zip(self.stage.turn_mut())
+        {
+            turn.unnamed_specialist = Some(spoken_name(&holder, cx.language));
         }
     }
 
@@ -184,7 +191,11 @@ impl Task {
         match (reply, awaited) {
             (DispatchNews::Saved(result), _) => self.specialist_saved(cx, result),
             (DispatchNews::Written(result), pending) => {
-                say_written(cx, &result);
+                match result {
+                    // The request is about to start, and its answer must not wait for this.
+                    Ok(()) if pending.is_some() => cx.note(Sentence::RoutingChanged, &[]),
+                    _ => say_written(cx, &result),
+                }
                 if let Some(pending) = pending {
                     pending.waiting = Waiting::Nothing;
                     if result.is_err() {
@@ -194,7 +205,7 @@ impl Task {
             }
             (DispatchNews::Ranked(ranking), Some(pending)) => {
                 pending.waiting = Waiting::Nothing;
-                pending.admission.propose(&ranking, cx.dispatch.gate());
+                pending.admission.propose(&ranking, &cx.dispatch);
                 if !pending.admission.is_proposed && !cx.is_unattended() {
                     self.ask_no_fit(cx);
                 }

@@ -28,7 +28,7 @@ impl Asker for Task {
             words.command.filter(|command| **command != Command::DoThatNow || !self.backlog.queued().is_empty());
         let reply = || grammar::reply(words.text, &[]);
         match (subject, command) {
-            (Subject::Admission(topic), _) => route_questions::read_answer(cx, topic, words),
+            (Subject::Admission(topic), _) => route_questions::read_answer(cx, topic, open, words),
             (Subject::Inquiry(_, inquiries), _) => inquiries.read_answer(cx, open, words),
             (Subject::Doubt(_), _) => alarm::read_answer(cx, words),
             (Subject::Team, _) => read_for_architect(words),

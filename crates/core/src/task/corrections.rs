@@ -63,7 +63,10 @@ impl Task {
 
     pub(super) fn correct_work(&mut self, cx: &mut Context, remark: &str) {
         (self.recall.queued, self.recall.latest) = (None, Some(Latest::Remark(remark.to_owned())));
-        self.steer(cx, remark);
+        let role = self.running().and_then(|request| cx.dispatch.holder(request));
+        let overridden = role.filter(|role| grammar::asks_for_change(remark) && role.forbids_changes());
+        let aside = overridden.map(|role| cx.text(Sentence::AsideMayChange, &[("name", &role.name)]));
+        self.steer(cx, &aside.map_or_else(|| remark.to_owned(), |aside| format!("{remark}\n{aside}")));
         cx.reply(Sentence::PassedOn, &[]);
     }
 

@@ -26,6 +26,8 @@ const EVERYWHERE: &str = "everywhere";
 const THIS_PROJECT: &str = "project";
 const ANYWAY: &str = "anyway";
 const CREATE: &str = "create";
+const OTHER_PHASE: &str = "other-phase";
+const OTHER_SPECIALIST: &str = "other-specialist";
 /// An option that names a specialist has this before the name, since a phase may be called the same.
 const SPECIALIST: &str = "specialist:";
 
@@ -133,8 +135,13 @@ impl Task {
             );
         };
         let asked = FirstUse { row: assignment.role.clone().filter(|_| assignment.phase.is_none()), phase };
-        let mut options = cx.choices(&[(LATER, Sentence::OptionLater), (KEEP, Sentence::OptionKeep)]);
-        options.extend(phase_choices(cx).filter(|choice| asked.row.is_some() && choice.id != asked.phase));
+        let mut options = cx.choices(&[(LATER, Sentence::OptionThisTime), (KEEP, Sentence::OptionKeepRoute)]);
+        if asked.row.is_some() {
+            options.extend(cx.choices(&[
+                (OTHER_PHASE, Sentence::OptionOtherPhase),
+                (OTHER_SPECIALIST, Sentence::OptionOtherSpecialist),
+            ]));
+        }
         let lapses = !(cx.dispatch.gate() == Gate::Always && pending.admission.is_proposed);
         pending.stated = Some(Stated::now(&cx.dispatch, request, asked.clone()));
         self.ask_about_admission(
@@ -144,6 +151,22 @@ impl Task {
             options,
             None,
         );
+    }
+
+    /// Each phase is offered with what it would run on.
+    fn ask_phase(&mut self, cx: &mut Context) {
+        let Some(request) = self.stage.pending().map(Pending::request) else { return };
+        let situation = self.situation(cx);
+        let agent = situation.agent_for(request);
+        let offered = self.conversations.offered_by(agent);
+        let explained = |choice: Choice| {
+            let route = situation.route_in(Some(&choice.id), request, offered).ok()?;
+            let route = route.aloud(offered.own_name(), &cx.label(agent), cx.language);
+            Some(Choice { label: format!("{}: {route}", choice.label), ..choice })
+        };
+        let mut options: Vec<_> = phase_choices(cx).filter_map(explained).collect();
+        options.extend(cx.choices(&[(LATER, Sentence::OptionAsProposed)]));
+        self.ask_about_admission(cx, Topic::Alternatives, cx.text(Sentence::NamePhase, &[]), options, None);
     }
 
     /// "No" holds the request until the user has picked something else.
@@ -211,7 +234,8 @@ impl Task {
             (Topic::Draft, YES, _) => self.save_draft(cx),
             (Topic::Draft | Topic::Interview, ..) => self.drop_interview(cx),
             (_, _, None) => {}
-            (Topic::Route { .. } | Topic::Validate, NO, _) => self.ask_alternatives(cx),
+            (Topic::Route { .. } | Topic::Validate, NO | OTHER_SPECIALIST, _) => self.ask_alternatives(cx),
+            (Topic::Route { .. }, OTHER_PHASE, _) => self.ask_phase(cx),
             (Topic::Route { .. }, KEEP, Some(pending)) => {
                 pending.stated = stated;
                 pending.order(cx, DispatchOrder::Reread { roster: false });
@@ -271,7 +295,7 @@ pub(super) fn leaves_open(words: Words) -> bool {
     )
 }
 
-pub(super) fn read_answer(cx: &Context, topic: &Topic, words: Words) -> Option<Attempt> {
+pub(super) fn read_answer(cx: &Context, topic: &Topic, open: &Question, words: Words) -> Option<Attempt> {
     let Words { text, command, .. } = words;
     if matches!(command, Some(Command::Stop | Command::ScratchThat | Command::Plan { request: None })) {
         return None;
@@ -280,11 +304,11 @@ pub(super) fn read_answer(cx: &Context, topic: &Topic, words: Words) -> Option<A
         return Some(Attempt::new(Stake::Nothing, Answer::Command(Command::Stop)));
     }
     let is_about_route = matches!(topic, Topic::Route { .. } | Topic::Validate | Topic::Alternatives);
-    if let Some(model) = model_named(cx, text).filter(|_| is_about_route) {
+    if let Some(model) = grammar::model_chosen(text, cx.dispatch.cast()).filter(|_| is_about_route) {
         return Some(Attempt::new(Stake::Order, Answer::Given(Given::OnModel(model))));
     }
     let reply = grammar::reply(text, &[]);
-    match (option_in(cx, topic, text, &reply).as_deref(), topic) {
+    match (option_labelled(open, text).or_else(|| option_in(cx, topic, text, &reply)).as_deref(), topic) {
         (Some(option @ (KEEP | YES)), _) => Some(Attempt::option(Stake::Consent, option)),
         (Some(NO), _) if is_about_route && matches!(reply, Reply::NoInstead(_) | Reply::YesBut(_)) => {
             Some(Attempt::new(Stake::Nothing, Answer::Given(Given::NoBut(text.to_owned()))))
@@ -315,6 +339,8 @@ fn option_in(cx: &Context, topic: &Topic, text: &str, reply: &Reply) -> Option<S
         (Topic::Scope { .. }, Some(DispatchReply::ThisProject)) => THIS_PROJECT,
         (Topic::Scope { .. } | Topic::Route { .. }, Some(DispatchReply::Later)) => LATER,
         (Topic::Scope { .. }, _) => return None,
+        (Topic::Route { asked: FirstUse { row: Some(_), .. }, .. }, Some(DispatchReply::OtherPhase)) => OTHER_PHASE,
+        (Topic::Route { .. } | Topic::Validate, Some(DispatchReply::OtherSpecialist)) => OTHER_SPECIALIST,
         (_, Some(DispatchReply::Specialist(name))) => return Some(format!("{SPECIALIST}{name}")),
         (
             Topic::Route { asked: FirstUse { row: Some(_), .. }, .. } | Topic::Alternatives,
@@ -335,12 +361,10 @@ fn option_in(cx: &Context, topic: &Topic, text: &str, reply: &Reply) -> Option<S
     Some(option.to_owned())
 }
 
-/// The model in a short answer such as "no, use haiku".
-fn model_named(cx: &Context, text: &str) -> Option<String> {
-    const SHORT: usize = 3;
-    let words: Vec<_> = text.split_whitespace().map(|word| word.trim_matches([',', '.', '!'])).collect();
-    // "Not opus" and "don't use opus" name a model too.
-    let is_choice =
-        words.len() <= SHORT && !words.iter().any(|word| word.eq_ignore_ascii_case("not") || word.ends_with("n't"));
-    cx.dispatch.cast().model(words.last()?).filter(|_| is_choice)
+/// The option whose label the words are, or the part of it before its explanation.
+fn option_labelled(open: &Question, text: &str) -> Option<String> {
+    let is_said = |label: &str| {
+        grammar::is_label(text, label) || grammar::is_label(text, label.split(':').next().unwrap_or(label))
+    };
+    open.options.iter().find(|option| is_said(&option.label)).map(|option| option.id.clone())
 }

@@ -14,6 +14,8 @@ pub(crate) enum Timer {
     Stall,
     /// A turn has been silent for a moment.
     WorkingCue,
+    /// It has been silent for long enough to say who has it.
+    NameSpecialist,
     /// Verbose progress has gathered into a batch.
     Progress,
     /// A turn has been silent for long.
@@ -37,6 +39,7 @@ impl Task {
             [
                 (Timer::Stall, turn.stall_due),
                 (Timer::WorkingCue, silent_since.and(turn.cue_due)),
+                (Timer::NameSpecialist, silent_since.and_then(|since| turn.naming_due(since))),
                 (Timer::Progress, silent_since.and(turn.progress_due)),
                 (Timer::Reassure, reassurance.map(|since| turn.reassurance_due(since))),
                 (Timer::Timeout, limit.and_then(|limit| turn.timeout_due(limit))),
@@ -66,13 +69,14 @@ impl Task {
                 turn.cue_due = None;
                 cx.effect(Effect::Speech(SpeechOrder::Cue(Cue::Working)));
             }
+            (Timer::NameSpecialist, Some(turn)) => turn.name_specialist(cx),
             (Timer::Progress, _) => self.say_progress(cx),
             (Timer::Reassure, Some(turn)) => turn.reassure(cx),
             (Timer::Timeout, _) => self.timed_out(cx),
             (Timer::SlowDelegate, _) => self.with_team(cx, |team, cx| team.delegate_failed(cx, Setback::TimedOut)),
             (Timer::SlowAgent, _) => self.advance_admission(cx),
             (Timer::Retire(id), _) => self.close_conversation(cx, id),
-            (Timer::Stall | Timer::WorkingCue | Timer::Reassure, None) => {}
+            (Timer::Stall | Timer::WorkingCue | Timer::NameSpecialist | Timer::Reassure, None) => {}
         }
     }
 }

@@ -22,6 +22,7 @@ const FILES_NAMED: usize = 3;
 /// A pause in the stream after which a sentence that looks complete is spoken.
 const STALL: Duration = Duration::from_millis(350);
 const WORKING_CUE: Duration = Duration::from_millis(2_500);
+const SPECIALIST_NAMED: Duration = Duration::from_secs(4);
 const FIRST_REASSURANCE: Duration = Duration::from_secs(12);
 const LONGEST_REASSURANCE: Duration = Duration::from_secs(300);
 const PROGRESS_BATCH: Duration = Duration::from_secs(2);
@@ -34,6 +35,8 @@ pub(super) struct Turn {
     pub origin: TurnId,
     /// That work is to be named before anything is said of it.
     pub is_unnamed: bool,
+    /// The specialist that the gate chose, to be named if the turn begins with a silence.
+    pub unnamed_specialist: Option<String>,
     pub request: Request,
     pub agent: String,
     pub conversation: ConversationId,
@@ -77,6 +80,7 @@ impl Turn {
             id,
             origin: id,
             is_unnamed: false,
+            unnamed_specialist: None,
             is_chat: grammar::is_small_talk(&request.text),
             request,
             agent,
@@ -229,6 +233,17 @@ impl Turn {
     pub fn take_progress(&mut self) -> String {
         self.progress_due = None;
         std::mem::take(&mut self.progress).join(" ")
+    }
+
+    pub fn naming_due(&self, silent_since: Time) -> Option<Time> {
+        let is_news = self.unnamed_specialist.is_some() && self.reply.is_empty() && self.permissions_asked == 0;
+        is_news.then(|| silent_since.max(self.started) + SPECIALIST_NAMED)
+    }
+
+    pub fn name_specialist(&mut self, cx: &mut Context) {
+        if let Some(who) = self.unnamed_specialist.take() {
+            cx.say(cx.text(Sentence::GoesTo, &[("who", &who)]), Manner::Filler);
+        }
     }
 
     pub fn reassurance_due(&self, silent_since: Time) -> Time {

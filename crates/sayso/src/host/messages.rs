@@ -25,6 +25,7 @@ impl Host {
                 let began = if is_unseen { Time::ZERO } else { self.time_before(sent, age_ms) };
                 self.words(Utterance::typed(text, began, self.epoch.elapsed()));
             }
+            Message::Typing => self.step(Input::Typing),
             Message::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),
             Message::Unheard => self.step(Input::Trouble(Trouble::Unheard)),
             // The stop came behind the words that began this request, though its sender has yet to see it begin.

@@ -35,6 +35,8 @@ pub(crate) struct Author {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     Notice,
+    /// A notice that nothing waits for.
+    Filler,
     /// A remark on how the work is going.
     Progress,
     Error,
@@ -168,6 +170,11 @@ impl Narrator {
 
     /// Hands lines to the voice. With `urgent_only` the rest wait, so that the user can get a word in.
     pub fn pump(&mut self, urgent_only: bool, language: Language, now: Time, out: &mut Vec<Effect>) {
+        if self.sent.iter().any(|sent| sent.line.role == Role::Filler)
+            && self.lines().any(|line| line.role != Role::Filler)
+        {
+            self.drop_lines(|line| line.role == Role::Filler, now, out);
+        }
         while self.sent.len() < AHEAD {
             let urgent = !self.urgent.is_empty();
             if !urgent && urgent_only {
@@ -194,7 +201,7 @@ impl Narrator {
     pub fn started(&mut self, id: LineId, at: Time, out: &mut Vec<Effect>) {
         let Some(Sent { line, .. }) = self.sent.iter().find(|sent| sent.id == id) else { return };
         let source = match line.role {
-            Role::Notice | Role::Progress | Role::Offer => Source::Notice,
+            Role::Notice | Role::Filler | Role::Progress | Role::Offer => Source::Notice,
             Role::Error => Source::Error,
             Role::Plan => Source::Plan,
             Role::Answer { .. } => Source::Answer,

@@ -46,6 +46,9 @@ pub(super) const RULES: &[Rule] = &[
     ("a-row", "<the-specialist>|[the] <skill> skill"),
     ("project-only", "[only] [for|in|on] this (project|repo|repository) [only|alone]|[only] here [only]|project only"),
     ("all-projects", "everywhere|[for|in] (all|every) [my|the] (projects|project)|globally"),
+    ("model-chosen", "(<opening>|<no-word>|<yes-word> [but])* [[id|i would] (rather|prefer) [use]|i (want|prefer)|use|try|take|pick|go with
+            |make it|(switch|change) [<it>] to|[(run|do) <it>] (on|with)] [the|claude] <model> [model]
+        (instead|for <it> [one|task]|this time|<closing>)*"),
     ("a-specialist", "(a|another) [new] specialist"),
 ];
 
@@ -106,9 +109,11 @@ pub(super) const DISPATCH: &[Entry<Dispatch>] = &[
 
 #[rustfmt::skip]
 pub(super) const REPLIES: &[Entry<DispatchReply>] = &[
-    (Is(Keep), "[<yes-word>] [lets] (keep [<it>|that one|the (route|model)] [as [it] is|that way]|stick with <it>)"),
+    (Is(Keep), "[<yes-word>] [lets] (keep [<it>|that one|the (route|model)] [as [it] is|that way|as proposed]|stick with <it>)"),
     (Is(Later), "[maybe|ask me [again]|[ill|lets] decide|remind me] (later|another time|next time)|not (now|yet)
-        |skip [<it>]"),
+        |skip [<it>]|[only] this (time|once) [only]"),
+    (Is(OtherPhase), "[<no-word>] [use|pick|choose] (another|a different) (model|phase|effort)|change the (model|phase|effort)"),
+    (Is(OtherSpecialist), "[<no-word>] [use|pick|give <it> to] ((another|a different) specialist|someone else|somebody else)"),
     (Is(Everywhere), "[<yes-word>] [(change|use|do) <it>] <all-projects>"),
     (Is(ThisProject), "[<no-word>] [(change|use|do) <it>] (<project-only>|[only] (for|in) this one)"),
     (Is(Anyway), "[<yes-word>|<no-word>] [lets] ((go on|go ahead|carry on|continue|proceed|(do|run|try) <it>|try) anyway

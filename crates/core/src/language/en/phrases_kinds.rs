@@ -35,7 +35,7 @@ pub(super) const RULES: &[Rule] = &[
     ("follow-up", "<hesitation>* (and|also|but|then|plus|or|same|likewise|(what|how) about|what else|anything else) [...]
         |<opening>* (<again>|<wh-word> [not|so|come|else|then|now|next|one|ones]|really|are you sure|[tell me] more
             |go deeper|[a bit] (shorter|longer|simpler)|in more detail|[the] <ordinal> (one|option)|option <cardinal>
-            |<leaning-order>|<leaning-question>|<leaning-remark>|... (too|as well)) <closing>*"),
+            |<leaning-order>|<leaning-question>|<outcome-question>|<moving-along>|<leaning-remark>|... (too|as well)) <closing>*"),
     ("again", "(try|run|do|check|once) [<pronoun>] (again|once more|more) [...]|retry|undo|revert|redo|commit|push
         |commit and push|keep going|carry on|continue|finish [up]"),
     // "Fix that" leans on what came before, and "fix that login bug" does not.
@@ -47,6 +47,27 @@ pub(super) const RULES: &[Rule] = &[
         |what (you|youve) ...|what do you (mean|think|suggest|recommend) [...]
         |[<wh-word> [<word>]] <auxiliary> (it|they|that) [<word> [<word> [<word>]]]
         |[<wh-word> [<word>]] <auxiliary> this [<word>]|whats (that|this|it|left|next) [<word>]"),
+    ("outcome-question", "[<wh-word> [<word> [<word>]]] (did|didnt|was|wasnt|were|werent|has|hasnt) ...
+        |(are|arent|is|isnt|do|dont|does|doesnt|have|will) <few-words> (pass|passing|passed|green|fail|failing|failed|fixed|done
+            |compile|compiling|build|building|work|working|broken|safe|right|correct|ready|covered) [yet|again|still|too]
+        |(which|what|how many) <few-words> (failed|passed|broke|ran|changed|are (failing|left))|why (this|that) [one|way|change|line]"),
+    ("moving-along", "[[go|move|skip] [on] to|show me|read] [the] (next|previous|other|last) (one|file|change|hunk|part|step|test|error|item
+        |issue|finding|point)|next|back"),
+    ("common-word", "<function-word>|<wh-word>|<auxiliary>|have|there|their|these|those|them|then|some|other|work|works|mean|code|file
+        |files|project|explain|tell|really|actually|here|just|been|more|most|best|need|make|used|know|think|like|good"),
+    ("changing-verb", "add|apply|bump|change|clean|commit|convert|correct|create|delete|deploy|drop|edit|extract|fix|format|generate
+        |get rid of|implement|improve|increase|decrease|inline|install|make !(a plan|sense|sure|a list)|mend|merge|migrate|modify|move
+        |optimise|optimize|patch|port|push|put|raise|lower|rebase|refactor|remove|rename|repair|replace|resolve|revert|rewrite|set
+        |simplify|sort <it> out|split|swap|switch|take <it> out|tidy|turn|update !me|upgrade|wrap|write"),
+    ("changing-order", "[!<wh-word> !<auxiliary> ... (and|then)] (<opening>|please|go [ahead] and|<yes-word>)* <changing-verb> [...]
+        |(can|could|would|will) (you|we) ... (and|then) <changing-verb> [...]|<opening>* (why (not|dont you)|how about (you|we)) <changing-verb> [...]
+        |<opening>* <few-words> (should|must|needs to|has to) be (fixed|changed|removed|renamed|updated|added|deleted|replaced) [...]"),
+    ("taking-up", "<hesitation>* (<yes-word>|<go-ahead>|okay|please do|do (it|that|so|both)|make it so)+ <closing>*
+        |(<opening>|<yes-word>)* (do|go with|use) (<pronoun>|[the] <ordinal>|option) [...]"),
+    ("ban-on-changes", "(change|changing|modify|edit) nothing|(you are|youre|strictly|this is) [a|an] read only|read only (mode|agent|role|task|access)
+        |(<dont>|never|must not|cannot|may not) (modify|edit|change|write|touch) [or <word>] ([any] (files|code)|anything) !(outside|that|you|in|beyond)
+        |make no (changes|edits)"),
+    ("exception", "unless|except|without|until|if|when"),
     ("leaning-remark", "(it|its|that|thats|they|theyre) (still|didnt|did not|broke|wont do|not (it|right|what)) [...]
         |[im|i] still ...|(that|it) (doesnt|does not) (work|help|compile|look right)|thats ...|you ..."),
 ];

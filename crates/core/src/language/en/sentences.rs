@@ -635,6 +635,14 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NotNow => "Something else is under way. Finish it or stop it first.",
         OptionLater => "Later",
         OptionKeep => "Keep",
+        OptionThisTime => "Just this time: ask again another day",
+        OptionKeepRoute => "Keep it: use this from now on, and don't ask",
+        OptionOtherPhase => "Another model: choose how hard it thinks",
+        OptionOtherSpecialist => "Another specialist: hand the task to someone else",
+        NamePhase => "Which phase shall it run in? Their models are on screen.",
+        AsideMayChange => {
+            "(The user now asks for a change. That overrides what the role {name} says about changing nothing.)"
+        }
         OptionEverywhere => "Everywhere",
         OptionThisProject => "This project only",
         OptionAnyway => "Go on anyway",

@@ -30,6 +30,7 @@ pub(super) const RULES: &[Rule] = &[
         |(높은|높음|하이) #high|(최대|최고|맥스) #max"),
     ("강도로", "(<effort> (강도|노력|추론)|(강도|노력|추론) <effort>) <로>"),
     ("페이즈", "(<phase> (페이즈|단계))"),
+    ("model-chosen", "(<opening>|<no-word>)* [<그거>|이번엔|이번에는] <model> [모델] [<로> [<해줘>|<바꿔>|가자|돌려 <줘>]|<을> 써 <줘>] [요]"),
     ("라우팅", "라우팅 (테이블|표)|모델 라우팅"),
     ("a-row", "<skill> 스킬"),
     ("project-only", "(이|이번|현재) (프로젝트|저장소) (만|에서만|에만|에서)|여기 (만|서만|에서만)"),
@@ -75,6 +76,9 @@ pub(super) const DISPATCH: &[Entry<Dispatch>] = &[
 pub(super) const REPLIES: &[Entry<DispatchReply>] = &[
     (Is(Keep), "[<yes-word>] ([그대로] 유지 [<해줘>]|(그대로|이대로) [(둬|놔둬|가|써) <줘>|두세요|가자])"),
     (Is(Later), "(나중에|다음에|이따가) [<해줘>|<물어봐>|(정할게|정하자) [요]]"),
+    (Is(Later), "이번 [한 번] 만 [<해줘>]"),
+    (Is(OtherPhase), "[<no-word>] (다른 (모델|단계|페이즈) [<로> [<해줘>|<바꿔>]]|(모델|단계) <을> <바꿔>)"),
+    (Is(OtherSpecialist), "[<no-word>] 다른 전문가 [<로> [<해줘>|<바꿔>]|<한테> [<맡겨>]]"),
     (Is(Everywhere), "<all-projects> [적용] [<해줘>|<바꿔>]"),
     (Is(ThisProject), "(<project-only>|이 프로젝트) [적용] [<해줘>|<바꿔>]"),
     (Is(Anyway), "(그래도|그냥|[전문가] 없이) ((진행|계속) [<해줘>]|<해줘>)|계속 [진행] [<해줘>]"),

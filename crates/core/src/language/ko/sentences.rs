@@ -609,6 +609,14 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NotNow => "다른 일이 진행 중이에요. 먼저 끝내거나 멈춰 주세요.",
         OptionLater => "나중에",
         OptionKeep => "유지",
+        OptionThisTime => "이번만: 다음에 다시 묻기",
+        OptionKeepRoute => "유지: 앞으로 묻지 않고 이대로 쓰기",
+        OptionOtherPhase => "다른 모델: 모델과 추론 강도 고르기",
+        OptionOtherSpecialist => "다른 전문가: 작업을 맡을 전문가 고르기",
+        NamePhase => "어느 단계로 할까요? 단계별 모델은 화면에 있어요.",
+        AsideMayChange => {
+            "(사용자가 이제 변경을 요청합니다. 아무것도 바꾸지 말라는 {name} 역할의 지시보다 이 요청이 우선합니다.)"
+        }
         OptionEverywhere => "모든 프로젝트",
         OptionThisProject => "이 프로젝트만",
         OptionAnyway => "그냥 진행",

@@ -89,6 +89,7 @@ fn act(stage: &mut Stage, verb: &str, rest: &str) {
         }
         "escape" => stage.give(Input::Command(Command::Stop)),
         "leave" | "return" => stage.give(Input::Audio { hears: verb == "return", speaks: verb == "return" }),
+        "keystroke" => stage.give(Input::Typing),
         "slept" => stage.give(Input::Slept),
         "eof" => stage.give(Input::EndOfInput),
         "restart" => stage.restart(),

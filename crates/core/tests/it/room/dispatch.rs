@@ -71,19 +71,21 @@ fn the_first_use_asks_once_with_the_real_model_and_keep_is_remembered() {
     for answer in ["keep", "yes", "네"] {
         learning(&format!(
             "{REVIEW}
-             = question Route q1: The reviewer, on Opus at high effort. Keep that? [later keep plan
+             = question Route q1: The reviewer, on Opus at high effort. Keep that? [later keep other-phase other-specialist]
              ! prompt
              > {answer}
              = resolved keep
              = write Keep…reviewer…reflect
+             = note The routing file has changed.
              = model opus high
              = prompt claude: …You are the reviewer…review the last commit
-             = say The routing file has changed.
+             ! say
              < answers Fine.
              restart
              > review the parser module
+             = event Route…reviewer
              = model opus high
-             = say That's one for the reviewer.
+             ! say
              ! question"
         ));
     }
@@ -454,4 +456,85 @@ fn a_models_name_in_other_talk_does_not_answer_a_room_that_needs_its_name() {
         setup,
         &format!("{REVIEW}listen\n>> I like opus.\n! resolved\n! prompt\n>> Jarvis, use haiku.\n= model haiku"),
     );
+}
+
+#[test]
+fn the_question_does_not_lapse_under_the_users_fingers() {
+    learning(&format!("{REVIEW}wait 5\nkeystroke\nwait 15\n! resolved\nkeystroke\nwait 15\n> keep\n= write Keep"));
+    learning(&format!("{REVIEW}keystroke\nwait 21\n= resolved later\n= prompt"));
+    learning(&format!("keystroke\n{REVIEW}wait 7\n= resolved later"));
+}
+
+#[test]
+fn every_option_can_be_said_as_it_is_listed() {
+    for (words, outcome) in [
+        ("Just this time", "= resolved later\n= prompt\n! write"),
+        ("Keep it: use this from now on, and don't ask", "= write Keep"),
+        ("another specialist", "= question Specialist…on hold\n> Keep it as proposed\n= model opus high\n! write"),
+        (
+            "another model",
+            "= question Specialist…Which phase…verify\nwait 60\npress verify\n> everywhere\n= model sonnet xhigh",
+        ),
+        ("다른 모델", "= question Specialist…Which phase\n> 검증\n= question Scope"),
+        ("no use haiku for this", "= model haiku\n! write"),
+        ("I'd rather use Sonnet for this one", "= model sonnet"),
+        ("아니 하이쿠로 해줘", "= model haiku"),
+        ("don't use haiku", "! model haiku"),
+    ] {
+        learning(&format!("{REVIEW}> {words}\n{outcome}"));
+    }
+}
+
+#[test]
+fn the_specialist_is_named_only_into_silence() {
+    let second = format!("{REVIEW}> keep\n< ends\nlisten\n> review the parser module\n! say\n");
+    for rest in [
+        "< answers It is fine.\n= say It is fine.\nwait 30\n! say That's one",
+        "< asks cargo test\nlisten\n> yes\nwait 10\n! say That's one",
+        "wait 4.1\n= say That's one for the reviewer.\n< answers It is fine.\n= say It is fine.\nlisten\n! say That's one",
+    ] {
+        played(stage(Gate::Learn, VOICE), &format!("{second}{rest}"));
+    }
+}
+
+#[test]
+fn a_change_never_runs_under_a_role_that_forbids_it() {
+    let explained = "> have the explorer explain the TTL cache\n> keep\n";
+    for words in
+        ["yes, fix it", "yes please", "go ahead", "okay, can you change that to an hour?", "응 고쳐줘", "그렇게 해"]
+    {
+        learning(&format!(
+            "{explained}< answers It never expires. Shall I fix it?\n> {words}\n> later
+             = event Route…developer\n= prompt claude: …overrides what the role explorer says…You are the developer"
+        ));
+    }
+    for words in ["why?", "and the other cache too", "what would it take to fix that cache?"] {
+        learning(&format!(
+            "{explained}< answers The cache never expires.\n> {words}\n= event Route…explorer\n! prompt…overrides"
+        ));
+    }
+    learning("> explore the cache module and rename it\n= question Route…The developer");
+    learning(
+        "> have the explorer look into the cache and fix it\n> keep\n= prompt claude: …overrides…You are the explorer",
+    );
+    learning(&format!("{explained}> actually, fix it too\n= steer claude: …overrides"));
+}
+
+#[test]
+fn a_question_about_the_last_answer_is_no_new_task() {
+    let answered = "> start debugging the cart\n> keep\n< answers The total ignored discounts. 할인이 빠져 있었어요.\n";
+    for words in [
+        "Did the tests actually pass?",
+        "next file",
+        "are the tests green now?",
+        "which tests failed?",
+        "how is a discount stored?",
+        "테스트 진짜 통과했어?",
+        "할인은 어디서 계산해?",
+    ] {
+        learning(&format!("{answered}> {words}\n= event Route…debugger\n! question"));
+    }
+    for words in ["write tests for the discounts", "how should we test the mailer?"] {
+        learning(&format!("{answered}> {words}\n= question Route"));
+    }
 }

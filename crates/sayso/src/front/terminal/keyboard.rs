@@ -14,6 +14,7 @@ const TIME_TO_NOTICE: Duration = Duration::from_millis(600);
 /// Longer than the usual delay before a held key repeats.
 const KEY_REPEAT: Duration = Duration::from_millis(700);
 const SECOND_INTERRUPT: Duration = Duration::from_secs(2);
+const BETWEEN_SIGNS_OF_TYPING: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct Keyboard {
@@ -21,6 +22,7 @@ pub(super) struct Keyboard {
     pub reports_releases: bool,
     pub talking: bool,
     talk_pressed: Option<Instant>,
+    told_of_typing: Option<Instant>,
     /// When Ctrl-C was pressed, if it was the last key.
     interrupted: Option<Instant>,
 }
@@ -78,6 +80,15 @@ impl View {
         self.editor.paste(text, now);
     }
 
+    /// After a key that sent nothing else, so that a question does not lapse under the user's fingers.
+    pub fn sign_of_typing(&mut self, now: Instant) -> Option<Message> {
+        let is_due = self.keyboard.told_of_typing.is_none_or(|told| now >= told + BETWEEN_SIGNS_OF_TYPING);
+        (is_due && (!self.editor.is_empty() || self.selected.is_some())).then(|| {
+            self.keyboard.told_of_typing = Some(now);
+            Message::Typing
+        })
+    }
+
     /// A release goes to whichever window has the focus, so a held key must not wait for it.
     pub fn focus_lost(&mut self) -> Option<Message> {
         if self.keyboard.reports_releases { self.end_talk() } else { None }
@@ -124,6 +135,7 @@ impl View {
 
     fn submit(&mut self, now: Instant) -> Option<Message> {
         let began = self.editor.began()?;
+        self.keyboard.told_of_typing = None;
         self.editor.submit(now - began, self.on_screen_since(began))
     }
 

@@ -96,10 +96,10 @@ pub fn run_live(updates: Updates, messages: &Sender) -> io::Result<()> {
 
 fn message_for(view: &mut View, event: Event) -> Option<Message> {
     match event {
-        Event::Key(key) => view.key(key, Instant::now()),
+        Event::Key(key) => view.key(key, Instant::now()).or_else(|| view.sign_of_typing(Instant::now())),
         Event::Paste(text) => {
             view.paste(&text, Instant::now());
-            None
+            view.sign_of_typing(Instant::now())
         }
         Event::FocusLost => view.focus_lost(),
         // A resize only has to wake the loop, which asks for the size each time round.

@@ -121,7 +121,7 @@ impl Inbound {
 
     fn forward(&mut self, message: Message, serial: Option<u64>, key: Option<String>) -> Result<()> {
         let is_wanted = match &message {
-            Message::Typed { .. } | Message::Command { .. } => true,
+            Message::Typed { .. } | Message::Typing | Message::Command { .. } => true,
             Message::Mute { .. } | Message::Unheard => self.audio.is_some(),
             Message::Talk { held: Some(held) } => {
                 self.audio.is_some() && std::mem::replace(&mut self.talking, *held) != *held

@@ -4,6 +4,7 @@ import { byId, fit, make } from "./dom.js";
 import { words } from "./words.js";
 
 const MAX_BYTES = 100_000;
+const BETWEEN_SIGNS_OF_TYPING_MS = 2000;
 
 export class Composer {
   #connection;
@@ -11,6 +12,7 @@ export class Composer {
   #complain;
   /** When the line was begun, and which question was on screen then. Typing ahead cannot answer a later one. */
   #begun = null;
+  #toldOfTyping = 0;
 
   constructor(connection, question, complain, onSent) {
     [this.#connection, this.#question, this.#complain] = [connection, question, complain];
@@ -18,6 +20,8 @@ export class Composer {
     field.oninput = () => {
       this.#begun = field.value ? (this.#begun ?? this.#now()) : null;
       fit(field);
+      if (field.value) this.#tellOfTyping();
+      else this.#toldOfTyping = 0;
     };
     field.onkeydown = (event) => {
       // Enter also ends a Korean syllable, which Safari reports only by the key code.
@@ -55,6 +59,13 @@ export class Composer {
       return make("button", { type: "button", onclick: fill }, text);
     };
     byId("examples").replaceChildren(...words("examples").split("|").map(example));
+  }
+
+  /** So that a question does not lapse under the user's fingers. */
+  #tellOfTyping() {
+    if (Date.now() - this.#toldOfTyping < BETWEEN_SIGNS_OF_TYPING_MS) return;
+    this.#toldOfTyping = Date.now();
+    this.#connection.signal({ type: "typing" });
   }
 
   #now() {
