@@ -20,7 +20,13 @@ use crate::{Checkpoint, Checkpoints, fields, path_of, shown};
 const MAX_PATCH_BYTES: usize = 200_000;
 const CUT_SHORT: &str = "[The rest of the diff is left out.]\n";
 /// More than this would not fit on a command line.
-const MAX_PATHS: usize = 500;
+pub(crate) const MAX_PATHS: usize = 500;
+/// What a hunk's header names. git's own choice passes over every method, since those are indented.
+pub(crate) const DEFINITIONS: &str = "diff.default.xfuncname=\
+    ^([ \t]*([a-z()]+ )*(def|fn|func|fun|function|sub|class|struct|enum|trait|interface|impl|module) .*)$\n\
+    !^[ \t]*(if|for|while|switch|catch|else|return)[ (]\n\
+    ^([ \t]*[[:alpha:]_$][^;=]*\\([^;]*\\)[^;=]*\\{)[ \t]*$\n\
+    ^([[:alpha:]_$].*)$";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Diff {
@@ -83,7 +89,8 @@ impl Checkpoints {
         };
         let can_exclude = excluded.len() <= MAX_PATHS;
         let command = |form: &[&str]| {
-            let mut command = self.store.git.command(&["diff-tree", "-r", "--relative=files/", "--no-ext-diff"]);
+            let mut command =
+                self.store.git.command(&["-c", DEFINITIONS, "diff-tree", "-r", "--relative=files/", "--no-ext-diff"]);
             command.args(form).args(["--end-of-options", &from.0, &to.0, "--"]).args(&paths);
             command.args(excluded.iter().filter(|_| can_exclude).map(|path| pathspec("exclude,literal", path)));
             command
@@ -167,7 +174,7 @@ fn pathspec(magic: &str, path: &Path) -> OsString {
 }
 
 /// Reads `--raw --numstat -z`: each file's status and names, and then each one's counts in the same order.
-fn changed_files(listed: &[u8]) -> Option<Vec<ChangedFile>> {
+pub(crate) fn changed_files(listed: &[u8]) -> Option<Vec<ChangedFile>> {
     let (mut fields, mut files) = (fields(listed).peekable(), Vec::new());
     while let Some(head) = fields.next_if(|field| field.starts_with(b":")) {
         let status = match head.rsplit(|byte| *byte == b' ').next()?.first()? {
@@ -191,7 +198,7 @@ fn changed_files(listed: &[u8]) -> Option<Vec<ChangedFile>> {
 }
 
 /// The patch that the command prints, up to the limit.
-fn start_of(command: &mut Command) -> Result<String> {
+pub(crate) fn start_of(command: &mut Command) -> Result<String> {
     let mut child = command.stdin(Stdio::null()).stderr(Stdio::null()).spawn().context("cannot run git")?;
     let mut patch = Vec::new();
     let read = child.stdout.take().map(|printed| printed.take(MAX_PATCH_BYTES as u64 + 1).read_to_end(&mut patch));

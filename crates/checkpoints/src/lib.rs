@@ -23,6 +23,7 @@ mod prune;
 mod record;
 mod restore;
 mod revisions;
+mod spans;
 mod steps;
 mod store;
 mod survey;

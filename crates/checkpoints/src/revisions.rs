@@ -4,8 +4,9 @@ use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use tempfile::TempDir;
 
-use crate::git::output;
+use crate::git::{Git, output};
 use crate::{Checkpoints, fields, path_of};
 
 const MOST_REMOTES: usize = 4;
@@ -17,10 +18,11 @@ impl Checkpoints {
         self.list_added(revision).unwrap_or_default()
     }
 
-    fn list_added(&self, revision: &str) -> Result<Vec<PathBuf>> {
+    /// A repository that has this one's objects and references, and none of its settings.
+    pub(crate) fn history(&self) -> Result<(TempDir, Git)> {
         let layout = &self.layout;
         let has_tables = layout.common.join("reftable").is_dir();
-        let (_scratch, git) = layout.stand_in(if has_tables { "[extensions]\nrefStorage = reftable\n" } else { "" })?;
+        let (scratch, git) = layout.stand_in(if has_tables { "[extensions]\nrefStorage = reftable\n" } else { "" })?;
         for name in ["objects", "refs"] {
             std::fs::remove_dir_all(git.folder.join(name))?;
         }
@@ -31,7 +33,11 @@ impl Checkpoints {
             symlink(layout.own.join(name), git.folder.join(name))?;
         }
         std::fs::write(git.folder.join("HEAD"), crate::layout::read(&layout.own.join("HEAD")).unwrap_or_default())?;
+        Ok((scratch, git))
+    }
 
+    fn list_added(&self, revision: &str) -> Result<Vec<PathBuf>> {
+        let (layout, (_scratch, git)) = (&self.layout, self.history()?);
         let branch = if revision == "HEAD" { self.branch().unwrap_or_default() } else { revision.to_owned() };
         let remote = git.run(&["for-each-ref", "--format=%(refname)", &format!("refs/remotes/*/{branch}")])?;
         let mut added = Vec::new();

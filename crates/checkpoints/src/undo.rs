@@ -55,6 +55,16 @@ impl Steps<'_> {
         self.preview_of(step, &step.files, self.subject(&steps, Some(step), reach))
     }
 
+    /// The last change to a file, unless that has been undone.
+    pub fn preview_file(&self, names: &[String]) -> Result<Preview> {
+        self.recover()?;
+        let (steps, names) = (self.own()?, names.iter().cloned().collect());
+        let last = steps.iter().find(|step| step.after.is_some() && !step.files.is_disjoint(&names));
+        let Some(step) = last.filter(|step| step.kind != StepKind::Undo) else { return Ok(Preview::default()) };
+        let subject = Subject { kind: Some(step.kind), request: step.request.clone(), ..Subject::default() };
+        self.preview_of(step, &names, subject)
+    }
+
     fn preview_of(&self, step: &Step, names: &BTreeSet<String>, subject: Subject) -> Result<Preview> {
         let plan = self.checkpoints.plan_for(step, names)?;
         let mut preview = Preview { subject, step: step.id, left: left_by(&plan), ..Preview::default() };

@@ -12,7 +12,7 @@ use crate::language::Language;
 pub const ECHO: &str = "echo";
 
 /// Numbers a room's turns. Everything an agent reports carries one, so late output is recognised.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct TurnId(pub u64);
 
@@ -101,13 +101,17 @@ pub enum Order {
     EndBackground { origin: TurnId },
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Prompt {
     pub turn: TurnId,
     pub text: String,
     /// The conversation so far. It goes before `text` only if the agent has lost its own history or keeps none.
     pub recap: Option<String>,
     pub access: Access,
+    /// `text` is one of the agent's own commands, and goes to it with nothing added.
+    pub is_command: bool,
+    /// `text` names each too, for an agent that takes none.
+    pub images: Vec<PathBuf>,
     /// `None` leaves the agent on its own model.
     pub model: Option<String>,
     pub effort: Option<String>,
@@ -140,6 +144,8 @@ pub enum Report {
         own_model: Option<String>,
         /// What it offers. Empty if it does not say.
         models: Vec<Model>,
+        /// The names of its own slash commands.
+        commands: Vec<String>,
         abilities: Abilities,
     },
     /// The agent could not be started ahead of time, or failed between turns. The next prompt tries again.
@@ -187,6 +193,10 @@ pub enum Progress {
         id: String,
         action: Action,
         status: ToolStatus,
+    },
+    /// What this running tool has printed tells of failed tests, whatever its status will be.
+    PrintedFailure {
+        id: String,
     },
     Permission {
         id: String,
@@ -306,6 +316,16 @@ pub struct Usage {
     pub output_tokens: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost_usd: Option<f64>,
+    /// As of the end of the turn.
+    #[serde(skip)]
+    pub context: Option<ContextUse>,
+}
+
+/// In tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ContextUse {
+    pub used: u64,
+    pub size: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -35,13 +35,27 @@ pub enum TreeOrder {
     Describe {
         so_far: bool,
     },
+    /// All that has changed today or on this branch. It is answered as `Describe` is.
+    DescribeSince(Span),
     Preview(Reach),
+    /// The last change to one file, which has two names if it was renamed.
+    PreviewFile(Vec<String>),
     Restore {
         step: u64,
         files: Vec<String>,
     },
     /// A restore that still waits for the write lock gives up.
     Abandon,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Span {
+    LastTurn,
+    /// Since the day's first turn began.
+    Today,
+    /// Since the branch left the main one, with what is not yet committed.
+    Branch,
 }
 
 /// Which step to revert.

@@ -7,8 +7,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Profile;
-use crate::changes::Reach;
-use crate::grammar::{Dispatch, PlanCommand, RouteCommand, Sensitivity, VoiceCommand};
+use crate::changes::{Reach, Span};
+use crate::grammar::{DictationCommand, Dispatch, PlanCommand, ReviewCommand, RouteCommand, Sensitivity, VoiceCommand};
 use crate::language::Language;
 use crate::memory::{Purpose, RequestId};
 use crate::outside::Notify;
@@ -30,6 +30,23 @@ pub enum Command {
     /// Pauses the voice while the work goes on.
     Wait,
     Status,
+    /// Drops the sentence that is being read.
+    Skip,
+    SkipToEnd,
+    /// Whether anything is said aloud, for this run.
+    Aloud(bool),
+    WhatDidIMiss,
+    WhoIsThis,
+    Spending,
+    ContextUsed,
+    Dictation(DictationCommand),
+    /// Begins to walk through changes.
+    WalkChanges(Span),
+    Review(ReviewCommand),
+    /// One of the agent's own, by its name and what follows that.
+    AgentCommand {
+        line: String,
+    },
     DoThatNow,
     ShowQueue,
     ClearQueue,
@@ -171,6 +188,7 @@ impl Command {
         matches!(
             self,
             Self::Ask { .. }
+                | Self::AgentCommand { .. }
                 | Self::Research { .. }
                 | Self::Switch { request: Some(_), .. }
                 | Self::Plan { request: Some(_) }
@@ -193,6 +211,7 @@ impl Command {
             Self::Research { agent, topic } => (agent.as_ref(), Some(topic)),
             Self::Plan { request } | Self::Team { request } => (None, request.as_ref()),
             Self::TellTeam { remark: text }
+            | Self::AgentCommand { line: text }
             | Self::Spelling { word: text }
             | Self::WhichSpecialist { task: text }
             | Self::EditPlan { edit: PlanCommand::Add { text, .. } | PlanCommand::Change { text, .. }, .. } => {
@@ -212,6 +231,7 @@ impl Command {
             Some(Submission { text: text.cloned(), agent: agent.cloned(), purpose, is_for_team: false })
         };
         match self {
+            Self::AgentCommand { line } => new(Some(&format!("/{line}")), None, Purpose::Work),
             Self::Research { agent, topic } => new(Some(topic), agent.as_ref(), Purpose::Research),
             Self::Ask { agent, request } | Self::Switch { agent, request: Some(request) } => match read(request) {
                 Some(inner @ (Self::Plan { .. } | Self::Team { request: Some(_) })) => {

@@ -5,6 +5,7 @@ use crate::changes::{StepOrder, TreeOrder};
 use crate::event::{Event, Live};
 use crate::grammar::Sensitivity;
 use crate::language::Language;
+use crate::lookup::Lookup;
 use crate::memory::TaskId;
 use crate::outside::{Notify, Outbound};
 use crate::permission::Rule;
@@ -49,6 +50,7 @@ pub enum Effect {
         job: crate::team::Job,
     },
     Outside(Outbound),
+    Look(Lookup),
     Step {
         task: TaskId,
         order: StepOrder,

@@ -4,6 +4,7 @@ use crate::agent::{Profile, Report};
 use crate::changes::TreeNews;
 use crate::command::Command;
 use crate::effect::{ConversationId, LineId};
+use crate::lookup::Finding;
 use crate::memory::TaskId;
 use crate::outside::Inbound;
 use crate::permission::Rule;
@@ -64,6 +65,7 @@ pub enum Input {
         news: crate::team::News,
     },
     Outside(Inbound),
+    Found(Finding),
     Tree {
         task: TaskId,
         news: TreeNews,

@@ -17,6 +17,7 @@ pub mod hidden;
 pub mod input;
 mod inquiry;
 pub mod language;
+pub mod lookup;
 pub mod memory;
 mod notices;
 mod output;

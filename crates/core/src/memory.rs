@@ -104,6 +104,13 @@ impl Request {
         self.text = self.assignment.read(&self.text, cast);
     }
 
+    /// The name in "/compact keep the API", which may be one of the agent's own commands.
+    pub(crate) fn slash_command(&self) -> Option<&str> {
+        let name = self.text.strip_prefix('/')?.split(char::is_whitespace).next()?;
+        let is_name = !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter));
+        (is_name && self.purpose == Purpose::Work).then_some(name)
+    }
+
     pub(crate) fn is_about_plan(&self) -> bool {
         matches!(self.purpose, Purpose::Discuss | Purpose::Revise)
     }
@@ -163,6 +170,7 @@ pub struct Settled {
 impl History {
     const EXCHANGES: usize = 12;
     const DECISIONS: usize = 12;
+    const FILES: usize = 200;
     const TEXT_BYTES: usize = 4_000;
 
     pub(crate) fn record(&mut self, exchange: Exchange) {
@@ -171,7 +179,14 @@ impl History {
             answer: clip(&exchange.answer, Self::TEXT_BYTES),
             ..exchange
         });
-        keep_last(&mut self.exchanges, Self::EXCHANGES);
+        // Talk goes before work does, or a handoff after a dozen questions would name no file.
+        while self.exchanges.len() > Self::EXCHANGES {
+            let older = &self.exchanges[..Self::EXCHANGES / 2];
+            let gone = self.exchanges.remove(older.iter().position(|it| it.files.is_empty()).unwrap_or(0));
+            let kept = &mut self.exchanges[0].files;
+            let new: Vec<_> = gone.files.into_iter().filter(|file| !kept.contains(file)).collect();
+            kept.extend(new.into_iter().take(Self::FILES.saturating_sub(kept.len())));
+        }
     }
 
     /// Whether the latest answer puts a question to the user.

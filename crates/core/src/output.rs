@@ -4,6 +4,7 @@ use crate::agent::TurnId;
 use crate::changes::{StepOrder, TreeOrder};
 use crate::effect::{DispatchOrder, Effect};
 use crate::event::Event;
+use crate::lookup::Lookup;
 use crate::memory::RequestId;
 use crate::question::{Question, QuestionId};
 
@@ -34,6 +35,7 @@ pub(crate) enum Output {
         text: String,
     },
     Dispatch(DispatchOrder),
+    Look(Lookup),
     Step(StepOrder),
     Tree(TreeOrder),
     Do(Effect),
@@ -64,6 +66,8 @@ pub(crate) enum Direction {
     /// Keep nothing for "go on".
     ForgetRest,
     EndPassage,
+    /// The answer is whole. If it closes with a question, that is read however long the rest is.
+    EndAnswer,
     /// Drop whatever of the current passage has not been heard.
     TakeBackPassage,
     /// Offer the rest of an answer that this one cut across.

@@ -30,6 +30,9 @@ impl Briefing {
     }
 
     pub fn compose(&self, instructions: &str, prompt: &Prompt, facts: &Facts) -> String {
+        if prompt.is_command {
+            return prompt.text.clone();
+        }
         let forgets = !facts.abilities.remembers;
         let forgotten = format!("The user asked for this, then interrupted you:\n{}\n\nNow they say:", self.forgotten);
         let parts = [
@@ -44,6 +47,7 @@ impl Briefing {
 
     pub fn ended(&mut self, prompt: &Prompt, outcome: &Outcome, had_activity: bool, facts: &Facts) {
         match outcome {
+            _ if prompt.is_command => {}
             Outcome::Cancelled if facts.forgets_cancelled_prompt => {
                 self.forgotten = tail(format!("{}\n{}", self.forgotten, prompt.text).trim()).to_owned();
             }

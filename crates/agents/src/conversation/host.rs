@@ -106,6 +106,10 @@ impl<D: Driver> Host<D> {
         if let Some(Outcome::Failed(failure)) = out.outcome() {
             self.inbox.report(Report::Unavailable(failure.clone())).await;
         }
+        // An ACP agent lists its commands some time after it has started.
+        if self.driver.is_some() && self.announced.is_some() {
+            self.announce().await;
+        }
         if !self.background.is_listed(&self.driver.as_ref().map(D::background).unwrap_or_default()) {
             self.scan().await;
         }
@@ -267,10 +271,10 @@ impl<D: Driver> Host<D> {
 
     /// Tells the room whatever has changed.
     async fn announce(&mut self) {
-        let Facts { model, own_model, models, abilities, .. } = self.facts();
+        let Facts { model, own_model, models, commands, abilities, .. } = self.facts();
         let own_model = self.context.agent.settings.model.clone().or(own_model);
         let session = if let Resume::Session(session) = &self.resume { Some(session.clone()) } else { None };
-        let report = Report::Session { session, model, own_model, models, abilities };
+        let report = Report::Session { session, model, own_model, models, commands, abilities };
         if self.announced.as_ref() != Some(&report) {
             self.announced = Some(report.clone());
             self.inbox.report(report).await;

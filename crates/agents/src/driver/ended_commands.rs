@@ -57,7 +57,16 @@ mod tests {
     fn a_loop_of_commands_stops_waking_the_model() {
         let (mut ended_commands, origin) = (EndedCommands::default(), TurnId(1));
         let (text, recap, access, model, effort) = Default::default();
-        let prompt = Prompt { turn: TurnId(2), text, recap, access, model, effort, continues: Some(origin) };
+        let prompt = Prompt {
+            turn: TurnId(2),
+            text,
+            recap,
+            access,
+            model,
+            effort,
+            continues: Some(origin),
+            ..Prompt::default()
+        };
         let mut wakes = 0;
         ended_commands.add(origin, "make", "");
         while ended_commands.announce(&mut Outbox::default()) {

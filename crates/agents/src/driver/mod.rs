@@ -7,6 +7,7 @@ mod command;
 mod echo;
 mod ended_commands;
 mod form;
+mod image;
 mod outbox;
 mod rpc;
 mod thoughts;
@@ -119,6 +120,8 @@ pub(crate) struct Facts {
     pub model: Option<String>,
     pub own_model: Option<String>,
     pub models: Vec<Model>,
+    /// Its own slash commands, by name.
+    pub commands: Vec<String>,
     pub abilities: Abilities,
     /// The instructions went into its system prompt.
     pub has_system_prompt: bool,

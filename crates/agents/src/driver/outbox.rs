@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use sayso_core::agent::{
-    Action, Failure, FailureKind, Inquiry, Notice, Outcome, Progress, Report, ToolStatus, TurnId, Usage,
+    Action, ContextUse, Failure, FailureKind, Inquiry, Notice, Outcome, Progress, Report, ToolStatus, TurnId, Usage,
 };
+use sayso_core::permission::reports_failure;
 
 use super::thoughts::Thoughts;
 use crate::failure::{failure, tail};
@@ -52,6 +53,7 @@ pub(crate) struct Outbox {
     used_tools: bool,
     running: VecDeque<(String, Action)>,
     usage: Option<Usage>,
+    context: Option<ContextUse>,
     outcome: Option<Outcome>,
 }
 
@@ -151,6 +153,13 @@ impl Outbox {
         self.push(Progress::Tool { id: id.to_owned(), action, status: ToolStatus::Started });
     }
 
+    /// What a tool that is about to end well has printed.
+    pub fn tool_printed(&mut self, id: &str, output: &str) {
+        if matches!(self.running_tool(id), Some(Action::Command { .. })) && reports_failure(output) {
+            self.push(Progress::PrintedFailure { id: id.to_owned() });
+        }
+    }
+
     /// `error` is what a failed tool printed.
     pub fn tool_ended(&mut self, id: &str, error: Option<&str>) {
         let status = error.map_or(ToolStatus::Done, |output| ToolStatus::Failed { output: tail(output).to_owned() });
@@ -210,6 +219,11 @@ impl Outbox {
         usage.cost_usd = more.cost_usd.map(|cost| cost + usage.cost_usd.unwrap_or(0.0)).or(usage.cost_usd);
     }
 
+    /// The latest counts.
+    pub fn context_used(&mut self, used: u64, size: Option<u64>) {
+        self.context = Some(ContextUse { used, size });
+    }
+
     /// The agent has ended the turn.
     pub fn end(&mut self, outcome: Outcome) {
         if self.outcome().is_none() {
@@ -250,7 +264,9 @@ impl Outbox {
                 if completed { ToolStatus::Done } else { ToolStatus::Failed { output: String::new() } },
             );
         }
-        self.queue.extend(self.usage.take().map(|usage| News::Progress(Progress::Usage(usage))));
+        if let Some(usage) = self.usage.take() {
+            self.push(Progress::Usage(Usage { context: self.context, ..usage }));
+        }
     }
 
     fn push(&mut self, progress: Progress) {

@@ -50,7 +50,11 @@ async fn it_works_under_every_name_without_that_agents_quirks() {
         assert!(abilities.read_only && abilities.asks_first && abilities.remembers, "{name}");
         assert_eq!(talk.ask(read_only("plan")).await, "Done.");
         assert_eq!(talk.ask(prompt("act")).await, "Done.");
-        assert!(talk.heard.contains(&Progress::Usage(Usage { input_tokens: 100, output_tokens: 10, cost_usd: None })));
+        assert!(talk.heard.contains(&Progress::Usage(Usage {
+            input_tokens: 100,
+            output_tokens: 10,
+            ..Usage::default()
+        })));
         assert_eq!(stage.prompts("mode"), ["read-only", "default"], "{name}");
         talk.close().await;
     }

@@ -43,15 +43,7 @@ pub struct Models {
 
 pub fn prompt(text: impl Into<String>) -> Prompt {
     let recap = Some(RECAP.to_owned());
-    Prompt {
-        turn: TurnId(0),
-        text: text.into(),
-        recap,
-        access: Access::Ask,
-        model: None,
-        effort: None,
-        continues: None,
-    }
+    Prompt { turn: TurnId(0), text: text.into(), recap, ..Prompt::default() }
 }
 
 pub fn read_only(text: impl Into<String>) -> Prompt {
@@ -91,7 +83,7 @@ impl Talk {
     pub async fn next(&mut self) -> Option<(TurnId, Progress)> {
         let report = tokio::time::timeout(PATIENCE, self.reports.recv()).await;
         match report.unwrap_or_else(|_| panic!("nothing more came after {:#?}", self.heard)).unwrap() {
-            Report::Session { session, abilities, model, own_model, models } => {
+            Report::Session { session, abilities, model, own_model, models, .. } => {
                 (self.session, self.abilities) = (session, Some(abilities));
                 self.models = Models { running: model, own: own_model, offered: models };
             }

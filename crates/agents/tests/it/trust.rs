@@ -156,15 +156,7 @@ async fn held_after(project: &Path, change: impl FnOnce()) -> Vec<PathBuf> {
     assert!(matches!(reports.recv().await, Some(Report::Session { .. })));
     change();
     let (turn, text, access) = (TurnId(1), "Hello.".to_owned(), Access::Ask);
-    conversation.send(Order::Prompt(Prompt {
-        turn,
-        text,
-        recap: None,
-        access,
-        model: None,
-        effort: None,
-        continues: None,
-    }));
+    conversation.send(Order::Prompt(Prompt { turn, text, access, ..Prompt::default() }));
     let mut held = Vec::new();
     loop {
         match reports.recv().await.unwrap() {

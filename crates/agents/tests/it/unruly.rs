@@ -153,7 +153,7 @@ async fn an_error_dressed_as_a_reply_is_a_failure_and_is_not_spoken() {
     assert_eq!(talk.reply(), "");
     assert_eq!(talk.ask(prompt("two")).await, "HTTP 429 means slow down.");
     talk.ask(prompt("three")).await;
-    assert_eq!(talk.heard[0], Progress::Usage(Usage { input_tokens: 150, output_tokens: 20, cost_usd: None }));
+    assert_eq!(talk.heard[0], Progress::Usage(Usage { input_tokens: 150, output_tokens: 20, ..Usage::default() }));
 }
 
 #[tokio::test]

@@ -11,6 +11,7 @@ mod patches;
 mod pausing;
 mod properties;
 mod released;
+mod spans;
 mod undoing;
 
 use std::cell::Cell;

@@ -228,7 +228,8 @@ impl<'a> Situation<'a> {
     }
 
     fn is_new_task(&self, request: &Request) -> bool {
-        grammar::kind_of(request.gist(), self.last_answer.is_some()) == UtteranceKind::Task
+        request.slash_command().is_none()
+            && grammar::kind_of(request.gist(), self.last_answer.is_some()) == UtteranceKind::Task
             && !self.last_answer.is_some_and(|answer| grammar::asks_about(request.gist(), answer))
     }
 

@@ -22,6 +22,18 @@ impl Floor {
         had_any
     }
 
+    pub fn skip(&mut self) {
+        if !self.narrator.skip_sentence(self.now, &mut self.effects) {
+            self.skip_to_end();
+        }
+    }
+
+    pub fn skip_to_end(&mut self) {
+        if !self.narrator.skip_to_end(self.now, &mut self.effects) {
+            self.reply(Sentence::NothingToSkip, &[]);
+        }
+    }
+
     pub fn repeat(&mut self) {
         if self.open_question().is_some() {
             return self.read_question();

@@ -17,7 +17,7 @@ use crate::question::{ANSWER_WINDOW, Owner};
 use crate::time::Time;
 
 /// Speech that begins this soon after a request is its second half...
-const CONTINUATION_GAP: Duration = Duration::from_millis(2_500);
+const CONTINUATION_GAP: Duration = Duration::from_millis(3_500);
 /// ...unless the user had heard this much of the answer, and so is replying to it.
 const ANSWER_REGISTERED: Duration = Duration::from_millis(1_000);
 
@@ -204,6 +204,7 @@ impl Floor {
 
     pub fn note_request(&mut self, request: RequestId) {
         self.ear.requested = Some(request);
+        self.since_request = Default::default();
     }
 
     pub fn finish_words(&mut self, utterance: &Utterance, heard: &Heard, command: Option<&Command>) {

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 
 use crate::agent::TurnId;
 use crate::context::FloorView;
-use crate::effect::Effect;
+use crate::effect::{Effect, SpeechOrder};
 use crate::event::{Activity, Event, Microphone};
 use crate::language::Language;
 use crate::memory::{Exchange, TaskId};
@@ -50,6 +50,10 @@ pub(crate) struct Floor {
     questions: Questions,
     said: speech::Said,
     absence: Option<presence::Absence>,
+    /// What has ended since the user's last request, heard or not.
+    since_request: presence::Absence,
+    /// "Text only" is in force, and the front end has a speaker or not.
+    text_only: Option<bool>,
     effects: Vec<Effect>,
 }
 
@@ -72,6 +76,8 @@ impl Floor {
             questions: Questions::default(),
             said: speech::Said::new(last, &setup.default_agent, language),
             absence: None,
+            since_request: Default::default(),
+            text_only: None,
             effects: Vec::new(),
         }
     }
@@ -122,6 +128,11 @@ impl Floor {
 
     pub fn is_quiet(&self) -> bool {
         self.narrator.is_quiet()
+    }
+
+    /// An answer is being read, or its rest is on offer.
+    pub fn is_answering(&self) -> bool {
+        self.narrator.is_answering() || self.narrator.is_offering()
     }
 
     /// The user is neither speaking nor being asked.
@@ -175,15 +186,15 @@ impl Floor {
     }
 
     pub fn emit_under(&mut self, turn: Option<TurnId>, event: Event) {
-        if let Some(absence) = &mut self.absence {
-            absence.note(&event);
-        }
+        self.note_for_recaps(&event);
         self.effect(Effect::Emit { turn, event });
     }
 
     /// Every effect of a room goes through here, which keeps them in order with the speech.
     pub fn effect(&mut self, effect: Effect) {
-        self.effects.push(effect);
+        if self.text_only.is_none() || !matches!(effect, Effect::Speech(SpeechOrder::Cue(_))) {
+            self.effects.push(effect);
+        }
     }
 
     pub fn effects(&self) -> &[Effect] {

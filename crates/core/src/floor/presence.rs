@@ -15,28 +15,65 @@ const SENTENCES_RECAPPED: usize = 2;
 const REQUEST_BYTES: usize = 80;
 
 /// What has happened since the user could last hear the room.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Absence {
     answers: usize,
     failed: bool,
 }
 
 impl Absence {
-    pub fn note(&mut self, event: &Event) {
+    fn note(&mut self, event: &Event) {
         match event {
             Event::Answer { .. } => (self.answers, self.failed) = (self.answers + 1, false),
             Event::Error { .. } => self.failed = true,
-            // Whoever types has the conversation in front of them.
-            Event::Heard { .. } => *self = Self::default(),
             _ => {}
         }
     }
 }
 
 impl Floor {
+    pub(super) fn note_for_recaps(&mut self, event: &Event) {
+        self.since_request.note(event);
+        match (&mut self.absence, event) {
+            // Whoever types has the conversation in front of them.
+            (Some(absence), Event::Heard { .. }) => *absence = Absence::default(),
+            (Some(absence), _) => absence.note(event),
+            (None, _) => {}
+        }
+    }
+
+    /// "What did I miss?" Returns whether anything has ended.
+    pub fn catch_up(&mut self, last: Option<(&Exchange, String)>) -> bool {
+        let missed = self.since_request;
+        if missed.failed || missed.answers > 0 {
+            self.hush();
+            self.narrator.clear_shelf();
+        }
+        self.recap(&missed, last)
+    }
+
+    pub fn set_aloud(&mut self, is_aloud: bool) {
+        let has_speaker = self.text_only.take().unwrap_or(self.front.speaks());
+        self.text_only = (!is_aloud).then_some(has_speaker);
+        if self.front.speaks() != (is_aloud && has_speaker) {
+            self.absence = None;
+            // It was paused for these very words, and is the same voice when it comes back.
+            self.narrator.set_paused(false, &mut self.effects);
+            self.change_audio(self.front.hears(), has_speaker, None);
+        }
+        let sentence = match (is_aloud, has_speaker) {
+            (false, _) => Sentence::TextOnly,
+            (true, true) => Sentence::AloudAgain,
+            (true, false) => Sentence::NoSpeakerHere,
+        };
+        self.reply(sentence, &[]);
+    }
+
     /// `last` is the latest exchange, with its agent's label.
     pub fn change_audio(&mut self, hears: bool, speaks: bool, last: Option<(&Exchange, String)>) {
         let Front::Attended { speaks: spoke, .. } = self.front else { return };
+        self.text_only = self.text_only.map(|_| speaks);
+        let speaks = speaks && self.text_only.is_none();
         self.front = Front::Attended { hears, speaks };
         self.set_user_speaking(false);
         self.attention.start_over(hears, self.now);
@@ -57,7 +94,7 @@ impl Floor {
         self.read_question();
     }
 
-    fn recap(&mut self, absence: &Absence, last: Option<(&Exchange, String)>) {
+    fn recap(&mut self, absence: &Absence, last: Option<(&Exchange, String)>) -> bool {
         let missed = match last {
             _ if absence.failed => {
                 self.tell(Sentence::FailedMeanwhile, &[]);
@@ -73,9 +110,10 @@ impl Floor {
                 );
                 sentences(&without_blocks(&last.answer), self.language)
             }
-            _ => return,
+            _ => return false,
         };
         let author = Author { owner: Owner::Task(self.focus), turn: None };
         self.narrator.recap(missed, SENTENCES_RECAPPED, author, self.language);
+        true
     }
 }

@@ -118,7 +118,7 @@ impl Floor {
     /// A task without the focus can silence only itself.
     pub fn direct(&mut self, owner: Owner, direction: Direction) {
         use Direction::{AskAgain, AwaitWords, EndPassage, ForgetRest, Hush, OfferEarlier, ReadQuestion};
-        use Direction::{StopTalking, TakeBackPassage};
+        use Direction::{EndAnswer, StopTalking, TakeBackPassage};
         match direction {
             ReadQuestion => self.read_question(),
             AskAgain if self.questions.is_shown() => self.ask_again(),
@@ -135,6 +135,7 @@ impl Floor {
             }
             ForgetRest => self.narrator.forget_shelf(),
             EndPassage => self.narrator.end_passage(),
+            EndAnswer => self.narrator.end_answer(self.language),
             TakeBackPassage => self.narrator.take_back_passage(self.now, &mut self.effects),
             OfferEarlier => self.narrator.offer_earlier(self.language),
         }

@@ -72,6 +72,15 @@ pub(crate) const ASK: Meaning<Command> = Built(|found| {
 });
 pub(crate) const SWITCH: Meaning<Command> =
     Built(|found| Some(Command::Switch { agent: found.name()?, request: found.text() }));
+pub(crate) const AGENT_COMMAND: Meaning<Command> = Built(|found| {
+    let said = found.text().unwrap_or_default();
+    let (name, rest) = match ["compact", "context", "review"].into_iter().find(|name| found.has(name)) {
+        Some(name) => (name, said.as_str()),
+        None => said.split_once(' ').unwrap_or((&said, "")),
+    };
+    let name = name.trim_end_matches(['.', ',']).to_lowercase();
+    Some(Command::AgentCommand { line: format!("{name} {rest}").trim().to_owned() })
+});
 pub(crate) const TEAM: Meaning<Command> = Built(|found| Some(Command::Team { request: found.text() }));
 pub(crate) const TELL_TEAM: Meaning<Command> = Built(|found| Some(Command::TellTeam { remark: found.text()? }));
 pub(crate) const HAND_OVER: Meaning<Command> = Built(|found| Some(Command::HandOver { agent: found.name()? }));

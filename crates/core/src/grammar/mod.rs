@@ -21,6 +21,7 @@ mod reply;
 mod research;
 mod restating;
 mod senses;
+mod situated;
 mod slash;
 mod sound;
 mod spelling;
@@ -42,14 +43,17 @@ pub use reply::{Grant, Reply, reply};
 pub(crate) use reply::{is_bare_reply, is_label, is_only_once};
 pub use restating::{Query, Restating, Terms, query, restating};
 pub(crate) use senses::Sense;
+pub use situated::{
+    DictationCommand, ReviewCommand, dictation_command, is_skip, names_screenshot, review_command, split_dictation,
+};
 pub use voices::{VoiceCommand, claims_voice};
 
 pub use crate::command::Command;
 
 /// The meanings that are built from what a phrase captured, for the phrase tables to name.
 pub(crate) mod meanings {
+    pub(crate) use super::command::{AGENT_COMMAND, TEAM, TELL_TEAM};
     pub(crate) use super::command::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
-    pub(crate) use super::command::{TEAM, TELL_TEAM};
     pub(crate) use super::dispatch::PIN_MODEL;
     pub(crate) use super::dispatch::{ASSIGN, FORGET, IN_PHASE, ON_MODEL, PICK, REASSIGN, SET_ROW, SKILL, WHICH};
     pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};

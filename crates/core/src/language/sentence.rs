@@ -123,11 +123,20 @@ sentences! {
     TheSubAgent, OptionChange, OptionMore, WhichPhase, ScopeOf, NoMods, NetCaught, TerminalFinished, TerminalAsks,
     TerminalAwaitsPermission, PromptProposal, PromptAskFirst, PromptDelegate, PromptReadRole, PromptDeclare, PromptNet,
 
+    // Review by ear
+    ReviewFile, ReviewNewFile, ReviewDeletedFile, ReviewRenamedFile, InFunction, AtLine, LinesNotShown, LastChange, FirstChange, LastFile, FirstFile, NoReview, NoChangesToday, NoChangesOnBranch, UndoPartOf, AsideReviewing,
+
+    // Dictating, skipping, checks and attachments
+    Dictating, NothingDictated, DeletedFromDictation, DictationDropped, DictationFull, TextOnly, AloudAgain, NoSpeakerHere, SkippingToEnd, NothingToSkip, LastTestsFailed, LastBuildFailed, LastCheckFailed, Attaching, NoScreenshot, AsideScreenshot, CommandDone, NoSuchCommand,
+
+    // How things stand
+    MissedNothing, TalkingTo, RunsOn, InRole, ContextFull, ContextHolds, ContextUnknown, SpentNothing, SpentACent, SpentCents, SpentDollars, SpentTokens, SpendingUnknown,
+
     // Written to agents
     PromptListening, PromptContext, PromptContinue, PromptPlan, PromptPlanFormat, PromptRevise, PromptDiscuss,
     PromptCarryOut, PromptDecisions, PromptYouDecide, AsideGoOn, AsideAdded, AsideWholeRequest, AsideHeardUpTo,
     AsideRefused, AsideCondition, AsideDisregard, AsideSpelling, AsideSideChat, AsideLanguage, AsidePlanCancelled, HandoffHeading, RecapHeading,
-    HandoffDecisions, HandoffUtterances, HandoffFiles, HandoffAnswer, HandoffEnd,
+    HandoffDecisions, HandoffUtterances, HandoffFiles, HandoffWork, HandoffAnswer, HandoffEnd,
 }
 
 impl Sentence {

@@ -7,6 +7,7 @@
 mod activity;
 mod build_outputs;
 mod call;
+mod checks;
 mod command;
 mod danger;
 mod disk;
@@ -36,6 +37,8 @@ use crate::language::Language;
 use crate::secrets::Secrets;
 use crate::word_list::listed;
 pub use activity::{activity, summary};
+pub use checks::reports_failure;
+pub(crate) use checks::{Check, checks_in};
 pub(crate) use danger::Danger;
 pub use disk::{CallNews, Disk, Entry, NoFiles, resolved};
 pub use place::Workspace;

@@ -5,6 +5,7 @@ use crate::command::{Command, Stale};
 use crate::effect::{ConversationId, DispatchOrder, Effect};
 use crate::grammar::RouteCommand;
 use crate::language::{Language, Sentence};
+use crate::lookup::Lookup;
 use crate::output::{Direction, Output};
 use crate::protocol::Refusal;
 use crate::question::{NO, Owner};
@@ -50,6 +51,11 @@ impl Room {
             Command::SwitchProject { name } => self.switch_project(name),
 
             Command::StopTalking | Command::Wait => self.floor.direct(Owner::Room, Direction::StopTalking),
+            Command::Skip => self.floor.skip(),
+            Command::SkipToEnd => self.floor.skip_to_end(),
+            Command::Aloud(is_aloud) => self.floor.set_aloud(is_aloud),
+            Command::WhatDidIMiss => self.catch_up(),
+            Command::Spending => self.act(|_, cx| cx.output(Output::Look(Lookup::Spending))),
             Command::Repeat => self.floor.repeat(),
             Command::Slower => self.floor.speak_slower(),
             Command::Faster => self.floor.speak_faster(),
@@ -83,6 +89,11 @@ impl Room {
                 );
             }
             Command::Status => self.with_focus(|task, cx| task.say_status(cx)),
+            Command::WhoIsThis => self.with_focus(|task, cx| task.say_who(cx)),
+            Command::ContextUsed => self.with_focus(|task, cx| task.say_context(cx)),
+            Command::Dictation(command) => self.with_focus(|task, cx| task.dictation_command(cx, command)),
+            Command::WalkChanges(span) => self.with_focus(|task, cx| task.walk_changes(cx, span)),
+            Command::Review(command) => self.with_focus(|task, cx| task.review_command(cx, command)),
             Command::ShowQueue => self.with_focus(|task, cx| task.say_queue(cx)),
             Command::ClearQueue => self.with_focus(Task::clear_queue),
             Command::Withdraw { request } => self.with_focus(|task, cx| task.withdraw(cx, request)),
@@ -108,6 +119,7 @@ impl Room {
             Command::ResumeTeam => self.with_focus(Task::resume_team),
             Command::ShowBoard => self.with_focus(|task, cx| task.show_board(cx)),
             Command::Ask { .. }
+            | Command::AgentCommand { .. }
             | Command::Switch { .. }
             | Command::Research { .. }
             | Command::Plan { .. }
@@ -139,6 +151,18 @@ impl Room {
         if !self.floor.go_on() {
             let is_quiet = self.floor.is_quiet();
             self.with_focus(|task, cx| task.go_on(cx, is_quiet));
+        }
+    }
+
+    /// What has ended since the user's last request, and then what is going on.
+    fn catch_up(&mut self) {
+        let task = &self.owners.tasks[&self.floor.focus()];
+        let last = task.history().exchanges.last().map(|last| (last, self.cx.label(&last.agent)));
+        let is_busy = task.is_at_work() || self.floor.open_question().is_some();
+        match (self.floor.catch_up(last), is_busy) {
+            (_, true) => self.with_focus(|task, cx| task.say_status(cx)),
+            (false, false) => self.act(|_, cx| cx.reply(Sentence::MissedNothing, &[])),
+            (true, false) => {}
         }
     }
 

@@ -17,6 +17,7 @@ use crate::event::Event;
 use crate::floor::Floor;
 use crate::input::{DispatchNews, Input, Trouble};
 use crate::language::Sentence;
+use crate::lookup::Finding;
 use crate::memory::{Memory, Request, TaskId};
 use crate::output::Direction;
 use crate::outside::Inbound;
@@ -130,6 +131,13 @@ impl Room {
                 self.with_task_that(|task| task.turn_id() == Some(turn), |task, cx| task.team_news(cx, news));
             }
             Input::Tree { task, news } => _ = self.with_task(task, |task, cx| task.tree_news(cx, news)),
+            Input::Found(Finding::Spending(spending)) => {
+                self.told.awaits_host = false;
+                self.act(|_, cx| crate::lookup::say_spending(cx, spending));
+            }
+            Input::Found(Finding::Screenshot(request, found)) => {
+                self.with_task_that(|task| task.awaits_screenshot(request), |task, cx| task.attach(cx, request, found));
+            }
             Input::Dispatch { task, news } => self.dispatch_news(task, news),
             Input::Outside(Inbound::Pushed(result)) => {
                 self.pusher.pushed(&mut self.cx, result);

@@ -6,6 +6,7 @@ use super::Room;
 use crate::context::Context;
 use crate::effect::Effect;
 use crate::event::Event;
+use crate::lookup::Lookup;
 use crate::memory::TaskId;
 use crate::output::Output;
 use crate::question::{Asker, Given, Owner, Question};
@@ -150,6 +151,10 @@ impl Room {
                 (Output::Dispatch(order), task) => {
                     self.told.awaits_host |= task.is_none();
                     self.floor.effect(Effect::Dispatch { task, order });
+                }
+                (Output::Look(lookup), _) => {
+                    self.told.awaits_host |= lookup == Lookup::Spending;
+                    self.floor.effect(Effect::Look(lookup));
                 }
                 (Output::Turn(turn), Some(task)) => {
                     self.told.owes_idle |= turn.is_some();

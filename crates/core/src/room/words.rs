@@ -19,6 +19,7 @@ struct Reader<'a> {
     open: Option<(&'a dyn Asker, Question)>,
     is_heard_out: bool,
     is_speaking: bool,
+    is_answering: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -30,6 +31,7 @@ impl<'a> Reader<'a> {
             open,
             is_heard_out: !floor.is_reading_question(),
             is_speaking: !floor.is_quiet(),
+            is_answering: floor.is_answering(),
         }
     }
 
@@ -78,7 +80,14 @@ impl<'a> Reader<'a> {
     /// A command that holds only in some situations, and so gives way to any answer.
     fn situated_command_in(&self, text: &str) -> Option<Command> {
         let dispatch = grammar::dispatch(text, self.cx.dispatch.cast()).filter(|_| !self.cx.is_headless());
-        dispatch.and_then(Command::of_dispatch).or_else(|| self.task.situated_command_in(text))
+        let command = dispatch.and_then(Command::of_dispatch).or_else(|| self.task.situated_command_in(text));
+        command.or_else(|| self.moving_on_in(text))
+    }
+
+    /// "Next" and "skip", while there is something to move through.
+    fn moving_on_in(&self, text: &str) -> Option<Command> {
+        let skip = (self.is_answering && grammar::is_skip(text)).then_some(Command::Skip);
+        skip.or_else(|| self.task.is_reviewing().then(|| grammar::review_command(text).map(Command::Review))?)
     }
 }
 
@@ -97,6 +106,8 @@ impl Meanings for Reader<'_> {
                     || matches!(dispatch, Some(Dispatch::Reassign { .. } | Dispatch::Route(_)))
                     || self.task.is_set_phrase(self.cx, text)
                     || self.is_cry(text)
+                    || self.moving_on_in(text).is_some()
+                    || (self.task.is_dictating() && grammar::dictation_command(text).is_some())
             }
         }
     }
@@ -168,6 +179,9 @@ impl Room {
         let heard = self.floor.accept(utterance);
         self.told.owes_idle = true;
         self.look_at_floor(Owner::Room);
+        if self.takes_as_dictation(utterance) {
+            return self.floor.finish_words(utterance, &heard, None);
+        }
         let reader = self.reader();
         let command = reader.phrase_in(text).or_else(|| reader.own_command_in(text, heard.first_half.is_some()));
         let is_second_half = command.is_none() && self.completes_request(text, &heard);
@@ -181,6 +195,27 @@ impl Room {
             }
         }
         self.floor.finish_words(utterance, &heard, command.as_ref());
+    }
+
+    /// While the user dictates, only a stop, an answer or a word about listening is anything else.
+    fn takes_as_dictation(&mut self, utterance: &Utterance) -> bool {
+        let (text, reader) = (utterance.text.trim(), self.reader());
+        let (begins, words, sends) = grammar::split_dictation(text);
+        if self.cx.is_headless() || !(begins || reader.task.is_dictating()) {
+            return false;
+        }
+        let is_otherwise_meant = match reader.phrase_in(text) {
+            Some(Command::Stop) => reader.task.is_at_work() || reader.open.is_some(),
+            Some(Command::StopListening | Command::StartListening | Command::StopTalking) => true,
+            Some(_) => text.starts_with('/') && grammar::dictation_command(text).is_none(),
+            None => reader.is_cry(text) || (reader.answers_question(text) && grammar::is_bare_reply(text)),
+        };
+        match grammar::dictation_command(text) {
+            _ if is_otherwise_meant => return false,
+            Some(command) => self.command(Command::Dictation(command)),
+            None => self.with_focus(|task, cx| task.dictate(cx, words, sends)),
+        }
+        true
     }
 
     /// The user went on just after a request was sent, so both halves go again as one.

@@ -88,6 +88,7 @@ impl Task {
             Admitted::Team(request) => return self.start_team(cx, request),
             Admitted::Agent(admission) => Box::new(admission),
         };
+        self.attachments.look_for(cx, &admission.request);
         let wants_ranking = self.situation(cx).wants_ranking(&admission);
         let agent_deadline = cx.now + AGENT_PATIENCE;
         let mut pending =
@@ -119,7 +120,12 @@ impl Task {
             pending.request_mut().read_assignment(cx.dispatch.cast());
         }
         let situation = cx.situation(&self.placement, &self.history);
-        let (wants_models, check) = (situation.wants_models(pending.request()), situation.check(&pending.admission));
+        if self.attachments.is_awaited(pending.request().id) {
+            return;
+        }
+        // A starting agent lists its commands with its models.
+        let wants_models = situation.wants_models(pending.request()) || pending.request().slash_command().is_some();
+        let check = situation.check(&pending.admission);
         let agent = situation.agent_for(pending.request()).to_owned();
         let conversation = self.conversations.with(cx, &agent);
         let is_starting = self.conversations.get(conversation).is_some_and(Conversation::is_starting);
@@ -150,6 +156,9 @@ impl Task {
             return self.backlog.put_first(request);
         }
         let agent = self.situation(cx).agent_for(&request).to_owned();
+        if request.text == "/context" && !self.conversations.has_command(&agent, "context") {
+            return self.say_context(cx);
+        }
         let route = match self.route_of(cx, &request) {
             Ok(route) => route,
             Err(refusal) => {

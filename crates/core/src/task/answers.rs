@@ -159,6 +159,9 @@ impl Asker for Task {
         match subject {
             Subject::Permission(Permission { requester, action, .. }) => {
                 cx.note(Sentence::RefusedUnattended, &[("action", &summary(&action, &self.workspace.directory))]);
+                if let Some(turn) = self.stage.turn_mut() {
+                    turn.checks.note_refusal(action);
+                }
                 self.deny(cx, requester, None);
             }
             Subject::Team => self.with_team(cx, |team, cx| team.user_answered(cx, None)),
@@ -261,7 +264,7 @@ impl Task {
 
     /// The user's next words may well be owed to it.
     pub fn awaits_reply(&self) -> bool {
-        self.history.ends_in_question() || self.next.is_armed() || self.plan.is_some()
+        self.history.ends_in_question() || self.next.is_armed() || self.plan.is_some() || self.is_dictating()
     }
 }
 

@@ -147,7 +147,16 @@ impl Task {
         self.stage.begin_turn(turn);
         self.announce_turn(cx);
         let (text, recap, model, effort) = Default::default();
-        let prompt = Prompt { turn: id, text, recap, access: Access::Ask, model, effort, continues: Some(origin) };
+        let prompt = Prompt {
+            turn: id,
+            text,
+            recap,
+            access: Access::Ask,
+            model,
+            effort,
+            continues: Some(origin),
+            ..Prompt::default()
+        };
         cx.send(conversation, Order::Prompt(prompt));
         true
     }

@@ -37,6 +37,7 @@ pub(super) struct Paused {
 /// Whether it is a piece of work, and no question, follow-up or small talk.
 fn is_work(request: &Request) -> bool {
     grammar::kind_of(&request.text, false) == UtteranceKind::Task
+        && request.slash_command().is_none()
         && !grammar::is_question(&request.text)
         && !request.is_about_plan()
 }

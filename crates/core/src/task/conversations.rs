@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::agent::{Abilities, BackgroundCommand, Order, Progress, Report, TurnId};
+use crate::agent::{Abilities, BackgroundCommand, ContextUse, Order, Progress, Report, TurnId};
 use crate::context::Context;
 use crate::dispatch::ModelsOffered;
 use crate::effect::{ConversationId, Effect, Resume};
@@ -18,6 +18,8 @@ pub(super) struct Conversation {
     /// What the latest turn really ran on.
     pub model: Option<String>,
     pub offered: ModelsOffered,
+    slash_commands: Vec<String>,
+    pub context: Option<ContextUse>,
     /// As the running agent reported them, which overrides its profile. `None` while it starts.
     pub abilities: Option<Abilities>,
     /// What ended turns have left running.
@@ -69,6 +71,10 @@ impl Conversations {
         self.own_with(agent).map_or(ModelsOffered::NONE, |(_, running)| &running.offered)
     }
 
+    pub fn has_command(&self, agent: &str, name: &str) -> bool {
+        self.own_with(agent).is_some_and(|(_, running)| running.slash_commands.iter().any(|known| known == name))
+    }
+
     pub fn model_of(&self, agent: &str) -> Option<String> {
         self.own_with(agent)?.1.model.clone()
     }
@@ -110,6 +116,8 @@ impl Conversations {
             member,
             model: None,
             offered: ModelsOffered::default(),
+            slash_commands: Vec::new(),
+            context: None,
             abilities: None,
             commands: Vec::new(),
             cancelled: Vec::new(),
@@ -136,7 +144,8 @@ impl Conversations {
     pub fn note(&mut self, id: ConversationId, report: &Report) {
         let Some(running) = self.running.get_mut(&id) else { return };
         match report {
-            Report::Session { session, model, own_model, models, abilities } => {
+            Report::Session { session, model, own_model, models, commands, abilities } => {
+                running.slash_commands.clone_from(commands);
                 running.session = session.clone().or(running.session.take());
                 running.model = model.clone().or(running.model.take());
                 running.offered = ModelsOffered { models: models.clone(), own: own_model.clone() };
@@ -151,6 +160,7 @@ impl Conversations {
                 };
                 running.commands = commands.iter().map(listed).collect();
             }
+            Report::Turn(_, Progress::Usage(usage)) => running.context = usage.context,
             Report::Turn(turn, Progress::Ended(_)) => self.wound_down(*turn),
             _ => {}
         }

@@ -180,7 +180,7 @@ impl Task {
 }
 
 /// The recogniser closes every stretch with a full stop, which is wrong in the middle of a sentence.
-fn join(first: &str, second: &str) -> String {
+pub(super) fn join(first: &str, second: &str) -> String {
     let (first, second) = (first.trim(), second.trim());
     let goes_on = second.starts_with(char::is_lowercase);
     format!("{} {second}", if goes_on { first.trim_end_matches('.') } else { first })

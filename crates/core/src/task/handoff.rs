@@ -9,6 +9,7 @@ const UTTERANCES: usize = 4;
 const UTTERANCE_BYTES: usize = 300;
 const DECISIONS_BYTES: usize = 900;
 const FILES_BYTES: usize = 600;
+const WORK_BYTES: usize = 200;
 const ANSWER_BYTES: usize = 2_500;
 
 /// What `agent` has missed since its last turn, if anything. `label` gives an agent's name in sentences.
@@ -56,6 +57,11 @@ fn compose(
     files.dedup();
     if !files.is_empty() {
         parts.push(Sentence::HandoffFiles.with(language, &[("files", &share(&files.join(", "), FILES_BYTES))]));
+    }
+    if let Some(work) = missed.iter().rfind(|exchange| !exchange.files.is_empty()).filter(|work| !recent.contains(work))
+    {
+        let (request, answer) = (share(&work.request, WORK_BYTES), share(&work.answer, WORK_BYTES));
+        parts.push(Sentence::HandoffWork.with(language, &[("request", &request), ("answer", &answer)]));
     }
     if let Some(last) = missed.iter().rfind(|exchange| !exchange.answer.trim().is_empty()) {
         parts.push(Sentence::HandoffAnswer.with(language, &[("agent", &label(&last.agent))]));

@@ -6,10 +6,13 @@ mod admitting;
 mod agents;
 mod alarm;
 mod answers;
+mod attachments;
 mod background;
 mod backlog;
+mod checks;
 mod conversations;
 mod corrections;
+mod dictation;
 mod failures;
 mod handoff;
 mod inquiries;
@@ -24,6 +27,7 @@ mod recall;
 mod reports;
 mod requests;
 mod research;
+mod review;
 mod route_questions;
 mod stage;
 mod status;
@@ -76,6 +80,10 @@ pub(crate) struct Task {
     search: research::Search,
     summaries: summaries::Summaries,
     phases: phases::Declared,
+    /// What the user is dictating, and has yet to send.
+    dictated: Option<Request>,
+    review: review::Review,
+    attachments: attachments::Attachments,
 }
 
 impl Task {
@@ -100,6 +108,9 @@ impl Task {
             search: Default::default(),
             summaries: Default::default(),
             phases: Default::default(),
+            dictated: None,
+            review: Default::default(),
+            attachments: Default::default(),
         }
     }
 
@@ -110,7 +121,8 @@ impl Task {
             Subject::Fallback { request, .. } => Some(request.clone()),
             _ => None,
         });
-        let (unfinished, queue) = self.backlog.as_stored(in_hand.into_iter().chain(offered));
+        let dictated = self.dictated.clone().filter(|request| !request.text.is_empty());
+        let (unfinished, queue) = self.backlog.as_stored(in_hand.into_iter().chain(offered).chain(dictated));
         TaskMemory {
             sticky: self.placement.sticky.clone(),
             unfinished,

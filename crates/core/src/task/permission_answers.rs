@@ -2,6 +2,7 @@
 
 use super::Task;
 use super::questions::Permission;
+use super::review::said_diff;
 use crate::agent::Action;
 use crate::command::Command;
 use crate::context::Context;
@@ -16,7 +17,6 @@ use crate::question::{
 };
 use crate::speakable::{sentences, verbatim};
 
-const MOST_LINES: usize = 6;
 const LONGEST_VALUE: usize = 400;
 
 impl Task {
@@ -95,19 +95,4 @@ impl Task {
         cx.inform(said);
         cx.direct(Direction::ReadQuestion);
     }
-}
-
-fn said_diff(cx: &Context, diff: &str) -> String {
-    let (mut parts, mut is_cut) = (Vec::new(), false);
-    for (sign, header, sentence) in [('-', "--- ", Sentence::ItTakesOut), ('+', "+++ ", Sentence::ItPutsIn)] {
-        let changed = diff.lines().filter(|line| !line.starts_with(header)).filter_map(|line| line.strip_prefix(sign));
-        let lines: Vec<_> = changed.filter(|line| !line.trim().is_empty()).collect();
-        is_cut |= lines.len() > MOST_LINES;
-        // A key in PEM is known only by all of its lines.
-        let safe = crate::secrets::redact(&lines.join("\n"));
-        let first = safe.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n");
-        parts.extend((!lines.is_empty()).then(|| cx.text(sentence, &[("words", &verbatim(&first, cx.language))])));
-    }
-    parts.extend((is_cut || parts.is_empty()).then(|| cx.text(Sentence::RestOnScreen, &[])));
-    parts.join(" ")
 }

@@ -146,29 +146,28 @@ impl Task {
         open: &Question,
         answer: Given,
     ) {
-        let Some(turn) = self.stage.turn() else { return };
+        let Some(turn) = self.stage.turn_mut() else { return };
+        let allows =
+            matches!(&answer, Given::Option(it) if [YES, CONFIRM, FOR_TASK, ROUTINE, ALWAYS].contains(&it.as_str()));
+        if !allows {
+            turn.checks.note_refusal(permission.action);
+        }
         match (answer, permission.requester) {
-            (Given::Option(option), requester)
-                if [YES, CONFIRM, FOR_TASK, ROUTINE, ALWAYS].contains(&option.as_str()) =>
-            {
-                match requester {
-                    Requester::Team => {
-                        self.with_team(cx, |team, cx| team.leave_given(cx, option != FOR_TASK && option != ROUTINE))
-                    }
-                    Requester::Agent(key) => {
-                        send_verdict(cx, &self.workspace, turn, key, Verdict::Allow);
-                        match option.as_str() {
-                            FOR_TASK => self.grant(cx, permission.rules, Term::ForTask),
-                            ALWAYS => self.grant(cx, permission.rules, Term::ForGood),
-                            ROUTINE if permission.offers_routine => {
-                                self.grant(cx, vec![Rule::Routine], Term::AsOffered)
-                            }
-                            ROUTINE => self.grant(cx, vec![Rule::Routine], Term::ForTask),
-                            _ => {}
-                        }
+            (Given::Option(option), requester) if allows => match requester {
+                Requester::Team => {
+                    self.with_team(cx, |team, cx| team.leave_given(cx, option != FOR_TASK && option != ROUTINE))
+                }
+                Requester::Agent(key) => {
+                    send_verdict(cx, &self.workspace, turn, key, Verdict::Allow);
+                    match option.as_str() {
+                        FOR_TASK => self.grant(cx, permission.rules, Term::ForTask),
+                        ALWAYS => self.grant(cx, permission.rules, Term::ForGood),
+                        ROUTINE if permission.offers_routine => self.grant(cx, vec![Rule::Routine], Term::AsOffered),
+                        ROUTINE => self.grant(cx, vec![Rule::Routine], Term::ForTask),
+                        _ => {}
                     }
                 }
-            }
+            },
             (Given::NoBut(instead), requester) => {
                 if self.conversations.abilities(cx, &turn.agent).hears_refusal {
                     self.deny(cx, requester, Some(instead));

@@ -66,6 +66,10 @@ impl Task {
         agent: &str,
         holder: Option<&Specialist>,
     ) -> Prompt {
+        if request.slash_command().is_some_and(|name| self.conversations.has_command(agent, name)) {
+            // The briefing waits for a request that the model will read.
+            return Prompt { turn, text: request.text.clone(), is_command: true, ..Prompt::default() };
+        }
         let Briefing { asides: mut before, side_chat } = std::mem::take(&mut self.briefing);
         let label = |agent: &str| cx.label(agent);
         let missed = handoff::missed(&self.history, agent, cx.language, label);
@@ -83,13 +87,16 @@ impl Task {
         // Or it would look for a way to reach the agent that "what does Codex think?" names.
         let is_named = grammar::agent_named(&request.text, &cx.surroundings.agents).is_some_and(|named| named == agent);
         before.extend((is_named && request.agent.is_some()).then(|| cx.about(Sentence::AsideYouAre, agent)));
+        let images = Vec::from_iter(self.attachments.of(request.id).cloned());
+        before
+            .extend(images.iter().map(|path| cx.text(Sentence::AsideScreenshot, &[("path", &path.to_string_lossy())])));
         before.push(self.assignment_text(cx, request));
         let access = match request.purpose {
             Purpose::Work => Access::Ask,
             Purpose::Research | Purpose::Draft => self.search.access(),
             Purpose::Team | Purpose::Plan | Purpose::Revise | Purpose::Discuss => Access::ReadOnly,
         };
-        Prompt { turn, text: before.join("\n\n"), recap, access, model: None, effort: None, continues: None }
+        Prompt { turn, text: before.join("\n\n"), recap, access, images, ..Prompt::default() }
     }
 
     fn assignment_text(&self, cx: &Context, request: &Request) -> String {

@@ -58,8 +58,13 @@ impl Task {
         }
         let is_of_team = matches!(self.stage, Stage::Team(..));
         let Some(turn) = self.stage.turn_mut() else { return };
-        if !matches!(progress, Progress::Usage(_) | Progress::Tool { .. } | Progress::Ended(Outcome::Completed))
-            && std::mem::take(&mut turn.is_unnamed)
+        if !matches!(
+            progress,
+            Progress::Usage(_)
+                | Progress::Tool { .. }
+                | Progress::PrintedFailure { .. }
+                | Progress::Ended(Outcome::Completed)
+        ) && std::mem::take(&mut turn.is_unnamed)
         {
             self.background.name_request(cx, turn.origin);
         }
@@ -69,6 +74,7 @@ impl Task {
             Progress::SubAgents(names) => turn.sub_agents = names.iter().map(|name| fit_to_list(name)).collect(),
             Progress::Notice(notice) => say_notice(cx, &turn.agent, notice),
             Progress::Tool { id, action, status } => self.tool(cx, id, &action, status),
+            Progress::PrintedFailure { id } => turn.checks.note_printed_failure(id),
             Progress::Permission { id, action, leaves_sandbox } => {
                 turn.end_passage(cx);
                 self.recall.saw(&action);
@@ -110,6 +116,7 @@ impl Task {
     fn tool(&mut self, cx: &mut Context, id: String, action: &Action, status: ToolStatus) {
         let (Some(turn), directory) = (self.stage.turn_mut(), &self.workspace.directory) else { return };
         self.workspace.witness(&id, action, &status);
+        turn.checks.note(&id, action, &status, self.workspace.files());
         let summary = summary(action, directory);
         let status = match status {
             ToolStatus::Started => {
@@ -147,9 +154,12 @@ impl Task {
         if let Some(usage) = turn.usage {
             cx.emit(Event::Usage { agent: agent.clone(), model: self.conversations.model_of(&agent), usage });
         }
+        turn.checks.say_if_failing(cx);
+        cx.direct(Direction::EndAnswer);
         let may_be_silent =
             turn.is_unprompted() || self.phases.is_declared_by(turn.id) || !self.questions.is_none_open(cx);
         match purpose {
+            Purpose::Work if reply.is_empty() && turn.is_agent_command => cx.tell(Sentence::CommandDone, &[]),
             Purpose::Work if reply.is_empty() && may_be_silent => {}
             Purpose::Work if reply.is_empty() => cx.say(cx.about(Sentence::EmptyAnswer, &agent), Manner::Notice),
             Purpose::Work if !turn.is_narrated => cx.tell(Sentence::AnswerOnScreen, &[]),

@@ -88,6 +88,8 @@ impl Task {
     pub(super) fn submit(&mut self, cx: &mut Context, mut request: Request) {
         request.read_assignment(cx.dispatch.cast());
         self.phases.assign(&mut request.assignment);
+        self.attachments.look_for(cx, &request);
+        self.brief_on_review(cx, &request);
         let next = self.next.take();
         request.agent = request.agent.or(next.agent);
         // The user has moved on, and a later yes must not be taken for the undo.

@@ -4,11 +4,14 @@ use super::Task;
 use super::questions::Subject;
 use super::turn::Turn;
 use super::undo::hold_sentence;
+use crate::agent::ContextUse;
 use crate::context::Context;
 use crate::event::{Activity, Microphone, ModelMenu, Status};
 use crate::language::Sentence;
+use crate::lookup::rounded;
 use crate::output::Direction;
 use crate::permission::activity;
+use crate::specialist::spoken_name;
 
 const SUB_AGENTS_NAMED: usize = 4;
 
@@ -73,6 +76,35 @@ impl Task {
             None => cx.text(Sentence::StatusWriting, &[]),
         });
         parts
+    }
+
+    pub fn say_who(&self, cx: &mut Context) {
+        let agent = self.working_agent(cx);
+        let offered = &self.conversations.offered_by(&agent).models;
+        let model = self.conversations.model_of(&agent).or_else(|| self.conversations.offered_by(&agent).own.clone());
+        let name = model.map(|id| offered.iter().find(|model| model.id == id).map_or(id, |model| model.name.clone()));
+        let holder = self.placement.assigned.get(&agent).and_then(|assigned| assigned.holder(cx.dispatch.roster()));
+        let parts = [
+            Some(cx.about(Sentence::TalkingTo, &agent)),
+            name.map(|name| cx.text(Sentence::RunsOn, &[("model", &name)])),
+            holder.map(|holder| cx.text(Sentence::InRole, &[("who", &spoken_name(holder, cx.language))])),
+        ];
+        cx.inform(parts.into_iter().flatten().collect::<Vec<_>>().join(" "));
+    }
+
+    pub fn say_context(&self, cx: &mut Context) {
+        let agent = self.working_agent(cx);
+        let label = cx.label(&agent);
+        cx.inform(match self.conversations.own_with(&agent).and_then(|(_, running)| running.context) {
+            Some(ContextUse { used, size: Some(size @ 1..) }) => {
+                let percent = used.saturating_mul(100).div_ceil(size).min(100).to_string();
+                cx.text(Sentence::ContextFull, &[("agent", &label), ("percent", &percent)])
+            }
+            Some(ContextUse { used, .. }) => {
+                cx.text(Sentence::ContextHolds, &[("agent", &label), ("tokens", &rounded(used))])
+            }
+            None => cx.about(Sentence::ContextUnknown, &agent),
+        });
     }
 
     pub fn say_queue(&self, cx: &mut Context) {

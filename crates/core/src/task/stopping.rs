@@ -110,6 +110,7 @@ impl Task {
         self.backlog.hold();
         self.next.take();
         self.briefing.forget_asides();
+        self.review = Default::default();
         self.warm_up(cx);
         cx.reply(Sentence::NewConversation, &[]);
         self.backlog.mention_if_held(cx);

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::alarm::Held;
+use super::checks::Checks;
 use crate::agent::{Action, ChangeKind, ECHO, Failure, FailureKind, Model, TurnId, Usage};
 use crate::context::Context;
 use crate::effect::{ConversationId, Effect};
@@ -59,6 +60,9 @@ pub(super) struct Turn {
     /// Small talk, until the agent reaches for a tool.
     pub is_chat: bool,
     pub commands_run: usize,
+    pub checks: Checks,
+    /// Its request is one of the agent's own commands.
+    pub is_agent_command: bool,
     pub files_changed: Vec<String>,
     pub latest_action: Option<Action>,
     pub sub_agents: Vec<String>,
@@ -98,6 +102,8 @@ impl Turn {
             model: None,
             stepped_down: false,
             commands_run: 0,
+            checks: Checks::default(),
+            is_agent_command: false,
             files_changed: Vec::new(),
             latest_action: None,
             sub_agents: Vec::new(),

@@ -29,7 +29,14 @@ impl Task {
         let specialist = request.assignment.role.as_ref().map(|role| role.name.clone());
         let (phase, purpose) = (cx.dispatch.phase_of(&request), request.purpose);
 
+        // With more words after it, it may well be a path: "/tmp is full".
+        let unknown = request.slash_command().filter(|name| !prompt.is_command && name.len() + 1 == request.text.len());
+        if let Some(name) = unknown {
+            cx.tell(Sentence::NoSuchCommand, &[("agent", &cx.label(&agent)), ("name", name)]);
+        }
+
         let mut turn = Turn::new(cx, id, request, agent.clone(), conversation);
+        turn.is_agent_command = prompt.is_command;
         turn.model.clone_from(&route.model);
         self.stage.begin_turn(turn);
         self.announce_turn(cx);

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use sayso_checkpoints::{Checkpoints, Evidence, Steps, WriteLock};
-use sayso_core::changes::{Reach, Restored, StepId, TreeNews, Unavailable};
+use sayso_core::changes::{Reach, Restored, Span, StepId, TreeNews, Unavailable};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 const LOCK_POLL: Duration = Duration::from_millis(25);
@@ -39,7 +39,9 @@ pub enum Job {
     CatchUp,
     /// With the evidence of the running turn, if that is what is asked about.
     Describe(Option<Evidence>),
+    DescribeSince(Span),
     Preview(Reach),
+    PreviewFile(Vec<String>),
     Restore {
         step: u64,
         files: Vec<String>,
@@ -67,8 +69,8 @@ impl Job {
     /// What the room is told if the job cannot be done.
     pub fn refused(&self, why: Unavailable) -> Option<TreeNews> {
         match self {
-            Self::Describe(_) => Some(TreeNews::Described(Err(why))),
-            Self::Preview(_) => Some(TreeNews::Previewed(Err(why))),
+            Self::Describe(_) | Self::DescribeSince(_) => Some(TreeNews::Described(Err(why))),
+            Self::Preview(_) | Self::PreviewFile(_) => Some(TreeNews::Previewed(Err(why))),
             Self::Restore { .. } => Some(TreeNews::Restored(Err(why))),
             Self::Warm | Self::Recover | Self::Begin { .. } | Self::Write(_) => None,
             Self::End(_) | Self::Pause(_) | Self::CatchUp => None,
@@ -184,6 +186,18 @@ impl GitThread<'_> {
             Job::CatchUp => return self.warn(self.catch_up()),
             Job::Describe(so_far) => {
                 Done::News(TreeNews::Described(self.steps.describe(so_far.as_ref()).map_err(failed)))
+            }
+            Job::DescribeSince(span) => {
+                let account = match span {
+                    Span::LastTurn => self.steps.describe(None),
+                    Span::Today => self.steps.describe_since(super::lookups::midnight()),
+                    Span::Branch => self.steps.describe_branch(),
+                };
+                Done::News(TreeNews::Described(account.map_err(failed)))
+            }
+            Job::PreviewFile(names) => {
+                self.previewed_on = self.steps.checkpoints.branch();
+                Done::News(TreeNews::Previewed(self.steps.preview_file(&names).map_err(failed)))
             }
             Job::Preview(reach) => {
                 self.previewed_on = self.steps.checkpoints.branch();

@@ -290,7 +290,10 @@ impl Checkpointer {
     pub fn order(&mut self, task: TaskId, order: TreeOrder) {
         self.task = task;
         match order {
-            TreeOrder::Describe { so_far: false } | TreeOrder::Preview(_) | TreeOrder::Restore { .. }
+            TreeOrder::Describe { so_far: false }
+            | TreeOrder::Preview(_)
+            | TreeOrder::PreviewFile(_)
+            | TreeOrder::Restore { .. }
                 if !self.steps.is_empty() =>
             {
                 self.deferred.push(order);
@@ -305,7 +308,9 @@ impl Checkpointer {
             TreeOrder::Describe { so_far } => {
                 Job::Describe(self.steps.front().filter(|_| so_far).map(|step| step.evidence.clone()))
             }
+            TreeOrder::DescribeSince(span) => Job::DescribeSince(span),
             TreeOrder::Preview(reach) => Job::Preview(reach),
+            TreeOrder::PreviewFile(names) => Job::PreviewFile(names),
             TreeOrder::Restore { step, files } => {
                 Job::Restore { step, files, wanted: Arc::downgrade(&self.restore_wanted) }
             }

@@ -42,6 +42,7 @@ impl Host {
                 let news = self.dispatcher.carry_out(order, &self.with.home, store, directory);
                 self.pending.push_back(Input::Dispatch { task, news });
             }
+            Effect::Look(lookup) => self.pending.push_back(Input::Found(super::lookups::look_up(lookup, store))),
             Effect::Outside(request) => self.reach_out(request),
             Effect::Team { turn, job } => self.checkpointer.order_team_job(turn, job),
             Effect::AnswerVisit { visit, answer } => self.visitors.answer(visit, answer),

@@ -8,6 +8,7 @@ mod checkpoints;
 mod dispatch;
 mod effects;
 mod journal;
+mod lookups;
 mod messages;
 mod opening;
 mod outside;

@@ -2,6 +2,7 @@
 
 mod chat;
 mod command_line;
+mod day;
 mod desk;
 mod devices;
 mod discord;

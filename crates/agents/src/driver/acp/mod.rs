@@ -15,9 +15,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use agent_client_protocol_schema::v1::{
-    AGENT_METHOD_NAMES, AuthenticateRequest, CLIENT_METHOD_NAMES, CancelNotification, PermissionOption,
-    PermissionOptionKind, RequestPermissionOutcome, RequestPermissionResponse, SelectedPermissionOutcome,
-    SessionUpdate, ToolCallUpdate,
+    AGENT_METHOD_NAMES, AuthenticateRequest, CLIENT_METHOD_NAMES, CancelNotification, ContentBlock, ImageContent,
+    PermissionOption, PermissionOptionKind, RequestPermissionOutcome, RequestPermissionResponse,
+    SelectedPermissionOutcome, SessionUpdate, ToolCallUpdate,
 };
 use sayso_core::agent::{Abilities, Action, Failure, Notice, Outcome, Prompt, TurnId, Verdict};
 use serde_json::{Value, json};
@@ -30,6 +30,7 @@ pub(crate) use self::opencode::OpenCode;
 use self::session::Session;
 use self::turn::{Totals, Turn};
 use super::ended_commands::EndedCommands;
+use super::image::Image;
 use super::rpc::{Incoming, Rpc};
 use super::{Choices, Context, Driver, Facts, Outbox, OwnRule, Request};
 use crate::catalog::{AcpQuirks, Extension, Leniency};
@@ -61,6 +62,7 @@ pub(crate) struct Acp {
     notices: Vec<Notice>,
     /// Its sub-agents are followed by other means than ACP.
     sees_sub_agents: bool,
+    takes_images: bool,
     policy: Option<gemini::Policy>,
 }
 
@@ -100,6 +102,7 @@ impl Driver for Acp {
             model: self.session.model(),
             own_model: self.session.own_model(),
             models: self.session.models(),
+            commands: self.session.commands.clone(),
             abilities: abilities(self.quirks, self.session.read_only_mode().is_some()),
             has_system_prompt: false,
             forgets_cancelled_prompt: self.quirks.forgets_cancelled_prompt,
@@ -186,6 +189,7 @@ impl Acp {
             questions: Vec::new(),
             notices: Vec::from_iter(quirks.approves_itself.then_some(Notice::ApprovesItself)),
             sees_sub_agents: false,
+            takes_images: capabilities.prompt_capabilities.image,
             policy: None,
         })
     }
@@ -207,7 +211,10 @@ impl Acp {
             self.session.set_mode(&mut self.rpc, prompt.access).await?;
         }
         self.rpc.pipes.forget_log();
-        Ok(Some(self.rpc.request(AGENT_METHOD_NAMES.session_prompt, self.session.prompt(&text))))
+        let mut request = self.session.prompt(&text);
+        let images = prompt.images.iter().filter(|_| self.takes_images).filter_map(|path| Image::read(path));
+        request.prompt.extend(images.map(|it| ContentBlock::Image(ImageContent::new(it.base64, it.media_type))));
+        Ok(Some(self.rpc.request(AGENT_METHOD_NAMES.session_prompt, request)))
     }
 
     fn follow(&mut self, request: Option<u64>, prompt: &Prompt) {

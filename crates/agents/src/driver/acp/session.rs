@@ -22,6 +22,8 @@ use crate::failure::failure;
 pub(super) struct Session {
     pub id: String,
     pub resumed: bool,
+    /// Its slash commands, once it has listed them.
+    pub commands: Vec<String>,
     quirks: &'static AcpQuirks,
     mode: Setting,
     model: Setting,
@@ -100,6 +102,7 @@ impl Session {
         let mut session = Self {
             id,
             resumed,
+            commands: Vec::new(),
             quirks,
             mode: mode.unwrap_or_default(),
             model: model.unwrap_or_default(),
@@ -158,6 +161,9 @@ impl Session {
                 self.mode.current = Some(mode.to_owned());
             }
             SessionUpdate::ConfigOptionUpdate(update) => self.take_options(&update.config_options),
+            SessionUpdate::AvailableCommandsUpdate(update) => {
+                self.commands = update.available_commands.iter().map(|command| command.name.clone()).collect();
+            }
             _ => return false,
         }
         true

@@ -107,6 +107,7 @@ impl Turn {
             SessionUpdate::ToolCallUpdate(call) => self.tool(call, out),
             SessionUpdate::UsageUpdate(usage) => {
                 self.broken = false;
+                out.context_used(usage.used, Some(usage.size));
                 if let Some(cost) = usage.cost.filter(|cost| cost.currency == "USD") {
                     self.cost = Some(cost.amount);
                 }
@@ -253,7 +254,12 @@ impl Turn {
         let before = std::mem::replace(&mut totals.tokens, stated);
         let before = if self.quirks.usage_is_running_total && before.0 <= stated.0 { before } else { (0, 0) };
         let cost_usd = self.cost.and_then(|total| Some((total - totals.cost.replace(total)?).max(0.0)));
-        Usage { input_tokens: stated.0 - before.0, output_tokens: stated.1.saturating_sub(before.1), cost_usd }
+        Usage {
+            input_tokens: stated.0 - before.0,
+            output_tokens: stated.1.saturating_sub(before.1),
+            cost_usd,
+            context: None,
+        }
     }
 }
 

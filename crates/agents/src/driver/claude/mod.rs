@@ -10,9 +10,12 @@ mod turn;
 mod unprompted;
 mod wire;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use sayso_core::agent::{Abilities, Access, BackgroundCommand, Failure, FailureKind, Outcome, Prompt, TurnId, Verdict};
+use sayso_core::agent::{
+    Abilities, Access, BackgroundCommand, Failure, FailureKind, Outcome, Prompt, TurnId, Usage, Verdict,
+};
 use serde_json::{Map, Value, json};
 
 use self::requests::Requests;
@@ -40,6 +43,8 @@ const FLAGS: &[&str] = &[
     "--disallowedTools=EnterPlanMode,ExitPlanMode,EnterWorktree",
 ];
 
+const MESSAGES_REMEMBERED: usize = 64;
+
 const ABILITIES: Abilities =
     Abilities { steer: true, hears_refusal: true, read_only: true, asks_first: true, remembers: true };
 
@@ -49,6 +54,11 @@ pub(crate) struct Claude {
     session: String,
     resumed: bool,
     settings: Settings,
+    commands: Vec<String>,
+    /// By id. After it has compacted, it sends those that it has kept once more.
+    recent_messages: VecDeque<String>,
+    /// The tokens of its latest exchange with the model, which is all that its context holds.
+    context_tokens: Option<u64>,
     requests: Requests,
     tasks: Tasks,
     turn: Option<Turn>,
@@ -107,6 +117,9 @@ impl Driver for Claude {
             session,
             resumed,
             settings,
+            commands: items(&hello["commands"]).iter().flat_map(names_of_command).collect(),
+            recent_messages: VecDeque::new(),
+            context_tokens: None,
             tasks: Tasks::new(),
             turn: None,
             access: Access::Ask,
@@ -125,6 +138,7 @@ impl Driver for Claude {
             model: self.settings.model.clone(),
             own_model: self.settings.own_model.clone(),
             models: self.settings.models.clone(),
+            commands: self.commands.clone(),
             abilities: ABILITIES,
             has_system_prompt: true,
             forgets_cancelled_prompt: false,
@@ -142,7 +156,7 @@ impl Driver for Claude {
         self.turn = if text.is_empty() {
             held.is_some().then(|| Turn::adopted(self.unprompted.take_words()))
         } else {
-            Some(Turn::prompted(self.wire.say(&text)))
+            Some(Turn::prompted(self.wire.say(&text, &prompt.images)))
         };
         self.prompt = text;
         self.wire.put_back(held.unwrap_or_default());
@@ -178,8 +192,11 @@ impl Driver for Claude {
             "assistant" => self.said(&message, out),
             "user" => {
                 for part in items(&message["message"]["content"]).iter().filter(|it| it["type"] == "tool_result") {
-                    let error = (part["is_error"] == true).then(|| tools::output(&part["content"]));
-                    out.tool_ended(text(&part["tool_use_id"]), error.as_deref());
+                    let (id, output) = (text(&part["tool_use_id"]), tools::output(&part["content"]));
+                    if part["is_error"] != true {
+                        out.tool_printed(id, &output);
+                    }
+                    out.tool_ended(id, (part["is_error"] == true).then_some(&output));
                 }
             }
             "rate_limit_event" => {
@@ -211,7 +228,7 @@ impl Driver for Claude {
 
     fn steer(&mut self, text: String, out: &mut Outbox) {
         let Some(turn) = &mut self.turn else { return out.steer_missed(text) };
-        turn.steered(self.wire.say(&as_words(&text)), text);
+        turn.steered(self.wire.say(&as_words(&text), &[]), text);
     }
 
     fn interrupt(&mut self, _: &mut Outbox) {
@@ -279,6 +296,7 @@ impl Claude {
                 self.session = some_text(&message["session_id"]).unwrap_or_else(|| self.session.clone());
                 self.settings.began(message);
             }
+            "compact_boundary" => self.context_tokens = message["compact_metadata"]["post_tokens"].as_u64(),
             "background_tasks_changed" => self.tasks.set_background(&message["tasks"]),
             "task_started" => {
                 let command = self.requests.command_of(&message["tool_use_id"]);
@@ -309,10 +327,20 @@ impl Claude {
     }
 
     fn said(&mut self, message: &Value, out: &mut Outbox) {
+        if let Some(id) = some_text(&message["uuid"]) {
+            if self.recent_messages.contains(&id) {
+                return;
+            }
+            self.recent_messages.push_front(id);
+            self.recent_messages.truncate(MESSAGES_REMEMBERED);
+        }
         // An API error is dressed as a message, and comes again in the result.
         let is_reply = message["parent_tool_use_id"].is_null() && message["error"].is_null();
         if is_reply {
             self.settings.answered_by(text(&message["message"]["model"]));
+            let Usage { input_tokens, output_tokens, .. } = turn::usage(&message["message"], None);
+            self.context_tokens =
+                Some(input_tokens + output_tokens).filter(|tokens| *tokens > 0).or(self.context_tokens);
         }
         for part in items(&message["message"]["content"]) {
             let (id, words) = (text(&part["id"]), text(&part["text"]));
@@ -345,6 +373,9 @@ impl Claude {
                 // What it spent between turns is counted with the next.
                 let total = result["total_cost_usd"].as_f64();
                 out.used(turn::usage(result, total.and_then(|it| Some((it - self.cost.replace(it)?).max(0.0)))));
+                if let Some(tokens) = self.context_tokens {
+                    out.context_used(tokens, turn::context_size(result, self.settings.model.as_deref()));
+                }
                 out.sub_agents(self.tasks.sub_agents());
                 turn.result(result, fault, self.tells_idle, out);
             }
@@ -352,4 +383,8 @@ impl Claude {
             (None, None) => {}
         }
     }
+}
+
+fn names_of_command(command: &Value) -> impl Iterator<Item = String> {
+    std::iter::once(&command["name"]).chain(items(&command["aliases"])).filter_map(some_text)
 }

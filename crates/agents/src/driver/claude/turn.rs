@@ -191,7 +191,14 @@ pub(super) fn usage(result: &Value, cost_usd: Option<f64>) -> Usage {
     let usage = &result["usage"];
     let inputs = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
     let input_tokens = inputs.iter().map(|key| count(&usage[key])).fold(0, u64::saturating_add);
-    Usage { input_tokens, output_tokens: count(&usage["output_tokens"]), cost_usd }
+    Usage { input_tokens, output_tokens: count(&usage["output_tokens"]), cost_usd, context: None }
+}
+
+/// Its sub-agents and chores may have run on other models.
+pub(super) fn context_size(result: &Value, model: Option<&str>) -> Option<u64> {
+    let used = result["modelUsage"].as_object()?;
+    let own = used.iter().find(|(name, _)| model.is_some_and(|model| name.starts_with(model)));
+    own.or(used.iter().next().filter(|_| used.len() == 1))?.1["contextWindow"].as_u64()
 }
 
 fn trouble(status: &Value, detail: &str) -> Failure {

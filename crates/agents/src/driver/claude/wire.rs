@@ -1,11 +1,13 @@
 //! Claude's control messages: our requests and its responses, and the other way round.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use sayso_core::agent::{Failure, FailureKind};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
+use crate::driver::image::Image;
 use crate::driver::text;
 use crate::failure::explained;
 use crate::process::{Piece, Pipes};
@@ -44,9 +46,16 @@ impl Wire {
     }
 
     /// Returns the id under which Claude will say that it has read the message.
-    pub fn say(&mut self, text: &str) -> String {
+    pub fn say(&mut self, text: &str, images: &[PathBuf]) -> String {
         let id = Uuid::new_v4().to_string();
-        self.pipes.send(&json!({"type": "user", "uuid": id, "message": {"role": "user", "content": text}}));
+        let block = |it: Image| json!({"type": "image", "source": {"type": "base64", "media_type": it.media_type, "data": it.base64}});
+        let blocks = images.iter().filter_map(|path| Image::read(path)).map(block);
+        let content = if images.is_empty() {
+            json!(text)
+        } else {
+            blocks.chain([json!({"type": "text", "text": text})]).collect()
+        };
+        self.pipes.send(&json!({"type": "user", "uuid": id, "message": {"role": "user", "content": content}}));
         id
     }
 

@@ -33,6 +33,9 @@ use crate::roster::Agent;
 
 const SUBCOMMAND: &str = "app-server";
 
+/// Its terminal has more, but these are what its server can do.
+const COMMANDS: [&str; 2] = ["compact", "review"];
+
 const ABILITIES: Abilities =
     Abilities { steer: true, hears_refusal: true, read_only: true, asks_first: true, remembers: true };
 
@@ -106,6 +109,7 @@ impl Driver for Codex {
             model: self.thread.model(),
             own_model: self.thread.own_model.clone(),
             models: self.thread.models(),
+            commands: COMMANDS.map(String::from).into(),
             abilities: ABILITIES,
             has_system_prompt: true,
             forgets_cancelled_prompt: false,
@@ -122,8 +126,17 @@ impl Driver for Codex {
         (self.origin, self.access) = (prompt.origin(), prompt.access);
         let text = self.ended_commands.before(prompt, text);
         let mut turn = Turn::new(self.thread.turn("", self.access));
-        if !text.is_empty() {
-            turn.start(self.thread.turn(&text, self.access), &self.threads, &mut self.rpc);
+        if prompt.is_command {
+            let (method, params) = self.thread.command(&text);
+            turn.start_with(method, params, &self.threads, &mut self.rpc);
+        } else if !text.is_empty() {
+            let mut params = self.thread.turn(&text, self.access);
+            if let Some(input) = params["input"].as_array_mut() {
+                input.extend(
+                    prompt.images.iter().map(|path| json!({"type": "localImage", "path": path.to_string_lossy()})),
+                );
+            }
+            turn.start(params, &self.threads, &mut self.rpc);
         }
         self.turn = (!text.is_empty() || self.threads.is_at_work()).then_some(turn);
         self.held.retain(|_| self.turn.is_some());
@@ -233,7 +246,12 @@ impl Codex {
             }
             ("item/started", Some(action)) if is_main => out.tool_started(id, action),
             ("item/started", Some(action)) => out.side_tool_started(id, action),
-            ("item/completed", _) => out.tool_ended(id, items::error(item)),
+            ("item/completed", _) => {
+                if items::error(item).is_none() {
+                    out.tool_printed(id, text(&item["aggregatedOutput"]));
+                }
+                out.tool_ended(id, items::error(item));
+            }
             _ => {}
         }
         self.commands.notified(method, params, self.origin, &self.project, &mut self.ended_commands);

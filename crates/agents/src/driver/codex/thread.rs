@@ -147,6 +147,16 @@ impl Thread {
         }
     }
 
+    /// The request that does what `/compact` or `/review` does in its terminal.
+    pub fn command(&self, line: &str) -> (&'static str, Value) {
+        let target = match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+            ("/compact", _) => return ("thread/compact/start", json!({"threadId": self.id})),
+            (_, "") => json!({"type": "uncommittedChanges"}),
+            (_, instructions) => json!({"type": "custom", "instructions": instructions}),
+        };
+        ("review/start", json!({"threadId": self.id, "target": target}))
+    }
+
     /// The parameters of `turn/start`. With no text, the model reads only what its sub-agents have sent.
     pub fn turn(&self, text: &str, access: Access) -> Value {
         let approval = if access.is_read_only() { &json!("never") } else { &self.policy };

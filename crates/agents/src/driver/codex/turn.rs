@@ -52,7 +52,11 @@ impl Turn {
 
     /// If Codex has begun a turn by itself, the text joins that one.
     pub fn start(&mut self, params: Value, threads: &Threads, rpc: &mut Rpc) {
-        let request = rpc.request("turn/start", params);
+        self.start_with("turn/start", params, threads, rpc);
+    }
+
+    pub fn start_with(&mut self, method: &str, params: Value, threads: &Threads, rpc: &mut Rpc) {
+        let request = rpc.request(method, params);
         self.starting = threads.running.is_none().then_some(request);
     }
 
@@ -148,8 +152,9 @@ impl Turn {
                 if std::mem::replace(&mut self.total, total.clone()) != *total {
                     threads.main_responded();
                     let (input_tokens, output_tokens) = (count(&last["inputTokens"]), count(&last["outputTokens"]));
-                    out.used(Usage { input_tokens, output_tokens, cost_usd: None });
+                    out.used(Usage { input_tokens, output_tokens, ..Usage::default() });
                 }
+                out.context_used(count(&last["totalTokens"]), params["tokenUsage"]["modelContextWindow"].as_u64());
             }
             // A stream that broke in mid-answer is tried again at once, so the cut is all that needs saying.
             ("error", _) if params["willRetry"] == true && self.streaming => self.take_back_broken_message(out),

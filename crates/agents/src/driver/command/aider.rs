@@ -142,7 +142,12 @@ fn usage(line: &str) -> Usage {
         Some(number.trim_end_matches('k').parse::<f64>().ok()? * scale)
     };
     let tokens = |label| before(label).unwrap_or(0.0).round() as u64;
-    Usage { input_tokens: tokens("sent"), output_tokens: tokens("received"), cost_usd: before("message") }
+    Usage {
+        input_tokens: tokens("sent"),
+        output_tokens: tokens("received"),
+        cost_usd: before("message"),
+        context: None,
+    }
 }
 
 #[cfg(test)]
@@ -178,7 +183,10 @@ mod tests {
         );
         assert_eq!((reply.trim(), failure), ("Tokens are cheap.", None));
         assert!(matches!(&rest[1], Progress::Tool { status: ToolStatus::Done, .. }));
-        assert_eq!(rest[2], Progress::Usage(Usage { input_tokens: 2100, output_tokens: 22, cost_usd: Some(0.0054) }));
+        assert_eq!(
+            rest[2],
+            Progress::Usage(Usage { input_tokens: 2100, output_tokens: 22, cost_usd: Some(0.0054), context: None })
+        );
     }
 
     #[test]

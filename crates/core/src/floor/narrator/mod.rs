@@ -1,5 +1,6 @@
 //! Decides what is spoken next, and knows what was really heard.
 
+mod endings;
 mod passages;
 mod played;
 
@@ -88,6 +89,10 @@ pub(crate) struct Narrator {
     passage: u64,
     passage_open: bool,
     breath_used: Duration,
+    /// The last sentence was a heading or the like, after which no breath ends.
+    leads_on: bool,
+    /// The user has skipped to the end of an answer that is still being written.
+    awaits_ending: bool,
     paused: bool,
     played: Played,
     marks: Vec<Mark>,

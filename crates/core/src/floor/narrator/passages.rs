@@ -12,6 +12,8 @@ use crate::time::Time;
 
 /// How long an answer runs before it offers to go on.
 const BREATH: Duration = Duration::from_secs(25);
+/// A sentence that takes less than this to say may be a heading.
+const HEADING: Duration = Duration::from_secs(2);
 
 impl Narrator {
     /// Adds a sentence to the agent's current passage.
@@ -83,7 +85,10 @@ impl Narrator {
 
     fn breathe(&mut self, line: SpokenLine, language: Language) {
         let length = speaking_time(&line.text);
-        if !self.shelving && !self.breath_used.is_zero() && self.breath_used + length > BREATH {
+        let is_heading = line.text.ends_with(':') || length < HEADING;
+        // A list of short items must still end somewhere.
+        let goes_on = std::mem::replace(&mut self.leads_on, is_heading) && self.breath_used < BREATH;
+        if !self.shelving && !goes_on && !self.breath_used.is_zero() && self.breath_used + length > BREATH {
             self.shelving = true;
             self.offered = true;
             self.queue(SpokenLine {
@@ -138,6 +143,7 @@ impl Narrator {
         self.shelf.clear();
         self.shelving = false;
         self.offered = false;
+        self.awaits_ending = false;
         self.breath_used = Duration::ZERO;
     }
 

@@ -4,6 +4,7 @@ mod actions;
 mod phrases;
 mod phrases_addressing;
 mod phrases_commands;
+mod phrases_day;
 mod phrases_dispatch;
 mod phrases_kinds;
 mod phrases_outside;

@@ -18,6 +18,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
         phrases_kinds::RULES,
         super::phrases_senses::RULES,
         super::phrases_permissions::RULES,
+        super::phrases_day::RULES,
         super::phrases_addressing::RULES,
     ],
     asides: "um uh please just really actually whole entire current",

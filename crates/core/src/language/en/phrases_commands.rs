@@ -1,12 +1,13 @@
 //! English commands.
 
-use crate::changes::Reach;
+use crate::changes::{Reach, Span};
 use crate::grammar::Command::{self, *};
+use crate::grammar::DictationCommand;
 use crate::grammar::Sensitivity::{Conservative, Normal};
 use crate::grammar::VoiceCommand::{CancelSample, ForgetSample, RecordSample, SampleStatus, Volume, Which};
 use crate::grammar::meanings::CHANGE_VOICE;
+use crate::grammar::meanings::{AGENT_COMMAND, TEAM, TELL_TEAM};
 use crate::grammar::meanings::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
-use crate::grammar::meanings::{TEAM, TELL_TEAM};
 use crate::grammar::phrasebook::Meaning::Is;
 use crate::grammar::phrasebook::{Entry, Rule};
 use crate::language::Language::{English, Korean};
@@ -95,6 +96,18 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
         |(give me|can i (get|have)) (an update|a [quick] (status|progress) [update|report]|a quick update)
         |are (you|we) (<nearly> (done|finished)|still [there] working [on <it>]|stuck|making progress) [yet]
         |is it done yet|still (working|going)|/status"),
+    (Is(SkipToEnd), "<to-the-end>"),
+    (Is(Aloud(false)), "<text-only>"),
+    (Is(Aloud(true)), "<aloud-again>"),
+    (Is(WhatDidIMiss), "<what-missed>"),
+    (Is(WhoIsThis), "<who-is-this>"),
+    (Is(Spending), "<spending>"),
+    (Is(ContextUsed), "<context-used>"),
+    (Is(Dictation(DictationCommand::Begin)), "<dictate>"),
+    (Is(WalkChanges(Span::Today)), "<todays>"),
+    (Is(WalkChanges(Span::Branch)), "<branchs>"),
+    (Is(WalkChanges(Span::LastTurn)), "<walk>"),
+    (AGENT_COMMAND, "<agents-command>"),
     (Is(DoThatNow), "do (<it>|that one|this one) (now|right now|right away|immediately) [instead]
         |do (that|this) [one] first|(run|start) (that|this) [one] (now|right now)|(skip|jump) <the-queue>"),
     (Is(ShowQueue), "(whats|what is|what else is) [still|left|waiting] (queued [up]|cued [up]|(in|on) <the-queue>)
@@ -161,7 +174,7 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
         |[switch to] indoor mode|conservative mode off|be more sensitive
         |(raise|increase) (your|the (mic|microphone)) sensitivity|/sensitivity normal"),
     (Is(NewConversation), "[start|begin|have|start over with] [a] [brand|completely] (new|fresh) <conversation>
-        |start a (new|fresh) session|new session|(reset|clear) (the|this|our) conversation|/new"),
+        |start a (new|fresh) session|new session|(reset|clear) (the|this|our) conversation|/new|/clear|slash (clear|new)"),
     (Is(StopListening), "(stop|quit|pause) listening [to me] [<a-moment>]|go to sleep|mute [the|my] (mic|microphone)
         |/mute"),
     (Is(StartListening), "(start|resume) listening [to me] [again]|wake up|listen again

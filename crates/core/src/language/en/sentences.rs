@@ -299,6 +299,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              Plans:      plan it first · skip step 2 · add X after step 2 · read it again · approve · cancel\n\
              Team:       put the team on it · tell the team … · show the board · resume the team\n\
              Files:      what changed · undo that · undo the one before · redo\n\
+             Review:     read me the diff · next · back · skip this file · read the lines · undo just this file\n\
+             Dictating:  I'll dictate · read it back · delete that sentence · send it\n\
+             Asking me:  what did I miss · who am I talking to · how much have I spent · how full is the context\n\
              Speech:     stop talking · repeat that · slower · faster · read the error · read the command · \
              spell it\n\
              Outside:    research X · search the web for X · notify always · notify off\n\
@@ -727,6 +730,58 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              specialist or make a plan first."
         }
 
+        ReviewFile => "{file}.",
+        ReviewNewFile => "A new file, {file}.",
+        ReviewDeletedFile => "{file} was deleted.",
+        ReviewRenamedFile => "{from} is now {file}.",
+        InFunction => "In {name}.",
+        AtLine => "At line {line}.",
+        LinesNotShown => "Its lines aren't in the diff.",
+        LastChange => "That was the last change.",
+        FirstChange => "This is the first change.",
+        LastFile => "That was the last file.",
+        FirstFile => "This is the first file.",
+        NoReview => "No review is open.",
+        NoChangesToday => "Nothing has changed since today's first turn here.",
+        NoChangesOnBranch => "Nothing has changed on this branch.",
+        UndoPartOf => "That file was last changed for: {request}.",
+        AsideReviewing => {
+            "(The user is going through a diff, and is at this change in {file}, line {line}:\n{lines}\n)"
+        }
+
+        Dictating => "I'm taking it down. Tell me when to send it.",
+        NothingDictated => "Nothing is dictated yet.",
+        DeletedFromDictation => "Deleted: {words}.",
+        DictationDropped => "I've dropped the dictation.",
+        DictationFull => "The dictation is full, so that was left out.",
+        TextOnly => "Text only, until you say \"speak again\".",
+        AloudAgain => "I'm speaking again.",
+        NoSpeakerHere => "No speaker is on here.",
+        SkippingToEnd => "I'm skipping to the end.",
+        NothingToSkip => "There's nothing to skip.",
+        LastTestsFailed => "The last test run failed.",
+        LastBuildFailed => "The last build failed.",
+        LastCheckFailed => "The last check failed.",
+        Attaching => "Attaching {name}, from {age} ago.",
+        NoScreenshot => "I found no screenshot, so your words go without one.",
+        AsideScreenshot => "(The user's screenshot is attached. If you cannot see it, read {path})",
+        CommandDone => "Done.",
+        NoSuchCommand => "{agent} lists no command {name}, so it goes as words.",
+
+        MissedNothing => "Nothing has happened since your last request.",
+        TalkingTo => "You're talking to {agent}.",
+        RunsOn => "It runs on {model}.",
+        InRole => "Its role is the {who}.",
+        ContextFull => "{agent}'s context is {percent} percent full.",
+        ContextHolds => "{agent}'s context holds about {tokens} tokens.",
+        ContextUnknown => "{agent} hasn't said how full its context is. It may after its next answer.",
+        SpentNothing => "No agent has reported any use today.",
+        SpentACent => "About a cent today.",
+        SpentCents => "{cents} cents today.",
+        SpentDollars => "{dollars} dollars today.",
+        SpentTokens => "About {tokens} tokens today came with no price.",
+        SpendingUnknown => "I couldn't add that up.",
+
         PromptListening => {
             "The user is talking to you by voice, and hears your replies read aloud. Lead with a short answer of \
              one to three plain sentences; put any detail after it. Code, diffs, tables and links are shown on a \
@@ -795,6 +850,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         HandoffDecisions => "Decisions made:",
         HandoffUtterances => "What the user said last:",
         HandoffFiles => "Files touched: {files}",
+        HandoffWork => "They were last changed for: {request}\nThe answer then: {answer}",
         HandoffAnswer => "The last answer, from {agent}:",
         HandoffEnd => "[End of background. The user's words for you follow.]",
     }

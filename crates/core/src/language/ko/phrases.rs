@@ -18,6 +18,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
         phrases_kinds::RULES,
         super::phrases_senses::RULES,
         super::phrases_permissions::RULES,
+        super::phrases_day::RULES,
         super::phrases_addressing::RULES,
     ],
     asides: "좀 그냥 제발 한번만 한번 이제 지금",

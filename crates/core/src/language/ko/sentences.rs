@@ -299,6 +299,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              팀: 팀한테 맡겨줘 · 보드 보여줘 · 팀 작업 재개해줘\n\
              바깥: X 리서치해줘 · 웹에서 X 찾아봐 · 항상 알림 보내줘 · 알림 꺼\n\
              파일: 뭐가 바뀌었어 · 되돌려줘 · 하나 더 되돌려 · 다시 적용해줘\n\
+             검토: 변경 사항 읽어줘 · 다음 · 이전 · 다음 파일 · 코드 읽어줘 · 이 파일만 되돌려\n\
+             받아쓰기: 받아 적어 · 다시 읽어줘 · 그 문장 지워 · 보내\n\
+             묻기: 내가 뭐 놓쳤어 · 누구랑 얘기하고 있어 · 오늘 얼마 썼어 · 컨텍스트 얼마나 찼어\n\
              음성: 조용 · 다시 말해줘 · 천천히 · 빠르게 · 오류 읽어줘 · 명령어 읽어줘\n\
              그 밖에: 뭐라고 들었어 · 상세 진행 켜 · 새 대화 · 그만 들어 · 영어로 말해"
         }
@@ -690,6 +693,58 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "sayso 알림: 지난 턴에서 전문가도 계획도 없이 파일을 수정했습니다. 그 작업을 계속한다면 먼저 전문가를 정하거나 계획을 세우세요."
         }
 
+        ReviewFile => "{file} 파일이에요.",
+        ReviewNewFile => "새 파일 {file}이에요.",
+        ReviewDeletedFile => "{file}이(가) 삭제됐어요.",
+        ReviewRenamedFile => "{from}의 이름이 {file}(으)로 바뀌었어요.",
+        InFunction => "{name} 안이에요.",
+        AtLine => "{line}번째 줄이에요.",
+        LinesNotShown => "내용은 차이에 나오지 않아요.",
+        LastChange => "마지막 변경이었어요.",
+        FirstChange => "첫 번째 변경이에요.",
+        LastFile => "마지막 파일이었어요.",
+        FirstFile => "첫 번째 파일이에요.",
+        NoReview => "검토 중인 변경이 없어요.",
+        NoChangesToday => "오늘 여기서 작업한 뒤로 바뀐 것이 없어요.",
+        NoChangesOnBranch => "이 브랜치에서 바뀐 것이 없어요.",
+        UndoPartOf => "그 파일을 마지막으로 바꾼 요청은 이거예요: {request}.",
+        AsideReviewing => {
+            "(사용자는 변경 내용을 검토 중이며, 지금 {file}의 {line}번째 줄에 있는 이 변경을 보고 있습니다:\n{lines}\n)"
+        }
+
+        Dictating => "받아 적을게요. 다 되면 보내라고 하세요.",
+        NothingDictated => "아직 받아 적은 게 없어요.",
+        DeletedFromDictation => "지웠어요: {words}.",
+        DictationDropped => "받아쓰기를 취소했어요.",
+        DictationFull => "받아쓰기가 가득 차서 방금 말은 넣지 못했어요.",
+        TextOnly => "\"목소리 켜\"라고 하실 때까지 글로만 답할게요.",
+        AloudAgain => "다시 소리 내어 말할게요.",
+        NoSpeakerHere => "여기에는 켜진 스피커가 없어요.",
+        SkippingToEnd => "끝부분으로 넘어갈게요.",
+        NothingToSkip => "건너뛸 내용이 없어요.",
+        LastTestsFailed => "마지막 테스트 실행은 실패했어요.",
+        LastBuildFailed => "마지막 빌드는 실패했어요.",
+        LastCheckFailed => "마지막 검사는 실패했어요.",
+        Attaching => "{age} 전에 찍은 {name}을(를) 첨부할게요.",
+        NoScreenshot => "스크린샷을 찾지 못해서 말씀만 전할게요.",
+        AsideScreenshot => "(사용자의 스크린샷을 첨부했습니다. 보이지 않으면 이 파일을 읽으세요: {path})",
+        CommandDone => "끝났어요.",
+        NoSuchCommand => "{agent}에는 {name} 명령이 없어서 말 그대로 전할게요.",
+
+        MissedNothing => "마지막 요청 뒤로 새 소식은 없어요.",
+        TalkingTo => "지금은 {agent}이(가) 듣고 있어요.",
+        RunsOn => "모델은 {model}이에요.",
+        InRole => "역할은 {who}이에요.",
+        ContextFull => "{agent}의 컨텍스트는 {percent}퍼센트 찼어요.",
+        ContextHolds => "{agent}의 컨텍스트에는 토큰이 약 {tokens}개 있어요.",
+        ContextUnknown => "{agent}이(가) 컨텍스트 사용량을 아직 알려 주지 않았어요. 다음 답변 뒤에는 알 수도 있어요.",
+        SpentNothing => "오늘은 보고된 사용량이 없어요.",
+        SpentACent => "오늘은 1센트쯤 썼어요.",
+        SpentCents => "오늘은 {cents}센트를 썼어요.",
+        SpentDollars => "오늘은 {dollars}달러를 썼어요.",
+        SpentTokens => "가격이 보고되지 않은 토큰은 오늘 약 {tokens}개예요.",
+        SpendingUnknown => "사용량을 계산하지 못했어요.",
+
         PromptListening => {
             "사용자는 음성으로 말하고, 당신의 답변을 소리로 듣습니다. 먼저 한두 문장으로 짧게 답하고 자세한 \
              내용은 그 뒤에 쓰세요. 코드, diff, 표, 링크는 화면에만 표시되고 읽히지 않으니 중요한 점은 말로 \
@@ -752,6 +807,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         HandoffDecisions => "결정된 사항:",
         HandoffUtterances => "사용자가 최근에 한 말:",
         HandoffFiles => "바뀐 파일: {files}",
+        HandoffWork => "마지막으로 바꾼 요청: {request}\n그때의 답변: {answer}",
         HandoffAnswer => "{agent}의 마지막 답변:",
         HandoffEnd => "[배경 정보 끝. 다음은 사용자가 당신에게 하는 말입니다.]",
     }

@@ -119,7 +119,10 @@ impl Team<'_> {
         cx.emit(Event::Route { agent: agent.clone(), specialist, phase, model: model.clone(), effort: effort.clone() });
         let (text, recap) = self.prompt(cx, seat);
         let access = if may_write || is_on_trust { Access::Ask } else { Access::ReadOnly };
-        cx.send(id, Order::Prompt(Prompt { turn: self.turn.id, text, recap, access, model, effort, continues: None }));
+        cx.send(
+            id,
+            Order::Prompt(Prompt { turn: self.turn.id, text, recap, access, model, effort, ..Prompt::default() }),
+        );
         self.shift.doing = Doing::Listening(member);
         let limit = self.shift.limits.delegate_time.filter(|_| self.is_delegate(member));
         self.shift.delegate_time = limit.map(|limit| self.turn.worked(cx.now) + limit);

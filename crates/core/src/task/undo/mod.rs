@@ -4,7 +4,7 @@ mod steps;
 mod wording;
 
 pub(super) use steps::Checkpoints;
-pub(super) use wording::hold_sentence;
+pub(super) use wording::{hold_sentence, line_counts};
 
 use std::collections::BTreeSet;
 
@@ -14,15 +14,19 @@ use super::recall::Latest;
 use super::stage::Stage;
 use super::turn::Turn;
 use crate::agent::TurnId;
-use crate::changes::{Doubt, Preview, Reach, Restored, Resumed, StepKind, TreeNews, TreeOrder, Unavailable};
+use crate::changes::{
+    Account, Doubt, Preview, Reach, Restored, Resumed, Span, StepKind, TreeNews, TreeOrder, Unavailable,
+};
 use crate::context::Context;
+use crate::grammar::ReviewCommand;
 use crate::language::{Language, Sentence};
 use crate::output::{Direction, Manner};
 
 /// What the host is doing about an undo.
 #[derive(Debug)]
 pub(super) enum Undoing {
-    Previewing(Reach),
+    /// With no reach, of one file.
+    Previewing(Option<Reach>),
     Restoring(Proposal),
 }
 
@@ -78,26 +82,67 @@ impl Task {
     }
 
     pub fn what_changed(&mut self, cx: &mut Context) {
-        match self.checkpoints.hold() {
-            Some(hold) => cx.reply(hold_sentence(hold), &[]),
-            None => self.checkpoints.order(cx, TreeOrder::Describe { so_far: self.is_writing() }),
+        self.describe(cx, None);
+    }
+
+    /// The same, and goes on to the first change.
+    pub fn walk_changes(&mut self, cx: &mut Context, span: Span) {
+        self.describe(cx, Some(span));
+    }
+
+    fn describe(&mut self, cx: &mut Context, walked: Option<Span>) {
+        if let Some(hold) = self.checkpoints.hold() {
+            return cx.reply(hold_sentence(hold), &[]);
+        }
+        self.review.await_diff(walked);
+        let order = match walked {
+            None | Some(Span::LastTurn) => TreeOrder::Describe { so_far: self.is_writing() },
+            Some(span) => TreeOrder::DescribeSince(span),
+        };
+        self.checkpoints.order(cx, order);
+    }
+
+    fn described(&mut self, cx: &mut Context, account: Result<Account, Unavailable>) {
+        let walked = self.review.take_awaited();
+        match (account, walked) {
+            (Err(why), _) => wording::say_unavailable(cx, why),
+            (Ok(account), Some(Span::Today)) if account.files.is_empty() => {
+                cx.inform(cx.text(Sentence::NoChangesToday, &[]))
+            }
+            (Ok(account), Some(Span::Branch)) if account.files.is_empty() => {
+                cx.inform(cx.text(Sentence::NoChangesOnBranch, &[]))
+            }
+            (Ok(account), _) => {
+                self.review.open(&account);
+                wording::describe(cx, account, self.is_writing(), walked.is_some());
+                if walked.is_some() && self.is_reviewing() {
+                    self.review_command(cx, ReviewCommand::Next);
+                }
+                cx.direct(Direction::ReadQuestion);
+            }
         }
     }
 
     pub fn undo(&mut self, cx: &mut Context, reach: Reach) {
+        let has_edited_plan = self.plan.is_some() && matches!(self.recall.latest, Some(Latest::Plan(_)));
+        if reach == Reach::Last && has_edited_plan && self.stage.turn().is_none() {
+            return self.scratch_that(cx);
+        }
+        self.preview(cx, TreeOrder::Preview(reach));
+    }
+
+    pub(super) fn preview(&mut self, cx: &mut Context, order: TreeOrder) {
         if let Some(turn) = self.stage.turn() {
             return cx.say(cx.about(Sentence::StopItFirst, &turn.agent), Manner::Reply);
-        }
-        if reach == Reach::Last && self.plan.is_some() && matches!(self.recall.latest, Some(Latest::Plan(_))) {
-            return self.scratch_that(cx);
         }
         if !self.stage.is_idle() {
             return cx.reply(Sentence::NotNow, &[]);
         }
         self.questions.withdraw(cx, Subject::is_undo);
         cx.direct(Direction::Hush);
+        let reach = if let TreeOrder::Preview(reach) = order { Some(reach) } else { None };
         self.stage = Stage::Undoing(Undoing::Previewing(reach));
-        self.checkpoints.order(cx, TreeOrder::Preview(reach));
+        self.checkpoints.order(cx, order);
     }
 
     /// Whether there was an undo to stop. A restore that has begun is finished, and reported.
@@ -136,8 +181,7 @@ impl Task {
                 }
             }
             TreeNews::NeverSent(turn) => self.conversations.wound_down(turn),
-            TreeNews::Described(Ok(account)) => wording::describe(cx, account, self.is_writing()),
-            TreeNews::Described(Err(why)) => wording::say_unavailable(cx, why),
+            TreeNews::Described(account) => self.described(cx, account),
             TreeNews::Previewed(preview) => self.previewed(cx, preview),
             TreeNews::Restored(restored) => self.restored(cx, restored),
             TreeNews::Resumed(Ok(Resumed { is_redo, request, restored })) => {
@@ -160,11 +204,16 @@ impl Task {
             Ok(preview) => preview,
             Err(why) => return wording::say_unavailable(cx, why),
         };
-        let mut parts = wording::introduce_undo(&subject, cx.language);
+        let mut parts = match reach {
+            Some(_) => wording::introduce_undo(&subject, cx.language),
+            None => {
+                Vec::from_iter(subject.kind.map(|_| cx.text(Sentence::UndoPartOf, &[("request", &subject.request)])))
+            }
+        };
         let caveats = wording::caveats(&left, &subject.beyond, cx.language);
         if explained.is_empty() && doubted.is_empty() {
-            let nothing =
-                cx.text(if reach == Reach::Redo { Sentence::NothingToRedo } else { Sentence::NothingToUndo }, &[]);
+            let nothing = cx
+                .text(if reach == Some(Reach::Redo) { Sentence::NothingToRedo } else { Sentence::NothingToUndo }, &[]);
             return cx.inform([parts, caveats, vec![nothing]].concat().join(" "));
         }
         parts.extend(branches.map(|(then, now)| cx.text(Sentence::OnAnotherBranch, &[("then", &then), ("now", &now)])));

@@ -91,10 +91,11 @@ impl Checkpoints {
     }
 
     pub(super) fn order(&mut self, cx: &mut Context, order: TreeOrder) {
-        if matches!(order, TreeOrder::Describe { .. } | TreeOrder::Preview(_)) {
+        if !matches!(order, TreeOrder::Restore { .. } | TreeOrder::Abandon) {
             self.catch_up(cx);
         }
-        self.descriptions_owed += usize::from(matches!(order, TreeOrder::Describe { .. }));
+        self.descriptions_owed +=
+            usize::from(matches!(order, TreeOrder::Describe { .. } | TreeOrder::DescribeSince(_)));
         cx.output(Output::Tree(order));
     }
 

@@ -4,9 +4,8 @@ use super::Proposal;
 use crate::changes::Subject;
 use crate::changes::{Account, Beyond, Doubt, Hold, Left, Restored, StepKind, Unavailable};
 use crate::context::Context;
-use crate::event::{ChangedFile, Event, FileStatus, QuestionKind};
+use crate::event::{Event, FileStatus, QuestionKind};
 use crate::language::{Language, Sentence};
-use crate::output::Direction;
 use crate::question::{Question, Urgency};
 
 /// Of each kind of change. The screen has them all.
@@ -21,7 +20,13 @@ pub(in crate::task) fn hold_sentence(hold: Hold) -> Sentence {
     }
 }
 
-pub(super) fn describe(cx: &mut Context, Account { subject, patch, files }: Account, is_running: bool) {
+/// If the changes are to be walked through, they are only counted.
+pub(super) fn describe(
+    cx: &mut Context,
+    Account { subject, patch, files }: Account,
+    is_running: bool,
+    is_walked: bool,
+) {
     let language = cx.language;
     let mut parts = later_turn(&subject, is_running, language);
     let about = match subject.kind {
@@ -33,6 +38,9 @@ pub(super) fn describe(cx: &mut Context, Account { subject, patch, files }: Acco
     parts.extend(about.map(|sentence| sentence.with(language, &[("request", &subject.request)])));
     if files.is_empty() {
         parts.extend(parts.is_empty().then(|| Sentence::NoChanges.plain(language)));
+    } else if is_walked {
+        parts.push(language.count(files.len(), Sentence::OneFileChanged, Sentence::FilesChanged));
+        cx.emit(Event::Diff { patch, files });
     } else {
         parts.push(language.count(files.len(), Sentence::OneFileChanged, Sentence::FilesChanged));
         let kinds = [
@@ -50,17 +58,17 @@ pub(super) fn describe(cx: &mut Context, Account { subject, patch, files }: Acco
                 language,
             ));
         }
-        parts.extend(line_counts(&files, language));
+        let counts = [files.iter().map(|file| file.added).sum(), files.iter().map(|file| file.removed).sum()];
+        parts.extend(line_counts(counts, language));
         parts.extend(beyond_reach(&subject.beyond, false, language));
         parts.push(Sentence::DiffOnScreen.plain(language));
         cx.emit(Event::Diff { patch, files });
     }
     cx.inform(parts.join(" "));
-    cx.direct(Direction::ReadQuestion);
 }
 
-fn line_counts(files: &[ChangedFile], language: Language) -> Option<String> {
-    let counts = [files.iter().map(|file| file.added).sum(), files.iter().map(|file| file.removed).sum()];
+/// Of those added and those removed.
+pub(in crate::task) fn line_counts(counts: [usize; 2], language: Language) -> Option<String> {
     let [added, removed] = counts.map(|count| language.count(count, Sentence::OneLine, Sentence::Lines));
     let sentence = match counts {
         [0, 0] => return None,

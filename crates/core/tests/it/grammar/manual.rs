@@ -17,6 +17,8 @@ fn every_quoted_phrase_is_understood() {
                 "correction" => sayso_core::grammar::is_correction(said).to_string(),
                 "question" => sayso_core::grammar::is_question(said).to_string(),
                 "murmur" => sayso_core::grammar::is_murmur(said).to_string(),
+                "skip" => sayso_core::grammar::is_skip(said).to_string(),
+                "screenshot" => sayso_core::grammar::names_screenshot(said).to_string(),
                 "wake" => format!("{:?}", sayso_core::grammar::strip_wake_word(said, &["sayso".into()])),
                 _ => meaning(reader, said),
             };

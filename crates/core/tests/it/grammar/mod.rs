@@ -64,6 +64,8 @@ fn meaning(reader: &str, utterance: &str) -> String {
             Some(format!("{:?}", grammar::restating(utterance, &push)))
         }
         ("query", _) => grammar::query(utterance).map(|query| format!("{query:?}")),
+        ("review", _) => grammar::review_command(utterance).map(|command| format!("{command:?}")),
+        ("dictation", _) => grammar::dictation_command(utterance).map(|command| format!("{command:?}")),
         ("plan", _) => grammar::plan_command(utterance).map(|command| format!("{command:?}")),
         ("dispatch", _) => dispatch::read(utterance).map(|command| format!("{command:?}")),
         ("choice", _) => dispatch::read_reply(utterance).map(|reply| format!("{reply:?}")),

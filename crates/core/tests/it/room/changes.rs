@@ -13,6 +13,23 @@ use sayso_core::room::{Front, Setup};
 use super::dialogue::{command, play, spoken, typed};
 use super::stage::{Stage, TEXT, setup};
 
+const PATCH: &str = "diff --git a/src/main.rs b/src/main.rs
+--- a/src/main.rs
++++ b/src/main.rs
+@@ -4,2 +4,2 @@ fn cart_total(items: &[Item]) -> u32 {
+     let sum = 0;
+-    sum
++    sum - discount
+@@ -30,1 +30,2 @@ fn main() {
+ }
++const RATE: u32 = 2;
+diff --git a/src/new.rs b/src/new.rs
+--- /dev/null
++++ b/src/new.rs
+@@ -0,0 +1 @@
++// To do
+";
+
 /// Stands in for the host's checkpoints, with one turn on record.
 #[derive(Clone)]
 pub struct Tree {
@@ -42,12 +59,15 @@ impl Tree {
         Some(match order {
             TreeOrder::Abandon => TreeNews::Restored(Err(Unavailable::Abandoned)),
             _ if self.is_slow => return None,
-            TreeOrder::Describe { .. } => TreeNews::Described(preview.map(|Preview { subject, .. }| Account {
-                files: subject.kind.map(|_| files.into()).unwrap_or_default(),
-                subject,
-                patch: "+new".into(),
-            })),
+            TreeOrder::Describe { .. } | TreeOrder::DescribeSince(_) => {
+                TreeNews::Described(preview.map(|Preview { subject, .. }| Account {
+                    files: subject.kind.map(|_| files.into()).unwrap_or_default(),
+                    subject,
+                    patch: PATCH.into(),
+                }))
+            }
             TreeOrder::Preview(_) => TreeNews::Previewed(preview),
+            TreeOrder::PreviewFile(explained) => TreeNews::Previewed(preview.map(|it| Preview { explained, ..it })),
             TreeOrder::Restore { files, .. } => TreeNews::Restored(Ok(Restored { files, ..Restored::default() })),
         })
     }
@@ -69,7 +89,7 @@ fn tell(stage: &mut Stage, news: TreeNews, expected: &str) {
 fn what_changed_speaks_a_summary_and_shows_the_diff() {
     typed(
         "> What changed?
-         = event Diff { patch: \"+new\"
+         = event Diff { patch: \"diff --git
          = say 2 files changed. Edited main.rs. Added new.rs. That's 12 lines added and one line removed.
          = idle
          ! prompt

@@ -145,6 +145,13 @@ fn agent(stage: &mut Stage, line: &str) {
         "withdraws" => vec![Progress::PermissionWithdrawn { id: rest.into() }],
         "runs" => whole_tool(command(rest), ToolStatus::Done),
         "runs-into" => whole_tool(command("cargo test"), ToolStatus::Failed { output: rest.into() }),
+        "fails-at" => whole_tool(command(rest), ToolStatus::Failed { output: String::new() }),
+        "starts" => vec![tool(&command(rest), ToolStatus::Started)],
+        "gives-up" => vec![tool(&command(rest), ToolStatus::Failed { output: String::new() })],
+        "sees-failures-in" => {
+            let printed = Progress::PrintedFailure { id: "tool".into() };
+            vec![tool(&command(rest), ToolStatus::Started), printed, tool(&command(rest), ToolStatus::Done)]
+        }
         "edits" => whole_tool(edit(rest), ToolStatus::Done),
         "retries" => vec![Progress::Retrying(failure(rest))],
         "fails" => vec![Progress::Ended(Outcome::Failed(failure(rest)))],

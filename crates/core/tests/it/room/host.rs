@@ -2,6 +2,7 @@
 
 use sayso_core::effect::DispatchOrder;
 use sayso_core::input::DispatchNews;
+use sayso_core::lookup::{Finding, Lookup, Screenshot, Spending};
 use sayso_core::routing::Table;
 use sayso_core::specialist::{Candidate, Fit, Origin, Ranking, Specialist, built_in};
 
@@ -10,6 +11,8 @@ pub struct Host {
     pub table: Table,
     pub roster: Vec<Specialist>,
     pub refuses_writes: bool,
+    pub spending: Spending,
+    pub screenshot: Option<Screenshot>,
     pub tree: super::team::Tree,
     pub checkpoints: super::changes::Tree,
 }
@@ -21,6 +24,8 @@ impl Host {
             table,
             roster: built_in(),
             refuses_writes: false,
+            spending: Spending::default(),
+            screenshot: None,
             tree: Default::default(),
             checkpoints: Default::default(),
         }
@@ -53,6 +58,13 @@ impl Host {
             }
         };
         [self.news(), vec![reply]].concat()
+    }
+
+    pub fn look_up(&self, lookup: Lookup) -> Finding {
+        match lookup {
+            Lookup::Spending => Finding::Spending(Ok(self.spending)),
+            Lookup::Screenshot(request) => Finding::Screenshot(request, self.screenshot.clone()),
+        }
     }
 
     pub fn rank(&self, task: &str) -> Ranking {

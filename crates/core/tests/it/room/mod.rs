@@ -2,13 +2,16 @@
 
 mod alarm;
 mod answers;
+mod asking_sayso;
 mod background;
 mod changes;
 mod commands;
 mod corrections;
 mod dialogue;
+mod dictation;
 mod dispatch;
 mod during_work;
+mod endings;
 mod explain;
 mod failures;
 mod host;
@@ -23,6 +26,7 @@ mod permission_answers;
 mod plans;
 mod presence;
 mod recognizer;
+mod review;
 mod routine;
 mod routing;
 mod say_so;

@@ -200,6 +200,7 @@ impl Stage {
             Effect::Dispatch { task, order } => {
                 return Some(Input::Dispatch { task, news: self.host.carry_out(order, &mut self.log) });
             }
+            Effect::Look(lookup) => return Some(Input::Found(self.host.look_up(lookup))),
             Effect::Step { order, .. } => format!("step {order:?}"),
             Effect::Team { turn, job } => {
                 return self.host.tree.carry_out(job, &mut self.log).map(|news| Input::Team { turn, news });
@@ -243,6 +244,7 @@ impl Stage {
             model: None,
             own_model: Some("opus".into()),
             models: models.into(),
+            commands: vec!["compact".into(), "review".into()],
             abilities: self.setup.surroundings.agents.iter().find(|it| it.name == agent).unwrap().abilities,
         }
     }
@@ -261,6 +263,8 @@ impl Stage {
                 self.prompted.insert(prompt.turn, conversation);
                 let access = if prompt.access.is_read_only() { " (read-only)" } else { "" };
                 self.log.extend((prompt.access == Access::Web).then(|| format!("web {agent}")));
+                self.log.extend(prompt.is_command.then(|| format!("command {agent}: {}", prompt.text)));
+                self.log.extend(prompt.images.iter().map(|path| format!("image {}", path.display())));
                 let recap = prompt.recap.map(|recap| format!("recap {agent}: {recap}"));
                 let line = format!("prompt {agent}{access}: {}", prompt.text);
                 self.log.extend(recap);

@@ -102,15 +102,7 @@ async fn converse(roster: &Roster, agent: &Profile, folder: &Path, depth: Depth)
     if depth == Depth::Ask {
         let access = if agent.abilities.read_only { Access::ReadOnly } else { Access::Ask };
         let text = "This is a connection test. Use no tools, and reply with the one word: ready".to_owned();
-        conversation.send(Order::Prompt(Prompt {
-            turn: TurnId(1),
-            text,
-            recap: None,
-            access,
-            model: None,
-            effort: None,
-            continues: None,
-        }));
+        conversation.send(Order::Prompt(Prompt { turn: TurnId(1), text, access, ..Prompt::default() }));
     }
     let failure = |kind| Failure::new(kind, "");
     let result = timeout(PATIENCE, async {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rusqlite::{Row, params};
+use sayso_core::lookup::Spending;
 
 use super::Store;
 
@@ -69,6 +70,16 @@ impl Store {
     pub fn events_after(&self, room: i64, seq: i64, limit: usize) -> Result<Vec<String>> {
         let sql = "SELECT json FROM events WHERE room = ? AND seq > ? ORDER BY seq LIMIT ?";
         self.all(sql, [room, seq, limit.try_into().unwrap_or(i64::MAX)], |row| row.get(0))
+    }
+
+    /// By the usage events of all rooms, from `since` in seconds since 1970.
+    pub fn spent_since(&self, since: u64) -> Result<Spending> {
+        let sql = r#"SELECT total(json ->> 'cost_usd'),
+                            total(iif(json ->> 'cost_usd' IS NULL, (json ->> 'input_tokens') + (json ->> 'output_tokens'), 0))
+                     FROM events WHERE json LIKE '{"type":"usage"%' AND json ->> 'time' >= ?"#;
+        let read =
+            |row: &rusqlite::Row| Ok(Spending { dollars: row.get(0)?, unpriced_tokens: row.get::<_, f64>(1)? as u64 });
+        Ok(self.all(sql, [since.cast_signed()], read)?.pop().unwrap_or_default())
     }
 
     pub fn add_event(&self, room: i64, seq: i64, json: &str) -> Result<()> {

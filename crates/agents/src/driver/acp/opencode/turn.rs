@@ -364,5 +364,6 @@ fn usage(step: &Value) -> Usage {
         input_tokens: count(&tokens["input"]),
         output_tokens: count(&tokens["output"]),
         cost_usd: step["cost"].as_f64().filter(|cost| *cost > 0.0),
+        context: None,
     }
 }

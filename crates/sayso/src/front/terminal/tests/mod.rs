@@ -125,7 +125,7 @@ fn whole_turn() -> Vec<Update> {
         event(Event::Tool { agent: "Claude".into(), id: id.into(), summary: summary.into(), status })
     };
     let reply = "The parser dropped the last token of every line, so two tests failed.\n\n```\nlet end = len;\n```\n";
-    let usage = Usage { input_tokens: 1200, output_tokens: 80, cost_usd: Some(0.0214) };
+    let usage = Usage { input_tokens: 1200, output_tokens: 80, cost_usd: Some(0.0214), context: None };
     let mut updates = vec![
         event(Event::Heard { text: "run the tests and fix what fails".into() }),
         event(Event::Plan { steps: vec!["Run the tests".into(), "Fix them".into()] }),

@@ -1,0 +1,61 @@
+//! "Look at my last screenshot": finds it as the words are said, names it, and keeps it for that request.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use super::Task;
+use crate::context::Context;
+use crate::grammar;
+use crate::language::Sentence;
+use crate::lookup::{Lookup, Screenshot};
+use crate::memory::{Request, RequestId};
+use crate::output::Output;
+
+/// More than can be queued and paused together.
+const MOST_KEPT: usize = 64;
+
+#[derive(Debug, Default)]
+pub(super) struct Attachments {
+    awaited: Vec<RequestId>,
+    /// `None` where there was no screenshot.
+    found: VecDeque<(RequestId, Option<PathBuf>)>,
+}
+
+impl Attachments {
+    /// Once for each request.
+    pub fn look_for(&mut self, cx: &mut Context, request: &Request) {
+        let is_new = !self.is_awaited(request.id) && self.found.iter().all(|(id, _)| *id != request.id);
+        if is_new && grammar::names_screenshot(request.gist()) {
+            self.awaited.push(request.id);
+            cx.output(Output::Look(Lookup::Screenshot(request.id)));
+        }
+    }
+
+    pub fn is_awaited(&self, request: RequestId) -> bool {
+        self.awaited.contains(&request)
+    }
+
+    pub fn of(&self, request: RequestId) -> Option<&PathBuf> {
+        self.found.iter().find(|(id, _)| *id == request)?.1.as_ref()
+    }
+}
+
+impl Task {
+    pub fn awaits_screenshot(&self, request: RequestId) -> bool {
+        self.attachments.is_awaited(request)
+    }
+
+    pub fn attach(&mut self, cx: &mut Context, request: RequestId, screenshot: Option<Screenshot>) {
+        match &screenshot {
+            Some(Screenshot { path, age }) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                cx.reply(Sentence::Attaching, &[("name", &name), ("age", &cx.language.span(*age))]);
+            }
+            None => cx.reply(Sentence::NoScreenshot, &[]),
+        }
+        let Attachments { awaited, found } = &mut self.attachments;
+        awaited.retain(|id| *id != request);
+        found.push_front((request, screenshot.map(|screenshot| screenshot.path)));
+        found.truncate(MOST_KEPT);
+    }
+}

@@ -1,0 +1,91 @@
+//! How an answer ends: its closing question, skipping, and a check that failed.
+
+use super::dialogue::{long_answer, spoken, typed};
+
+const CLOSING: &str = "The refund path has a bug. Shall I fix it?";
+
+#[test]
+fn a_long_answers_closing_question_is_heard_and_gets_the_yes() {
+    let answered = format!("> look\n< answers {} {CLOSING}\nlisten\n", long_answer(90));
+    spoken(&format!(
+        "{answered}= say Module 1 \n= say I'm skipping\n= say The refund path\n= say Shall I fix it?\n! say There's more\n! say Module 9 
+         >> yes\n= prompt claude: …yes"
+    ));
+    spoken(&format!("{answered}>> go on\nlisten\n= say Module 9 "));
+    spoken(&format!(
+        "> look\n< writes {} And\nlisten\n= say There's more\n< answers  so on. {CLOSING}\nlisten\n= say Shall I fix it?",
+        long_answer(90)
+    ));
+    spoken(&format!("> look\n< writes {} \n> quiet\n< answers {CLOSING}\nlisten\n! say Shall I fix", long_answer(90)));
+}
+
+#[test]
+fn a_breath_does_not_end_on_a_heading() {
+    let lengths = (0..8).map(|words| format!("{} Also {}this.", long_answer(16), "that and ".repeat(words)));
+    for before in lengths {
+        let stage = spoken(&format!("> look\n< answers {before}\\n\\n## Refunds\\n\\n{}\nlisten", long_answer(40)));
+        let said: Vec<_> = stage.log.iter().filter(|line| line.starts_with("say")).collect();
+        assert!(
+            said[said.len() - 1].contains("There's more") && !said[said.len() - 2].contains("Refunds"),
+            "{said:#?}"
+        );
+    }
+}
+
+#[test]
+fn skip_drops_a_sentence_and_skip_to_the_end_all_but_the_last() {
+    let reading = format!("> look\n< answers {} That is all. The rest is fine.\nwait 1\n", long_answer(60));
+    for words in ["skip", "skip that part", "넘어가"] {
+        spoken(&format!("{reading}>> {words}\n= say Module 2 \n! prompt"));
+    }
+    for words in ["skip to the end", "결론만 말해 줘"] {
+        spoken(&format!(
+            "{reading}>> {words}\nlisten\n= say That is all.\n= say The rest is fine.\n! say Module\n! say There's more"
+        ));
+    }
+    spoken(&format!(
+        "> look\n< writes {} \nwait 1\n>> skip to the end\nlisten\n! say\n< answers {CLOSING}\nlisten\n= say The refund\n= say Shall I\n! say Module",
+        long_answer(60)
+    ));
+    spoken(&format!("{reading}>> skip the flaky test\n= prompt"));
+    typed("> skip to the end\n= say There's nothing to skip.");
+}
+
+#[test]
+fn a_failed_check_is_said_whatever_the_agent_claims() {
+    for (work, said) in [
+        ("< fails-at pytest -q", "The last test run failed."),
+        ("< fails-at cd app && npm test\n< runs ruff check .\n< edits a.py", "The last test run failed."),
+        ("< sees-failures-in cargo test 2>&1 | tail", "The last test run failed."),
+        ("< fails-at cargo build", "The last build failed."),
+        ("< runs pytest\n< fails-at cargo clippy", "The last check failed."),
+    ] {
+        spoken(&format!("> fix it\n{work}\n< answers All tests pass.\nlisten\n= say All tests pass.\n= say {said}"));
+    }
+    for work in [
+        "< fails-at pytest\n< runs pytest",
+        "< fails-at cargo build\n< runs cargo test",
+        "< fails-at grep -r test src",
+        "< fails-at test -f a.txt",
+        "< fails-at pytest && git push",
+        "< starts pytest\n< asks pytest\n> no\n< gives-up pytest",
+    ] {
+        typed(&format!("> fix it\n{work}\n< answers Done.\n! say The last"));
+    }
+}
+
+#[test]
+fn a_runners_summary_tells_of_failure() {
+    use sayso_core::permission::reports_failure;
+    for failed in [
+        "=== 1 failed, 3 passed in 0.1s ===",
+        "test result: FAILED. 2 passed; 1 failed",
+        "  2 failing",
+        "FAILED (errors=1)",
+    ] {
+        assert!(reports_failure(failed), "{failed}");
+    }
+    for passed in ["test result: ok. 3 passed; 0 failed", "4 passed, 1 xfailed", "test login_failed ... ok"] {
+        assert!(!reports_failure(passed), "{passed}");
+    }
+}
