@@ -2,6 +2,7 @@
 
 use crate::agent::TurnId;
 use crate::changes::{StepOrder, TreeOrder};
+use crate::command::Command;
 use crate::effect::{DispatchOrder, Effect};
 use crate::event::Event;
 use crate::lookup::Lookup;
@@ -35,6 +36,8 @@ pub(crate) enum Output {
         text: String,
     },
     Dispatch(DispatchOrder),
+    /// As if the user had said it.
+    Obey(Command),
     Look(Lookup),
     Step(StepOrder),
     Tree(TreeOrder),

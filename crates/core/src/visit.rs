@@ -9,6 +9,8 @@ pub const MAX_SAID: usize = 2000;
 pub const MAX_QUESTION: usize = 1000;
 pub const MAX_OPTIONS: usize = 10;
 pub const MAX_OPTION: usize = 200;
+/// All of it is read out before the user agrees.
+pub const MAX_RELAYED: usize = 400;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct VisitId(pub u64);
@@ -30,6 +32,37 @@ pub enum Visit {
     Language(Option<Language>),
     /// Declares the phase of the next step.
     Route(String),
+    Control(Control),
+}
+
+/// The commands that an agent may pass on, when the user's words for them have reached it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Control {
+    AskAgent {
+        agent: String,
+        request: String,
+    },
+    WhatChanged,
+    Undo,
+    ShowQueue,
+    /// Counted from one.
+    Withdraw(usize),
+    ClearQueue,
+    Voice(VoiceControl),
+    StopListening,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum VoiceControl {
+    Slower,
+    Faster,
+    NormalSpeed,
+    Louder,
+    Quieter,
+    TextOnly,
+    Aloud,
 }
 
 /// In English, for the visitor's model: what came of it, or why nothing did.
@@ -53,7 +86,11 @@ impl Visit {
                 options.iter().try_for_each(|option| fits("An option", option, MAX_OPTION))
             }
             Self::Route(phase) => fits("The phase", phase, MAX_OPTION),
-            Self::Language(_) => Ok(()),
+            Self::Control(Control::AskAgent { request, .. }) if request.trim_start().starts_with('/') => {
+                Err("The request must be in words.".to_owned())
+            }
+            Self::Control(Control::AskAgent { request, .. }) => fits("The request", request, MAX_RELAYED),
+            Self::Language(_) | Self::Control(_) => Ok(()),
         }
     }
 }

@@ -117,7 +117,7 @@ sentences! {
     SpecialistNotSaved, PromptRole, PromptSkill, PromptDraft,
 
     // Agents' questions, and visitors
-    AgentAsks, AnAgent, NameSeveral, AskedUnattended, PhaseDeclared, AsideAnswer, AsideInPhase,
+    AgentAsks, AnAgent, NameSeveral, WantsToAsk, WantsWithdrawn, WantsQueueCleared, WantsTextOnly, AskedUnattended, PhaseDeclared, AsideAnswer, AsideInPhase,
 
     // In Claude Code's own terminal
     TheSubAgent, OptionChange, OptionMore, WhichPhase, ScopeOf, NoMods, NetCaught, TerminalFinished, TerminalAsks,

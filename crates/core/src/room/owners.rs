@@ -152,6 +152,7 @@ impl Room {
                     self.told.awaits_host |= task.is_none();
                     self.floor.effect(Effect::Dispatch { task, order });
                 }
+                (Output::Obey(command), _) => self.command(command),
                 (Output::Look(lookup), _) => {
                     self.told.awaits_host |= lookup == Lookup::Spending;
                     self.floor.effect(Effect::Look(lookup));

@@ -13,7 +13,7 @@ use crate::grammar;
 use crate::grammar::{DispatchReply, Grant, PlanCommand, Reply, UtteranceKind};
 use crate::input::Utterance;
 use crate::language::Sentence;
-use crate::output::Direction;
+use crate::output::{Direction, Output};
 use crate::permission::{Rule, summary};
 use crate::question::{
     ANSWER_WINDOW, ANSWERED, Answer, Aside, Asker, Attempt, DECLINED, Given, LATER, NO, Question, Stake, WITHDRAWN,
@@ -49,7 +49,12 @@ impl Asker for Task {
                 is_about_it.then(Attempt::misheard)
             }
             (
-                Subject::Fallback { .. } | Subject::Undo(_) | Subject::Routine | Subject::Trust | Subject::Unfinished,
+                Subject::Fallback { .. }
+                | Subject::Undo(_)
+                | Subject::Routine
+                | Subject::Relayed(_)
+                | Subject::Trust
+                | Subject::Unfinished,
                 None,
             ) => Attempt::yes_or_no(reply(), words),
         }
@@ -95,7 +100,8 @@ impl Asker for Task {
             (Subject::Undo(proposal), YES) => self.restore(cx, proposal),
             (Subject::Undo(_), _) => cx.reply(Sentence::NotUndoing, &[]),
             (Subject::Routine, YES) => self.grant(cx, vec![Rule::Routine], Term::ForGood),
-            (Subject::Routine, _) => cx.reply(Sentence::AllRight, &[]),
+            (Subject::Relayed(command), YES) => cx.output(Output::Obey(command)),
+            (Subject::Routine | Subject::Relayed(_), _) => cx.reply(Sentence::AllRight, &[]),
             (Subject::Trust, YES) => self.trust(cx),
             (Subject::Trust, _) => self.refuse_trust(cx),
             (Subject::Unfinished, YES) => {
@@ -174,7 +180,7 @@ impl Asker for Task {
             Subject::Fallback { request, .. } => self.backlog.pause(cx, request, false),
             Subject::Admission(topic) => self.admission_declined(cx, topic),
             Subject::Trust => self.lack_trust(cx),
-            Subject::Plan | Subject::Decision(_) | Subject::Routine | Subject::Unfinished => {}
+            Subject::Plan | Subject::Decision(_) | Subject::Routine | Subject::Relayed(_) | Subject::Unfinished => {}
         }
     }
 }

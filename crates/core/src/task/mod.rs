@@ -10,6 +10,7 @@ mod attachments;
 mod background;
 mod backlog;
 mod checks;
+mod controls;
 mod conversations;
 mod corrections;
 mod dictation;
@@ -84,6 +85,8 @@ pub(crate) struct Task {
     dictated: Option<Request>,
     review: review::Review,
     attachments: attachments::Attachments,
+    /// What an agent has passed on, until the task is free for it.
+    relayed: Option<controls::Relayed>,
 }
 
 impl Task {
@@ -111,6 +114,7 @@ impl Task {
             dictated: None,
             review: Default::default(),
             attachments: Default::default(),
+            relayed: None,
         }
     }
 
@@ -160,6 +164,7 @@ impl Task {
         self.next.plan_is_for_team = self.next.plan_is_for_team && self.is_planning();
         self.with_team(cx, |team, cx| team.advance(cx));
         self.advance_admission(cx);
+        self.take_up_relayed(cx);
     }
 
     /// Called last for each input, once nothing more can start.

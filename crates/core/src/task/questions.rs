@@ -6,6 +6,7 @@ use crate::inquiry::answer_visitor;
 use std::collections::BTreeMap;
 
 use crate::agent::{Action, TurnId};
+use crate::command::Command;
 use crate::context::Context;
 use crate::dispatch::FirstUse;
 use crate::effect::ConversationId;
@@ -35,6 +36,8 @@ pub(super) enum Subject {
     Inquiry(Inquirer, Inquiries),
     /// Shall routine work always be allowed here?
     Routine,
+    /// Shall this be done, as an agent asks?
+    Relayed(Command),
     /// May agents load the workspace's own settings?
     Trust,
     /// Shall the work from before a restart go on?

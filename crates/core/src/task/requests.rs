@@ -96,7 +96,7 @@ impl Task {
         if self.questions.close_first(cx, Subject::is_undo, WITHDRAWN).is_some() {
             cx.reply(Sentence::NotUndoing, &[]);
         }
-        self.questions.withdraw(cx, |subject| matches!(subject, Subject::Routine));
+        self.questions.withdraw(cx, |subject| matches!(subject, Subject::Routine | Subject::Relayed(_)));
         let joined = self.can_begin(cx).then(|| self.backlog.take_followed_up(&request, next.plans)).flatten();
         if let Some(Paused { request: earlier, .. }) = &joined {
             request = Request {

@@ -100,6 +100,7 @@ impl Task {
     /// Cancels the running turn and everything of it that is still to be said or asked.
     pub(super) fn cancel_turn(&mut self, cx: &mut Context) -> Option<Turn> {
         self.stage.turn()?;
+        self.relayed = None;
         cx.drop_speech();
         if let Stage::Team(..) = self.stage {
             return self.disband(cx, Ending::Cancelled);

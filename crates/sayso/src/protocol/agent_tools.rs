@@ -9,7 +9,8 @@ use crate::disk::home::{Home, own_program};
 
 pub const SERVER_NAME: &str = "sayso";
 /// All that an agent gets which a room has started: the room reads its replies aloud anyway.
-pub const FOR_OWN_AGENTS: [&str; 3] = ["ask_user", ASK_USER_IN_GEMINI, "route"];
+pub const FOR_OWN_AGENTS: [&str; 9] =
+    ["ask_user", ASK_USER_IN_GEMINI, "route", "ask_agent", "what_changed", "undo", "queue", "voice", "stop_listening"];
 /// Away from its own terminal Gemini turns off its own `ask_user`, and with it any server's tool of that name.
 pub const ASK_USER_IN_GEMINI: &str = "ask_user_aloud";
 

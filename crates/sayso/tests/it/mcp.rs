@@ -78,7 +78,8 @@ impl Drop for Client {
 fn every_tool_reaches_a_sayso_that_started_later() {
     let desk = Desk::new("");
     let mut client = Client::new(desk.command(&["mcp"]));
-    assert_eq!(client.tools(), ["say", "ask_user", "status", "doctor", "set_language", "route"]);
+    let controls = ["ask_agent", "what_changed", "undo", "queue", "voice", "stop_listening"];
+    assert_eq!(client.tools(), [["say", "ask_user", "status", "doctor", "set_language", "route"], controls].concat());
     assert_has(client.call("say", json!({"text": "Hello."})).unwrap_err(), "not running");
     assert_has(client.call("doctor", json!({})).unwrap(), "agent claude");
 
@@ -110,6 +111,18 @@ fn every_tool_reaches_a_sayso_that_started_later() {
 }
 
 #[test]
+fn a_request_from_a_tool_runs_only_after_a_yes() {
+    let desk = Desk::new("");
+    let (mut chat, mut client) = (desk.chat(), Client::new(desk.command(&["mcp"])));
+    for (answer, prompts) in [("no", 0), ("yes", 1)] {
+        client.call("ask_agent", json!({"agent": "Claude", "request": "review the cart"})).unwrap();
+        assert_has(chat.question(), "Codex wants to send Claude this request: review the cart.");
+        chat.turn(answer);
+        assert_eq!(desk.prompts().len(), prompts);
+    }
+}
+
+#[test]
 fn bad_calls_are_refused_with_the_reason() {
     let desk = Desk::new("");
     let (_chat, mut client) = (desk.chat(), Client::new(desk.command(&["mcp"])));
@@ -119,6 +132,10 @@ fn bad_calls_are_refused_with_the_reason() {
         ("say", json!({"text": "word ".repeat(50_000)}), "Shorten it"),
         ("ask_user", json!({"question": "Which?", "options": vec!["this"; 11]}), "at most 10"),
         ("ask_user", json!({"question": "Which?", "timeout_seconds": 0}), "from 1 to"),
+        ("ask_agent", json!({"agent": "nobody", "request": "look"}), "There are: claude"),
+        ("ask_agent", json!({"agent": "claude", "request": "/compact"}), "in words"),
+        ("queue", json!({"action": "withdraw"}), "give its place"),
+        ("voice", json!({"change": "sing"}), "`slower`"),
         ("set_language", json!({"language": "fr"}), "`ko`"),
     ];
     for (tool, arguments, reason) in calls {
@@ -173,7 +190,8 @@ fn an_agent_that_a_room_starts_reaches_that_room_with_two_tools() {
         command.env(variable["name"].as_str().unwrap(), variable["value"].as_str().unwrap());
     }
     let mut client = Client::new(command);
-    assert_eq!(client.tools(), ["ask_user", "route"]);
+    assert_eq!(client.tools()[..3], ["ask_user", "route", "ask_agent"]);
+    assert!(!client.tools().contains(&"say".to_owned()));
     client.begin("ask_user", json!({"question": "Which port?"}));
     second.expect("question");
     second.turn("eighty");

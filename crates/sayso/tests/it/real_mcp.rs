@@ -130,3 +130,21 @@ fn real_gemini_in_a_room_asks_through_mcp_and_declares_a_phase() {
     assert_has(results(&rig), "the phase verify");
     asks_through_mcp("gemini", "Plan it first: pick", &rig, &mut chat);
 }
+
+#[test]
+#[ignore = "needs the real CLIs"]
+fn real_claude_and_codex_pass_on_an_undo_that_sayso_missed() {
+    for agent in ["claude", "codex"] {
+        let (_desk, rig, mut chat) = room_with(agent);
+        let file = rig.project.join("notes.txt");
+        chat.asked(&format!("write notes {}", marker(json!({"write": file}))));
+        chat.turn("yes");
+        assert_has(
+            chat.asked(&format!("bin all of that {}", calling(agent, "undo", json!({})))),
+            "I'd delete notes.txt.",
+        );
+        assert!(file.exists());
+        chat.turn("yes");
+        assert!(!file.exists());
+    }
+}

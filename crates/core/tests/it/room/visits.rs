@@ -3,7 +3,7 @@
 use sayso_core::input::Input;
 use sayso_core::language::Language;
 use sayso_core::room::Front;
-use sayso_core::visit::{Visit, VisitId, Visitor};
+use sayso_core::visit::{Control, Visit, VisitId, Visitor, VoiceControl};
 
 use super::dialogue::{inquiries, play, spoken, typed, with};
 use super::stage::{Stage, setup};
@@ -196,4 +196,43 @@ fn a_phase_from_outside_holds_for_one_request() {
     let mut stage = typed("> /route ask off");
     visit(&mut stage, outsider("gemini-cli"), Visit::Route("mechanical".into()), "= note Gemini declared\n! write");
     play(&mut stage, "> rename the module\n= model haiku low\n< answers Done.\n> write the release notes\n! model");
+}
+
+fn control(before: &str, control: Control, script: &str) {
+    let mut stage = typed(before);
+    let agent = the_agent(&stage);
+    visit(&mut stage, agent, Visit::Control(control), script);
+}
+
+#[test]
+fn a_control_waits_for_the_turns_end_and_then_for_the_users_yes() {
+    let ask_codex = || Control::AskAgent { agent: "Codex".into(), request: "check the cart".into() };
+    for (asked, question, outcome) in [
+        (ask_codex(), "Claude wants to send Codex this request: check the cart.", "prompt codex: …check the cart"),
+        (Control::Undo, "…I'd restore main.rs", "tree Restore"),
+        (Control::Withdraw(2), "…out of the queue: bump serde.", "say I've…bump serde"),
+        (Control::ClearQueue, "Claude wants to clear the queue.", "say …cleared"),
+        (Control::Voice(VoiceControl::TextOnly), "Claude wants to turn my voice off.", "say Text only"),
+    ] {
+        let working = "> do the thing\n> update the docs\n> bump serde";
+        let asking = format!(
+            "= effect AnswerVisit…Ok(\n! question\n< ends\n= question Confirm q1: {question}\n! prompt\n! {outcome}"
+        );
+        control(working, asked.clone(), &format!("{asking}\n> yes\n= {outcome}"));
+        for otherwise in ["> no", "eof", "wait 600", "> add a login page"] {
+            control(working, asked.clone(), &format!("{asking}\n{otherwise}\n! {outcome}"));
+        }
+        control(working, asked, "> stop\n! question");
+    }
+}
+
+#[test]
+fn a_control_answers_no_question() {
+    let asked = "> fix it\n< asks make";
+    control(asked, Control::Undo, "! resolved\n! question\n! allow");
+    control(asked, Control::StopListening, "= say Not listening\n! resolved\n! allow");
+    control(asked, Control::Voice(VoiceControl::Slower), "= say I'll speak slower.\n! resolved");
+    control("> fix it\n> bump serde", Control::ShowQueue, "= effect AnswerVisit…1. bump serde");
+    control("> fix it\n> bump serde", Control::Withdraw(2), "= effect AnswerVisit…Err(");
+    control("> fix it", Control::WhatChanged, "< ends\n= tree Describe { so_far: false }\n= say 2 files changed.");
 }

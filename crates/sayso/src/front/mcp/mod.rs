@@ -14,7 +14,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use sayso_core::agent::Inquiry;
 use sayso_core::secrets::redact;
-use sayso_core::visit::{Visit, Visitor};
+use sayso_core::visit::{Control, Visit, Visitor};
 
 use self::tools::Call;
 use crate::disk::home::{Home, real_directory};
@@ -92,6 +92,7 @@ impl Server {
     }
 
     async fn carry_out(&self, call: Call, context: &RequestContext<RoleServer>) -> Result<String> {
+        let control = |control| self.visit(Visit::Control(control), context);
         match call {
             Call::Say { text } => self.visit(Visit::Say(text), context).await,
             Call::SetLanguage { language } => self.visit(Visit::Language(language.fixed()), context).await,
@@ -106,6 +107,12 @@ impl Server {
                     }
                 }
             }
+            Call::AskAgent { agent, request } => control(Control::AskAgent { agent, request }).await,
+            Call::WhatChanged {} => control(Control::WhatChanged).await,
+            Call::Undo {} => control(Control::Undo).await,
+            Call::Queue { action, place } => control(action.control(place)?).await,
+            Call::Voice { change } => control(Control::Voice(change)).await,
+            Call::StopListening {} => control(Control::StopListening).await,
             Call::Status {} => self.report(self.status).await,
             Call::Doctor {} => self.report(self.doctor).await,
         }
@@ -119,7 +126,14 @@ impl Server {
 
     async fn visit(&self, visit: Visit, context: &RequestContext<RoleServer>) -> Result<String> {
         let visitor = Visitor { client: client(context), conversation: self.conversation };
-        socket::visit(&self.socket(matches!(visit, Visit::Route(_))).await?, visitor, visit).await
+        let bears_on_work = match &visit {
+            Visit::Say(_)
+            | Visit::Ask(_)
+            | Visit::Language(_)
+            | Visit::Control(Control::Voice(_) | Control::StopListening) => false,
+            Visit::Route(_) | Visit::Control(_) => true,
+        };
+        socket::visit(&self.socket(bears_on_work).await?, visitor, visit).await
     }
 
     /// Looked for at each call, since sayso may start after the agent. What bears on a room's work must come from its

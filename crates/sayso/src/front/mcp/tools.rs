@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use rmcp::model::{JsonObject, Tool};
 use sayso_core::routing::Table;
-use sayso_core::visit::{MAX_OPTIONS, MAX_QUESTION, MAX_SAID};
+use sayso_core::visit::{Control, MAX_OPTIONS, MAX_QUESTION, MAX_RELAYED, MAX_SAID, VoiceControl};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,6 +12,8 @@ use crate::protocol::agent_tools::{ASK_USER_IN_GEMINI, FOR_OWN_AGENTS};
 
 const USUAL_WAIT: u64 = 300;
 const LONGEST_WAIT: u64 = 3600;
+const OPTIONAL: [&str; 3] = ["options", "timeout_seconds", "place"];
+const READ_ONLY: [&str; 6] = ["say", "ask_user", ASK_USER_IN_GEMINI, "status", "doctor", "what_changed"];
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "name", content = "arguments", rename_all = "snake_case")]
@@ -33,6 +35,38 @@ pub enum Call {
     Route {
         phase: String,
     },
+    AskAgent {
+        agent: String,
+        request: String,
+    },
+    WhatChanged {},
+    Undo {},
+    Queue {
+        action: QueueAction,
+        place: Option<f64>,
+    },
+    Voice {
+        change: VoiceControl,
+    },
+    StopListening {},
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum QueueAction {
+    Show,
+    Withdraw,
+    Clear,
+}
+
+impl QueueAction {
+    pub fn control(self, place: Option<f64>) -> Result<Control> {
+        Ok(match self {
+            Self::Show => Control::ShowQueue,
+            Self::Withdraw => Control::Withdraw(place.context("To withdraw a request, give its place.")? as usize),
+            Self::Clear => Control::ClearQueue,
+        })
+    }
 }
 
 impl Call {
@@ -77,6 +111,45 @@ pub fn all(table: &Table, client: &str) -> Vec<Tool> {
             json!({"language": {"type": "string", "enum": ["en", "ko", "auto"]}}),
         ),
         route(table),
+        tool(
+            "ask_agent",
+            "Pass a request to another coding agent, when the user wants that agent to do it or to give its opinion. \
+             It gets the conversation so far, and answers the user. The user is asked first.",
+            json!({
+                "agent": {"type": "string", "description": "Such as claude, codex or gemini"},
+                "request": text("In the user's own words", MAX_RELAYED),
+            }),
+        ),
+        tool(
+            "what_changed",
+            "Have sayso tell the user which files the last turn changed, and show the diff.",
+            json!({}),
+        ),
+        tool(
+            "undo",
+            "When the user wants the last turn's changes taken back, call this and do not revert files yourself. sayso \
+             restores them from its checkpoint, once the user agrees.",
+            json!({}),
+        ),
+        tool(
+            "queue",
+            "List the user's requests that wait in sayso, or withdraw one or all if the user wants that.",
+            json!({
+                "action": {"type": "string", "enum": ["show", "withdraw", "clear"]},
+                "place": {"type": "integer", "minimum": 1, "description": "Of the request to withdraw"},
+            }),
+        ),
+        tool(
+            "voice",
+            "Change how sayso reads replies aloud. Only when the user asks.",
+            json!({"change": {"type": "string", "enum": ["slower", "faster", "normal_speed", "louder", "quieter", "text_only", "aloud"]}}),
+        ),
+        tool(
+            "stop_listening",
+            "Have sayso ignore the microphone until the user says \"start listening\". Only when the user asks, or says that \
+             they are about to talk to someone else.",
+            json!({}),
+        ),
     ]
 }
 
@@ -84,14 +157,18 @@ pub fn route(table: &Table) -> Tool {
     tool("route", &table.route_tool_description(), json!({"phase": {"type": "string", "enum": table.phases()}}))
 }
 
-/// The first of `properties` is required.
 fn tool(name: &str, description: &str, properties: Value) -> Tool {
-    let required: Vec<_> = properties.as_object().into_iter().flat_map(|all| all.keys()).take(1).collect();
+    let required: Vec<_> = properties
+        .as_object()
+        .into_iter()
+        .flat_map(|all| all.keys())
+        .filter(|key| !OPTIONAL.contains(&key.as_str()))
+        .collect();
     let tool = json!({
         "name": name,
         "description": description,
         "inputSchema": {"type": "object", "properties": properties, "required": required},
-        "annotations": {"readOnlyHint": !["set_language", "route"].contains(&name), "destructiveHint": false, "openWorldHint": false},
+        "annotations": {"readOnlyHint": READ_ONLY.contains(&name), "destructiveHint": false, "openWorldHint": false},
         // Claude would otherwise have to search for these before it could call them.
         "_meta": {"anthropic/alwaysLoad": FOR_OWN_AGENTS.contains(&name)},
     });
