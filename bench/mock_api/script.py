@@ -72,7 +72,7 @@ def decide(script: Json, tools: Tools, result: str | None, body: Json) -> tuple[
         return json.dumps(CLASSIFICATION), None
     text = " ".join([script.get("say", "Hello from the mock.")] * script.get("repeat", 1))
     content = script.get("content", "written by the mock\n")
-    if result is not None or not {"write", "shell", "tool", "search", "delegate"} & set(script):
+    if result is not None or not {"write", "read", "replace", "shell", "tool", "search", "delegate"} & set(script):
         return text, None
     if not tools:  # aider, or a side request such as a session title
         if "write" in script and "SEARCH/REPLACE" in json.dumps(body):
@@ -84,6 +84,11 @@ def decide(script: Json, tools: Tools, result: str | None, body: Json) -> tuple[
         call = script["tool"]["name"], script["tool"].get("args", {})
     elif "write" in script:
         call = write_call(script["write"], content, tools)
+    elif "read" in script:
+        call = read_call(script["read"], tools)
+    elif "replace" in script:
+        path, old, new = script["replace"]
+        call = replace_call(path, old, new, tools)
     elif "search" in script:
         call = search_call(script["search"], tools)
     elif "delegate" in script:
@@ -134,7 +139,21 @@ def write_call(path: str, content: str, tools: Tools) -> Call | None:
             key = next(k for k in ("file_path", "filePath", "path") if k in keys)
             return name, {key: path, "content": content}
     added = "".join(f"+{line}\n" for line in content.splitlines())
-    patch = f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch\n"
+    return patch_call(f"*** Add File: {path}\n{added}", tools)
+
+
+def read_call(path: str, tools: Tools) -> Call | None:
+    return ("Read", {"file_path": path}) if "Read" in tools else shell_call(f"cat {shlex.quote(path)}", tools)
+
+
+def replace_call(path: str, old: str, new: str, tools: Tools) -> Call | None:
+    if "Edit" in tools:
+        return "Edit", {"file_path": path, "old_string": old, "new_string": new}
+    return patch_call(f"*** Update File: {path}\n@@\n-{old}\n+{new}\n", tools)
+
+
+def patch_call(change: str, tools: Tools) -> Call | None:
+    patch = f"*** Begin Patch\n{change}*** End Patch\n"
     if "apply_patch" in tools:
         keys = tools["apply_patch"]
         return "apply_patch", {keys[0]: patch} if keys else patch

@@ -101,6 +101,14 @@ impl<'a> Speech<'a> {
         self.say_names(self.wording.targets, targets);
     }
 
+    pub fn deed(&self) -> Option<String> {
+        let ([only], [opening, ending]) = (&self.sentences[..], self.wording.frame) else { return None };
+        let deed = only.strip_prefix(&fill(opening, &[("agent", self.agent)]))?.strip_suffix(ending)?;
+        // It opens with its verb, unless the ending does that work.
+        let at = if ending == "." { deed.ceil_char_boundary(1) } else { 0 };
+        (!self.is_partial).then(|| deed[..at].to_uppercase() + &deed[at..])
+    }
+
     pub fn finish(mut self, dangers: &[Danger]) -> String {
         self.sentences.extend(dangers.iter().map(|danger| (self.wording.danger)(*danger).to_owned()));
         if self.is_partial {

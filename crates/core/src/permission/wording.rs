@@ -4,6 +4,8 @@ use super::Danger;
 use crate::language::Language;
 
 pub(crate) struct Wording {
+    /// How each of the sentences for an action begins, with `{agent}`, and how it ends.
+    pub frame: [&'static str; 2],
     /// `{agent}`, `{what}`
     pub run: &'static str,
     pub run_tests: &'static str,

@@ -37,7 +37,7 @@ pub struct Route {
 impl Route {
     /// "Opus at high effort". `own` is the name of the model that `agent` is on when it is told nothing.
     pub(crate) fn aloud(&self, own: Option<&str>, agent: &str, language: Language) -> String {
-        let model = match self.model.as_ref().map(|model| model.name.as_str()).or(own) {
+        let model = match self.model.as_ref().map(|model| model.name.as_str()).or(own).map(nickname) {
             Some(name) => name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect(),
             None => Sentence::OwnModel.with(language, &[("agent", agent)]),
         };
@@ -46,6 +46,14 @@ impl Route {
                 .with(language, &[("model", &model), ("effort", &effort.replace("xhigh", "extra high"))]),
             None => model,
         }
+    }
+}
+
+/// "Astra" for "GPT-6.3-Astra", which takes a voice five times as long.
+fn nickname(name: &str) -> &str {
+    match name.split('-').collect::<Vec<_>>()[..] {
+        [_, version, last] if version.starts_with(char::is_numeric) && last.chars().all(char::is_alphabetic) => last,
+        _ => name,
     }
 }
 

@@ -59,6 +59,7 @@ impl Permission {
                 is_destructive: asked.destructive,
                 leaves_sandbox: false,
                 offers_routine: false,
+                deed: asked.deed,
                 rules,
             },
             question,
@@ -67,14 +68,18 @@ impl Permission {
 }
 
 /// The offer is part of what must have been heard before a yes counts.
-fn offering_routine(cx: &Context, question: Question) -> Question {
+fn offering_routine(cx: &Context, question: Question, deed: Option<&str>) -> Question {
     use Sentence::{OptionAlways, OptionNo, OptionOnce, OptionRoutine};
+    let action = match deed {
+        Some(deed) => cx.text(Sentence::DeedAndRoutine, &[("deed", deed)]),
+        None => format!("{} {}", question.action, cx.text(Sentence::OfferRoutine, &[])),
+    };
     Question {
-        action: format!("{} {}", question.action, cx.text(Sentence::OfferRoutine, &[])),
+        action,
+        tail: Vec::new(),
         options: cx.choices(&[(ROUTINE, OptionRoutine), (YES, OptionOnce), (ALWAYS, OptionAlways), (NO, OptionNo)]),
         ..question
     }
-    .followed_by([cx.text(Sentence::ShallI, &[])])
 }
 
 /// What "always" has granted, and then what "for this task" has.
@@ -130,7 +135,7 @@ impl Task {
         turn.permissions_asked += 1;
         if offers_routine {
             turn.was_offered_routine = true;
-            question = offering_routine(cx, question);
+            question = offering_routine(cx, question, permission.deed.as_deref());
         }
         self.questions.ask(
             cx,

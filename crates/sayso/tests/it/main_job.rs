@@ -18,7 +18,7 @@ fn allow(call: &mut Call, action: &str, outcome: &str) {
     let question = call.session.expect("question");
     assert_has(&question["text"], action);
     let text = question["text"].as_str().unwrap();
-    call.hear_out(text.rsplit(['.', '?']).nth(1).unwrap().trim());
+    call.hear_out(text.rsplit(". ").next().unwrap());
     assert_eq!(call.answer("Yes."), outcome);
 }
 

@@ -3,6 +3,7 @@
 use crate::permission::{Danger, Wording};
 
 pub(crate) const WORDING: Wording = Wording {
+    frame: ["{agent} wants to ", "."],
     run: "{agent} wants to run {what}.",
     run_tests: "{agent} wants to run the tests with {what}.",
     read: "{agent} wants to read {what}.",

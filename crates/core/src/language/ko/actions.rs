@@ -3,6 +3,7 @@
 use crate::permission::{Danger, Wording};
 
 pub(crate) const WORDING: Wording = Wording {
+    frame: ["{agent}이(가) ", "려고 해요."],
     run: "{agent}이(가) {what} 명령을 돌리려고 해요.",
     run_tests: "{agent}이(가) {what}(으)로 테스트를 돌리려고 해요.",
     read: "{agent}이(가) {what}을(를) 읽으려고 해요.",

@@ -188,7 +188,7 @@ fn check_approvals(steps: &[Step]) -> Result<(), TestCaseError> {
             match entry.split([' ', ':']).collect::<Vec<_>>()[..] {
                 ["question", kind, id, ..] => {
                     open = id;
-                    offers.extend(entry.contains("routine work").then_some(id));
+                    offers.extend(entry.contains("routine questions").then_some(id));
                     shown.extend(
                         matches!(kind, "Permission" | "Plan").then(|| (id, entry.rsplit("] ").next().unwrap())),
                     );

@@ -7,7 +7,7 @@ const OFFERED: &str = "> fix the bug
     = question Permission q1: Claude wants to edit cart.py. Shall I let it?
     > yes
     < asks pytest
-    = question Permission q2: Claude wants to run pytest. I can skip asking about routine work for this task. Shall I? [routine yes always no]";
+    = question Permission q2: Run pytest and skip routine questions? [routine yes always no]";
 
 #[test]
 fn a_yes_to_the_offer_lasts_for_the_task() {
@@ -55,7 +55,7 @@ fn it_can_be_declined_and_is_made_once() {
 
 #[test]
 fn a_yes_before_the_offer_was_heard_allows_nothing() {
-    spoken(">> fix it\nwait 5\n< asks pytest\nlisten\n>> yes\n< asks pytest\nwait 2.2\n>> yes go ahead\n! allow");
+    spoken(">> fix it\nwait 5\n< asks pytest\nlisten\n>> yes\n< asks pytest\nwait 1.2\n>> yes go ahead\n! allow");
 }
 
 #[test]
@@ -88,4 +88,18 @@ fn it_is_not_kept_unasked_for_someone_who_never_agreed_to_it() {
     typed(&format!("{asked}\n> yes\n= effect Grant([Routine])"));
     typed(&format!("{asked}\n> fix the login bug\n= resolved withdrawn\n= prompt claude"));
     spoken(&format!("{OFFERED}\n> yes\nlisten\n>> always work like that here ✂\n! effect Grant"));
+}
+
+#[test]
+fn the_offer_is_brief_only_if_that_leaves_nothing_out() {
+    let second = "> fix it\n< asks pytest\n> yes\n";
+    typed(&format!(
+        "{second}< asks-to-edit cart.py\n= question Permission q2: Edit cart.py and skip routine questions?"
+    ));
+    typed(&format!(
+        "{second}< asks pytest > log.txt\n= question…It writes to log.txt. Shall I let it, and skip routine"
+    ));
+    typed(&format!(
+        "> 한국어로 말해\n{second}< asks-to-edit cart.py\n= question Permission q2: cart.py…수정하고 일상적인 질문은"
+    ));
 }
