@@ -113,6 +113,11 @@ impl Explanation {
         offered: &ModelsOffered,
         scout: &mut impl Scout,
     ) -> Self {
+        if admission.request.slash_command().is_some() {
+            self.reasons
+                .push("It gets no specialist, and runs as the agent's own command if the agent lists it.".into());
+            return Self { kind: "command", ..self };
+        }
         if admission.is_settled {
             self.reasons.push("It is small talk, which gets no specialist.".into());
             return Self { kind: "chat", ..self };

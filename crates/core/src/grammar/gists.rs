@@ -62,7 +62,7 @@ pub(super) const GISTS: &[Gist] = {
         gist(C::StopTalking, Always, &[&[Halt], &[Speak]], &[You, Answer, Rest, Moment, Hush]),
         gist(C::StopTalking, Speaking, &[&[Hush]], &[It, All, You, Me, Speak, Answer, Rest, Moment, Now, Halt, Not]),
         gist(C::StopTalking, Speaking, &[&[Halt]], &[You, Answer, Rest, Moment, Now]),
-        gist(C::StopTalking, Speaking, &[&[Not], &[Speak, Hear, Rest]], &[It, All, You, Me, Answer, Hush, Resume, Moment]),
+        gist(C::StopTalking, Speaking, &[&[Not], &[Speak, Hear, Rest, Resume]], &[It, All, You, Me, Answer, Hush, Resume, Moment]),
         gist(C::Wait, Always, &[&[Pause]], &[Me, Moment]),
         gist(C::GoOn, Always, &[&[Resume], &[Speak, Answer]], &[You, Me, Rest, Past, What, It]),
         gist(C::GoOn, Always, &[&[Rest], &[Speak, Hear]], &[You, Me, It, Answer, Can, Resume]),
@@ -90,13 +90,14 @@ pub(super) const GISTS: &[Gist] = {
         gist(QUIETER, Speaking, &[&[Softer, Lower], &[Softer, Volume]], OF_VOICE),
 
         gist(C::Withdraw { request: None }, Queued, &[&[Remove], &[Nth]], &[It, Me, Past, Request, Queue]),
-        gist(C::ClearQueue, Queued, &[&[Remove], &[Queue], &[All]], &[Me, You, Past, Request]),
+        gist(C::ClearQueue, Queued, &[&[Remove], &[Queue], &[All]], &[Me, You, It, Past, Request]),
         gist(C::Withdraw { request: None }, Queued, &[&[Remove], &[Queue], &[It]], &[Me, Past, Request]),
         gist(C::ClearQueue, Queued, &[&[Remove], &[Queue]], &[Me, You, Request]),
         gist(C::DoThatNow, Queued, &[&[Now], &[Act, Begin], &[It, Request]], &[Queue, You]),
         gist(C::ShowQueue, Queued, &[ASKS, &[Queue]], &[Me, You, All, Request, Past]),
 
-        gist(C::Status, Working, &[ASKS, &[Progress]], &[It, You, Me, Work, All, Past, Now]),
+        gist(C::Status, Working, &[&[What, Whether, Tell, Sum], &[Progress]], &[It, You, Me, Work, All, Past, Now]),
+        gist(C::Status, Working, &[&[Whether], &[Work]], &[Now]),
         gist(C::Status, Working, &[&[What, Whether], &[Work], &[You]], &[It, Tell, Now]),
         gist(C::WhatChanged, Always, &[&[What, Whether, Tell, Sum], &[Change]], &[You, All, Past]),
         gist(C::Undo(Reach::Last), Always, &[&[Undo]], &[It, You, All, Change, Before, Past]),
@@ -106,7 +107,11 @@ pub(super) const GISTS: &[Gist] = {
         gist(C::ReadCommand, Always, &[&[Tell, Speak, Hear], &[Shell]], &[Me, You, It, Past, What, Can, Again]),
         gist(C::ReadCommand, Always, &[&[What, Tell], &[Shell], &[Past]], &[You, It, Again, Work]),
 
-        gist(C::NewConversation, Always, &[&[Fresh], &[Conversation]], &[Begin, It, You, All]),
+        gist(C::Spending, Always, &[ASKS, &[Spend], &[Me, Today]], &[You, It, All, Past, Conversation]),
+        gist(C::ContextUsed, Always, &[&[Context], &[Fullness]], &[What, Whether, Tell, Me, You, Past, Now]),
+        gist(C::Aloud(false), Always, &[&[Text]], &[You, Me, Speak, Not, Halt, Tell, Answer, Moment]),
+
+        gist(C::NewConversation, Always, &[&[Fresh], &[Conversation]], &[Begin, It, You, All, Again]),
         gist(C::RevokeRules, Always, &[&[Remove, Undo], &[Allowed]], &[Me, You, All, Past]),
         gist(C::ListRules, Always, &[ASKS, &[Allowed], &[Me, You, What]], &[All, Past, Request, Can]),
         gist(C::Help, Always, &[ASKS, &[Help]], &[Me, You, All, Can, Speak]),

@@ -88,7 +88,9 @@ fn by_clauses(clauses: &[&str], names: &Names, scene: &Scene) -> Option<Command>
             Clause::Other => return None,
         }
     }
-    let (command, is_vague) = found?;
+    // "I get the idea" needs no command beside it.
+    let has_heard_enough = || scene.is_speaking && clauses.iter().any(|clause| is("heard-enough", clause));
+    let (command, is_vague) = found.or_else(|| has_heard_enough().then_some((Command::StopTalking, false)))?;
     // "Kill it" may be about what the question named.
     let may_answer = scene.is_asking && is_vague && command == Command::Stop;
     (!may_answer && topics.into_iter().all(|topic| bears(&command, topic, is_vague))).then_some(command)
@@ -126,7 +128,12 @@ fn clauses_of(text: &str) -> Option<Vec<&str>> {
 
 /// What a clause is, and whether it finds fault with the work.
 fn read(clause: &str, names: &Names, scene: &Scene) -> (Clause, bool) {
-    let readings = readings(&Utterance::new(clause));
+    let letters = Utterance::new(clause);
+    let mut readings = readings(&letters);
+    // "Nearly there?" asks by its tone alone.
+    if letters.has_question_mark() {
+        readings.extend(readings.clone().into_iter().map(|reading| reading.and(Senses::of(&[Sense::Whether]))));
+    }
     let complains = !readings.is_empty() && readings.iter().all(|reading| reading.has_any(&[Sense::Complaint]));
     if let Some(remark) = readings.iter().filter(|it| it.is_within(REMARKS)).map(is_complaint).min() {
         return (Clause::Remark, remark);
@@ -193,12 +200,14 @@ fn only_holds_back(command: &Command) -> bool {
 
 /// What two commands in one breath come to, if to one.
 fn both(first: Command, second: Command) -> Option<Command> {
-    use Command::{Faster, Repeat, Slower, Status, Stop, StopListening, StopTalking, Undo, Voice, Wait};
+    use Command::{Aloud, Faster, Repeat, Slower, Status, Stop, StopListening, StopTalking, Undo, Voice, Wait};
     match (first, second) {
         (first, second) if first == second => Some(first),
         (Wait, other) | (other, Wait) => Some(other),
         (Stop, Status | StopTalking | Undo(_)) | (Status | StopTalking, Stop) => Some(Stop),
         (StopTalking, StopListening) | (StopListening, StopTalking) => Some(StopListening),
+        // "I'm in a meeting, text only".
+        (StopTalking | StopListening, Aloud(false)) | (Aloud(false), StopTalking | StopListening) => Some(Aloud(false)),
         // "I missed that, slow down".
         (Repeat, manner @ (Slower | Faster | Voice(_))) | (manner @ (Slower | Faster | Voice(_)), Repeat) => {
             Some(manner)
@@ -217,6 +226,7 @@ fn bears(command: &Command, topic: Topic, is_vague: bool) -> bool {
         (StopTalking | Undo(_) | Withdraw { .. } | ClearQueue | NewConversation | Switch { .. }, Topic::Work) => true,
         (_, Topic::Work) => false,
         (StopTalking | Repeat | Slower | Faster | Voice(_) | StartListening | Withdraw { .. }, Topic::User) => true,
+        (Aloud(_) | WhatDidIMiss, Topic::User) => true,
         (_, Topic::User) => false,
     }
 }

@@ -93,10 +93,18 @@ pub(crate) enum Sense {
     Away,
     Allowed,
     Help,
+
+    Spend,
+    /// "Today", "so far".
+    Today,
+    Context,
+    Fullness,
+    /// "Only text".
+    Text,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Senses(u64);
+pub(super) struct Senses(u128);
 
 impl Senses {
     pub const fn of(senses: &[Sense]) -> Self {

@@ -202,7 +202,6 @@ impl Room {
                 Some(Ok(format!("The language is now {}.", language.map_or("auto", |language| language.code()))))
             }
             (Ok(Visit::Control(control)), task) => {
-                self.told.owes_idle = true;
                 self.with_task(task.unwrap_or(self.floor.focus()), |task, cx| task.control(cx, visitor, control))
             }
             (Ok(Visit::Route(phase)), Some(task)) => {

@@ -6,7 +6,7 @@ use crate::command::Command;
 use crate::context::Context;
 use crate::floor::{Heard, Meanings, Ruling};
 use crate::grammar;
-use crate::grammar::{Alarm, Dispatch, Grant, Reply, Scene, VoiceCommand};
+use crate::grammar::{Alarm, DictationCommand, Dispatch, Grant, Reply, Scene, VoiceCommand};
 use crate::input::Utterance;
 use crate::language::Sentence;
 use crate::question::{Answer, Asker, Attempt, Given, NO, Owner, Question, Stake, Words};
@@ -204,23 +204,31 @@ impl Room {
         if self.cx.is_headless() || !(begins || reader.task.is_dictating()) {
             return false;
         }
+        let own = grammar::dictation_command(text);
         let is_otherwise_meant = match reader.phrase_in(text) {
-            Some(Command::Stop) => reader.task.is_at_work() || reader.open.is_some(),
+            // With nothing to stop, "cancel" is about the dictation.
+            Some(Command::Stop) => reader.task.is_at_work() || reader.open.is_some() || own.is_none(),
             Some(Command::StopListening | Command::StartListening | Command::StopTalking) => true,
-            Some(_) => text.starts_with('/') && grammar::dictation_command(text).is_none(),
+            Some(_) => text.starts_with('/') && own.is_none(),
             None => reader.is_cry(text) || (reader.answers_question(text) && grammar::is_bare_reply(text)),
         };
-        match grammar::dictation_command(text) {
+        match own {
             _ if is_otherwise_meant => return false,
+            // The part that is missing may be "don't".
+            Some(DictationCommand::Send | DictationCommand::Discard) if !utterance.is_whole => {
+                self.floor.ask_again_with(Sentence::SayItAllAgain)
+            }
             Some(command) => self.command(Command::Dictation(command)),
-            None => self.with_focus(|task, cx| task.dictate(cx, words, sends)),
+            None => self.with_focus(|task, cx| task.dictate(cx, words, sends && utterance.is_whole)),
         }
         true
     }
 
     /// The user went on just after a request was sent, so both halves go again as one.
     fn completes_request(&mut self, rest: &str, heard: &Heard) -> bool {
-        let Some(request) = heard.first_half.filter(|request| self.focus().is_latest(*request)) else { return false };
+        let Some(request) = heard.first_half.filter(|request| self.focus().can_complete(*request)) else {
+            return false;
+        };
         if self.is_set_phrase(rest) {
             return false;
         }

@@ -85,7 +85,10 @@ impl Pending {
 impl Task {
     pub(super) fn admit(&mut self, cx: &mut Context, request: Request) {
         let admission = match self.situation(cx).admit(request) {
-            Admitted::Team(request) => return self.start_team(cx, request),
+            Admitted::Team(mut request) => {
+                request.text.extend(self.attachments.aside(cx, request.id).map(|aside| format!("\n\n{aside}")));
+                return self.start_team(cx, request);
+            }
             Admitted::Agent(admission) => Box::new(admission),
         };
         self.attachments.look_for(cx, &admission.request);

@@ -35,6 +35,11 @@ impl Attachments {
         self.awaited.contains(&request)
     }
 
+    /// What tells an agent of it.
+    pub fn aside(&self, cx: &Context, request: RequestId) -> Option<String> {
+        Some(cx.text(Sentence::AsideScreenshot, &[("path", &self.of(request)?.to_string_lossy())]))
+    }
+
     pub fn of(&self, request: RequestId) -> Option<&PathBuf> {
         self.found.iter().find(|(id, _)| *id == request)?.1.as_ref()
     }
@@ -57,5 +62,10 @@ impl Task {
         awaited.retain(|id| *id != request);
         found.push_front((request, screenshot.map(|screenshot| screenshot.path)));
         found.truncate(MOST_KEPT);
+        // A team has begun without waiting, and passes only text among its members.
+        let is_begun = self.running().is_some_and(|running| running.id == request);
+        if let Some(aside) = self.attachments.aside(cx, request).filter(|_| is_begun) {
+            self.steer(cx, &aside);
+        }
     }
 }

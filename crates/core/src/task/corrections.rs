@@ -21,9 +21,9 @@ use crate::time::Time;
 const STILL_IN_MIND: Duration = Duration::from_secs(20);
 
 impl Task {
-    /// Whether making this request was the last thing that the user did.
-    pub fn is_latest(&self, request: RequestId) -> bool {
-        self.recall.last_request() == Some(request)
+    /// Whether making this request was the last thing that the user did. An agent's command would swallow more words.
+    pub fn can_complete(&self, request: RequestId) -> bool {
+        matches!(&self.recall.latest, Some(Latest::Request(last)) if last.request.id == request && last.request.slash_command().is_none())
     }
 
     /// Adds its second half to the latest request, which begins again if it had begun.

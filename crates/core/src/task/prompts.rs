@@ -88,8 +88,7 @@ impl Task {
         let is_named = grammar::agent_named(&request.text, &cx.surroundings.agents).is_some_and(|named| named == agent);
         before.extend((is_named && request.agent.is_some()).then(|| cx.about(Sentence::AsideYouAre, agent)));
         let images = Vec::from_iter(self.attachments.of(request.id).cloned());
-        before
-            .extend(images.iter().map(|path| cx.text(Sentence::AsideScreenshot, &[("path", &path.to_string_lossy())])));
+        before.extend(self.attachments.aside(cx, request.id));
         before.push(self.assignment_text(cx, request));
         let access = match request.purpose {
             Purpose::Work => Access::Ask,

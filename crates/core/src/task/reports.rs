@@ -154,7 +154,9 @@ impl Task {
         if let Some(usage) = turn.usage {
             cx.emit(Event::Usage { agent: agent.clone(), model: self.conversations.model_of(&agent), usage });
         }
-        turn.checks.say_if_failing(cx);
+        if purpose == Purpose::Work {
+            turn.checks.say_if_failing(cx);
+        }
         cx.direct(Direction::EndAnswer);
         let may_be_silent =
             turn.is_unprompted() || self.phases.is_declared_by(turn.id) || !self.questions.is_none_open(cx);

@@ -35,7 +35,8 @@ impl Next {
 impl Task {
     /// Words that are no command and answer no question. With `cancels`, a new request ends the running one.
     pub fn take_words(&mut self, cx: &mut Context, text: &str, cancels: bool) {
-        if (self.stage.turn().is_some() || self.stage.pending().is_some()) && grammar::is_correction(text) {
+        let in_hand = self.running().or(self.stage.pending().map(|pending| pending.request()));
+        if in_hand.is_some_and(|request| request.slash_command().is_none()) && grammar::is_correction(text) {
             self.correct(cx, text);
             return say_if_not_for(cx, text, &self.working_agent(cx));
         }

@@ -11,14 +11,15 @@ pub(super) const SENSES: &[(Sense, &str)] = &[
         |quite|way|little|<a-little>|still|yet|else|any more|anymore|exactly|exact|precise|precisely|full|actual|quick
         |quickly|briefly|brief|short|at all|even|kind of|kinds of|sort of|sorts of|possibly|you (need|have|got) to
         |you (must|should|gotta)|youve got to|is it possible to|if you (could|would|dont mind)|try to|huh|mate|buddy
-        |come on|seriously|honestly|hmm|nah|at the moment|so far|thats fine|(is|was) fine|my bad|apologies
+        |from now on|come on|seriously|honestly|hmm|nah|at the moment|so far|thats fine|(is|was) fine|my bad|apologies
         |(im|i am) sorry|i beg your pardon|!, (out|up|down|over|through|back)|!, please"),
     // "Don't talk so fast" says no more than "so fast".
     (Filler, "(<dont>|not|stop|quit) !!([<word>] [<word>] <overly> (fast|quickly|slow|slowly|loud|loudly))"),
     (Cry, "<cry>|<no-word>|for (gods|christs|fucks|heavens|goodness) sake|for the love of (god|christ)|the (hell|heck|fuck)
         |on earth|fucking|freaking|bloody|damn|goddamn"),
     (Complaint, "<complaint>"),
-    (Aside, "i (get|got) (it|the (idea|point|picture|gist))|got it|i (know|see|understand|heard you)|understood
+    (Aside, "<heard-enough>|before (you|it) (break|breaks|ruin|delete|do|make|mess up) (something|anything|everything|more|it|things) [else|worse]
+        |i (get|got) it|got it|i (know|see|understand|heard you)|understood
         |(i|ive|i have) changed my mind|on second (thought|thoughts)|change of (plan|plans)|nevermind ,
         |(ill|i will|i can|let me|id rather) (do|fix|handle|read|finish) <it> myself|i (did|fixed) <it> [myself|already]
         |(im|i am) (back|lost|confused|busy|done|ready|in a hurry)|i havent got all day|i <dont> have all day
@@ -35,7 +36,7 @@ pub(super) const SENSES: &[(Sense, &str)] = &[
         |!<nth-one> (last|latest|recent|previous)|made|make|did (you|i) (get|make)"),
     (What, "what|whats|whatre|which|how (many|much)|, how"),
     (Whether, "update !!me|, <opening>* (is|are|has|have|did|do you|any|anything|you (still|done|finished|stuck)|still|hows|how (is|are)
-            |where (are|is)|wheres|why (is|are|does))"),
+            |where (are|is|have|do)|wheres|why (is|are|does))"),
     (Tell, "(tell|show|give|get|remind) (me|us)|list|read|(walk|run|take|talk) me (through|over)
         |let me (see|know|hear)|(can|could|may) i (see|get|have)
         |(see|know) !!(what|which|how|the)|(fill|clue) me in|(catch|bring) me up [to speed]"),
@@ -60,7 +61,8 @@ pub(super) const SENSES: &[(Sense, &str)] = &[
     (Progress, "progress|progressing|status|(a|an|any|quick) (update|updates)|me posted|news|eta|far [along]|long|longer|[more] time|(coming|getting) (along|on)
         |doing|going [on]|happening|up to|stuck|hung|frozen|alive|done|finished|finish|ready|through|(taking|take|takes) [so|this] [long]
         |left|to go|nearly|almost|close|there yet|at it|busy|will|gonna|until|where (are we|are you|we are|you are|things stand)
-        |the (holdup|hold up|situation)|looking"),
+        |the (holdup|hold up|situation)|looking|(getting|got) (anywhere|somewhere)|you (got|gotten) to $|where (you are|youre at|are you at|it stands|do (we|things) stand)
+        |headway|much (more|longer)|home stretch|wrapping up"),
 
     (Speak, "talk|talking|speak|speaking|speech|read|reading|say|saying|said|tell|telling|told|voice|aloud|out loud|yapping
         |mention|ask !!(<determiner> question)|rambling|babbling|blabbering|chattering|droning|narrating|explaining|lecturing|going on"),
@@ -70,29 +72,29 @@ pub(super) const SENSES: &[(Sense, &str)] = &[
     (Rest, "rest|remainder|details"),
     (Again, "again|once (more|again)|(one|1) more time|another time|a second time|!, (back|over)"),
     (Again, "(run|go) (<it>|over <it>) (by|past) me"),
-    (Speak, "(run|go) (<it>|over <it>) (by|past) me"),
+    (Speak, "(run|go) (<it>|over <it>) (by|past) me|go over !!(<it> (again|once more|one more time))"),
     (Missed, "repeat|repeated|repeating|reiterate|restate|replay|come again|(cant|dont|didnt|did not|do not) understand [you]
         |(i|sorry) (missed|zoned out|spaced out|lost you|got distracted|was distracted)|missed <it>
         |(didnt|did not|couldnt|could not) [quite] (catch|hear|make out)|(didnt|did not) [quite] get (that|it)
         |(wasnt|was not) (listening|paying attention)|pardon|, (huh|what|sorry what) ,|you (cut|broke) (out|up)
-        |to (follow|keep up|understand)"),
+        |to (follow|keep up|understand)|, sorry (one more time|once more|again) ,"),
     (Hear, "hear|heard|think i said|pick up|picked up|transcribe|transcribed|transcript"),
-    (Hear, "understood|you understand|my words"),
+    (Hear, "understood|you understand|my words|get from (<it>|me)"),
     (Past, "you !!(heard|understood|said|ran|used)"),
 
     (OwnVoice, "(your|you|youre|you are) (voice|speech|speaking|talking|speak|talk|reading|words)"),
     (Setting, "setting|settings|option|options|pattern|mode|adjust|change|make|made|set|alter|use|using|switch|so that|which|because"),
     (TooFast, "<overly> (fast|quick|quickly|rapidly|rapid|speedy)|how (fast|quickly|rapidly)|a mile a minute"),
     (TooSlow, "<overly> (slow|slowly|sluggish)"),
-    (Faster, "faster|quicker|[more] (quickly|rapidly)|speed up|speed !!([<word>]* up)|hurry|(pick|step) up [the pace]|go faster"),
-    (Slower, "slower|[more] slowly|slow [down]|less (fast|quickly)|ease up|go slower|take your time
+    (Faster, "faster|quicker|[more] (quickly|rapidly)|speed up|speed !!([<word>]* up)|hurry [it (up|along)]|(pick|step) up [the pace]|go faster"),
+    (Slower, "slower|[more] slowly|slow [down]|less (fast|quickly)|ease (up|off)|go slower|take your time|take it (easy|slow)|take it [<a-little>] (slower|more slowly)
         |i (cant|cannot) (keep up|follow [you])"),
     (Pace, "speed|pace|rate|tempo"),
     (Louder, "louder|more loudly|speak up|i (cant|can barely|can hardly) hear|<overly> (quiet|quietly|soft|softly|faint)"),
     (Softer, "quieter|softer|[more] (quietly|softly)|less (loud|loudly)|keep it down|<overly> (loud|loudly)"),
-    (Volume, "volume|voice|sound"),
-    (Raise, "increase|raise|boost|(turn|bump|crank) [it] up|(turn|bump|crank) !!(<determiner> <word> up)|up"),
-    (Lower, "decrease|lower|reduce|(turn|take|bring|dial) [it] down|turn !!(<determiner> <word> down)|down"),
+    (Volume, "volume|voice|sound|yourself !!(up|down)"),
+    (Raise, "increase|raise|boost|(turn|bump|crank) [it] up|turn !!(yourself up)|(turn|bump|crank) !!(<determiner> <word> up)|up"),
+    (Lower, "decrease|lower|reduce|(turn|take|bring|dial) [it] down|turn !!(yourself down)|turn !!(<determiner> <word> down)|down"),
     (Normal, "[go|switch|change|set|get] [back to] [<determiner>] (normal|regular|usual|default|original|standard|ordinary)|normally
         |reset !!your"),
 
@@ -102,7 +104,7 @@ pub(super) const SENSES: &[(Sense, &str)] = &[
     (Nth, "<nth-one>|<ordinal> !!(in|from|on|off|queued)|(number|request|task) <cardinal>"),
     (Remove, "drop|remove|delete|cancel|scrap|scratch|forget [about]|withdraw|clear|wipe|erase|empty|flush|purge|dump|discard
         |ditch|skip|bin|toss|nix|lose|kill|reset|revoke|rescind|get rid of|throw (away|out)|nevermind|<dont> (need|want|bother [with]|do)
-        |no longer (need|want)|(take|throw|cross|strike) !!([<word>]* (off|out|away))|off|away|take (back|away)"),
+        |no longer (need|want)|(take|throw|cross|strike|pull|knock) !!([<word>]* (off|out|away))|off|away|take (back|away)"),
     (Begin, "start|begin|open|run|move|bump|push|put|jump|prioritise|prioritize|handle|get|have|need|want|give me"),
     (Now, "now|immediately|(right|straight) away|at once|this (instant|second|minute)|asap|first|(front|top) [of the line]
         |ahead|before (the rest|anything else)|prioritise|prioritize"),
@@ -136,11 +138,19 @@ pub(super) const SENSES: &[(Sense, &str)] = &[
     (Allowed, "asking me [about everything|for permission|first|every time] [again]"),
     (Help, "voice commands|commands !!([<word>]* (understand|know|say|accept))|(understand|know|accept) $
         |do i (use|talk to|control) (you|this [thing]|sayso)|does (this thing|sayso) work"),
+
+    (Spend, "[total] (spent|spend|spending|bill|cost|costs|costing)|money|dollars|tokens|(burned|burnt|burning)|used up|racked up|in total
+        |(token|api) usage|usage !!(so far|today)|(my|our) usage"),
+    (Today, "today|todays|so far|this morning|this session"),
+    (Context, "context [window]"),
+    (Fullness, "full|left|usage|limit|used [up]|using|room|space|looking|remaining|close|near|(running|run) (out|low)|filling up|check $|how (big|large|much)"),
+    (Text, "!!just (text|show [me] [the] text|write|type)|only [show|use] text|text only|(switch|stick|go) to text|(in|by) (text|writing) only|no voice"),
 ];
 
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
     ("it-is", "its|thats|it is|that is|this is|that was|it was|this was|(it|that|this) (looks|seems)|youre|you are"),
+    ("heard-enough", "<hesitation>* ((i|ive|i have) (get|got) the (idea|point|picture|gist)|(ill|i will|i can|let me|id rather) read (<it>|the rest) [myself|later|on (the|my) screen])"),
     ("nth-one", "<ordinal> [queued] (one|request|task|thing)|(newest|latest) #last (one|request)|(oldest|next) #1 (one|request)"),
     ("holds-a-place", "[<word>]* (<nth-one>|<ordinal>|(number|request|task) <cardinal>) [...]"),
     ("before", "[back] [to] ((how|the way|as|like|what|where) (it|they|things|we) (was|were|had [it])|the (previous|earlier|original)
@@ -168,7 +178,7 @@ pub(super) const RULES: &[Rule] = &[
         |, ([incoming] phone call|incoming call|phone|doorbell) ,|(i have to|i need to|ive got to|i gotta|gotta|let me) take this ,
         |[my|the] (phone|phones|doorbell|doorbells) [is] (ringing|going [off])|<someone> [is] (calling [me]|at the door|on the phone)
         |(someone|somebody|someones|somebodys) [is] (here|[just] (walked|came) in)|(theres|there is) someone at the door
-        |(im|i am) (in|joining|going into) a meeting
+        |(im|i am) (in|joining|going into) a meeting|(ignore|tune out|pay no attention to) (me|us|what i say)|(im|i am|ill be) (stepping|going) (away|out)
         |(im|i am|i need to|let me|im going to) (talking|speaking|talk|speak) (to|with) <someone> [else]"),
 
     ("retraction", "<hesitation>* (<no-word>|wait|hold on|hang on|actually|nevermind|maybe not|on second thought|forget it)+ <courtesy>*"),
@@ -192,8 +202,9 @@ pub(super) const RULES: &[Rule] = &[
     ("halting-order", "!(and|also|then) <opening>* (stop|cancel|abort|halt|kill|quit|interrupt|terminate|discontinue|abandon|cease) !(, |$) ..."),
     ("for-later", "<hesitation>* (and|also|then|after|afterwards|later|next|when|once|if) ...
         |[<word>]* (afterwards|after|later|when|whenever|once|if|at the end|too $|as well) [...]"),
-    ("withdrawal", "<opening>* (drop|remove|delete|cancel|scrap|forget [about]|withdraw|skip|take|get rid of|nevermind)
+    ("withdrawal", "<opening>* (drop|remove|delete|cancel|scrap|forget [about]|withdraw|skip|take|get rid of|nevermind|pull|ditch|scratch
+            |[i] (<dont>|no longer) (need|want)|no need for|<dont> (do|bother with))
             (the (one|request|task) (about|for|on|with|to) {...} [<off-the-queue>]|the {...} (one|request|task) [<off-the-queue>]
-            |{...} <off-the-queue>) <closing>*"),
+            |{...} <off-the-queue>) [anymore|after all] <closing>*"),
     ("off-the-queue", "(from|off|off of|out of|in) <the-queue>"),
 ];

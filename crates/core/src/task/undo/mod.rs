@@ -87,6 +87,7 @@ impl Task {
 
     /// The same, and goes on to the first change.
     pub fn walk_changes(&mut self, cx: &mut Context, span: Span) {
+        cx.direct(Direction::Hush);
         self.describe(cx, Some(span));
     }
 

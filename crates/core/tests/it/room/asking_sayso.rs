@@ -100,6 +100,8 @@ fn an_agents_own_command_goes_to_it_bare_and_past_the_gate() {
     typed("> /tmp is full\n= prompt claude: /tmp is full\n! command\n! say");
     typed("> slash the timeout in half\n= prompt claude: slash the timeout");
     typed("> /context\n= say Claude hasn't said how full\n= idle\n! prompt");
+    spoken(">> Slash compact.\n>> Fix the build.\n! command\n< ends\n= prompt claude: Fix the build.");
+    typed("> /compact\n> don't touch the tests\n! steer\n< ends\n= prompt claude: don't touch");
     typed("> /clear\n= close claude");
 }
 
@@ -121,6 +123,7 @@ fn the_last_screenshot_is_named_and_attached_to_that_request_alone() {
             "> {words}\n= image /home/me/Desktop/Screenshot 1.png\n= say Attaching Screenshot 1.png, from 2 minutes ago.\n< ends\n> thanks\n! image"
         ));
     }
+    with_one("> /team fix the layout in my last screenshot\n= board…Screenshot 1.png");
     with_one("> fix it\n> look at my last screenshot\n= say Attaching\n< ends\n= image");
     for words in
         ["delete my last screenshot", "show the latest screenshot in the gallery", "check the last screenshot test"]

@@ -42,6 +42,9 @@ fn it_can_begin_and_end_within_a_breath() {
     typed(
         "> I'll dictate\n> build the mail and then send it\n! prompt\n> one more\n> delete that sentence\n> send\n= prompt claude: build the mail and then send it\n! prompt…more",
     );
+    spoken(
+        "> I'll dictate\n> Add a cache.\nlisten\n>> send it ✂\n! prompt\n> stop\n> send it\n= prompt claude: Add a cache.\n! prompt…stop",
+    );
     typed("> I'll dictate\n> send it\n= say Nothing is dictated\n! prompt");
 }
 
