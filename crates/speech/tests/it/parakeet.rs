@@ -119,10 +119,13 @@ fn answers_are_heard_and_noise_and_scraps_of_sound_are_not() {
     }
 }
 
+fn ask_kodex() -> Vec<f32> {
+    steady_voices("john").render("Ask Kodex to run the tests.", Language::English, 1.0).unwrap().samples_at(RATE)
+}
+
 #[test]
 fn a_hint_is_favoured_unless_a_question_is_open() {
-    let said =
-        steady_voices("john").render("Ask Kodex to run the tests.", Language::English, 1.0).unwrap().samples_at(RATE);
+    let said = ask_kodex();
     let hear = |hints: &[&str], is_asked| {
         let ear = ear();
         ear.listener.set_hints(hints.iter().map(|&hint| hint.to_owned()).collect());
@@ -139,13 +142,13 @@ fn a_hint_is_favoured_unless_a_question_is_open() {
 
 #[test]
 fn a_name_that_the_first_search_missed_is_found_by_a_narrower_one() {
-    let heard = Stream::complete().hear(&MODEL, &request("short_2"), &Names::default(), &|| false).unwrap();
+    let heard = Stream::complete().hear(&MODEL, &ask_kodex(), &Names::default(), &|| false).unwrap();
     assert_eq!(heard.surprises.last().unwrap().0, heard.text.len());
     let again = |suspect: &str| {
         heard.expecting(&MODEL, &Names::default().narrowed(&[suspect.to_owned()], &heard.text), &|| false).unwrap()
     };
-    let (text, chance) = again("data base connexion");
-    assert!(text.contains("connexion") && chance < heard.chance, "{text}");
+    let (text, chance) = again("ask Kodex");
+    assert!(text.to_lowercase().contains("kodex") && chance < heard.chance, "{text}");
     assert_eq!(again("http client").0, heard.text);
 }
 

@@ -332,7 +332,7 @@ fn words_that_a_recogniser_silently_skips_are_missed_by_their_sound() {
 #[test]
 fn slow_speech_is_whole() {
     let mut scene = Scene::new();
-    scene.play("Yes, I think it was in the a b c d e f g h i j k l m n o p q r s t u v w folder. [3000]");
+    scene.play("Yes, it is to be in my id or on my pc if it is up to me. [3000]");
     assert_eq!(scene.whole(), [true]);
 }
 
