@@ -67,3 +67,24 @@ fn parakeet_is_asked_about_once_is_awaited_across_a_restart_and_takes_over_witho
     assert_has(sayso.texts("note").concat(), "Parakeet is here");
     assert!(!sayso.events().iter().any(|event| event["type"] == "question"));
 }
+
+#[test]
+fn the_room_goes_on_listening_while_the_model_for_another_language_downloads() {
+    let (_floor, desk) = (floor(), Desk::new(""));
+    let Some(server) = SoundServer::start(&desk) else { return };
+    let (own, request) = (models_without_parakeet(&desk), voice(REQUEST));
+    let _ = fs::remove_file(own.join("openai--whisper-small-q8_0.bin"));
+    fs::remove_file(own.join("openai")).unwrap();
+    fs::create_dir_all(own.join("openai/whisper-small")).unwrap();
+    let downloading = File::create(own.join("openai/whisper-small/config.json.lock")).unwrap();
+    downloading.lock().unwrap();
+
+    let mut command = server.connect(desk.command(&["--input", "headset"]));
+    command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere");
+    let mut sayso = desk.start(command, Stdio::null());
+    sayso.turn("/language auto");
+    server.speak(&request);
+    assert_heard(&sayso.expect("heard")["text"], REQUEST);
+    sayso.expect("answer");
+    sayso.turn("and can I type?");
+}

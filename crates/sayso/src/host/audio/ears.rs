@@ -181,7 +181,9 @@ impl Ears {
         std::thread::spawn(move || {
             // The old one may not know the language at all.
             for settings in wanted.stand_in().iter().chain([&wanted]) {
-                ears.state().take_on(engines.recognizer(settings), &wanted);
+                // This can take minutes, so the state is not locked yet.
+                let loaded = engines.recognizer(settings);
+                ears.state().take_on(loaded, &wanted);
             }
         });
     }
