@@ -27,7 +27,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from latency import LONG, REQUESTS, median_ms, time_turn
-from rig import RATE, Rig, load_clip, read_lines, read_table, wait_for, write_home
+from rig import RATE, Rig, in_new_home, load_clip, read_lines, read_table, wait_for, write_home
 
 REST_SECONDS = 15
 WORDS = (
@@ -37,17 +37,10 @@ WORDS = (
 ).split()
 
 
-@contextlib.contextmanager
-def running(sayso: str, gate: str = "off", echo: float = 0.0, project: Path | None = None) -> Iterator[Rig]:
-    with tempfile.TemporaryDirectory() as home:
-        if project:
-            Path(home, "project").symlink_to(project)
-        command = [sayso, "talk", "--pipe", "--events", "{events}"]
-        rig = Rig(command, Path(home), write_home(Path(home), gate=gate), echo)
-        try:
-            yield rig
-        finally:
-            rig.close()
+def running(
+    sayso: str, gate: str = "off", echo: float = 0.0, project: Path | None = None
+) -> contextlib.AbstractContextManager[Rig]:
+    return in_new_home([sayso, "talk", "--pipe", "--events", "{events}"], gate, echo=echo, project=project)
 
 
 @contextlib.contextmanager

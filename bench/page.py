@@ -11,7 +11,6 @@ out the sound devices' own buffers. Exits with 1 if the page is over 100 ms slow
 from __future__ import annotations
 
 import argparse
-import csv
 import json
 import os
 import re
@@ -25,8 +24,8 @@ from array import array
 from pathlib import Path
 from typing import Any
 
-from latency import reply, time_turn
-from rig import AUDIBLE, RATE, Rig, load_clip, read_lines, wait_for, write_home
+from latency import REQUESTS, reply, time_turn
+from rig import AUDIBLE, RATE, Rig, load_clip, read_lines, read_table, wait_for, write_home
 
 HERE = Path(__file__).resolve().parent
 ALLOWED_MS = 100
@@ -155,9 +154,7 @@ def main() -> None:
     parser.add_argument("--clips", type=int, default=4, help="how many of the requests to speak in a round")
     parser.add_argument("--browser", default="chromium")
     options = parser.parse_args()
-    with open(HERE / "requests/transcripts.tsv", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))[: options.clips]
-    clips = [load_clip(HERE / "requests" / row["file"]) for row in rows]
+    clips = [load_clip(REQUESTS / row["file"]) for row in read_table(REQUESTS / "transcripts.tsv")[: options.clips]]
     times: dict[str, list[float | None]] = {"pipe": [], "page": []}
     for first in range(0, options.rounds * len(clips), len(clips)):
         with tempfile.TemporaryDirectory() as home:

@@ -22,16 +22,14 @@ from __future__ import annotations
 import argparse
 import json
 import re
-import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from latency import REQUESTS, median_ms, parse_systems, reply, word_errors
-from rig import RATE, Json, Rig, Row, load_clip, loud_span, read_clip, read_table, wait_for, write_home
+from rig import RATE, Json, Rig, Row, in_new_home, load_clip, loud_span, read_clip, read_table, wait_for
 
 
 @dataclass
@@ -41,18 +39,6 @@ class Result:
     counts: dict[str, int]
     is_miss: bool
     seconds: dict[str, float | None] = field(default_factory=dict)
-
-
-@contextmanager
-def running(argv: list[str], language: str) -> Iterator[Rig]:
-    with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
-        rig = Rig(argv, home, write_home(home, gate="learn", language=language))
-        try:
-            time.sleep(1)
-            yield rig
-        finally:
-            rig.close()
 
 
 def request(rig: Rig) -> float:
@@ -160,7 +146,8 @@ def main() -> None:
     results: dict[str, list[Result]] = {system: [] for system in systems}
     for row in rows:
         for system, argv in systems.items():
-            with running(argv, row["language"]) as rig:
+            with in_new_home(argv, "learn", row["language"]) as rig:
+                time.sleep(1)
                 results[system].append(result := trial(rig, options.folder / name / row["file"], row))
                 if result.is_miss:
                     print(f"{system}, {row['file']}: {row['text']!r} as {heard(rig)!r}: {result.counts}", flush=True)

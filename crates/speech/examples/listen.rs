@@ -29,12 +29,7 @@ fn main() -> Outcome<()> {
             "--whole" => whole = true,
             "--asked" => asked = true,
             "--threads" => settings.threads = Some(arguments.next().unwrap_or_default().parse()?),
-            "--language" => {
-                settings.language = Language::ALL.into_iter().find({
-                    let code = arguments.next();
-                    move |it| Some(it.code()) == code.as_deref()
-                })
-            }
+            "--language" => settings.language = Language::from_code(&arguments.next().unwrap_or_default()),
             "--model" => settings.model = arguments.next(),
             "--hints" => hints = arguments.next().unwrap_or_default().split(',').map(String::from).collect(),
             _ => folders.push(PathBuf::from(argument)),

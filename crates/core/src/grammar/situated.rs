@@ -55,7 +55,7 @@ pub fn dictation_command(text: &str) -> Option<DictationCommand> {
     use DictationCommand::*;
     let meanings =
         [("begin", Begin), ("send", Send), ("read", ReadBack), ("delete", DeleteSentence), ("discard", Discard)];
-    tagged("in-dictation", text, &meanings).filter(|_| text.len() <= LONGEST_COMMAND)
+    (text.len() <= LONGEST_COMMAND).then(|| tagged("in-dictation", text, &meanings))?
 }
 
 /// Parts the dictated words from a sentence before them that begins the dictation, and one after them that sends it.

@@ -247,10 +247,11 @@ impl Codex {
             ("item/started", Some(action)) if is_main => out.tool_started(id, action),
             ("item/started", Some(action)) => out.side_tool_started(id, action),
             ("item/completed", _) => {
-                if items::error(item).is_none() {
+                let error = items::error(item);
+                if error.is_none() {
                     out.tool_printed(id, text(&item["aggregatedOutput"]));
                 }
-                out.tool_ended(id, items::error(item));
+                out.tool_ended(id, error);
             }
             _ => {}
         }
