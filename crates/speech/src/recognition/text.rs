@@ -28,6 +28,16 @@ pub(super) fn spoken_words(transcript: &str, no_speech: f32) -> (String, bool) {
     (words.join(" "), is_whole)
 }
 
+/// Whether a sentence is followed by its own last words. "No, no" and "stop, stop" are too short to count.
+pub(super) fn ends_twice(transcript: &str) -> bool {
+    let plain = plain(transcript);
+    let words = Vec::from_iter(plain.split(' '));
+    (1..=words.len() / 2).any(|count| {
+        let (before, last) = words.split_at(words.len() - count);
+        before.ends_with(last) && last.concat().len() > 6
+    })
+}
+
 /// Whisper writes a few words for most barks and sneezes. A faint "stop" is too dear to lose.
 pub(super) fn unless_stray(heard: Heard, pass: &Pass) -> Heard {
     let is_kept = pass.continues || lexicon::is_refusal(&heard.text);
@@ -153,6 +163,17 @@ mod tests {
         }
         assert_eq!(spoken_words("Yes. [BLANK_AUDIO]", 0.0), ("Yes.".to_owned(), true));
         assert_eq!(spoken_words("Yes. ♪ But not now.", 0.0), ("Yes. But not now.".to_owned(), true));
+    }
+
+    #[test]
+    fn an_echo_of_the_last_words_is_noticed_however_it_is_written() {
+        for echo in ["빌드가 멈췄어 어제부터. [어제부터]", "고쳐 줘 그 파일 그 파일", "Run all the tests. The tests"]
+        {
+            assert!(ends_twice(echo), "{echo}");
+        }
+        for said in ["", "No, no, no.", "Stop, stop.", "아니 아니", "The tests call the tests' helper."] {
+            assert!(!ends_twice(said), "{said}");
+        }
     }
 
     #[test]
