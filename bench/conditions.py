@@ -4,7 +4,7 @@
     conditions.py [--rounds 1] /abs/target/release/sayso [CONDITION...]
 
     rest   start-up, then processor time and memory while listening to a quiet room
-    pulse  processor time while listening through a private PulseAudio server. Needs pulseaudio
+    pulse  rest and idle through a private PulseAudio server. Needs pulseaudio
     idle   latency.py's turns, with sayso's own account of the stages
     busy   the same with one core kept busy
     gate   the same with the default entry gate
@@ -27,8 +27,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from latency import LONG, REQUESTS, median_ms, time_turn
-from rig import RATE, Rig, in_new_home, load_clip, read_lines, read_table, wait_for, write_home
+from rig import RATE, Rig, in_new_home, load_clip, read_table, wait_for
 
+THROUGH_PULSE = Path(__file__).resolve().with_name("through_pulse.sh")
 REST_SECONDS = 15
 WORDS = (
     "account batch buffer build cache client column config cursor decode entry event field filter frame handle header "
@@ -38,9 +39,10 @@ WORDS = (
 
 
 def running(
-    sayso: str, gate: str = "off", echo: float = 0.0, project: Path | None = None
+    sayso: str, gate: str = "off", echo: float = 0.0, project: Path | None = None, pulse: bool = False
 ) -> contextlib.AbstractContextManager[Rig]:
-    return in_new_home([sayso, "talk", "--pipe", "--events", "{events}"], gate, echo=echo, project=project)
+    command = [str(THROUGH_PULSE), sayso] if pulse else [sayso, "talk", "--pipe", "--events"]
+    return in_new_home([*command, "{events}"], gate, echo=echo, project=project)
 
 
 @contextlib.contextmanager
@@ -62,9 +64,9 @@ def resident_mb(pid: int) -> int:
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 10**6
 
 
-def rest(sayso: str) -> str:
+def rest(sayso: str, pulse: bool = False) -> str:
     launched = time.monotonic()
-    with running(sayso) as rig:
+    with running(sayso, pulse=pulse) as rig:
         ready = time.monotonic() - launched
         rig.speak(load_clip(REQUESTS / "long_1.wav"))
         wait_for(lambda: rig.events("idle"), 30)
@@ -75,41 +77,13 @@ def rest(sayso: str) -> str:
         return f"ready after {ready:.2f} s; after one turn, {share:.1%} of a core and {resident_mb(rig.process.pid)} MB"
 
 
-def pulse(sayso: str) -> str:
-    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as started:
-        home = Path(folder)
-        environment = {name: value for name, value in write_home(home).items() if not name.startswith("PULSE_")}
-        environment |= {"XDG_RUNTIME_DIR": folder, "XDG_CONFIG_HOME": folder, "PULSE_COOKIE": f"{folder}/pulse/cookie"}
-
-        def start(*command: str) -> int:
-            quiet = subprocess.DEVNULL
-            process = started.enter_context(
-                subprocess.Popen(
-                    command, cwd=home / "project", env=environment, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
-                )
-            )
-            started.callback(process.terminate)
-            return process.pid
-
-        modules = ["module-native-protocol-unix", "module-null-sink rate=48000 norewinds=1"]
-        modules += ["module-null-sink sink_name=mouth rate=48000 norewinds=1"]
-        start("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"--load={name}" for name in modules))
-        wait_for((home / "pulse/native").exists, 30)
-        pid = start(sayso, "talk", "--input", "mouth.monitor", "--events", str(home / "events.jsonl"))
-        if not wait_for(lambda: any(event["type"] == "ready" for event in read_lines(home / "events.jsonl")), 60):
-            return "never became ready"
-        time.sleep(8)  # for the greeting
-        before = processor_seconds(pid)
-        time.sleep(REST_SECONDS)
-        return f"{(processor_seconds(pid) - before) / REST_SECONDS:.1%} of a core"
-
-
-def turns(sayso: str, rounds: int, gate: str = "off", project: Path | None = None) -> str:
+def turns(sayso: str, rounds: int, gate: str = "off", project: Path | None = None, pulse: bool = False) -> str:
     clips = [(load_clip(REQUESTS / row["file"]), row["text"]) for row in read_table(REQUESTS / "transcripts.tsv")]
     launched = time.monotonic()
-    with running(sayso, gate, project=project) as rig:
+    with running(sayso, gate, project=project, pulse=pulse) as rig:
         ready = time.monotonic() - launched
         time.sleep(1)
+        rig.wait_quiet()
         timed = [time_turn(rig, clip, text, serial) for serial, (clip, text) in enumerate(clips * rounds)]
         environment = {"SAYSO_HOME": str(rig.home)}
         stages = subprocess.run([sayso, "latency"], env=environment, capture_output=True, text=True, check=True).stdout
@@ -169,7 +143,7 @@ def main() -> None:
     options = parser.parse_args()
     conditions = {
         "rest": lambda: rest(options.sayso),
-        "pulse": lambda: pulse(options.sayso),
+        "pulse": lambda: f"{rest(options.sayso, pulse=True)}; {turns(options.sayso, options.rounds, pulse=True)}",
         "idle": lambda: turns(options.sayso, options.rounds),
         "busy": lambda: busy(options.sayso, options.rounds),
         "gate": lambda: turns(options.sayso, options.rounds, gate="learn"),
