@@ -55,6 +55,8 @@ pub enum Command {
         request: Option<RequestId>,
     },
     WhatDidYouHear,
+    /// The last words were taken for a command, and were meant for the agent.
+    NotACommand,
     ScratchThat,
     WhatChanged,
     /// Puts files back.

@@ -31,6 +31,8 @@ pub(super) struct Ear {
     /// As the host was last told.
     pub expects_answer: bool,
     pub last_heard: Option<String>,
+    /// They were a command, and no agent has had them.
+    was_a_command: bool,
     /// The request that the words in hand have made.
     requested: Option<RequestId>,
     /// The last spoken request and when it ended, while a second half could still follow.
@@ -210,6 +212,7 @@ impl Floor {
     pub fn finish_words(&mut self, utterance: &Utterance, heard: &Heard, command: Option<&Command>) {
         if command != Some(&Command::WhatDidYouHear) {
             self.ear.last_heard = Some(utterance.text.trim().to_owned());
+            self.ear.was_a_command = command.is_some_and(|it| !it.carries_request() && *it != Command::NotACommand);
         }
         if let Some(request) = self.ear.requested.take().filter(|_| utterance.spoken) {
             // Or talking on to a colleague would never need the wake word again.
@@ -217,6 +220,11 @@ impl Floor {
             self.ear.first_half = may_go_on.then_some((request, utterance.ended));
             self.effect(Effect::Speech(SpeechOrder::Cue(Cue::Heard)));
         }
+    }
+
+    /// The last words, if they were taken for a command.
+    pub fn take_last_command(&mut self) -> Option<String> {
+        std::mem::take(&mut self.ear.was_a_command).then(|| self.ear.last_heard.clone())?
     }
 
     pub fn is_talked_over_by(&self, utterance: &Utterance) -> bool {

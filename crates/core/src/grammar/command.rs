@@ -34,6 +34,14 @@ pub fn agent_named(utterance: &str, agents: &[Profile]) -> Option<String> {
     Matcher::new(&utterance).with_names(lexicon_of(agents)).anywhere("agent-as-a-party")?.name()
 }
 
+/// The agent that the words name, unless they name several.
+pub(super) fn sole_agent_in(utterance: &str, agents: &[Profile]) -> Option<String> {
+    let utterance = Utterance::new(utterance);
+    let named = |agent| Matcher::new(&utterance).with_names(lexicon_of(agent)).anywhere("named-agent")?.name();
+    let mut named = agents.chunks(1).filter_map(named);
+    named.next().filter(|_| named.next().is_none())
+}
+
 fn lexicon_of(agents: &[Profile]) -> Lexicon<&str> {
     let mut lexicon = Lexicon::default();
     for agent in agents {

@@ -276,3 +276,8 @@ impl Found<'_> {
 pub(super) fn is(rule: &str, text: &str) -> bool {
     Matcher::new(&Utterance::new(text)).whole(rule).is_some()
 }
+
+/// Whether the named rule fits from some word of `text` on.
+pub(super) fn holds(rule: &str, text: &str) -> bool {
+    Matcher::new(&Utterance::new(text)).anywhere(rule).is_some()
+}

@@ -3,12 +3,13 @@
 //! A command is a whole utterance, never a part of one. In doubt the words are a request, because a missed command
 //! costs a sentence while a false one loses a request or kills work. The phrases are data, in
 //! `language/*/phrases*.rs`, written in the notation that `pattern.rs` describes. What no phrase fits may
-//! still be a command in the user's own words, which `own_words.rs` reads by their senses.
+//! still be a command in the user's own words, which `own_words.rs` reads by their senses and `guessing.rs` by examples.
 
 mod command;
 mod dispatch;
 mod echo;
 mod gists;
+mod guessing;
 mod kind;
 mod lexicon;
 mod manner;
@@ -27,6 +28,7 @@ mod sound;
 mod spelling;
 mod utterance;
 mod voices;
+mod withdrawing;
 
 pub use command::{Names, Sensitivity, agent_named, command};
 pub use dispatch::{

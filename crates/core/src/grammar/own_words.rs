@@ -1,14 +1,16 @@
 //! Commands in the user's own words, and cries of alarm.
 //!
 //! An utterance is read by clauses. It is a command if one clause is, and each of the others is the same command or a
-//! remark that nobody needs to hear. Any other clause makes all of it a request.
+//! remark that nobody needs to hear. With any other clause, only a sure guess keeps it from being a request.
 
 use super::command::{Names, command};
 use super::gists::{GISTS, REMARKS, When};
+use super::guessing::{guess, may_be_a_stop};
 use super::manner::is_correction;
-use super::matcher::{Matcher, is};
+use super::matcher::is;
 use super::senses::{Sense, Senses, readings};
-use super::utterance::{Utterance, fold};
+use super::utterance::Utterance;
+use super::withdrawing::{by_place, withdrawal};
 use crate::command::Command;
 use crate::memory::RequestId;
 
@@ -67,7 +69,14 @@ pub fn own_command(text: &str, names: &Names, scene: &Scene) -> Option<Command> 
         |command: &Command| !only_holds_back(command) && clauses.last().is_some_and(|it| is("retraction", it));
     // A clause may lean on another: "you talk too fast, slow it down".
     let as_one = || (clauses.len() > 1).then(|| by_clauses(&[text], names, scene))?;
-    by_clauses(&clauses, names, scene).or_else(as_one).filter(|command| !is_retracted(command))
+    // Complaints alone, however like a stop, only bring the question.
+    let may_halt = |clause: &&str| {
+        matches!(read(clause, names, scene).0, Clause::Other | Clause::Command { command: Command::Stop, .. })
+    };
+    let guessed =
+        || guess(text, &clauses, names, scene).filter(|it| *it != Command::Stop || clauses.iter().any(may_halt));
+    let command = by_clauses(&clauses, names, scene).or_else(as_one).or_else(guessed);
+    command.filter(|command| !is_retracted(command))
 }
 
 fn by_clauses(clauses: &[&str], names: &Names, scene: &Scene) -> Option<Command> {
@@ -111,7 +120,7 @@ pub fn alarm(text: &str, names: &Names) -> Option<Alarm> {
     match () {
         () if is("for-later", text) => None,
         () if clauses.iter().any(|clause| is("halting-order", clause)) && says_more => Some(Alarm::Order),
-        () if !is_alarmed => None,
+        () if !is_alarmed => (utterance.len() <= MOST_LETTERS && may_be_a_stop(text, &clauses)).then_some(Alarm::Order),
         () if !says_more && !has_news => Some(Alarm::Cry),
         // It says what to do, and reaches the agent at once.
         () if is_correction(text) && (says_more || !stops) && !is("panicked", text) => None,
@@ -170,28 +179,10 @@ fn by_gist(clause: &str, readings: &[Senses], scene: &Scene) -> Option<Command> 
     let gist = GISTS.iter().find(|gist| holds(gist.when) && readings.iter().any(|reading| gist.fits(*reading)))?;
     Some(match gist.command {
         Command::Withdraw { .. } => {
-            let place = Matcher::new(&Utterance::new(clause)).whole("holds-a-place").and_then(|found| found.number());
-            let request = place.map_or(scene.queue.last(), |place| scene.queue.get(place.checked_sub(1)?));
-            Command::Withdraw { request: request.map(|(id, _)| *id) }
+            Command::Withdraw { request: by_place(clause, scene).unwrap_or(scene.queue.last().map(|(id, _)| *id)) }
         }
         ref command => command.clone(),
     })
-}
-
-/// "Drop the one about the docs", if just one queued request has all those words.
-fn withdrawal(clause: &str, scene: &Scene) -> Option<Command> {
-    let subject =
-        (!scene.queue.is_empty()).then(|| Matcher::new(&Utterance::new(clause)).whole("withdrawal")?.text())??;
-    let words: Vec<_> = subject.split_whitespace().filter(|word| !is("function-word", word)).map(fold).collect();
-    let has_words = |request: &str| {
-        let letters = fold(request);
-        words.iter().all(|word| letters.windows(word.len().max(1)).any(|run| run == word))
-    };
-    match scene.queue.iter().filter(|(_, request)| has_words(request)).collect::<Vec<_>>()[..] {
-        [] => None,
-        [(id, _)] => Some(Command::Withdraw { request: Some(*id) }),
-        _ => Some(Command::Withdraw { request: None }),
-    }
 }
 
 fn only_holds_back(command: &Command) -> bool {

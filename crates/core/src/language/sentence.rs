@@ -60,6 +60,7 @@ sentences! {
 
     // Looking back
     NothingToRepeat, IHeard, HeardNothing, NoError, NoCommand, NothingToSpell, Scratched, ScratchedTooLate,
+    NoCommandToSend,
     NothingToScratch, Learned, Slower, Faster, NormalSpeed, SpeedLimit, Help, HelpOnScreen,
 
     // Corrections

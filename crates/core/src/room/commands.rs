@@ -61,6 +61,10 @@ impl Room {
             Command::Faster => self.floor.speak_faster(),
             Command::NormalSpeed => self.floor.speak_normally(),
             Command::WhatDidYouHear => self.floor.say_what_was_heard(),
+            Command::NotACommand => match self.floor.take_last_command() {
+                Some(words) => self.with_focus(|task, cx| task.take_words(cx, &words, false)),
+                None => self.act(|_, cx| cx.reply(Sentence::NoCommandToSend, &[])),
+            },
             Command::SetSensitivity(sensitivity) => self.floor.set_sensitivity(sensitivity),
             Command::StopListening => self.floor.stop_listening(),
             Command::StartListening => self.floor.start_listening(),

@@ -118,6 +118,8 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
         |(clear|cancel|forget|drop) (everything|whatever|whats) [thats|is] (queued [up]|in <the-queue>)|/queue clear"),
     (Is(WhatDidYouHear), "what did you hear [me say|from me]|what did i say|what (do|did) you think i said
         |what was it you heard|(tell me|repeat|read back|say) what (you heard|i said)"),
+    (Is(NotACommand), "(that|it) (was|is) [meant] for the agent|thats for the agent|(send|give|pass) (that|it) [on] to the agent
+        |(that|it) (wasnt|was not) a command|(that|it) was a request"),
     (Is(ScratchThat), "(scratch|strike|disregard) (that|(that|the|my) last (one|bit|part|thing|request))|forget that
         |(scratch|forget|ignore|disregard) what i said|forget i said that|(thats|that is) not what i said
         |i didnt say that|you (misheard [me|that]|heard (me|that) wrong)|i take that back"),

@@ -206,5 +206,10 @@ pub(super) const RULES: &[Rule] = &[
             |[i] (<dont>|no longer) (need|want)|no need for|<dont> (do|bother with))
             (the (one|request|task) (about|for|on|with|to) {...} [<off-the-queue>]|the {...} (one|request|task) [<off-the-queue>]
             |{...} <off-the-queue>) [anymore|after all] <closing>*"),
+    ("no-subject", "<function-word>|<verb>|<wh-word>|<courtesy>|them|some|also|then|when|file|files|code"),
+    ("speech-word", "talk|talking|speak|speaking|your (voice|speech|reading)"),
+    ("agents-order", "<lead-in>* <order>"),
+    ("after-the-work", "<hesitation>* (and|also|then|afterwards|after (that|this)|when|once|if) ..."),
+    ("named-agent", "<unmistakable-agent>"),
     ("off-the-queue", "(from|off|off of|out of|in) <the-queue>"),
 ];

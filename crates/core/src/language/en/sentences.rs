@@ -276,6 +276,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NothingToRepeat => "I haven't said anything yet.",
         IHeard => "I heard: {words}",
         HeardNothing => "I haven't heard anything yet.",
+        NoCommandToSend => "I did not take your last words for a command.",
         NoError => "I haven't seen an error.",
         NoCommand => "There's no command to read.",
         NothingToSpell => "There's no name to spell.",

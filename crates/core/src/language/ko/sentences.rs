@@ -277,6 +277,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NothingToRepeat => "아직 말씀드린 것이 없어요.",
         IHeard => "이렇게 들었어요: {words}",
         HeardNothing => "아직 들은 말이 없어요.",
+        NoCommandToSend => "방금 하신 말은 명령으로 처리하지 않았어요.",
         NoError => "오류는 보지 못했어요.",
         NoCommand => "읽을 명령이 없어요.",
         NothingToSpell => "철자를 읽을 이름이 없어요.",

@@ -24,33 +24,56 @@ fn taken(scene: &str, said: &str) -> String {
     command.split([' ', '(']).next().unwrap().to_owned()
 }
 
-/// Each row is a scene, the commands that would do, and the utterance. `SAYSO_UTTERANCES` names another such file.
-#[test]
-fn nine_in_ten_are_understood_and_no_request_is_taken_for_one() {
-    let other = std::env::var("SAYSO_UTTERANCES").map(|path| std::fs::read_to_string(path).unwrap());
-    let rows =
-        other.as_deref().unwrap_or(include_str!("../../own_words.tsv")).lines().filter(|it| !it.starts_with('#'));
-    let (mut commands, mut by_phrase, mut understood, mut requests, mut wrong) = (0, 0, 0, 0, 0);
-    for row in rows {
+#[derive(Debug, Default)]
+struct Score {
+    commands: usize,
+    understood: usize,
+    taken_for_others: usize,
+    requests: usize,
+    requests_taken: usize,
+    requests_doubted: usize,
+}
+
+/// Each row is a scene, the commands that would do, and the utterance.
+fn score(table: &str) -> Score {
+    let mut score = Score::default();
+    for row in table.lines().filter(|it| !it.starts_with('#')) {
         let [scene, meant, said] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
         let taken = taken(scene, said);
         let is_right = meant.split('/').any(|meant| meant == taken);
+        let alarm = with_names(|names| grammar::alarm(said, names)).filter(|_| matches!(scene, "working" | "queued"));
         if meant == "None" {
-            requests += 1;
+            score.requests += 1;
+            score.requests_taken += usize::from(!is_right);
+            score.requests_doubted += usize::from(alarm.is_some());
         } else {
-            commands += 1;
-            understood += usize::from(is_right);
-            by_phrase += usize::from(is_right && command(said).is_some());
+            score.commands += 1;
+            score.understood += usize::from(is_right);
+            score.taken_for_others += usize::from(!is_right && taken != "None");
         }
-        wrong += usize::from(!is_right && taken != "None");
+        let is_queued = !is_right && alarm.is_none() && !grammar::is_correction(said);
+        assert!(meant != "Stop" || !is_queued, "{said} would be queued");
         if !is_right {
-            println!("{scene}: {said}: {taken}, not {meant} ({:?})", with_names(|names| grammar::alarm(said, names)));
+            println!("{scene}: {said}: {taken}, not {meant}");
         }
     }
-    println!(
-        "{understood} of {commands} understood, {by_phrase} by a phrase; {requests} requests; {wrong} taken wrongly"
-    );
-    assert!(wrong == 0 && understood * 10 >= commands * 9);
+    println!("{score:?}");
+    score
+}
+
+#[test]
+fn known_wordings_are_understood_and_nothing_is_taken_wrongly() {
+    let score = score(include_str!("../../own_words.tsv"));
+    assert!(score.requests_taken + score.taken_for_others == 0 && score.understood * 100 >= score.commands * 98);
+}
+
+/// `SAYSO_UTTERANCES` names another such file.
+#[test]
+fn nine_in_ten_unseen_are_understood_and_no_request_is_taken_for_one() {
+    let other = std::env::var("SAYSO_UTTERANCES").map(|path| std::fs::read_to_string(path).unwrap());
+    let score = score(other.as_deref().unwrap_or(include_str!("../../own_words_unseen.tsv")));
+    assert!(score.requests_taken == 0 && score.understood * 10 >= score.commands * 9);
+    assert!(score.taken_for_others * 100 <= score.commands);
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn words_for_an_agent_reach_it_whole() {
 fn sayso_says_when_an_agent_that_was_named_did_not_get_the_words() {
     for said in [
         "fix the bug and then have Codex review it",
-        "this smells like work for Codex",
+        "fix the bug first, Codex can review it later",
         "버그 고치고 코덱스한테 보여 줘",
     ] {
         typed(&format!("> {said}\n= prompt claude: {said}\n= say That goes to Claude, not to Codex."));
@@ -107,4 +107,22 @@ fn sayso_says_when_an_agent_that_was_named_did_not_get_the_words() {
     for said in ["fix the Codex driver", "add Codex to the list", "is Claude in the list?"] {
         typed(&format!("> {said}\n= prompt claude: {said}\n! say That goes"));
     }
+}
+
+#[test]
+fn an_agent_is_reached_in_words_that_no_rule_has() {
+    let said = "this smells like work for Codex";
+    typed(&format!("> {said}\n= prompt codex: …{said}"));
+}
+
+#[test]
+fn words_that_were_taken_for_a_command_can_be_sent_on_once() {
+    typed(
+        "> what's this whole afternoon cost me
+        ! prompt
+        > that was for the agent
+        = prompt claude: what's this whole afternoon cost me
+        > that was for the agent
+        = say I did not take your last words for a command.",
+    );
 }

@@ -1,0 +1,48 @@
+//! Which of the queued requests some words are about.
+
+use super::Scene;
+use super::matcher::{Matcher, is};
+use super::utterance::{Utterance, fold};
+use crate::command::Command;
+use crate::language::is_hangul;
+use crate::memory::RequestId;
+
+/// "The second one". `None` if the words name no place, and `Some(None)` if the queue has no such place.
+pub(super) fn by_place(text: &str, scene: &Scene) -> Option<Option<RequestId>> {
+    let place = Matcher::new(&Utterance::new(text)).whole("holds-a-place")?.number().unwrap_or(scene.queue.len());
+    Some(place.checked_sub(1).and_then(|index| scene.queue.get(index)).map(|(id, _)| *id))
+}
+
+/// "Drop the one about the docs", if just one queued request has all those words.
+pub(super) fn withdrawal(clause: &str, scene: &Scene) -> Option<Command> {
+    let subject =
+        (!scene.queue.is_empty()).then(|| Matcher::new(&Utterance::new(clause)).whole("withdrawal")?.text())??;
+    let words: Vec<_> = subject.split_whitespace().filter(|word| !is("function-word", word)).map(fold).collect();
+    let has_words = |request: &str| words.iter().all(|word| contains(&fold(request), word));
+    match scene.queue.iter().filter(|(_, request)| has_words(request)).collect::<Vec<_>>()[..] {
+        [] => None,
+        [(id, _)] => Some(Command::Withdraw { request: Some(*id) }),
+        _ => Some(Command::Withdraw { request: None }),
+    }
+}
+
+/// The one queued request whose subject the words mention.
+pub(super) fn by_some_words(text: &str, scene: &Scene) -> Option<RequestId> {
+    let said = fold(text);
+    let is_mentioned = |request: &str| {
+        let words = request.split_whitespace().take(MOST_WORDS).filter(|word| !is("no-subject", word)).map(fold);
+        // Without its ending.
+        let mut stems =
+            words.filter_map(|word| Some(word.get(..if is_hangul(*word.first()?) { 2 } else { 4 })?.to_vec()));
+        stems.any(|stem| contains(&said, &stem))
+    };
+    let mut mentioned = scene.queue.iter().filter(|(_, request)| is_mentioned(request));
+    mentioned.next().filter(|_| mentioned.next().is_none()).map(|(id, _)| *id)
+}
+
+/// A long request has some word of nearly any sentence.
+const MOST_WORDS: usize = 12;
+
+fn contains(letters: &[char], word: &[char]) -> bool {
+    letters.windows(word.len().max(1)).any(|run| run == word)
+}
