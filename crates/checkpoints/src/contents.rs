@@ -37,7 +37,7 @@ pub struct Contents {
 pub struct Listed<'a> {
     part: Part,
     pub path: &'a Path,
-    mode: u32,
+    pub mode: u32,
     pub blob: &'a str,
 }
 

@@ -1,6 +1,7 @@
 //! Runs git on a repository of sayso's own, with nobody's settings.
 
 use std::io::{self, BufWriter, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -10,9 +11,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::store::create_private_folder;
 
-pub const CHECKPOINTS: &str = "refs/checkpoints";
+pub(crate) const CHECKPOINTS: &str = "refs/checkpoints";
 /// The commit that an import must make, which nothing needs afterwards.
-pub const LATEST: &str = "refs/latest";
+pub(crate) const LATEST: &str = "refs/latest";
 const SETTINGS: &str = "[core]
 compression = 1
 quotePath = false
@@ -23,9 +24,12 @@ logAllRefUpdates = false
 auto = 0
 ";
 
+#[derive(Clone)]
 pub struct Git {
     program: PathBuf,
     pub folder: PathBuf,
+    /// Another repository's objects, as git is told of them.
+    borrowed: Option<String>,
 }
 
 impl Git {
@@ -36,7 +40,13 @@ impl Git {
         // A relative entry would find a `git` that the project brought along.
         let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
         let program = folders.map(|folder| folder.join("git")).find(is_program);
-        Ok(Self { program: program.context("git is not on PATH. Install it, then start sayso again")?, folder })
+        let program = program.context("git is not on PATH. Install it, then start sayso again")?;
+        Ok(Self { program, folder, borrowed: None })
+    }
+
+    /// The same repository, able to read another's objects too. Nothing that it stores may rely on them.
+    pub(crate) fn borrowing(&self, other: &Self) -> Self {
+        Self { borrowed: Some(quoted(&other.folder.join("objects"))), ..self.clone() }
     }
 
     /// An empty repository, which goes with its folder.
@@ -72,6 +82,7 @@ impl Git {
         let mut command = Command::new(&self.program);
         command.args(arguments).current_dir(&self.folder).env_clear().env("GIT_DIR", &self.folder);
         command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_ATTR_NOSYSTEM", "1"), ("GIT_FLUSH", "0"), ("LC_ALL", "C")]);
+        command.envs(self.borrowed.iter().map(|objects| ("GIT_ALTERNATE_OBJECT_DIRECTORIES", objects)));
         // Ctrl-C in the terminal must not end the checkpoint that closes the last turn.
         command.env("PATH", "/usr/bin:/bin").process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -104,4 +115,21 @@ pub fn output(command: &mut Command, feed: impl FnOnce(&mut dyn Write) -> io::Re
         bail!("git failed ({}): {}", ended.status, complaint.trim());
     }
     Ok(ended.stdout)
+}
+
+/// The one line that the command prints, such as an object's id.
+pub fn line(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8(output(command, |_| Ok(()))?)?.trim().to_owned())
+}
+
+/// A path in the form that git reads wherever a line or a colon would otherwise end it.
+pub fn quoted(path: &Path) -> String {
+    let mut quoted = String::from('"');
+    for &byte in path.as_os_str().as_bytes() {
+        match byte {
+            b'"' | b'\\' | ..b' ' | 0x7f.. => quoted.push_str(&format!("\\{byte:03o}")),
+            _ => quoted.push(char::from(byte)),
+        }
+    }
+    quoted + "\""
 }

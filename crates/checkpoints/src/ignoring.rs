@@ -16,7 +16,7 @@ const SETTING: [&str; 3] = ["--path", "-z", "core.excludesFile"];
 /// Otherwise git would fill in the folders that a sparse index leaves out, from objects that it does not have.
 const SPARSE: &str = "[core]\nsparseCheckout = true\nsparseCheckoutCone = true\n[index]\nsparse = true\n";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ignoring {
     /// The user's list, and the repository's settings as they were when it was looked for.
     users_file: Option<(PathBuf, String)>,
@@ -40,12 +40,17 @@ impl Ignoring {
         if fs::read(&exclude).ok().as_deref() != Some(patterns.as_bytes()) {
             fs::write(exclude, &patterns)?;
         }
-        let index_stamp = layout.index().metadata().ok().filter(|index| index.is_file()).map(|index| stamp(&index));
+        let index_stamp = index_stamp(layout);
         if self.patterns.as_ref() != Some(&patterns) || self.index_stamp != index_stamp {
             (self.patterns, self.index_stamp) = (Some(patterns), index_stamp);
             self.find_forced(layout);
         }
         Ok(())
+    }
+
+    /// For a copy of the tree and its index, which saves reading that again.
+    pub fn for_copy(self, layout: &Layout) -> Self {
+        Self { index_stamp: index_stamp(layout), ..self }
     }
 
     /// For when a `.gitignore` has changed, too.
@@ -79,6 +84,10 @@ impl Ignoring {
         };
         Ok(paths.iter().map(git_status).collect())
     }
+}
+
+fn index_stamp(layout: &Layout) -> Option<u64> {
+    layout.index().metadata().ok().filter(|index| index.is_file()).map(|index| stamp(&index))
 }
 
 /// The list that the repository's settings name. git only reads them as a text.

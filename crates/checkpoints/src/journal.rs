@@ -18,6 +18,9 @@ pub struct Journal {
     pub room: Option<i64>,
     pub step: u64,
     pub files: BTreeSet<String>,
+    /// The step is being applied, not undone. If that is cut short, it is taken back and leaves no trace.
+    #[serde(default)]
+    pub is_applying: bool,
 }
 
 impl Store {
@@ -52,6 +55,9 @@ impl Checkpoints {
             self.store.set_mark(DAMAGED, true);
             return self.store.close_journal();
         };
+        if journal.is_applying {
+            return self.take_back(journal.step);
+        }
         let finished = self.store.step(journal.step).and_then(|step| {
             let (is_redo, request) = (step.kind == StepKind::Undo, step.request.clone());
             Ok(Resumed { is_redo, request, restored: self.revert(step, journal, true)? })

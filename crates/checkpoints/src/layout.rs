@@ -1,5 +1,6 @@
 //! Reads a repository's own files. git never opens it, as a repository's settings can name programs.
 
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -9,12 +10,13 @@ use crate::git::Git;
 
 const MAX_BYTES: u64 = 4 << 20;
 
+#[derive(Clone)]
 pub struct Layout {
     pub top: PathBuf,
     /// Holds this working tree's index and HEAD.
-    pub(crate) own: PathBuf,
+    pub own: PathBuf,
     /// Holds the settings and references, which all of a repository's working trees share.
-    pub(crate) common: PathBuf,
+    pub common: PathBuf,
 }
 
 impl Layout {
@@ -36,29 +38,54 @@ impl Layout {
     }
 
     /// A stray folder called `.git` is no repository.
-    pub(crate) fn has_head(&self) -> bool {
+    pub fn has_head(&self) -> bool {
         self.own.join("HEAD").exists()
     }
 
-    pub(crate) fn index(&self) -> PathBuf {
+    pub fn index(&self) -> PathBuf {
         self.own.join("index")
     }
 
     /// An empty repository with these settings, in which git can read the files of this one.
     pub(crate) fn stand_in(&self, settings: &str) -> Result<(TempDir, Git)> {
-        let own = self.shared("config").unwrap_or_default().to_ascii_lowercase();
-        let is_sha256 = own.lines().any(|line| line.trim().starts_with("objectformat") && line.contains("sha256"));
-        let format = if is_sha256 { "[extensions]\nobjectFormat = sha256\n" } else { "" };
+        let format = if self.is_sha256() { "[extensions]\nobjectFormat = sha256\n" } else { "" };
         let (scratch, git) = Git::scratch()?;
         std::fs::write(git.folder.join("config"), format!("[core]\nrepositoryFormatVersion = 1\n{format}{settings}"))?;
         Ok((scratch, git))
     }
 
+    /// A repository that has this one's objects and references, and none of its settings.
+    pub fn history(&self) -> Result<(TempDir, Git)> {
+        let has_tables = self.common.join("reftable").is_dir();
+        let (scratch, git) = self.stand_in(if has_tables { "[extensions]\nrefStorage = reftable\n" } else { "" })?;
+        for name in ["objects", "refs"] {
+            std::fs::remove_dir_all(git.folder.join(name))?;
+        }
+        for name in ["objects", "refs", "packed-refs", "reftable", "shallow"] {
+            symlink(self.common.join(name), git.folder.join(name))?;
+        }
+        for name in ["logs", "FETCH_HEAD", "ORIG_HEAD"] {
+            symlink(self.own.join(name), git.folder.join(name))?;
+        }
+        std::fs::write(git.folder.join("HEAD"), read(&self.own.join("HEAD")).unwrap_or_default())?;
+        Ok((scratch, git))
+    }
+
+    /// Begins with `ref: ` and the branch, or else with the commit.
+    pub fn head_in_any_format(&self) -> String {
+        self.head_in_reftable().unwrap_or_else(|| self.head())
+    }
+
+    pub fn is_sha256(&self) -> bool {
+        let settings = self.shared("config").unwrap_or_default().to_ascii_lowercase();
+        settings.lines().any(|line| line.trim().starts_with("objectformat") && line.contains("sha256"))
+    }
+
     /// As [`Self::head`] begins, for a repository whose references only git can read.
-    pub(crate) fn head_in_reftable(&self) -> Option<String> {
+    fn head_in_reftable(&self) -> Option<String> {
         let tables = Some(self.own.join("reftable")).filter(|tables| tables.is_dir())?;
         let (_scratch, git) = self.stand_in("[extensions]\nrefStorage = reftable\n").ok()?;
-        std::os::unix::fs::symlink(tables, git.folder.join("reftable")).ok()?;
+        symlink(tables, git.folder.join("reftable")).ok()?;
         let read = |arguments| String::from_utf8(git.run(arguments).ok()?).ok().filter(|line| !line.is_empty());
         read(&["symbolic-ref", "-q", "HEAD"])
             .map(|name| format!("ref: {name}"))

@@ -3,20 +3,25 @@
 //! git never opens the user's repository, so none of its settings, hooks or filters can run, and it never reads or
 //! writes a checkpointed file, so no line ending is converted. docs/undo.md describes the store.
 
+mod applying;
 mod authorship;
 mod baseline;
 mod compare;
 mod contents;
 mod coverage;
 mod diff;
+mod edits;
 mod evidence;
-mod git;
+mod fork;
+pub mod git;
 mod health;
 mod ignoring;
 mod journal;
 mod layout;
+mod merging;
 mod moves;
 mod objects;
+mod parallel;
 mod patch;
 mod pausing;
 mod prune;
@@ -42,14 +47,19 @@ use anyhow::{Context, Result};
 use sayso_core::changes::TreeNews;
 use serde::{Deserialize, Serialize};
 
+pub use applying::Applied;
 pub use authorship::Authorship;
 pub use diff::Diff;
+pub use edits::{Content, Edit, Edits, Files, Work};
 pub use evidence::Evidence;
+pub use fork::{Copied, FORKS, Fork, Inventory, OWN_FOLDER, Stat, copy_file};
 pub use layout::Layout;
+pub use merging::{Merge, has_markers, merge, merge_trees};
+pub use parallel::map_in_parallel;
 pub use patch::apply_patch;
 pub use prune::{Owners, forget};
 pub use steps::Steps;
-pub use store::WriteLock;
+pub use store::{WriteLock, create_private_folder, hex};
 
 use ignoring::Ignoring;
 use store::Store;
@@ -95,9 +105,17 @@ impl Checkpoints {
         // Undo is needed most where a turn has deleted the repository itself.
         let former = || directory.ancestors().find(|top| steps::any_in(&Store::folder_of(data, top))).map(Layout::at);
         let Some(layout) = repository.or_else(former) else { return Ok(None) };
+        Self::of(data, layout).map(Some)
+    }
+
+    fn of(data: &Path, layout: Layout) -> Result<Self> {
         store::create_private_folder(data)?;
         let (store, own_folder) = (Store::at(Store::folder_of(data, &layout.top))?, data.canonicalize()?);
-        Ok(Some(Self { store, layout, own_folder, known: Mutex::default() }))
+        Ok(Self { store, layout, own_folder, known: Mutex::default() })
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The tree as it is now. If nothing has changed since the last one, this costs one `stat` a file.
@@ -161,7 +179,7 @@ impl Checkpoints {
 
     /// The branch that is checked out, or else the commit.
     pub fn branch(&self) -> Option<String> {
-        layout::branch_of(&self.layout.head_in_reftable().unwrap_or_else(|| self.layout.head()))
+        layout::branch_of(&self.layout.head_in_any_format())
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {
@@ -170,33 +188,33 @@ impl Checkpoints {
 }
 
 /// A path as the user reads it. Bytes that are not UTF-8 are escaped, so that two names never look alike.
-fn shown(path: &Path) -> String {
+pub fn shown(path: &Path) -> String {
     path.to_str().map_or_else(|| path.as_os_str().as_bytes().escape_ascii().to_string(), str::to_owned)
 }
 
-fn path_of(bytes: &[u8]) -> &Path {
+pub fn path_of(bytes: &[u8]) -> &Path {
     Path::new(std::ffi::OsStr::from_bytes(bytes))
 }
 
 /// The parts of what git prints with `-z`.
-fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|byte| *byte == 0).filter(|field| !field.is_empty())
 }
 
 /// Whether a path from the top stays inside the tree, out of `.git`, and reaches its folder through no link.
-fn is_inside(top: &Path, path: &Path) -> bool {
+pub fn is_inside(top: &Path, path: &Path) -> bool {
     use std::path::Component::Normal;
     path.components().all(|part| matches!(part, Normal(name) if !name.eq_ignore_ascii_case(".git")))
         && !folders_above(path).any(|folder| top.join(folder).is_symlink())
 }
 
 /// Nearest first, without the top itself.
-fn folders_above(path: &Path) -> impl Iterator<Item = &Path> {
+pub fn folders_above(path: &Path) -> impl Iterator<Item = &Path> {
     path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty())
 }
 
 /// What a folder holds. Nothing, if it cannot be read.
-fn inside(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn inside(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use crate::git::LATEST;
 use crate::steps::{self, Step};
 use crate::store::{OBJECTS, STEPS, Store};
-use crate::{Checkpoint, FOLDER, inside, survey};
+use crate::{Checkpoint, inside, survey};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub const KEPT_FOR: Duration = DAY.saturating_mul(7);
@@ -31,7 +31,7 @@ pub struct Owners<'a> {
 impl Owners<'_> {
     /// Whether any tree has a turn of theirs on record.
     pub fn have_any(&self, data: &Path) -> bool {
-        inside(&data.join(FOLDER)).any(|folder| self.have_any_in(data, &folder))
+        Store::folders_in(data).any(|folder| self.have_any_in(data, &folder))
     }
 
     fn have_any_in(&self, data: &Path, folder: &Path) -> bool {
@@ -52,7 +52,7 @@ pub fn forget(data: &Path, owners: &Owners) -> Result<()> {
     // A room that never had a turn has still left the checkpoint that it took as it opened.
     let around = owners.directory.into_iter().flat_map(Path::ancestors).map(|top| Store::folder_of(data, top));
     let around = { around }.find(|folder| folder.exists());
-    for folder in inside(&data.join(FOLDER)) {
+    for folder in Store::folders_in(data) {
         if around.as_ref() == Some(&folder) || owners.have_any_in(data, &folder) {
             let forgotten = Store::at(folder.clone())?.forget(|step| owners.own(step, data, &folder));
             forgotten.with_context(|| format!("cannot delete the checkpoints in {}", folder.display()))?;
@@ -74,7 +74,7 @@ impl Store {
             steps.retain(|step| !is_meant(step) || is_running(step) || Some(step.id) == undoing);
         })?;
         let _locks = (self.lock(STEPS)?, self.lock(OBJECTS)?);
-        let mut needed = needed_by(&steps::read(&self.git.folder).unwrap_or_default());
+        let mut needed = self.needed_by(&steps::read(&self.git.folder).unwrap_or_default());
         match write_lock {
             Some(_) if needed.is_empty() => return Ok(fs::remove_dir_all(&self.git.folder)?),
             Some(_) => {}
@@ -94,8 +94,9 @@ impl Store {
             return if is_cluttered { self.lock(OBJECTS).and_then(|_objects| self.pack(&[])) } else { Ok(()) };
         }
         let needed = self.edit_steps(|steps| {
-            steps.retain(|step| step.age(now) < KEPT_FOR);
-            needed_by(steps)
+            let undoing = self.journal().map(|journal| journal.step);
+            steps.retain(|step| step.age(now) < KEPT_FOR || Some(step.id) == undoing);
+            self.needed_by(steps)
         })?;
         let _objects = self.lock(OBJECTS)?;
         self.replace(MARK, b"")?;
@@ -113,6 +114,10 @@ impl Store {
         }
         if dropped > 0 {
             self.pack(&["-a"])?;
+        }
+        // A fork's store has no other stores beside it.
+        if self.base().is_some() {
+            return Ok(());
         }
         let stores = self.git.folder.parent().into_iter().flat_map(inside).filter(|store| *store != self.git.folder);
         for store in stores.filter(|store| age(&store.join(MARK), now).is_some_and(|age| age >= STORE_KEPT_FOR)) {
@@ -138,10 +143,11 @@ impl Store {
         }
         self.resealing(pack).map(drop)
     }
-}
 
-fn needed_by(steps: &[Step]) -> Vec<Checkpoint> {
-    steps.iter().flat_map(|step| step.after.iter().chain(&step.baseline).chain([&step.before])).cloned().collect()
+    fn needed_by(&self, steps: &[Step]) -> Vec<Checkpoint> {
+        let ends = steps.iter().flat_map(|step| step.after.iter().chain(&step.baseline).chain([&step.before]));
+        ends.cloned().chain(self.base()).collect()
+    }
 }
 
 fn age(file: &Path, now: SystemTime) -> Option<Duration> {

@@ -141,7 +141,7 @@ impl Checkpoints {
         self.store.keep(&fuller).map(|()| fuller)
     }
 
-    fn import(
+    pub(crate) fn import(
         &self,
         base: Option<&Checkpoint>,
         is_durable: bool,
@@ -228,7 +228,7 @@ pub fn read(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     if length as u64 > max_bytes { Err(ErrorKind::FileTooLarge.into()) } else { Ok(content) }
 }
 
-fn put_file(input: &mut dyn Write, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
+pub fn put_file(input: &mut dyn Write, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
     if mode == LINK {
         return put(input, part, path, LINK, content);
     }
@@ -245,17 +245,10 @@ fn put(input: &mut dyn Write, part: Part, path: &Path, mode: u32, content: &[u8]
     input.write_all(b"\n")
 }
 
-fn delete(input: &mut dyn Write, part: Part, path: &Path) -> io::Result<()> {
+pub fn delete(input: &mut dyn Write, part: Part, path: &Path) -> io::Result<()> {
     writeln!(input, "D {}", quoted(part, path))
 }
 
 fn quoted(part: Part, path: &Path) -> String {
-    let mut quoted = format!("\"{}/", part.name());
-    for &byte in path.as_os_str().as_bytes() {
-        match byte {
-            b'"' | b'\\' | ..b' ' | 0x7f.. => quoted.push_str(&format!("\\{byte:03o}")),
-            _ => quoted.push(char::from(byte)),
-        }
-    }
-    quoted + "\""
+    crate::git::quoted(&Path::new(part.name()).join(path))
 }

@@ -72,6 +72,10 @@ impl Plan<'_> {
         Ok(true)
     }
 
+    pub fn was(&self, path: &Path) -> Option<&Version> {
+        self.from.files.get(path)
+    }
+
     pub fn deletes(&self, path: &Path) -> bool {
         !self.to.files.contains_key(path)
     }

@@ -1,12 +1,10 @@
 //! What git would bring into the tree from another commit. It overwrites ignored files without a word.
 
-use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tempfile::TempDir;
 
-use crate::git::{Git, output};
+use crate::git::output;
 use crate::{Checkpoints, fields, path_of};
 
 const MOST_REMOTES: usize = 4;
@@ -18,26 +16,8 @@ impl Checkpoints {
         self.list_added(revision).unwrap_or_default()
     }
 
-    /// A repository that has this one's objects and references, and none of its settings.
-    pub(crate) fn history(&self) -> Result<(TempDir, Git)> {
-        let layout = &self.layout;
-        let has_tables = layout.common.join("reftable").is_dir();
-        let (scratch, git) = layout.stand_in(if has_tables { "[extensions]\nrefStorage = reftable\n" } else { "" })?;
-        for name in ["objects", "refs"] {
-            std::fs::remove_dir_all(git.folder.join(name))?;
-        }
-        for name in ["objects", "refs", "packed-refs", "reftable"] {
-            symlink(layout.common.join(name), git.folder.join(name))?;
-        }
-        for name in ["logs", "FETCH_HEAD", "ORIG_HEAD"] {
-            symlink(layout.own.join(name), git.folder.join(name))?;
-        }
-        std::fs::write(git.folder.join("HEAD"), crate::layout::read(&layout.own.join("HEAD")).unwrap_or_default())?;
-        Ok((scratch, git))
-    }
-
     fn list_added(&self, revision: &str) -> Result<Vec<PathBuf>> {
-        let (layout, (_scratch, git)) = (&self.layout, self.history()?);
+        let (layout, (_scratch, git)) = (&self.layout, self.layout.history()?);
         let branch = if revision == "HEAD" { self.branch().unwrap_or_default() } else { revision.to_owned() };
         let remote = git.run(&["for-each-ref", "--format=%(refname)", &format!("refs/remotes/*/{branch}")])?;
         let mut added = Vec::new();

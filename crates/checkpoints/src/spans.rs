@@ -42,13 +42,13 @@ impl Steps<'_> {
     /// From where the branch left the trunk to the tree as it is now. On the trunk, that is what has not been pushed.
     pub fn describe_branch(&self) -> Result<Account> {
         let checkpoints = self.checkpoints;
-        let (_scratch, git) = checkpoints.history()?;
+        let (_scratch, git) = checkpoints.layout.history()?;
+        let git = git.borrowing(&checkpoints.store.git);
         let (base, now) = (fork_point(&git, checkpoints.branch())?, checkpoints.take()?);
         let tree = format!("{}:{}", now.0, Part::Files.name());
         let diff = |form: &[&str]| {
             let mut command =
                 git.command(&["-c", DEFINITIONS, "--literal-pathspecs", "diff-tree", "-r", "-M", "--no-ext-diff"]);
-            command.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", checkpoints.store.git.folder.join("objects"));
             command.args(form).args(["--ignore-submodules", "--end-of-options", &base, &tree, "--"]);
             command
         };

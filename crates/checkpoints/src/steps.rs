@@ -104,15 +104,8 @@ impl Steps<'_> {
         self.checkpoints.close(evidence)
     }
 
-    /// Deals with what a process that died has left, unless another is writing to the tree.
     pub fn recover(&self) -> Result<()> {
-        let checkpoints = self.checkpoints;
-        let is_unsettled =
-            checkpoints.has_unfinished_undo() || checkpoints.store.open_step()?.is_some() || checkpoints.is_bare();
-        match is_unsettled.then(|| checkpoints.write_lock(|| false)).transpose()?.flatten() {
-            Some(_lock) => checkpoints.settle(),
-            None => Ok(()),
-        }
+        self.checkpoints.recover()
     }
 
     /// Newest first.
@@ -123,8 +116,17 @@ impl Steps<'_> {
 }
 
 impl Checkpoints {
+    /// Deals with what a process that died has left, unless another is writing to the tree.
+    pub fn recover(&self) -> Result<()> {
+        let is_unsettled = self.has_unfinished_undo() || self.store.open_step()?.is_some() || self.is_bare();
+        match is_unsettled.then(|| self.write_lock(|| false)).transpose()?.flatten() {
+            Some(_lock) => self.settle(),
+            None => Ok(()),
+        }
+    }
+
     /// The caller holds the write lock, so nothing that is still open has an owner.
-    pub(crate) fn settle(&self) -> Result<()> {
+    pub fn settle(&self) -> Result<()> {
         self.finish_undo();
         // Nothing explains the files of a turn whose process died, so undo asks about them all.
         self.close(&Evidence::default())?;

@@ -40,8 +40,15 @@ impl Drop for WriteLock {
 
 impl Store {
     pub fn folder_of(data: &Path, top: &Path) -> PathBuf {
+        if let Some(folder) = crate::fork::store_of(data, top) {
+            return folder;
+        }
         let digest = ring::digest::digest(&ring::digest::SHA256, top.as_os_str().as_bytes());
         data.join(FOLDER).join(hex(&digest.as_ref()[..12]))
+    }
+
+    pub fn folders_in(data: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        inside(&data.join(FOLDER)).chain(crate::fork::stores_in(data))
     }
 
     pub fn at(folder: PathBuf) -> Result<Self> {

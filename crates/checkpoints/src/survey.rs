@@ -9,13 +9,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::ignoring::Ignoring;
-use crate::{Checkpoint, Checkpoints, Surveyed, fields, path_of};
+use crate::{Checkpoint, Checkpoints, Surveyed, fields, map_in_parallel, path_of};
 
 /// Where the last survey is saved. That of the first format, whose checkpoint lacks the ignored files, does not load.
 pub const FILE: &str = "survey";
@@ -24,10 +23,9 @@ pub const MAX_IGNORED_BYTES: u64 = 1 << 20;
 const MAX_ENTRIES: usize = 1_000_000;
 /// A file may change twice within one tick of its clock, and the coarsest clocks tick every two seconds.
 const SETTLES_AFTER: u64 = 2;
-const MAX_THREADS: usize = 8;
 const FOLDERS_PER_THREAD: usize = 8;
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Survey {
     /// By path from the top, each sorted by name.
     pub folders: BTreeMap<OsString, Vec<Entry>>,
@@ -35,7 +33,7 @@ pub struct Survey {
     rules: u64,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Entry {
     pub name: OsString,
     pub kind: Kind,
@@ -97,8 +95,6 @@ impl Checkpoints {
     /// git is asked whether to ignore only those names that `last` does not know, unless the rules have changed.
     pub(crate) fn survey(&self, ignoring: &mut Ignoring, last: Option<&Survey>) -> Result<Survey> {
         let (mut survey, mut level, mut count) = (Survey::default(), vec![PathBuf::new()], 0);
-        let mut rules = DefaultHasher::new();
-        ignoring.describe(&mut rules);
         while !level.is_empty() {
             let mut listed = Vec::new();
             for (folder, entries) in self.list_all(level) {
@@ -118,13 +114,12 @@ impl Checkpoints {
             level = Vec::new();
             for (folder, entries) in listed {
                 level.extend(entries.iter().filter(|entry| entry.is_entered()).map(|entry| folder.join(&entry.name)));
-                find(&entries, ".gitignore".as_ref()).inspect(|file| (&folder, file.stamp).hash(&mut rules));
                 count += entries.len();
                 survey.folders.insert(folder.into_os_string(), entries);
             }
             ensure!(count <= MAX_ENTRIES, "the tree has over {MAX_ENTRIES} files. Have git ignore some");
         }
-        survey.rules = rules.finish();
+        survey.note_rules(ignoring);
         if last.is_none_or(|last| last.rules == survey.rules) {
             return Ok(survey);
         }
@@ -139,7 +134,10 @@ impl Checkpoints {
             for (index, entry) in entries.iter_mut().enumerate() {
                 let known = earlier.get(index).filter(|known| known.name == entry.name);
                 match known.or_else(|| find(earlier, &entry.name)).filter(|known| known.kind == entry.kind) {
-                    Some(known) => entry.git_status = known.git_status,
+                    Some(known) => {
+                        entry.git_status = known.git_status;
+                        entry.is_settled |= known.is_settled && known.stamp == entry.stamp;
+                    }
                     None => {
                         paths.push(folder.join(&entry.name));
                         unknown.push(entry);
@@ -155,24 +153,8 @@ impl Checkpoints {
 
     /// In the order given.
     fn list_all(&self, folders: Vec<PathBuf>) -> impl Iterator<Item = (PathBuf, std::io::Result<Vec<Entry>>)> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            indices.map_while(|index| Some((index, self.list(folders.get(index)?)))).collect::<Vec<_>>()
-        };
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = cores.min(MAX_THREADS).min(folders.len() / FOLDERS_PER_THREAD);
-        let mut listed = std::thread::scope(|scope| {
-            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-            let own = work();
-            others
-                .into_iter()
-                .flat_map(|other| other.join().expect("listing does not panic"))
-                .chain(own)
-                .collect::<Vec<_>>()
-        });
-        listed.sort_unstable_by_key(|(index, _)| *index);
-        folders.into_iter().zip(listed.into_iter().map(|(_, entries)| entries))
+        let listed = map_in_parallel(&folders, FOLDERS_PER_THREAD, |folder| self.list(folder));
+        folders.into_iter().zip(listed)
     }
 
     fn list(&self, folder: &Path) -> std::io::Result<Vec<Entry>> {
@@ -248,6 +230,17 @@ impl Survey {
 
     pub fn entry(&self, path: &Path) -> Option<&Entry> {
         find(self.entries(path.parent()?), path.file_name()?)
+    }
+
+    pub fn note_rules(&mut self, ignoring: &Ignoring) {
+        let mut rules = DefaultHasher::new();
+        ignoring.describe(&mut rules);
+        for (folder, entries) in &self.folders {
+            if let Some(file) = find(entries, ".gitignore".as_ref()) {
+                (folder, file.stamp).hash(&mut rules);
+            }
+        }
+        self.rules = rules.finish();
     }
 
     /// What it holds is unknown, which is not the same as gone.

@@ -88,7 +88,7 @@ impl Steps<'_> {
     pub fn restore(&self, id: u64, names: &[String]) -> Result<Restored> {
         self.checkpoints.settle()?;
         let step = self.own()?.into_iter().find(|step| step.id == id).context("that turn is no longer on record")?;
-        let journal = Journal { room: self.room, step: id, files: names.iter().cloned().collect() };
+        let journal = Journal { room: self.room, step: id, files: names.iter().cloned().collect(), is_applying: false };
         self.checkpoints.revert(step, journal, false)
     }
 
@@ -201,7 +201,7 @@ impl Checkpoints {
 
 impl Step {
     /// Its checkpoints, before and after.
-    fn ends(&self) -> Result<[&Checkpoint; 2]> {
+    pub(crate) fn ends(&self) -> Result<[&Checkpoint; 2]> {
         ensure!(!self.is_lost, LOST);
         Ok([&self.before, self.after.as_ref().context("that turn has not ended")?])
     }
@@ -226,6 +226,6 @@ fn left_by(plan: &Plan) -> Left {
     Left { edited_since, damaged, irreplaceable }
 }
 
-fn names<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> BTreeSet<String> {
+pub fn names<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> BTreeSet<String> {
     paths.into_iter().map(|path| shown(path)).collect()
 }

@@ -1,5 +1,6 @@
 //! Checkpoints and undo on real repositories, with the real git.
 
+mod applying;
 mod baselines;
 mod coverage;
 mod damage;
