@@ -23,6 +23,8 @@ shellcheck  shellcheck            ShellCheck               shellcheck           
 sox         sox,libsox-fmt-mp3    sox                      sox,libmad,libid3tag  sox
 tmux        tmux                  tmux                     tmux                  tmux
 git         git                   git                      git                   git
+git-lfs     git-lfs               git-lfs                  git-lfs               git-lfs
+git-crypt   git-crypt             git-crypt                git-crypt             git-crypt
 npm         nodejs,npm            nodejs,npm               nodejs,npm            node
 chromium    chromium              chromium                 chromium              chromium
 ip          iproute2              iproute                  iproute2              iproute2
@@ -59,7 +61,7 @@ list_needs() {
     echo c++ make cmake pkg-config libclang espeak-ng
     [ "$system" != Linux ] || echo alsa
     [ "$purpose" = check ] || return 0
-    echo python3 shellcheck sox tmux git
+    echo python3 shellcheck sox tmux git git-lfs git-crypt
     echo npm chromium
     [ "$system" = Linux ] || return 0
     echo ip ps pactl
