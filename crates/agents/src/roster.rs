@@ -11,6 +11,7 @@ use tokio::sync::mpsc;
 use crate::catalog::{AcpQuirks, BUILTINS, Builtin, Extension, PLAIN, PerTurn, STANDARD_ACP};
 use crate::conversation::{Conversation, Open};
 use crate::driver::{Acp, Claude, Codex, Command, Driver, Echo, Hermes, OpenCode};
+use crate::environment::Environment;
 use crate::lookup;
 use crate::settings::{AgentSettings, Protocol};
 
@@ -52,10 +53,10 @@ impl Roster {
         Ok(Self { agents })
     }
 
-    /// No agent inherits these environment variables.
-    pub fn withholding(self, variables: &[String]) -> Self {
-        let without = |agent| Arc::new(Agent { withheld: variables.to_vec(), ..Arc::unwrap_or_clone(agent) });
-        Self { agents: self.agents.into_iter().map(without).collect() }
+    /// Every agent is looked for and started with these variables, in place of our own.
+    pub fn inheriting(self, environment: &Environment) -> Self {
+        let heir = |agent| Arc::new(Agent { inherited: environment.clone(), ..Arc::unwrap_or_clone(agent) });
+        Self { agents: self.agents.into_iter().map(heir).collect() }
     }
 
     /// In order of preference. An ACP agent's abilities are a forecast until [`Report::Session`] gives the facts.
@@ -120,8 +121,7 @@ pub(crate) struct Agent {
     pub protocol: Option<Protocol>,
     pub command: Vec<String>,
     pub settings: AgentSettings,
-    /// Variables of our own environment that it does not get.
-    pub withheld: Vec<String>,
+    pub inherited: Environment,
     /// The built-in agent of the same name, which lends its label and aliases.
     builtin: Option<&'static Builtin>,
     /// The same, if the command really runs it. Only then do its flags and quirks apply.
@@ -163,7 +163,7 @@ impl Agent {
             let already_given = usize::from(builtin.args.first().is_some_and(given));
             command.extend(builtin.args[already_given..].iter().map(|&flag| flag.to_owned()));
         }
-        Ok(Self { name: table(), protocol, command, settings, withheld: Vec::new(), builtin, genuine })
+        Ok(Self { name: table(), protocol, command, settings, inherited: Environment::default(), builtin, genuine })
     }
 
     /// A name that is no longer in the settings, such as a stored route. It fails like any missing agent.
@@ -173,7 +173,7 @@ impl Agent {
             protocol: Some(Protocol::Command),
             command: Vec::new(),
             settings: AgentSettings::default(),
-            withheld: Vec::new(),
+            inherited: Environment::default(),
             builtin: None,
             genuine: None,
         }
@@ -191,23 +191,17 @@ impl Agent {
         self.genuine.map_or(&PLAIN, |builtin| builtin.per_turn)
     }
 
-    /// What is added to our own environment. Later entries win.
+    /// What is added to the variables that it inherits. Later entries win.
     pub fn environment(&self) -> impl Iterator<Item = (&str, &str)> {
         let builtin = self.genuine.into_iter().flat_map(|builtin| builtin.env).copied();
         let builtin = builtin.chain([(STARTED_BY_US, self.name.as_str())]);
         builtin.chain(self.settings.env.iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }
 
-    pub fn withhold_from(&self, command: &mut std::process::Command) {
-        for variable in &self.withheld {
-            command.env_remove(variable);
-        }
-    }
-
     /// `words`, which begin its command, with `more` after them.
     fn invocation(&self, words: &[String], more: &[&str], directory: &Path) -> Option<std::process::Command> {
         let mut command = std::process::Command::new(self.program(directory)?);
-        self.withhold_from(&mut command);
+        self.inherited.apply_to(&mut command);
         command.args(&words[1..]).args(more).envs(self.environment()).current_dir(directory);
         Some(command)
     }
@@ -219,7 +213,7 @@ impl Agent {
 
     /// A variable as the agent will see it.
     pub fn variable(&self, name: &str) -> Option<std::ffi::OsString> {
-        self.settings.env.get(name).map(Into::into).or_else(|| std::env::var_os(name))
+        self.settings.env.get(name).map(Into::into).or_else(|| self.inherited.get(name).map(Into::into))
     }
 
     pub fn program(&self, project: &Path) -> Option<PathBuf> {

@@ -153,7 +153,8 @@ pub enum FileStatus {
 }
 
 /// Passing state, which is neither numbered nor stored.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Live {
     /// The next piece of a reply. [`Event::Answer`] later holds the whole of it, unless the turn is cut short.
     Reply {

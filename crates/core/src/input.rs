@@ -4,6 +4,7 @@ use crate::agent::{Profile, Report};
 use crate::changes::TreeNews;
 use crate::command::Command;
 use crate::effect::{ConversationId, LineId};
+pub use crate::floor::Absence;
 use crate::lookup::Finding;
 use crate::memory::TaskId;
 use crate::outside::Inbound;
@@ -31,6 +32,12 @@ pub enum Input {
     ToggleMute,
     /// The audio has changed hands. Whatever the old voice still held is gone.
     Audio {
+        hears: bool,
+        speaks: bool,
+    },
+    /// The same, as the user comes back to a terminal. What they `missed` may be older than this process.
+    Returned {
+        missed: Absence,
         hears: bool,
         speaks: bool,
     },

@@ -73,6 +73,10 @@ pub trait Room: Send + Sync {
     fn directory(&self) -> String;
     /// The id of the question that is open.
     fn question(&self) -> Option<String>;
+    /// It is a terminal's, which the channel has joined. Closing it only leaves it.
+    fn is_terminals(&self) -> bool;
+    /// It is the channel's own and at rest, and a terminal's room could be joined instead.
+    fn gives_way(&self) -> bool;
     async fn close(&self);
     async fn take_audio(&self) -> Outcome<Box<dyn AudioLink>>;
 }

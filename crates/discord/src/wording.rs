@@ -61,6 +61,8 @@ texts! {
         "이 채널은 **{project}** 프로젝트에서 작업합니다. 위치: {directory}";
     SessionHasNoProject: "This channel has no project of its own, and works in {directory}.",
         "이 채널에는 따로 연결된 프로젝트가 없습니다. 작업 위치: {directory}";
+    JoinedTerminal: "This channel has joined the conversation of the terminal in {directory}, until that ends.",
+        "터미널의 대화가 끝날 때까지 이 채널도 그 대화에 참여합니다. 위치: {directory}";
     NoProjects: "There are no projects yet. Add one with `!session new NAME WORKDIR`",
         "프로젝트가 아직 없습니다. `!session new NAME WORKDIR`로 만드세요.";
     SessionReset: "This is a new conversation. The agents have forgotten the last one.",

@@ -25,7 +25,7 @@ use self::family::{Family, Role};
 pub(crate) use self::pipes::{Piece, Pipes};
 pub(crate) use self::relay::{Caller, Relay};
 pub use self::shell::{Finished, run_shell};
-pub use self::supervisor::run_helper_if_asked;
+pub use self::supervisor::{is_of_other_agent, run_helper_if_asked};
 use self::table::StartTime;
 pub use self::table::is_ancestor;
 use crate::failure::failure;
@@ -73,7 +73,7 @@ impl Processes {
     ) -> io::Result<Pipes> {
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
         let mut command = supervisor::command(&theirs)?;
-        agent.withhold_from(&mut command);
+        agent.inherited.apply_to(&mut command);
         let mut supervisor = tokio::process::Command::from(command)
             .arg(program)
             .args(arguments)

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Processes;
+use crate::environment::Environment;
 use crate::roster::Agent;
 
 /// Build errors come first and test results last, so both ends of a long output are kept.
@@ -20,17 +21,17 @@ pub struct Finished {
 }
 
 /// Dropping the future ends the command and all that it started. So does its own end. It may run what an agent wrote,
-/// so it does not get the `withheld` variables either.
+/// so `environment` should be an agent's.
 pub async fn run_shell(
     command: &str,
     directory: &Path,
-    withheld: Vec<String>,
+    environment: Environment,
     limit: Option<Duration>,
 ) -> std::io::Result<Finished> {
     let processes = Processes::default();
     let arguments = ["-c".to_owned(), format!("exec 2>&1\n{command}")];
     let mut shell = Agent::unknown("sh");
-    shell.withheld = withheld;
+    shell.inherited = environment;
     let mut pipes = processes.supervise(&shell, Path::new("/bin/sh"), &arguments, directory).await?;
     pipes.close_input();
     let mut ends = HeadAndTail::default();

@@ -42,6 +42,19 @@ pub fn run_helper_if_asked() {
     }
 }
 
+/// Whether that process belongs to an agent of any sayso, other than one that this process itself belongs to. A
+/// supervisor adopts its agent's orphans, so forking away hides nothing. When in doubt the answer is yes.
+pub fn is_of_other_agent(pid: u32) -> bool {
+    let is_supervisor = |pid| table::invocation(pid).arguments.get(1).is_some_and(|flag| flag == FLAG);
+    let own = table::lineage(std::process::id() as Pid);
+    let theirs = table::lineage(pid as Pid);
+    // Elsewhere a supervisor cannot be told by its arguments, so only our own agents are found.
+    let is_ours = !cfg!(target_os = "linux") && theirs.iter().skip(1).any(|parent| Some(parent) == own.first());
+    let is_supervised = theirs.iter().any(|parent| !own.contains(parent) && is_supervisor(parent.pid));
+    // A parent that ends while the line is being followed cuts it short.
+    is_ours || is_supervised || theirs.is_empty() || theirs != table::lineage(pid as Pid)
+}
+
 /// The command that starts a supervisor holding `lifeline`. The agent's command line is to be added.
 pub(super) fn command(lifeline: &UnixStream) -> io::Result<Command> {
     let executable = EXECUTABLE

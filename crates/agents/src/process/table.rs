@@ -27,9 +27,13 @@ pub(super) use system::{invocation, now, running};
 
 /// Whether this process was started by that one, directly or through others.
 pub fn is_ancestor(pid: u32) -> bool {
-    let parent_of =
-        |child: &Pid| system::process(*child).map(|process| process.parent).filter(|parent| parent != child);
-    std::iter::successors(Some(std::process::id() as Pid), parent_of).skip(1).any(|parent| parent == pid as Pid)
+    lineage(std::process::id() as Pid).iter().skip(1).any(|parent| parent.pid == pid as Pid)
+}
+
+/// The process, its parent, and so on as far as they can be seen. Empty if it has ended.
+pub(super) fn lineage(pid: Pid) -> Vec<StartTime> {
+    let parent_of = |child: &Process| system::process(child.parent).filter(|parent| parent.birth != child.birth);
+    std::iter::successors(system::process(pid), parent_of).map(|process| process.birth).collect()
 }
 
 pub(super) fn is_running(birth: StartTime) -> bool {

@@ -18,6 +18,7 @@ pub(crate) use ear::{Heard, Meanings};
 
 use self::attention::{Alertness, Attention};
 use self::narrator::{Author, Narrator};
+pub use self::presence::Absence;
 use self::questions::Questions;
 use std::collections::BTreeMap;
 

@@ -15,14 +15,14 @@ const SENTENCES_RECAPPED: usize = 2;
 const REQUEST_BYTES: usize = 80;
 
 /// What has happened since the user could last hear the room.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Absence {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Absence {
     answers: usize,
     failed: bool,
 }
 
 impl Absence {
-    fn note(&mut self, event: &Event) {
+    pub fn note(&mut self, event: &Event) {
         match event {
             Event::Answer { .. } => (self.answers, self.failed) = (self.answers + 1, false),
             Event::Error { .. } => self.failed = true,
@@ -50,6 +50,15 @@ impl Floor {
             self.narrator.clear_shelf();
         }
         self.recap(&missed, last)
+    }
+
+    /// What was missed is told once, on screen if there is no voice.
+    pub fn welcome_back(&mut self, missed: Absence, hears: bool, speaks: bool, last: Option<(&Exchange, String)>) {
+        self.absence = Some(missed);
+        self.change_audio(hears, speaks, last.clone());
+        if let Some(untold) = self.absence.as_mut().map(std::mem::take) {
+            self.recap(&untold, last);
+        }
     }
 
     pub fn set_aloud(&mut self, is_aloud: bool) {

@@ -95,6 +95,11 @@ impl Room {
         self.focus().running().map(Request::brief)
     }
 
+    /// Whether closing the room would cut something short.
+    pub fn has_work(&self) -> bool {
+        self.owners.tasks.values().any(|task| task.is_busy() || task.left_running().next().is_some())
+    }
+
     pub fn is_trusted(&self) -> bool {
         self.cx.surroundings.trusted
     }
@@ -117,6 +122,10 @@ impl Room {
             Input::Audio { hears, speaks } => {
                 let last = self.owners.tasks[&self.floor.focus()].history().exchanges.last();
                 self.floor.change_audio(hears, speaks, last.map(|last| (last, self.cx.label(&last.agent))));
+            }
+            Input::Returned { missed, hears, speaks } => {
+                let last = self.owners.tasks[&self.floor.focus()].history().exchanges.last();
+                self.floor.welcome_back(missed, hears, speaks, last.map(|last| (last, self.cx.label(&last.agent))));
             }
             Input::Playback { line, progress, at } => self.floor.played(line, progress, at),
             Input::Say(text) => _ = self.floor.read_out(Owner::Room, &text),

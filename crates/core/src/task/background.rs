@@ -100,7 +100,7 @@ impl Background {
 
 impl Task {
     /// Each conversation that still has something in hand, with the origin of that.
-    pub(super) fn left_running(&self) -> impl Iterator<Item = (ConversationId, TurnId)> {
+    pub fn left_running(&self) -> impl Iterator<Item = (ConversationId, TurnId)> {
         self.conversations
             .commands()
             .map(|(id, command)| (id, command.origin))

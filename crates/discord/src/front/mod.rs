@@ -179,11 +179,20 @@ impl Front {
     /// Opens the channel's room, unless it is open.
     async fn open(&mut self, spot: Spot) -> Outcome<&mut Channel> {
         self.channels.retain(|_, channel| !channel.poster.is_finished());
+        if self.channels.get(&spot.channel).is_some_and(|channel| channel.room.gives_way())
+            && let Some(own) = self.channels.remove(&spot.channel)
+        {
+            own.room.close().await;
+        }
         if !self.channels.contains_key(&spot.channel) {
             let server = spot.guild.map_or("@me".to_owned(), |guild| guild.to_string());
             let link = format!("https://discord.com/channels/{server}/{}", spot.channel);
             let (room, feed) = self.host.room(Place { binding: self.binding(spot), server: spot.guild, link }).await?;
             drop(room.send(Message::Context { chat: self.chat.of(spot.channel) }));
+            if room.is_terminals() {
+                let directory = crate::markup::plain(&room.directory());
+                self.post(spot, Post::silent(self.text(spot, Text::JoinedTerminal, &[("directory", &directory)])));
+            }
             let bot = self.owner(spot).unwrap_or(spot.bot);
             let channel = Channel::open(spot.channel, bot, self.bots[bot].rest.clone(), self.host.clone(), room, feed);
             self.channels.insert(spot.channel, channel);

@@ -57,7 +57,7 @@ impl Front {
             channel.room.close().await;
         }
         let room = self.open(spot).await?.room.clone();
-        if new.project != old.project {
+        if new.project != old.project && !room.is_terminals() {
             room.send(Message::Reset).await.map_err(|refusal| refusal.to_string())?;
         }
 

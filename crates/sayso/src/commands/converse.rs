@@ -1,6 +1,7 @@
-//! `talk`, `chat` and `ask`: the same room behind three front ends.
+//! `talk`, `chat` and `ask`: the same room behind three front ends, in a process that ends with its input.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 
@@ -11,53 +12,42 @@ use sayso_core::protocol::{Message, OnScreen, Update};
 use sayso_core::team::{self, Entry, EntryKind};
 use tokio::runtime::Runtime;
 
-use crate::commands::cli::{Conversation, Talk, Web};
+use crate::commands::cli::{Conversation, Talk};
 use crate::console::{print, warn};
-use crate::disk::home::Home;
+use crate::disk::home::{Home, real_directory};
 use crate::disk::settings::{Settings, agent_named};
-use crate::front::terminal::{Plain, read_lines, read_to_end, run_live};
+use crate::front::terminal::{Plain, read_lines, read_to_end};
 use crate::front::web::Server;
 use crate::host::audio::{Audio, Transport};
 use crate::host::{Ending, Journal};
-use crate::hub::{Address, Hub, RoomOptions};
+use crate::hub::{Address, Hub, Opener, RoomOptions};
 use crate::protocol::inbox::Sender;
 use crate::protocol::updates::Updates;
 
+/// With no terminal to attach, `talk` hosts its room itself.
 pub fn talk(home: Home, talk: Talk) -> Result<ExitCode> {
     let hub = open_hub(home, &talk.conversation)?;
-    let mut settings = hub.settings().clone();
-    let speech = &mut settings.speech;
-    speech.input = talk.input.or(speech.input.take());
-    speech.output = talk.output.or(speech.output.take());
+    let settings = talk.over(hub.settings());
     ensure!(
         !talk.pipe || !(io::stdin().is_terminal() || io::stdout().is_terminal()),
         "--pipe reads and writes raw audio, so redirect standard input and output, or leave it out"
     );
 
-    let wants_page = talk.web || talk.page != Web::default();
+    let wants_page = talk.wants_page();
     ensure!(!(wants_page && talk.pipe), "--pipe cannot serve the page as well. Leave one of them out");
-    let bind = || Server::bind(hub.home(), &talk.page.over(&hub.settings().web), talk.page.new_token);
-    let mut page = wants_page.then(bind).transpose()?;
+    let page = wants_page.then(|| Server::bind(hub.home(), &settings.web, talk.page.new_token)).transpose()?;
 
     let transport = if talk.pipe { Transport::Pipe } else { Transport::Devices };
     let mut audio = Audio::new(&settings, hub.engines().clone());
     audio.open_local(&settings, transport)?;
     hub.engines().downloads.hide();
-    let is_at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-    if page.is_none() && is_at_terminal && !audio.hears() {
-        page = bind().inspect_err(|error| warn(format!("sayso: {error:#}"))).ok();
-        if page.is_some() {
-            print("No microphone was found here. You can type, or talk through the page.")?;
-        }
-    }
     if let Some(page) = &page {
-        print(page.invitation())?;
+        page.invitation().print()?;
     }
     // With the page as its voice, the room has no missing device to report.
     let audio = (page.is_none() || audio.hears() || audio.speaks()).then_some(audio);
     converse(&hub, RoomOptions { audio, ..RoomOptions::default() }, page, move |updates, messages| match transport {
         Transport::Pipe => show_plainly(updates, io::stderr()),
-        Transport::Devices if is_at_terminal => run_live(updates, &messages).map(|()| ExitCode::SUCCESS),
         Transport::Devices => {
             // The page can still be used when no more lines will come.
             take_lines(messages, if wants_page { read_lines } else { read_to_end });
@@ -148,14 +138,18 @@ fn show_plainly(mut updates: Updates, output: impl Write) -> io::Result<ExitCode
     updates.try_for_each(|update| plain.show(&update)).map(|()| ExitCode::SUCCESS)
 }
 
+fn open_hub(home: Home, flags: &Conversation) -> Result<Hub> {
+    Hub::new(opener(home, flags, real_directory(None)?)?)
+}
+
 /// All that can be checked before models are loaded, so that a mistake is reported at once.
-pub(super) fn open_hub(home: Home, flags: &Conversation) -> Result<Hub> {
+pub(super) fn opener(home: Home, flags: &Conversation, directory: PathBuf) -> Result<Opener> {
     let mut settings = Settings::load(&home)?;
     if let Some(agent) = &flags.agent {
         settings.agent = Some(agent_named(&settings.roster()?, agent).context("--agent")?);
     }
     settings.language = flags.language.unwrap_or(settings.language);
-    Hub::new(home, settings, Journal::new(flags.events.as_deref())?)
+    Ok(Opener::new(home, settings, directory, Journal::new(flags.events.as_deref())?))
 }
 
 pub(super) fn runtime() -> io::Result<Runtime> {

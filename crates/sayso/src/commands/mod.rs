@@ -1,5 +1,7 @@
 //! One file for each command, or family of commands.
 
+mod attach;
+mod background;
 mod board;
 pub mod cli;
 mod converse;
@@ -14,6 +16,7 @@ mod manual;
 mod mcp;
 mod project;
 mod push;
+mod quit;
 mod route;
 mod say;
 mod serve;
@@ -23,6 +26,7 @@ mod status;
 mod transcribe;
 mod voices;
 
+use std::io::{IsTerminal, stdin, stdout};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -46,12 +50,17 @@ fn carry_out(cli: Cli, home: Home) -> Result<ExitCode> {
     }
     let succeeded = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     match cli.command.unwrap_or(Command::Talk(cli.talk)) {
+        Command::Talk(talk) if !talk.pipe && stdin().is_terminal() && stdout().is_terminal() => {
+            attach::run(home, &talk)
+        }
         Command::Talk(talk) => converse::talk(home, talk),
         Command::Chat { json, conversation } => converse::chat(home, &conversation, json),
         Command::Ask { resume: Some(run), conversation, .. } => converse::resume_team(home, &conversation, run),
         Command::Ask { text, team, conversation, .. } => converse::ask(home, &conversation, text.join(" "), team),
         Command::Board { run, list, json } => succeeded(board::run(&home, run, list, json)),
         Command::Serve(flags) => serve::run(home, &flags),
+        Command::Quit { all } => succeeded(quit::run(&home, all)),
+        Command::Background => background::run(home),
         Command::Say { text, output, voice } => {
             succeeded(say::run(&home, &text.join(" "), output.as_deref(), voice.as_deref()))
         }

@@ -1,38 +1,69 @@
 //! `serve`: rooms for the web page and Discord, with no terminal view.
+//!
+//! They must be the rooms that terminals attach to. So it has the background process serve them, or where there is none,
+//! takes its place.
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::converse::{exit_code, open_hub, runtime};
+use super::background::{self, Role, client};
+use super::converse::{exit_code, opener, runtime};
 use crate::commands::cli::Serve;
-use crate::console::{print, warn};
-use crate::disk::home::Home;
-use crate::front::{discord, web};
+use crate::disk::home::{Home, real_directory};
+use crate::front::web::Server;
 use crate::host::Ending;
-use crate::hub::Hub;
+use crate::hub::{Hub, Opener, next_signal};
+use crate::outside::downloads::Downloads;
+use crate::protocol::background::{Notice, Request, lock_file};
+use crate::protocol::socket::Door;
 
 pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
-    let hub = open_hub(home, &flags.conversation)?;
-    let page = web::Server::bind(hub.home(), &flags.page.over(&hub.settings().web), flags.page.new_token)?;
-    print(page.invitation())?;
+    let opener = opener(home, &flags.conversation, real_directory(None)?)?;
     let runtime = runtime()?;
     let ending = runtime.block_on(async {
-        hub.end_on_signals()?;
-        warm_up(hub.clone());
-        let served = tokio::try_join!(page.run(hub.clone(), None), discord::serve(hub.clone()));
-        let ending = hub.shut_down(Ending::Done).await;
-        served.map(|_| ending)
+        let mut door = Door::take(&lock_file(&opener.home)?)?;
+        if door.is_none() {
+            let signal = next_signal()?;
+            let ending = tokio::select! {
+                ending = as_guest(&opener) => ending?,
+                ending = signal => Some(ending),
+            };
+            if let Some(ending) = ending {
+                return Ok(ending);
+            }
+            door = Door::take(&lock_file(&opener.home)?)?;
+        }
+        as_host(Hub::new(opener)?, flags, door).await
     });
     runtime.shutdown_background();
     Ok(exit_code(ending?, ExitCode::SUCCESS))
 }
 
-/// Typing works meanwhile, and also if this fails. Whoever first takes a room's audio waits for it, or tries again.
-fn warm_up(hub: Hub) {
-    std::thread::spawn(move || {
-        if let Err(error) = hub.engines().warm(hub.settings(), true) {
-            warn(format!("sayso: cannot speak or listen yet: {error:#}"));
+/// `None` if there is no background process to serve for us, as beside another `serve`.
+async fn as_guest(opener: &Opener) -> Result<Option<Ending>> {
+    let Some(mut connection) = client::join(&opener.home).await? else { return Ok(None) };
+    connection.outgoing.send(&Request::Serve(client::caller(opener))).await?;
+    let downloads = Downloads::default();
+    loop {
+        match client::next_notice(&mut connection, &downloads).await? {
+            Some(Notice::Declined) => return Ok(None),
+            Some(Notice::Done) => return Ok(Some(Ending::Done)),
+            Some(_) => {}
+            None => bail!(client::GONE),
         }
-    });
+    }
+}
+
+async fn as_host(hub: Hub, flags: &Serve, door: Option<Door>) -> Result<Ending> {
+    let page = Server::bind(hub.home(), &flags.page.over(&hub.settings().web), flags.page.new_token)?;
+    hub.end_on_signals()?;
+    let listening = door.map(|door| background::listen(hub.clone(), door, Role::Serve)).transpose()?;
+    page.invitation().print()?;
+    let served = background::serve(&hub, page).await;
+    let ending = hub.shut_down(Ending::Done).await;
+    if let Some(listening) = listening {
+        listening.await?;
+    }
+    served.map(|()| ending)
 }

@@ -33,7 +33,7 @@ impl fmt::Debug for Secret {
 
 /// The environment variable of that name, or else the entry in `credentials.toml`.
 pub fn find(home: &Home, name: &str) -> Result<Option<Secret>> {
-    std::env::var(name).ok().and_then(|value| filled(&value)).map_or_else(|| saved(home, name), |it| Ok(Some(it)))
+    home.environment().text(name).and_then(filled).map_or_else(|| saved(home, name), |it| Ok(Some(it)))
 }
 
 fn filled(value: &str) -> Option<Secret> {
@@ -52,9 +52,8 @@ pub fn saved(home: &Home, name: &str) -> Result<Option<Secret>> {
 pub fn withhold(home: &Home) {
     let saved = read(home).unwrap_or_default();
     let saved = saved.iter().filter_map(|(_, entry)| Some(entry.as_str()?.trim().to_owned()));
-    let variables =
-        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    let inherited = variables.filter(|(name, _)| secrets::is_secret_name(name)).map(|(_, value)| value);
+    let variables = home.environment().iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
+    let inherited = variables.filter(|(name, _)| secrets::is_secret_name(name)).map(|(_, value)| value.to_owned());
     secrets::withhold(saved.chain(inherited).filter(|value| !value.starts_with('/') && !value.contains("://")));
 }
 

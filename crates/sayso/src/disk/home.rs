@@ -5,6 +5,7 @@ use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use sayso_agents::Environment;
 
 pub const CONVERSATIONS: &str = "conversations";
 pub const LOG: &str = "sayso.log";
@@ -17,6 +18,8 @@ pub const STORE: &str = "sayso.db";
 pub struct Home {
     config: PathBuf,
     data: PathBuf,
+    /// Of whoever this home is used for, who may be a terminal that has attached to this process.
+    environment: Environment,
 }
 
 impl Home {
@@ -28,11 +31,24 @@ impl Home {
         let usual = |folder: Option<PathBuf>| {
             folder.map(|folder| folder.join("sayso")).context("cannot find your home folder. Set HOME or SAYSO_HOME")
         };
-        Ok(Self { config: usual(dirs::config_dir())?, data: usual(dirs::data_dir())? })
+        Ok(Self { config: usual(dirs::config_dir())?, ..Self::at(usual(dirs::data_dir())?) })
     }
 
     pub fn at(folder: PathBuf) -> Self {
-        Self { config: folder.clone(), data: folder }
+        Self { config: folder.clone(), data: folder, environment: Environment::default() }
+    }
+
+    /// The same data, as another process sees it.
+    pub fn seen_from(&self, config: PathBuf, environment: Environment) -> Self {
+        Self { config, data: self.data.clone(), environment }
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    pub fn config(&self) -> &Path {
+        &self.config
     }
 
     /// The folder that `SAYSO_HOME` would have to name, if it is all in one.

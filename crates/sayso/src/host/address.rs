@@ -23,9 +23,10 @@ impl Address {
     pub const DISCORD: &str = "discord:";
 
     /// Fails if a room may not move to this address.
-    pub(super) fn admit(&self, settings: &Settings) -> Result<()> {
+    pub(super) fn admit(&self, settings: &Settings, has_guest_channel: bool) -> Result<()> {
         match self {
             Self::Channel { key, directory, .. } if key.starts_with(Self::DISCORD) => settings.discord.admit(directory),
+            Self::Directory(directory) if has_guest_channel => settings.discord.admit(directory),
             _ => Ok(()),
         }
     }

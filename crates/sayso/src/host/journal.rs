@@ -50,7 +50,11 @@ impl Journal {
         Record { seq: self.seq, turn, event, json: json.expect("an event has only text keys") }
     }
 
-    pub(super) fn append(&self, json: &str) -> Result<()> {
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_ref().map(|(path, _)| path.as_path())
+    }
+
+    pub fn append(&self, json: &str) -> Result<()> {
         let Some((path, file)) = &self.file else { return Ok(()) };
         // One write, so that lines from two processes in one file never mix.
         let written = file.as_ref().write_all(format!("{json}\n").as_bytes());

@@ -33,12 +33,13 @@ use sayso_core::memory::{Memory, RequestId};
 use sayso_core::protocol::{MAX_UTTERANCE, Refusal};
 use sayso_core::room::Room;
 use sayso_core::time::Time;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, watch};
 
 pub use address::Address;
 pub use dispatch::Dispatcher;
 pub use journal::Journal;
 pub use opening::default_agent;
+pub use sounds::AudioRequest;
 
 use crate::disk::home::Home;
 use crate::disk::settings::Settings;
@@ -46,7 +47,7 @@ use crate::disk::store::Store;
 use crate::protocol::feed::{Feed, Publisher};
 use crate::protocol::inbox::{self, Inbox, Keyboard};
 use crate::protocol::socket::Lease;
-use audio::{Audio, AudioLink, LoadedModels};
+use audio::Audio;
 use checkpoints::Checkpointer;
 
 /// The wall clock running this far ahead of ours means that the machine slept.
@@ -74,12 +75,6 @@ pub enum Ending {
     Signal(i32),
     /// The room's thread panicked.
     Crashed,
-}
-
-/// A front end wants the room's audio.
-pub struct AudioRequest {
-    pub warm: LoadedModels,
-    pub reply: oneshot::Sender<AudioLink>,
 }
 
 pub struct Host {
@@ -175,7 +170,7 @@ impl Host {
                 biased;
                 Ok(()) = process_ending.changed() => self.ending = *process_ending.borrow(),
                 Some(sound) = self.with.audio.next() => self.sound(sound),
-                Some(request) = audio_requests.recv() => self.lend_audio(request),
+                Some(request) = audio_requests.recv() => self.hand_over_audio(request),
                 Some(envelope) = inbox.recv() => self.receive(envelope),
                 Some(input) = self.team_job.finished() => self.step(input),
                 Some(news) = self.outside.next() => self.step(Input::Outside(news)),
@@ -204,13 +199,6 @@ impl Host {
         ending
     }
 
-    fn lend_audio(&mut self, AudioRequest { warm, reply }: AudioRequest) {
-        let link = self.with.audio.lend(warm);
-        self.with.audio.ready();
-        self.audio_changed();
-        drop(reply.send(link));
-    }
-
     fn step_pending(&mut self) {
         self.pass_on_released();
         while let Some(input) = self.pending.pop_front() {
@@ -226,6 +214,7 @@ impl Host {
         if !is_text {
             self.store_memory();
         }
+        self.publisher.set_has_work(self.room.has_work());
         self.agents.set_trusted(self.room.is_trusted());
         for effect in effects {
             self.stopwatch.observe(&effect);

@@ -4,14 +4,53 @@ use std::time::Instant;
 
 use sayso_core::effect::LineId;
 use sayso_core::event::Live;
-use sayso_core::input::{Input, Playback, Trouble, Utterance};
+use sayso_core::input::{Absence, Input, Playback, Trouble, Utterance};
 use sayso_speech::Hearing;
 use sayso_speech::audio::Notice;
+use tokio::sync::oneshot;
 
-use super::audio::Sound;
+use super::audio::{AudioLink, LoadedModels, LocalAudio, Sound};
 use super::{Ending, Host};
 
+pub enum AudioRequest {
+    /// A front end wants the room's audio.
+    Lend { warm: LoadedModels, reply: oneshot::Sender<AudioLink> },
+    /// A terminal has come, with these devices unless those that are open stay.
+    Return { devices: Option<LocalAudio>, missed: Absence },
+    /// The last terminal has gone.
+    Leave,
+}
+
 impl Host {
+    pub(super) fn hand_over_audio(&mut self, request: AudioRequest) {
+        let audio = &mut self.with.audio;
+        match request {
+            AudioRequest::Lend { warm, reply } => {
+                let link = audio.lend(warm);
+                audio.ready();
+                self.audio_changed();
+                drop(reply.send(link));
+            }
+            AudioRequest::Return { devices, missed } => {
+                let changed_hands = devices.is_some() && audio.change_local(devices);
+                if changed_hands {
+                    audio.ready();
+                }
+                if missed != Absence::default() {
+                    let (hears, speaks) = (audio.hears(), audio.speaks());
+                    self.step(Input::Returned { missed, hears, speaks });
+                } else if changed_hands {
+                    self.audio_changed();
+                }
+            }
+            AudioRequest::Leave => {
+                if audio.change_local(None) {
+                    self.audio_changed();
+                }
+            }
+        }
+    }
+
     pub(super) fn sound(&mut self, sound: Sound) {
         use sayso_speech::Playback::{Failed, Finished, Started};
         match sound {

@@ -19,7 +19,7 @@ impl Host {
 
     fn open_project(&mut self, name: &str) -> Result<Opened> {
         let address = opening::address_of_project(&self.with.store, name, &self.address)?;
-        address.admit(&self.with.settings)?;
+        address.admit(&self.with.settings, self.feed().view().guest_channel.strong_count() > 0)?;
         let lease = match &address {
             Address::Directory(_) => Some(opening::lease(&mut self.with, &address, &self.from_socket.0)?),
             Address::Channel { directory, .. } => {

@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use anyhow::Result;
+use sayso_agents::Environment;
 use sayso_checkpoints::{Checkpoint, Checkpoints, Diff, apply_patch};
 use sayso_core::agent::TurnId;
 use sayso_core::input::Input;
@@ -39,7 +40,7 @@ impl Host {
     pub(super) fn do_team_job(&mut self, turn: TurnId, job: Job) {
         let tree = Tree { home: self.with.home.clone(), directory: self.lease.room.directory.clone() };
         let settings = self.with.settings.team;
-        let withheld = self.with.settings.discord.token_variables();
+        let environment = self.with.settings.agents_environment();
         match job {
             Job::Prepare => {
                 let command = self.with.store.check_command(&tree.directory).unwrap_or_else(|error| {
@@ -72,7 +73,7 @@ impl Host {
             Job::Inspect { baseline, command } => self.team_job.start(turn, async move {
                 let check = match command {
                     Some(command) => {
-                        Some(check(&command, &tree.directory, withheld, settings.check_timeout.limit()).await)
+                        Some(check(&command, &tree.directory, environment, settings.check_timeout.limit()).await)
                     }
                     None => None,
                 };
@@ -124,8 +125,8 @@ fn changes_since(checkpoints: &Checkpoints, baseline: String) -> Result<String> 
     ))
 }
 
-async fn check(command: &str, directory: &Path, withheld: Vec<String>, limit: Option<Duration>) -> Check {
-    match sayso_agents::run_shell(command, directory, withheld, limit).await {
+async fn check(command: &str, directory: &Path, environment: Environment, limit: Option<Duration>) -> Check {
+    match sayso_agents::run_shell(command, directory, environment, limit).await {
         Ok(finished) => Check {
             exit: finished.status.map_or(Exit::TimedOut(limit.unwrap_or_default().as_secs()), Exit::Status),
             output: redact(&finished.output),

@@ -70,7 +70,7 @@ impl Rooms {
         let home = Home::at(folder.path().to_owned());
         std::fs::write(home.settings(), "agent = 'echo'\n[speech]\ncues = false\n[dispatch]\ngate = 'off'").unwrap();
         let settings = Settings::load(&home).unwrap();
-        let hub = Hub::new(home, settings, Journal::new(None).unwrap()).unwrap();
+        let hub = Hub::new(Opener::new(home, settings, "/".into(), crate::host::Journal::new(None).unwrap())).unwrap();
         let voices = crate::outside::voices::load(hub.settings(), &hub.engines().downloads.models().unwrap()).unwrap();
         let mut speeches = SENTENCES.map(|sentence| {
             let clip = voices.render(sentence, Language::English, 1.0).unwrap();

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use indicatif::{HumanBytes, MultiProgress, ProgressBar, ProgressStyle};
 use sayso_speech::{Download, Models};
+use tokio::sync::mpsc;
 
 const BAR: &str = "{msg:34!} {bar:24} {bytes:>10} of {total_bytes:<10} {eta}";
 
@@ -17,6 +18,7 @@ pub struct Downloads {
     group: MultiProgress,
     bars: Arc<Mutex<HashMap<String, ProgressBar>>>,
     hidden: Arc<AtomicBool>,
+    watchers: Arc<Mutex<Vec<mpsc::UnboundedSender<Download>>>>,
 }
 
 pub fn models_reporting_to(progress: impl Fn(Download) + Send + Sync + 'static) -> Result<Models> {
@@ -35,7 +37,19 @@ impl Downloads {
         self.group.set_draw_target(indicatif::ProgressDrawTarget::hidden());
     }
 
-    fn show(&self, download: &Download) {
+    /// The progress from now on, for another process to show.
+    pub fn watch(&self) -> mpsc::UnboundedReceiver<Download> {
+        let (watcher, progress) = mpsc::unbounded_channel();
+        let mut watchers = self.watchers.lock().unwrap_or_else(PoisonError::into_inner);
+        watchers.retain(|earlier| !earlier.is_closed());
+        watchers.push(watcher);
+        progress
+    }
+
+    pub fn show(&self, download: &Download) {
+        for watcher in self.watchers.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            let _ = watcher.send(download.clone());
+        }
         if self.hidden.load(Ordering::Relaxed) {
             return;
         }

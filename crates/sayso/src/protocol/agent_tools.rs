@@ -18,7 +18,8 @@ pub fn server(home: &Home, socket: &Path, conversation: ConversationId) -> Optio
     let args = ["mcp", "--socket", socket.to_str()?, "--conversation", &conversation.0.to_string()];
     // Some agents give their servers an empty environment.
     let named = home.single_folder().and_then(Path::to_str).map(|folder| ("SAYSO_HOME", folder.to_owned()));
-    let usual = ["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| Some((name, std::env::var(name).ok()?)));
+    let usual =
+        ["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| Some((name, home.environment().text(name)?.to_owned())));
     Some(McpServer {
         name: SERVER_NAME.to_owned(),
         command: own_program().ok()?,

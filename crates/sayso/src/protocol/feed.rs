@@ -1,6 +1,6 @@
 //! What a room shows to any number of front ends, none of which can hold it up.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use sayso_core::event::{Event, Live, Microphone, Status};
 use sayso_core::protocol::{Record, Update};
@@ -15,8 +15,12 @@ pub struct View {
     pub last_seq: i64,
     pub status: Status,
     pub question: Option<OpenQuestion>,
+    /// Closing the room would cut something short.
+    pub has_work: bool,
     /// Someone holds the audio and is awake to it, or is looking at a page.
     pub attended: bool,
+    /// The key of the channel that has joined this room, which is not the channel's own.
+    pub guest_channel: Weak<String>,
     /// Where a person can reach the room.
     pub link: Option<String>,
 }
@@ -76,6 +80,14 @@ impl Feed {
         Attendance(self.clone())
     }
 
+    /// Lets that channel in for as long as the result is kept. `None` if another one is in.
+    pub fn admit_channel(&self, key: &str) -> Option<Arc<String>> {
+        let guest = &mut self.lock().view.guest_channel;
+        let admitted = guest.upgrade().unwrap_or_else(|| Arc::new(key.to_owned()));
+        *guest = Arc::downgrade(&admitted);
+        (*admitted == key).then_some(admitted)
+    }
+
     pub fn set_link(&self, url: String) {
         self.lock().view.link = Some(url);
     }
@@ -86,6 +98,11 @@ impl Feed {
 }
 
 impl View {
+    /// The number of the last event before the open question, or of the very last.
+    pub fn last_settled(&self) -> i64 {
+        self.question.as_ref().map_or(self.last_seq, |open| open.seq - 1)
+    }
+
     /// Where the room has got to.
     pub fn cursor(&self) -> Cursor {
         Cursor { room: self.room.id, seq: self.last_seq }
@@ -94,7 +111,16 @@ impl View {
 
 impl Publisher {
     pub fn new(room: RoomRecord, last_seq: i64) -> Self {
-        let view = View { room, last_seq, status: Status::default(), question: None, attended: false, link: None };
+        let view = View {
+            room,
+            last_seq,
+            status: Status::default(),
+            question: None,
+            has_work: false,
+            attended: false,
+            guest_channel: Weak::new(),
+            link: None,
+        };
         Self(Feed(Arc::new(Mutex::new(State { view, attendants: 0, followers: Some(Vec::new()) }))))
     }
 
@@ -122,6 +148,10 @@ impl Publisher {
             state.view.status = status.clone();
         }
         state.tell(&Update::Live(live), None);
+    }
+
+    pub fn set_has_work(&self, has_work: bool) {
+        self.0.lock().view.has_work = has_work;
     }
 
     pub fn moved(&self, room: RoomRecord, last_seq: i64) {

@@ -28,7 +28,7 @@ pub struct Envelope {
 /// One person's keyboard, whose messages arrive in the order in which they were sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keyboard {
-    Terminal,
+    Terminal(u64),
     Tab(u64),
 }
 

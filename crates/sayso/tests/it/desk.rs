@@ -13,7 +13,7 @@ use tempfile::TempDir;
 pub const GATE_OFF: &str = "[dispatch]\ngate = 'off'\n";
 pub const SCRIPTED_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../bench/scripted_agent.py");
 /// Only ever reached by a failing test, so it can allow for a very busy machine.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
     let found = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
@@ -125,6 +125,14 @@ impl Desk {
         let mut session = Session { child: command.spawn().unwrap(), events, errors, seen: 0 };
         session.expect("ready");
         session
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        if fs::read(self.home.join("run/background.lock")).is_ok_and(|socket| !socket.is_empty()) {
+            let _ = self.command(&["quit", "--all"]).output();
+        }
     }
 }
 

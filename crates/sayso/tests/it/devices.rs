@@ -65,6 +65,12 @@ impl SoundServer {
         mouth.wait().unwrap();
     }
 
+    /// Whether any program has a microphone open.
+    pub fn is_recorded(&self) -> bool {
+        let listed = self.tool("pactl").args(["list", "short", "source-outputs"]).output().unwrap();
+        String::from_utf8_lossy(&listed.stdout).contains("protocol-native")
+    }
+
     fn tool(&self, program: &str) -> Command {
         let mut command = self.connect(Command::new(program));
         command.env("HOME", &self.folder).env("XDG_RUNTIME_DIR", &self.folder).stderr(Stdio::null());

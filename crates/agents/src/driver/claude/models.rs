@@ -27,7 +27,6 @@ pub(super) fn configured(agent: &Agent, settings: &Value) -> Option<String> {
     let mut words = agent.command.iter().flat_map(|word| word.splitn(2, '='));
     let flag = words.find(|word| *word == "--model").and_then(|_| words.next()).map(str::to_owned);
     flag.or_else(|| some_text(&settings["effective"]["env"][MODEL_VARIABLE]))
-        .or_else(|| agent.settings.env.get(MODEL_VARIABLE).cloned())
-        .or_else(|| std::env::var(MODEL_VARIABLE).ok())
+        .or_else(|| agent.variable(MODEL_VARIABLE)?.into_string().ok())
         .or_else(|| some_text(&settings["effective"]["model"]))
 }

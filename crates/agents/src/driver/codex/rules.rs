@@ -50,7 +50,7 @@ impl Rules {
     async fn check(&self, words: &[String]) -> Option<Decision> {
         words.first().filter(|program| self.source.contains(program_name(program)))?;
         let mut command = std::process::Command::new(self.agent.program(&self.directory)?);
-        self.agent.withhold_from(&mut command);
+        self.agent.inherited.apply_to(&mut command);
         command.args(self.agent.command.iter().skip(1).take_while(|word| *word != SUBCOMMAND));
         command.args(["execpolicy", "check", "--resolve-host-executables"]);
         command.args(self.files.iter().map(|file| format!("--rules={}", file.display()))).arg("--").args(words);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::disk::settings::{self, LanguageSetting, Listen, ProxyUrl};
+use crate::disk::settings::{self, LanguageSetting, Listen, ProxyUrl, Settings};
 
 #[derive(Debug, Args)]
 pub struct Talk {
@@ -24,6 +24,20 @@ pub struct Talk {
     pub page: Web,
     #[command(flatten)]
     pub conversation: Conversation,
+}
+
+impl Talk {
+    pub(crate) fn wants_page(&self) -> bool {
+        self.web || self.page != Web::default()
+    }
+
+    /// The settings, with the flags for devices and the page winning.
+    pub(crate) fn over(&self, settings: &Settings) -> Settings {
+        let mut settings = Settings { web: self.page.over(&settings.web), ..settings.clone() };
+        settings.speech.input = self.input.clone().or(settings.speech.input);
+        settings.speech.output = self.output.clone().or(settings.speech.output);
+        settings
+    }
 }
 
 #[derive(Debug, Args)]

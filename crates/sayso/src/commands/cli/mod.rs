@@ -67,6 +67,15 @@ pub enum Command {
     },
     /// Serve the web page and Discord, with no terminal view
     Serve(Serve),
+    /// End this directory's room, and whatever it is working on
+    Quit {
+        /// End every room, and the background process
+        #[arg(long)]
+        all: bool,
+    },
+    /// Be the background process, which `sayso` starts by itself
+    #[command(hide = true)]
+    Background,
     /// Choose an agent, a language, a voice and audio devices, and try them
     #[command(args_conflicts_with_subcommands = true)]
     Setup {

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sayso_agents::{AgentSettings, Roster};
+use sayso_agents::{AgentSettings, Environment, Roster};
 use sayso_core::grammar::Sensitivity;
 use sayso_core::room::SPEEDS;
 use serde::Deserialize;
@@ -51,6 +51,9 @@ pub struct Settings {
     pub dispatch: Dispatch,
     pub team: team::Team,
     pub plugin: Plugin,
+    /// That of the home which they were read from.
+    #[serde(skip)]
+    pub environment: Environment,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -142,7 +145,7 @@ impl Settings {
         let path = home.settings();
         let parsed = Self::parse(&file::read(&path)?, path.parent().unwrap_or(&path));
         parsed
-            .map(|settings| settings.settle_voices(home))
+            .map(|settings| Self { environment: home.environment().clone(), ..settings }.settle_voices(home))
             .with_context(|| format!("please correct {}", path.display()))
     }
 
@@ -184,8 +187,13 @@ impl Settings {
     }
 
     pub fn roster(&self) -> Result<Roster> {
+        Ok(Roster::new(&self.agents)?.inheriting(&self.agents_environment()))
+    }
+
+    /// For agents, and for whatever may run what they wrote. It lacks the tokens that would let them pass for the user.
+    pub fn agents_environment(&self) -> Environment {
         let tokens = [self.discord.token_variables(), vec![Web::TOKEN_VARIABLE.to_owned()]].concat();
-        Ok(Roster::new(&self.agents)?.withholding(&tokens))
+        self.environment.clone().without(&tokens)
     }
 }
 

@@ -25,7 +25,7 @@ use crate::disk::home::{Home, create_private_folder};
 
 /// The built-in roster, the user's and the project's. A file that cannot be used costs only itself.
 pub fn load(home: &Home, project: &Path) -> Loaded {
-    Places::from_environment(home.specialists(), project).load()
+    Places::from_environment(home, project).load()
 }
 
 /// Writes a new specialist into sayso's home, whole or not at all, and never over another.

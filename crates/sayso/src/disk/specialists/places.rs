@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sayso_core::specialist::Origin;
 
 use super::Loaded;
-use crate::disk::home::folder_in;
+use crate::disk::home::Home;
 
 /// A tool's folder in the user's home, the variable that moves it, and its folder in a project.
 const TOOLS: [(&str, Option<&str>, &str); 5] = [
@@ -39,9 +39,9 @@ pub(super) enum Holds {
 }
 
 impl Places {
-    pub fn from_environment(own: PathBuf, project: &Path) -> Self {
-        let moved = |variable: &str| folder_in(variable).ok().flatten();
-        Self::new(own, dirs::home_dir().as_deref(), moved, project)
+    pub fn from_environment(home: &Home, project: &Path) -> Self {
+        let moved = |variable: &str| std::path::absolute(home.environment().get(variable)?).ok();
+        Self::new(home.specialists(), dirs::home_dir().as_deref(), moved, project)
     }
 
     /// One folder of the user's own, and nothing else.

@@ -1,14 +1,12 @@
 //! Puts failures into words.
 
-use std::io::Write;
-
 use anyhow::Result;
 use sayso_discord::Outcome;
 
-use crate::console::printable;
+use crate::hub::Hub;
 
-pub(super) fn report(line: &str) {
-    let _ = writeln!(std::io::stderr(), "Discord: {}", printable(line));
+pub(super) fn report(hub: &Hub, line: &str) {
+    hub.warn(format!("Discord: {line}"));
 }
 
 pub(super) fn worded<T>(result: Result<T>) -> Outcome<T> {

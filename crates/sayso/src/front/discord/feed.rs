@@ -10,6 +10,7 @@ use sayso_core::protocol::Update;
 use sayso_discord::{self as discord, Binding};
 
 use super::errors::report;
+use super::visit::Visit;
 use crate::console::printable;
 use crate::hub::{Hub, RoomHandle};
 use crate::protocol::updates::{Cursor, Detail, Updates};
@@ -17,6 +18,7 @@ use crate::protocol::updates::{Cursor, Detail, Updates};
 pub struct Feed {
     hub: Hub,
     room: RoomHandle,
+    visit: Option<Visit>,
     updates: Updates,
     binding: Binding,
     directory: PathBuf,
@@ -24,10 +26,10 @@ pub struct Feed {
 
 impl Feed {
     /// A channel's room keeps its numbering wherever it moves, so `seen` holds for it all along.
-    pub fn new(hub: Hub, room: RoomHandle, binding: Binding, seen: i64) -> Self {
+    pub fn new(hub: Hub, room: RoomHandle, visit: Option<Visit>, binding: Binding, seen: i64) -> Self {
         let record = room.view().room;
         let updates = room.follow(Cursor { room: record.id, seq: seen }, Detail::Events);
-        Self { hub, room, updates, binding, directory: record.directory }
+        Self { hub, room, visit, updates, binding, directory: record.directory }
     }
 
     /// After "switch to project", the channel must come back to that project.
@@ -48,7 +50,10 @@ impl Feed {
 #[async_trait]
 impl discord::Feed for Feed {
     async fn next(&mut self) -> Option<Update> {
-        let mut update = self.updates.recv().await?;
+        let mut update = tokio::select! {
+            update = self.updates.recv() => update?,
+            () = Visit::ended(self.visit.as_ref()) => return None,
+        };
         match &mut update {
             Update::Event(record) if matches!(record.event, Event::Question { .. }) => {
                 // Nothing may hide in what the user is asked to approve.
@@ -56,9 +61,9 @@ impl discord::Feed for Feed {
                     (*text, *detail) = (printable(text), detail.as_deref().map(printable));
                 }
             }
-            Update::Moved => {
-                self.keep_binding().unwrap_or_else(|error| report(&format!("cannot use the store: {error:#}")))
-            }
+            Update::Moved => self
+                .keep_binding()
+                .unwrap_or_else(|error| report(&self.hub, &format!("cannot use the store: {error:#}"))),
             _ => {}
         }
         Some(update)

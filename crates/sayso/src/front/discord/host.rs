@@ -12,6 +12,7 @@ use sayso_discord::{self as discord, Binding, Id, Outcome, Place};
 use super::errors::{report, worded};
 use super::feed::Feed;
 use super::room::Room;
+use super::visit::Visit;
 use crate::disk::home::real_directory;
 use crate::disk::latency;
 use crate::disk::settings::{self, Settings};
@@ -27,7 +28,7 @@ impl discord::Host for Host {
     }
 
     fn report(&self, line: &str) {
-        report(line);
+        report(&self.0, line);
     }
 
     fn bindings(&self) -> Outcome<Vec<Binding>> {
@@ -89,15 +90,25 @@ impl Host {
                 (own.unwrap_or(hub.directory()).to_owned(), None, None)
             }
         };
-        let seen = {
+        let (seen, has_unfinished) = {
             let store = hub.store();
             store.place_discord_room(&key, &binding, server)?;
             let stored = store.rooms()?.into_iter().find(|room| room.key == key);
-            stored.map_or(Ok(0), |room| store.last_seq(room.id))?
+            let unfinished = store.unfinished_discord_channels(&binding.bot, server)?;
+            (stored.map_or(Ok(0), |room| store.last_seq(room.id))?, unfinished.contains(&binding.channel))
         };
-        let room = hub.room(Address::Channel { key, directory, project, context }).await?;
+        let visited = Visit::begin(hub, &key, &real_directory(Some(&directory))?).filter(|_| !has_unfinished);
+        let (room, visit, seen) = match visited {
+            Some((room, visit)) => {
+                room.presence().linger();
+                let seen = room.view().last_settled();
+                (room, Some(visit), seen)
+            }
+            None => (hub.room(Address::Channel { key, directory, project, context }).await?, None, seen),
+        };
         room.set_link(link);
-        Ok((Room(room.clone()), Feed::new(hub.clone(), room, binding, seen)))
+        let feed = Feed::new(hub.clone(), room.clone(), visit.clone(), binding, seen);
+        Ok((Room { hub: hub.clone(), room, visit }, feed))
     }
 
     fn admit(&self, directory: &Path) -> Result<()> {

@@ -5,6 +5,7 @@ mod errors;
 mod feed;
 mod host;
 mod room;
+mod visit;
 
 use std::sync::Arc;
 

@@ -9,38 +9,56 @@ use sayso_discord::{self as discord, Outcome, Receipt};
 use sayso_speech::Sound;
 
 use super::errors::worded;
-use crate::hub::{self, RoomHandle};
+use super::visit::Visit;
+use crate::hub::{self, Hub, RoomHandle};
 
-pub struct Room(pub RoomHandle);
+pub struct Room {
+    pub hub: Hub,
+    pub room: RoomHandle,
+    pub visit: Option<Visit>,
+}
 
 #[async_trait]
 impl discord::Room for Room {
     fn send(&self, message: Message) -> Receipt {
-        Box::pin(self.0.send(message))
+        Box::pin(self.room.send(message))
     }
 
     fn status(&self) -> Status {
-        self.0.view().status
+        self.room.view().status
     }
 
     fn directory(&self) -> String {
-        self.0.view().room.directory.display().to_string()
+        self.room.view().room.directory.display().to_string()
     }
 
     fn question(&self) -> Option<String> {
-        self.0.view().question.map(|open| open.id)
+        self.room.view().question.map(|open| open.id)
+    }
+
+    fn is_terminals(&self) -> bool {
+        self.visit.is_some()
+    }
+
+    fn gives_way(&self) -> bool {
+        let own = self.room.view();
+        let is_at_rest = self.visit.is_none() && !own.has_work && own.question.is_none() && !own.attended;
+        is_at_rest && Visit::begin(&self.hub, &own.room.key, &own.room.directory).is_some()
     }
 
     async fn close(&self) {
-        self.0.close().await;
+        match &self.visit {
+            Some(visit) => visit.end(),
+            None => self.room.close().await,
+        }
     }
 
     async fn take_audio(&self) -> Outcome<Box<dyn discord::AudioLink>> {
-        Ok(Box::new(AudioLink(worded(self.0.take_audio().await)?)))
+        Ok(Box::new(AudioLink(worded(self.room.take_audio().await)?, self.visit.clone())))
     }
 }
 
-struct AudioLink(hub::AudioLink);
+struct AudioLink(hub::AudioLink, Option<Visit>);
 
 #[async_trait]
 impl discord::AudioLink for AudioLink {
@@ -57,7 +75,10 @@ impl discord::AudioLink for AudioLink {
     }
 
     async fn lost(&self) {
-        self.0.lost().await;
+        tokio::select! {
+            () = self.0.lost() => {}
+            () = Visit::ended(self.1.as_ref()) => {}
+        }
     }
 }
 

@@ -85,7 +85,7 @@ impl Roster {
 }
 
 fn locate(home: &Home, directory: &Path) -> Result<(Places, PathBuf)> {
-    let places = Places::from_environment(home.specialists(), directory);
+    let places = Places::from_environment(home, directory);
     let file = folder(home)?.join(format!("roster-{:016x}.jsonl", digest(format!("{places:?}"))));
     Ok((places, file))
 }

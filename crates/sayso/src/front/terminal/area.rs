@@ -41,9 +41,10 @@ impl Area {
         let inner = width.saturating_sub(2);
         let mut rows: Vec<_> = view.scrollback.unfinished(width).into_iter().map(|row| (Part::Reply, row)).collect();
         rows.push((Part::Gap, Line::default()));
-        if let Some(question) = view.question() {
+        let quitting = view.quitting.as_ref().map(|quitting| (&quitting.question, Some(quitting.selected)));
+        if let Some((question, selected)) = quitting.or(view.question().map(|question| (question, view.selected))) {
             rows.push((Part::Question, line("? ", &one_line(&question.text), Style::new().yellow())));
-            rows.extend(options(question, view.selected, width));
+            rows.extend(options(question, selected, width));
         }
         if !view.partial.is_empty() {
             rows.push((Part::Partial, line("… ", tail(&one_line(&view.partial), inner), Style::new().dim().italic())));
@@ -127,7 +128,7 @@ fn status(view: &View) -> Line<'static> {
 fn hints(view: &View, width: usize, now: Instant) -> Line<'static> {
     let keyboard = &view.keyboard;
     let mut hints = Vec::new();
-    if view.selected.is_some() {
+    if view.selected.is_some() || view.quitting.is_some() {
         hints.extend(["enter confirm", "tab next", "esc back"]);
     } else if keyboard.quits_until(now).is_some() {
         hints.push("ctrl-c again to quit");

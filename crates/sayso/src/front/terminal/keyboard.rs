@@ -8,6 +8,7 @@ use sayso_core::event::{Activity, Microphone};
 use sayso_core::protocol::Message;
 
 use super::view::View;
+use crate::protocol::background::FromTerminal;
 
 /// Keys pressed sooner than this after a question appears were meant for whatever was there before.
 const TIME_TO_NOTICE: Duration = Duration::from_millis(600);
@@ -35,11 +36,11 @@ impl Keyboard {
 }
 
 impl View {
-    pub fn key(&mut self, key: KeyEvent, now: Instant) -> Option<Message> {
+    pub fn key(&mut self, key: KeyEvent, now: Instant) -> Option<FromTerminal> {
         // Ctrl may come up before T does, so a held T counts with any modifiers.
         let held = self.keyboard.talking && self.keyboard.reports_releases && key.kind != KeyEventKind::Press;
         if held && matches!(key.code, KeyCode::Char('t' | 'T')) {
-            return if key.kind == KeyEventKind::Release { self.end_talk() } else { None };
+            return if key.kind == KeyEventKind::Release { self.end_talk().map(FromTerminal::Message) } else { None };
         }
         if key.kind == KeyEventKind::Release {
             return None;
@@ -48,18 +49,37 @@ impl View {
             (KeyCode::Char('j' | 'm'), true) => (KeyCode::Enter, false),
             other => other,
         };
-        let acts_once = matches!((code, control), (KeyCode::Char('c' | 'o' | 't'), true) | (KeyCode::Esc, _));
+        let acts_once = matches!((code, control), (KeyCode::Char('c' | 'd' | 'o' | 't'), true) | (KeyCode::Esc, _));
         if acts_once && key.kind == KeyEventKind::Repeat {
             return None;
+        }
+        if let Some(quitting) = &mut self.quitting {
+            let choice = quitting.key(code, control);
+            if choice.is_some() || code == KeyCode::Esc {
+                self.quitting = None;
+            }
+            return choice;
         }
         let second_interrupt = self.keyboard.quits_until(now).is_some();
         self.keyboard.interrupted = None;
         let selected = self.selected.take();
-        let has_microphone = self.status.microphone != Microphone::Absent;
         match (code, control) {
-            (KeyCode::Char('c'), true) if second_interrupt => return Some(Message::Quit),
-            (KeyCode::Char('c'), true) => return self.interrupt(now),
-            (KeyCode::Char('d'), true) if self.editor.is_empty() => return Some(Message::Quit),
+            (KeyCode::Char('c'), true) if second_interrupt => Some(FromTerminal::Leave),
+            (KeyCode::Char('c'), true) => self.interrupt(now),
+            (KeyCode::Char('d'), true) if self.editor.is_empty() => Some(FromTerminal::Quit),
+            _ => self.key_for_room(key, (code, control), selected, now).map(FromTerminal::Message),
+        }
+    }
+
+    fn key_for_room(
+        &mut self,
+        key: KeyEvent,
+        meaning: (KeyCode, bool),
+        selected: Option<usize>,
+        now: Instant,
+    ) -> Option<Message> {
+        let has_microphone = self.status.microphone != Microphone::Absent;
+        match meaning {
             (KeyCode::Char('o'), true) => return has_microphone.then_some(Message::Mute { on: None }),
             (KeyCode::Char('t'), true) if has_microphone || self.keyboard.talking => return self.talk_key(now),
             // Esc backs out of a selection first, as it would in any menu.
@@ -109,7 +129,7 @@ impl View {
         Some(Message::Talk { held: Some(keyboard.talking) })
     }
 
-    fn interrupt(&mut self, now: Instant) -> Option<Message> {
+    fn interrupt(&mut self, now: Instant) -> Option<FromTerminal> {
         self.keyboard.interrupted = Some(now);
         if !self.editor.is_empty() {
             self.editor.clear();
@@ -117,7 +137,7 @@ impl View {
         }
         // Hearing may be only noise in the room, and there is nothing in it to stop.
         let idle = matches!(self.status.activity, Activity::Listening | Activity::Hearing) && self.status.queued == 0;
-        Some(if idle { Message::Quit } else { Message::stop(&self.status) })
+        Some(if idle { FromTerminal::Quit } else { FromTerminal::Message(Message::stop(&self.status)) })
     }
 
     /// Only from an empty line: in the middle of one, Tab is a shell user's habit of completing a word.

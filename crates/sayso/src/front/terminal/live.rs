@@ -8,15 +8,17 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event};
 use ratatui::layout::Size;
-use sayso_core::protocol::{Message, Refusal, Update};
+use sayso_core::protocol::{Refusal, Update};
+use tokio::sync::mpsc;
 
 use super::area::Area;
 use super::modes::Modes;
+use super::quitting::Quitting;
 use super::screen::Screen;
 use super::transcript::{Entry, Kind, entry};
 use super::view::View;
-use crate::protocol::inbox::{self, Receipt, Sender};
-use crate::protocol::updates::Updates;
+use super::wording::Wording;
+use crate::protocol::background::FromTerminal;
 
 /// The most inputs that wait, and the most that are handled between two paints.
 const BURST: usize = 256;
@@ -27,24 +29,29 @@ const AFTER_PANIC: Duration = Duration::from_secs(1);
 /// For a terminal that does not know its size, such as a serial line.
 const USUAL_SIZE: Size = Size::new(80, 24);
 
-enum Input {
+/// What the view is told from the room's side.
+pub enum News {
     Update(Update),
     Refused(Refusal),
+    /// The user wants to quit, and work is running.
+    Working,
+}
+
+enum Input {
+    News(News),
     Terminal(io::Result<Event>),
     /// A panic on some thread has restored the terminal, so no keys will come until it is taken again.
     ModesOff,
     Closed,
 }
 
-/// The live view. Blocks until `updates` closes, then restores the terminal. Run it on its own thread.
-pub fn run_live(updates: Updates, messages: &Sender) -> io::Result<()> {
-    let messages = &messages.clone().at(inbox::Keyboard::Terminal);
-    let modes = Modes::enter()?;
+/// The live view. Blocks until `news` closes or the user leaves, then restores the terminal. Run it on its own thread.
+pub fn run_live(news: mpsc::Receiver<News>, room: &mpsc::Sender<FromTerminal>, wording: &Wording) -> io::Result<()> {
+    let mut modes = Modes::enter()?;
     let running = Arc::new(());
-    let (receipts, awaited) = sync_channel(BURST);
-    let inputs = gather(updates, awaited, Arc::downgrade(&running))?;
+    let (inputs, keys) = gather(news)?;
+    let mut keys = Some(keys);
     let (mut view, mut screen) = (View::default(), Screen::default());
-    view.keyboard.reports_releases = modes.reports_releases;
     let mut first = None;
     loop {
         if !Modes::are_on() && !matches!(first, Some(Input::Closed)) {
@@ -54,19 +61,20 @@ pub fn run_live(updates: Updates, messages: &Sender) -> io::Result<()> {
         }
         let size = terminal_size();
         let mut closed = false;
+        let refuse = |view: &mut View, refusal: Refusal| {
+            view.scrollback.add(entry(Kind::Notice, &refusal.to_string()), size.width.into());
+        };
         for input in first.into_iter().chain(inputs.try_iter().take(BURST)) {
             match input {
-                Input::Update(update) => view.update(update, size.width.into(), Instant::now()),
-                Input::Terminal(event) => {
-                    if let Some(message) = message_for(&mut view, event?) {
-                        let _ = receipts.try_send(messages.send(message));
-                    }
-                }
-                // A room that has closed is about to end `updates`.
-                Input::Refused(Refusal::Closed) => {}
-                Input::Refused(refusal) => {
-                    view.scrollback.add(entry(Kind::Notice, &refusal.to_string()), size.width.into())
-                }
+                Input::News(News::Update(update)) => view.update(update, size.width.into(), Instant::now()),
+                Input::News(News::Refused(refusal)) => refuse(&mut view, refusal),
+                Input::News(News::Working) => view.quitting = Some(Quitting::new(wording)),
+                Input::Terminal(event) => match message_for(&mut view, event?) {
+                    // This needs no answer, so it works even if the other process hangs.
+                    Some(FromTerminal::Leave) => closed = true,
+                    Some(message) => room.try_send(message).unwrap_or_else(|_| refuse(&mut view, Refusal::Busy)),
+                    None => {}
+                },
                 Input::ModesOff => {}
                 Input::Closed => closed = true,
             }
@@ -85,6 +93,13 @@ pub fn run_live(updates: Updates, messages: &Sender) -> io::Result<()> {
         if closed {
             return Ok(());
         }
+        // The transcript does not wait for the terminal's reply.
+        if let Some(keys) = keys.take_if(|_| view.ready) {
+            modes.ask_for_releases()?;
+            view.keyboard.reports_releases = modes.reports_releases;
+            let running = Arc::downgrade(&running);
+            thread::Builder::new().name("terminal keys".into()).spawn(move || read_keys(&keys, &running))?;
+        }
         let patience = view.keyboard.quits_until(now).map_or(Duration::MAX, |until| until - now);
         first = match inputs.recv_timeout(patience) {
             Ok(input) => Some(input),
@@ -94,9 +109,12 @@ pub fn run_live(updates: Updates, messages: &Sender) -> io::Result<()> {
     }
 }
 
-fn message_for(view: &mut View, event: Event) -> Option<Message> {
-    match event {
-        Event::Key(key) => view.key(key, Instant::now()).or_else(|| view.sign_of_typing(Instant::now())),
+fn message_for(view: &mut View, event: Event) -> Option<FromTerminal> {
+    let message = match event {
+        Event::Key(key) => match view.key(key, Instant::now()) {
+            None => view.sign_of_typing(Instant::now()),
+            pressed => return pressed,
+        },
         Event::Paste(text) => {
             view.paste(&text, Instant::now());
             view.sign_of_typing(Instant::now())
@@ -104,7 +122,8 @@ fn message_for(view: &mut View, event: Event) -> Option<Message> {
         Event::FocusLost => view.focus_lost(),
         // A resize only has to wake the loop, which asks for the size each time round.
         Event::Resize(..) | Event::FocusGained | Event::Mouse(_) => None,
-    }
+    };
+    message.map(FromTerminal::Message)
 }
 
 fn terminal_size() -> Size {
@@ -114,18 +133,14 @@ fn terminal_size() -> Size {
     }
 }
 
-/// One queue for all sources, so that the loop can sleep on it.
-fn gather(updates: Updates, receipts: Receiver<Receipt>, running: Weak<()>) -> io::Result<Receiver<Input>> {
+/// One queue for all sources, so that the loop can sleep on it. Also gives the way in for keys.
+fn gather(mut news: mpsc::Receiver<News>) -> io::Result<(Receiver<Input>, SyncSender<Input>)> {
     let (sender, inputs) = sync_channel(BURST);
-    let (keys, refusals) = (sender.clone(), sender.clone());
-    thread::Builder::new().name("terminal receipts".into()).spawn(move || {
-        receipts.iter().filter_map(|it| it.blocking_wait().err()).all(|it| refusals.send(Input::Refused(it)).is_ok())
-    })?;
-    thread::Builder::new().name("terminal keys".into()).spawn(move || read_keys(&keys, &running))?;
+    let (keys, news) = (sender.clone(), std::iter::from_fn(move || news.blocking_recv()));
     thread::Builder::new()
         .name("terminal updates".into())
-        .spawn(move || updates.map(Input::Update).chain([Input::Closed]).all(|input| sender.send(input).is_ok()))?;
-    Ok(inputs)
+        .spawn(move || news.map(Input::News).chain([Input::Closed]).all(|input| sender.send(input).is_ok()))?;
+    Ok((inputs, keys))
 }
 
 fn read_keys(inputs: &SyncSender<Input>, running: &Weak<()>) {

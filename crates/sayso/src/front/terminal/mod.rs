@@ -8,6 +8,7 @@ mod live;
 mod modes;
 mod plain;
 pub(crate) mod prompt;
+mod quitting;
 mod screen;
 mod scrollback;
 #[cfg(test)]
@@ -15,7 +16,9 @@ mod tests;
 mod text;
 mod transcript;
 mod view;
+mod wording;
 
 pub use lines::{read_lines, read_to_end};
-pub use live::run_live;
+pub use live::{News, run_live};
 pub use plain::Plain;
+pub use wording::Wording;

@@ -34,11 +34,15 @@ impl Modes {
                 report(panic);
             }));
         });
-        // Raw first, or the terminal's reply to the question below could be echoed.
-        terminal::enable_raw_mode()?;
-        let modes = Self { reports_releases: terminal::supports_keyboard_enhancement().unwrap_or(false) };
+        let modes = Self { reports_releases: false };
         modes.switch_on()?;
         Ok(modes)
+    }
+
+    /// Waits for the terminal's reply, which takes two seconds if there is none. Nothing else may be reading keys.
+    pub fn ask_for_releases(&mut self) -> io::Result<()> {
+        self.reports_releases = terminal::supports_keyboard_enhancement().unwrap_or(false);
+        self.switch_on()
     }
 
     pub fn switch_on(&self) -> io::Result<()> {

@@ -7,6 +7,7 @@ use sayso_core::protocol::{OnScreen, Update};
 
 use super::editor::Editor;
 use super::keyboard::Keyboard;
+use super::quitting::Quitting;
 use super::scrollback::Scrollback;
 use super::transcript::Transcript;
 
@@ -26,6 +27,8 @@ pub(super) struct View {
     pub asked: Option<Instant>,
     /// The option that Enter would choose. A question opens with none.
     pub selected: Option<usize>,
+    /// Stands in front of the room's questions.
+    pub quitting: Option<Quitting>,
 }
 
 pub(super) struct Question {
@@ -46,7 +49,8 @@ impl View {
             Update::Live(Live::Status(status)) => self.status = status,
             Update::Event(record) => self.event(&record.event),
             Update::Moved => self.questions.clear(),
-            Update::Live(Live::Reply { .. }) | Update::CaughtUp | Update::Gap(_) => {}
+            Update::CaughtUp => self.ready = true,
+            Update::Live(Live::Reply { .. }) | Update::Gap(_) => {}
         }
         if self.question().map(|question| &question.id) != was_open.as_ref() {
             (self.asked, self.selected) = (Some(now), None);
@@ -55,7 +59,6 @@ impl View {
 
     fn event(&mut self, event: &Event) {
         match event {
-            Event::Ready => self.ready = true,
             Event::Question { id, text, options, .. } => {
                 self.questions.retain(|question| question.id != *id);
                 self.questions.push(Question { id: id.clone(), text: text.clone(), options: options.clone() });

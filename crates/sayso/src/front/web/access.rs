@@ -15,7 +15,10 @@ pub struct Token(String);
 
 impl Token {
     pub fn load(home: &Home, renew: bool) -> Result<Self> {
-        ensure!(!renew || std::env::var_os(NAME).is_none(), "--new-token cannot replace {NAME}. Change that variable");
+        ensure!(
+            !renew || home.environment().get(NAME).is_none(),
+            "--new-token cannot replace {NAME}. Change that variable"
+        );
         let _lock = home.lock("web")?;
         if let Some(kept) = credentials::find(home, NAME)?.filter(|_| !renew) {
             let token = kept.expose();

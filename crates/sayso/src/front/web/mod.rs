@@ -30,7 +30,7 @@ use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use tokio::net::TcpStream;
 use tokio::sync::{Mutex, Semaphore};
 
-use crate::console::printable;
+use crate::console::{print, printable};
 use crate::disk::home::Home;
 use crate::disk::settings::{Settings, Web};
 use crate::hub::{Address, Hub, RoomHandle};
@@ -57,15 +57,16 @@ impl Server {
         Ok(Self { listener, reach, tls, token: Token::load(home, renew_token)? })
     }
 
-    /// Tells the user how to open the page. It holds the token, unless it is bound for where others can read it.
-    pub fn invitation(&self) -> String {
-        let is_under_launchd = std::env::var("XPC_SERVICE_NAME").is_ok_and(|name| name.starts_with("sayso"));
-        let is_logged = std::env::var_os("JOURNAL_STREAM").is_some() || is_under_launchd;
-        if is_logged && !io::stdout().is_terminal() || make_output_private().is_err() {
-            return format!("The page is at {}. Its token is {} in credentials.toml.", self.reach.url, access::NAME);
-        }
+    pub fn invitation(&self) -> Invitation {
         let fingerprint = self.tls.as_ref().and_then(|identity| identity.fingerprint.as_deref());
-        self.reach.invitation(self.token.expose(), fingerprint)
+        Invitation {
+            with_token: self.reach.invitation(self.token.expose(), fingerprint),
+            without_token: format!(
+                "The page is at {}. Its token is {} in credentials.toml.",
+                self.reach.url,
+                access::NAME
+            ),
+        }
     }
 
     /// Serves until the hub ends. A page joins `room` unless it asks for another; with `None`, the hub's directory's.
@@ -99,6 +100,23 @@ impl Server {
             served = serving => served.context("cannot serve the page"),
             () = hub.ending() => Ok(()),
         }
+    }
+}
+
+/// Tells the user how to open the page.
+#[derive(Clone)]
+pub struct Invitation {
+    pub with_token: String,
+    pub without_token: String,
+}
+
+impl Invitation {
+    /// It holds the token, unless it is bound for where others can read it.
+    pub fn print(self) -> io::Result<()> {
+        let is_under_launchd = std::env::var("XPC_SERVICE_NAME").is_ok_and(|name| name.starts_with("sayso"));
+        let is_logged = std::env::var_os("JOURNAL_STREAM").is_some() || is_under_launchd;
+        let is_public = is_logged && !io::stdout().is_terminal() || make_output_private().is_err();
+        print(if is_public { self.without_token } else { self.with_token })
     }
 }
 

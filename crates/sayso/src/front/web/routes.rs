@@ -110,10 +110,13 @@ async fn converse(site: Arc<Site>, joining: Joining, socket: WebSocket) {
     let (mut sink, stream) = socket.split();
     let ended = match site.room(joining.room).await {
         Ok(room) => {
+            let _hold = room.presence().hold();
+            room.presence().linger();
             let (outgoing, to_write) = mpsc::channel(OUTGOING);
             tokio::select! {
                 ended = Inbound::new(site.clone(), room.clone(), joining.tab, outgoing).run(stream) => ended,
                 ended = Outbound::new(site.clone(), room, &mut sink).run(&joining, to_write) => ended,
+                () = site.hub.dismissed() => Ok(()),
             }
         }
         Err(error) => Err(error),

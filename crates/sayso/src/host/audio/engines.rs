@@ -106,7 +106,8 @@ pub(super) fn has_parakeet() -> bool {
 pub fn recognizer_settings(settings: &Settings) -> Result<speech::RecognizerSettings> {
     let speech = &settings.speech;
     let key_in = |variable: &String| {
-        std::env::var(variable).with_context(|| format!("speech.server.api_key_env names {variable}, which is not set"))
+        let key = settings.environment.text(variable).map(str::to_owned);
+        key.with_context(|| format!("speech.server.api_key_env names {variable}, which is not set"))
     };
     let server = speech.server.as_ref().map(|server| {
         let api_key = server.api_key_env.as_ref().map(key_in).transpose()?;

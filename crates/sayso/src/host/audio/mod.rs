@@ -3,6 +3,7 @@
 mod ears;
 mod engines;
 mod link;
+mod local;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use sayso_core::recognizer_offer::RecognizerNews;
 use sayso_core::secrets::redact;
 use sayso_core::voices::News;
 use sayso_speech as speech;
-use sayso_speech::audio::{Devices, Duplex, Notice, Pipe};
+use sayso_speech::audio::Notice;
 use sayso_speech::{Hearing, Models, Playback, Speaker, Vocabulary, Voices};
 use tokio::sync::{mpsc, watch};
 
@@ -22,6 +23,7 @@ use ears::Ears;
 pub use ears::{EarId, Microphone};
 pub use engines::{Engines, LoadedModels, recognizer_settings};
 pub use link::AudioLink;
+pub use local::{LocalAudio, Transport, Wiring};
 
 use crate::disk::settings::{Settings, speech_language};
 
@@ -34,12 +36,6 @@ pub enum Sound {
     Voices(News),
     Recognizer(RecognizerNews),
     HungUp(SeatId),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Transport {
-    Devices,
-    Pipe,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -117,48 +113,43 @@ impl Audio {
         }
     }
 
+    pub fn wiring(&self) -> Wiring {
+        Wiring { engines: self.engines.clone(), ears: self.ears.clone(), sounds: self.sender.clone() }
+    }
+
     /// Returns with the models warm. On a machine with no audio device it does nothing.
     pub fn open_local(&mut self, settings: &Settings, transport: Transport) -> Result<()> {
-        let (inputs, outputs) = match transport {
-            Transport::Devices => Devices::names(),
-            Transport::Pipe => (vec![String::new()], Vec::new()),
-        };
-        let speech = &settings.speech;
-        if inputs.is_empty() && outputs.is_empty() && speech.input.is_none() && speech.output.is_none() {
-            return Ok(());
+        if let Some(LocalAudio { seat, warm }) = self.wiring().open_local(settings, transport)? {
+            self.equip(&seat.speaker, warm);
+            self.seats.push(seat);
         }
-        let speaker = self.equip(self.engines.warm(settings, !inputs.is_empty())?);
-        self.ears.switch(|ears| ears.seat = Some(SeatId::LOCAL));
-        let microphone = self.ears.microphone(SeatId::LOCAL);
-        if transport == Transport::Pipe {
-            microphone.allow_stalls();
-        }
-        let feed = move |samples: &[f32]| microphone.feed(samples);
-        let duplex = Duplex { echo_cancellation: speech.echo_cancellation, half_duplex: speech.half_duplex };
-        let notice = forward(&self.sender, Sound::Notice);
-        let is_pipe = transport == Transport::Pipe;
-        let (hears, speaks, transport): (_, _, Box<dyn Send>) = match transport {
-            Transport::Pipe => {
-                let pipe = Pipe::start(std::io::stdin(), std::io::stdout(), duplex, speaker.clone(), feed, notice);
-                (true, true, Box::new(pipe))
-            }
-            Transport::Devices => {
-                let (input, output) = (speech.input.as_deref(), speech.output.as_deref());
-                match Devices::open(input, output, duplex, speaker.clone(), feed, notice) {
-                    Ok(devices) => (devices.has_input() && !inputs.is_empty(), devices.has_output(), Box::new(devices)),
-                    Err(speech::Error::NoAudioDevice) => return Ok(()),
-                    Err(error) => return Err(error.into()),
-                }
-            }
-        };
-        self.seats.push(Seat { id: SeatId::LOCAL, speaker, hears, speaks, is_pipe, _transport: transport });
         Ok(())
+    }
+
+    /// Puts these in the place of this machine's devices. Returns whether the audio changed hands: a line keeps it.
+    pub(super) fn change_local(&mut self, local: Option<LocalAudio>) -> bool {
+        let is_lent = self.seats.last().is_some_and(|seat| seat.id != SeatId::LOCAL);
+        let changes_hands = !is_lent && (local.is_some() || !self.seats.is_empty());
+        if changes_hands {
+            self.silence();
+        }
+        self.seats.retain(|seat| seat.id != SeatId::LOCAL);
+        if let Some(LocalAudio { seat, warm }) = local {
+            self.equip(&seat.speaker, warm);
+            self.seats.insert(0, seat);
+        }
+        if changes_hands {
+            self.reseat(None);
+        }
+        changes_hands
     }
 
     /// Takes the audio from whoever holds it.
     pub(super) fn lend(&mut self, warm: LoadedModels) -> AudioLink {
         self.lines_lent += 1;
-        let (id, speaker, (holding, held)) = (SeatId(self.lines_lent), self.equip(warm), watch::channel(()));
+        let (id, speaker, (holding, held)) =
+            (SeatId(self.lines_lent), self.wiring().connect(&warm), watch::channel(()));
+        self.equip(&speaker, warm);
         let seat = Seat {
             id,
             speaker: speaker.clone(),
@@ -190,16 +181,12 @@ impl Audio {
         self.learn_names();
     }
 
-    fn equip(&mut self, warm: LoadedModels) -> Speaker {
-        if let Some((settings, recognizer)) = warm.recognizer {
-            self.ears.offer_model(settings, recognizer, warm.scheduler.clone());
-            self.ears.fit_model(&self.engines);
+    fn equip(&mut self, speaker: &Speaker, warm: LoadedModels) {
+        if warm.recognizer.is_some() {
             self.words.models = Some(warm.models);
         }
-        self.voices = Some(warm.voices.clone());
-        let speaker = Speaker::start(warm.voices, warm.scheduler, forward(&self.sender, Sound::Played));
+        self.voices = Some(warm.voices);
         speaker.set_speed(self.speed);
-        speaker
     }
 
     pub fn hears(&self) -> bool {
@@ -251,8 +238,12 @@ impl Audio {
                 }
                 Sound::Heard(ear, Hearing::Started { .. }) => drop(self.speaking.insert(*ear)),
                 Sound::Heard(ear, Hearing::Final { .. } | Hearing::Discarded) => drop(self.speaking.remove(ear)),
-                // A caller who leaves does not end the room's input.
-                Sound::Heard(ear, Hearing::Ended) if ear.seat != SeatId::LOCAL || self.seats.is_empty() => continue,
+                // A caller or a terminal that leaves does not end the room's input.
+                Sound::Heard(ear, Hearing::Ended)
+                    if ear.seat != SeatId::LOCAL || !self.seats.first().is_some_and(|seat| seat.is_pipe) =>
+                {
+                    continue;
+                }
                 _ => {}
             }
             return Some(sound);

@@ -2,6 +2,7 @@
 //! answered with its `Ack` on another.
 
 mod client;
+mod door;
 mod lease;
 mod rooms;
 mod server;
@@ -9,6 +10,7 @@ mod server;
 use std::time::Duration;
 
 pub use self::client::{send, status, visit};
+pub use self::door::Door;
 pub use self::lease::{Lease, socket_of};
 pub use self::rooms::{find_running, reload_running};
 

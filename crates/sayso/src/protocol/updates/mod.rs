@@ -127,7 +127,7 @@ impl Iterator for Updates {
     }
 }
 
-fn parse(json: String) -> Result<Record> {
+pub fn parse(json: String) -> Result<Record> {
     let record: Record = serde_json::from_str(&json)?;
     Ok(Record { json, ..record })
 }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod fake;
+mod leaving;
 mod posts;
 mod pushes;
 mod sessions;

@@ -4,6 +4,7 @@ mod access;
 mod browser;
 mod connection;
 mod late;
+mod leaving;
 mod page;
 mod pushes;
 mod relay;

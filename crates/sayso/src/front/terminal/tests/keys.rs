@@ -1,9 +1,12 @@
 use crossterm::event::KeyCode::{BackTab, Backspace, Down, Enter, Esc, Left, Tab, Up};
 use crossterm::event::KeyEventKind;
 use sayso_core::command::Command;
+use sayso_core::language::Language;
 use sayso_core::memory::RequestId;
 use sayso_core::protocol::MAX_UTTERANCE;
 
+use super::super::quitting::Quitting;
+use super::super::wording::Wording;
 use super::*;
 
 fn submit(desk: &mut Desk) -> String {
@@ -139,14 +142,34 @@ fn ctrl_c_clears_or_stops_before_it_quits() {
     let mut desk = Desk::new(60, 12);
     desk.type_in("never mind");
     assert_eq!([desk.press(ctrl('d')), desk.press(ctrl('c')), desk.press(Enter)], [None, None, None]);
-    assert_eq!(desk.press(ctrl('c')), Some(Message::Quit));
+    assert_eq!(desk.press_any(ctrl('c')), Some(FromTerminal::Quit));
 
     let mut desk = Desk::new(60, 12);
     desk.show([status(Activity::Thinking, Microphone::Open)]);
     assert_eq!(desk.press(ctrl('c')), Some(STOP));
     desk.wait(3000);
-    assert_eq!([desk.press(ctrl('c')), desk.press(ctrl('c'))], [Some(STOP), Some(Message::Quit)]);
-    assert_eq!(desk.press(ctrl('d')), Some(Message::Quit));
+    assert_eq!(desk.press(ctrl('c')), Some(STOP));
+    assert_eq!(desk.press_any(ctrl('c')), Some(FromTerminal::Leave));
+    assert_eq!(desk.press_any(ctrl('d')), Some(FromTerminal::Quit));
+}
+
+#[test]
+fn the_question_about_quitting_answers_none_of_the_rooms() {
+    let mut desk = asked();
+    let quit = |desk: &mut Desk, language| desk.view.quitting = Some(Quitting::new(Wording::of(language)));
+    quit(&mut desk, Language::English);
+    desk.type_in("yes");
+    assert!(desk.text().contains("[Leave it running]  Stop it and quit"), "{}", desk.text());
+    assert_eq!(desk.press_any(Enter), Some(FromTerminal::Leave));
+
+    quit(&mut desk, Language::Korean);
+    desk.press(Tab);
+    assert!(desk.text().contains("[멈추고 끝내기]"), "{}", desk.text());
+    assert_eq!(desk.press_any(Enter), Some(FromTerminal::StopAndQuit));
+
+    quit(&mut desk, Language::English);
+    assert_eq!([desk.press(Esc), desk.press(Enter), desk.press(Tab)], [None, None, None]);
+    assert_eq!(desk.press(Enter), chosen("q1", "yes"));
 }
 
 #[test]

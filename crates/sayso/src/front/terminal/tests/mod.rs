@@ -15,6 +15,7 @@ use sayso_core::protocol::{Message, OnScreen, Record, Update};
 use super::area::Area;
 use super::screen::Screen;
 use super::view::View;
+use crate::protocol::background::FromTerminal;
 
 struct Desk {
     view: View,
@@ -33,7 +34,7 @@ impl Desk {
             size: Size::new(width, height),
             now: Instant::now(),
         };
-        desk.show([event(Event::Ready), status(Activity::Listening, Microphone::Open)]);
+        desk.show([Update::CaughtUp, status(Activity::Listening, Microphone::Open)]);
         desk
     }
 
@@ -54,7 +55,15 @@ impl Desk {
         bytes.len()
     }
 
+    /// What the key says to the room.
     fn press(&mut self, key: impl Into<KeyEvent>) -> Option<Message> {
+        self.press_any(key).map(|pressed| match pressed {
+            FromTerminal::Message(message) => message,
+            other => panic!("{other:?} is not for the room"),
+        })
+    }
+
+    fn press_any(&mut self, key: impl Into<KeyEvent>) -> Option<FromTerminal> {
         let control = self.view.key(key.into(), self.now);
         self.paint();
         control
