@@ -71,6 +71,7 @@ pub enum Command {
     /// `None` detects the language.
     SetLanguage(Option<Language>),
     Voice(VoiceCommand),
+    Pronounce(crate::voices::Pronunciation),
     SetSensitivity(Sensitivity),
     NewConversation,
     StopListening,

@@ -10,6 +10,7 @@ use crate::input::Surroundings;
 use crate::language::Language;
 use crate::outside::Services;
 use crate::permission::{self, CallNews, Disk, NoFiles, writes};
+use crate::speakable::Pronunciations;
 
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
@@ -22,6 +23,7 @@ pub struct Setup {
     /// `None` follows whichever language the user speaks.
     pub language: Option<Language>,
     pub speed: f32,
+    pub pronunciations: Pronunciations,
     pub services: Services,
     pub wake_words: Vec<String>,
     pub doze_after: Option<Duration>,

@@ -55,7 +55,29 @@ pub enum Loudness {
     Quieter,
 }
 
-/// The host answers each with [`News`], but for `Offer`, which it may pass over, and `StopRecording`.
+/// "Say X as Y".
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pronunciation {
+    pub written: String,
+    /// `None` goes back to the usual way.
+    pub spoken: Option<String>,
+}
+
+impl Pronunciation {
+    const LONGEST: usize = 60;
+
+    /// Neither may be a sentence, a secret or nothing, and a word must still be heard.
+    pub fn is_fit(&self) -> bool {
+        let is_fit = |text: &String| {
+            (1..=Self::LONGEST).contains(&text.trim().chars().count())
+                && !text.contains(char::is_control)
+                && crate::secrets::redact(text) == *text
+        };
+        is_fit(&self.written) && self.spoken.iter().all(|it| is_fit(it) && it.contains(char::is_alphanumeric))
+    }
+}
+
+/// The host answers each with [`News`], but for `Offer`, which it may pass over, `Remember` and `StopRecording`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum VoiceJob {
     Find(Language, Wish),
@@ -65,6 +87,7 @@ pub enum VoiceJob {
     Offer(Language),
     Describe(Language),
     Volume(Loudness),
+    Remember(Pronunciation),
     /// The user has agreed to a sample: hold on to the sound of each utterance.
     Record,
     StopRecording,

@@ -8,6 +8,7 @@ use crate::language::{Language, Sentence};
 use crate::memory::clip;
 use crate::output::Manner;
 use crate::question::Owner;
+use crate::voices::{Pronunciation, VoiceJob};
 
 /// The slowest and the fastest voice, as multiples of its own pace.
 pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.5..=2.0;
@@ -71,6 +72,20 @@ impl Floor {
         self.speed = speed;
         self.effect(Effect::Prefer(Preference::Speed(speed)));
         self.reply(if is_at_limit { Sentence::SpeedLimit } else { acknowledgement }, &[]);
+    }
+
+    pub fn pronounce(&mut self, wish: Pronunciation) {
+        if !wish.is_fit() {
+            return self.reply(Sentence::PronunciationUnfit, &[]);
+        }
+        let had_own = self.narrator.pronounce(&wish.written, wish.spoken.as_deref());
+        let sentence = match wish.spoken {
+            Some(_) => Sentence::PronunciationKept,
+            None if had_own => Sentence::PronunciationForgotten,
+            None => Sentence::PronunciationUsual,
+        };
+        self.reply(sentence, &[("word", &wish.written)]);
+        self.effect(Effect::Voices(VoiceJob::Remember(wish)));
     }
 
     /// `None` follows whichever language the user speaks.

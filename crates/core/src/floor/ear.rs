@@ -105,8 +105,7 @@ impl Floor {
     }
 
     fn has_our_words(&self, speech: &Utterance) -> bool {
-        let spoken = self.narrator.spoken_over(speech.began, speech.ended);
-        spoken.is_some_and(|spoken| grammar::is_echo(&speech.text, &spoken))
+        self.narrator.has_said(speech)
     }
 
     /// By its timing alone.

@@ -73,7 +73,7 @@ impl Floor {
             turns: BTreeMap::new(),
             ear: ear::Ear::default(),
             attention: Attention::new(&setup.wake_words, setup.doze_after, setup.front.hears(), now),
-            narrator: Narrator::new(setup.front.speaks(), setup.first_id),
+            narrator: Narrator::new(setup.front.speaks(), setup.first_id, setup.pronunciations.clone()),
             questions: Questions::default(),
             said: speech::Said::new(last, &setup.default_agent, language),
             absence: None,

@@ -247,7 +247,11 @@ impl<'a> Reading<'a> {
 
 impl Found<'_> {
     pub(super) fn text(&self) -> Option<String> {
-        self.captures.iter().find_map(|capture| match capture {
+        self.texts().next()
+    }
+
+    pub(super) fn texts(&self) -> impl Iterator<Item = String> {
+        self.captures.iter().filter_map(|capture| match capture {
             Capture::Text(text) => Some((*text).to_owned()),
             _ => None,
         })

@@ -61,5 +61,5 @@ pub(crate) mod meanings {
     pub(crate) use super::plan::{ADD, CHANGE, MOVE, READ_STEP, SKIP};
     pub(crate) use super::reply::{NO_INSTEAD, YES_BUT};
     pub(crate) use super::research::RESEARCH;
-    pub(crate) use super::voices::CHANGE_VOICE;
+    pub(crate) use super::voices::{CHANGE_VOICE, PRONOUNCE};
 }

@@ -165,7 +165,10 @@ fn is_complaint(reading: &Senses) -> bool {
 
 /// Free text may have run on into the next clause.
 fn is_fixed(command: &Command) -> bool {
-    !matches!(command, Command::Spelling { .. } | Command::TellTeam { .. } | Command::SwitchProject { .. })
+    !matches!(
+        command,
+        Command::Spelling { .. } | Command::Pronounce(_) | Command::TellTeam { .. } | Command::SwitchProject { .. }
+    )
 }
 
 fn by_gist(clause: &str, readings: &[Senses], scene: &Scene) -> Option<Command> {

@@ -35,6 +35,7 @@ sentences! {
     SampleCancelled, SampleNeverCame, SampleLength, NoSample, SampleNeedsSpokenYes, SampleForgotten, SampleNotForgotten,
     VoiceHasOwnSample,
     Louder, Quieter, VolumeLimit,
+    PronunciationKept, PronunciationForgotten, PronunciationUsual, PronunciationUnfit,
 
     // Questions
     ShallILetIt, LeavesSandbox, SayConfirm, NeedsConfirm, OptionYes, OptionNo, OptionForTask, OptionAlways,

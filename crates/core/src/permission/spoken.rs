@@ -11,7 +11,7 @@ use crate::agent::{ChangeKind, FileChange};
 use crate::grammar::reply;
 use crate::language::{Language, fill};
 use crate::secrets::{MARK, Secrets, redact};
-use crate::speakable::{verbatim, words};
+use crate::speakable::words;
 
 const MOST_NAMES: usize = 3;
 const MOST_ARGUMENTS: usize = 8;
@@ -220,31 +220,22 @@ impl<'a> Speech<'a> {
             "/" | "" => Some(self.wording.root.to_owned()),
             "." => Some(self.wording.this_folder.to_owned()),
             "~" => Some(self.wording.home.to_owned()),
-            word => Some(match word.strip_prefix("~/") {
-                Some(rest) => format!("{} {}", self.wording.home, self.symbols_as_words(&format!("/{rest}"))),
-                None => self.symbols_as_words(word),
-            }),
+            word => Some(self.written(word)),
         }
     }
 
-    /// Dots and dashes inside a name are left to the voice: "notes.txt", "no-verify".
-    fn symbols_as_words(&self, word: &str) -> String {
-        if word.len() <= 4 && word.starts_with('-') {
-            return verbatim(word, self.language);
-        }
-        let mut said = String::new();
-        let mut letters = word.chars().peekable();
-        while let Some(letter) = letters.next() {
-            let is_inner =
-                said.ends_with(char::is_alphanumeric) && letters.peek().is_some_and(|it| it.is_alphanumeric());
-            match letter {
-                '_' | ' ' | '"' | '\'' => said.push(' '),
-                '.' | '-' if is_inner => said.push(letter),
-                _ if letter.is_alphanumeric() => said.push(letter),
-                _ => said.extend([" ", &verbatim(&letter.to_string(), self.language), " "]),
-            }
-        }
-        said.split_whitespace().collect::<Vec<_>>().join(" ")
+    /// As it is, if no reader could take it for a range, a sum or a sentence's end: "notes.txt", "--no-verify".
+    fn written(&self, word: &str) -> String {
+        let word = word.replace(['"', '\''], " ");
+        let is_plain = |part: &str| {
+            let mut pieces = part.split('-').skip(1);
+            part.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
+                && part.split('.').skip(1).all(|piece| piece.starts_with(|it: char| it.is_ascii_alphanumeric()))
+                && part.ends_with(char::is_alphanumeric)
+                && !pieces.any(|piece| piece.starts_with(char::is_numeric))
+        };
+        let written = |part: &str| if is_plain(part) { part.to_owned() } else { words::exactly(part, self.language) };
+        word.split_whitespace().map(written).collect::<Vec<_>>().join(" ")
     }
 
     fn places<'p>(&mut self, paths: impl Iterator<Item = &'p Path>) {

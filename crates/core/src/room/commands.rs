@@ -59,6 +59,7 @@ impl Room {
             Command::Repeat => self.floor.repeat(),
             Command::Slower => self.floor.speak_slower(),
             Command::Faster => self.floor.speak_faster(),
+            Command::Pronounce(wish) => self.floor.pronounce(wish),
             Command::NormalSpeed => self.floor.speak_normally(),
             Command::WhatDidYouHear => self.floor.say_what_was_heard(),
             Command::NotACommand => match self.floor.take_last_command() {

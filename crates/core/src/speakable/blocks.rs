@@ -19,8 +19,14 @@ const SPARE_CLOSERS: usize = 8;
 const MOST_SPACES: usize = 32;
 /// A shorter line was ended on purpose, not wrapped.
 const WRAPPED_LINE: usize = 60;
-const RAW_HTML: [(&str, &str); 5] =
-    [("<!--", "-->"), ("<script", "</script>"), ("<style", "</style>"), ("<pre", "</pre>"), ("<table", "</table>")];
+const RAW_HTML: [(&str, &str); 6] = [
+    ("<!--", "-->"),
+    ("<script", "</script>"),
+    ("<style", "</style>"),
+    ("<pre", "</pre>"),
+    ("<table", "</table>"),
+    ("<oai-mem-citation", "</oai-mem-citation>"),
+];
 
 #[derive(Debug)]
 pub(super) enum Piece {
@@ -224,8 +230,7 @@ impl Blocks {
         if let Some(number) = line.marker.and_then(|marker| marker.strip_suffix(['.', ')'])) {
             self.prose = format!("{number}: ");
         }
-        let content = line.heading().unwrap_or(line.content);
-        self.prose.push_str(["[ ] ", "[x] ", "[X] "].iter().find_map(|it| content.strip_prefix(it)).unwrap_or(content));
+        self.prose.push_str(line.heading().unwrap_or(line.content));
         self.cut(false);
     }
 

@@ -1,14 +1,12 @@
-//! Parses one sentence of inline Markdown and says it.
-
-use std::sync::LazyLock;
+//! Parses one sentence of inline Markdown into plain text.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use regex_lite::Regex;
+use sayso_words::agreeing;
 
+use super::formula::UNREAD_FORMULA;
 use super::words::{self, Word};
-use super::{Omitted, Wording, boundary, without_secrets};
+use super::{Omitted, Wording, boundary, markup, without_secrets};
 use crate::language::Language;
-use crate::pattern::pattern;
 
 /// Stands in the text for inline code that is not read.
 const UNREAD_CODE: char = '\u{fffc}';
@@ -27,12 +25,11 @@ pub(super) fn render(markdown: &str, language: Language) -> Rendered {
     let mut sentence = Sentence { wording: Wording::of(language), words: Vec::new(), last: None, has_prose: false };
     for token in text.split_whitespace() {
         let (opening, core, closing) = words::split(token);
-        match core.contains(UNREAD_CODE) {
-            true => sentence.stand_in(Omitted::Code, opening, closing),
-            false => match words::say(core, sentence.wording) {
-                Word::Omitted(kind) => sentence.stand_in(kind, opening, closing),
-                Word::Said(word) => sentence.add(opening, &word, closing),
-            },
+        match words::say(core, sentence.wording) {
+            _ if core.contains(UNREAD_CODE) => sentence.stand_in(Omitted::Code, opening, closing),
+            _ if core.contains(UNREAD_FORMULA) => sentence.stand_in(Omitted::Formula, opening, closing),
+            Word::Omitted(kind) => sentence.stand_in(kind, opening, closing),
+            Word::Said(word) => sentence.add(opening, &word, closing),
         }
     }
     let image = has_image.then_some(Omitted::Image);
@@ -48,20 +45,21 @@ pub(super) fn render(markdown: &str, language: Language) -> Rendered {
 }
 
 fn plain_text(markdown: &str, language: Language) -> (String, bool) {
-    // Footnotes and reference links, whose definitions the parser never sees; emoji names; an alert's label.
-    static MARKS: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\[\^[^\]]*\]:?|\]\[[^\]]*\]|\[\d+\]|\[![A-Z]+\]|\B:[a-z][a-z_]+:\B|【[^】]*】"));
     // The first word keeps the parser from taking the sentence for a list, a heading or an HTML block.
-    let source = format!("\u{200b} {markdown}");
+    let source = format!("\u{200b} {}", markup::prepared(markdown));
     let (mut text, mut images, mut has_image) = (String::new(), 0, false);
     for event in Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH) {
         match event {
             Event::Start(Tag::Image { .. }) => (images, has_image) = (images + 1, true),
             Event::End(TagEnd::Image) => images -= 1,
             _ if images > 0 => {}
-            Event::Text(words) => {
-                text.extend(words.chars().filter(|letter| *letter != UNREAD_CODE).filter_map(words::audible))
-            }
+            Event::Text(words) => text.extend(words.chars().filter_map(|letter| match letter {
+                // Markup whose other half is in another sentence.
+                '*' | '`' | UNREAD_CODE => None,
+                markup::STAR => Some('*'),
+                UNREAD_FORMULA => Some(letter),
+                _ => words::readable(letter),
+            })),
             Event::Code(code) => match words::short_code(&code, language) {
                 Some(code) => text.push_str(&code),
                 None => text.push(UNREAD_CODE),
@@ -73,9 +71,6 @@ fn plain_text(markdown: &str, language: Language) -> (String, bool) {
             Event::SoftBreak | Event::HardBreak => text.push(' '),
             _ => {}
         }
-    }
-    if text.contains(['[', ':', '【']) {
-        text = MARKS.replace_all(&text, "").into_owned();
     }
     (text, has_image)
 }
@@ -90,7 +85,7 @@ fn tag_text(tag: &str, before: &str) -> String {
     if is_in(IN_A_WORD) {
         String::new()
     } else if is_bare_name && !is_in(BETWEEN_WORDS) && !before.trim().is_empty() {
-        format!(" {name}")
+        tag.to_owned()
     } else {
         " ".to_owned()
     }
@@ -106,16 +101,16 @@ struct Sentence {
 
 impl Sentence {
     fn add(&mut self, opening: &str, word: &str, closing: &str) {
-        let closing = words::punctuation(closing);
         if word.is_empty() {
             if let Some(last) = self.words.last_mut() {
-                last.push_str(if opening.contains('(') { closing.trim_start_matches(')') } else { &closing });
+                last.push_str(if opening.contains('(') { closing.trim_start_matches(')') } else { closing });
             }
             return;
         }
         let is_item_number = self.words.is_empty() && closing == ":" && word.parse::<u16>().is_ok();
-        self.has_prose |= !is_item_number && word.contains(char::is_alphanumeric);
-        self.words.push([&words::punctuation(opening), word, &closing].concat());
+        self.has_prose |=
+            !is_item_number && word.contains(|letter: char| letter.is_alphanumeric() || words::is_mark(letter));
+        self.words.push([opening, word, &agreeing(word, closing)].concat());
     }
 
     fn stand_in(&mut self, kind: Omitted, opening: &str, closing: &str) {
@@ -133,9 +128,10 @@ impl Sentence {
         let phrase = match kind {
             Omitted::Link => self.wording.link,
             Omitted::Hash => self.wording.hash,
+            Omitted::Formula => self.wording.formula,
             _ => self.wording.code,
         };
         self.last = Some((kind, self.words.len()));
-        self.words.push([&words::punctuation(opening), phrase, &words::punctuation(closing)].concat());
+        self.words.push([opening, phrase, &agreeing(phrase, closing)].concat());
     }
 }

@@ -1,15 +1,17 @@
 //! Turns an agent's Markdown into sentences to speak, while it is still being written.
 //!
 //! `blocks` decides which lines are prose, `boundary` cuts prose into sentences, `secrets` filters them as they were
-//! written, `inline` parses each, and `words` makes what is left pronounceable. Every decision is taken on a character,
-//! never at the end of a delta.
+//! written, `inline` parses each, and `words` leaves out what cannot be followed by ear. Every decision is taken on a
+//! character, never at the end of a delta. A sentence keeps its written form until [`aloud`] words it for a voice.
 
 mod blocks;
 mod boundary;
 mod fence;
+mod formula;
 mod inline;
 mod left_out;
 mod lines;
+mod markup;
 mod secrets;
 mod verbatim;
 mod wording;
@@ -22,6 +24,7 @@ use crate::language::{Language, is_hangul};
 use blocks::{Blocks, Piece};
 use inline::Rendered;
 pub use left_out::{LeftOut, error_lines, left_out};
+pub use sayso_words::Pronunciations;
 use secrets::SentenceFilter;
 pub(crate) use secrets::without_secrets;
 pub use verbatim::{spelled, verbatim};
@@ -96,6 +99,11 @@ pub fn sentences(markdown: &str, language: Language) -> Vec<String> {
     let mut sentences = speakable.push(markdown);
     sentences.extend(speakable.finish());
     sentences
+}
+
+/// The one step from written text to words, which every line takes on its way to a voice.
+pub fn aloud(sentence: &str, language: Language, own: &Pronunciations) -> String {
+    sayso_words::say(sentence, Wording::of(language).language, own)
 }
 
 /// An estimate at normal speed: about 170 words or 330 Korean syllables a minute, and the pause after the sentence.

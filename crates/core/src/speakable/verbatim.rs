@@ -1,5 +1,7 @@
 //! Reads code exactly, for a listener who has asked for that.
 
+use sayso_words::letter_name;
+
 use super::{Wording, without_secrets, words};
 use crate::hidden::without_hidden;
 use crate::language::{Language, fill};
@@ -35,8 +37,8 @@ pub fn spelled(name: &str, language: Language) -> String {
     let mut said: Vec<String> = Vec::new();
     for letter in name.chars().take(MOST_LETTERS) {
         said.push(match letter {
-            'a'..='z' => letter_name(letter, wording).to_owned(),
-            'A'..='Z' => fill(wording.capital, &[("letter", letter_name(letter, wording))]),
+            'a'..='z' => letter_name(letter, wording.language),
+            'A'..='Z' => fill(wording.capital, &[("letter", &letter_name(letter, wording.language))]),
             _ if letter.is_whitespace() => wording.space.to_owned(),
             _ => wording.symbol(letter).map_or_else(|| letter.to_string(), str::to_owned),
         });
@@ -63,8 +65,4 @@ fn token_words(token: &str, wording: &Wording) -> Vec<String> {
         }
     }
     spaced.split_whitespace().map(str::to_owned).collect()
-}
-
-fn letter_name(letter: char, wording: &Wording) -> &'static str {
-    wording.letters[letter.to_ascii_lowercase() as usize - 'a' as usize]
 }

@@ -12,15 +12,18 @@ pub(crate) enum Omitted {
     Image,
     Link,
     Hash,
+    Formula,
 }
 
 pub(crate) struct Wording {
+    pub language: sayso_words::Language,
     /// A whole sentence.
     pub mention: fn(Omitted) -> &'static str,
     /// Noun phrases that take the place of something inside a sentence.
     pub code: &'static str,
     pub link: &'static str,
     pub hash: &'static str,
+    pub formula: &'static str,
     /// One word, said in place of a secret.
     pub secret: &'static str,
     /// Words that already say what a hash is, so that it can be left out after them.
@@ -33,13 +36,6 @@ pub(crate) struct Wording {
     pub closing_abbreviations: &'static [&'static str],
     /// `{file}`, `{line}`
     pub file_line: &'static str,
-    /// `{number}`
-    pub about: &'static str,
-    /// Signs that stand alone between words.
-    pub operators: &'static [(&'static str, &'static str)],
-    pub symbols: &'static [(char, &'static str)],
-    /// The names of A to Z.
-    pub letters: [&'static str; 26],
     /// `{letter}`
     pub capital: &'static str,
     pub space: &'static str,
@@ -59,6 +55,6 @@ impl Wording {
     }
 
     pub fn symbol(&self, symbol: char) -> Option<&'static str> {
-        self.symbols.iter().find(|(known, _)| *known == symbol).map(|(_, name)| *name)
+        sayso_words::symbol_name(symbol, self.language)
     }
 }

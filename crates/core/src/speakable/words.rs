@@ -1,5 +1,6 @@
-//! Makes one word pronounceable, or finds that it should not be spoken.
+//! Shortens one word to what can be followed by ear, or finds that it should not be spoken.
 
+use super::formula::UNREAD_FORMULA;
 use super::{Omitted, Wording, boundary, verbatim};
 use crate::language::{Language, fill, is_hangul};
 use crate::secrets::is_random_word;
@@ -33,14 +34,16 @@ pub(super) enum Word {
 
 /// A token's opening marks, the word itself, and its closing marks with any Korean particle.
 pub(super) fn split(token: &str) -> (&str, &str, &str) {
-    if matches!(token, "*" | "!=") {
+    if token.starts_with("!=") {
         return ("", token, "");
     }
-    let rest = token.trim_start_matches(['(', '[', '"', '\'', '“', '‘', '*']);
-    let is_closing = |letter| boundary::is_stop(letter) || ",;:)]\"'”’*，".contains(letter);
+    let rest = token.trim_start_matches(['(', '[', '"', '\'', '“', '‘']);
+    let is_closing = |letter| boundary::is_stop(letter) || ",;:)]\"'”’，".contains(letter);
     let mut core = rest.trim_end_matches(is_closing);
     let stem = core.trim_end_matches(is_hangul).trim_end_matches(is_closing);
-    if stem.ends_with(|last: char| last.is_ascii_alphanumeric() || last == '(' || last == '\u{fffc}') {
+    if stem.ends_with(|last: char| {
+        last.is_ascii_alphanumeric() || last == '(' || last == '\u{fffc}' || last == UNREAD_FORMULA
+    }) {
         core = stem;
     }
     // The brackets of a call belong to it.
@@ -51,17 +54,11 @@ pub(super) fn split(token: &str) -> (&str, &str, &str) {
 }
 
 pub(super) fn say(word: &str, wording: &Wording) -> Word {
-    if let Some((_, name)) = wording.operators.iter().find(|(sign, _)| *sign == word) {
-        return Word::Said((*name).to_owned());
-    }
     if is_url(word) {
         return Word::Omitted(Omitted::Link);
     }
-    if let Some(number) = word.strip_prefix('~').filter(|rest| rest.starts_with(char::is_numeric)) {
-        return Word::Said(fill(wording.about, &[("number", &pronounceable(number))]));
-    }
     let (place, line) = split_line_number(word);
-    let name = if is_path(place) { file_name(place) } else { place };
+    let name = if is_path(place) && !place.contains('*') { file_name(place) } else { place };
     if is_hash(name) {
         return Word::Omitted(Omitted::Hash);
     }
@@ -69,43 +66,63 @@ pub(super) fn say(word: &str, wording: &Wording) -> Word {
     if is_random_word(name) {
         return Word::Omitted(Omitted::Code);
     }
-    let said = pronounceable(name);
-    if said.is_ascii()
-        && (said.len() > 2 * LONGEST_WORD || said.split([' ', '-', '/']).any(|it| it.len() > LONGEST_WORD))
-    {
+    let is_long = |part: &str| part.len() > LONGEST_WORD;
+    if name.is_ascii() && (name.len() > 2 * LONGEST_WORD || name.split(['_', ':', '-', '/']).any(is_long)) {
         return Word::Omitted(Omitted::Code);
     }
+    let is_rule = name != "==="
+        && name.len() > 2
+        && name.bytes().all(|byte| byte == name.as_bytes()[0] && byte.is_ascii_punctuation());
     Word::Said(match line {
-        Some(line) => fill(wording.file_line, &[("file", &said), ("line", line)]),
-        None => said,
+        Some(line) => fill(wording.file_line, &[("file", name), ("line", line)]),
+        None if is_rule || name == "$$" => String::new(),
+        None => name.to_owned(),
     })
 }
 
-/// Inline code as plain words, unless it is too long or too full of symbols to follow by ear.
+/// Inline code as plain text, unless it is too long or too full of symbols to follow by ear.
 pub(super) fn short_code(code: &str, language: Language) -> Option<String> {
-    let code: String = code.trim().chars().filter_map(audible).collect();
+    let code: String = code.trim().chars().filter_map(readable).collect();
     if !code.contains(' ') && (is_url(&code) || is_hash(&code)) {
         return Some(code);
     }
     if code.len() <= MOST_CODE_SYMBOLS && !code.contains(char::is_alphanumeric) {
-        return Some(verbatim(&code, language));
+        return Some(exactly(&code, language));
     }
     // In code, two names with a slash between them are a path too.
-    let shorten =
-        |word| if str::contains(word, '/') && is_name(word) && !is_url(word) { file_name(word) } else { word };
+    let shorten = |word| {
+        if str::contains(word, '/') && is_name(word) && !is_url(word) && !word.contains('*') {
+            file_name(word)
+        } else {
+            word
+        }
+    };
     let words: Vec<&str> = code.split_whitespace().map(shorten).collect();
     let short = words.join(" ");
     let symbols =
         short.replace("()", "").chars().filter(|letter| "(){}[]<>|&;$\\=\"'*^%!?+`".contains(*letter)).count();
     let is_short = words.len() <= MOST_CODE_WORDS && short.chars().count() <= LONGEST_CODE;
     let has_operator = words.iter().any(|word| matches!(*word, "|" | "&&" | "||" | ";"));
-    let spell_flag = |word: &&str| match word.strip_prefix('-') {
-        Some("-") => String::new(),
-        Some(letters) if letters.len() <= 3 && letters.starts_with(char::is_alphabetic) => verbatim(word, language),
-        _ => word.replace(['[', ']'], " "),
-    };
+    // `$1` is no price here.
+    let is_parameter =
+        |word: &str| word.strip_prefix('$').is_some_and(|rest| rest.starts_with(char::is_numeric) && rest.len() == 1);
+    let kept = |word: &&str| if is_parameter(word) { exactly(word, language) } else { (*word).to_owned() };
     (is_short && symbols <= MOST_CODE_SYMBOLS && !has_operator && short.contains(char::is_alphanumeric))
-        .then(|| words.iter().map(spell_flag).collect::<Vec<_>>().join(" ").trim().to_owned())
+        .then(|| words.iter().map(kept).collect::<Vec<_>>().join(" "))
+}
+
+/// Written so that each of its symbols is said by name.
+pub(crate) fn exactly(code: &str, language: Language) -> String {
+    if code.contains('`') || code.is_empty() { verbatim(code, language) } else { format!("`{code}`") }
+}
+
+/// A picture or an arrow that says something, as ❌ does.
+pub(super) fn is_mark(letter: char) -> bool {
+    !letter.is_ascii() && sayso_words::has_meaning(letter)
+}
+
+pub(super) fn readable(letter: char) -> Option<char> {
+    if is_mark(letter) { Some(letter) } else { audible(letter) }
 }
 
 /// Leaves out emoji, drawing characters and invisible ones.
@@ -121,34 +138,13 @@ pub(crate) fn audible(letter: char) -> Option<char> {
     }
 }
 
-/// The marks around a word without those that a voice would name.
-pub(super) fn punctuation(marks: &str) -> String {
-    marks.replace(['*', '[', ']'], "")
-}
-
-fn pronounceable(word: &str) -> String {
-    let word = word.replace("()", "").replace("**", "").replace("::", " ");
-    let is_negative = word.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let word = if is_negative { &word } else { word.trim_start_matches(['-', '#']) };
-    let is_range = |at: usize| word[..at].ends_with(char::is_numeric) && word[at + 1..].starts_with(char::is_numeric);
-    let spaced: String = word
-        .char_indices()
-        .map(|(at, letter)| match letter {
-            '~' if is_range(at) => letter,
-            '_' | '*' | '`' | '~' | '|' | '\\' | '^' | '→' | '<' | '>' | '{' | '}' | '[' | ']' | '(' | ')' => ' ',
-            _ => letter,
-        })
-        .collect();
-    let is_said = |part: &&str| part.contains(char::is_alphanumeric) || matches!(*part, "&" | "+" | "%" | "—" | "–");
-    spaced.split_whitespace().filter(is_said).collect::<Vec<_>>().join(" ").replace(" .", ".")
-}
-
 pub(crate) fn is_url(word: &str) -> bool {
     let host = word.split_once('/').map(|(host, _)| host).unwrap_or_default();
-    word.contains("://")
-        || word.starts_with("www.")
-        || word.starts_with("git@")
-        || [".com", ".org", ".io", ".dev", ".net", ".ai"].iter().any(|domain| host.ends_with(domain))
+    word.contains("://") || word.starts_with("www.") || word.starts_with("git@") || is_domain(host)
+}
+
+fn is_domain(name: &str) -> bool {
+    [".com", ".org", ".io", ".dev", ".net", ".ai"].iter().any(|domain| name.ends_with(domain))
 }
 
 /// A commit, a checksum, an address or a UUID, and not a word such as "defaced" or a plain number.
@@ -189,11 +185,11 @@ pub(super) fn is_name(word: &str) -> bool {
     word.contains(char::is_alphabetic) && word.chars().all(|it| it.is_alphanumeric() || "_-./:#~@*".contains(it))
 }
 
-/// `main.rs:42:7` and `main.rs#L42`.
+/// `main.rs:42:7`, `main.rs:40-52` and `main.rs#L42`.
 pub(super) fn split_line_number(word: &str) -> (&str, Option<&str>) {
     let found = word.rsplit_once("#L").or_else(|| word.split_once(':')).and_then(|(file, place)| {
-        let line = place.split(|letter: char| !letter.is_ascii_digit()).next().filter(|line| !line.is_empty())?;
-        has_extension(file).then_some((file, Some(line)))
+        let line = place.split(|letter: char| !letter.is_ascii_digit() && letter != '-').next()?.trim_end_matches('-');
+        (has_extension(file) && !is_domain(file) && line.starts_with(char::is_numeric)).then_some((file, Some(line)))
     });
     found.unwrap_or((word, None))
 }

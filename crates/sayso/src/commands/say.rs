@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result, bail, ensure};
 use sayso_core::language::Language;
-use sayso_core::speakable::sentences;
+use sayso_core::speakable::{aloud, sentences};
 use sayso_speech::audio::{Devices, write_wav};
 use sayso_speech::{Clip, Error, Playback, Scheduler, Speaker, Voices};
 
@@ -29,7 +29,9 @@ pub fn run(home: &Home, text: &str, output: Option<&Path>, voice: Option<&str>) 
         None => crate::outside::voices::load(&settings, &Downloads::default().models()?)?,
     };
     voices.wait_until_warm();
-    let lines: Vec<_> = lines.into_iter().map(|(spoken, text)| (speech_language(spoken), text)).collect();
+    let own = settings.pronunciations();
+    let lines: Vec<_> =
+        lines.iter().map(|(spoken, text)| (speech_language(*spoken), aloud(text, *spoken, &own))).collect();
     let said = match output {
         Some(path) => render(&voices, &lines, settings.speech.speed).and_then(|clip| Ok(write_wav(path, &clip)?)),
         None => play(voices.clone(), &lines, &settings),

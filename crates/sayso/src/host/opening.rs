@@ -141,6 +141,7 @@ pub fn open(with: &mut Resources, record: &RoomRecord, arrival: Arrival) -> Resu
         gate: settings.dispatch.gate,
         language: settings.language.fixed(),
         speed: settings.speech.speed,
+        pronunciations: settings.pronunciations(),
         services: super::outside::services(with),
         wake_words: settings.speech.wake_words.clone(),
         doze_after: settings.timeouts.doze.limit(),

@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::anyhow;
 use sayso_core::input::Input;
 use sayso_core::language::Language;
-use sayso_core::voices::{Candidate, Loudness, News, VoiceJob};
+use sayso_core::speakable::Pronunciations;
+use sayso_core::voices::{Candidate, Loudness, News, Pronunciation, VoiceJob};
 use sayso_speech::{Hearing, Replaced, Voices};
 
 use super::Host;
 use super::address::Address;
 use super::audio::EarId;
-use crate::disk::settings::speech_language;
+use crate::disk::settings::{save_pronunciation, speech_language};
 use crate::outside::voices::{self, sample};
 
 /// A change of voice that takes longer is announced.
@@ -48,6 +49,7 @@ impl Host {
                 })
             }
             VoiceJob::Volume(loudness) => Some(self.change_volume(loudness)),
+            VoiceJob::Remember(wish) => return self.remember(wish),
             VoiceJob::Record => {
                 let is_agreed = self.recorder.agree(matches!(self.address, Address::Channel { .. }));
                 self.with.audio.set_recording(is_agreed);
@@ -78,6 +80,13 @@ impl Host {
         }
         self.check(voices::save_volume(&self.with.home, volume));
         News::Volume(Some(loudness))
+    }
+
+    fn remember(&mut self, wish: Pronunciation) {
+        self.check(save_pronunciation(&self.with.home, &wish));
+        let say = &mut self.with.settings.speech.say;
+        say.retain(|written, _| Pronunciations::key(written) != Pronunciations::key(&wish.written));
+        say.extend(wish.spoken.map(|spoken| (wish.written, spoken)));
     }
 
     fn voice_of(&self, language: Language) -> String {

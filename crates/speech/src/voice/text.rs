@@ -8,8 +8,6 @@ pub(crate) const SENTENCE_PAUSE: Duration = Duration::from_millis(220);
 const CLAUSE_PAUSE: Duration = Duration::from_millis(120);
 const CLAUSE_MARKS: [char; 6] = [',', ';', ':', '.', '!', '?'];
 const SENTENCE_MARKS: [char; 3] = ['.', '!', '?'];
-/// Their full stop ends no sentence.
-const ABBREVIATIONS: [&str; 8] = ["e.g.", "i.e.", "vs.", "cf.", "mr.", "mrs.", "ms.", "dr."];
 
 // Lengths in characters. A phrase's first sound takes time in proportion to the whole phrase, so the opening one ends
 // at the first clause that is long enough to stand alone.
@@ -92,8 +90,7 @@ fn is_pronounceable(text: &str) -> bool {
 
 fn closing_mark(word: &str) -> Option<char> {
     let bare = word.trim_matches(['"', '\'', '(', ')']);
-    let abbreviated = ABBREVIATIONS.iter().any(|abbreviation| bare.eq_ignore_ascii_case(abbreviation));
-    bare.chars().next_back().filter(|mark| CLAUSE_MARKS.contains(mark) && !abbreviated)
+    bare.chars().next_back().filter(|mark| CLAUSE_MARKS.contains(mark))
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -105,12 +102,9 @@ fn words(text: &str) -> Vec<String> {
             '。' => plain.push_str(". "),
             '！' => plain.push_str("! "),
             '？' => plain.push_str("? "),
-            '−' => plain.push('-'),
             // espeak-ng reads "[[" as the start of phoneme codes, and control characters as commands.
             '[' | ']' | '`' => plain.push(' '),
-            '€' | '£' | '¥' | '₩' | '°' | '×' | '±' | '≤' | '≥' | '≠' | '\u{300}'..='\u{36f}' => {
-                plain.push(c)
-            }
+            '\u{300}'..='\u{36f}' => plain.push(c),
             _ if c.is_ascii_graphic() || c.is_alphanumeric() => plain.push(c),
             _ => plain.push(' '),
         }
@@ -132,8 +126,8 @@ mod tests {
     #[test]
     fn only_the_opening_clause_stands_alone() {
         assert_eq!(
-            texts("Yes, the tests pass now, and the build, too. It took 3.5 s, e.g. on main, as before."),
-            ["Yes, the tests pass now,", "and the build, too.", "It took 3.5 s, e.g. on main, as before."]
+            texts("Yes, the tests pass now, and the build, too. It took 3.5 s, on main, as before."),
+            ["Yes, the tests pass now,", "and the build, too.", "It took 3.5 s, on main, as before."]
         );
     }
 

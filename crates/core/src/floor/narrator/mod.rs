@@ -11,9 +11,11 @@ use self::played::Played;
 use crate::agent::TurnId;
 use crate::effect::{Effect, LineId, SpeechOrder};
 use crate::event::{Event, Source};
+use crate::grammar::is_echo;
+use crate::input::Utterance;
 use crate::language::Language;
 use crate::question::{Owner, QuestionId};
-use crate::speakable::without_secrets;
+use crate::speakable::{Pronunciations, aloud, without_secrets};
 use crate::time::Time;
 
 /// Lines with the voice at once: the one playing, and the next being made.
@@ -68,6 +70,8 @@ pub(crate) struct Mark {
 struct Sent {
     id: LineId,
     line: SpokenLine,
+    /// What the voice was given for it.
+    words: String,
     urgent: bool,
 }
 
@@ -75,6 +79,7 @@ struct Sent {
 pub(crate) struct Narrator {
     /// Without a voice, a line counts as played the moment its turn comes.
     voiced: bool,
+    pronunciations: Pronunciations,
     next_id: u64,
     urgent: VecDeque<SpokenLine>,
     waiting: VecDeque<SpokenLine>,
@@ -100,8 +105,13 @@ pub(crate) struct Narrator {
 }
 
 impl Narrator {
-    pub fn new(voiced: bool, first_id: u64) -> Self {
-        Self { voiced, next_id: first_id, ..Self::default() }
+    pub fn new(voiced: bool, first_id: u64, pronunciations: Pronunciations) -> Self {
+        Self { voiced, pronunciations, next_id: first_id, ..Self::default() }
+    }
+
+    /// Returns whether the word had a way of its own before.
+    pub fn pronounce(&mut self, written: &str, spoken: Option<&str>) -> bool {
+        self.pronunciations.set(written, spoken)
     }
 
     /// Lines that the old voice held begin again with the new one.
@@ -160,7 +170,7 @@ impl Narrator {
 
     /// Takes back what the voice holds, to be spoken again from its start.
     fn recall(&mut self, now: Time, out: &mut Vec<Effect>) {
-        while let Some(Sent { id, line, urgent }) = self.sent.pop_back() {
+        while let Some(Sent { id, line, urgent, .. }) = self.sent.pop_back() {
             out.push(Effect::Speech(SpeechOrder::Cancel(id)));
             self.played.note_end(id, now);
             if urgent { &mut self.urgent } else { &mut self.waiting }.push_front(line);
@@ -191,11 +201,12 @@ impl Narrator {
             line.text = without_secrets(&line.text, language);
             self.next_id += 1;
             let id = LineId(self.next_id);
+            let words = if self.voiced { aloud(&line.text, language, &self.pronunciations) } else { String::new() };
             if self.voiced {
                 let hurried = line.role == Role::Progress;
-                out.push(Effect::Speech(SpeechOrder::Speak { line: id, text: line.text.clone(), language, hurried }));
+                out.push(Effect::Speech(SpeechOrder::Speak { line: id, text: words.clone(), language, hurried }));
             }
-            self.sent.push_back(Sent { id, line, urgent });
+            self.sent.push_back(Sent { id, line, words, urgent });
             if !self.voiced {
                 self.started(id, now, out);
                 self.finished(id, now);
@@ -204,7 +215,7 @@ impl Narrator {
     }
 
     pub fn started(&mut self, id: LineId, at: Time, out: &mut Vec<Effect>) {
-        let Some(Sent { line, .. }) = self.sent.iter().find(|sent| sent.id == id) else { return };
+        let Some(Sent { line, words, .. }) = self.sent.iter().find(|sent| sent.id == id) else { return };
         let source = match line.role {
             Role::Notice | Role::Filler | Role::Progress | Role::Offer => Source::Notice,
             Role::Error => Source::Error,
@@ -216,7 +227,7 @@ impl Narrator {
             }
         };
         out.push(Effect::Emit { turn: line.author.turn, event: Event::Say { text: line.text.clone(), source } });
-        self.played.note_start(id, line.text.clone(), source == Source::Answer, at);
+        self.played.note_start(id, line.text.clone(), words.clone(), source == Source::Answer, at);
     }
 
     pub fn finished(&mut self, id: LineId, at: Time) {
@@ -238,6 +249,14 @@ impl Narrator {
 
     pub fn spoken_over(&self, began: Time, ended: Time) -> Option<String> {
         self.played.spoken_over(began, ended).filter(|_| self.voiced)
+    }
+
+    /// A recogniser writes figures and names as it pleases, so what it heard is worded as the line was.
+    pub fn has_said(&self, heard: &Utterance) -> bool {
+        self.spoken_over(heard.began, heard.ended).is_some_and(|spoken| {
+            let language = Language::of(&spoken).unwrap_or_default();
+            is_echo(&heard.text, &spoken) || is_echo(&aloud(&heard.text, language, &self.pronunciations), &spoken)
+        })
     }
 
     pub fn could_be_echo(&self, began: Time, ended: Time) -> bool {

@@ -19,17 +19,19 @@ pub(super) struct Played(VecDeque<Entry>);
 struct Entry {
     id: LineId,
     text: String,
+    /// As the voice said it.
+    words: String,
     is_answer: bool,
     from: Time,
     to: Option<Time>,
 }
 
 impl Played {
-    pub fn note_start(&mut self, id: LineId, text: String, is_answer: bool, at: Time) {
+    pub fn note_start(&mut self, id: LineId, text: String, words: String, is_answer: bool, at: Time) {
         if self.0.len() == LINES_REMEMBERED {
             self.0.pop_front();
         }
-        self.0.push_back(Entry { id, text, is_answer, from: at, to: None });
+        self.0.push_back(Entry { id, text, words, is_answer, from: at, to: None });
     }
 
     pub fn note_end(&mut self, id: LineId, at: Time) {
@@ -44,7 +46,7 @@ impl Played {
             .0
             .iter()
             .filter(|played| played.from <= ended && played.to.is_none_or(|to| began < to + ECHO_TAIL))
-            .map(|played| played.text.as_str())
+            .map(|played| played.words.as_str())
             .collect();
         (!overlapping.is_empty()).then(|| overlapping.join(" "))
     }

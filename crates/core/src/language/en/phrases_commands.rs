@@ -5,9 +5,9 @@ use crate::grammar::Command::{self, *};
 use crate::grammar::DictationCommand;
 use crate::grammar::Sensitivity::{Conservative, Normal};
 use crate::grammar::VoiceCommand::{CancelSample, ForgetSample, RecordSample, SampleStatus, Volume, Which};
-use crate::grammar::meanings::CHANGE_VOICE;
 use crate::grammar::meanings::{AGENT_COMMAND, TEAM, TELL_TEAM};
 use crate::grammar::meanings::{ASK, CONTINUE_NATIVE, HAND_OVER, PLAN, SPELLING, SWITCH, SWITCH_PROJECT};
+use crate::grammar::meanings::{CHANGE_VOICE, PRONOUNCE};
 use crate::grammar::phrasebook::Meaning::Is;
 use crate::grammar::phrasebook::{Entry, Rule};
 use crate::language::Language::{English, Korean};
@@ -167,6 +167,7 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
     (Is(Voice(ForgetSample)), "<forget-sample>"),
     (Is(Voice(Volume(Louder))), "<louder>"),
     (Is(Voice(Volume(Quieter))), "<quieter>"),
+    (PRONOUNCE, "<pronounce>"),
     (CHANGE_VOICE, "<change-voice>|/voice (<voice-kind>|<voice-default>|<voice-engine>)"),
     (CHANGE_VOICE, "/voice {...}"),
     (Is(SetSensitivity(Conservative)), "<set-sensitivity> (conservative|low)

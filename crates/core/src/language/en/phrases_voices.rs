@@ -25,6 +25,16 @@ pub(super) const RULES: &[Rule] = &[
     ("quieter", "[speak|talk] [<a-little>] (quieter|more quietly)|(speak|talk) [<a-little>] (softer|more softly)
         |not so loud|[turn] [your] volume down [<a-little>]|turn down your volume|lower your (voice|volume)
         |(youre|you are) [<a-little>] too loud|/quieter"),
+    ("no-name", "it|that|this|these|those|so|something|anything|everything|nothing|what|how|why|which|when|where|who|if
+        |whether|the|a|an|your|my|as|more|less|again|hello|hi|goodbye|sorry|thanks|thank|yes|no|all|each|them|things"),
+    ("no-sound", "(a|an|the) <word>|if|though|you|i|we|it|well|soon|much|many|often|needed|before|usual|is|in|part|text|plain
+        |json|markdown|yaml|bullets|bullet|output|<word> as"),
+    ("a-name", "[the (word|name)] !<no-name> {...}"),
+    ("pronounce", "[always] say <a-name> as !<no-sound> {...} [from now on]
+        |[always] pronounce <a-name> (as|like) {...} [from now on]
+        |(say|pronounce) <a-name> (normally|the (usual|normal) way) [again]
+        |forget how (to|you) (say|pronounce) <a-name>
+        |/say #typed {...} (as {...}|normally)"),
     ("voice-sample", "(voice|voiced|voices) (sample|clone [sample]|reference)|sample of my voice"),
     ("record-sample", "(record|rerecord|capture|take) (my|a) [new] <voice-sample> [again]|(record|capture) <voice-sample>
         |(clone|claude|cloned) my voice|<voice-sample> (capture|record)|/voice sample"),

@@ -133,6 +133,10 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         SampleNotForgotten => "I couldn't delete your voice sample.",
         Louder => "I'll speak up.",
         Quieter => "I'll speak more softly.",
+        PronunciationKept => "I'll remember how to say {word}.",
+        PronunciationForgotten => "Back to saying {word} the usual way.",
+        PronunciationUsual => "I already say {word} the usual way.",
+        PronunciationUnfit => "I can't keep that. Give me a name and its sound, each within 60 letters, and no secret.",
         VolumeLimit => "That's as far as my volume goes.",
 
         // Questions

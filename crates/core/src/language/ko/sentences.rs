@@ -134,6 +134,10 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         SampleNotForgotten => "목소리 샘플을 지우지 못했어요.",
         Louder => "더 크게 말할게요.",
         Quieter => "더 작게 말할게요.",
+        PronunciationKept => "{word} 발음을 기억할게요.",
+        PronunciationForgotten => "{word} 발음을 원래대로 돌렸어요.",
+        PronunciationUsual => "{word} 발음은 이미 원래대로예요.",
+        PronunciationUnfit => "그건 기억할 수 없어요. 이름과 발음을 각각 60자 안으로, 비밀 값 없이 알려 주세요.",
         VolumeLimit => "소리 크기를 더는 바꿀 수 없어요.",
 
         // Questions

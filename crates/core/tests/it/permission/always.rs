@@ -28,7 +28,7 @@ fn the_rules_on_offer_are_read_back() {
         ("uv run python -m pytest -x", "pytest"),
         ("git stash list", "git stash list"),
         ("sed -i s/a/b/ notes.txt", "sed + edits inside this project"),
-        ("git commit --amend", "the exact command git commit dash dash amend"),
+        ("git commit --amend", "the exact command git commit --amend"),
         ("cat /etc/hosts", ""),
         ("cargo test $FLAGS", ""),
         ("python3 <<EOF\nprint(1)\nEOF", ""),

@@ -80,7 +80,7 @@ fn an_only_copy_stays_one_when_it_is_moved() {
         ("mv data d && cp a.txt d/users.csv", Confirm), ("mv big.db b2.txt && echo x >> b2.txt", Yes), ("mv a.txt b && echo x > b", Covered),
     ];
     check(rows, |text| verdict(&command(text), shop()));
-    assert!(super::assessed(&command("mv data/users.csv u.csv")).spoken.contains("mv data slash users.csv"));
+    assert!(super::assessed(&command("mv data/users.csv u.csv")).spoken.contains("mv `data/users.csv`"));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn no_rule_covers_replacing_work_that_no_checkpoint_holds() {
     ];
     check(rows, |text| verdict(&command(text), shop()));
     let asked = super::assessed(&command("cp .env.example .env.local"));
-    assert!(asked.rules.is_empty() && asked.spoken.contains("recent changes to dot env.local"), "{asked:?}");
+    assert!(asked.rules.is_empty() && asked.spoken.contains("recent changes to .env.local"), "{asked:?}");
 }
 
 #[test]

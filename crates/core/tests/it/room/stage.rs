@@ -53,6 +53,7 @@ pub fn setup(front: Front) -> Setup {
         gate: Gate::Off,
         language: Some(Language::English),
         speed: 1.0,
+        pronunciations: Default::default(),
         services: Default::default(),
         wake_words: Vec::new(),
         doze_after: Some(Duration::from_secs(900)),
@@ -69,6 +70,8 @@ pub struct Stage {
     pub room: Room,
     pub now: Time,
     pub log: Vec<String>,
+    /// What the voice was given.
+    pub voiced: Vec<String>,
     /// The last turn that was prompted, whether or not it is over.
     pub turn: Option<(ConversationId, TurnId)>,
     pub question: Option<String>,
@@ -94,6 +97,7 @@ impl Stage {
             room: Room::new(setup.clone(), memory, Time::ZERO),
             now: Time::ZERO,
             log: Vec::new(),
+            voiced: Vec::new(),
             turn: None,
             question: None,
             host,
@@ -214,6 +218,7 @@ impl Stage {
             Effect::Speech(SpeechOrder::Speak { line, text, hurried, .. }) => {
                 self.log.extend(hurried.then(|| format!("hurried {text}")));
                 self.playing.push_back((line, speaking_time(&text)));
+                self.voiced.push(text);
                 return None;
             }
             Effect::Speech(SpeechOrder::Cancel(line)) => {

@@ -156,3 +156,37 @@ fn a_permission_that_comes_meanwhile_gets_its_answer_and_not_the_sample() {
     let script = format!("listen\n< asks cargo test\nlisten\n>> {PASSAGE}\n= effect Voices(KeepSample)\n>> no\n= deny");
     told(&mut stage, News::Recording, &script);
 }
+
+#[test]
+fn the_screen_keeps_what_was_written_and_the_voice_gets_words() {
+    let mut stage =
+        with(setup(VOICE), ">> upgrade it\n< writes Use Node >=18 on k8s.\nlisten\n= say Use Node >=18 on k8s.");
+    play(&mut stage, "< asks npm ci --force\n= question Permission…npm ci --force\nlisten");
+    let voiced = stage.voiced.join(" ");
+    assert!(voiced.contains("Use Node at least eighteen on Kubernetes."), "{voiced}");
+    assert!(voiced.contains("NPM CI dash dash force"), "{voiced}");
+}
+
+#[test]
+fn an_echo_is_known_however_its_figures_and_names_are_written() {
+    for echo in ["It costs $19.50 with nginx", "it costs nineteen dollars and fifty cents with engine x"] {
+        spoken(&format!(
+            ">> check the price
+             < writes It costs $19.50 with nginx, and a good deal more than that with any other server that I know of.
+             wait 0.5
+             >> {echo}
+             ! heard {echo}
+             ! steer"
+        ));
+    }
+}
+
+#[test]
+fn a_pronunciation_is_used_at_once_and_remembered_until_it_is_taken_back() {
+    let mut stage = with(setup(VOICE), ">> Say Qt as cute.\n= effect Voices(Remember(…Qt…cute\n! prompt\nlisten");
+    play(&mut stage, ">> port it\n< writes It uses Qt.\nlisten\n= say It uses Qt.");
+    assert_eq!(stage.voiced.last().unwrap(), "It uses cute.");
+    play(&mut stage, "> say Qt normally\n= effect Voices(Remember(…None\nlisten");
+    assert!(stage.voiced.contains(&"Back to saying QT the usual way.".to_owned()), "{:?}", stage.voiced);
+    typed("> /say the key as sk-ant-api03-Zq8xW2mN5vB7cL1kJ4hG9fD3\n= say I can't keep that\n! effect Voices");
+}

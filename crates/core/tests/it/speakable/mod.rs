@@ -1,3 +1,4 @@
+mod aloud;
 mod on_request;
 mod streaming;
 mod whole;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use sayso_core::language::Language::English;
-use sayso_core::speakable::{Speakable, error_lines, left_out, sentences, spelled, verbatim};
+use sayso_core::speakable::{Speakable, aloud, error_lines, left_out, sentences, spelled, verbatim};
 
 use crate::table::{check, seeded};
 
@@ -146,8 +146,10 @@ proptest! {
     #[test]
     fn every_sentence_has_words_and_no_markup(reply in reply()) {
         for sentence in sentences(&reply, English) {
+            prop_assert!(!sentence.contains(['\x1b', '\n', '🎉']) && !sentence.contains("://"), "{sentence:?}");
+            let sentence = aloud(&sentence, English, &Default::default());
             prop_assert!(sentence.contains(char::is_alphanumeric), "{sentence:?}");
-            prop_assert!(!sentence.contains(['`', '*', '_', '|', '[', '\x1b', '\n', '🎉']) && !sentence.contains("://"), "{sentence:?}");
+            prop_assert!(!sentence.contains(['`', '*', '_', '|', '[']), "{sentence:?}");
         }
     }
 

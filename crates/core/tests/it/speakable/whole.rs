@@ -34,10 +34,10 @@ fn sentences_end_where_a_reader_would_end_them() {
             ("完成。测试通过。", "完成。 | 测试通过。"),
             ("A line that is\nwrapped here.", "A line that is wrapped here."),
             ("Name: sayso\nState: ready", "Name: sayso. | State: ready."),
-            ("A stray ` mark. And [one more. Done.", "A stray mark. | And one more. | Done."),
+            ("A stray ` mark. And [one more. Done.", "A stray mark. | And [one more. | Done."),
             ("One.\r\n\r\nTwo.\r\n", "One. | Two."),
             ("", ""),
-            ("***\n\n✅\n", ""),
+            ("***\n\n✅\n", "✅."),
         ],
     );
 }
@@ -55,10 +55,10 @@ fn marks_are_not_spoken() {
             ("Title\n=====\nText.", "Title. | Text."),
             (
                 "Changes:\n- one thing\n- [x] another\n    - nested\n\n1. First\n2. Second.",
-                "Changes: | one thing. | another. | nested. | 1: First. | 2: Second.",
+                "Changes: | one thing. | ☒ another. | nested. | 1: First. | 2: Second.",
             ),
             ("> [!NOTE]\n> Mind the gap.", "Mind the gap."),
-            ("Done ✅ 🎉. Ship it :rocket: 👨‍👩‍👧!", "Done. | Ship it!"),
+            ("Done ✅ 🎉. Ship it :rocket: 👨‍👩‍👧!", "Done ✅. | Ship it!"),
             ("It is fast.[^1] Really[^a].\n\n[^1]: On Linux.", "It is fast. | Really. | On Linux."),
             (
                 "<details><summary>More</summary>\nIt is <b>bold</b>,<br>yes &amp; no.\n</details>",
@@ -66,31 +66,34 @@ fn marks_are_not_spoken() {
             ),
             ("Before.\n<!-- a note.\nMore. -->\n<script>\nalert(1)\n</script>\nAfter.", "Before. | After."),
             ("It works<!--note-->.", "It works."),
-            ("Replace <name> in Vec<String>.", "Replace name in Vec String."),
+            ("Replace <name> in Vec<String>.", "Replace <name> in Vec<String>."),
             ("\x1b[1;32mPassed\x1b[0m all.\x1b]0;title\x07 Good\u{202e}.", "Passed all. | Good."),
-            ("It went 5 → 3, so 2 * 3 > 4 in ~5 ms.", "It went 5 to 3, so 2 times 3 greater than 4 in about 5 ms."),
+            ("It went 5 → 3, so 2 * 3 > 4 in ~5 ms.", "It went 5 → 3, so 2 * 3 > 4 in ~5 ms."),
         ],
     );
 }
 
 #[test]
-fn names_become_words() {
+fn names_keep_their_written_form_without_their_folders() {
     says(
         English,
         &[
             (
                 "I edited crates/core/src/voice_turn.rs and `src/main.rs:42:7`.",
-                "I edited voice turn.rs and main.rs line 42.",
+                "I edited voice_turn.rs and main.rs line 42.",
             ),
             ("See /etc/hosts, ~/.config/sayso/ and C:\\Users\\kim\\a.txt.", "See hosts, sayso and a.txt."),
             (
                 "Use and/or, 1/2, TCP/IP, read/write/execute, Node.js/Next.js, 3/4/2026.",
                 "Use and/or, 1/2, TCP/IP, read/write/execute, Node.js/Next.js, 3/4/2026.",
             ),
-            ("Call `parse_args()` in `Config::load` with `--dry-run`.", "Call parse args in Config load with dry-run."),
-            ("The `?` and the `a.b(|c| d[0])` call.", "The question mark and the code on screen call."),
-            ("Try `claude -p` or `npm test -- --watch`.", "Try claude dash p or npm test watch."),
-            ("Set MAX_RETRY_COUNT in `__init__.py`.", "Set MAX RETRY COUNT in init.py."),
+            (
+                "Call `parse_args()` in `Config::load` with `--dry-run`.",
+                "Call parse_args() in Config::load with --dry-run.",
+            ),
+            ("The `?` and the `a.b(|c| d[0])` call.", "The `?` and the code on screen call."),
+            ("Try `claude -p` or `npm test -- --watch`.", "Try claude -p or npm test -- --watch."),
+            ("Set MAX_RETRY_COUNT in `__init__.py`.", "Set MAX_RETRY_COUNT in __init__.py."),
             ("Run `find . -name '*.rs' | xargs wc -l` now.", "Run the code on screen now."),
             ("It is `|x| x.map(|y| y + 1)`.", "It is the code on screen."),
             ("Commit `3f2a9c1` fixed it (a1b2c3d4).", "Commit fixed it."),
@@ -179,10 +182,10 @@ fn prose_is_never_swallowed() {
             ("- Step\n\n    More on that step.", "Step. | More on that step."),
             ("-   Wide bullet\n-   and another", "Wide bullet. | and another."),
             ("+ first\n+ second", "first. | second."),
-            ("- Added `x = 1;`\n- Set it to {a}", "Added x equals 1. | Set it to a."),
+            ("- Added `x = 1;`\n- Set it to {a}", "Added x = 1. | Set it to {a}."),
             ("12:30:05 was when it failed.", "12:30:05 was when it failed."),
             ("ERROR is the level I chose.", "ERROR is the level I chose."),
-            ("I set x = 1 in the file. Then y;", "I set x equals 1 in the file. | Then y."),
+            ("I set x = 1 in the file. Then y;", "I set x = 1 in the file. | Then y."),
         ],
     );
 }
@@ -196,11 +199,11 @@ fn korean_is_spoken_in_korean() {
                 "## 요약\n`src/main.rs`를 고쳤습니다. 테스트는 통과해요.다음은요?",
                 "요약. | main.rs를 고쳤습니다. | 테스트는 통과해요. | 다음은요?",
             ),
-            ("src/a_b.rs:42에서 3~5초 걸려요.", "a b.rs 42번째 줄에서 3~5초 걸려요."),
+            ("src/a_b.rs:42에서 3~5초 걸려요.", "a_b.rs 42번째 줄에서 3~5초 걸려요."),
             ("https://example.com/a에서 보세요.\n```\nx\n```", "화면의 링크에서 보세요. | 코드는 화면에 있어요."),
             ("**완료**했어요. **“좋아요”**라고 해요.", "완료했어요. | “좋아요”라고 해요."),
             ("```\nx()\n\n테스트가 모두 통과했습니다.", "코드는 화면에 있어요. | 테스트가 모두 통과했습니다."),
-            ("입력/출력을 `parse_args()`가 처리해요.", "입력/출력을 parse args가 처리해요."),
+            ("입력/출력을 `parse_args()`가 처리해요.", "입력/출력을 parse_args()가 처리해요."),
         ],
     );
 }

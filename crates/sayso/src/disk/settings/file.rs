@@ -5,6 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use sayso_core::effect::Preference;
 use sayso_core::grammar::Sensitivity;
+use sayso_core::speakable::Pronunciations;
+use sayso_core::voices::Pronunciation;
 use serde::Serialize;
 use toml_edit::ser::ValueSerializer;
 use toml_edit::{DocumentMut, Item, Value};
@@ -36,6 +38,22 @@ pub fn set(home: &Home, changes: &[(&str, Value)]) -> Result<()> {
     edit(home, |document| changes.iter().try_for_each(|(key, value)| put(document, key, value.clone())))
 }
 
+/// It takes the place of any other way of writing the same word.
+pub fn save_pronunciation(home: &Home, Pronunciation { written, spoken }: &Pronunciation) -> Result<()> {
+    edit(home, |document| {
+        let table = document.get_mut("speech").and_then(|speech| speech.as_table_like_mut()?.get_mut("say"));
+        if let Some(table) = table.and_then(Item::as_table_like_mut) {
+            let mut names: Vec<String> = table.iter().map(|(name, _)| name.to_owned()).collect();
+            names.retain(|name| Pronunciations::key(name) == Pronunciations::key(written));
+            for name in names {
+                table.remove(&name);
+            }
+        }
+        spoken.iter().try_for_each(|spoken| put_at(document, &["speech", "say", written], spoken.into()))
+    })
+    .with_context(|| format!("cannot save it in {}, so it holds for this run only", home.settings().display()))
+}
+
 /// Puts a setting back to its default.
 pub fn unset(home: &Home, table: &str, name: &str) -> Result<()> {
     edit(home, |document| {
@@ -58,10 +76,14 @@ fn edit(home: &Home, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Res
 }
 
 /// The comments around an old value stay.
-pub fn put(document: &mut DocumentMut, key: &str, mut value: Value) -> Result<()> {
+pub fn put(document: &mut DocumentMut, key: &str, value: Value) -> Result<()> {
+    put_at(document, &Vec::from_iter(key.split('.')), value)
+}
+
+fn put_at(document: &mut DocumentMut, path: &[&str], mut value: Value) -> Result<()> {
     let mut slot = document.as_item_mut();
     let mut is_inline = false;
-    for name in key.split('.') {
+    for name in path {
         // Within an inline table, indexing makes what is missing. Elsewhere a table gets a heading.
         if slot.is_none() && !is_inline {
             let mut table = toml_edit::Table::new();
@@ -69,7 +91,7 @@ pub fn put(document: &mut DocumentMut, key: &str, mut value: Value) -> Result<()
             *slot = Item::Table(table);
         }
         is_inline |= slot.is_inline_table();
-        slot = slot.get_mut(name).with_context(|| format!("what should hold {key} is not a table"))?;
+        slot = slot.get_mut(name).with_context(|| format!("what should hold {} is not a table", path.join(".")))?;
     }
     *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
     *slot = Item::Value(value);

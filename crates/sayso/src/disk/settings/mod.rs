@@ -23,7 +23,7 @@ use serde::Deserialize;
 
 pub use discord::{Bot, Discord};
 pub use dispatch::Dispatch;
-pub use file::{is_set, put, read, save, set, unset};
+pub use file::{is_set, put, read, save, save_pronunciation, set, unset};
 pub use outside::{BaseUrl, Progress, Push, PushService, Research, SearchService};
 pub use values::{LanguageSetting, Seconds, speech_language};
 pub use voices::Voices;
@@ -65,6 +65,8 @@ pub struct Speech {
     pub speed: f32,
     pub volume: f32,
     pub voices: Voices,
+    /// How each of these is to be said.
+    pub say: BTreeMap<String, String>,
     pub model: Option<String>,
     pub server: Option<Server>,
     pub threads: Option<usize>,
@@ -88,6 +90,7 @@ impl Default for Speech {
             speed: 1.0,
             volume: 1.0,
             voices: Voices::default(),
+            say: BTreeMap::new(),
             model: None,
             server: None,
             threads: None,

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use sayso_core::language::Language;
-use sayso_core::voices::DEFAULT_VOICE;
+use sayso_core::speakable::Pronunciations;
+use sayso_core::voices::{DEFAULT_VOICE, Pronunciation};
 use sayso_speech::{EngineSettings, Engines, VOLUMES, built_in_voice, is_local_voice};
 use serde::Deserialize;
 use serde_json::Value;
@@ -43,6 +44,11 @@ impl Voices {
 impl Settings {
     pub(super) fn check_voices(&mut self, folder: &Path) -> Result<()> {
         ensure!(VOLUMES.contains(&self.speech.volume), "speech.volume must be from 0.1 to 2");
+        for (written, spoken) in self.speech.say.clone() {
+            let is_fit = Pronunciation { written: written.clone(), spoken: Some(spoken) }.is_fit();
+            let name = sayso_core::secrets::redact(&written);
+            ensure!(is_fit, "speech.say: give {name:?} a sound in words. Each has up to 60 letters, and no secret");
+        }
         resolve_paths(&mut self.voices, folder);
         self.voice_engines = Engines::new(&self.voices)?;
         self.voice_engines.redact = sayso_core::secrets::redact;
@@ -62,6 +68,10 @@ impl Settings {
             })?;
         }
         Ok(())
+    }
+
+    pub fn pronunciations(&self) -> Pronunciations {
+        self.speech.say.iter().map(|(written, spoken)| (written.as_str(), spoken.as_str())).collect()
     }
 
     /// Tells the engines where the user's voice sample and keys are.
