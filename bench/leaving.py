@@ -26,6 +26,7 @@ import sys
 import tempfile
 import termios
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from rig import write_home
@@ -47,9 +48,12 @@ class Terminal:
 
     def expect(self, words: bytes) -> None:
         while words not in self.shown:
-            if not select.select([self.screen], [], [], PATIENCE)[0]:
+            more = b""
+            with suppress(OSError):  # sayso has ended
+                if select.select([self.screen], [], [], PATIENCE)[0]:
+                    more = os.read(self.screen, 1 << 16)
+            if not more:
                 raise RuntimeError(f"never showed {words!r}: {self.shown[-300:]!r}")
-            more = os.read(self.screen, 1 << 16)
             if b"\x1b[c" in more:  # a terminal says what it is when it is asked
                 os.write(self.screen, b"\x1b[?6c")
             self.shown += more

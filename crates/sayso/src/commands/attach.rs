@@ -59,6 +59,7 @@ async fn attend(opener: &Opener, wording: &'static Wording) -> Result<Parting> {
         parting = receive(incoming, news, &opener.journal, unwritten_after) => parting,
         () = send(outgoing, pressed) => Ok(Parting::Left),
         ending = signal => Ok(Parting::Ended(ending)),
+        Ok(true) = tokio::task::spawn_blocking(await_hangup) => Ok(Parting::Ended(Ending::Signal(libc::SIGHUP))),
     };
     if let Ok(Parting::Ended(Ending::Signal(_))) = parting {
         drop(tokio::time::timeout(LAST_PAINT, screen).await);
@@ -66,6 +67,19 @@ async fn attend(opener: &Opener, wording: &'static Wording) -> Result<Parting> {
         screen.await??;
     }
     parting
+}
+
+/// A terminal that closes does not signal every program in it, and the microphone must close all the same. False where
+/// the system cannot tell.
+fn await_hangup() -> bool {
+    let mut terminal = libc::pollfd { fd: libc::STDIN_FILENO, events: 0, revents: 0 };
+    // SAFETY: the pointer and the count describe `terminal`.
+    while unsafe { libc::poll(&mut terminal, 1, -1) } == -1 {
+        if std::io::Error::last_os_error().kind() != std::io::ErrorKind::Interrupted {
+            return false;
+        }
+    }
+    terminal.revents & libc::POLLHUP != 0
 }
 
 /// Resolves when the view has ended.

@@ -1,5 +1,6 @@
 use std::fs::{self, File};
 use std::os::unix::net::UnixListener;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
@@ -81,17 +82,31 @@ fn a_signal_ends_only_the_terminals_side() {
     assert_eq!(running(&desk)[0]["request"], "mend the parser");
 }
 
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only a signal tells of a hangup there")]
+fn a_terminal_that_closes_without_a_signal_has_gone_all_the_same() {
+    let desk = desk();
+    // A session leader that neither ends nor passes the hangup on, as some wrappers do not.
+    let script = format!("trap '' HUP; {SAYSO}; exit $?");
+    let mut terminal = Terminal::ready(in_place_of_sayso(&desk, "/bin/sh".as_ref(), &["-c", &script]));
+    set_to_work(&desk, &mut terminal, "mend the parser");
+    assert_eq!(terminal.hang_up().code(), Some(129));
+    assert_eq!(running(&desk)[0]["request"], "mend the parser");
+}
+
+fn in_place_of_sayso(desk: &Desk, program: &Path, arguments: &[&str]) -> Command {
+    let (usual, mut command) = (without_devices(desk, desk.command(&[])), Command::new(program));
+    command.args(arguments).current_dir(&desk.project).env_clear();
+    command.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    command
+}
+
 fn newer_sayso(desk: &Desk) -> impl Fn() -> Terminal {
     let newer = desk.root.join("newer");
     // By another process, or a test that forks meanwhile could keep the file open for writing.
     assert!(Command::new("cp").arg(SAYSO).arg(&newer).status().unwrap().success());
     File::open(&newer).unwrap().set_modified(SystemTime::now() + Duration::from_secs(60)).unwrap();
-    move || {
-        let (usual, mut command) = (without_devices(desk, desk.command(&[])), Command::new(&newer));
-        command.current_dir(&desk.project).env_clear();
-        command.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        Terminal::ready(command)
-    }
+    move || Terminal::ready(in_place_of_sayso(desk, &newer, &[]))
 }
 
 #[test]
