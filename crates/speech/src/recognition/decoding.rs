@@ -81,8 +81,9 @@ impl Decoding<'_> {
         let (text, is_whole) = text::spoken_words(&decoded.text, no_speech);
         let is_sound = !suggested && !decoded.looped && !text.is_empty();
         let mend = if is_sound { self.look_again(language, &decoded)? } else { None };
-        let (is_whole, suspect) = (is_whole && !decoded.looped, decoded.looped || wary && text::ends_twice(&text));
-        Ok((Heard { text, language, doubt: decoded.doubt, mend, is_whole }, suspect))
+        let is_whole = is_whole && !decoded.looped;
+        let text = if self.pass.live { text::without_echo(&text).to_owned() } else { text };
+        Ok((Heard { text, language, doubt: decoded.doubt, mend, is_whole }, decoded.looped))
     }
 
     fn encode(&mut self, context: usize) -> Result<(), Halt> {

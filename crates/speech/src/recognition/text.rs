@@ -28,14 +28,16 @@ pub(super) fn spoken_words(transcript: &str, no_speech: f32) -> (String, bool) {
     (words.join(" "), is_whole)
 }
 
-/// Whether a sentence is followed by its own last words. "No, no" and "stop, stop" are too short to count.
-pub(super) fn ends_twice(transcript: &str) -> bool {
-    let plain = plain(transcript);
-    let words = Vec::from_iter(plain.split(' '));
-    (1..=words.len() / 2).any(|count| {
-        let (before, last) = words.split_at(words.len() - count);
-        before.ends_with(last) && last.concat().len() > 6
-    })
+/// Whisper can follow a sentence with its own last words, which add nothing even if they were said. Numbers and refusals
+/// would, so they stay, as does a whole sentence that is said twice.
+pub(super) fn without_echo(transcript: &str) -> &str {
+    let Some(end) = [". ", "? ", "! "].iter().filter_map(|stop| transcript.rfind(stop)).max() else {
+        return transcript;
+    };
+    let (before, last) = (&transcript[..=end], plain(&transcript[end..]));
+    let sentence = before[..end].rsplit(['.', '?', '!']).next().unwrap_or_default();
+    let may_matter = last.len() <= SHORT_WORD || last.contains(char::is_numeric) || lexicon::is_refusal(&last);
+    if plain(sentence).ends_with(&format!(" {last}")) && !may_matter { before } else { transcript }
 }
 
 /// Whisper writes a few words for most barks and sneezes. A faint "stop" is too dear to lose.
@@ -80,6 +82,8 @@ pub(super) fn language_of(transcript: &str) -> Language {
     if transcript.contains(|letter| ('가'..='힣').contains(&letter)) { Language::Korean } else { Language::English }
 }
 
+/// In bytes. A digit that is written out is no longer, in either language.
+const SHORT_WORD: usize = 6;
 const MOST_HINTS: usize = 100;
 /// Subtitles mark a change of speaker with these.
 const MARKS: [&str; 2] = ["-", ">>"];
@@ -166,13 +170,23 @@ mod tests {
     }
 
     #[test]
-    fn an_echo_of_the_last_words_is_noticed_however_it_is_written() {
-        for echo in ["빌드가 멈췄어 어제부터. [어제부터]", "고쳐 줘 그 파일 그 파일", "Run all the tests. The tests"]
-        {
-            assert!(ends_twice(echo), "{echo}");
+    fn an_echo_of_the_last_words_goes_however_it_is_written() {
+        for (said, echo) in [
+            ("빌드가 멈췄어 어제부터.", " [어제부터]"),
+            ("고쳐 줘 그 파일을.", " 그 파일을."),
+            ("Fine. Run all the tests.", " The tests"),
+        ] {
+            assert_eq!(without_echo(&format!("{said}{echo}")), said);
         }
-        for said in ["", "No, no, no.", "Stop, stop.", "아니 아니", "The tests call the tests' helper."] {
-            assert!(!ends_twice(said), "{said}");
+        for said in [
+            "",
+            "No. No. No.",
+            "Run the tests. Run the tests.",
+            "The code is four seven. Seven.",
+            "The port is 80 80 80. 80 80 80.",
+            "Keep the tests. Delete the tests.",
+        ] {
+            assert_eq!(without_echo(said), said);
         }
     }
 
