@@ -23,7 +23,7 @@ pub(crate) struct Phrases {
     /// The words for each sense, from which commands in the user's own words are read.
     pub senses: &'static [(Sense, &'static str)],
     /// Other words for what an action does, parted by `|`.
-    pub deeds: &'static [(&'static str, &'static str)],
+    pub verbs: &'static [(&'static str, &'static str)],
     /// What people say when they spell, and the characters that they mean. `^` is "capital" and `=` is "double".
     pub letter_names: &'static [(&'static str, &'static str)],
 }

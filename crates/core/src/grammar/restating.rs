@@ -10,7 +10,7 @@ use crate::language;
 #[derive(Debug, Default)]
 pub struct Terms {
     /// For each thing that it does, the words for that: "pytest", "test".
-    pub deeds: Vec<Vec<String>>,
+    pub verbs: Vec<Vec<String>>,
     /// What it does them to.
     pub objects: Vec<String>,
 }
@@ -42,12 +42,12 @@ pub fn restating(text: &str, terms: &Terms) -> Restating {
     let tail = opening.as_ref().and_then(|found| found.text());
     let tail = Utterance::new(tail.as_deref().unwrap_or(text));
 
-    // A deed's index in the lexicon is its index in the terms, and the objects come last.
+    // A verb's index in the lexicon is its index in the terms, and the objects come last.
     let mut names = Lexicon::default();
-    for words in &terms.deeds {
-        let is_its = |(deed, _): &&(&str, &str)| words.iter().any(|word| word == deed);
-        let others = language::phrases().flat_map(|phrases| phrases.deeds).filter(is_its);
-        names.add("deed", words.iter().map(String::as_str).chain(others.flat_map(|(_, said)| said.split('|'))));
+    for words in &terms.verbs {
+        let is_its = |(verb, _): &&(&str, &str)| words.iter().any(|word| word == verb);
+        let others = language::phrases().flat_map(|phrases| phrases.verbs).filter(is_its);
+        names.add("verb", words.iter().map(String::as_str).chain(others.flat_map(|(_, said)| said.split('|'))));
     }
     names.add("object", terms.objects.iter().map(String::as_str));
     let matcher = Matcher::new(&tail).with_names(names);
@@ -56,8 +56,8 @@ pub fn restating(text: &str, terms: &Terms) -> Restating {
         Some(matcher.whole(rule)?.captures.into_iter().filter_map(index).collect())
     };
     // "Yes, commit it" is no yes to a commit and a push.
-    let is_all_of_it = |named: &[usize]| named.is_empty() || (0..terms.deeds.len()).all(|deed| named.contains(&deed));
-    let names_a_deed = named("holds-a-name").is_some_and(|named| named.iter().any(|index| *index < terms.deeds.len()));
+    let is_all_of_it = |named: &[usize]| named.is_empty() || (0..terms.verbs.len()).all(|verb| named.contains(&verb));
+    let names_a_verb = named("holds-a-name").is_some_and(|named| named.iter().any(|index| *index < terms.verbs.len()));
     match (named("restatement"), opening) {
         _ if matcher.anywhere("proviso").is_some() => Restating::Differs,
         (Some(named), opening) if is_all_of_it(&named) && !utterance.has_question_mark() => match opening {
@@ -66,8 +66,8 @@ pub fn restating(text: &str, terms: &Terms) -> Restating {
             None if named.is_empty() => Restating::Unclear,
             None => Restating::Bare,
         },
-        (None, _) if !names_a_deed && matcher.whole("other-order").is_some() => Restating::Differs,
-        (None, _) if names_a_deed && matcher.anywhere("something-more").is_some() => Restating::Differs,
+        (None, _) if !names_a_verb && matcher.whole("other-order").is_some() => Restating::Differs,
+        (None, _) if names_a_verb && matcher.anywhere("something-more").is_some() => Restating::Differs,
         _ => Restating::Unclear,
     }
 }

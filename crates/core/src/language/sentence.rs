@@ -40,7 +40,7 @@ sentences! {
     // Questions
     ShallILetIt, LeavesSandbox, SayConfirm, NeedsConfirm, OptionYes, OptionNo, OptionForTask, OptionAlways,
     OptionConfirm, OptionApprove, OptionCancel, OptionYouDecide, Reminder, HearItFirst, TalkedOverYou, AskingAgain, NotUnderstood,
-    PlainAnswerPlease, NothingToAnswer, WasThatAYes, ItReads, ItTakesOut, ItPutsIn, ItLastSaid, NoReasonGiven, DeedAndRoutine, OfferRoutine, ShallI, OptionRoutine, OptionOnce, HowToKeepRoutine, KeepRoutine, GrantedAlways, GrantedForTask, OnlyThisOnce, AllowedByRule,
+    PlainAnswerPlease, NothingToAnswer, WasThatAYes, ItReads, ItTakesOut, ItPutsIn, ItLastSaid, NoReasonGiven, BriefAndRoutine, OfferRoutine, ShallI, OptionRoutine, OptionOnce, HowToKeepRoutine, KeepRoutine, GrantedAlways, GrantedForTask, OnlyThisOnce, AllowedByRule,
     RefusedAndPassedOn, RefusedUnattended, Rules, NoRules, Revoked, UseInstead, NotSending, ProjectHasHooks,
     TooManyQuestions, AsideAskLater, RulesForTask,
     DoYouTrustIt, Trusted, NotTrusted, HowToTrust, LeftUnfinished, OneMoreWaits, MoreWait, TakeItUp,

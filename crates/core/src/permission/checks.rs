@@ -4,7 +4,7 @@ use super::known::Kind;
 use super::listed;
 use super::place::Workspace;
 use super::steps::{Step, Steps};
-use super::terms::{TEST, deed_of};
+use super::terms::{TEST, verb_of};
 use crate::agent::Action;
 
 /// A summary comes at the end of what a runner prints.
@@ -33,10 +33,10 @@ fn check_of(step: &Step) -> Option<Check> {
     if listed("git gh docker", &step.name()) {
         return None;
     }
-    deed_of(step).iter().find_map(|deed| match deed.as_str() {
+    verb_of(step).iter().find_map(|verb| match verb.as_str() {
         TEST => Some(Check::Tests),
-        deed if listed("build compile tsc", deed) => Some(Check::Build),
-        deed if listed("lint check typecheck mypy pyright vet", deed) => Some(Check::Lint),
+        verb if listed("build compile tsc", verb) => Some(Check::Build),
+        verb if listed("lint check typecheck mypy pyright vet", verb) => Some(Check::Lint),
         _ => None,
     })
 }

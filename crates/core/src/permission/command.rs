@@ -256,7 +256,7 @@ fn test_runner(steps: &Steps) -> Option<String> {
             && !updates_snapshots
             && step.all_touches().all(|it| !it.changes() && it.spot.place == Place::Inside)
     };
-    let is_proven = terms::deed_of(main).iter().any(|deed| deed == terms::TEST)
+    let is_proven = terms::verb_of(main).iter().any(|verb| verb == terms::TEST)
         && said.all(only_trims)
         && steps.list.iter().all(is_plain)
         && steps.directory == steps.workspace.root

@@ -56,7 +56,7 @@ pub struct Assessment {
     /// Whole sentences, with no closing question and no word that approves, since the microphone may hear them.
     pub spoken: String,
     /// "Edit cart.py", if one sentence says all of it.
-    pub deed: Option<String>,
+    pub brief: Option<String>,
     /// The exact command or diff, for the screen.
     pub detail: String,
     pub destructive: bool,
@@ -89,7 +89,7 @@ pub fn assess(action: &Action, workspace: Workspace, agent: &str, language: Lang
     }
     let deletes = matches!(action, Action::Edit { changes } if changes.iter().any(|it| it.kind == ChangeKind::Delete));
     Assessment {
-        deed: speech.deed().filter(|_| dangers.is_empty()),
+        brief: speech.brief().filter(|_| dangers.is_empty()),
         spoken: speech.finish(&dangers),
         detail: detail(action, workspace.root),
         destructive: deletes || !dangers.is_empty(),

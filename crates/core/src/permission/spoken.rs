@@ -101,12 +101,12 @@ impl<'a> Speech<'a> {
         self.say_names(self.wording.targets, targets);
     }
 
-    pub fn deed(&self) -> Option<String> {
+    pub fn brief(&self) -> Option<String> {
         let ([only], [opening, ending]) = (&self.sentences[..], self.wording.frame) else { return None };
-        let deed = only.strip_prefix(&fill(opening, &[("agent", self.agent)]))?.strip_suffix(ending)?;
+        let brief = only.strip_prefix(&fill(opening, &[("agent", self.agent)]))?.strip_suffix(ending)?;
         // It opens with its verb, unless the ending does that work.
-        let at = if ending == "." { deed.ceil_char_boundary(1) } else { 0 };
-        (!self.is_partial).then(|| deed[..at].to_uppercase() + &deed[at..])
+        let at = if ending == "." { brief.ceil_char_boundary(1) } else { 0 };
+        (!self.is_partial).then(|| brief[..at].to_uppercase() + &brief[at..])
     }
 
     pub fn finish(mut self, dangers: &[Danger]) -> String {

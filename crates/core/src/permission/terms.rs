@@ -12,8 +12,8 @@ use crate::grammar::Terms;
 pub(super) const TEST: &str = "test";
 const MOST_OBJECTS: usize = 32;
 
-/// Programs and subcommands whose deed has another name.
-const DEEDS: [(&str, &str); 9] = [
+/// Programs and subcommands whose verb has another name.
+const VERBS: [(&str, &str); 9] = [
     (TEST, "pytest unittest vitest jest mocha rspec phpunit pest ctest nextest test*"),
     ("lint", "clippy eslint ruff flake8 pylint rubocop shellcheck lint*"),
     ("format", "fmt rustfmt gofmt black prettier"),
@@ -26,19 +26,19 @@ const DEEDS: [(&str, &str); 9] = [
 ];
 
 pub(crate) fn terms(action: &Action, workspace: Workspace) -> Terms {
-    let one = |deed: &str, objects| Terms { deeds: vec![vec![deed.to_owned()]], objects };
+    let one = |verb: &str, objects| Terms { verbs: vec![vec![verb.to_owned()]], objects };
     match action {
         Action::Command { command, directory } => of_command(&Steps::new(command, directory.as_deref(), workspace)),
         Action::Edit { changes } => {
-            let deed = |kind: &ChangeKind| match kind {
+            let verb = |kind: &ChangeKind| match kind {
                 ChangeKind::Create => "create",
                 ChangeKind::Modify => "edit",
                 ChangeKind::Delete => "delete",
                 ChangeKind::Move { .. } => "move",
             };
-            let deeds = distinct(changes.iter().map(|change| vec![deed(&change.kind).to_owned()]));
+            let verbs = distinct(changes.iter().map(|change| vec![verb(&change.kind).to_owned()]));
             // To name one of several files may be to leave the others out.
-            Terms { deeds, objects: if let [only] = &changes[..] { names_of(&only.path) } else { Vec::new() } }
+            Terms { verbs, objects: if let [only] = &changes[..] { names_of(&only.path) } else { Vec::new() } }
         }
         Action::Read { path } => one("read", names_of(path)),
         Action::Search { .. } => one("search", Vec::new()),
@@ -55,20 +55,20 @@ fn of_command(steps: &Steps) -> Terms {
     };
     let all: Vec<_> = steps.list.iter().filter(|step| !step.has_script && !step.runs_nothing()).collect();
     let is_main = |step: &Step| !is_incidental(step) || all.iter().all(|step| is_incidental(step));
-    let deeds = distinct(all.iter().filter(|step| is_main(step)).map(|step| deed_of(step)));
+    let verbs = distinct(all.iter().filter(|step| is_main(step)).map(|step| verb_of(step)));
     let words = all.iter().flat_map(|step| &step.words[step.program..]).map(|word| word.text.as_str());
     let is_name = |word: &&str| !word.starts_with('-') && !word.contains(char::is_whitespace);
     let objects = words.filter(is_name).take(MOST_OBJECTS).flat_map(|word| names_of(Path::new(word)));
-    Terms { deeds, objects: distinct(objects) }
+    Terms { verbs, objects: distinct(objects) }
 }
 
 /// The word that says what a step does, and the usual name for that if there is one.
-pub(super) fn deed_of(step: &Step) -> Vec<String> {
+pub(super) fn verb_of(step: &Step) -> Vec<String> {
     let subcommand =
         step.known.iter().flat_map(|(_, words)| words).rfind(|word| !word.starts_with('-') && *word != "run");
     let headline = activity::headline(step);
     let word = subcommand.map(String::as_str).or(headline.rsplit(' ').next()).unwrap_or_default();
-    let usual = DEEDS.iter().find(|(_, words)| listed(words, word)).map(|(deed, _)| *deed);
+    let usual = VERBS.iter().find(|(_, words)| listed(words, word)).map(|(verb, _)| *verb);
     distinct([word].into_iter().chain(usual).map(String::from))
 }
 

@@ -59,7 +59,7 @@ impl Permission {
                 is_destructive: asked.destructive,
                 leaves_sandbox: false,
                 offers_routine: false,
-                deed: asked.deed,
+                brief: asked.brief,
                 rules,
             },
             question,
@@ -68,10 +68,10 @@ impl Permission {
 }
 
 /// The offer is part of what must have been heard before a yes counts.
-fn offering_routine(cx: &Context, question: Question, deed: Option<&str>) -> Question {
+fn offering_routine(cx: &Context, question: Question, brief: Option<&str>) -> Question {
     use Sentence::{OptionAlways, OptionNo, OptionOnce, OptionRoutine};
-    let action = match deed {
-        Some(deed) => cx.text(Sentence::DeedAndRoutine, &[("deed", deed)]),
+    let action = match brief {
+        Some(brief) => cx.text(Sentence::BriefAndRoutine, &[("brief", brief)]),
         None => format!("{} {}", question.action, cx.text(Sentence::OfferRoutine, &[])),
     };
     Question {
@@ -135,7 +135,7 @@ impl Task {
         turn.permissions_asked += 1;
         if offers_routine {
             turn.was_offered_routine = true;
-            question = offering_routine(cx, question, permission.deed.as_deref());
+            question = offering_routine(cx, question, permission.brief.as_deref());
         }
         self.questions.ask(
             cx,

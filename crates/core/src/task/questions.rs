@@ -55,7 +55,7 @@ pub(super) struct Permission {
     /// A plain yes also allows routine work for the rest of the task.
     pub offers_routine: bool,
     /// The action in the fewest words, if they leave nothing out.
-    pub deed: Option<String>,
+    pub brief: Option<String>,
     /// What "always" or "for this task" would grant.
     pub rules: Vec<Rule>,
 }

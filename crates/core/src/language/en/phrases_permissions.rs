@@ -4,7 +4,7 @@ use crate::grammar::phrasebook::Rule;
 
 /// Other words for what an action does.
 #[rustfmt::skip]
-pub(super) const DEEDS: &[(&str, &str)] = &[
+pub(super) const VERBS: &[(&str, &str)] = &[
     ("test", "tests|test suite|testing"), ("lint", "linter|lints"), ("format", "formatter"), ("build", "compile"),
     ("push", "push to|push it to|push that to|push it up|pushing"), ("commit", "make the commit|committing"),
     ("edit", "edits|change|modify|fix|update|apply|save|make the change|make that change|make the edit|make that edit|make the fix"),

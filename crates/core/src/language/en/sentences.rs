@@ -165,7 +165,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         ItPutsIn => "It puts in: {words}.",
         ItLastSaid => "{agent} last said: {words}",
         NoReasonGiven => "{agent} gave no reason. It is working on: {request}.",
-        DeedAndRoutine => "{deed} and skip routine questions?",
+        BriefAndRoutine => "{brief} and skip routine questions?",
         OfferRoutine => "Shall I let it, and skip routine questions?",
         ShallI => "Shall I?",
         OptionRoutine => "Yes, and routine work for this task",

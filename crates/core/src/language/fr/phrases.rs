@@ -13,7 +13,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
     dispatch: &[],
     dispatch_replies: &[],
     senses: &[],
-    deeds: &[],
+    verbs: &[],
     letter_names: &[],
 };
 

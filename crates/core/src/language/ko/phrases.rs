@@ -28,7 +28,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
     dispatch: phrases_dispatch::DISPATCH,
     dispatch_replies: phrases_dispatch::REPLIES,
     senses: super::phrases_senses::SENSES,
-    deeds: super::phrases_permissions::DEEDS,
+    verbs: super::phrases_permissions::VERBS,
     letter_names: LETTER_NAMES,
 };
 

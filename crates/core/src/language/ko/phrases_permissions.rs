@@ -4,7 +4,7 @@ use crate::grammar::phrasebook::Rule;
 
 /// Other words for what an action does.
 #[rustfmt::skip]
-pub(super) const DEEDS: &[(&str, &str)] = &[
+pub(super) const VERBS: &[(&str, &str)] = &[
     ("test", "테스트|파이테스트"), ("lint", "린트|린터"), ("format", "포맷"), ("build", "빌드|컴파일"), ("install", "설치|깔아"),
     ("push", "푸시|푸쉬|올려"), ("pull", "풀|당겨"), ("commit", "커밋"), ("merge", "머지|병합"), ("edit", "수정|변경|적용|고쳐|바꿔"),
     ("create", "생성|만들어|추가"), ("delete", "삭제|지워"), ("move", "이동|옮겨"), ("copy", "복사"), ("read", "읽어"),

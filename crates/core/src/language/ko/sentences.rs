@@ -166,7 +166,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         ItPutsIn => "들어가는 줄: {words}.",
         ItLastSaid => "{agent}의 마지막 말은 이거예요: {words}",
         NoReasonGiven => "{agent}은(는) 이유를 말하지 않았어요. 하는 일은 이거예요: {request}.",
-        DeedAndRoutine => "{deed}고 일상적인 질문은 건너뛸까요?",
+        BriefAndRoutine => "{brief}고 일상적인 질문은 건너뛸까요?",
         OfferRoutine => "그렇게 하고 일상적인 질문은 건너뛸까요?",
         ShallI => "그럴까요?",
         OptionRoutine => "네, 이번 작업의 일상적인 동작도",

@@ -60,7 +60,7 @@ fn meaning(reader: &str, utterance: &str) -> String {
         ("own", scene) => own_words::read(scene, utterance).map(|command| format!("{command:?}")),
         ("alarm", _) => with_names(|names| grammar::alarm(utterance, names)).map(|alarm| format!("{alarm:?}")),
         ("restating", _) => {
-            let push = Terms { deeds: vec![vec!["push".into()]], objects: vec!["origin".into(), "main".into()] };
+            let push = Terms { verbs: vec![vec!["push".into()]], objects: vec!["origin".into(), "main".into()] };
             Some(format!("{:?}", grammar::restating(utterance, &push)))
         }
         ("query", _) => grammar::query(utterance).map(|query| format!("{query:?}")),

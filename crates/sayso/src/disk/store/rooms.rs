@@ -72,11 +72,13 @@ impl Store {
         self.all(sql, [room, seq, limit.try_into().unwrap_or(i64::MAX)], |row| row.get(0))
     }
 
-    /// By the usage events of all rooms, from `since` in seconds since 1970.
+    /// By the usage events of all rooms, from `since` in seconds since 1970. Older events are never read.
     pub fn spent_since(&self, since: u64) -> Result<Spending> {
         let sql = r#"SELECT total(json ->> 'cost_usd'),
                             total(iif(json ->> 'cost_usd' IS NULL, (json ->> 'input_tokens') + (json ->> 'output_tokens'), 0))
-                     FROM events WHERE json LIKE '{"type":"usage"%' AND json ->> 'time' >= ?"#;
+                     FROM rooms CROSS JOIN events ON room = id AND seq > coalesce(
+                         (SELECT seq FROM events WHERE room = id AND json ->> 'time' < ?1 ORDER BY seq DESC LIMIT 1), 0)
+                     WHERE json LIKE '{"type":"usage"%'"#;
         let read =
             |row: &rusqlite::Row| Ok(Spending { dollars: row.get(0)?, unpriced_tokens: row.get::<_, f64>(1)? as u64 });
         Ok(self.all(sql, [since.cast_signed()], read)?.pop().unwrap_or_default())
