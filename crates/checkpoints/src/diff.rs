@@ -40,10 +40,19 @@ pub struct Diff {
 impl Checkpoints {
     /// From a checkpoint to the tree as it is now, and the checkpoint of that.
     pub fn diff_since(&self, from: &Checkpoint) -> Result<(Diff, Checkpoint)> {
+        self.diff_where(from, |_| true)
+    }
+
+    /// The same, for some of its files.
+    pub fn diff_where(&self, from: &Checkpoint, is_meant: impl Fn(&Path) -> bool) -> Result<(Diff, Checkpoint)> {
         let (survey, now) = self.take_surveyed()?;
         let changes = self.changes(from, &now)?;
-        let certain: BTreeSet<_> =
-            changes.files.keys().filter(|path| changes.is_certain(path)).map(|path| shown(path)).collect();
+        let certain: BTreeSet<_> = changes
+            .files
+            .keys()
+            .filter(|path| changes.is_certain(path) && is_meant(path))
+            .map(|path| shown(path))
+            .collect();
         let mut step = Step { files: certain, ..self.store.open_step()?.unwrap_or_default() };
         // Without the inodes that the turn began with, a file that was renamed and rewritten also counts as moved in.
         let is_gone = |path: &PathBuf| survey.entry(path).is_none();

@@ -75,6 +75,8 @@ impl Trees {
     ) -> Result<()> {
         let (main, top) = (&self.layout().top, folder.top(record));
         let included = Included::read(main)?;
+        // Half of a landing is no state to begin from.
+        self.main.recover()?;
         let mut fork = self.main.fork(&top)?;
         let inventory = self.main.inventory();
 

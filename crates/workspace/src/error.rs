@@ -37,6 +37,11 @@ pub enum Error {
     BuildsOnUncommitted(Vec<String>),
     #[error("The task changed files in a submodule, which a pull request cannot hold: {}. Land it instead.", some(.0))]
     InSubmodule(Vec<String>),
+    #[error(
+        "The task added or changed a submodule that you have not checked out: {}. Check it out with git submodule update --init, or git submodule add, then try again.",
+        some(.0)
+    )]
+    MissingSubmodule(Vec<String>),
     #[error("{0:#}")]
     Failed(anyhow::Error),
 }

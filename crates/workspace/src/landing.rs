@@ -56,14 +56,13 @@ impl Tree {
         let _writing = own.write_lock(keep_waiting)?.ok_or(Error::Abandoned)?;
         own.settle()?;
         main.recover()?;
-        let (base, task_now) = (own.base()?, own.take()?);
-        let mut by_task = own.work(&base, &task_now)?.edits;
+        let mut by_task = self.edits(&record, &own, &own.take()?)?;
         let unsettled = conflicts::unsettled(&self.directory, &by_task);
         if !unsettled.is_empty() {
             return Ok(Merged::Conflicts(unsettled));
         }
         let (main_now, commits) = (main.take()?, self.commits_now()?);
-        let by_user = own.work_across(&base, main, &main_now)?.edits;
+        let by_user = own.work_across(&own.base()?, main, &main_now)?.edits;
         self.update_large(&mut record, &own, &by_task)?;
 
         let taken_back = self.taken_back(&record, &by_task)?;
@@ -83,7 +82,7 @@ impl Tree {
         self.follow_user(&mut record, &own)?;
 
         let task = own.take()?;
-        let edits = own.work(&own.base()?, &task)?.edits;
+        let edits = self.edits(&record, &own, &task)?;
         let unsettled = conflicts::unsettled(&self.directory, &edits);
         Ok(if unsettled.is_empty() {
             Merged::Ready(Ready { edits, main: main_now, task })

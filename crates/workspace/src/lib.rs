@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sayso_checkpoints::{Checkpoints, Diff, Layout};
+use sayso_checkpoints::{Checkpoint, Checkpoints, Diff, Edits, Layout};
 
 pub use conflicts::conflict_prompt;
 pub use error::Error;
@@ -34,6 +34,7 @@ pub use proposing::{Destination, PullRequest};
 pub use snapshot::PutAway;
 
 use record::{Folder, Record};
+use submodules::Unshared;
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -125,9 +126,22 @@ impl Tree {
 
     /// All of the task's own work, and none of the user's.
     pub fn diff(&self) -> Result<Diff> {
-        let (_, own) = self.open()?;
+        let (record, own) = self.open()?;
         own.recover()?;
-        Ok(own.diff_since(&own.base()?)?.0)
+        let unshared = self.unshared(&record)?;
+        Ok(own.diff_where(&own.base()?, |path| unshared.is_work(path))?.0)
+    }
+
+    /// What there is to land or to propose, as of a checkpoint.
+    fn edits(&self, record: &Record, own: &Checkpoints, now: &Checkpoint) -> Result<Edits> {
+        let (unshared, mut edits) = (self.unshared(record)?, own.work(&own.base()?, now)?.edits);
+        unshared.ensure_unchanged()?;
+        edits.retain(|path, _| unshared.is_work(path));
+        Ok(edits)
+    }
+
+    fn unshared(&self, record: &Record) -> anyhow::Result<Unshared> {
+        Unshared::find(&self.directory, &self.trees.layout().top, record)
     }
 
     fn open(&self) -> Result<(Record, Checkpoints)> {

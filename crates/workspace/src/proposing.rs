@@ -50,7 +50,7 @@ impl Tree {
         let _lock = self.folder.lock()?;
         let (mut record, own) = self.open()?;
         own.recover()?;
-        let edits = own.work(&own.base()?, &own.take()?)?.edits;
+        let edits = self.edits(&record, &own, &own.take()?)?;
         let unsettled = conflicts::unsettled(&self.directory, &edits);
         if !unsettled.is_empty() {
             return Err(Error::Conflicts(unsettled));

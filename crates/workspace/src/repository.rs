@@ -88,6 +88,13 @@ impl Repository {
         self.git.run(&["update-ref", "-d", &format!("refs/heads/{branch}"), old]).map(drop)
     }
 
+    /// Whether its files are all as committed. Those of its submodules are left aside.
+    pub fn is_clean(&self) -> Result<bool> {
+        let status = ["--no-optional-locks", "status", "--porcelain", "--ignore-submodules=all"];
+        let mut command = self.git.command_in(&self.layout.top, &status);
+        Ok(output(command.env("GIT_INDEX_FILE", self.layout.index()), |_| Ok(()))?.is_empty())
+    }
+
     /// Makes another working tree's index that of a commit. Its files stay as they are.
     pub fn reset_index(&self, of: &Layout, commit: &str) -> Result<()> {
         line(self.git.command_in(&of.top, &["read-tree", "--reset", commit]).env("GIT_INDEX_FILE", of.index()))

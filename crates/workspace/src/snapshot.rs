@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::Context;
-use sayso_checkpoints::{Applied, Checkpoints, Content, Edit, Edits, Files, is_inside};
+use sayso_checkpoints::{Applied, Checkpoints, Content, Edit, Edits, Files, folders_above, inside};
 
 use crate::included::copy_all;
 use crate::record::{Folder, Record, SNAPSHOT};
@@ -92,6 +92,12 @@ impl Tree {
             work.edits.extend(present);
             work.edits.retain(|_, edit| edit.new.is_some());
         }
+        let unshared = self.unshared(record).unwrap_or_default();
+        work.edits.retain(|path, _| unshared.is_work(path));
+        // A repository that the task made may have commits that are nowhere else.
+        let folders: BTreeSet<_> = work.edits.keys().flat_map(|path| folders_above(path)).collect();
+        let repositories = folders.into_iter().map(|folder| folder.join(".git"));
+        other.extend(repositories.filter(|it| self.directory.join(it).symlink_metadata().is_ok_and(|it| it.is_dir())));
         fs::create_dir(to)?;
         for (path, Edit { old, new }) in &work.edits {
             for (folder, content) in [(BEFORE, old), (AFTER, new)] {
@@ -161,14 +167,16 @@ fn unpack(snapshot: &Path, own: &Checkpoints) -> Result<()> {
         return Err(Error::InTheWay(files));
     }
     let other = paths_in(&snapshot.join(OTHER));
-    let blocked: Vec<_> = other.iter().filter(|path| !is_inside(top, path)).collect();
+    let blocked: Vec<_> = other.iter().filter(|path| folders_above(path).any(|it| top.join(it).is_symlink())).collect();
     if !blocked.is_empty() {
         return Err(Error::InTheWay(names(blocked)));
     }
     for path in &other {
         let _ = fs::remove_file(top.join(path));
     }
-    Ok(copy_all(&snapshot.join(OTHER), top, &other)?)
+    // By whole folders, as git needs its empty ones.
+    let all: Vec<_> = inside(&snapshot.join(OTHER)).filter_map(|path| path.file_name().map(PathBuf::from)).collect();
+    Ok(copy_all(&snapshot.join(OTHER), top, &all)?)
 }
 
 fn read(folder: &Path) -> Result<Files> {

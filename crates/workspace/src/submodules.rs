@@ -7,12 +7,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use sayso_checkpoints::git::output;
+use sayso_checkpoints::git::{line, output};
 use sayso_checkpoints::{Layout, fields, inside, is_inside, path_of};
 
 use crate::included::copy_all;
-use crate::remove_folder;
+use crate::record::Record;
 use crate::repository::{Repository, write_path};
+use crate::{Error, names, remove_folder};
 
 /// In the task's own folder.
 pub const FOLDER: &str = "modules";
@@ -72,4 +73,41 @@ pub fn remove_unused(modules: &Path) -> Result<()> {
     let has_objects =
         |own: &Path| inside(&own.join("objects")).any(|it| !it.ends_with("info") && inside(&it).count() > 0);
     inside(modules).filter(|own| !has_objects(own)).try_for_each(|own| remove_folder(&own))
+}
+
+/// The submodules that are checked out in a task's tree and not in the user's, as after an agent's
+/// `git submodule update --init`. Their files are not the task's work.
+#[derive(Default)]
+pub struct Unshared {
+    /// As the user's commit has them.
+    untouched: Vec<PathBuf>,
+    /// Added, edited or moved to another commit. There is nowhere to land that.
+    changed: Vec<PathBuf>,
+}
+
+impl Unshared {
+    pub fn find(task: &Path, main: &Path, record: &Record) -> Result<Self> {
+        let (Some(project), mut found) = (Repository::at(task)?, Self::default()) else { return Ok(Self::default()) };
+        let all = of(&project)?;
+        for it in all.iter().filter(|it| !main.join(&it.path).join(".git").exists()) {
+            let above = all.iter().filter(|other| other.path != it.path && it.path.starts_with(&other.path));
+            let (repository, commit, within) = match above.max_by_key(|other| other.path.as_os_str().len()) {
+                Some(parent) => (&parent.repository, &*parent.commit, it.path.strip_prefix(&parent.path)?),
+                None => (&project, record.commit(), &*it.path),
+            };
+            let mut listing = repository.git.command(&["--literal-pathspecs", "ls-tree", commit, "--"]);
+            let is_untouched = line(listing.arg(within))?.contains(&it.commit) && it.repository.is_clean()?;
+            if is_untouched { &mut found.untouched } else { &mut found.changed }.push(it.path.clone());
+        }
+        Ok(found)
+    }
+
+    pub fn is_work(&self, path: &Path) -> bool {
+        let is_in = |submodules: &[PathBuf]| submodules.iter().any(|it| path.starts_with(it));
+        !is_in(&self.untouched) || is_in(&self.changed)
+    }
+
+    pub fn ensure_unchanged(&self) -> Result<(), Error> {
+        if self.changed.is_empty() { Ok(()) } else { Err(Error::MissingSubmodule(names(&self.changed))) }
+    }
 }

@@ -49,9 +49,9 @@ pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
         for name in [sayso_checkpoints::FOLDER, CONVERSATIONS, LOG] {
             remove(&home.data_file(name)?)?;
         }
-    } else {
-        sayso_checkpoints::forget(home.data(), &owners)?;
     }
+    // A task's tree has its checkpoints beside it, which `all` has not reached.
+    sayso_checkpoints::forget(home.data(), &owners)?;
     for room in &rooms {
         remove(&home.conversations(room.id))?;
         store.delete_room(room.id)?;

@@ -112,3 +112,14 @@ fn a_snapshot_is_kept_even_if_the_project_is_gone() {
     fs::remove_dir_all(&project.top).unwrap();
     assert_eq!(read(&tree.put_away().unwrap().snapshot, "after/a"), "task\n");
 }
+
+#[test]
+fn a_repository_that_the_task_made_keeps_its_commits() {
+    let project = Project::with(&[]);
+    let mut tree = project.task();
+    project
+        .work(&tree, "git init -q tool; cd tool; echo 1 > file; git add .; git commit -qm Mine; git pack-refs --all");
+    tree.put_away().unwrap();
+    tree.restore().unwrap();
+    assert_eq!(project.work(&tree, "cd tool; git log --format=%s; git status -s"), "Mine");
+}

@@ -48,3 +48,24 @@ fn a_commit_in_a_submodule_outlives_the_tree() {
     assert_eq!(project.run(own.as_ref(), "git log -1 --format=%s; ls .. | wc -l | tr -d ' '"), "Task\n1");
     assert_eq!(project.sh("git -C vendor/library log -1 --format=%s"), "Inner");
 }
+
+#[test]
+fn a_submodule_that_only_the_task_has_checked_out_is_not_its_work() {
+    let project = Project::with(&[("a", "a")]);
+    project.sh("git init -q ../library; (cd ../library; echo 1 > file; git add .; git commit -qm Begin)
+         git submodule -q add ../library; git commit -qm Library; git submodule -q deinit library");
+    add_remote(&project);
+    let tree = project.task();
+    project.work(&tree, "git submodule -q update --init; echo task > a; test -f library/file");
+    assert_eq!(tree.diff().unwrap().files.iter().map(|file| &file.path).collect::<Vec<_>>(), ["a"]);
+    tree.pull_request("Title", "").unwrap();
+    assert_eq!(project.sh("git diff --name-only main sayso/docs"), "a");
+    assert_eq!(project.land(&tree), ["a"]);
+
+    for change in ["echo task > library/new", "cd library; git add new; git commit -qm New"] {
+        project.work(&tree, change);
+        assert!(matches!(tree.merge(|| true), Err(Error::MissingSubmodule(paths)) if paths == ["library"]));
+    }
+    project.sh("git submodule -q update --init");
+    assert_eq!(project.land(&tree), ["library/new"]);
+}
