@@ -12,6 +12,7 @@ use crate::grammar::{DictationCommand, Dispatch, PlanCommand, ReviewCommand, Rou
 use crate::language::Language;
 use crate::memory::{Purpose, RequestId};
 use crate::outside::Notify;
+use crate::side::TaskCommand;
 use crate::specialist::Specialist;
 use crate::team::Run;
 
@@ -154,6 +155,7 @@ pub enum Command {
         task: String,
     },
     CreateSpecialist,
+    Task(TaskCommand),
 }
 
 /// Why a command was refused: what it named is no longer there.
@@ -163,6 +165,7 @@ pub enum Stale {
     Request,
     Question,
     Plan,
+    Task,
 }
 
 impl std::fmt::Display for Stale {
@@ -170,6 +173,7 @@ impl std::fmt::Display for Stale {
         formatter.write_str(match self {
             Self::Request => "Not stopped, since newer work has begun. Press it again to stop that.",
             Self::Question => "That question is no longer open.",
+            Self::Task => "That task has been landed or discarded.",
             Self::Plan => "Not changed, since the plan has been closed or read out anew.",
         })
     }
@@ -209,6 +213,8 @@ impl Command {
             Self::Switch { agent, request: text } | Self::PinModel { agent, model: text } => {
                 (Some(agent), text.as_ref())
             }
+            Self::Task(TaskCommand::Start { request, agent }) => (agent.as_ref(), request.as_ref()),
+            Self::Task(command) => (None, command.text()),
             Self::AskBare { agent } | Self::HandOver { agent } => (Some(agent), None),
             Self::ContinueNative { agent } => (agent.as_ref(), None),
             Self::Research { agent, topic } => (agent.as_ref(), Some(topic)),

@@ -8,14 +8,15 @@ use crate::dispatch::{DispatchState, Placement, Situation};
 use crate::effect::{ConversationId, Effect};
 use crate::event::{Choice, Event};
 use crate::grammar;
-use crate::grammar::{Alarm, Names, Scene};
+use crate::grammar::{Alarm, Names, Scene, TaskScene};
 use crate::input::Surroundings;
 use crate::language::{Language, Sentence, Slots};
-use crate::memory::{Counters, History, RequestId};
+use crate::memory::{Counters, History, RequestId, TaskId};
 use crate::output::{Direction, Manner, Output};
 use crate::outside::Services;
 use crate::question::{NO, Question, QuestionId, YES};
 use crate::setup::{Front, Project, Setup};
+use crate::side::TaskCommand;
 use crate::time::Time;
 
 #[derive(Debug)]
@@ -31,6 +32,8 @@ pub(crate) struct Context {
     pub declines_summaries: bool,
     pub timeouts: Timeouts,
     pub dispatch: DispatchState,
+    /// As the user's latest words found them.
+    pub tasks: TaskScene,
     pub ids: Ids,
     outputs: Vec<Output>,
 }
@@ -40,6 +43,8 @@ pub(crate) struct Context {
 pub(crate) struct FloorView {
     pub front: Front,
     pub has_input_ended: bool,
+    /// Without it, a task's answer is not read out as it comes.
+    pub has_focus: bool,
     /// A question is open that is no task's.
     pub has_outside_question: bool,
     /// The last sentence that the user heard, of an answer that they have not heard out.
@@ -72,6 +77,10 @@ impl Ids {
 
     pub fn request(&mut self) -> RequestId {
         RequestId(next(&mut self.stored.requests))
+    }
+
+    pub fn task(&mut self) -> TaskId {
+        TaskId(next(&mut self.stored.tasks))
     }
 
     pub fn reading(&mut self) -> u64 {
@@ -111,6 +120,7 @@ impl Context {
             declines_summaries: false,
             timeouts: Timeouts { chat: setup.chat_timeout, task: setup.task_timeout, idle_agent: setup.retire_after },
             dispatch: DispatchState::new(setup.gate),
+            tasks: TaskScene::default(),
             ids: Ids { stored: counters, conversations: first, searches: first, summaries: first },
             outputs: Vec::new(),
         }
@@ -155,6 +165,21 @@ impl Context {
     }
 
     pub fn command_in(&self, text: &str) -> Option<Command> {
+        let command = self.outer_command_in(text)?;
+        let rest = match &command {
+            Command::Task(TaskCommand::Start { request: rest, .. } | TaskCommand::Question { text: rest }) => rest,
+            _ => &None,
+        };
+        // "Meanwhile, land the docs task" is for sayso itself.
+        let inner = rest.as_ref().filter(|_| !text.starts_with('/')).and_then(|rest| self.outer_command_in(rest));
+        Some(inner.filter(|inner| !inner.carries_request()).unwrap_or(command))
+    }
+
+    fn outer_command_in(&self, text: &str) -> Option<Command> {
+        let about_tasks = || grammar::task_command(text, &self.surroundings.agents, &self.tasks);
+        if let Some(command) = (!self.is_headless()).then(about_tasks).flatten() {
+            return Some(Command::Task(command));
+        }
         // With no conversation to steer, only a command that carries a request means anything.
         grammar::command(text, &self.names())
             .filter(|command| !self.is_headless() || command.carries_request() || *command == Command::ResumeTeam)

@@ -12,6 +12,7 @@ use crate::permission::Rule;
 use crate::protocol::Refusal;
 use crate::recognizer_offer::RecognizerJob;
 use crate::routing::Edit;
+use crate::side::WorktreeOrder;
 use crate::specialist::{Lesson, Specialist};
 use crate::visit::{Answer, VisitId};
 use crate::voices::VoiceJob;
@@ -20,11 +21,14 @@ use crate::voices::VoiceJob;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
     Emit {
+        /// The side task or side question that it belongs to.
+        task: Option<TaskId>,
         turn: Option<TurnId>,
         event: Event,
     },
     Show(Live),
     Open {
+        task: TaskId,
         conversation: ConversationId,
         agent: String,
         resume: Resume,
@@ -46,6 +50,7 @@ pub enum Effect {
         order: DispatchOrder,
     },
     Team {
+        task: TaskId,
         turn: TurnId,
         job: crate::team::Job,
     },
@@ -58,6 +63,10 @@ pub enum Effect {
     Tree {
         task: TaskId,
         order: TreeOrder,
+    },
+    Worktree {
+        task: TaskId,
+        order: WorktreeOrder,
     },
     /// The [`Input::Command`](crate::input::Input::Command) was not carried out.
     Refuse(Refusal),

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Model, Usage};
-use crate::memory::RequestId;
+use crate::memory::{RequestId, TaskId};
+use crate::side::TaskSummary;
 use crate::team::Entry;
 
 /// Fields and variants may be added, never renamed or removed: see docs/events.md.
@@ -82,6 +83,8 @@ pub enum Event {
     Plan {
         steps: Vec<String>,
     },
+    /// A side task has begun, or its state has changed.
+    Task(TaskSummary),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -186,6 +189,12 @@ pub struct Status {
     /// What ended turns have left running.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub background: Vec<String>,
+    /// The side tasks, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tasks: Vec<TaskSummary>,
+    /// The side task that gets words which name no other, and that the rest of this is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub focus: Option<TaskId>,
     /// Progress is spoken during work.
     #[serde(default)]
     pub verbose: bool,

@@ -11,6 +11,7 @@ use crate::outside::Inbound;
 use crate::permission::Rule;
 use crate::recognizer_offer::RecognizerNews;
 use crate::routing::Table;
+use crate::side::WorktreeNews;
 use crate::specialist::{Ranking, Specialist};
 use crate::time::Time;
 use crate::visit::{Visit, VisitId, Visitor};
@@ -76,6 +77,10 @@ pub enum Input {
     Tree {
         task: TaskId,
         news: TreeNews,
+    },
+    Worktree {
+        task: TaskId,
+        news: WorktreeNews,
     },
     /// It gets one [`Effect::AnswerVisit`](crate::effect::Effect::AnswerVisit), unless the visitor leaves first.
     Visit {

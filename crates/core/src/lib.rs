@@ -36,6 +36,7 @@ mod route_commands;
 pub mod routing;
 pub mod secrets;
 mod setup;
+pub mod side;
 pub mod speakable;
 pub mod specialist;
 mod task;

@@ -8,6 +8,7 @@ use crate::dispatch::Assignment;
 use crate::grammar::Cast;
 use crate::plan::Plan;
 use crate::secrets::find_near;
+use crate::side::SideMemory;
 use crate::team::Run;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,18 +44,27 @@ pub struct Counters {
     pub requests: u64,
     /// Of a plan: see [`Plan::reading`].
     pub readings: u64,
+    pub tasks: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct TaskId(pub u64);
 
 impl TaskId {
     /// The task that a room opens with.
     pub const MAIN: Self = Self(0);
+
+    /// `None` for the main task, which events do not name.
+    pub fn if_side(self) -> Option<Self> {
+        (self != Self::MAIN).then_some(self)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct TaskMemory {
+    /// `None` for the main task.
+    pub side: Option<SideMemory>,
     /// The agent that the user switched to.
     pub sticky: Option<String>,
     /// Requests that were under way or cut short, the most pressing first. They are offered, never rerun unasked.

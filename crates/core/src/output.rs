@@ -3,11 +3,13 @@
 use crate::agent::TurnId;
 use crate::changes::{StepOrder, TreeOrder};
 use crate::command::Command;
-use crate::effect::{DispatchOrder, Effect};
+use crate::effect::{ConversationId, DispatchOrder, Effect, Resume};
 use crate::event::Event;
 use crate::lookup::Lookup;
 use crate::memory::RequestId;
 use crate::question::{Question, QuestionId};
+use crate::side::WorktreeOrder;
+use crate::team::Job;
 
 #[derive(Debug)]
 pub(crate) enum Output {
@@ -22,6 +24,10 @@ pub(crate) enum Output {
     },
     /// This agent is being read out in our own words, and need not be named next.
     Speaker(String),
+    /// One sentence that names its task, for a quiet moment.
+    Announce(String),
+    /// The whole answer to a side question, for the next silence.
+    AnswerAside(Vec<String>),
     Ask(Question),
     Close(QuestionId, String),
     Direct(Direction),
@@ -39,6 +45,14 @@ pub(crate) enum Output {
     /// As if the user had said it.
     Obey(Command),
     Look(Lookup),
+    Open {
+        conversation: ConversationId,
+        agent: String,
+        resume: Resume,
+        instructions: String,
+    },
+    Team(TurnId, Job),
+    Worktree(WorktreeOrder),
     Step(StepOrder),
     Tree(TreeOrder),
     Do(Effect),
@@ -50,6 +64,8 @@ pub(crate) enum Manner {
     Reply,
     /// A reply with something in it that the user may want repeated.
     Inform,
+    /// A reply that says itself which task it is about.
+    Named,
     /// In its turn.
     Notice,
     /// Into a silence. An answer or a question cuts it off.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::TurnId;
 use crate::command::{Command, Stale};
 use crate::event::{Event, Live, Status};
+use crate::memory::TaskId;
 use crate::visit::{Visit, Visitor};
 
 /// The longest utterance, in bytes. A longer one is refused whole, with a message.
@@ -154,6 +155,7 @@ pub enum Update {
 pub struct Record {
     pub seq: i64,
     pub turn: Option<TurnId>,
+    pub task: Option<TaskId>,
     #[serde(flatten)]
     pub event: Event,
     /// The whole of it as public JSON.

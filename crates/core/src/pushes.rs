@@ -13,7 +13,7 @@ use crate::event::Event;
 use crate::language::Sentence;
 use crate::memory::{TaskId, clip};
 use crate::outside::{Notify, Occasion, Outbound, Push, fit_to_send};
-use crate::question::{Question, QuestionId};
+use crate::question::QuestionId;
 use crate::time::Time;
 
 /// About what a lock screen shows.
@@ -95,9 +95,9 @@ impl Pusher {
         *self.questions.get(&question)?
     }
 
-    pub fn push_question(&mut self, cx: &Context, agent: &str, question: &Question) -> Option<Effect> {
-        self.questions.insert(question.id, None);
-        self.push(cx, Occasion::Question, agent, question.pushed_as.as_ref().unwrap_or(&question.action))
+    pub fn push_question(&mut self, cx: &Context, agent: &str, question: QuestionId, text: &str) -> Option<Effect> {
+        self.questions.insert(question, None);
+        self.push(cx, Occasion::Question, agent, text)
     }
 
     pub fn push_answer(&self, cx: &Context, agent: &str, answer: &str) -> Option<Effect> {

@@ -37,6 +37,16 @@ pub(crate) enum Owner {
     Visitor(VisitId),
 }
 
+impl Owner {
+    pub fn task(self) -> Option<TaskId> {
+        if let Self::Task(task) = self { Some(task) } else { None }
+    }
+
+    pub fn side_task(self) -> Option<TaskId> {
+        self.task()?.if_side()
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct QuestionId(pub u64);
 

@@ -57,6 +57,12 @@ pub struct Workspace {
     pub disk: Option<Arc<dyn Disk>>,
 }
 
+impl PartialEq for Workspace {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.directory, &self.untrusted) == (&other.directory, &other.untrusted)
+    }
+}
+
 impl Workspace {
     pub(crate) fn files(&self) -> permission::Workspace<'_> {
         permission::Workspace { root: &self.directory, disk: self.disk.as_deref().unwrap_or(&NoFiles) }

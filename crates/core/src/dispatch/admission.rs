@@ -95,6 +95,11 @@ pub(crate) enum Check {
 }
 
 impl Admission {
+    /// For a request that gets no specialist, no team and no question.
+    pub fn settled(request: Request) -> Self {
+        Self { request, follows_up: false, is_settled: true, is_proposed: false, runners_up: Vec::new() }
+    }
+
     pub fn is_unassigned(&self) -> bool {
         self.request.assignment.role.is_none() && self.request.assignment.phase.is_none()
     }

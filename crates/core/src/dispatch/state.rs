@@ -87,6 +87,10 @@ impl DispatchState {
         self.recast();
     }
 
+    pub fn forget_models(&mut self, task: TaskId) {
+        self.models.remove(&task);
+    }
+
     fn recast(&mut self) {
         let models = self.models.values().flatten().chain(self.table.forbidden_models());
         self.cast = Cast::new(&self.roster, &self.table.phases(), models.map(String::as_str));

@@ -180,6 +180,7 @@ impl Floor {
         let text = utterance.text.trim();
         self.note_heard(text);
         self.attention.addressed();
+        self.forget_naming();
         // A command's name is English in every language.
         self.follow_language(if text.starts_with('/') {
             text.trim_start_matches(|it: char| it.is_ascii())
@@ -205,7 +206,7 @@ impl Floor {
 
     pub fn note_request(&mut self, request: RequestId) {
         self.ear.requested = Some(request);
-        self.since_request = Default::default();
+        (self.since_request, self.tasks.requested_at) = (Default::default(), Some(self.now));
     }
 
     pub fn finish_words(&mut self, utterance: &Utterance, heard: &Heard, command: Option<&Command>) {

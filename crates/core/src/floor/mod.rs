@@ -10,6 +10,7 @@ mod narrator;
 mod presence;
 mod questions;
 mod speech;
+mod tasks;
 mod timers;
 
 pub(crate) use answers::Ruling;
@@ -45,6 +46,7 @@ pub(crate) struct Floor {
     focus: TaskId,
     /// What each task's events are filed under.
     turns: BTreeMap<TaskId, TurnId>,
+    tasks: tasks::Tasks,
     ear: ear::Ear,
     attention: Attention,
     narrator: Narrator,
@@ -71,6 +73,7 @@ impl Floor {
             speed: setup.speed,
             focus: TaskId::MAIN,
             turns: BTreeMap::new(),
+            tasks: Default::default(),
             ear: ear::Ear::default(),
             attention: Attention::new(&setup.wake_words, setup.doze_after, setup.front.hears(), now),
             narrator: Narrator::new(setup.front.speaks(), setup.first_id, setup.pronunciations.clone()),
@@ -99,6 +102,7 @@ impl Floor {
         FloorView {
             front: self.front,
             has_input_ended: self.has_input_ended,
+            has_focus: self.has_focus(owner),
             has_outside_question: self.questions.iter().any(|(owner, _)| !matches!(owner, Owner::Task(_))),
             heard_up_to: self.narrator.heard_up_to().filter(|_| self.has_focus(owner)).map(str::to_owned),
         }
@@ -158,6 +162,7 @@ impl Floor {
         self.speak(self.questions.is_shown() && self.questions.awaits_permission());
         self.present_question();
         self.speak(self.questions.awaits_permission());
+        self.make_announcements();
         let user_has_floor = self.ear.is_speaking && self.attention.alertness != Alertness::Asleep;
         self.narrator.set_paused(user_has_floor, &mut self.effects);
         let is_asking = self.open_question().is_some();
@@ -183,12 +188,14 @@ impl Floor {
     }
 
     pub fn emit(&mut self, owner: Owner, event: Event) {
-        self.emit_under(self.author(owner).turn, event);
+        self.emit_under(owner, self.author(owner).turn, event);
     }
 
-    pub fn emit_under(&mut self, turn: Option<TurnId>, event: Event) {
-        self.note_for_recaps(&event);
-        self.effect(Effect::Emit { turn, event });
+    pub fn emit_under(&mut self, owner: Owner, turn: Option<TurnId>, event: Event) {
+        if self.has_focus(owner) {
+            self.note_for_recaps(&event);
+        }
+        self.effect(Effect::Emit { task: owner.side_task(), turn, event });
     }
 
     /// Every effect of a room goes through here, which keeps them in order with the speech.
@@ -211,7 +218,7 @@ impl Floor {
         Author { owner, turn: self.turns.get(&task).copied() }
     }
 
-    fn has_focus(&self, owner: Owner) -> bool {
+    pub fn has_focus(&self, owner: Owner) -> bool {
         !matches!(owner, Owner::Task(task) if task != self.focus)
     }
 }

@@ -36,7 +36,7 @@ impl Floor {
         self.since_request.note(event);
         match (&mut self.absence, event) {
             // Whoever types has the conversation in front of them.
-            (Some(absence), Event::Heard { .. }) => *absence = Absence::default(),
+            (Some(absence), Event::Heard { .. }) => (*absence, self.tasks.missed) = Default::default(),
             (Some(absence), _) => absence.note(event),
             (None, _) => {}
         }
@@ -65,7 +65,7 @@ impl Floor {
         let has_speaker = self.text_only.take().unwrap_or(self.front.speaks());
         self.text_only = (!is_aloud).then_some(has_speaker);
         if self.front.speaks() != (is_aloud && has_speaker) {
-            self.absence = None;
+            (self.absence, self.tasks.missed) = Default::default();
             // It was paused for these very words, and is the same voice when it comes back.
             self.narrator.set_paused(false, &mut self.effects);
             self.change_audio(self.front.hears(), has_speaker, None);
@@ -98,6 +98,7 @@ impl Floor {
         if let Some(absence) = self.absence.take() {
             self.recap(&absence, last);
         }
+        self.announce_missed();
         // Whoever listens now has not heard the question, so nothing that they say can answer it yet.
         self.questions.forget_reading();
         self.read_question();

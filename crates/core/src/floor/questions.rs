@@ -26,6 +26,8 @@ struct Queued {
     asking: Asking,
     /// Front ends have seen it, and must hear of its end even if the asking has started over.
     was_shown: bool,
+    /// Another task's question has been open in its place, so no answer to it can have been typed ahead.
+    is_contested: bool,
 }
 
 /// How far the asking has come.
@@ -64,11 +66,12 @@ impl Questions {
 
     /// `None` with no question open.
     pub fn timing(&self, utterance: &Utterance) -> Option<Timing> {
-        let Queued { question, asking, .. } = self.queue.front()?;
+        let Queued { question, asking, is_contested, .. } = self.queue.front()?;
         let by = |moment: Option<Time>| moment.is_some_and(|moment| moment <= utterance.began);
         if !utterance.spoken {
             // Other questions follow from the user's own words, so a script may type their answers ahead.
-            let is_unforeseen = matches!(question.urgency, Urgency::Permission | Urgency::Undo | Urgency::Inquiry);
+            let is_unforeseen =
+                *is_contested || matches!(question.urgency, Urgency::Permission | Urgency::Undo | Urgency::Inquiry);
             return Some(if by(asking.shown) || !is_unforeseen { Timing::Prompt } else { Timing::Before });
         }
         Some(match asking.last_word {
@@ -138,22 +141,71 @@ impl Floor {
         self.questions.iter().map(|(_, question)| question.id)
     }
 
-    /// A question whose yes acts on the user's files goes ahead of every other kind.
-    pub fn ask(&mut self, owner: Owner, question: Question) {
+    /// A question whose yes acts on the user's files goes ahead of every other kind. Between tasks they keep their
+    /// order, so that none starves, unless the user has just brought this one on and waits for it.
+    pub fn ask(&mut self, owner: Owner, question: Question, by_user: bool) {
         let queue = &self.questions.queue;
-        let place = match question.urgency {
-            Urgency::Permission | Urgency::Undo => {
-                queue.iter().take_while(|earlier| earlier.question.urgency == Urgency::Permission).count()
+        let is_rival = |queued: &Queued| queued.owner != owner && queued.owner.task().and(owner.task()).is_some();
+        let is_permission = |queued: &&Queued| queued.question.urgency == Urgency::Permission;
+        let is_urgent = matches!(question.urgency, Urgency::Permission | Urgency::Undo);
+        let after_rivals = queue.iter().rposition(is_rival).map(|last| last + 1);
+        let is_first = queue.iter().all(|queued| queued.owner != owner);
+        let is_awaited = question.urgency == Urgency::Undo || (by_user && is_first && self.questions.is_shown());
+        let start = after_rivals.unwrap_or(0);
+        let place = match queue.front() {
+            Some(open) if is_awaited && is_rival(open) => usize::from(self.is_reading_question()),
+            Some(open) if !is_rival(open) && question.urgency == Urgency::Undo => {
+                queue.iter().take_while(is_permission).take_while(|queued| !is_rival(queued)).count()
             }
+            _ if is_urgent => start + queue.iter().skip(start).take_while(is_permission).count(),
             _ => queue.len(),
         };
         if place == 0 {
-            self.stop_reading_question();
-            if let Some(suspended) = self.questions.queue.front_mut() {
-                suspended.asking = Asking::default();
+            self.suspend_question();
+        }
+        let is_contested = after_rivals.is_some();
+        let queued = Queued { owner, question, asking: Asking::default(), was_shown: false, is_contested };
+        self.questions.queue.insert(place, queued);
+    }
+
+    /// The open question is about to lose its place, and will be asked from the start.
+    fn suspend_question(&mut self) {
+        self.stop_reading_question();
+        if let Some(suspended) = self.questions.queue.front_mut() {
+            suspended.asking = Asking::default();
+        }
+    }
+
+    /// Puts this owner's questions first, if it has any.
+    pub(super) fn bring_forward(&mut self, owner: Owner) {
+        if self.questions.iter().any(|(its, _)| its == owner) {
+            self.reorder(|queued| queued.owner != owner);
+        }
+    }
+
+    /// When the open question makes way for another task's, which has never been asked.
+    pub(super) fn turn_over_due(&self) -> Option<Time> {
+        let Queued { owner, asking, .. } = self.questions.queue.front()?;
+        let is_unasked = |it: &Queued| !it.was_shown && it.owner != *owner && it.owner.task().is_some();
+        let has_rival = owner.task().is_some() && self.questions.queue.iter().any(is_unasked);
+        Some(asking.last_word.or(asking.shown).filter(|_| has_rival)? + ANSWER_WINDOW)
+    }
+
+    /// Those that have never been asked come first.
+    pub fn turn_question_over(&mut self) {
+        let Some((owner, _)) = self.open_question() else { return };
+        self.reorder(|queued| (queued.owner == owner, queued.was_shown));
+    }
+
+    fn reorder<K: Ord>(&mut self, key: impl Fn(&Queued) -> K) {
+        let queue = &self.questions.queue;
+        if queue.iter().map(&key).min() < queue.front().map(&key) {
+            self.suspend_question();
+            self.questions.queue.make_contiguous().sort_by_key(key);
+            for queued in &mut self.questions.queue {
+                queued.is_contested = true;
             }
         }
-        self.questions.queue.insert(place, Queued { owner, question, asking: Asking::default(), was_shown: false });
     }
 
     /// Takes a question out, which can happen only once.
@@ -171,6 +223,11 @@ impl Floor {
     /// Shows and reads the first question, if that has not been done.
     pub(super) fn present_question(&mut self) {
         if !self.questions.is_shown() {
+            // "Shall Codex take it?" makes sense only after the failure.
+            let owner = self.open_question().map(|(owner, _)| owner);
+            for line in owner.map(|owner| self.narrator.take_announcements(owner)).unwrap_or_default() {
+                self.make_announcement(line);
+            }
             self.show_question();
             self.read_question();
         }
@@ -184,19 +241,19 @@ impl Floor {
     }
 
     fn show_question(&mut self) {
-        let Some(Queued { owner, question, asking, was_shown }) = self.questions.queue.front_mut() else { return };
+        let Some(Queued { owner, question, asking, was_shown, .. }) = self.questions.queue.front_mut() else { return };
         asking.shown.get_or_insert(self.now);
         *was_shown = true;
         let Question { id, kind, action, tail, detail, options, .. } = question.clone();
-        let text = std::iter::once(action).chain(tail).collect::<Vec<_>>().join(" ");
         let owner = *owner;
+        let text = std::iter::once(self.named(owner, &action)).chain(tail).collect::<Vec<_>>().join(" ");
         self.emit(owner, Event::Question { id: id.to_string(), kind, text, options, detail });
     }
 
     pub(super) fn read_question(&mut self) {
         self.stop_reading_question();
         let Some((owner, Question { id, urgency, action, tail, .. })) = self.questions.iter().next() else { return };
-        for (index, text) in std::iter::once(action).chain(tail).enumerate() {
+        for (index, text) in std::iter::once(&self.named(owner, action)).chain(tail).enumerate() {
             let role = Role::Question { id: *id, states_action: index == 0 };
             let line = SpokenLine { text: text.clone(), role, author: self.author(owner) };
             if *urgency == Urgency::Permission { self.narrator.queue_next(line) } else { self.narrator.queue(line) }

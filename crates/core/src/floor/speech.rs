@@ -24,7 +24,7 @@ pub(super) struct Said {
     /// The last that was more than an acknowledgement.
     pub repeatable: Vec<String>,
     last_agent: String,
-    last_at: Time,
+    pub last_at: Time,
     failure: Option<String>,
 }
 
@@ -41,11 +41,13 @@ impl Said {
 
 impl Floor {
     pub fn say(&mut self, owner: Owner, text: String, manner: Manner) {
+        let text = if self.has_focus(owner) { Some(text) } else { self.say_from_afar(owner, text, manner) };
+        let Some(text) = text else { return };
         if matches!(manner, Manner::Inform | Manner::Error) {
             self.said.repeatable = vec![text.clone()];
         }
         let role = match manner {
-            Manner::Reply | Manner::Inform | Manner::Notice => Role::Notice,
+            Manner::Reply | Manner::Named | Manner::Inform | Manner::Notice => Role::Notice,
             Manner::Filler => Role::Filler,
             Manner::Progress => Role::Progress,
             Manner::Plan => Role::Plan,
@@ -53,7 +55,9 @@ impl Floor {
         };
         let line = SpokenLine { text, role, author: self.author(owner) };
         match manner {
-            Manner::Reply | Manner::Inform => self.narrator.interject(line, self.now, &mut self.effects),
+            Manner::Reply | Manner::Named | Manner::Inform => {
+                self.narrator.interject(line, self.now, &mut self.effects)
+            }
             Manner::Error if self.questions.awaits_permission() => self.narrator.queue_next(line),
             _ => self.narrator.queue(line),
         }
@@ -73,6 +77,10 @@ impl Floor {
 
     /// `agent` is a name and a label. It is named aloud if it is not the one who spoke last.
     pub fn narrate(&mut self, owner: Owner, agent: Option<(String, String)>, sentences: Vec<String>, is_aside: bool) {
+        if !self.has_focus(owner) {
+            return;
+        }
+        self.tasks.spoken_of = None;
         let author = if is_aside { Author { owner, turn: None } } else { self.author(owner) };
         let mut unnamed = agent.filter(|(name, _)| *name != self.said.last_agent);
         for mut sentence in sentences {
@@ -163,8 +171,11 @@ impl Floor {
             Playback::Started => self.narrator.started(line, at, &mut self.effects),
             Playback::Finished => self.narrator.finished(line, at),
             Playback::Failed(cause) => {
-                if let Some(SpokenLine { text, role: Role::Notice | Role::Progress, author }) =
-                    self.narrator.remove(line, at)
+                if let Some(SpokenLine {
+                    text,
+                    role: Role::Notice | Role::Progress | Role::Announcement { is_error: false },
+                    author,
+                }) = self.narrator.remove(line, at)
                 {
                     self.emit(author.owner, Event::Note { text });
                 }

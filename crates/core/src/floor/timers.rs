@@ -18,7 +18,16 @@ impl Floor {
 
     /// When the open question has gone unanswered for long enough.
     pub fn silence_due(&self) -> Option<Time> {
-        let due = self.questions.silence_due().filter(|_| !self.ear.is_speaking && !self.is_reading_question())?;
+        self.once_silent(self.questions.silence_due())
+    }
+
+    /// When it makes way for another task's.
+    pub fn next_question_due(&self) -> Option<Time> {
+        self.once_silent(self.turn_over_due())
+    }
+
+    fn once_silent(&self, due: Option<Time>) -> Option<Time> {
+        let due = due.filter(|_| !self.ear.is_speaking && !self.is_reading_question())?;
         Some(self.ear.typed_at.map_or(due, |typed| due.max(typed + LINE_ABANDONED)))
     }
 

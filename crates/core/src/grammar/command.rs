@@ -42,7 +42,7 @@ pub(super) fn sole_agent_in(utterance: &str, agents: &[Profile]) -> Option<Strin
     named.next().filter(|_| named.next().is_none())
 }
 
-fn lexicon_of(agents: &[Profile]) -> Lexicon<&str> {
+pub(super) fn lexicon_of(agents: &[Profile]) -> Lexicon<&str> {
     let mut lexicon = Lexicon::default();
     for agent in agents {
         let spellings =

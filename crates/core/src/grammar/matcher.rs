@@ -24,6 +24,7 @@ pub(super) struct Matcher<'a> {
     names: Lexicon<&'a str>,
     projects: Lexicon<&'a str>,
     voices: Lexicon<&'a str>,
+    tasks: Lexicon<&'a str>,
     cast: &'a [(Role, Lexicon<String>)],
     /// For each position, where the aside that starts there ends.
     aside_ends: Vec<Option<usize>>,
@@ -57,8 +58,8 @@ impl<'a> Matcher<'a> {
     pub fn new(utterance: &'a Utterance<'a>) -> Self {
         let aside_end = |at| PHRASEBOOK.asides.iter().find_map(|aside| utterance.after(at, aside));
         let aside_ends = (0..=utterance.len()).map(|at| utterance.is_boundary(at).then(|| aside_end(at))?).collect();
-        let (names, projects, voices) = Default::default();
-        Self { utterance, names, projects, voices, cast: &[], aside_ends }
+        let (names, projects, voices, tasks) = Default::default();
+        Self { utterance, names, projects, voices, tasks, cast: &[], aside_ends }
     }
 
     pub fn with_names(self, names: Lexicon<&'a str>) -> Self {
@@ -71,6 +72,10 @@ impl<'a> Matcher<'a> {
 
     pub fn with_voices(self, voices: Lexicon<&'a str>) -> Self {
         Self { voices, ..self }
+    }
+
+    pub fn with_tasks(self, tasks: Lexicon<&'a str>) -> Self {
+        Self { tasks, ..self }
     }
 
     pub fn with_cast(self, cast: &'a [(Role, Lexicon<String>)]) -> Self {
@@ -218,9 +223,10 @@ impl<'a> Matcher<'a> {
                     reach(end, Some(Capture::Project(self.projects.keys()[index])));
                 }
             }
-            Pattern::Voice => {
-                for (end, index) in self.voices.find(utterance, at, true) {
-                    reach(end, Some(Capture::Name(self.voices.keys()[index], index)));
+            Pattern::Voice | Pattern::Task => {
+                let names = if matches!(pattern, Pattern::Task) { &self.tasks } else { &self.voices };
+                for (end, index) in names.find(utterance, at, true) {
+                    reach(end, Some(Capture::Name(names.keys()[index], index)));
                 }
             }
             Pattern::Cast(role) => {

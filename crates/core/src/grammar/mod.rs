@@ -26,6 +26,7 @@ mod situated;
 mod slash;
 mod sound;
 mod spelling;
+mod tasks;
 mod utterance;
 mod voices;
 mod withdrawing;
@@ -48,6 +49,7 @@ pub(crate) use senses::Sense;
 pub use situated::{
     DictationCommand, ReviewCommand, dictation_command, is_skip, names_screenshot, review_command, split_dictation,
 };
+pub use tasks::{KnownTask, TaskScene, refers_back, task_command, task_name};
 pub use voices::{VoiceCommand, claims_voice};
 
 pub use crate::command::Command;

@@ -13,7 +13,7 @@
 //! | `<rule>` | A named rule, in any language that defines it. No rule may lead back to itself |
 //! | `<word>`, `<digits>` | Any one word; a number in figures, which is noted |
 //! | `<name>`, `<name-by-sound>` | An agent, option or wake word by its spelling; by spelling or sound |
-//! | `<project>`, `<voice>` | A project or a voice, by spelling or sound |
+//! | `<project>`, `<voice>`, `<task>` | A project, a voice or a side task, by spelling or sound |
 //! | `<specialist>`, `<skill>`, `<phase>`, `<model>` | One of those by its spelling, or in Hangul by its sound |
 
 use super::dispatch::Role;
@@ -40,6 +40,7 @@ pub(super) enum Pattern {
     },
     Project,
     Voice,
+    Task,
     Cast(Role),
 }
 
@@ -108,6 +109,7 @@ impl Parser<'_> {
             "<name-by-sound>" => Pattern::Name { by_sound: true },
             "<project>" => Pattern::Project,
             "<voice>" => Pattern::Voice,
+            "<task>" => Pattern::Task,
             "<specialist>" => Pattern::Cast(Role::Specialist),
             "<skill>" => Pattern::Cast(Role::Skill),
             "<phase>" => Pattern::Cast(Role::Phase),

@@ -134,6 +134,18 @@ sentences! {
     // How things stand
     MissedNothing, TalkingTo, RunsOn, InRole, ContextFull, ContextHolds, ContextUnknown, SpentNothing, SpentACent, SpentCents, SpentDollars, SpentTokens, SpendingUnknown,
 
+    // Side tasks
+    MainTask, NamedTask, OfTask, StateStarting, StateWorking, StateWaiting, StateDone, StateStopped, StateFailed,
+    StateLanding, StateLanded, StateDiscarded, TasksInState, OneSideTask, SideTasks, NoSideTasks, WhichTask,
+    TaskStarted, WhatShallItDo, GoAheadAndAsk, TooManyTasks, TooManySideQuestions, TaskNeedsGit, NoWorktree,
+    WorktreeLost, TaskDone, TaskDoneSilently, TaskDoneFailing, TaskHasQuestion, HowToLand, TasksFromBefore, TaskIs,
+    NowOnTask, OthersStillWork, StoppedEverything, MainIsNoSideTask, TaskChangedNothing, OneFile, SomeFiles,
+    LandAfterCheck, LandUnchecked, WouldPropose, WouldDiscard, ConfirmToGoAhead, LeftAsItIs, Checking, Verifying,
+    LandingWaits, TaskLanded, TaskLandedBefore, TaskDiscarded, SnapshotKept, TaskProposed, TaskConflicts,
+    TaskCheckFailed, WorktreeTrouble, WorktreeNotRemoved, LandingStep, PromptSideTask, AsideUnderWay, AsideSideQuestion,
+    AsideLanded, AsideVerified, PromptResolve, PromptFixCheck, PromptVerifyTask, CheckPassed, CheckDidNotPass,
+    CheckNotSet,
+    SideQuestion, WithYourCommits,
     // Written to agents
     PromptListening, PromptContext, PromptContinue, PromptPlan, PromptPlanFormat, PromptRevise, PromptDiscuss,
     PromptCarryOut, PromptDecisions, PromptYouDecide, AsideGoOn, AsideAdded, AsideWholeRequest, AsideHeardUpTo,

@@ -9,6 +9,7 @@ use crate::lookup::Lookup;
 use crate::output::{Direction, Output};
 use crate::protocol::Refusal;
 use crate::question::{NO, Owner};
+use crate::side::TaskCommand;
 use crate::task::Task;
 use crate::visit::{Visit, VisitId, Visitor};
 use crate::{pushes, route_commands, task, visitors};
@@ -37,6 +38,9 @@ impl Room {
                 let open = self.floor.open_question().filter(|(_, open)| open.id.to_string() == *question);
                 open.is_none_or(|(_, open)| open.label_of(option).is_none()).then_some(Stale::Question)
             }
+            Command::Task(TaskCommand::On { task: Some(task), .. }) => {
+                self.owners.tasks.get(task).is_none_or(Task::is_question).then_some(Stale::Task)
+            }
             _ => None,
         }
     }
@@ -50,7 +54,13 @@ impl Room {
             Command::NewConversation => self.new_conversation(),
             Command::SwitchProject { name } => self.switch_project(name),
 
-            Command::StopTalking | Command::Wait => self.floor.direct(Owner::Room, Direction::StopTalking),
+            Command::Task(command) => self.task_command(command),
+            Command::StopTalking | Command::Wait => {
+                if command == Command::StopTalking {
+                    self.floor.dismiss_announcement();
+                }
+                self.floor.direct(Owner::Room, Direction::StopTalking);
+            }
             Command::Skip => self.floor.skip(),
             Command::SkipToEnd => self.floor.skip_to_end(),
             Command::Aloud(is_aloud) => self.floor.set_aloud(is_aloud),
@@ -93,6 +103,7 @@ impl Room {
                     |task, cx| task.plan_command(cx, edit),
                 );
             }
+            Command::Status if !self.focus().is_at_work() => self.list_tasks(),
             Command::Status => self.with_focus(|task, cx| task.say_status(cx)),
             Command::WhoIsThis => self.with_focus(|task, cx| task.say_who(cx)),
             Command::ContextUsed => self.with_focus(|task, cx| task.say_context(cx)),
@@ -103,12 +114,15 @@ impl Room {
             Command::ClearQueue => self.with_focus(Task::clear_queue),
             Command::Withdraw { request } => self.with_focus(|task, cx| task.withdraw(cx, request)),
             Command::DoThatNow => self.with_focus(Task::do_that_now),
-            Command::ScratchThat => self.with_focus(Task::scratch_that),
+            Command::ScratchThat => {
+                let latest = self.task_that(Task::has_latest).filter(|_| !self.focus().has_latest());
+                self.with_task(latest.unwrap_or(self.focus().id()), Task::scratch_that);
+            }
             Command::WhatChanged => self.with_focus(Task::what_changed),
             Command::Undo(reach) => self.with_focus(|task, cx| task.undo(cx, reach)),
-            Command::ReadError => self.with_focus(|task, cx| task.read_error(cx)),
-            Command::ReadCommand => self.with_focus(|task, cx| task.read_command(cx)),
-            Command::SpellIt => self.with_focus(|task, cx| task.spell(cx)),
+            Command::ReadError => _ = self.with_task(self.asking_task(), |task, cx| task.read_error(cx)),
+            Command::ReadCommand => _ = self.with_task(self.asking_task(), |task, cx| task.read_command(cx)),
+            Command::SpellIt => _ = self.with_task(self.asking_task(), |task, cx| task.spell(cx)),
             Command::ListRules => self.with_focus(|task, cx| task.list_rules(cx)),
             Command::RevokeRules => self.with_focus(Task::revoke_all),
             Command::Spelling { word } => self.with_focus(|task, cx| task.learn_spelling(cx, word)),
@@ -137,17 +151,25 @@ impl Room {
         if self.act(|owners, cx| owners.voices.stop_recording(cx)) {
             return self.act(|_, cx| cx.reply(Sentence::SampleCancelled, &[]));
         }
-        let was_awaiting_request = self.with_focus(|task, _| task.disarm());
+        let was_speaking = !self.floor.is_quiet();
+        self.floor.dismiss_announcement();
+        let was_armed = self.with_focus(|task, _| task.disarm()) | self.lead_in.take().is_some();
+        let was_awaiting = self.stop_side_questions() || was_armed;
+        let is_another_asking = self.asking_task() != self.floor.focus();
+        if is_another_asking {
+            self.floor.direct(Owner::Room, Direction::StopTalking);
+        }
         if self.with_focus(Task::stop) {
             return;
         }
-        let was_speaking = !self.floor.is_quiet();
         self.floor.hush();
-        match self.floor.open_question() {
-            Some((Owner::Task(task), _)) if task != self.floor.focus() => {}
-            Some(_) => self.answer_with(NO),
-            None if was_awaiting_request => self.act(|_, cx| cx.reply(Sentence::AllRight, &[])),
-            None => self.with_focus(|task, cx| task.stop_background(cx, was_speaking)),
+        let others = self.others_at_work().filter(|_| !was_speaking && !self.focus().has_left_work_running());
+        match (self.floor.open_question(), others) {
+            (Some(_), _) if !is_another_asking => self.answer_with(NO),
+            _ if was_awaiting => self.act(|_, cx| cx.reply(Sentence::AllRight, &[])),
+            (_, Some(names)) => self.act(|_, cx| cx.reply(Sentence::OthersStillWork, &[("names", &names)])),
+            (Some(_), None) => {}
+            (None, None) => self.with_focus(|task, cx| task.stop_background(cx, was_speaking)),
         }
     }
 
@@ -165,6 +187,7 @@ impl Room {
         let last = task.history().exchanges.last().map(|last| (last, self.cx.label(&last.agent)));
         let is_busy = task.is_at_work() || self.floor.open_question().is_some();
         match (self.floor.catch_up(last), is_busy) {
+            _ if self.side_tasks().next().is_some() => self.list_tasks(),
             (_, true) => self.with_focus(|task, cx| task.say_status(cx)),
             (false, false) => self.act(|_, cx| cx.reply(Sentence::MissedNothing, &[])),
             (true, false) => {}

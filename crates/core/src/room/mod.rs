@@ -3,6 +3,7 @@
 mod commands;
 mod owners;
 mod progress;
+mod tasks;
 mod timers;
 mod words;
 
@@ -24,6 +25,7 @@ use crate::outside::Inbound;
 use crate::pushes::Pusher;
 use crate::question::Owner;
 use crate::route_commands;
+use crate::side::TaskCommand;
 use crate::task::Task;
 use crate::time::Time;
 
@@ -37,6 +39,12 @@ pub struct Room {
     opening: Opening,
     /// Talking over an answer also cancels the agent.
     interruption_cancels: bool,
+    /// The input in hand is the user's own.
+    by_user: bool,
+    /// The task that the command in hand is for, in place of the focus.
+    addressee: Option<TaskId>,
+    /// "Quick question" or "meanwhile" with nothing after it, and when it was said.
+    lead_in: Option<(TaskCommand, Time)>,
 }
 
 impl Room {
@@ -47,7 +55,18 @@ impl Room {
         let cx = Context::new(setup, memory.counters, now);
         let tasks = memory.tasks.into_iter().map(|(id, memory)| (id, Task::new(&cx, id, workspace.clone(), memory)));
         let (owners, pusher) = (Owners::new(tasks.collect()), Pusher::new(&workspace.directory));
-        Self { cx, floor, owners, pusher, told: progress::Told::default(), opening, interruption_cancels }
+        Self {
+            cx,
+            floor,
+            owners,
+            pusher,
+            told: progress::Told::default(),
+            opening,
+            interruption_cancels,
+            by_user: false,
+            addressee: None,
+            lead_in: None,
+        }
     }
 
     pub fn handle(&mut self, input: Input, now: Time) -> Vec<Effect> {
@@ -55,17 +74,19 @@ impl Room {
         self.floor.set_time(now);
         let turns_before = self.cx.ids.counters().turns;
         let by_user = matches!(input, Input::Words(_) | Input::Command(_));
+        self.by_user = by_user;
         self.route(input);
         if let Some(project) = self.told.leaving.take() {
             self.floor.effect(Effect::SwitchProject(project));
             return self.floor.take_effects();
         }
         self.advance(by_user);
+        self.set_task_scene();
 
         let (mut effects, turns) = (self.floor.take_effects(), self.cx.ids.counters().turns);
         for effect in &mut effects {
             // The words that began a turn belong to it, though they were heard before it had an id.
-            if let Effect::Emit { turn, event: Event::Heard { .. } } = effect
+            if let Effect::Emit { turn, event: Event::Heard { .. }, .. } = effect
                 && turns > turns_before
             {
                 *turn = Some(TurnId(turns));
@@ -76,7 +97,8 @@ impl Room {
 
     /// What must be stored before the effects of the last input are carried out.
     pub fn memory(&self) -> Memory {
-        let tasks = self.owners.tasks.iter().map(|(id, task)| (*id, task.memory()));
+        let tasks =
+            self.owners.tasks.values().filter(|task| !task.is_question()).map(|task| (task.id(), task.memory()));
         Memory { counters: self.cx.ids.counters(), tasks: tasks.collect() }
     }
 
@@ -97,7 +119,12 @@ impl Room {
 
     /// Whether closing the room would cut something short.
     pub fn has_work(&self) -> bool {
-        self.owners.tasks.values().any(|task| task.is_busy() || task.left_running().next().is_some())
+        self.owners.tasks.values().any(|task| task.is_busy() || task.has_left_work_running())
+    }
+
+    /// The task that gets words which name no other.
+    pub fn focused(&self) -> TaskId {
+        self.floor.focus()
     }
 
     pub fn is_trusted(&self) -> bool {
@@ -140,6 +167,7 @@ impl Room {
                 self.with_task_that(|task| task.turn_id() == Some(turn), |task, cx| task.team_news(cx, news));
             }
             Input::Tree { task, news } => _ = self.with_task(task, |task, cx| task.tree_news(cx, news)),
+            Input::Worktree { task, news } => self.worktree_news(task, news),
             Input::Found(Finding::Spending(spending)) => {
                 self.told.awaits_host = false;
                 self.act(|_, cx| crate::lookup::say_spending(cx, spending));
@@ -195,6 +223,7 @@ impl Room {
         self.told.owes_idle |= opening.switched;
         self.act(|_, cx| crate::notices::greet(cx, opening));
         if !self.cx.is_headless() {
+            self.reopen_tasks();
             self.with_each_task(Task::start);
         }
     }

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::Room;
+use crate::command::Command;
 use crate::context::Context;
 use crate::effect::Effect;
-use crate::event::Event;
+use crate::event::{Event, Live};
 use crate::lookup::Lookup;
 use crate::memory::TaskId;
 use crate::output::Output;
 use crate::question::{Asker, Given, Owner, Question};
 use crate::recognizer_offer::RecognizerOffer;
+use crate::side::WorktreeOrder;
 use crate::task::Task;
 use crate::visitors::Visitors;
 use crate::voice_choice::VoiceChoice;
@@ -55,7 +57,7 @@ impl Owners {
 
 impl Room {
     pub(super) fn focus(&self) -> &Task {
-        &self.owners.tasks[&self.floor.focus()]
+        &self.owners.tasks[&self.addressee.unwrap_or(self.floor.focus())]
     }
 
     pub(super) fn act_as<T>(&mut self, owner: Owner, act: impl FnOnce(&mut Owners, &mut Context) -> T) -> T {
@@ -75,7 +77,19 @@ impl Room {
     }
 
     pub(super) fn with_focus<T>(&mut self, act: impl FnOnce(&mut Task, &mut Context) -> T) -> T {
-        self.with_task(self.floor.focus(), act).expect("the focus is always on a task")
+        self.with_task(self.focus().id(), act).expect("the focus is always on a task")
+    }
+
+    /// Carries out a command as if this task had the focus.
+    pub(super) fn command_for(&mut self, task: TaskId, command: Command) {
+        let before = self.addressee.replace(task);
+        self.command(command);
+        self.addressee = before;
+    }
+
+    /// The task whose question is open, or else the focus.
+    pub(super) fn asking_task(&self) -> TaskId {
+        self.floor.open_question().and_then(|(owner, _)| owner.task()).unwrap_or(self.floor.focus())
     }
 
     pub(super) fn task_that(&self, is_meant: impl Fn(&Task) -> bool) -> Option<TaskId> {
@@ -108,6 +122,9 @@ impl Room {
         act: impl FnOnce(&mut dyn Asker, &mut Context, &Question) -> T,
     ) -> Option<T> {
         let (owner, open) = self.floor.open_question().map(|(owner, open)| (owner, open.clone()))?;
+        if let Some(task) = owner.task().filter(|_| self.by_user) {
+            self.attend_to(task);
+        }
         self.act_as(owner, |owners, cx| Some(act(owners.asker_mut(owner)?, cx, &open)))
     }
 
@@ -129,7 +146,7 @@ impl Room {
     }
 
     pub(super) fn relay(&mut self, owner: Owner) {
-        let task = if let Owner::Task(task) = owner { Some(task) } else { None };
+        let task = owner.task();
         for output in self.cx.take_outputs() {
             match (output, task) {
                 (Output::Say(text, manner), _) => self.floor.say(owner, text, manner),
@@ -137,22 +154,31 @@ impl Room {
                     self.floor.narrate(owner, agent, sentences, is_aside)
                 }
                 (Output::Speaker(agent), _) => self.floor.set_speaker(agent),
-                (Output::Ask(question), _) => self.floor.ask(owner, question),
+                (Output::Announce(text), _) => self.floor.announce(owner, text),
+                (Output::AnswerAside(sentences), _) => self.floor.answer_aside(owner, sentences),
+                (Output::Ask(question), _) => self.floor.ask(owner, question, self.by_user),
                 (Output::Close(question, outcome), _) => self.floor.close(question, outcome),
                 (Output::Direct(direction), _) => self.floor.direct(owner, direction),
-                (Output::Requested(request), _) => self.floor.note_request(request),
+                (Output::Requested(request), _) => {
+                    self.floor.note_request(request);
+                    if let Some(task) = task {
+                        self.floor.mention(task);
+                        self.attend_to(task);
+                    }
+                }
                 (Output::Emit(event), _) => self.floor.emit(owner, event),
+                (Output::Do(Effect::Show(Live::Reply { .. })), _) if !self.floor.has_focus(owner) => {}
                 (Output::Do(effect), _) => self.floor.effect(effect),
                 (Output::Remark { agent, text }, _) => {
                     let push = self.pusher.push_answer(&self.cx, &agent, &text);
-                    self.floor.emit_under(None, Event::Answer { agent, text });
+                    self.floor.emit_under(owner, None, Event::Answer { agent, text });
                     self.push(push);
                 }
                 (Output::Dispatch(order), task) => {
                     self.told.awaits_host |= task.is_none();
                     self.floor.effect(Effect::Dispatch { task, order });
                 }
-                (Output::Obey(command), _) => self.command(command),
+                (Output::Obey(command), _) => self.command_for(task.unwrap_or(self.floor.focus()), command),
                 (Output::Look(lookup), _) => {
                     self.told.awaits_host |= lookup == Lookup::Spending;
                     self.floor.effect(Effect::Look(lookup));
@@ -163,7 +189,23 @@ impl Room {
                 }
                 (Output::Step(order), Some(task)) => self.floor.effect(Effect::Step { task, order }),
                 (Output::Tree(order), Some(task)) => self.floor.effect(Effect::Tree { task, order }),
-                (Output::Turn(_) | Output::Step(_) | Output::Tree(_), None) => {
+                (Output::Worktree(order), Some(task)) => {
+                    self.told.owes_idle |= !matches!(order, WorktreeOrder::Reopen(_));
+                    self.floor.effect(Effect::Worktree { task, order });
+                }
+                (Output::Team(turn, job), Some(task)) => self.floor.effect(Effect::Team { task, turn, job }),
+                (Output::Open { conversation, agent, resume, instructions }, Some(task)) => {
+                    self.floor.effect(Effect::Open { task, conversation, agent, resume, instructions })
+                }
+                (
+                    Output::Turn(_)
+                    | Output::Step(_)
+                    | Output::Tree(_)
+                    | Output::Worktree(_)
+                    | Output::Team(..)
+                    | Output::Open { .. },
+                    None,
+                ) => {
                     unreachable!("only a task has turns and a tree")
                 }
             }

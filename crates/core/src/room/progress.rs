@@ -26,6 +26,10 @@ impl Room {
             for id in self.task_ids() {
                 self.advance_task(id);
             }
+            self.with_each_task(Task::report_state);
+            if self.let_ended_tasks_go() {
+                continue;
+            }
             if !self.cx.is_unattended() || self.floor.open_question().is_none() {
                 break;
             }
@@ -45,7 +49,7 @@ impl Room {
         if self.is_idle() {
             self.idle();
         }
-        for (id, task) in &self.owners.tasks {
+        for (id, task) in self.owners.tasks.iter().filter(|(_, task)| !task.is_question()) {
             if let Some(push) = self.pusher.follow_task(&self.cx, (*id, task.watched()), self.floor.effects(), by_user)
             {
                 self.floor.effect(push);
@@ -66,7 +70,7 @@ impl Room {
     fn is_idle(&self) -> bool {
         let is_working =
             self.told.awaits_host || self.owners.voices.is_busy() || self.owners.tasks.values().any(Task::is_busy);
-        !is_working && self.floor.open_question().is_none() && self.floor.is_quiet()
+        !is_working && self.floor.open_question().is_none() && self.floor.is_quiet() && !self.floor.has_announcements()
     }
 
     fn idle(&mut self) {
@@ -92,6 +96,7 @@ impl Room {
         Status {
             activity: self.floor.activity().unwrap_or(of_task.activity),
             microphone: self.floor.microphone(),
+            tasks: self.side_tasks().map(|(id, side)| side.summary(id)).collect(),
             ..of_task
         }
     }

@@ -13,6 +13,10 @@ enum Timer {
     Doze,
     /// The open question has gone unanswered.
     Silence,
+    /// It makes way for another task's.
+    NextQuestion,
+    /// It has been quiet for long enough to say how another task has fared.
+    Announce,
     /// It has waited long enough to be pushed.
     Push,
     /// The voice sample has not come.
@@ -27,10 +31,13 @@ impl Room {
 
     fn next_timer(&self) -> Option<(Timer, Time)> {
         let of_tasks = self.owners.tasks.iter().filter_map(|(id, task)| {
-            task.next_timer(&self.cx, self.floor.silent_since()).map(|(timer, due)| (Timer::Task(*id, timer), due))
+            let silent_since = self.floor.silent_since().filter(|_| *id == self.floor.focus());
+            task.next_timer(&self.cx, silent_since).map(|(timer, due)| (Timer::Task(*id, timer), due))
         });
         let own = [
             (Timer::Doze, self.floor.doze_due()),
+            (Timer::NextQuestion, self.floor.next_question_due()),
+            (Timer::Announce, self.floor.announcement_due()),
             (Timer::Silence, self.floor.silence_due()),
             (Timer::Push, self.floor.open_question().and_then(|(_, open)| self.pusher.question_due(open.id))),
             (Timer::NoSample, self.owners.voices.sample_due().filter(|_| !self.floor.is_user_speaking())),
@@ -43,6 +50,9 @@ impl Room {
         match timer {
             Timer::Task(id, timer) => _ = self.with_task(id, |task, cx| task.fire(cx, timer)),
             Timer::Doze => self.floor.doze(),
+            Timer::NextQuestion => self.floor.turn_question_over(),
+            // The floor makes it as it advances.
+            Timer::Announce => {}
             Timer::Silence => {
                 if self.floor.question_went_unanswered() {
                     self.answer_with(LATER);
@@ -51,7 +61,8 @@ impl Room {
             Timer::Push => {
                 let Some((owner, open)) = self.floor.open_question() else { return };
                 let task = if let Owner::Task(id) = owner { &self.owners.tasks[&id] } else { self.focus() };
-                let push = self.pusher.push_question(&self.cx, &task.working_agent(&self.cx), open);
+                let text = self.floor.named(owner, open.pushed_as.as_ref().unwrap_or(&open.action));
+                let push = self.pusher.push_question(&self.cx, &task.working_agent(&self.cx), open.id, &text);
                 self.push(push);
             }
             Timer::NoSample => self.act(|owners, cx| owners.voices.give_up_on_sample(cx)),

@@ -1,5 +1,7 @@
 //! The one way in for speech and typing. Words become an answer, a command or a request.
 
+use std::time::Duration;
+
 use super::Room;
 use super::owners::Owners;
 use crate::command::Command;
@@ -9,8 +11,12 @@ use crate::grammar;
 use crate::grammar::{Alarm, DictationCommand, Dispatch, Grant, Reply, Scene, VoiceCommand};
 use crate::input::Utterance;
 use crate::language::Sentence;
+use crate::memory::TaskId;
 use crate::question::{Answer, Asker, Attempt, Given, NO, Owner, Question, Stake, Words};
+use crate::side::TaskCommand;
 use crate::task::Task;
+
+const LEAD_IN_LASTS: Duration = Duration::from_secs(30);
 
 /// Reads words without acting on them.
 struct Reader<'a> {
@@ -36,7 +42,8 @@ impl<'a> Reader<'a> {
     }
 
     fn attempt(&self, text: &str, command: Option<&Command>) -> Option<Attempt> {
-        let (asker, open) = self.open.as_ref()?;
+        // "Stop the docs task" is no refusal of another task's question.
+        let (asker, open) = self.open.as_ref().filter(|_| !matches!(command, Some(Command::Task(_))))?;
         asker.read_answer(self.cx, open, Words { text, command, is_heard_out: self.is_heard_out })
     }
 
@@ -99,6 +106,7 @@ impl Meanings for Reader<'_> {
     fn is_set_phrase(&self, text: &str) -> bool {
         match self.phrase_in(text) {
             Some(Command::TellTeam { .. }) => false,
+            Some(Command::Task(command)) => command.text().is_none(),
             Some(command) => !command.carries_request(),
             None => {
                 let dispatch = grammar::dispatch(text, self.cx.dispatch.cast());
@@ -184,6 +192,7 @@ impl Room {
         }
         let reader = self.reader();
         let command = reader.phrase_in(text).or_else(|| reader.own_command_in(text, heard.first_half.is_some()));
+        let command = self.after_lead_in(text, command);
         let is_second_half = command.is_none() && self.completes_request(text, &heard);
         if !is_second_half && !self.answers(utterance, command.as_ref()) {
             let reader = self.reader();
@@ -195,6 +204,18 @@ impl Room {
             }
         }
         self.floor.finish_words(utterance, &heard, command.as_ref());
+    }
+
+    /// What the words are, if they are the request or the question that the user's last words led up to.
+    fn after_lead_in(&mut self, text: &str, command: Option<Command>) -> Option<Command> {
+        let lead_in = self.lead_in.clone().filter(|(_, at)| self.cx.now <= *at + LEAD_IN_LASTS);
+        let is_request = command.as_ref().map_or_else(|| !grammar::is_bare_reply(text), Command::carries_request);
+        self.lead_in.take_if(|_| command != Some(Command::Stop));
+        Some(Command::Task(match lead_in.filter(|_| is_request) {
+            Some((TaskCommand::Start { agent, .. }, _)) => TaskCommand::Start { request: Some(text.to_owned()), agent },
+            Some(_) => TaskCommand::Question { text: Some(text.to_owned()) },
+            None => return command,
+        }))
     }
 
     /// While the user dictates, only a stop, an answer or a word about listening is anything else.
@@ -209,6 +230,7 @@ impl Room {
             // With nothing to stop, "cancel" is about the dictation.
             Some(Command::Stop) => reader.task.is_at_work() || reader.open.is_some() || own.is_none(),
             Some(Command::StopListening | Command::StartListening | Command::StopTalking) => true,
+            Some(Command::Task(command)) if command.is_stop() => true,
             Some(_) => text.starts_with('/') && own.is_none(),
             None => reader.is_cry(text) || (reader.answers_question(text) && grammar::is_bare_reply(text)),
         };
@@ -226,16 +248,15 @@ impl Room {
 
     /// The user went on just after a request was sent, so both halves go again as one.
     fn completes_request(&mut self, rest: &str, heard: &Heard) -> bool {
-        let Some(request) = heard.first_half.filter(|request| self.focus().can_complete(*request)) else {
-            return false;
-        };
+        let of_task = |request| Some((request, self.task_that(|task| task.can_complete(request))?));
+        let Some((request, task)) = heard.first_half.and_then(of_task) else { return false };
         if self.is_set_phrase(rest) {
             return false;
         }
-        if !self.focus().has_queued(request) {
+        if !self.owners.tasks[&task].has_queued(request) {
             self.withdraw_outside_questions();
         }
-        self.with_focus(|task, cx| {
+        self.with_task(task, |task, cx| {
             task.complete_request(cx, rest);
             if let Some(minutes) = heard.cut_after {
                 cx.tell(Sentence::SpeechJoined, &[("minutes", &minutes.to_string())]);
@@ -254,7 +275,7 @@ impl Room {
             return true;
         }
         match attempt.map(|attempt| (self.floor.judge(&attempt, words, utterance), attempt.answer)) {
-            Some((Ruling::Counts, answer)) => self.take_answer(answer),
+            Some((Ruling::Counts, answer)) => self.take_answer(self.asking_task(), answer),
             Some((Ruling::AskAgain(_), Answer::Given(answer))) if utterance.is_whole => {
                 _ = self.with_asker(|asker, _, _| asker.answered_too_soon(&answer))
             }
@@ -266,16 +287,18 @@ impl Room {
         true
     }
 
-    fn take_answer(&mut self, answer: Answer) {
+    /// What follows a no is for the task that asked.
+    fn take_answer(&mut self, task: TaskId, answer: Answer) {
         match answer {
             Answer::Given(answer) => _ = self.with_asker(|asker, cx, open| asker.answered(cx, open, answer)),
             Answer::NoAnd(rest) => {
                 self.answer_with(NO);
                 let command = self.reader().command_in(&rest);
-                self.take_answer(command.map_or(Answer::Request(rest), Answer::Command));
+                self.take_answer(task, command.map_or(Answer::Request(rest), Answer::Command));
             }
-            Answer::Command(command) => self.command(command),
-            Answer::Request(text) => self.with_focus(|task, cx| task.submit_words(cx, text)),
+            Answer::Command(Command::Stop) if task != self.floor.focus() => self.stop_task(task),
+            Answer::Command(command) => self.command_for(task, command),
+            Answer::Request(text) => _ = self.with_task(task, |task, cx| task.submit_words(cx, text)),
             Answer::Unclear(sentence) => self.floor.ask_again_with(sentence),
             Answer::Misheard => self.floor.ask_again_with(Sentence::NotUnderstood),
             Answer::Unsure(sentence) => self.act(|_, cx| cx.reply(sentence, &[])),

@@ -84,7 +84,12 @@ impl Pending {
 
 impl Task {
     pub(super) fn admit(&mut self, cx: &mut Context, request: Request) {
-        let admission = match self.situation(cx).admit(request) {
+        let is_settled = self.is_question() || self.own_request == Some(request.id);
+        let admitted = match is_settled {
+            true => Admitted::Agent(Admission::settled(request)),
+            false => self.situation(cx).admit(request),
+        };
+        let admission = match admitted {
             Admitted::Team(mut request) => {
                 request.text.extend(self.attachments.aside(cx, request.id).map(|aside| format!("\n\n{aside}")));
                 return self.start_team(cx, request);

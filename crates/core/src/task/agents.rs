@@ -2,6 +2,7 @@
 
 use super::Task;
 use super::recall::Latest;
+use super::stage::Stage;
 use crate::agent::{Failure, FailureKind};
 use crate::context::Context;
 use crate::dispatch::Assignment;
@@ -22,7 +23,7 @@ impl Task {
 
     /// Starts the current agent, so that it is warm when the first request comes.
     pub(super) fn warm_up(&mut self, cx: &mut Context) {
-        if self.workspace.untrusted.is_empty() {
+        if self.workspace.untrusted.is_empty() && !self.is_lost && !matches!(self.stage, Stage::Worktree(_)) {
             self.conversations.with(cx, &self.current_agent(cx));
         }
     }

@@ -2,6 +2,7 @@
 
 use super::Task;
 use super::alarm;
+use super::landing::read_confirmation;
 use super::permissions::Term;
 use super::planning::{APPROVE, agent_option};
 use super::questions::{Permission, Subject};
@@ -16,8 +17,8 @@ use crate::language::Sentence;
 use crate::output::{Direction, Output};
 use crate::permission::{Rule, summary};
 use crate::question::{
-    ANSWER_WINDOW, ANSWERED, Answer, Aside, Asker, Attempt, DECLINED, Given, LATER, NO, Question, Stake, WITHDRAWN,
-    Words, YES, YOU_DECIDE,
+    ANSWER_WINDOW, ANSWERED, Answer, Aside, Asker, Attempt, CONFIRM, DECLINED, Given, LATER, NO, Question, Stake,
+    WITHDRAWN, Words, YES, YOU_DECIDE,
 };
 
 impl Asker for Task {
@@ -43,6 +44,7 @@ impl Asker for Task {
                 Attempt::yes_or_no(if is_yes { Reply::Yes } else { Reply::Unclear }, words)
             }
             (_, Some(_)) => None,
+            (Subject::Worktree(_), None) => read_confirmation(words),
             (Subject::Unfinished, None) if reply() == Reply::Unrelated => {
                 let is_about_it =
                     grammar::is_question(words.text) || grammar::kind_of(words.text, true) == UtteranceKind::FollowUp;
@@ -54,6 +56,7 @@ impl Asker for Task {
                 | Subject::Routine
                 | Subject::Relayed(_)
                 | Subject::Trust
+                | Subject::Repair(_)
                 | Subject::Unfinished,
                 None,
             ) => Attempt::yes_or_no(reply(), words),
@@ -99,6 +102,9 @@ impl Asker for Task {
             }
             (Subject::Undo(proposal), YES) => self.restore(cx, proposal),
             (Subject::Undo(_), _) => cx.reply(Sentence::NotUndoing, &[]),
+            (Subject::Worktree(deed), CONFIRM) => self.confirmed(cx, deed),
+            (Subject::Repair(request), YES) => self.begin_unprompted(cx, request),
+            (Subject::Worktree(_) | Subject::Repair(_), _) => cx.reply(Sentence::LeftAsItIs, &[]),
             (Subject::Routine, YES) => self.grant(cx, vec![Rule::Routine], Term::ForGood),
             (Subject::Relayed(command), YES) => cx.output(Output::Obey(command)),
             (Subject::Routine | Subject::Relayed(_), _) => cx.reply(Sentence::AllRight, &[]),
@@ -173,6 +179,7 @@ impl Asker for Task {
             Subject::Team => self.with_team(cx, |team, cx| team.user_answered(cx, None)),
             Subject::Doubt(doubt) => self.doubt_answered(cx, doubt, Given::Option(NO.to_owned())),
             Subject::Undo(_) => cx.note(Sentence::NotUndoing, &[]),
+            Subject::Worktree(_) | Subject::Repair(_) => cx.note(Sentence::LeftAsItIs, &[]),
             Subject::Inquiry(inquirer, inquiries) => {
                 cx.note(Sentence::AskedUnattended, &[("question", &open.action)]);
                 self.hand_back(cx, inquirer, inquiries.into_answers());

@@ -100,11 +100,15 @@ impl Background {
 
 impl Task {
     /// Each conversation that still has something in hand, with the origin of that.
-    pub fn left_running(&self) -> impl Iterator<Item = (ConversationId, TurnId)> {
+    pub(super) fn left_running(&self) -> impl Iterator<Item = (ConversationId, TurnId)> {
         self.conversations
             .commands()
             .map(|(id, command)| (id, command.origin))
             .chain(self.background.woken.iter().copied())
+    }
+
+    pub fn has_left_work_running(&self) -> bool {
+        self.left_running().next().is_some()
     }
 
     /// It is stored, shown and pushed at once. Speaking it can wait.

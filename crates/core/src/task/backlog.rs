@@ -108,6 +108,17 @@ impl Backlog {
         self.queue.remove(index)
     }
 
+    /// Whether a request would start by itself.
+    pub fn is_due(&self) -> bool {
+        !self.queue.is_empty() && !self.is_held
+    }
+
+    /// All that the user has not stopped.
+    pub fn take_all(&mut self) -> Vec<Request> {
+        let paused = self.paused.drain(..).filter(|work| !work.is_stopped).map(|work| work.request);
+        paused.chain(self.queue.drain(..)).collect()
+    }
+
     pub fn hold(&mut self) {
         (self.is_held, self.is_mentioned) = (!self.queue.is_empty(), false);
     }

@@ -40,6 +40,10 @@ impl Checks {
         }
     }
 
+    pub fn is_failing(&self) -> bool {
+        !self.failing.is_empty()
+    }
+
     pub fn say_if_failing(&self, cx: &mut Context) {
         match self.failing.first() {
             Some(Check::Tests) => cx.tell(Sentence::LastTestsFailed, &[]),

@@ -7,6 +7,7 @@ use crate::context::Context;
 use crate::dispatch::ModelsOffered;
 use crate::effect::{ConversationId, Effect, Resume};
 use crate::language::Sentence;
+use crate::output::Output;
 use crate::team::Member;
 use crate::time::Time;
 
@@ -128,7 +129,7 @@ impl Conversations {
         };
         let id = cx.ids.conversation();
         self.running.insert(id, conversation);
-        cx.effect(Effect::Open { conversation: id, agent: agent.to_owned(), resume, instructions });
+        cx.output(Output::Open { conversation: id, agent: agent.to_owned(), resume, instructions });
         id
     }
 

@@ -10,6 +10,7 @@ use crate::event::QuestionKind;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request, RequestId, clip};
 use crate::question::{Question, Urgency, WITHDRAWN};
+use crate::side::TaskState;
 use crate::speakable::{error_lines, sentences};
 use crate::team::Ending;
 
@@ -83,6 +84,7 @@ impl Task {
 
     /// Keeps the request, and offers another agent where one could help.
     fn keep_after_failure(&mut self, cx: &mut Context, turn: &Turn, kind: FailureKind) {
+        self.rest = TaskState::Failed;
         turn.say_where_to_look(cx);
         self.backlog.hold();
         let request = turn.retry();

@@ -9,6 +9,7 @@ mod answers;
 mod attachments;
 mod background;
 mod backlog;
+mod beside;
 mod checks;
 mod controls;
 mod conversations;
@@ -18,6 +19,7 @@ mod failures;
 mod handoff;
 mod inquiries;
 mod interview;
+mod landing;
 mod permission_answers;
 mod permissions;
 mod phases;
@@ -41,10 +43,12 @@ mod turn;
 mod turns;
 mod undo;
 
+pub(crate) use landing::Intent;
 pub(crate) use summaries::set_smart_progress;
 pub(crate) use timers::Timer;
 
 use self::backlog::Backlog;
+use self::beside::Role;
 use self::conversations::Conversations;
 use self::questions::{Questions, Subject};
 use self::stage::Stage;
@@ -54,17 +58,24 @@ use crate::context::Context;
 use crate::dispatch::{Placement, Situation};
 use crate::effect::ConversationId;
 use crate::language::Sentence;
-use crate::memory::{History, Request, TaskId, TaskMemory};
+use crate::memory::{History, Request, RequestId, TaskId, TaskMemory};
 use crate::plan::Plan;
 use crate::pushes::Watched;
 use crate::setup::Workspace;
+use crate::side::TaskState;
 use crate::team::Run;
 
 #[derive(Debug)]
 pub(crate) struct Task {
     id: TaskId,
+    role: Role,
     workspace: Workspace,
     stage: Stage,
+    /// Its state whenever nothing is under way.
+    rest: TaskState,
+    /// Its worktree could not be opened, so no agent may start.
+    is_lost: bool,
+    legacy: beside::Legacy,
     backlog: Backlog,
     questions: Questions,
     conversations: Conversations,
@@ -87,13 +98,26 @@ pub(crate) struct Task {
     attachments: attachments::Attachments,
     /// What an agent has passed on, until the task is free for it.
     relayed: Option<controls::Relayed>,
+    /// The latest request that sayso has worded itself.
+    own_request: Option<RequestId>,
 }
 
 impl Task {
     pub fn new(cx: &Context, id: TaskId, workspace: Workspace, memory: TaskMemory) -> Self {
-        let TaskMemory { sticky, unfinished, queue, plan, team, history, sessions } = memory;
+        let TaskMemory { side, sticky, unfinished, queue, plan, team, history, sessions } = memory;
+        let rest = match side.as_ref().map(|side| side.state) {
+            Some(state @ (TaskState::Done | TaskState::Failed)) => state,
+            Some(TaskState::Working | TaskState::Waiting | TaskState::Landing) if unfinished.is_empty() => {
+                TaskState::Done
+            }
+            _ => TaskState::Stopped,
+        };
         Self {
             id,
+            role: side.map_or(Role::Main, Role::Side),
+            rest,
+            is_lost: false,
+            legacy: Default::default(),
             workspace,
             stage: Stage::Idle,
             backlog: Backlog::restored(unfinished, queue),
@@ -115,6 +139,7 @@ impl Task {
             review: Default::default(),
             attachments: Default::default(),
             relayed: None,
+            own_request: None,
         }
     }
 
@@ -128,6 +153,7 @@ impl Task {
         let dictated = self.dictated.clone().filter(|request| !request.text.is_empty());
         let (unfinished, queue) = self.backlog.as_stored(in_hand.into_iter().chain(offered).chain(dictated));
         TaskMemory {
+            side: self.side().cloned(),
             sticky: self.placement.sticky.clone(),
             unfinished,
             queue,
@@ -140,7 +166,7 @@ impl Task {
 
     /// Starts its agent, and brings up what was left from last time.
     pub fn start(&mut self, cx: &mut Context) {
-        if !self.ask_trust_if_needed(cx) {
+        if self.side().is_none() && !self.ask_trust_if_needed(cx) {
             self.warm_up(cx);
         }
         if self.plan.is_some() {
@@ -178,6 +204,7 @@ impl Task {
         if let Some(turn) = self.stage.turn_mut() {
             turn.set_waiting(is_waiting, cx.now);
         }
+        self.report_state(cx);
     }
 
     /// Whether anything of it has yet to end or to be put on record.

@@ -82,6 +82,8 @@ impl Task {
             let all: Vec<_> = missed.or(recap).into_iter().chain(before.drain(..)).collect();
             recap = (!all.is_empty()).then(|| all.join("\n\n"));
         }
+        let is_new_here = !self.history.exchanges.iter().any(|exchange| exchange.agent == agent);
+        before.extend(self.side().filter(|_| is_new_here).map(|_| cx.text(Sentence::PromptSideTask, &[])));
         before.extend(side_chat.map(|chat| cx.text(Sentence::AsideSideChat, &[("chat", &chat)])));
         before.extend(holder.map(|holder| introduction(holder, cx.language)));
         // Or it would look for a way to reach the agent that "what does Codex think?" names.
@@ -91,6 +93,7 @@ impl Task {
         before.extend(self.attachments.aside(cx, request.id));
         before.push(self.assignment_text(cx, request));
         let access = match request.purpose {
+            Purpose::Work if self.is_question() => Access::ReadOnly,
             Purpose::Work => Access::Ask,
             Purpose::Research | Purpose::Draft => self.search.access(),
             Purpose::Team | Purpose::Plan | Purpose::Revise | Purpose::Discuss => Access::ReadOnly,

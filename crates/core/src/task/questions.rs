@@ -1,6 +1,7 @@
 //! What each of a task's questions is about. The floor has their wording and their order.
 
 use super::alarm::Doubt;
+use super::landing::Deed;
 use super::undo::Proposal;
 use crate::inquiry::answer_visitor;
 use std::collections::BTreeMap;
@@ -43,6 +44,10 @@ pub(super) enum Subject {
     /// Shall the work from before a restart go on?
     Unfinished,
     Admission(Topic),
+    /// Shall the side task be landed, proposed or discarded?
+    Worktree(Deed),
+    /// It could not land. Shall its agent be given this request?
+    Repair(String),
 }
 
 /// It belongs to the running turn, and is withdrawn when that ends.
@@ -123,6 +128,10 @@ impl Subject {
 
     pub fn is_about_admission(&self) -> bool {
         matches!(self, Self::Admission(_))
+    }
+
+    pub fn is_about_worktree(&self) -> bool {
+        matches!(self, Self::Worktree(_) | Self::Repair(_))
     }
 
     pub fn is_fallback(&self) -> bool {

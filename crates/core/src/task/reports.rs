@@ -13,6 +13,7 @@ use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
 use crate::output::{Direction, Manner};
 use crate::permission::summary;
+use crate::side::TaskState;
 use crate::speakable::error_lines;
 
 impl Task {
@@ -43,6 +44,7 @@ impl Task {
             }
             // The one place where output of a turn that is over gets dropped.
             (Report::Turn(..), None) => {}
+            (Report::Woke { .. }, None) if self.is_question() => {}
             (Report::Woke { origin }, None) => self.background.wake(conversation, origin),
             (Report::Rested, None) => self.background.forget_woken(|woken, _| woken == conversation),
         }
@@ -140,7 +142,7 @@ impl Task {
     }
 
     pub(super) fn completed(&mut self, cx: &mut Context) {
-        let unanswered = self.drop_doubt(cx);
+        let (unanswered, is_question) = (self.drop_doubt(cx), self.is_question());
         let Some(turn) = self.stage.turn_mut() else { return };
         turn.missed_remarks.extend(unanswered);
         turn.end_passage(cx);
@@ -158,13 +160,18 @@ impl Task {
             turn.checks.say_if_failing(cx);
         }
         cx.direct(Direction::EndAnswer);
-        let may_be_silent =
-            turn.is_unprompted() || self.phases.is_declared_by(turn.id) || !self.questions.is_none_open(cx);
+        let (has_failing_checks, is_narrated) = (turn.checks.is_failing(), turn.is_narrated);
+        let last_message = if is_question { reply } else { turn.last_message() }.to_owned();
+        let (is_agent_command, is_unprompted, id) = (turn.is_agent_command, turn.is_unprompted(), turn.id);
+        if matches!(purpose, Purpose::Work | Purpose::Research) {
+            self.report_result(cx, &last_message, has_failing_checks);
+        }
+        let may_be_silent = is_unprompted || self.phases.is_declared_by(id) || !self.questions.is_none_open(cx);
         match purpose {
-            Purpose::Work if reply.is_empty() && turn.is_agent_command => cx.tell(Sentence::CommandDone, &[]),
+            Purpose::Work if reply.is_empty() && is_agent_command => cx.tell(Sentence::CommandDone, &[]),
             Purpose::Work if reply.is_empty() && may_be_silent => {}
             Purpose::Work if reply.is_empty() => cx.say(cx.about(Sentence::EmptyAnswer, &agent), Manner::Notice),
-            Purpose::Work if !turn.is_narrated => cx.tell(Sentence::AnswerOnScreen, &[]),
+            Purpose::Work if !is_narrated && cx.floor.has_focus => cx.tell(Sentence::AnswerOnScreen, &[]),
             Purpose::Work => self.backlog.mention_if_held(cx),
             Purpose::Team => {}
             Purpose::Research => {
@@ -175,7 +182,7 @@ impl Task {
             Purpose::Plan | Purpose::Revise | Purpose::Discuss => self.planner_replied(cx, reply),
         }
         let Some(turn) = self.close_turn(cx, true) else { return };
-        self.recall.last_completed = Some(turn.id);
+        (self.recall.last_completed, self.rest) = (Some(turn.id), TaskState::Done);
         cx.direct(Direction::OfferEarlier);
         self.go_on_in_declared_phase(cx, &turn);
         if !turn.missed_remarks.is_empty() {

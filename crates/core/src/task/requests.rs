@@ -11,6 +11,7 @@ use crate::language::Sentence;
 use crate::memory::{Purpose, Request, RequestId};
 use crate::output::Direction;
 use crate::question::WITHDRAWN;
+use crate::side::TaskState;
 
 /// Said ahead of a request, and good for that one only.
 #[derive(Debug, Default)]
@@ -97,7 +98,8 @@ impl Task {
         if self.questions.close_first(cx, Subject::is_undo, WITHDRAWN).is_some() {
             cx.reply(Sentence::NotUndoing, &[]);
         }
-        self.questions.withdraw(cx, |subject| matches!(subject, Subject::Routine | Subject::Relayed(_)));
+        self.questions
+            .withdraw(cx, |it| matches!(it, Subject::Routine | Subject::Relayed(_)) || it.is_about_worktree());
         let joined = self.can_begin(cx).then(|| self.backlog.take_followed_up(&request, next.plans)).flatten();
         if let Some(Paused { request: earlier, .. }) = &joined {
             request = Request {
@@ -128,6 +130,12 @@ impl Task {
             self.briefing.cut_answer_short(cx);
             self.backlog.make_way_for(cx, &request);
             self.begin(cx, request);
+        } else if self.rest == TaskState::Starting && self.backlog.queued().is_empty() {
+            // It waits only for its worktree, and that is spoken of.
+            self.recall.requested(cx, last);
+            self.backlog.put_first(request);
+        } else if self.is_lost {
+            cx.complain(cx.text(Sentence::WorktreeLost, &[]), &[&request.text]);
         } else if self.backlog.enqueue(cx, request) {
             self.recall.queued = Some((last.request.id, cx.now));
             self.recall.requested(cx, last);
@@ -140,6 +148,8 @@ impl Task {
 
     pub(super) fn can_begin(&self, cx: &Context) -> bool {
         self.stage.is_idle()
+            && !self.is_lost
+            && !self.rest.is_gone()
             && self.workspace.untrusted.is_empty()
             && !cx.floor.has_outside_question
             && self.questions.subjects().all(Subject::is_about_plan)

@@ -2,6 +2,7 @@
 
 use super::admitting::Pending;
 use super::interview::Interview;
+use super::landing::Errand;
 use super::team::Shift;
 use super::turn::Turn;
 use super::undo::Undoing;
@@ -23,6 +24,7 @@ pub(super) enum Stage {
     /// A team's whole run is one turn, so whatever stops, times or resumes a turn does so for a team.
     Team(Box<Turn>, Box<Shift>),
     Undoing(Undoing),
+    Worktree(Errand),
 }
 
 impl Stage {

@@ -30,6 +30,8 @@ impl Task {
             request_id: self.last_begun(),
             sub_agents: self.stage.turn().map(|turn| turn.sub_agents.clone()).unwrap_or_default(),
             background: self.conversations.commands().filter_map(|(_, it)| it.command.clone()).collect(),
+            tasks: Vec::new(),
+            focus: self.id.if_side(),
             verbose: cx.services.verbose,
             menu: ModelMenu {
                 offered: offered.filter(|model| !cx.dispatch.table().forbids(model)).cloned().collect(),

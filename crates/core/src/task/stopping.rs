@@ -1,10 +1,12 @@
 //! Cuts work short, and takes it up again.
 
 use super::Task;
+use super::turn::Turn;
 use crate::context::Context;
 use crate::language::Sentence;
 use crate::memory::{History, Request, RequestId};
 use crate::output::{Direction, Manner};
+use crate::side::TaskState;
 
 impl Task {
     /// Forgets what was said ahead of a request. Returns whether anything was.
@@ -17,23 +19,39 @@ impl Task {
         if self.stop_undoing(cx) {
             return true;
         }
+        let Some(turn) = self.cut_short(cx) else { return false };
+        cx.reply(Sentence::Stopped, &[]);
+        if let Some(turn) = turn {
+            turn.say_where_to_look(cx);
+        }
+        self.backlog.mention_if_held(cx);
+        true
+    }
+
+    /// The same, without a word.
+    pub(super) fn halt(&mut self, cx: &mut Context) -> bool {
+        self.stop_undoing(cx) || self.cut_short(cx).is_some()
+    }
+
+    /// `None` if there was no work, and otherwise the turn, if it had begun.
+    fn cut_short(&mut self, cx: &mut Context) -> Option<Option<Turn>> {
+        if self.stop_errand(cx) {
+            return Some(None);
+        }
         if self.stage.is_before_turn() {
             self.cancel_turn(cx);
             if let Some(request) = self.abandon_admission(cx) {
                 self.backlog.pause(cx, request, true);
             }
+            self.rest = TaskState::Stopped;
             cx.direct(Direction::Hush);
-            cx.reply(Sentence::Stopped, &[]);
-        } else {
-            let Some(turn) = self.cancel_turn(cx) else { return false };
-            cx.reply(Sentence::Stopped, &[]);
-            turn.say_where_to_look(cx);
-            if !turn.request.is_about_plan() {
-                self.backlog.pause(cx, turn.remainder(), true);
-            }
+            return Some(None);
         }
-        self.backlog.mention_if_held(cx);
-        true
+        let turn = self.cancel_turn(cx)?;
+        if !turn.request.is_about_plan() {
+            self.backlog.pause(cx, turn.remainder(), true);
+        }
+        Some(Some(turn))
     }
 
     pub fn last_begun(&self) -> Option<RequestId> {

@@ -53,11 +53,13 @@ impl Task {
     }
 
     fn next_to_retire(&self, cx: &Context) -> Option<(Timer, Time)> {
-        let (after, current) = (cx.timeouts.idle_agent?, self.placement.agent(&cx.default_agent));
+        // Sixteen side tasks that wait to be landed need no agents.
+        let current = self.side().is_none().then(|| self.placement.agent(&cx.default_agent));
+        let after = cx.timeouts.idle_agent?;
         let awaited = self.stage.pending().and_then(|pending| pending.request().agent.as_deref());
         let working = self.stage.turn().map(|turn| turn.agent.as_str());
         let (id, since) = self.conversations.most_idle(|id, agent| {
-            [Some(current), awaited, working].contains(&Some(agent)) || self.left_running().any(|(busy, _)| busy == id)
+            [current, awaited, working].contains(&Some(agent)) || self.left_running().any(|(busy, _)| busy == id)
         })?;
         Some((Timer::Retire(id), since + after))
     }

@@ -43,6 +43,8 @@ pub(super) struct Turn {
     pub conversation: ConversationId,
     pub started: Time,
     pub reply: String,
+    /// How much of the reply came before the last use of a tool.
+    before_last_tool: usize,
     /// Whether any of the reply was fit to be spoken.
     pub is_narrated: bool,
     /// Steering that came too late to reach the model.
@@ -91,6 +93,7 @@ impl Turn {
             conversation,
             started: cx.now,
             reply: String::new(),
+            before_last_tool: 0,
             is_narrated: false,
             missed_remarks: Vec::new(),
             usage: None,
@@ -127,6 +130,11 @@ impl Turn {
     /// The request, as it is to be tried again after a failure, which may have come before any work.
     pub fn retry(&self) -> Request {
         Request { begun: self.request.begun || self.has_begun(), ..self.request.clone() }
+    }
+
+    /// The reply without what the agent said as it worked.
+    pub fn last_message(&self) -> &str {
+        self.reply.get(self.before_last_tool..).unwrap_or(&self.reply).trim()
     }
 
     pub fn has_begun(&self) -> bool {
@@ -184,6 +192,7 @@ impl Turn {
 
     pub fn tool_started(&mut self, cx: &Context, action: &Action) {
         (self.is_chat, self.latest_action) = (false, Some(action.clone()));
+        self.before_last_tool = self.reply.len();
         if cx.services.verbose {
             let sentence = activity(action, cx.language);
             self.progress.retain(|earlier| *earlier != sentence);

@@ -13,6 +13,7 @@ use crate::language::Sentence;
 use crate::memory::{Exchange, Purpose, Request, RequestId};
 use crate::output::{Manner, Output};
 use crate::routing::Route;
+use crate::side::TaskState;
 use crate::speakable::LeftOut;
 use crate::specialist::Specialist;
 use crate::team::Ending;
@@ -62,7 +63,9 @@ impl Task {
 
     /// Says once that the working agent edits without asking.
     pub(super) fn warn_if_unasked(&mut self, cx: &mut Context) {
-        let Some(Turn { agent, .. }) = self.stage.turn().filter(|turn| turn.request.purpose == Purpose::Work) else {
+        let Some(Turn { agent, .. }) =
+            self.stage.turn().filter(|turn| turn.request.purpose == Purpose::Work && !self.is_question())
+        else {
             return;
         };
         if cx.is_installed(agent)
@@ -117,6 +120,7 @@ impl Task {
     pub(super) fn close_turn(&mut self, cx: &mut Context, reached_agent: bool) -> Option<Turn> {
         self.questions.withdraw(cx, |subject| subject.is_permission() || subject.is_doubt());
         let turn = self.stage.take_turn()?;
+        self.rest = TaskState::Stopped;
         cx.output(Output::Turn(None));
         self.conversations.used(turn.conversation, cx.now);
         self.background.turn_ended(PastRequest {

@@ -4,6 +4,7 @@ mod chat;
 mod poster;
 mod progress;
 mod shown;
+mod tasks;
 mod timeline;
 
 use std::sync::{Arc, Mutex};

@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use sayso_core::event::{Activity, Choice, Event, Live, Source};
+use sayso_core::event::{Activity, Choice, Event, Live, Source, Status};
 use sayso_core::language::Language;
 use sayso_core::memory::RequestId;
 use sayso_core::protocol::{Record, Reply, Update};
 
 use super::progress::Progress;
 use super::shown::{self, Shown};
+use super::tasks::TaskList;
 use super::timeline::Written;
 use super::{Asked, Shared};
 use crate::markup::{plain, quote};
@@ -29,6 +30,7 @@ pub(super) struct Poster {
     room: Arc<dyn Room>,
     shared: Arc<Mutex<Shared>>,
     progress: Option<Progress>,
+    tasks: TaskList,
     /// The latest turn, and when it was first seen.
     turn: (Option<u64>, Instant),
     /// What the room says in this turn is about its progress, unless the user has just spoken.
@@ -51,6 +53,7 @@ impl Poster {
             room,
             shared,
             progress,
+            tasks: TaskList::default(),
             turn,
             working,
             request,
@@ -70,7 +73,7 @@ impl Poster {
                     Some(Update::Event(record)) => self.event(Arc::unwrap_or_clone(record)).await,
                     Some(Update::Moved) => self.start_over().await,
                     Some(Update::Gap(cause)) => self.host.report(&cause),
-                    Some(Update::Live(Live::Status(status))) => self.request = status.request_id,
+                    Some(Update::Live(Live::Status(status))) => self.status(status).await,
                     Some(Update::Live(_) | Update::CaughtUp) => {}
                     None => return self.start_over().await,
                 },
@@ -78,7 +81,36 @@ impl Poster {
         }
     }
 
-    async fn event(&mut self, Record { seq, turn, event, .. }: Record) {
+    async fn status(&mut self, status: Status) {
+        self.request = status.request_id;
+        let language = self.language();
+        let Some(text) = self.tasks.update(status.tasks, status.focus, language) else { return };
+        match self.tasks.message {
+            Some(message) => {
+                let edited = self.rest.edit(self.channel, message, &text).await;
+                self.check(edited);
+            }
+            None => self.tasks.message = self.post(&Post::silent(text)).await.map(|(message, _)| message),
+        }
+    }
+
+    async fn event(&mut self, Record { seq, turn, task, event, .. }: Record) {
+        // The progress message is the focus's alone.
+        let is_afar = task != self.tasks.focus;
+        match &event {
+            Event::Tool { .. } | Event::Route { .. } | Event::Board(_) if is_afar => return,
+            Event::Answer { agent, text } if is_afar => {
+                let text = format!("{}\n{text}", self.tasks.heading(task, self.language()));
+                if let Some(Shown::Message(post)) =
+                    shown::show(&Event::Answer { agent: agent.clone(), text }, self.language())
+                {
+                    self.post(&post).await;
+                }
+                return;
+            }
+            _ => {}
+        }
+        let turn = turn.filter(|_| !is_afar);
         let turn = turn.map(|turn| turn.0);
         let is_during_work = turn.is_some() && turn == self.working;
         if turn > self.turn.0 {

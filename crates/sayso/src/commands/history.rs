@@ -39,6 +39,10 @@ pub fn run(home: &Home, action: HistoryAction) -> Result<()> {
         Lease::lock(home, room)?.with_context(|| format!("sayso is running in {}. End it first", room.key))
     });
     let _locks = locks.collect::<Result<Vec<_>>>()?;
+    for room in &rooms {
+        let has_side_tasks = store.load_memory(room.id)?.tasks.len() > 1;
+        ensure!(!has_side_tasks, "{} has side tasks, which sayso tasks lists. Land or discard them first", room.key);
+    }
     rooms.iter().try_for_each(|room| print(&room.key))?;
     if !yes {
         ensure!(stdin().is_terminal(), "nothing was deleted. Add --yes to delete the history of these rooms");

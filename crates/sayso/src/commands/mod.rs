@@ -23,6 +23,7 @@ mod serve;
 mod service;
 mod setup;
 mod status;
+mod tasks;
 mod transcribe;
 mod voices;
 
@@ -77,6 +78,9 @@ fn carry_out(cli: Cli, home: Home) -> Result<ExitCode> {
         }
         Command::Hook { action } => succeeded(hook::run(&home, action)),
         Command::Mcp(flags) => succeeded(mcp::run(home, flags)),
+        Command::Tasks { json, restore, forget } => {
+            succeeded(tasks::run(&home, json, restore.as_deref(), forget.as_deref()))
+        }
         Command::Status { json } => succeeded(status::run(&home, json)),
         Command::Ctl { key, state, room } => succeeded(ctl::run(&home, key, state, room.as_deref())),
         Command::Doctor { json, ask_agents } => doctor::run(&home, json, ask_agents),

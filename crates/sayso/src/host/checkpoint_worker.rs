@@ -11,7 +11,7 @@ use sayso_checkpoints::{Checkpoints, Evidence, Steps, WriteLock};
 use sayso_core::changes::{Reach, Restored, Span, StepId, TreeNews, Unavailable};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-const LOCK_POLL: Duration = Duration::from_millis(25);
+pub const LOCK_POLL: Duration = Duration::from_millis(25);
 /// A wait this short is not worth a word: the other turn has ended and is being recorded.
 const POLLS_UNMENTIONED: usize = 8;
 /// Chores wait for this much quiet, so that a queued request does not wait for them.
@@ -60,28 +60,17 @@ pub enum Done {
 }
 
 pub struct Worker {
+    pub checkpoints: Arc<Checkpoints>,
     jobs: mpsc::Sender<Job>,
     done: UnboundedReceiver<Done>,
     has_written: Arc<AtomicBool>,
 }
 
-impl Job {
-    /// What the room is told if the job cannot be done.
-    pub fn refused(&self, why: Unavailable) -> Option<TreeNews> {
-        match self {
-            Self::Describe(_) | Self::DescribeSince(_) => Some(TreeNews::Described(Err(why))),
-            Self::Preview(_) | Self::PreviewFile(_) => Some(TreeNews::Previewed(Err(why))),
-            Self::Restore { .. } => Some(TreeNews::Restored(Err(why))),
-            Self::Warm | Self::Recover | Self::Begin { .. } | Self::Write(_) => None,
-            Self::End(_) | Self::Pause(_) | Self::CatchUp => None,
-        }
-    }
-}
-
 impl Worker {
     pub fn start(checkpoints: Checkpoints, room: Option<i64>, directory: PathBuf) -> Result<Self> {
         let ((jobs, queued), (replies, done)) = (mpsc::channel(), unbounded_channel());
-        let worker = Self { jobs, done, has_written: Arc::default() };
+        let checkpoints = Arc::new(checkpoints);
+        let worker = Self { checkpoints: checkpoints.clone(), jobs, done, has_written: Arc::default() };
         let has_written = worker.has_written.clone();
         let work = move || {
             let steps = Steps { checkpoints: &checkpoints, room, directory: &directory };

@@ -13,7 +13,6 @@ use sayso_core::agent::{Action, Order, Progress, Prompt, Report, ToolStatus, Tur
 use sayso_core::changes::{Hold, StepId, StepOrder, TreeNews, TreeOrder, Unavailable};
 use sayso_core::effect::ConversationId;
 use sayso_core::input::Input;
-use sayso_core::memory::TaskId;
 use sayso_core::permission::writes;
 use sayso_core::team;
 
@@ -34,8 +33,6 @@ pub struct Place {
 
 pub struct Checkpointer {
     place: Place,
-    /// The task that gave the last order, and so gets the news.
-    task: TaskId,
     /// Absent outside git.
     worker: Option<Worker>,
     /// The first is under way. The others wait for its end.
@@ -59,7 +56,7 @@ pub struct Checkpointer {
 pub enum Released {
     Order(ConversationId, Order),
     Job(TurnId, team::Job),
-    News(TaskId, TreeNews),
+    News(TreeNews),
 }
 
 struct Step {
@@ -84,7 +81,6 @@ impl Checkpointer {
     pub fn new(place: Place) -> Self {
         let mut checkpointer = Self {
             place,
-            task: TaskId::MAIN,
             worker: None,
             steps: VecDeque::new(),
             unrecorded: 0,
@@ -103,7 +99,6 @@ impl Checkpointer {
     /// Another room has taken the place of the one whose steps these were.
     pub fn start_over(&mut self, place: Place) {
         (self.held, self.held_job, self.deferred, self.restore_wanted) = Default::default();
-        self.task = TaskId::MAIN;
         self.end_all();
         if place != self.place {
             *self = Self::new(place);
@@ -164,8 +159,7 @@ impl Checkpointer {
         }
     }
 
-    pub fn mark(&mut self, task: TaskId, order: StepOrder) {
-        self.task = task;
+    pub fn mark(&mut self, order: StepOrder) {
         match order {
             StepOrder::Begin { step: id, request, resumes } => {
                 let (is_ready, slow_at, evidence, wanted) = Default::default();
@@ -224,6 +218,14 @@ impl Checkpointer {
                 worker.send(Job::Warm);
             }
         }
+    }
+
+    /// The very ones that are kept warm.
+    pub fn checkpoints(&mut self) -> Result<Arc<Checkpoints>, Unavailable> {
+        if self.worker.is_none() && !self.steps.is_empty() {
+            return Err(Unavailable::NoRepository);
+        }
+        Ok(self.open_worker()?.checkpoints.clone())
     }
 
     fn open_worker(&mut self) -> Result<&Worker, Unavailable> {
@@ -287,8 +289,7 @@ impl Checkpointer {
         }
     }
 
-    pub fn order(&mut self, task: TaskId, order: TreeOrder) {
-        self.task = task;
+    pub fn order(&mut self, order: TreeOrder) {
         match order {
             TreeOrder::Describe { so_far: false }
             | TreeOrder::Preview(_)
@@ -303,7 +304,7 @@ impl Checkpointer {
     }
 
     fn carry_out(&mut self, order: TreeOrder) {
-        let job = match order {
+        let job = match order.clone() {
             TreeOrder::Abandon => return self.restore_wanted = Arc::default(),
             TreeOrder::Describe { so_far } => {
                 Job::Describe(self.steps.front().filter(|_| so_far).map(|step| step.evidence.clone()))
@@ -318,7 +319,7 @@ impl Checkpointer {
         let is_within_step_outside_git = self.worker.is_none() && !self.steps.is_empty();
         match if is_within_step_outside_git { Err(Unavailable::NoRepository) } else { self.open_worker() } {
             Ok(worker) => worker.send(job),
-            Err(why) => self.released.extend(job.refused(why).map(|news| Released::News(self.task, news))),
+            Err(why) => self.released.extend(refusal(&order, why).map(Released::News)),
         }
     }
 
@@ -364,6 +365,16 @@ impl Checkpointer {
     }
 
     fn tell_room(&mut self, news: TreeNews) {
-        self.released.push_back(Released::News(self.task, news));
+        self.released.push_back(Released::News(news));
+    }
+}
+
+/// What the room is told if the order cannot be carried out.
+pub fn refusal(order: &TreeOrder, why: Unavailable) -> Option<TreeNews> {
+    match order {
+        TreeOrder::Describe { .. } | TreeOrder::DescribeSince(_) => Some(TreeNews::Described(Err(why))),
+        TreeOrder::Preview(_) | TreeOrder::PreviewFile(_) => Some(TreeNews::Previewed(Err(why))),
+        TreeOrder::Restore { .. } => Some(TreeNews::Restored(Err(why))),
+        TreeOrder::Abandon => None,
     }
 }

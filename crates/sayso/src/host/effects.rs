@@ -1,11 +1,13 @@
 //! Carries out a room's effects.
 
 use sayso_core::agent::TurnId;
+use sayso_core::changes::{Span, TreeOrder, Unavailable};
 use sayso_core::effect::{Effect, Preference};
-use sayso_core::event::Event;
+use sayso_core::event::{Event, Live};
 use sayso_core::input::Input;
+use sayso_core::memory::TaskId;
 
-use super::checkpoints::Released;
+use super::checkpoints::{Released, refusal};
 use super::{Ending, Host};
 use crate::disk::settings::{self, LanguageSetting};
 
@@ -14,27 +16,45 @@ impl Host {
         let directory = &self.lease.room.directory;
         let (store, audio) = (&self.with.store, &mut self.with.audio);
         match effect {
-            Effect::Emit { turn, event } => {
+            Effect::Emit { task, turn, event } => {
                 match &event {
                     Event::Ready => {
                         audio.ready();
                         self.consider_parakeet();
                     }
-                    Event::Answer { text, .. } => audio.answered(text),
+                    Event::Answer { text, .. } if task.unwrap_or(TaskId::MAIN) == self.room.focused() => {
+                        audio.answered(text)
+                    }
                     _ => {}
                 }
-                self.record(turn, event);
+                self.record(task, turn, event);
             }
-            Effect::Show(live) => self.publisher.live(live),
-            Effect::Open { conversation, agent, resume, instructions } => {
-                let options = self.agent_options(conversation, resume, instructions);
-                self.agents.open(&self.with.roster, conversation, &agent, options);
+            Effect::Show(live) => {
+                if let Live::Status(status) = &live {
+                    audio.expect_tasks(status.tasks.iter().map(|task| &task.name));
+                }
+                self.publisher.live(live);
             }
-            Effect::Send { conversation, order } => self.checkpointer.send_to_agent(conversation, order),
-            Effect::Step { task, order } => self.checkpointer.mark(task, order),
-            Effect::Tree { task, order } => self.checkpointer.order(task, order),
+            Effect::Open { task, conversation, agent, resume, instructions } => {
+                self.open_conversation(task, conversation, &agent, (resume, instructions))
+            }
+            Effect::Send { conversation, order } => {
+                if let Some(order) = self.tasks.hold(conversation, order) {
+                    self.agents.send(conversation, order);
+                }
+            }
+            Effect::Step { task, order } => {
+                if let Some(checkpointer) = self.tasks.checkpointer(task) {
+                    checkpointer.mark(order);
+                }
+            }
+            Effect::Tree { task, order } => self.order_tree(task, order),
+            Effect::Worktree { task, order } => self.do_worktree_order(task, order),
             Effect::Refuse(refusal) => self.refused = Some(refusal),
-            Effect::Close { conversation } => self.agents.close(conversation),
+            Effect::Close { conversation } => {
+                self.tasks.closed(conversation);
+                self.agents.close(conversation);
+            }
             Effect::Speech(order) => audio.order(&order),
             Effect::Voices(job) => self.do_voice_job(job),
             Effect::Recognizer(job) => self.do_recognizer_job(job),
@@ -44,7 +64,11 @@ impl Host {
             }
             Effect::Look(lookup) => self.pending.push_back(Input::Found(super::lookups::look_up(lookup, store))),
             Effect::Outside(request) => self.reach_out(request),
-            Effect::Team { turn, job } => self.checkpointer.order_team_job(turn, job),
+            Effect::Team { task, turn, job } => {
+                if let Some(checkpointer) = self.tasks.checkpointer(task) {
+                    checkpointer.order_team_job(turn, job);
+                }
+            }
             Effect::AnswerVisit { visit, answer } => self.visitors.answer(visit, answer),
             Effect::ExpectAnswer(expecting) => audio.expect_answer(expecting),
             Effect::Mute(muted) => audio.set_muted(muted),
@@ -61,20 +85,33 @@ impl Host {
         }
     }
 
+    fn order_tree(&mut self, task: TaskId, order: TreeOrder) {
+        if order == TreeOrder::DescribeSince(Span::Branch) && self.describe_worktree(task) {
+            return;
+        }
+        match self.tasks.checkpointer(task) {
+            Some(checkpointer) => checkpointer.order(order),
+            None => {
+                let why = Unavailable::Failed("the task's worktree is not open".to_owned());
+                self.pending.extend(refusal(&order, why).map(|news| Input::Tree { task, news }));
+            }
+        }
+    }
+
     /// What had to wait for the working tree, and no longer does.
     pub(super) fn pass_on_released(&mut self) {
-        while let Some(released) = self.checkpointer.take_released() {
+        while let Some((task, released)) = self.tasks.take_released() {
             match released {
                 Released::Order(conversation, order) => self.agents.send(conversation, order),
-                Released::Job(turn, job) => self.do_team_job(turn, job),
-                Released::News(task, news) => self.pending.push_back(Input::Tree { task, news }),
+                Released::Job(turn, job) => self.do_team_job(task, turn, job),
+                Released::News(news) => self.pending.push_back(Input::Tree { task, news }),
             }
         }
     }
 
     /// Numbers, stores and shows an event.
-    pub(super) fn record(&mut self, turn: Option<TurnId>, event: Event) {
-        let record = self.with.journal.number(&self.lease.room, turn, event);
+    pub(super) fn record(&mut self, task: Option<TaskId>, turn: Option<TurnId>, event: Event) {
+        let record = self.with.journal.number(&self.lease.room, task, turn, event);
         let is_stored = self.store_event(record.seq, &record.json);
         self.check(self.with.journal.append(&record.json));
         // A headless room is deleted as it closes, which may be before its events have been read.

@@ -9,6 +9,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result};
 use sayso_core::agent::TurnId;
 use sayso_core::event::Event;
+use sayso_core::memory::TaskId;
 use sayso_core::protocol::Record;
 use serde::Serialize;
 
@@ -29,6 +30,8 @@ struct PublicEvent<'a> {
     seq: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     turn: Option<TurnId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<TaskId>,
     /// Seconds since 1970.
     time: f64,
 }
@@ -43,11 +46,18 @@ impl Journal {
         self.seq = seq;
     }
 
-    pub(super) fn number(&mut self, room: &RoomRecord, turn: Option<TurnId>, event: Event) -> Record {
+    pub(super) fn number(
+        &mut self,
+        room: &RoomRecord,
+        task: Option<TaskId>,
+        turn: Option<TurnId>,
+        event: Event,
+    ) -> Record {
         self.seq += 1;
         let time = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64 / 1000.0;
-        let json = serde_json::to_string(&PublicEvent { event: &event, room: &room.key, seq: self.seq, turn, time });
-        Record { seq: self.seq, turn, event, json: json.expect("an event has only text keys") }
+        let json =
+            serde_json::to_string(&PublicEvent { event: &event, room: &room.key, seq: self.seq, turn, task, time });
+        Record { seq: self.seq, turn, task, event, json: json.expect("an event has only text keys") }
     }
 
     pub fn file(&self) -> Option<&Path> {

@@ -7,7 +7,9 @@ mod checkpoint_worker;
 mod checkpoints;
 mod dispatch;
 mod effects;
+mod errands;
 mod journal;
+mod landing;
 mod lookups;
 mod messages;
 mod opening;
@@ -17,10 +19,13 @@ mod sounds;
 mod stopwatch;
 mod storing;
 mod switching;
+mod tasks;
 mod team;
+mod team_job;
 mod undoable;
 mod visitors;
 mod voices;
+mod worktrees;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant, SystemTime};
@@ -48,7 +53,6 @@ use crate::protocol::feed::{Feed, Publisher};
 use crate::protocol::inbox::{self, Inbox, Keyboard};
 use crate::protocol::socket::Lease;
 use audio::Audio;
-use checkpoints::Checkpointer;
 
 /// The wall clock running this far ahead of ours means that the machine slept.
 const SLEPT: Duration = Duration::from_secs(5);
@@ -90,9 +94,9 @@ pub struct Host {
     unstored: storing::Unstored,
     agents: agents::Agents,
     outside: outside::Requests,
-    checkpointer: Checkpointer,
+    tasks: tasks::Tasks,
+    errands: errands::Errands,
     dispatcher: Dispatcher,
-    team_job: team::Running,
     /// Other processes have a queue of their own, so that they cannot crowd the user out.
     from_socket: (inbox::Sender, Inbox),
     visitors: visitors::Visitors,
@@ -120,7 +124,8 @@ impl Host {
         let arrival = opening::Arrival { address: &address, switched_to: None, serial: 0, now: Time::ZERO };
         let opened = opening::open(&mut with, &lease.room, arrival)?;
         Ok(Self {
-            checkpointer: Checkpointer::new(opening::checkpoint_place(&with, &lease.room)),
+            errands: errands::Errands::new(),
+            tasks: tasks::Tasks::new(opening::checkpoint_place(&with, &lease.room)),
             with,
             epoch,
             epoch_on_the_wall: SystemTime::now(),
@@ -132,7 +137,6 @@ impl Host {
             stored: opened.memory,
             unstored: storing::Unstored::default(),
             agents: agents::Agents::new(),
-            team_job: team::Running::default(),
             outside: outside::Requests::default(),
             from_socket,
             visitors: visitors::Visitors::default(),
@@ -172,9 +176,9 @@ impl Host {
                 Some(sound) = self.with.audio.next() => self.sound(sound),
                 Some(request) = audio_requests.recv() => self.hand_over_audio(request),
                 Some(envelope) = inbox.recv() => self.receive(envelope),
-                Some(input) = self.team_job.finished() => self.step(input),
+                input = self.tasks.next() => self.pending.extend(input),
                 Some(news) = self.outside.next() => self.step(Input::Outside(news)),
-                Some(done) = self.checkpointer.next() => self.checkpointer.done(done),
+                Some((task, outcome)) = self.errands.next() => self.errand_done(task, outcome),
                 id = self.visitors.left() => self.step(Input::VisitorLeft(id)),
                 Some(envelope) = self.from_socket.1.recv() => self.receive(envelope),
                 () = sleep_until(deadline) => self.step(Input::Tick),
@@ -184,14 +188,15 @@ impl Host {
         drop((inbox, audio_requests));
         self.store_memory();
         self.store_waiting_events();
-        self.team_job = team::Running::default();
+        self.tasks.stop_team_jobs();
+        self.errands = errands::Errands::new();
         self.with.audio.close();
         if ending == Ending::Done {
             self.finish_pushes().await;
         }
         drop(self.publisher);
         self.agents.shut_down().await;
-        self.checkpointer.shut_down().await;
+        self.tasks.shut_down().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
             let _ = std::fs::remove_dir_all(self.with.home.conversations(self.lease.room.id));
             self.lease.discard(&self.with.home);
@@ -209,7 +214,7 @@ impl Host {
     fn step(&mut self, input: Input) {
         // Text streams in word by word, and changes nothing that is stored.
         let is_text = matches!(input, Input::Agent { report: Report::Turn(_, Progress::Text(_)), .. });
-        self.checkpointer.observe(&input);
+        self.tasks.observe(&input, self.room.focused());
         let effects = self.room.handle(input, self.epoch.elapsed());
         if !is_text {
             self.store_memory();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use sayso_core::agent::{ECHO, Profile};
 use sayso_core::input::Surroundings;
-use sayso_core::memory::Memory;
+use sayso_core::memory::{Memory, TaskId, TaskMemory};
 use sayso_core::room::{Front, Opening, Project, Room, Setup, Workspace};
 use sayso_core::time::Time;
 
@@ -58,6 +58,7 @@ pub fn lease(with: &mut Resources, address: &Address, messages: &Sender) -> Resu
             for second in store.second_rooms_with_work(directory)? {
                 if let Some(_ended) = Lease::lock(home, &second)? {
                     store.move_work(second.id, lease.room.id)?;
+                    store.move_side_tasks(second.id, lease.room.id)?;
                 }
             }
             Ok(lease)
@@ -76,6 +77,9 @@ pub fn checkpoint_place(with: &Resources, room: &RoomRecord) -> Place {
 /// Sessions and requests belong to the directory that they began in.
 pub fn move_channel(store: &mut Store, room: &mut RoomRecord, directory: &Path) -> Result<()> {
     if room.directory != directory {
+        if store.load_memory(room.id)?.tasks.len() > 1 {
+            store.move_side_tasks(room.id, store.fresh_room(&room.directory)?.id)?;
+        }
         forget(store, room)?;
         store.move_room(room.id, directory)?;
         directory.clone_into(&mut room.directory);
@@ -83,10 +87,12 @@ pub fn move_channel(store: &mut Store, room: &mut RoomRecord, directory: &Path) 
     Ok(())
 }
 
-/// No id is given out again, so that an old button cannot hit new work.
+/// No id is given out again, so that an old button cannot hit new work. Side tasks stay, for their worktrees hold work.
 pub fn forget(store: &mut Store, room: &RoomRecord) -> Result<()> {
     let old = store.load_memory(room.id)?;
-    store.save_memory(room.id, &Memory { counters: old.counters, ..Memory::default() }, &old)
+    let mut new = old.clone();
+    new.tasks.insert(TaskId::MAIN, TaskMemory::default());
+    store.save_memory(room.id, &new, &old)
 }
 
 /// How a host came to open a room.

@@ -42,7 +42,7 @@ impl Host {
 
     pub(super) fn reset(&mut self) {
         if let Some(open) = self.feed().view().question {
-            self.record(None, Event::Resolved { id: open.id, outcome: "withdrawn".to_owned() });
+            self.record(None, None, Event::Resolved { id: open.id, outcome: "withdrawn".to_owned() });
         }
         let arrival =
             Arrival { address: &self.address, switched_to: None, serial: self.rooms_opened, now: self.epoch.elapsed() };
@@ -55,8 +55,8 @@ impl Host {
 
     fn settle_in(&mut self, opened: Opened) {
         self.agents.close_every_one();
-        self.team_job = Default::default();
-        self.checkpointer.start_over(opening::checkpoint_place(&self.with, &self.lease.room));
+        self.errands = super::errands::Errands::new();
+        self.tasks.start_over(opening::checkpoint_place(&self.with, &self.lease.room));
         self.visitors.send_away();
         self.with.audio.start_over();
         let left = std::mem::replace(&mut self.room, opened.room);

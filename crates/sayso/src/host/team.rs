@@ -1,7 +1,6 @@
 //! What a team needs from outside the conversation: its diff, its check command and its delegate's patches.
 
 use std::path::{Path, PathBuf};
-use std::pin::Pin;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,51 +8,42 @@ use sayso_agents::Environment;
 use sayso_checkpoints::{Checkpoint, Checkpoints, Diff, apply_patch};
 use sayso_core::agent::TurnId;
 use sayso_core::input::Input;
+use sayso_core::memory::TaskId;
 use sayso_core::secrets::redact;
 use sayso_core::team::{Check, Exit, Job, News, Patch, Setback};
 
 use super::Host;
+use super::team_job::TeamJob;
 use crate::disk::home::Home;
 
 /// The most of a diff that a verifier is given. It can read the files for the rest.
 const DIFF_BYTES: usize = 80_000;
 const FILES_LISTED: usize = 300;
 
-/// The job that is running. Dropping it ends the job.
-#[derive(Default)]
-pub struct Running(Option<Pin<Box<dyn Future<Output = Input> + Send>>>);
-
-impl Running {
-    /// Cancel safe.
-    pub async fn finished(&mut self) -> Option<Input> {
-        let input = self.0.as_mut()?.await;
-        self.0 = None;
-        Some(input)
-    }
-
-    fn start(&mut self, turn: TurnId, job: impl Future<Output = News> + Send + 'static) {
-        self.0 = Some(Box::pin(async move { Input::Team { turn, news: job.await } }));
-    }
-}
-
 impl Host {
-    pub(super) fn do_team_job(&mut self, turn: TurnId, job: Job) {
-        let tree = Tree { home: self.with.home.clone(), directory: self.lease.room.directory.clone() };
+    /// The project's, whichever tree it is run in.
+    pub(super) fn check_command(&mut self) -> Option<String> {
+        self.with.store.check_command(&self.lease.room.directory).unwrap_or_else(|error| {
+            self.check_store(Err(error));
+            None
+        })
+    }
+
+    pub(super) fn do_team_job(&mut self, task: TaskId, turn: TurnId, job: Job) {
+        let Some(host) = self.tasks.get(task) else { return };
+        let tree = Tree { home: self.with.home.clone(), directory: host.directory.clone() };
         let settings = self.with.settings.team;
-        let environment = self.with.settings.agents_environment();
+        let environment = host.environment(self.with.settings.agents_environment());
         match job {
             Job::Prepare => {
-                let command = self.with.store.check_command(&tree.directory).unwrap_or_else(|error| {
-                    self.check_store(Err(error));
-                    None
-                });
+                let command = self.check_command();
                 self.pending
                     .push_back(Input::Team { turn, news: News::Prepared { limits: settings.limits(), command } });
             }
-            Job::TakeBaseline { earlier } => self.team_job.start(turn, async move {
+            Job::TakeBaseline { earlier } => host.team_job.start(turn, async move {
                 News::Baseline(tree.look(|checkpoints| Ok(checkpoints.baseline(earlier.map(Checkpoint))?.0)).await)
             }),
-            Job::Examine(patch) => self.team_job.start(turn, async move {
+            Job::Examine(patch) => host.team_job.start(turn, async move {
                 let (all, directory) = (paths(&patch), tree.directory.clone());
                 let unkept = tree.look(move |checkpoints| checkpoints.unkept(&directory, &patch)).await;
                 News::Examined { unkept: unkept.unwrap_or(all) }
@@ -62,15 +52,16 @@ impl Host {
                 let (reply, applied) = tokio::sync::oneshot::channel();
                 let files = patch.paths().iter().map(|path| tree.directory.join(path)).collect();
                 // A "stop" that comes first keeps it from beginning. Once begun, it is applied whole.
-                self.checkpointer.write(files, move || {
+                let Some(checkpointer) = &mut host.checkpointer else { return };
+                checkpointer.write(files, move || {
                     if !reply.is_closed() {
                         let _ = reply.send(apply_patch(&tree.directory, &patch).map(|()| paths(&patch)));
                     }
                 });
                 let lost = |_| Err(Setback::DoesNotApply("sayso could not run git".to_owned()));
-                self.team_job.start(turn, async move { News::Applied(applied.await.unwrap_or_else(lost)) });
+                host.team_job.start(turn, async move { News::Applied(applied.await.unwrap_or_else(lost)) });
             }
-            Job::Inspect { baseline, command } => self.team_job.start(turn, async move {
+            Job::Inspect { baseline, command } => host.team_job.start(turn, async move {
                 let check = match command {
                     Some(command) => {
                         Some(check(&command, &tree.directory, environment, settings.check_timeout.limit()).await)
@@ -84,9 +75,9 @@ impl Host {
                 News::Inspected { diff, check }
             }),
             Job::KeepCheck(command) => {
-                self.check_store(self.with.store.set_check_command(&tree.directory, Some(&command)));
+                self.check_store(self.with.store.set_check_command(&self.lease.room.directory, Some(&command)));
             }
-            Job::Stop => self.team_job = Running::default(),
+            Job::Stop => host.team_job = TeamJob::default(),
         }
     }
 }
@@ -125,7 +116,7 @@ fn changes_since(checkpoints: &Checkpoints, baseline: String) -> Result<String> 
     ))
 }
 
-async fn check(command: &str, directory: &Path, environment: Environment, limit: Option<Duration>) -> Check {
+pub(super) async fn check(command: &str, directory: &Path, environment: Environment, limit: Option<Duration>) -> Check {
     match sayso_agents::run_shell(command, directory, environment, limit).await {
         Ok(finished) => Check {
             exit: finished.status.map_or(Exit::TimedOut(limit.unwrap_or_default().as_secs()), Exit::Status),

@@ -35,6 +35,7 @@ mod setup;
 mod sound;
 mod store;
 mod talk;
+mod tasks;
 mod team;
 mod terminal;
 mod undo;

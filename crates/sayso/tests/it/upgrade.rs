@@ -145,3 +145,16 @@ fn a_migration_that_is_cut_short_leaves_the_old_store_whole() {
 
     assert_has(desk.chat().question(), "fix the build");
 }
+
+#[test]
+fn a_side_task_starts_in_it_and_outlasts_a_restart() {
+    let desk = old_home("shop");
+    crate::tasks::git(&desk.project, &["commit", "-q", "--allow-empty", "-m", "Begin"]);
+    let mut chat = desk.chat();
+    chat.expect("question");
+    chat.turn("no");
+    chat.type_in("/task ask Codex to rework the parser");
+    chat.wait_to_hear("Started the parser task.");
+    chat.kill_9();
+    desk.chat().wait_to_hear("Side tasks from last time: parser.");
+}

@@ -63,6 +63,8 @@ struct Known {
     /// Newest first, as is `recent`.
     own: Vec<String>,
     recent: Vec<String>,
+    /// Everyday words, which are favoured and never restored.
+    favoured: Vec<String>,
     /// `own` and `recent`, which change too often to share the project's index.
     personal: Arc<Index>,
     project: Arc<Index>,
@@ -104,6 +106,7 @@ impl Vocabulary {
         let names = self.shared.addressees.iter().map(|addressee| &addressee.name).take(HINTED_NAMES);
         let mut hints: Vec<String> = Vec::new();
         for word in names
+            .chain(&known.favoured)
             .chain(known.own.iter().take(HINTED_OWN))
             .chain(known.recent.iter().take(HINTED_RECENT))
             .chain(known.prominent.iter().take(HINTED_PROJECT))
@@ -120,6 +123,7 @@ impl Vocabulary {
         let known = self.shared.known();
         let project = known.project.spellings().filter(|(name, _)| !name.is_plain_symbol()).take(EXPECTED_PROJECT);
         let mut expected = Vec::from_iter(self.shared.addressees.iter().map(|addressee| addressee.name.clone()));
+        expected.extend(known.favoured.iter().cloned());
         for (_, letters) in known.personal.spellings().chain(project) {
             expected.push(letters.to_owned());
             if letters.contains(['.', '/']) {
@@ -147,6 +151,11 @@ impl Vocabulary {
     /// Adds a spelling that the user gave. It outranks the project's.
     pub fn learn(&self, word: &str) {
         self.change(|known| remember(&mut known.own, word, MAX_OWN));
+    }
+
+    /// Words that the user is likely to say for now, in place of any earlier ones.
+    pub fn favour(&self, words: Vec<String>) {
+        self.change(|known| known.favoured = words);
     }
 
     /// Takes note of the names in an agent's answer, which the user may well say next.

@@ -1,5 +1,6 @@
 //! Decides what is spoken next, and knows what was really heard.
 
+mod announcements;
 mod endings;
 mod passages;
 mod played;
@@ -48,6 +49,10 @@ pub(crate) enum Role {
     Answer {
         passage: u64,
     },
+    /// How another task than the focus has fared.
+    Announcement {
+        is_error: bool,
+    },
     /// "There is more."
     Offer,
     /// `states_action` marks the line that must have been heard before a spoken answer counts.
@@ -91,6 +96,8 @@ pub(crate) struct Narrator {
     earlier: Vec<SpokenLine>,
     /// The user had been offered it, and has not answered.
     earlier_is_owed: bool,
+    /// They wait for a quiet moment.
+    announcements: VecDeque<SpokenLine>,
     passage: u64,
     passage_open: bool,
     breath_used: Duration,
@@ -149,7 +156,13 @@ impl Narrator {
 
     /// The owner's questions are still asked.
     pub fn drop_lines_of(&mut self, owner: Owner, now: Time, out: &mut Vec<Effect>) {
-        self.drop_lines(|line| line.author.owner == owner && !matches!(line.role, Role::Question { .. }), now, out);
+        self.drop_lines(
+            |line| {
+                line.author.owner == owner && !matches!(line.role, Role::Question { .. } | Role::Announcement { .. })
+            },
+            now,
+            out,
+        );
     }
 
     fn drop_lines(&mut self, is_meant: impl Fn(&SpokenLine) -> bool, now: Time, out: &mut Vec<Effect>) {
@@ -218,7 +231,8 @@ impl Narrator {
         let Some(Sent { line, words, .. }) = self.sent.iter().find(|sent| sent.id == id) else { return };
         let source = match line.role {
             Role::Notice | Role::Filler | Role::Progress | Role::Offer => Source::Notice,
-            Role::Error => Source::Error,
+            Role::Announcement { is_error: false } => Source::Notice,
+            Role::Error | Role::Announcement { is_error: true } => Source::Error,
             Role::Plan => Source::Plan,
             Role::Answer { .. } => Source::Answer,
             Role::Question { id: question, states_action } => {
@@ -226,7 +240,8 @@ impl Narrator {
                 Source::Question
             }
         };
-        out.push(Effect::Emit { turn: line.author.turn, event: Event::Say { text: line.text.clone(), source } });
+        let Author { owner, turn } = line.author;
+        out.push(Effect::Emit { task: owner.side_task(), turn, event: Event::Say { text: line.text.clone(), source } });
         self.played.note_start(id, line.text.clone(), words.clone(), source == Source::Answer, at);
     }
 

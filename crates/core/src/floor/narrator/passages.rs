@@ -108,6 +108,7 @@ impl Narrator {
     /// Falls silent, keeping the rest of the answer for [`Self::go_on`]. A question is still asked.
     pub fn shelve(&mut self, now: Time, out: &mut Vec<Effect>) {
         self.recall(now, out);
+        self.put_announcements_back();
         let is_question = |line: &SpokenLine| matches!(line.role, Role::Question { .. });
         self.urgent.retain(is_question);
         let (questions, rest): (VecDeque<_>, _) = self.waiting.drain(..).partition(is_question);

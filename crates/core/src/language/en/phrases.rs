@@ -20,6 +20,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
         super::phrases_permissions::RULES,
         super::phrases_day::RULES,
         super::phrases_addressing::RULES,
+        super::phrases_tasks::RULES,
     ],
     asides: "um uh please just really actually whole entire current",
     commands: phrases_commands::COMMANDS,

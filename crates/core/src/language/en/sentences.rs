@@ -304,6 +304,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              Agents:     ask Codex … · switch to Aider · let Claude finish this · back to default\n\
              Plans:      plan it first · skip step 2 · add X after step 2 · read it again · approve · cancel\n\
              Team:       put the team on it · tell the team … · show the board · resume the team\n\
+             Tasks:      meanwhile … · quick question … · what's running · stop the docs task · land it\n\
              Files:      what changed · undo that · undo the one before · redo\n\
              Review:     read me the diff · next · back · skip this file · read the lines · undo just this file\n\
              Dictating:  I'll dictate · read it back · delete that sentence · send it\n\
@@ -701,6 +702,108 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              `name` and a one-sentence `description`, then a prompt of under 400 words that holds the trade's \
              method and those red lines."
         }
+
+        // Side tasks
+        MainTask => "main task",
+        NamedTask => "{name} task",
+        SideQuestion => "side question",
+        WithYourCommits => "Commits of yours that aren't pushed yet would go with it.",
+        OfTask => "In the {task}: {words}",
+        StateStarting => "starting",
+        StateWorking => "working",
+        StateWaiting => "waiting for you",
+        StateDone => "done",
+        StateStopped => "stopped",
+        StateFailed => "failed",
+        StateLanding => "landing",
+        StateLanded => "landed",
+        StateDiscarded => "discarded",
+        TasksInState => "{names}: {state}.",
+        OneSideTask => "One side task.",
+        SideTasks => "{count} side tasks.",
+        NoSideTasks => "There are no side tasks.",
+        WhichTask => "Which task? Say it again with one of these names: {names}.",
+        TaskStarted => "Started the {task}.",
+        WhatShallItDo => "What shall the new task do?",
+        GoAheadAndAsk => "Go ahead.",
+        TooManyTasks => "I keep at most {limit} side tasks. Land or discard one first.",
+        TooManySideQuestions => "{limit} side questions are still being answered. Ask again in a moment.",
+        TaskNeedsGit => {
+            "A side task needs a git repository to keep its work apart, and this folder is in none. I'll do it \
+             here, in turn."
+        }
+        NoWorktree => "I couldn't make a worktree for that, so I'll do it here, in turn. The reason is on screen.",
+        WorktreeLost => {
+            "Its worktree can't be opened. Mend what the screen says and start sayso again, or discard the task."
+        }
+        TaskDone => "The {task} is done: {words}",
+        TaskDoneSilently => "The {task} is done.",
+        TaskDoneFailing => "The {task} has ended, but its last tests or checks failed.",
+        TaskHasQuestion => "The {task} has a question for you, which you'll hear if you switch to it.",
+        HowToLand => {
+            "You can review it, have it verified, land it, open a pull request, or discard it: /land {name}, \
+             /discard {name}"
+        }
+        TasksFromBefore => "Side tasks from last time: {names}.",
+        TaskIs => "It's {state}.",
+        NowOnTask => "Now on the {task}.",
+        OthersStillWork => {
+            "Nothing is running here. Still at work: {names}. Name one to stop it, or say stop everything."
+        }
+        StoppedEverything => "Stopped everything.",
+        MainIsNoSideTask => "The main task works in your own tree, so that's only for side tasks.",
+        TaskChangedNothing => "The {task} has changed no files.",
+        OneFile => "one file",
+        SomeFiles => "{count} files",
+        LandAfterCheck => "I'd run the project's check on the merged result, and then land {files} in your tree.",
+        LandUnchecked => "I'd land {files} in your tree, unchecked, since this project has no check.",
+        WouldPropose => "I'd push its branch to {remote}, with changes to {files}, and open a pull request.",
+        WouldDiscard => "I'd discard this task and its worktree, and keep a snapshot.",
+        ConfirmToGoAhead => "Say confirm to go ahead.",
+        LeftAsItIs => "I've left it as it is.",
+        Checking => "Running the check.",
+        Verifying => "I'll have it verified.",
+        LandingWaits => "The {task} will land once the work in your tree has ended.",
+        TaskLanded => "Landed the {task}: {files}.",
+        TaskLandedBefore => "The {task} has landed.",
+        TaskDiscarded => "Discarded the {task}.",
+        SnapshotKept => "A snapshot is kept. To get it back: {command}",
+        TaskProposed => "Opened a pull request for the {task}.",
+        TaskConflicts => "It conflicts with your tree in {files}, so nothing has landed. Shall {agent} resolve that?",
+        TaskCheckFailed => "The check failed on the merged result, so nothing has landed. Shall {agent} fix that?",
+        WorktreeTrouble => "That didn't work, and the task's work is kept. The reason is on screen.",
+        WorktreeNotRemoved => "Its worktree couldn't be removed, so it stays on the list. The reason is on screen.",
+        LandingStep => "land the {task}",
+        PromptSideTask => {
+            "You work in a git worktree of your own, beside other agents. Change files only there. Do not merge, \
+             rebase, push or switch branch: the user lands your work. A server that you start must use the ports \
+             from $SAYSO_PORT to nine above it. Begin your last message with one sentence that says what came of \
+             the work."
+        }
+        AsideUnderWay => {
+            "[Another agent is working on this right now. It is background, and not for you to do: {request}\nSo \
+             far it has said: {reply}]"
+        }
+        AsideSideQuestion => "[This is a side question. Answer it briefly, and change nothing.]",
+        AsideLanded => "[The user has landed another task's work in this tree: {request}. It changed: {files}]",
+        AsideVerified => "[Another agent has verified your work, and the user has heard this: {words}]",
+        PromptResolve => {
+            "Resolve the merge conflicts in these files: {files}\n\nThe user's tree has been merged into yours. \
+             Keep what both sides meant, and remove the conflict markers. Only edit the files; run no git command \
+             that changes anything."
+        }
+        PromptFixCheck => {
+            "Fix what makes the project's check fail.\n\nThe user's tree has been merged into yours, and the \
+             check then gave this:\n{output}"
+        }
+        PromptVerifyTask => {
+            "Verify another agent's work. Begin with one sentence that says whether it does what was asked, and \
+             then name any fault, briefly.\n\nWhat was asked:\n{request}\n\nThe project's check:\n{check}\n\nThe \
+             diff, which may be cut short:\n{diff}"
+        }
+        CheckPassed => "The check passes.",
+        CheckDidNotPass => "The check fails.",
+        CheckNotSet => "This project has no check.",
 
         // Written to agents
         AgentAsks => "{agent} asks: {question}",

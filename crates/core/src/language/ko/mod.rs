@@ -12,6 +12,7 @@ mod phrases_permissions;
 mod phrases_plan;
 mod phrases_replies;
 mod phrases_senses;
+mod phrases_tasks;
 mod phrases_voices;
 mod sentences;
 mod speech;

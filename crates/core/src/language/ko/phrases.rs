@@ -20,6 +20,7 @@ pub(crate) const PHRASES: Phrases = Phrases {
         super::phrases_permissions::RULES,
         super::phrases_day::RULES,
         super::phrases_addressing::RULES,
+        super::phrases_tasks::RULES,
     ],
     asides: "좀 그냥 제발 한번만 한번 이제 지금",
     commands: phrases_commands::COMMANDS,

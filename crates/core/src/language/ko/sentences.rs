@@ -304,6 +304,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              계획: 먼저 계획 · 2단계 건너뛰어 · 다시 읽어줘 · 승인 · 취소\n\
              팀: 팀한테 맡겨줘 · 보드 보여줘 · 팀 작업 재개해줘\n\
              바깥: X 리서치해줘 · 웹에서 X 찾아봐 · 항상 알림 보내줘 · 알림 꺼\n\
+             사이드 작업: 그동안 X 해줘 · 잠깐 질문 · 뭐 돌고 있어 · 문서 작업 멈춰 · 반영해줘\n\
              파일: 뭐가 바뀌었어 · 되돌려줘 · 하나 더 되돌려 · 다시 적용해줘\n\
              검토: 변경 사항 읽어줘 · 다음 · 이전 · 다음 파일 · 코드 읽어줘 · 이 파일만 되돌려\n\
              받아쓰기: 받아 적어 · 다시 읽어줘 · 그 문장 지워 · 보내\n\
@@ -669,6 +670,102 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
              에이전트 형식의 파일 내용만 답하세요: 짧은 영문 소문자 `name`과 한 문장 `description`이 있는 YAML \
              머리말, 그리고 그 분야의 방법과 금지 사항을 담은 400단어 미만의 프롬프트."
         }
+
+        // Side tasks
+        MainTask => "메인 작업",
+        NamedTask => "{name} 작업",
+        SideQuestion => "곁가지 질문",
+        WithYourCommits => "아직 푸시하지 않은 커밋도 함께 올라가요.",
+        OfTask => "{task}: {words}",
+        StateStarting => "시작하는 중",
+        StateWorking => "진행 중",
+        StateWaiting => "답을 기다리는 중",
+        StateDone => "완료",
+        StateStopped => "중단됨",
+        StateFailed => "실패",
+        StateLanding => "반영하는 중",
+        StateLanded => "반영됨",
+        StateDiscarded => "폐기됨",
+        TasksInState => "{names}: {state}.",
+        OneSideTask => "사이드 작업이 하나 있어요.",
+        SideTasks => "사이드 작업이 {count}개 있어요.",
+        NoSideTasks => "사이드 작업이 없어요.",
+        WhichTask => "어느 작업인가요? 이 중 하나의 이름을 넣어 다시 말해 주세요: {names}.",
+        TaskStarted => "{task}을(를) 시작했어요.",
+        WhatShallItDo => "새 작업으로 무엇을 할까요?",
+        GoAheadAndAsk => "말씀하세요.",
+        TooManyTasks => "사이드 작업은 {limit}개까지만 둘 수 있어요. 먼저 하나를 반영하거나 버려 주세요.",
+        TooManySideQuestions => "아직 질문 {limit}개에 답하는 중이에요. 잠시 뒤에 다시 물어봐 주세요.",
+        TaskNeedsGit => {
+            "사이드 작업은 git 저장소가 있어야 따로 진행할 수 있는데, 이 폴더는 저장소가 아니에요. 여기서 차례대로 할게요."
+        }
+        NoWorktree => "워크트리를 만들지 못해서 여기서 차례대로 할게요. 이유는 화면에 있어요.",
+        WorktreeLost => {
+            "워크트리를 열 수 없어요. 화면에 나온 문제를 고치고 sayso를 다시 시작하거나, 이 작업을 버려 주세요."
+        }
+        TaskDone => "{task}이(가) 끝났어요: {words}",
+        TaskDoneSilently => "{task}이(가) 끝났어요.",
+        TaskDoneFailing => "{task}이(가) 끝났지만 마지막 테스트나 검사는 실패했어요.",
+        TaskHasQuestion => "{task}에서 물어볼 것이 있대요. 그 작업으로 전환하면 들을 수 있어요.",
+        HowToLand => "검토, 검증, 반영, 풀 리퀘스트, 폐기 중에서 고를 수 있어요: /land {name}, /discard {name}",
+        TasksFromBefore => "지난번의 사이드 작업이 남아 있어요: {names}.",
+        TaskIs => "지금 상태: {state}.",
+        NowOnTask => "이제 {task}이에요.",
+        OthersStillWork => {
+            "여기서는 실행 중인 것이 없어요. 아직 진행 중인 작업: {names}. 이름을 말해 멈추거나, 전부 멈춰라고 해 주세요."
+        }
+        StoppedEverything => "전부 멈췄어요.",
+        MainIsNoSideTask => "메인 작업은 원래 작업 트리에서 진행되니, 그건 사이드 작업에만 할 수 있어요.",
+        TaskChangedNothing => "{task}은(는) 바꾼 파일이 없어요.",
+        OneFile => "파일 하나",
+        SomeFiles => "파일 {count}개",
+        LandAfterCheck => "합친 결과에 프로젝트 검사를 돌린 다음, {files}을(를) 작업 트리에 반영할게요.",
+        LandUnchecked => "이 프로젝트에는 검사 명령이 없어서, 검사 없이 {files}을(를) 작업 트리에 반영할게요.",
+        WouldPropose => "{files}을(를) 바꾼 브랜치를 {remote}에 푸시하고 풀 리퀘스트를 열게요.",
+        WouldDiscard => "이 작업과 워크트리를 버리고 스냅샷만 남길게요.",
+        ConfirmToGoAhead => "진행하려면 승인이라고 말해 주세요.",
+        LeftAsItIs => "그대로 두었어요.",
+        Checking => "검사를 돌리고 있어요.",
+        Verifying => "검증을 맡길게요.",
+        LandingWaits => "작업 트리에서 하던 일이 끝나면 {task}을(를) 반영할게요.",
+        TaskLanded => "{task}을(를) 반영했어요: {files}.",
+        TaskLandedBefore => "{task}은(는) 반영됐어요.",
+        TaskDiscarded => "{task}을(를) 버렸어요.",
+        SnapshotKept => "스냅샷을 남겼어요. 되살리려면: {command}",
+        TaskProposed => "{task}의 풀 리퀘스트를 열었어요.",
+        TaskConflicts => "{files}에서 작업 트리와 충돌해서 아무것도 반영하지 않았어요. {agent}에게 해결을 맡길까요?",
+        TaskCheckFailed => "합친 결과에서 검사가 실패해서 아무것도 반영하지 않았어요. {agent}에게 수정을 맡길까요?",
+        WorktreeTrouble => "실패했지만 작업 내용은 그대로 있어요. 이유는 화면에 있어요.",
+        WorktreeNotRemoved => "워크트리를 지우지 못해서 목록에 남겨 둘게요. 이유는 화면에 있어요.",
+        LandingStep => "{task} 반영",
+        PromptSideTask => {
+            "당신은 다른 에이전트들과 나란히, 전용 git 워크트리에서 작업합니다. 파일은 그 안에서만 바꾸세요. \
+             작업은 사용자가 반영하므로 병합, 리베이스, 푸시, 브랜치 전환은 하지 마세요. 서버를 띄울 때는 \
+             $SAYSO_PORT부터 열 개의 포트를 쓰세요. 마지막 메시지는 작업 결과를 말하는 한 문장으로 \
+             시작하세요."
+        }
+        AsideUnderWay => {
+            "[다른 에이전트가 지금 이 일을 하고 있습니다. 배경 정보일 뿐, 당신이 할 일이 아닙니다: {request}\n지금까지 한 말: {reply}]"
+        }
+        AsideSideQuestion => "[곁가지 질문입니다. 짧게 답하고, 아무것도 바꾸지 마세요.]",
+        AsideLanded => "[사용자가 다른 작업의 결과를 이 트리에 반영했습니다: {request}. 바뀐 파일: {files}]",
+        AsideVerified => "[다른 에이전트가 당신의 작업을 검증했고, 사용자는 다음 내용을 들었습니다: {words}]",
+        PromptResolve => {
+            "다음 파일의 병합 충돌을 해결해 주세요: {files}\n\n사용자의 트리를 이 트리에 병합한 \
+             상태입니다. 양쪽의 의도를 모두 살리고 충돌 표시를 지우세요. 파일만 고치고, 무언가를 바꾸는 git \
+             명령은 실행하지 마세요."
+        }
+        PromptFixCheck => {
+            "프로젝트 검사가 실패하는 원인을 고쳐 주세요.\n\n사용자의 트리를 이 트리에 병합한 뒤 검사 결과는 다음과 같았습니다:\n{output}"
+        }
+        PromptVerifyTask => {
+            "다른 에이전트의 작업을 검증해 주세요. 요청대로 되었는지를 첫 문장에 말하고, 문제가 있으면 짧게 짚어 \
+             주세요.\n\n요청:\n{request}\n\n프로젝트 검사:\n{check}\n\n변경 내용(잘렸을 수 \
+             있음):\n{diff}"
+        }
+        CheckPassed => "검사는 통과했어요.",
+        CheckDidNotPass => "검사는 실패했어요.",
+        CheckNotSet => "이 프로젝트에는 검사 명령이 없어요.",
 
         // Written to agents
         AgentAsks => "{agent}의 질문이에요. {question}",

@@ -8,6 +8,7 @@ use crate::event::Event;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
 use crate::output::Direction;
+use crate::side::TaskState;
 use crate::speakable::{LeftOut, sentences};
 use crate::task::Task;
 use crate::task::questions::Subject;
@@ -78,9 +79,13 @@ impl Task {
         match team.shift.finish.take() {
             None => {}
             Some(Finish::Run(ending)) => {
+                if ending == Ending::Passed {
+                    self.report_result(cx, "", false);
+                }
                 if let Some(turn) = self.disband(cx, ending).filter(|_| ending != Ending::Passed) {
                     self.backlog.pause(cx, turn.remainder(), false);
                 }
+                self.rest = if ending == Ending::Passed { TaskState::Done } else { TaskState::Failed };
                 self.backlog.mention_if_held(cx);
             }
             // From here the turn ends as any does.

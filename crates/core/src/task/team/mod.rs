@@ -20,11 +20,10 @@ use super::turn::Turn;
 use crate::agent::{Action, Order};
 use crate::context::Context;
 use crate::dispatch::Placement;
-use crate::effect::Effect;
 use crate::event::Event;
 use crate::language::{Language, Sentence};
 use crate::memory::{History, clip};
-use crate::output::Manner;
+use crate::output::{Manner, Output};
 use crate::secrets::redact;
 use crate::setup::Workspace;
 use crate::speakable::{error_lines, sentences};
@@ -215,7 +214,7 @@ impl Team<'_> {
 
     fn order(&mut self, cx: &mut Context, job: Job, doing: Doing) {
         self.shift.doing = doing;
-        cx.effect(Effect::Team { turn: self.turn.id, job });
+        cx.output(Output::Team(self.turn.id, job));
     }
 
     fn announce(&mut self, cx: &mut Context, news: String) {

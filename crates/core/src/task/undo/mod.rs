@@ -62,7 +62,8 @@ impl Task {
     pub(super) fn mark_undo_steps(&mut self, cx: &mut Context) {
         let leftovers =
             steps::Leftovers { is_winding_down: self.conversations.is_winding_down(), origin: self.paused_origin() };
-        self.checkpoints.follow(cx, self.stage.turn().filter(|turn| turn.may_write()), leftovers);
+        let is_writing = self.is_writing();
+        self.checkpoints.follow(cx, self.stage.turn().filter(|_| is_writing), leftovers);
     }
 
     /// What the commands of a task that has been dropped wrote in this tree still belongs to its undo step.
@@ -78,7 +79,7 @@ impl Task {
     }
 
     fn is_writing(&self) -> bool {
-        self.stage.turn().is_some_and(Turn::may_write)
+        self.stage.turn().is_some_and(Turn::may_write) && !self.is_question()
     }
 
     pub fn what_changed(&mut self, cx: &mut Context) {
@@ -91,7 +92,7 @@ impl Task {
         self.describe(cx, Some(span));
     }
 
-    fn describe(&mut self, cx: &mut Context, walked: Option<Span>) {
+    pub fn describe(&mut self, cx: &mut Context, walked: Option<Span>) {
         if let Some(hold) = self.checkpoints.hold() {
             return cx.reply(hold_sentence(hold), &[]);
         }

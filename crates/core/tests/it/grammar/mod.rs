@@ -8,6 +8,7 @@ mod names;
 mod own_words;
 mod replies;
 mod talk;
+mod tasks;
 mod whole_utterances;
 
 use sayso_core::agent::Profile;
@@ -63,6 +64,7 @@ fn meaning(reader: &str, utterance: &str) -> String {
             let push = Terms { verbs: vec![vec!["push".into()]], objects: vec!["origin".into(), "main".into()] };
             Some(format!("{:?}", grammar::restating(utterance, &push)))
         }
+        ("task", _) => tasks::read(utterance),
         ("query", _) => grammar::query(utterance).map(|query| format!("{query:?}")),
         ("review", _) => grammar::review_command(utterance).map(|command| format!("{command:?}")),
         ("dictation", _) => grammar::dictation_command(utterance).map(|command| format!("{command:?}")),

@@ -6,6 +6,7 @@
 //! | `>> words` | The user speaks, starting now. After a closing `✂`, recognition may have dropped some. |
 //! | `< writes`, `answers`, `ends`, `asks`, `runs`, `edits`, `fails`... | The agent of the last prompt does that. |
 //! | `1< leaves`, `remarks`, `wakes` | The agent of that turn does that, whether or not the turn has ended. |
+//! | `2: answers`... | Like `<`, for the agent of that turn. |
 //! | `wait 5`, `listen` | Seconds pass; or sayso finishes speaking. |
 //! | `= pattern` | The room did this since the last action, after what the previous `=` matched. |
 //! | `! pattern` | It did nothing like this since the last action. |
@@ -72,6 +73,10 @@ fn act(stage: &mut Stage, verb: &str, rest: &str) {
         ">>" => stage.speak(rest),
         "<" => agent(stage, rest),
         _ if let Some(origin) = verb.strip_suffix('<') => later(stage, TurnId(origin.parse().unwrap()), rest),
+        _ if let Some(turn) = verb.strip_suffix(':') => {
+            stage.turn_to(TurnId(turn.parse().unwrap()));
+            agent(stage, rest);
+        }
         "wait" => stage.wait(Duration::from_secs_f64(rest.parse().unwrap())),
         "listen" => stage.listen(),
         "cough" => {

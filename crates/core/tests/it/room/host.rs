@@ -15,6 +15,7 @@ pub struct Host {
     pub screenshot: Option<Screenshot>,
     pub tree: super::team::Tree,
     pub checkpoints: super::changes::Tree,
+    pub worktrees: super::worktrees::Worktrees,
 }
 
 impl Host {
@@ -28,6 +29,7 @@ impl Host {
             screenshot: None,
             tree: Default::default(),
             checkpoints: Default::default(),
+            worktrees: Default::default(),
         }
     }
 

@@ -237,7 +237,7 @@ fn rooms() -> impl Strategy<Value = (bool, usize)> {
     (any::<bool>(), 0..3_usize)
 }
 
-fn config() -> ProptestConfig {
+pub fn config() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() }
 }
 

@@ -72,6 +72,11 @@ pub struct Stage {
     pub log: Vec<String>,
     /// What the voice was given.
     pub voiced: Vec<String>,
+    pub effects: Vec<Effect>,
+    /// The lines that were played to their end.
+    pub played: Vec<String>,
+    /// The turns in which a question was shown.
+    pub asked_in: Vec<TurnId>,
     /// The last turn that was prompted, whether or not it is over.
     pub turn: Option<(ConversationId, TurnId)>,
     pub question: Option<String>,
@@ -84,6 +89,7 @@ pub struct Stage {
     /// Lines with the loudspeaker, and how much of each is left.
     playing: VecDeque<(LineId, Duration)>,
     started: Option<LineId>,
+    texts: HashMap<LineId, String>,
     paused: bool,
 }
 
@@ -98,6 +104,10 @@ impl Stage {
             now: Time::ZERO,
             log: Vec::new(),
             voiced: Vec::new(),
+            effects: Vec::new(),
+            played: Vec::new(),
+            asked_in: Vec::new(),
+            texts: HashMap::new(),
             turn: None,
             question: None,
             host,
@@ -147,6 +157,11 @@ impl Stage {
         }
     }
 
+    /// What agents do from now on is of this turn.
+    pub fn turn_to(&mut self, turn: TurnId) {
+        self.turn = Some((self.prompted[&turn], turn));
+    }
+
     /// From the agent that was given the task.
     pub fn between_turns(&mut self, origin: TurnId, report: Report) {
         self.give(Input::Agent { conversation: self.prompted[&origin], report });
@@ -164,6 +179,7 @@ impl Stage {
             self.now = next;
             if line_ends == Some(next) {
                 let (line, _) = self.playing.pop_front().unwrap();
+                self.played.push(self.texts[&line].clone());
                 self.give(Input::Playback { line, progress: Playback::Finished, at: next });
             } else if self.room.next_deadline().is_some_and(|deadline| deadline <= next) {
                 self.give(Input::Tick);
@@ -171,6 +187,10 @@ impl Stage {
                 return;
             }
         }
+    }
+
+    pub fn now_playing(&self) -> Option<&str> {
+        self.playing.front().map(|(line, _)| self.texts[line].as_str())
     }
 
     /// Until sayso has finished speaking, and a moment more.
@@ -194,9 +214,17 @@ impl Stage {
     }
 
     fn carry_out(&mut self, effect: Effect) -> Option<Input> {
+        match &effect {
+            Effect::Emit { event: Event::Say { text, .. }, .. } if self.setup.front == TEXT => {
+                self.played.push(text.clone())
+            }
+            Effect::Emit { event: Event::Question { .. }, turn, .. } => self.asked_in.extend(*turn),
+            _ => {}
+        }
+        self.effects.push(effect.clone());
         let line = match effect {
             Effect::Emit { event, .. } => self.describe(event),
-            Effect::Open { conversation, agent, resume, instructions } => {
+            Effect::Open { conversation, agent, resume, instructions, .. } => {
                 self.agents.insert(conversation, agent.clone());
                 self.log.push(format!("open {agent} {resume:?}: {instructions}"));
                 return Some(Input::Agent { conversation, report: self.session(&agent) });
@@ -206,19 +234,24 @@ impl Stage {
             }
             Effect::Look(lookup) => return Some(Input::Found(self.host.look_up(lookup))),
             Effect::Step { order, .. } => format!("step {order:?}"),
-            Effect::Team { turn, job } => {
+            Effect::Team { turn, job, .. } => {
                 return self.host.tree.carry_out(job, &mut self.log).map(|news| Input::Team { turn, news });
             }
             Effect::Tree { task, order } => {
                 self.log.push(format!("tree {order:?}"));
                 return self.host.checkpoints.answer(order).map(|news| Input::Tree { task, news });
             }
+            Effect::Worktree { task, order } => {
+                self.log.push(format!("worktree {} {order:?}", task.0));
+                return self.host.worktrees.carry_out(task, order).map(|news| Input::Worktree { task, news });
+            }
             Effect::Close { conversation } => format!("close {}", self.agents[&conversation]),
             Effect::Send { conversation, order } => return self.order(conversation, order),
             Effect::Speech(SpeechOrder::Speak { line, text, hurried, .. }) => {
                 self.log.extend(hurried.then(|| format!("hurried {text}")));
                 self.playing.push_back((line, speaking_time(&text)));
-                self.voiced.push(text);
+                self.voiced.push(text.clone());
+                self.texts.insert(line, text);
                 return None;
             }
             Effect::Speech(SpeechOrder::Cancel(line)) => {
@@ -306,6 +339,7 @@ impl Stage {
             Event::Error { message } => format!("error {message}"),
             Event::Note { text } => format!("note {text}"),
             Event::Board(entry) => format!("board {} {} {}: {}", entry.from, entry.to, entry.kind, entry.content),
+            Event::Task(task) => format!("task {} {}", task.name, task.state),
             Event::Idle => "idle".into(),
             other => format!("event {other:?}"),
         }

@@ -184,6 +184,18 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// List side tasks, their states and the disk that they use
+    Tasks {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+        /// Bring back a task that was landed or discarded, by its key in the list
+        #[arg(long, value_name = "KEY", conflicts_with_all = ["json", "forget"])]
+        restore: Option<String>,
+        /// Delete the snapshot of such a task for good
+        #[arg(long, value_name = "KEY", conflicts_with = "json")]
+        forget: Option<String>,
+    },
     /// Press a key of a running sayso, from a pedal or a global shortcut
     Ctl {
         /// What to press

@@ -9,10 +9,10 @@ use super::memory::key;
 use super::{RoomRecord, Store};
 
 impl Store {
-    /// The directory's rooms that no start resumes, and that have a request or a plan. Oldest first.
+    /// The directory's rooms that no start resumes, and that have a request, a plan or a side task. Oldest first.
     pub fn second_rooms_with_work(&self, directory: &Path) -> Result<Vec<RoomRecord>> {
         let sql = "SELECT id, key, directory FROM rooms WHERE directory = ? AND key = directory || '#' || id
-                   AND id IN (SELECT room FROM requests UNION SELECT room FROM plans) ORDER BY id";
+                   AND id IN (SELECT room FROM requests UNION SELECT room FROM plans UNION SELECT room FROM side_tasks) ORDER BY id";
         self.all(sql, [directory.to_string_lossy()], RoomRecord::read)
     }
 

@@ -16,10 +16,11 @@ pub(super) fn key(room: i64, task: TaskId) -> TaskKey {
 
 impl Store {
     pub fn load_memory(&self, room: i64) -> Result<Memory> {
-        let sql = "SELECT turns, questions, requests, readings FROM rooms WHERE id = ?";
-        let last: (i64, i64, i64, i64) = self.0.query_row(sql, [room], |row| row.try_into())?;
-        let [turns, questions, requests, readings] = <[_; 4]>::from(last).map(i64::cast_unsigned);
-        let mut memory = Memory { counters: Counters { turns, questions, requests, readings }, ..Memory::default() };
+        let sql = "SELECT turns, questions, requests, readings, tasks FROM rooms WHERE id = ?";
+        let last: (i64, i64, i64, i64, i64) = self.0.query_row(sql, [room], |row| row.try_into())?;
+        let [turns, questions, requests, readings, tasks] = <[_; 5]>::from(last).map(i64::cast_unsigned);
+        let mut memory =
+            Memory { counters: Counters { turns, questions, requests, readings, tasks }, ..Memory::default() };
         let tasks =
             self.all("SELECT task FROM tasks WHERE room = ?", [room], |row| row.get(0).map(i64::cast_unsigned))?;
         for task in std::collections::BTreeSet::from_iter(tasks.into_iter().map(TaskId).chain([TaskId::MAIN])) {
@@ -33,6 +34,7 @@ impl Store {
         let sessions =
             self.all("SELECT agent, session FROM sessions WHERE room = ? AND task = ?", task, |row| row.try_into())?;
         Ok(TaskMemory {
+            side: self.load_side(task)?,
             sticky: sticky.into_iter().next().flatten(),
             unfinished: self.load_requests(task, false)?,
             queue: self.load_requests(task, true)?,
@@ -51,11 +53,11 @@ impl Store {
     }
 
     pub(super) fn write_memory(&self, room: i64, memory: &Memory, stored: &Memory) -> Result<()> {
-        let Counters { turns, questions, requests, readings } = memory.counters;
-        let [turns, questions, requests, readings] = [turns, questions, requests, readings].map(u64::cast_signed);
-        let sql =
-            "UPDATE rooms SET turns = ?, questions = ?, requests = ?, readings = ?, used_at = unixepoch() WHERE id = ?";
-        self.run(sql, [turns, questions, requests, readings, room])?;
+        let Counters { turns, questions, requests, readings, tasks } = memory.counters;
+        let [turns, questions, requests, readings, tasks] =
+            [turns, questions, requests, readings, tasks].map(u64::cast_signed);
+        let sql = "UPDATE rooms SET turns = ?, questions = ?, requests = ?, readings = ?, tasks = ?, used_at = unixepoch() WHERE id = ?";
+        self.run(sql, [turns, questions, requests, readings, tasks, room])?;
         for gone in stored.tasks.keys().filter(|task| !memory.tasks.contains_key(task)) {
             self.save_team(key(room, *gone), None, None)?;
             self.run("DELETE FROM tasks WHERE room = ? AND task = ?", key(room, *gone))?;
@@ -70,6 +72,9 @@ impl Store {
     fn save_task(&self, task @ [room, id]: TaskKey, memory: &TaskMemory, stored: &TaskMemory) -> Result<()> {
         let sql = "INSERT INTO tasks VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET sticky_agent = ?3 WHERE sticky_agent IS NOT ?3";
         self.run(sql, params![room, id, memory.sticky])?;
+        if let Some(side) = memory.side.as_ref().filter(|_| memory.side != stored.side) {
+            self.save_side(task, side)?;
+        }
         if (&memory.unfinished, &memory.queue) != (&stored.unfinished, &stored.queue) {
             self.save_requests(task, &memory.unfinished, &memory.queue)?;
         }
@@ -128,6 +133,7 @@ mod tests {
     use sayso_core::memory::{Purpose, Request, RequestId};
     use sayso_core::plan::{Decision, Plan, Step};
     use sayso_core::routing::RowKey;
+    use sayso_core::side::{SideMemory, TaskState, Worktree};
 
     use super::super::tests::scratch;
     use super::*;
@@ -138,6 +144,7 @@ mod tests {
         let options = vec!["Redis".into(), "a \"file\"".into()];
         let work = |id, text| Request::work(RequestId(id), text);
         let main = TaskMemory {
+            side: None,
             sticky: Some("codex".into()),
             unfinished: vec![Request { begun: true, ..work(4, "fix it'; DROP TABLE rooms; --") }, work(1, "first")],
             queue: vec![
@@ -171,8 +178,13 @@ mod tests {
             },
             sessions: [("claude".into(), "abc".into())].into(),
         };
-        let side = TaskMemory { sticky: None, sessions: [("claude".into(), "def".into())].into(), ..main.clone() };
-        let counters = Counters { turns: 7, questions: 3, requests: 4, readings: 2 };
+        let worktree =
+            Some(Worktree { key: "k".into(), directory: "/trees/문서".into(), branch: "sayso/문서".into() });
+        let side =
+            Some(SideMemory { name: "문서".into(), title: "fix it".into(), state: TaskState::Waiting, worktree });
+        let side =
+            TaskMemory { side, sticky: None, sessions: [("claude".into(), "def".into())].into(), ..main.clone() };
+        let counters = Counters { turns: 7, questions: 3, requests: 4, readings: 2, tasks: 1 };
         let full = Memory { counters, tasks: [(TaskId::MAIN, main), (TaskId(1), side)].into() };
         let (_folder, home) = scratch();
         let (writer, reader) = (Store::open(&home).unwrap(), Store::open(&home).unwrap());

@@ -128,8 +128,11 @@ impl<'a> Outbound<'a> {
     }
 
     async fn event(&mut self, record: &Record) -> Result<()> {
-        let abandoned = self.drafts.settle(record.turn, &record.event);
-        self.show_drafts(abandoned, true).await?;
+        // Only the focus has a draft, which another task's answer does not finish.
+        if !matches!(record.event, Event::Answer { .. }) || record.task == self.room.view().status.focus {
+            let abandoned = self.drafts.settle(record.turn, &record.event);
+            self.show_drafts(abandoned, true).await?;
+        }
         let changes_panels = matches!(
             record.event,
             Event::Idle

@@ -78,6 +78,8 @@ struct Words {
     wanted: Option<Names>,
     models: Option<Models>,
     vocabulary: Option<Vocabulary>,
+    /// The side tasks' names.
+    tasks: Vec<String>,
 }
 
 pub(super) struct Names {
@@ -263,6 +265,7 @@ impl Audio {
             self.words.vocabulary =
                 Some(Vocabulary::start(&directory, models, agents_and_projects, own, move || changed(())));
         }
+        self.favour_tasks();
         self.update_hints();
     }
 
@@ -362,6 +365,19 @@ impl Audio {
         self.ears.change(|ears| ears.vocabulary.clone_from(words), |ear| ear.set_vocabulary(words.clone()));
         if let Some(hints) = self.words.vocabulary.as_ref().map(Vocabulary::hints) {
             self.ears.change(|ears| ears.hints.clone_from(&hints), |ear| ear.set_hints(hints.clone()));
+        }
+    }
+
+    pub(super) fn expect_tasks<'a>(&mut self, names: impl Iterator<Item = &'a String> + Clone) {
+        if !names.clone().eq(&self.words.tasks) {
+            self.words.tasks = names.cloned().collect();
+            self.favour_tasks();
+        }
+    }
+
+    fn favour_tasks(&self) {
+        if let Some(vocabulary) = &self.words.vocabulary {
+            vocabulary.favour(self.words.tasks.clone());
         }
     }
 

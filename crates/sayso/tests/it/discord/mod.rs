@@ -8,6 +8,7 @@ mod pushes;
 mod sessions;
 mod speech;
 mod starting;
+mod tasks;
 mod text;
 
 use std::path::PathBuf;

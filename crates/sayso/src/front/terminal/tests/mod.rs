@@ -84,7 +84,7 @@ impl Desk {
 }
 
 fn event(event: Event) -> Update {
-    Update::Event(Arc::new(Record { seq: 0, turn: None, event, json: String::new() }))
+    Update::Event(Arc::new(Record { seq: 0, turn: None, task: None, event, json: String::new() }))
 }
 
 fn ctrl(character: char) -> KeyEvent {
