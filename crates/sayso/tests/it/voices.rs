@@ -183,3 +183,21 @@ fn a_sample_is_recorded_after_consent_and_can_be_forgotten() {
     desk.output(&["voices", "forget-sample"]);
     assert!(!sample.exists() && !sample.with_extension("txt").exists());
 }
+
+#[test]
+fn every_voice_gets_words_and_the_users_way_of_saying_one_outlasts_the_run() {
+    let desk = Desk::new("[speech.voices]\nen = 'mine'\n[voices.mine]\ncommand = ['speak']\ntimeout = 120");
+    install(&desk, "speak", SPEAKS);
+    let said = |lines: &[&str]| {
+        let mut chat = desk.chat();
+        lines.iter().for_each(|line| chat.turn(line));
+        chat.finish();
+        desk.output(&["say", "-o", "out.wav", "Next.js needs Node >=18 ❌"]);
+        spoken(&desk).lines().last().unwrap().trim().to_owned()
+    };
+    assert_eq!(said(&["say Next.js as nest", "say next.JS as next"]), "next needs Node at least eighteen failed.");
+    assert_eq!(fs::read_to_string(desk.home.join("config.toml")).unwrap().matches("\"next").count(), 2);
+    assert_eq!(said(&["say next.js normally"]), "Next JS needs Node at least eighteen failed.");
+    desk.configure("[speech.say]\nQt = ' '");
+    assert_has(desk.complaint(&["voices"]), "give \"Qt\" a sound in words");
+}

@@ -30,7 +30,7 @@ pub fn read_file(path: &Path) -> Result<Vec<f32>, Error> {
 }
 
 /// The content of an audio file, as mono at `rate`.
-pub(crate) fn samples_of(bytes: Vec<u8>, rate: u32) -> Result<Vec<f32>, String> {
+pub(super) fn samples_of(bytes: Vec<u8>, rate: u32) -> Result<Vec<f32>, String> {
     // Damaged files are known to trip decoders.
     panic::catch_unwind(AssertUnwindSafe(|| decode(bytes, rate))).unwrap_or_else(|_| Err(damaged()))
 }
@@ -144,7 +144,7 @@ fn wav_seconds(head: &[u8], total: usize) -> Option<usize> {
 }
 
 /// Where the chunk's content really lies.
-fn wav_chunk(head: &[u8], total: usize, name: &[u8; 4]) -> Option<Range<usize>> {
+pub(super) fn wav_chunk(head: &[u8], total: usize, name: &[u8; 4]) -> Option<Range<usize>> {
     if ![b"RIFF", b"RF64", b"BW64"].contains(&head.first_chunk()?) || head.get(8..12) != Some(b"WAVE") {
         return None;
     }

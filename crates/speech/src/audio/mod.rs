@@ -1,5 +1,6 @@
 //! Sound in and out: devices, pipes and files.
 
+mod arriving;
 mod devices;
 mod echo;
 mod file;
@@ -10,10 +11,11 @@ mod resample;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+pub(crate) use arriving::Arriving;
 pub use devices::Devices;
 pub use echo::EchoGuard;
+pub(crate) use file::wav_bytes;
 pub use file::{read_file, write_wav};
-pub(crate) use file::{samples_of, wav_bytes};
 pub use pipe::Pipe;
 pub use resample::Resampler;
 

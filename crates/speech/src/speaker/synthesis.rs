@@ -34,9 +34,13 @@ fn make(shared: &Shared, voices: &Voices, scheduler: &Scheduler, order: &Order) 
 fn feed(shared: &Shared, scheduler: &Scheduler, order: &Order, mut reading: Reading) -> Result<(), Error> {
     let mut resampler = Resampler::new(reading.rate(), PLAYER_RATE);
     while reading.prepare()? {
-        let ahead = |player: &mut super::Player| player.has_enough() && !order.cancel.is_cancelled();
-        drop(shared.changed.wait_while(shared.lock(), ahead));
-        let Some(slot) = scheduler.acquire_as(|| shared.lock().priority(), &order.cancel) else { return Ok(()) };
+        let mut slot = None;
+        if reading.is_computed() {
+            let ahead = |player: &mut super::Player| player.has_enough() && !order.cancel.is_cancelled();
+            drop(shared.changed.wait_while(shared.lock(), ahead));
+            let Some(turn) = scheduler.acquire_as(|| shared.lock().priority(), &order.cancel) else { return Ok(()) };
+            slot = Some(turn);
+        }
         let samples = reading.step()?;
         drop(slot);
         let samples = resampler.push(&samples);

@@ -11,7 +11,7 @@ use crate::Error;
 const KNEE: f32 = 0.7;
 
 pub(crate) struct Reading<'a> {
-    /// `None` if the sound is already made.
+    /// `None` if another program makes the sound.
     voice: Option<&'a dyn Voice>,
     rate: u32,
     speed: f32,
@@ -26,14 +26,18 @@ impl<'a> Reading<'a> {
         Self { voice: Some(voice), rate: voice.rate(), speed, volume, phrases, current: None }
     }
 
-    pub(super) fn of(Clip { samples, rate }: Clip, volume: f32) -> Self {
-        let chunks: Chunks = Box::new(std::iter::once(Ok(samples)));
+    pub(super) fn of(chunks: Chunks<'a>, rate: u32, volume: f32) -> Self {
         let current = Some((chunks, Trim::new(rate, Duration::ZERO)));
         Self { voice: None, rate, speed: 1.0, volume, phrases: Vec::new().into_iter(), current }
     }
 
     pub fn rate(&self) -> u32 {
         self.rate
+    }
+
+    /// Otherwise its steps only wait, and need no turn on the processor.
+    pub fn is_computed(&self) -> bool {
+        self.voice.is_some()
     }
 
     /// Whether there is a step left. May wait for another program.

@@ -7,7 +7,7 @@ use std::{fmt, thread};
 
 use super::cooldown::Cooldown;
 use super::espeak::Espeak;
-use super::outside::{Engines, Halt, Outside};
+use super::outside::{self, Engines, Outside};
 use super::piper::Piper;
 use super::{Clip, ESPEAK, Reading, SPEEDS, Voice, VoiceSettings, built_in_voice, text};
 use crate::{Cancel, Error, Language, Models};
@@ -144,7 +144,7 @@ impl Voices {
 
     /// Waits for any worker that was too slow to be waited for at the start, until it is warm or has failed.
     pub fn wait_until_warm(&self) {
-        while self.state().chosen.values().filter_map(|chosen| chosen.outside()).any(|outside| !outside.takes(false)) {
+        while self.state().chosen.values().filter_map(|chosen| chosen.outside()).any(|outside| !outside.is_warm()) {
             thread::sleep(Duration::from_millis(50));
         }
     }
@@ -171,17 +171,15 @@ impl Voices {
         let (language, volume) = (text::language_of(line.text, line.language), self.volume());
         let speed = if line.speed.is_nan() { 1.0 } else { line.speed.clamp(*SPEEDS.start(), *SPEEDS.end()) };
         if let Some(chosen) = self.chosen(language) {
-            match &chosen.backend {
-                Backend::Local(voice) => match play(Reading::by(&**voice, line.text, speed, volume)) {
-                    Err(error) if chosen.name != built_in_voice(language) => self.replace(&chosen, error.to_string()),
-                    result => return result,
-                },
-                Backend::Outside(outside) if !outside.takes(line.hurried) => {}
-                Backend::Outside(outside) => match outside.say(line.text, speed, line.cancel) {
-                    Ok(clip) => return play(Reading::of(clip, volume)),
-                    Err(Halt::Cancelled) => return play(Reading::of(Outside::silence(), volume)),
-                    Err(Halt::Failed(cause)) => self.replace(&chosen, format!("{} {cause}", outside.label())),
-                },
+            let reading = match &chosen.backend {
+                Backend::Local(voice) => Some(Reading::by(&**voice, line.text, speed, volume)),
+                Backend::Outside(outside) => (outside.takes(line.text, line.hurried))
+                    .then(|| Reading::of(outside.say(line.text, speed, line.cancel), outside::RATE, volume)),
+            };
+            match reading.map(&play) {
+                Some(Err(error)) if chosen.name != built_in_voice(language) => self.replace(&chosen, error.to_string()),
+                Some(result) => return result,
+                None => {}
             }
         }
         play(Reading::by(&*self.built_in(language)?, line.text, speed, volume))

@@ -14,7 +14,6 @@ const SENTENCE_MARKS: [char; 3] = ['.', '!', '?'];
 const OPENING_CLAUSE: usize = 16;
 const LATER_CLAUSE: usize = 120;
 const LONGEST_PHRASE: usize = 200;
-const LONGEST_PASSAGE: usize = 300;
 const LONGEST_WORD: usize = 40;
 
 #[derive(Debug, PartialEq)]
@@ -50,17 +49,29 @@ pub(super) fn phrases(text: &str) -> Vec<Phrase> {
 }
 
 /// Phrases put together again, for an engine that pays more for each request than for each word.
-pub(super) fn passages(text: &str) -> Vec<Phrase> {
+pub(super) fn passages(text: &str, longest: usize) -> Vec<Phrase> {
     let mut passages: Vec<Phrase> = Vec::new();
     for phrase in phrases(text) {
         match passages.last_mut() {
-            Some(last) if last.text.chars().count() + phrase.text.chars().count() < LONGEST_PASSAGE => {
+            Some(last) if last.text.chars().count() + phrase.text.chars().count() < longest => {
                 *last = Phrase { text: format!("{} {}", last.text, phrase.text), pause: phrase.pause };
             }
             _ => passages.push(phrase),
         }
     }
     passages
+}
+
+/// With commas in their place.
+pub(super) fn without_parentheses(text: &str) -> String {
+    let mut said = String::new();
+    for part in text.split(['(', ')', '（', '）']).map(str::trim).filter(|part| !part.is_empty()) {
+        if !said.is_empty() && !part.starts_with(CLAUSE_MARKS) {
+            said += if said.ends_with(CLAUSE_MARKS) { " " } else { ", " };
+        }
+        said += part;
+    }
+    said
 }
 
 /// A phrase's clauses, each with the mark that ends it.

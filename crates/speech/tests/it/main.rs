@@ -4,6 +4,8 @@ mod downloads;
 mod echo;
 mod intonation;
 mod listening;
+mod outside_limits;
+mod outside_streams;
 mod outside_voices;
 mod parakeet;
 mod pipe;

@@ -19,20 +19,20 @@ use crate::sound::{models, speaker_with};
 
 const ENGINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake/engine.py");
 const LIBRARIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake/libraries");
-const WORDS: &str = "테스트가 모두 통과했어요.";
+pub const WORDS: &str = "테스트가 모두 통과했어요.";
 /// Only ever reached by a failing test.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Korean throughout, since its built-in voice costs nothing to load.
-struct Studio {
+pub struct Studio {
     folder: TempDir,
     engines: Engines,
-    voices: Voices,
+    pub voices: Voices,
 }
 
 impl Studio {
     /// `FOLDER` in the settings stands for the studio's own.
-    fn new(mut settings: Value) -> Self {
+    pub fn new(mut settings: Value) -> Self {
         let folder = tempdir().unwrap();
         for table in settings.as_object_mut().unwrap().values_mut() {
             table.as_object_mut().unwrap().entry("timeout").or_insert(json!(PATIENCE.as_secs()));
@@ -51,22 +51,22 @@ impl Studio {
     }
 
     /// As at the start of a conversation, with the voice `mine`.
-    fn started(mine: Value) -> Self {
+    pub fn started(mine: Value) -> Self {
         let mut studio = Self::new(json!({ "mine": mine }));
         let settings = VoiceSettings { by_language: [(English, "espeak-ng".into()), (Korean, "mine".into())].into() };
         studio.voices = Voices::load_among(&studio.engines, &models(), &settings, 1.0).unwrap();
         studio
     }
 
-    fn choose(&self, language: Language, name: &str) -> Result<(), String> {
+    pub fn choose(&self, language: Language, name: &str) -> Result<(), String> {
         self.voices.choose(&self.engines, language, name).map_err(|error| error.to_string())
     }
 
-    fn say(&self, text: &str) -> Clip {
+    pub fn say(&self, text: &str) -> Clip {
         self.voices.render(text, Korean, 1.0).unwrap()
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
@@ -77,7 +77,7 @@ impl Studio {
     }
 
     /// What the fake engine has been asked.
-    fn log(&self) -> Vec<Value> {
+    pub fn log(&self) -> Vec<Value> {
         let log = fs::read_to_string(self.path("log")).unwrap_or_default();
         log.split_inclusive('\n')
             .filter(|line| line.ends_with('\n'))
@@ -98,19 +98,19 @@ impl Studio {
     }
 }
 
-fn engine(arguments: &[&str]) -> Value {
+pub fn engine(arguments: &[&str]) -> Value {
     json!([&["python3", ENGINE, "FOLDER/log"], arguments].concat())
 }
 
 /// The fake engines all make half a second of one tone.
 #[track_caller]
-fn assert_tone(clip: &Clip) {
+pub fn assert_tone(clip: &Clip) {
     let seconds = clip.samples.len() as f32 / clip.rate as f32;
     let crossings = clip.samples.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
     assert!((0.48..0.56).contains(&seconds) && (210..235).contains(&crossings), "{seconds} s, {crossings} cycles");
 }
 
-fn eventually(what: &str, is_so: impl Fn() -> bool) {
+pub fn eventually(what: &str, is_so: impl Fn() -> bool) {
     let deadline = Instant::now() + PATIENCE;
     while !is_so() {
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
@@ -124,7 +124,7 @@ fn assert_ends(pid: &Value) {
 }
 
 /// Answers every request in one way, and passes on each one's head and body.
-fn server(status: &'static str, header: &'static str, reply: Vec<u8>) -> (String, mpsc::Receiver<(String, Value)>) {
+pub fn server(status: &'static str, header: &'static str, reply: Vec<u8>) -> (String, mpsc::Receiver<(String, Value)>) {
     let (listener, (sender, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
     let url = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || {
@@ -146,7 +146,7 @@ fn server(status: &'static str, header: &'static str, reply: Vec<u8>) -> (String
 }
 
 /// With the lengths that a streaming server leaves in its header.
-fn tone() -> Vec<u8> {
+pub fn tone() -> Vec<u8> {
     let folder = tempdir().unwrap();
     let samples = (0..12_000).map(|index| 0.3 * (index as f32 * 440.0 / 24_000.0 * std::f32::consts::TAU).sin());
     write_wav(&folder.path().join("a"), &Clip { samples: samples.collect(), rate: 24_000 }).unwrap();
@@ -337,7 +337,7 @@ fn the_worker_for_libraries_calls_each_as_it_expects() {
     studio.record_sample();
     for name in ["openvoice", "neutts", "firered"] {
         studio.choose(English, name).unwrap();
-        assert_tone(&studio.say("All the tests pass."));
+        assert_tone(&studio.say("All the tests pass, and the build does too."));
     }
 }
 
@@ -421,6 +421,14 @@ fn a_mistake_in_an_engines_settings_is_named() {
         ("supertonic", json!({ "options": { "step": 2 } }), "[steps, custom_style_path"),
         ("openvoice", json!({ "options": { "style": "sad" } }), "[checkpoints, device]"),
         ("edge", json!({ "voice": { "fr": "x" } }), "table of en and ko"),
+        ("mlx-audio", json!({ "options": { "instruct": "Calm." } }), "instruct would be ignored: the 0.6B"),
+        ("mlx-audio", json!({ "sample": "/me.wav" }), "sample would be ignored: a CustomVoice"),
+        ("edge", json!({ "sample": "/me.wav" }), "sample would be ignored"),
+        ("fireredtts2", json!({ "voice": "ann" }), "voice would be ignored"),
+        ("openvoice", json!({ "sample_text": "Hello." }), "only the sample's timbre"),
+        ("speechswift-server", json!({ "voice": "ann" }), "voice would be ignored"),
+        ("mine", json!({ "url": "http://localhost", "env": { "A": "1" } }), "env would be ignored"),
+        ("mine", json!({ "command": ["say"], "model": "big" }), "the command has no {model}"),
         ("edge", json!({ "timeout": -1 }), "timeout must be"),
     ] {
         let settings = serde_json::from_value(json!({ name: table })).unwrap();

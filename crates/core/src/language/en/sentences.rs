@@ -117,8 +117,8 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "It replaces any earlier sample and is kept on this machine. `sayso voices forget-sample` deletes it."
         }
         SampleNeedsMicrophone => "I need a microphone to record a sample.",
-        SampleGoAhead => "Talk naturally for ten to thirty seconds, or say cancel.",
-        SampleTooShort => "That was too short. Talk for about ten seconds, or say cancel.",
+        SampleGoAhead => "Talk naturally for five to ten seconds, or say cancel.",
+        SampleTooShort => "That was too short. Talk for five to ten seconds, or say cancel.",
         SampleTooLong => "That was over a minute. Try something shorter, or say cancel.",
         SampleOfAnother => "That was someone else, so I neither kept nor sent it. I'm waiting for the sample.",
         SampleSaved => "I've saved your voice sample.",

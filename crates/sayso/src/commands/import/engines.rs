@@ -48,7 +48,8 @@ const MLX_PROGRAM: Kind = Beside("mlx_audio.tts.generate");
 pub const COMMON: [Row; 2] = [(&["TIMEOUT_MS"], "timeout", Milliseconds, ""), (&["PROGRESS"], "progress", Flag, "0")];
 
 /// What some presets have no use for, though their engine's other modes do.
-pub const UNUSED: [(&str, &[&str]); 4] = [
+pub const UNUSED: [(&str, &[&str]); 5] = [
+    ("moss-tts-nano", &["language"]),
     ("speechswift", &["voice", "model:MODEL"]),
     ("speechswift-server", &["program", "model", "voice", "sample", "options.instruct"]),
     ("qwen3", &["sample", "sample_text", "model:MODEL_ID"]),

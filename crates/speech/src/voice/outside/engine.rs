@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use std::{env, fmt, fs};
+use std::{env, fmt};
 
 use serde_json::{Value, json};
 
@@ -13,7 +13,9 @@ use super::presets::{CUSTOM, Kind, PRESETS, PYTHON, Preset, SampleUse, preset_na
 use super::server::{Address, OPENAI};
 use super::settings::EngineSettings;
 use super::template::{self, SLOTS, Values};
-use crate::{Error, Language, is_local_voice};
+use super::{ignored, sample};
+use crate::voice::{ESPEAK, piper_files};
+use crate::{Error, Language};
 
 const TIMEOUTS: RangeInclusive<f64> = 0.1..=3600.0;
 const FIRST_REST: Duration = Duration::from_secs(60);
@@ -48,9 +50,12 @@ pub struct Engine {
     /// The names of the keys that it is given. A server's is the only one.
     pub(super) key_names: Vec<String>,
     pub(super) timeout: Duration,
+    /// Those that it makes itself. Its sound is stretched to any other.
     pub(super) speeds: RangeInclusive<f32>,
     pub(super) says_progress: bool,
     pub(super) may_download: bool,
+    /// The slots that reach it. `None` for a worker of the user's own, which is sent them all.
+    slots: Option<Vec<String>>,
     values: BTreeMap<String, Value>,
     sample: Option<PathBuf>,
     sample_text: Option<String>,
@@ -125,7 +130,7 @@ impl Engines {
 
 impl Engine {
     fn new(name: &str, settings: &EngineSettings) -> Result<Self, String> {
-        if is_local_voice(name) || name.is_empty() || name.contains([':', '/']) {
+        if name == ESPEAK || piper_files::is_name(name) || name.is_empty() || name.contains([':', '/']) {
             return Err("choose a plain name that is not that of a Piper voice".to_owned());
         }
         let same_name = PRESETS.iter().find(|preset| preset.name == name);
@@ -154,6 +159,9 @@ impl Engine {
 
         let (interface, command) = interface(preset, settings)?;
         check_slots(&interface, &command, &values, preset, settings)?;
+        let slots = ignored::slots_read(&interface, &command, preset, settings);
+        ignored::check(&interface, slots.as_deref(), &values, preset, settings)?;
+        let takes_speed = slots.as_ref().is_none_or(|slots| slots.iter().any(|slot| slot == "speed" || slot == "rate"));
         // OpenAI's API has no such field, and a strict server refuses what it does not know.
         if !matches!(interface, Interface::Server(_)) {
             values.entry("language".to_owned()).or_insert_with(|| json!({ "en": "en", "ko": "ko" }));
@@ -174,8 +182,9 @@ impl Engine {
             environment: settings.env.clone(),
             key_names: settings.api_key_env.iter().chain(&settings.pass_env).cloned().collect(),
             timeout: Duration::from_secs_f64(timeout),
-            speeds: preset.speeds.clone(),
+            speeds: if takes_speed { preset.speeds.clone() } else { 1.0..=1.0 },
             says_progress: settings.progress.unwrap_or(preset.is_quick),
+            slots,
             values,
             sample: settings.sample.clone(),
             sample_text: settings.sample_text.clone(),
@@ -230,6 +239,9 @@ impl Engine {
             values.set(slot, if is_by_language(value) { value[language.code()].clone() } else { value.clone() });
         }
         if let Some(speaker) = speaker {
+            if self.slots.as_ref().is_some_and(|slots| slots.iter().all(|slot| slot != "voice")) {
+                return Err(format!("has no speakers to choose from, so it would ignore :{speaker}"));
+            }
             values.set("voice", speaker);
         }
         let recorded = recorded.filter(|recorded| self.sample_use != SampleUse::OnRequest && recorded.is_file());
@@ -238,7 +250,8 @@ impl Engine {
                 return Err(format!("has no sample at {}. Check voices.{}.sample", sample.display(), self.name));
             }
             Some(sample) => {
-                let text = self.sample_text.clone().map_or_else(|| transcript_beside(sample), Ok)?;
+                self.preset.longest_sample.map_or(Ok(()), |seconds| sample::check_length(sample, seconds))?;
+                let text = self.sample_text.clone().map_or_else(|| sample::transcript_beside(sample), Ok)?;
                 let words = text.split(|it: char| it.is_whitespace() || it.is_control()).filter(|it| !it.is_empty());
                 values.set_path("sample", sample);
                 values.set("sample_text", words.collect::<Vec<_>>().join(" "));
@@ -249,15 +262,6 @@ impl Engine {
             None => {}
         }
         Ok(values)
-    }
-}
-
-/// Users correct it by hand, in any editor. Empty if there is none.
-fn transcript_beside(sample: &Path) -> Result<String, String> {
-    let path = sample.with_extension("txt");
-    match encoding_rs::UTF_8.decode(&fs::read(&path).unwrap_or_default()) {
-        (text, _, false) => Ok(text.into_owned()),
-        (_, _, true) => Err(format!("cannot read {}. Save it again as UTF-8", path.display())),
     }
 }
 

@@ -3,10 +3,14 @@
 mod command;
 mod engine;
 mod environment;
+mod ignored;
 mod presets;
 mod process;
+mod sample;
+mod saying;
 mod server;
 mod settings;
+mod stretch;
 mod template;
 mod worker;
 
@@ -20,16 +24,17 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::trim::Trim;
-use super::{Clip, text};
-use crate::{Cancel, Error, Language, audio};
+use super::Chunks;
+use super::text::{self, Phrase};
+use crate::{Cancel, Error, Language};
 use engine::Interface;
+use saying::Saying;
 use server::Server;
 use template::Values;
 use worker::Worker;
 
 /// The player's own, so that sound is converted once.
-const RATE: u32 = 22_050;
+pub(super) const RATE: u32 = 22_050;
 /// Far more than a passage takes in any format.
 const MAX_AUDIO: u64 = 32 << 20;
 /// An engine may download and load its model before it says its first words.
@@ -47,7 +52,12 @@ pub(super) struct Outside {
     keys: Vec<String>,
     link: Link,
     warm: AtomicBool,
+    /// Its last sound came slower than it plays, and would have stuttered.
+    is_slow: AtomicBool,
 }
+
+/// An engine's sound, in as many parts as it comes in, or what went wrong.
+type Reply = Receiver<Result<Vec<u8>, String>>;
 
 enum Link {
     Command,
@@ -56,7 +66,7 @@ enum Link {
 }
 
 /// Why there is no sound.
-pub(super) enum Halt {
+enum Halt {
     Cancelled,
     /// Reads on from the engine's name: "gave no sound".
     Failed(String),
@@ -99,6 +109,7 @@ impl Outside {
             keys,
             link,
             warm,
+            is_slow: AtomicBool::new(false),
         })
     }
 
@@ -110,38 +121,52 @@ impl Outside {
         self.engine.name == engine.name
     }
 
+    pub fn is_warm(&self) -> bool {
+        self.warm.load(Ordering::Relaxed)
+    }
+
     /// Whether a line should come here, and not to the built-in voice.
-    pub fn takes(&self, hurried: bool) -> bool {
-        self.warm.load(Ordering::Relaxed) && (self.engine.says_progress || !hurried)
+    pub fn takes(&self, line: &str, hurried: bool) -> bool {
+        let reads = &self.engine.preset.reads;
+        let can_read = |passage: &Phrase| passage.text.len() >= reads.shortest && passage.text.chars().all(reads.knows);
+        self.is_warm() && (self.engine.says_progress || !hurried) && self.passages(line).iter().all(can_read)
     }
 
-    pub fn silence() -> Clip {
-        Clip { samples: Vec::new(), rate: RATE }
+    /// Each step waits for the engine. A line that is cancelled just ends.
+    pub fn say(&self, line: &str, speed: f32, cancel: &Cancel) -> Chunks<'_> {
+        let saying = Saying::new(self, self.passages(line), speed, Patience::new(self.engine.timeout, cancel));
+        Box::new(saying.map_while(|sound| match sound {
+            Ok(sound) => Some(Ok(sound)),
+            Err(Halt::Failed(cause)) => Some(Err(Error::Voice(format!("{} {cause}", self.label())))),
+            Err(Halt::Cancelled) => None,
+        }))
     }
 
-    pub fn say(&self, line: &str, speed: f32, cancel: &Cancel) -> Result<Clip, Halt> {
-        let mut clip = Self::silence();
-        for passage in text::passages(&(self.engines.redact)(line)) {
-            let patience = Patience::new(self.engine.timeout, cancel);
-            clip.samples.extend(self.passage(&passage.text, passage.pause, speed, &patience)?);
+    fn passages(&self, line: &str) -> Vec<Phrase> {
+        let (reads, mut line) = (&self.engine.preset.reads, (self.engines.redact)(line));
+        if !reads.parentheses {
+            line = text::without_parentheses(&line);
         }
-        Ok(clip)
+        text::passages(&line, reads.longest)
     }
 
     /// Only a worker gains by it, so nothing else is sent words that nobody will hear.
     pub fn warm_up(&self) -> Result<(), String> {
-        if self.warm.load(Ordering::Relaxed) { Ok(()) } else { self.audition() }
+        if self.is_warm() { Ok(()) } else { self.audition() }
     }
 
     /// Has the engine say a few words, which nobody hears.
     pub fn audition(&self) -> Result<(), String> {
         let words = match self.language {
-            Language::English => "Hello, I am ready.",
-            Language::Korean => "안녕하세요, 준비됐어요.",
+            Language::English => "Hello, I am ready to read your answers.",
+            Language::Korean => "안녕하세요, 답변을 읽을 준비가 됐어요.",
         };
-        let within = |limit| match self.passage(words, Duration::ZERO, 1.0, &Patience::new(limit, &Cancel::new())) {
-            Err(Halt::Failed(cause)) => Err(cause),
-            Ok(_) | Err(Halt::Cancelled) => Ok(()),
+        let within = |limit| {
+            let mut saying = Saying::new(self, self.passages(words), 1.0, Patience::new(limit, &Cancel::new()));
+            match saying.find_map(Result::err) {
+                Some(Halt::Failed(cause)) => Err(cause),
+                Some(Halt::Cancelled) | None => Ok(()),
+            }
         };
         let (usual, began) = (self.engine.timeout, Instant::now());
         within(if self.engine.may_download { FIRST_WORDS.max(usual) } else { usual })?;
@@ -153,46 +178,29 @@ impl Outside {
         Ok(())
     }
 
-    fn passage(&self, text: &str, pause: Duration, speed: f32, patience: &Patience) -> Result<Vec<f32>, Halt> {
-        let mut trim = Trim::new(RATE, pause);
-        let sound = trim.push(&self.make(text, speed, patience)?);
-        if sound.is_empty() {
-            return Err(Halt::Failed("gave only silence".to_owned()));
-        }
-        Ok([sound, trim.finish()].concat())
-    }
-
     fn without_secrets(&self, cause: &str) -> String {
         let keys = self.keys.iter().filter(|key| key.len() >= SHORTEST_KEY);
         keys.fold((self.engines.redact)(cause), |cause, key| cause.replace(key, "[redacted]"))
     }
 
-    fn make(&self, text: &str, speed: f32, patience: &Patience) -> Result<Vec<f32>, Halt> {
-        let bytes = self.values(text, speed).and_then(|values| match &self.link {
-            Link::Command => command::run(&self.engine, values, patience),
-            Link::Worker(worker) => worker.ask(values, patience),
-            Link::Server(server) => server.ask(&values, patience),
-        });
-        let bytes = bytes.map_err(|halt| match halt {
-            Halt::Failed(cause) => Halt::Failed(self.without_secrets(&cause)),
-            Halt::Cancelled => Halt::Cancelled,
-        })?;
-        match bytes.len() as u64 {
-            0 => Err("gave no sound".to_owned()),
-            1..=MAX_AUDIO => match audio::samples_of(bytes, RATE) {
-                Ok(samples) if samples.is_empty() => Err("gave no sound".to_owned()),
-                result => result.map_err(|_| "gave something other than WAV, FLAC, MP3 or Ogg".to_owned()),
-            },
-            _ => Err(format!("gave over {} MiB for one sentence", MAX_AUDIO >> 20)),
-        }
-        .map_err(Halt::Failed)
+    /// `speed` is one that the engine makes itself.
+    fn ask(&self, text: &str, speed: f32, patience: &Patience) -> Result<Reply, Halt> {
+        let values = self.values(text, speed)?;
+        let sound = match &self.link {
+            Link::Command => command::run(&self.engine, values, patience)?,
+            Link::Worker(worker) => worker.ask(values, patience)?,
+            Link::Server(server) => return Ok(server.ask(&values, patience)),
+        };
+        let (sender, reply) = crossbeam_channel::bounded(1);
+        drop(sender.send(Ok(sound)));
+        Ok(reply)
     }
 
     /// Made afresh each time, so that a newly recorded sample is used at once.
     fn values(&self, text: &str, speed: f32) -> Result<Values, Halt> {
         let values = self.engine.values(self.language, self.speaker.as_deref(), self.engines.sample.as_deref());
         let mut values = values.map_err(Halt::Failed)?;
-        let speed = f64::from(speed.clamp(*self.engine.speeds.start(), *self.engine.speeds.end()));
+        let speed = f64::from(speed);
         values.set("text", text);
         values.set("speed", (speed * 100.0).round() / 100.0);
         values.set("rate", format!("{:+}%", ((speed - 1.0) * 100.0).round() as i32));

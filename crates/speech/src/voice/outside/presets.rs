@@ -25,6 +25,11 @@ pub struct Preset {
     /// A slot, and what fills it for English and for Korean.
     pub(super) values: &'static [(&'static str, &'static str, &'static str)],
     pub(super) sample: SampleUse,
+    /// In seconds. A longer sample leaves the engine no room for the sentence.
+    pub(super) longest_sample: Option<usize>,
+    /// A setting, a part of the model's name, and why such a model would ignore the setting.
+    pub(super) ignores: &'static [(&'static str, &'static str, &'static str)],
+    pub(super) reads: Reads,
     pub(super) speeds: RangeInclusive<f32>,
     /// The limit for one sentence.
     pub(super) seconds: f64,
@@ -47,6 +52,21 @@ pub enum SampleUse {
     Optional,
     Needed,
 }
+
+/// What text an engine can be given.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Reads {
+    /// In letters, of which a Hangul syllable is three. The built-in voice says a shorter line.
+    pub shortest: usize,
+    /// Phrases are joined up to so many characters.
+    pub longest: usize,
+    /// The built-in voice says a line with any other character.
+    pub knows: fn(char) -> bool,
+    /// Otherwise it takes what is between them for a style, and does not say it.
+    pub parentheses: bool,
+}
+
+const ANYTHING: Reads = Reads { shortest: 0, longest: 300, knows: |_| true, parentheses: true };
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Kind {
@@ -80,13 +100,17 @@ const BLANK: Preset = Preset {
     kind: Kind::Unknown,
     values: &[],
     sample: SampleUse::Optional,
+    longest_sample: None,
+    ignores: &[],
+    reads: ANYTHING,
     speeds: SPEEDS,
     seconds: 20.0,
     is_quick: false,
     downloads: false,
 };
 const HEAVY: Preset = Preset { seconds: 120.0, downloads: true, ..BLANK };
-const SPEECH_SWIFT: Preset = Preset { install: "brew install soniqo/tap/speech", ..HEAVY };
+const SPEECH_SWIFT: Preset =
+    Preset { install: "brew install soniqo/tap/speech", reads: Reads { parentheses: false, ..ANYTHING }, ..HEAVY };
 const LANGUAGE_NAME: (&str, &str, &str) = ("language", "english", "korean");
 const QWEN_SPEAKERS: &[(Language, Gender, &str)] =
     &[(English, Male, "ryan"), (English, Female, "serena"), (Korean, Male, "ryan"), (Korean, Female, "sohee")];
@@ -128,6 +152,7 @@ pub static PRESETS: &[Preset] = &[
         ),
         values: &[both("voice", "M1")],
         sample: SampleUse::OnRequest,
+        reads: Reads { knows: |it| it.is_ascii() || matches!(it, 'À'..='ž' | '가'..='힣'), ..ANYTHING },
         speeds: 0.7..=2.0,
         seconds: 30.0,
         is_quick: true,
@@ -139,7 +164,14 @@ pub static PRESETS: &[Preset] = &[
         aliases: &["open voice", "오픈보이스"],
         install: "OpenVoice V2 and MeloTTS, from github.com/myshell-ai",
         kind: Kind::Worker("python3 {worker} openvoice"),
-        values: &[("language", "EN", "KR"), ("voice", "EN-US", "KR"), both("checkpoints", ""), both("device", "cpu")],
+        values: &[
+            both("speed", ""),
+            ("language", "EN", "KR"),
+            ("voice", "EN-US", "KR"),
+            both("checkpoints", ""),
+            both("device", "cpu"),
+        ],
+        ignores: &[("sample_text", "", "it copies only the sample's timbre")],
         sample: SampleUse::Needed,
         ..HEAVY
     },
@@ -180,6 +212,7 @@ pub static PRESETS: &[Preset] = &[
             "omnivoice-infer --text={text} --output={output} --language={language} --model={model} --speed={speed}
              --ref_audio={sample} --ref_text={sample_text} --instruct={instruct} --device={device}",
         ),
+        longest_sample: Some(10),
         seconds: 180.0,
         ..HEAVY
     },
@@ -216,7 +249,7 @@ pub static PRESETS: &[Preset] = &[
         speakers: QWEN_SPEAKERS,
         kind: Kind::Command(
             "mlx_audio.tts.generate --text={text} --output_path={folder} --file_prefix=speech --join_audio
-             --model={model} --voice={voice} --lang_code={language} --speed={speed} --instruct={instruct}
+             --model={model} --voice={voice} --lang_code={language} --instruct={instruct}
              --ref_audio={sample} --ref_text={sample_text}",
         ),
         values: &[
@@ -225,6 +258,12 @@ pub static PRESETS: &[Preset] = &[
             ("voice", "ryan", "sohee"),
         ],
         sample: SampleUse::OnRequest,
+        ignores: &[
+            ("sample", "CustomVoice", "a CustomVoice model cannot clone. Set model to a Base one"),
+            ("sample_text", "CustomVoice", "a CustomVoice model cannot clone. Set model to a Base one"),
+            ("instruct", "0.6B-CustomVoice", "the 0.6B model takes no instructions. Set model to a 1.7B one"),
+            ("instruct", "B-Base", "a Base model takes no instructions. Set model to a 1.7B CustomVoice one"),
+        ],
         seconds: 180.0,
         ..HEAVY
     },
@@ -242,6 +281,9 @@ pub static PRESETS: &[Preset] = &[
             both("backbone_device", "cpu"),
             both("codec_device", "cpu"),
         ],
+        // Its context holds about 30 seconds, the sample among them.
+        longest_sample: Some(15),
+        reads: Reads { longest: 160, ..ANYTHING },
         sample: SampleUse::Needed,
         ..HEAVY
     },
@@ -252,6 +294,8 @@ pub static PRESETS: &[Preset] = &[
         install: "from github.com/FireRedTeam/FireRedTTS2",
         kind: Kind::Worker("python3 {worker} fireredtts2"),
         values: &[both("model", ""), both("device", "auto")],
+        // It tries again for as long as its sound is under a second and a half.
+        reads: Reads { shortest: 30, ..ANYTHING },
         seconds: 180.0,
         ..HEAVY
     },

@@ -1,6 +1,6 @@
 //! An engine behind HTTP: an OpenAI-compatible server, or another that takes JSON and returns audio.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::thread;
 use std::time::Duration;
 
@@ -12,11 +12,13 @@ use serde_json::{Map, Value};
 
 use super::process::last_line;
 use super::template::Values;
-use super::{Halt, Patience, read_audio};
+use super::{Patience, Reply};
 use crate::{audio, http};
 
 /// The rate of the API's headerless format.
 const PCM_RATE: u32 = 24_000;
+const PART: usize = 32 << 10;
+const PARTS_AHEAD: usize = 8;
 const LONGEST_REFUSAL: u64 = 16 << 10;
 
 /// How a kind of server is asked to speak.
@@ -51,6 +53,10 @@ impl Address {
         Ok(Self { endpoint: endpoint.ok_or("url must look like http://localhost:8000/v1")?, dialect, extras })
     }
 
+    pub fn slots(&self) -> impl Iterator<Item = &str> {
+        self.dialect.fields.iter().map(|(_, slot)| *slot)
+    }
+
     /// The host, unless it is this machine.
     pub fn remote_host(&self) -> Option<&str> {
         self.endpoint.host_str().filter(|_| Destination::of(&self.endpoint) == Destination::Elsewhere)
@@ -71,7 +77,7 @@ impl Server {
         Ok(Self { address: address.clone(), client, key })
     }
 
-    pub fn ask(&self, values: &Values, patience: &Patience) -> Result<Vec<u8>, Halt> {
+    pub fn ask(&self, values: &Values, patience: &Patience) -> Reply {
         let Address { endpoint, dialect, extras, .. } = &self.address;
         let mut body: Map<_, _> =
             dialect.constants.iter().map(|&(field, value)| (field.into(), value.into())).collect();
@@ -85,30 +91,37 @@ impl Server {
         if let Some(key) = &self.key {
             request = request.bearer_auth(key);
         }
-        let (sender, reply) = crossbeam_channel::bounded(1);
-        thread::spawn(move || sender.send(fetch(request)));
-        let reply = patience.receive(&reply)?.unwrap_or_else(|| Err("did not answer".to_owned()));
-        // If both limits have passed, ours is the one to report.
-        reply.as_ref().map_or_else(|_| patience.check(), |_| Ok(()))?;
-        reply.map_err(|what| Halt::Failed(format!("at {} {what}", endpoint.origin().ascii_serialization())))
+        let (sender, parts) = crossbeam_channel::bounded(PARTS_AHEAD);
+        let origin = endpoint.origin().ascii_serialization();
+        thread::spawn(move || {
+            let outcome = fetch(request, |part| sender.send(Ok(part)).is_ok());
+            drop(outcome.map_err(|what| sender.send(Err(format!("at {origin} {what}")))));
+        });
+        parts
     }
 }
 
-fn fetch(request: RequestBuilder) -> Result<Vec<u8>, String> {
+/// Passes the sound on as it comes, for as long as `wanted` takes it.
+fn fetch(request: RequestBuilder, wanted: impl Fn(Vec<u8>) -> bool) -> Result<(), String> {
     let mut response = request.send().map_err(http::unanswered)?;
     let reason = reason_given(&mut response);
-    let response = http::accepted(response).map_err(|refusal| match reason {
+    let mut response = http::accepted(response).map_err(|refusal| match reason {
         Some(reason) => format!("{refusal}. It says: {reason}"),
         None => refusal,
     })?;
     let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
     let is_pcm = kind.starts_with("audio/pcm");
-    let bytes = read_audio(response).map_err(|error| format!("broke off ({})", cause(&error)))?;
-    if !is_pcm || bytes.starts_with(b"RIFF") {
-        return Ok(bytes);
+    let broke_off = |error: io::Error| format!("broke off ({})", cause(&error));
+    let mut part = Vec::new();
+    response.by_ref().take(4).read_to_end(&mut part).map_err(broke_off)?;
+    if is_pcm && !part.is_empty() && part != b"RIFF" {
+        part.splice(..0, audio::wav_bytes(&[], PCM_RATE).map_err(|error| error.to_string())?);
     }
-    let samples: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| audio::from_pcm(i16::from_le_bytes(pair))).collect();
-    audio::wav_bytes(&samples, PCM_RATE).map_err(|error| error.to_string())
+    while !part.is_empty() && wanted(std::mem::replace(&mut part, vec![0; PART])) {
+        let length = response.read(&mut part).map_err(broke_off)?;
+        part.truncate(length);
+    }
+    Ok(())
 }
 
 /// Only the server knows which field it disliked. What it says of a key is not read, since it may quote a part of it.
