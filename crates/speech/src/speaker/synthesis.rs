@@ -27,7 +27,7 @@ fn next_order(shared: &Shared) -> Option<Order> {
 
 fn make(shared: &Shared, voices: &Voices, scheduler: &Scheduler, order: &Order) -> Result<(), Error> {
     let Order { text, language, speed, hurried, cancel } = order;
-    let line = Request { text, language: *language, speed: *speed, hurried: *hurried, cancel };
+    let line = Request { text, language: *language, speed: *speed, hurried: *hurried, is_live: true, cancel };
     voices.perform(line, |reading| feed(shared, scheduler, order, reading))
 }
 

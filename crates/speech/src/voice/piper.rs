@@ -3,11 +3,9 @@
 //! The model has three stages: the text encoder makes frames, the flow reshapes them, and the vocoder turns them into
 //! samples. The last two are most of the work and only look a little to each side, so they run a stretch at a time.
 
-use std::fmt::Display;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread;
 
 use rten::{Model, NodeId, RunOptions, ThreadPool, ValueOrView};
 use rten_tensor::prelude::*;
@@ -15,7 +13,7 @@ use rten_tensor::{NdTensor, Tensor};
 
 use super::espeak::Phonemizer;
 use super::piper_files::{self, Description};
-use super::{Chunks, Voice};
+use super::{Chunks, Voice, threads, unusable};
 use crate::{Error, Models};
 
 /// Frames on each side of a stretch that make it come out the same as in a whole run.
@@ -60,11 +58,9 @@ impl Piper {
     pub fn load(models: &Models, name: &str) -> Result<Self, Error> {
         let (path, description) = piper_files::find(models, name)?;
         let model = Model::load_file(&path).map_err(|error| unusable(&path, error))?;
-        // The first sound waits for these. They take over each other's work if a build has one's core.
-        let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(4));
         let mut piper = Self {
             phonemizer: Phonemizer::new(&description.espeak.voice),
-            threads: Arc::new(ThreadPool::with_num_threads(threads)),
+            threads: Arc::new(ThreadPool::with_num_threads(threads())),
             cuts: Cuts::find(&model),
             path,
             model,
@@ -214,13 +210,6 @@ impl Drop for Synthesis<'_> {
 fn with_context(frames: &Frames, stretch: &Range<usize>, context: usize) -> (Range<usize>, Frames) {
     let wide = stretch.start.saturating_sub(context)..(stretch.end + context).min(frames.size(2));
     (wide.clone(), frames.slice((.., .., wide)).to_tensor())
-}
-
-fn unusable(path: &std::path::Path, problem: impl Display) -> Error {
-    Error::Voice(format!(
-        "cannot run the voice {}: {problem}. Choose another voice, or delete the file if it is damaged",
-        path.display()
-    ))
 }
 
 #[cfg(test)]

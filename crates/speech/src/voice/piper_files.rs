@@ -47,7 +47,7 @@ pub(super) fn find(models: &Models, name: &str) -> Result<(PathBuf, Description)
     }
     let file = address(name).ok_or_else(|| {
         Error::Voice(format!(
-            "{name:?} is not a voice. Name a Piper voice such as en_US-ljspeech-medium, an .onnx file, or espeak-ng"
+            "{name:?} is not a voice. Name a Piper voice such as en_US-ljspeech-medium, an .onnx file, kokoro or espeak-ng"
         ))
     })?;
     let description = Description::read(models.fetch(REPOSITORY, &format!("{file}.json"))?)?;

@@ -18,17 +18,23 @@ pub(crate) struct Reading<'a> {
     volume: f32,
     phrases: std::vec::IntoIter<Phrase>,
     current: Option<(Chunks<'a>, Trim)>,
+    may_give_way: bool,
 }
 
 impl<'a> Reading<'a> {
     pub(super) fn by(voice: &'a dyn Voice, text: &str, speed: f32, volume: f32) -> Self {
-        let phrases = text::phrases(text).into_iter();
-        Self { voice: Some(voice), rate: voice.rate(), speed, volume, phrases, current: None }
+        let phrases = if voice.streams() { text::phrases(text) } else { text::short_phrases(text) }.into_iter();
+        Self { voice: Some(voice), rate: voice.rate(), speed, volume, phrases, current: None, may_give_way: false }
+    }
+
+    /// It fails if its voice falls behind before any of it has sounded. A sentence that has begun is finished.
+    pub(super) fn giving_way(self, may_give_way: bool) -> Self {
+        Self { may_give_way, ..self }
     }
 
     pub(super) fn of(chunks: Chunks<'a>, rate: u32, volume: f32) -> Self {
         let current = Some((chunks, Trim::new(rate, Duration::ZERO)));
-        Self { voice: None, rate, speed: 1.0, volume, phrases: Vec::new().into_iter(), current }
+        Self { voice: None, rate, speed: 1.0, volume, phrases: Vec::new().into_iter(), current, may_give_way: false }
     }
 
     pub fn rate(&self) -> u32 {
@@ -58,6 +64,10 @@ impl<'a> Reading<'a> {
             Some(chunk) => trim.push(&chunk?),
             None => self.current.take().map(|(_, trim)| trim.finish()).unwrap_or_default(),
         };
+        self.may_give_way &= samples.is_empty();
+        if self.may_give_way && self.voice.is_some_and(Voice::is_behind) {
+            return Err(Error::Voice("it fell behind".to_owned()));
+        }
         samples.iter_mut().for_each(|sample| *sample = amplified(*sample, self.volume));
         Ok(samples)
     }

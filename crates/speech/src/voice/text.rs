@@ -23,13 +23,22 @@ pub(super) struct Phrase {
 }
 
 pub(super) fn phrases(text: &str) -> Vec<Phrase> {
+    cut(text, LATER_CLAUSE)
+}
+
+/// Every clause that is long enough to stand alone.
+pub(super) fn short_phrases(text: &str) -> Vec<Phrase> {
+    cut(text, OPENING_CLAUSE)
+}
+
+fn cut(text: &str, later_clause: usize) -> Vec<Phrase> {
     let mut phrases = Vec::new();
     let mut current = String::new();
     let words = words(text);
     for (index, word) in words.iter().enumerate() {
         current.push_str(word);
         let length = current.chars().count();
-        let clause_length = if phrases.is_empty() { OPENING_CLAUSE } else { LATER_CLAUSE };
+        let clause_length = if phrases.is_empty() { OPENING_CLAUSE } else { later_clause };
         let pause = match closing_mark(word) {
             _ if index + 1 == words.len() => SENTENCE_PAUSE,
             Some(mark) if SENTENCE_MARKS.contains(&mark) => SENTENCE_PAUSE,

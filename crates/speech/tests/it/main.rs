@@ -3,6 +3,7 @@ mod devices;
 mod downloads;
 mod echo;
 mod intonation;
+mod kokoro;
 mod listening;
 mod outside_limits;
 mod outside_streams;

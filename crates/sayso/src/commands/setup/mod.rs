@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use sayso_core::agent::ECHO;
 use sayso_core::language::Language;
+use sayso_speech::KOKORO;
 use sayso_speech::audio::Devices;
 use toml_edit::Value;
 
@@ -145,6 +146,9 @@ impl Guide<'_> {
             });
             let label = |(name, restriction): &(&str, Option<&str>)| match restriction {
                 Some(licence) => format!("{name}, for non-commercial use only ({licence})"),
+                None if name.starts_with(KOKORO) => {
+                    format!("{name}, the most natural: 326 MB, kept if it keeps up here")
+                }
                 None => (*name).to_owned(),
             };
             let labels: Vec<_> = options.iter().map(label).collect();

@@ -62,7 +62,7 @@ impl Settings {
             is_known.then_some(()).with_context(|| {
                 format!(
                     "speech.voices.{}: {name:?} is not a voice. Name a Piper voice such as en_US-john-medium, an \
-                     .onnx file, espeak-ng, a preset such as supertonic, or a [voices.NAME] of your own",
+                     .onnx file, kokoro, espeak-ng, a preset such as supertonic, or a [voices.NAME] of your own",
                     language.code()
                 )
             })?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use sayso_core::language::Language::{self, English, Korean};
 use sayso_core::voices::Gender::{self, Female, Male};
 use sayso_core::voices::{Candidate, DEFAULT_VOICE, News, Terms, VoiceName, Wish};
-use sayso_speech::{self as speech, ESPEAK, Engine, built_in_voice, is_local_voice};
+use sayso_speech::{self as speech, ESPEAK, Engine, KOKORO, built_in_voice, is_local_voice};
 
 use crate::disk::settings::{Settings, speech_language};
 
@@ -25,13 +25,15 @@ const LOCAL: &[Local] = &[
     local("en_US-ljspeech-medium", "LJ Speech", &["엘제이 스피치"], English, Female),
     local("en_US-john-medium", "John", &["존"], English, Male),
     local("en_GB-cori-high", "Cori", &["cory", "코리"], English, Female),
+    local(KOKORO, "Kokoro", &["코코로"], English, Female),
+    local(KOKORO_MALE, "Kokoro Michael", &["michael", "마이클"], English, Male),
     Local {
         restriction: Some("CC BY-NC-SA 4.0"), ..local(NEURAL_KOREAN, "KSS", &["케이에스에스"], Korean, Female)
     },
     local(ESPEAK, "eSpeak", &["이스피크"], Korean, Male),
 ];
 const NEURAL_KOREAN: &str = "ko_KR-kss-medium";
-const FINEST_ENGLISH: &str = "en_GB-cori-high";
+const KOKORO_MALE: &str = "kokoro:am_michael";
 /// Better at Korean than Piper, and free for commercial use, but it has to be installed.
 const PREFERRED: &str = "supertonic";
 
@@ -59,7 +61,9 @@ pub fn names(settings: &Settings) -> Vec<VoiceName> {
         let aliases = if engine.name == engine.preset.name { engine.preset.aliases } else { &[] };
         name(&engine.name, &engine.label, aliases)
     });
-    LOCAL.iter().map(|voice| name(voice.name, voice.label, voice.aliases)).chain(engines).collect()
+    // A server of the user's own may be called kokoro.
+    let local = LOCAL.iter().filter(|voice| settings.voice_engines.find(voice.name).is_none());
+    local.map(|voice| name(voice.name, voice.label, voice.aliases)).chain(engines).collect()
 }
 
 /// `speaking` is the language's present voice. A gender alone never moves the user to a cloud engine.
@@ -74,11 +78,13 @@ pub fn find(settings: &Settings, language: Language, wish: &Wish, speaking: &str
         }
         (Some(name), Some(gender)) => match engine_of(name) {
             Some(engine) => speaker(engine, language, gender),
+            None if name == KOKORO && gender == Male => Some(KOKORO_MALE.to_owned()),
             None => Some(name.clone()),
         },
         (None, Some(gender)) => {
             let engines = engine_of(speaking).into_iter().chain(preferred(settings, language));
-            let local = LOCAL.iter().find(|voice| (voice.language, voice.gender) == (language, gender));
+            let fitting = LOCAL.iter().filter(|voice| (voice.language, voice.gender) == (language, gender));
+            let local = fitting.min_by_key(|voice| voice.name.starts_with(KOKORO) != speaking.starts_with(KOKORO));
             let mut speakers = engines.filter_map(|engine| speaker(engine, language, gender));
             speakers.next().or_else(|| local.map(|voice| voice.name.to_owned()))
         }
@@ -120,6 +126,7 @@ pub fn candidate(settings: &Settings, language: Language, name: &str) -> Option<
         None if !is_local_voice(name) || (name.ends_with(".onnx") && Path::new(name).is_relative()) => return None,
         None => {
             let own = name.split_once('_').and_then(|(code, _)| Language::from_code(code));
+            let own = own.or(name.starts_with(KOKORO).then_some(English));
             let restriction = known.and_then(|voice| voice.restriction);
             let terms = restriction.map(|name| Terms::Licence { name: name.into(), commercial: false });
             (name.to_owned(), own.unwrap_or(language), terms)
@@ -141,7 +148,7 @@ fn most_natural(settings: &Settings, language: Language) -> &str {
     match (preferred(settings, language), language) {
         (Some(engine), _) => &engine.name,
         (None, Korean) => NEURAL_KOREAN,
-        (None, English) => FINEST_ENGLISH,
+        (None, English) => KOKORO,
     }
 }
 

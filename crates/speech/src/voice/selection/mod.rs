@@ -7,6 +7,7 @@ use std::{fmt, thread};
 
 use super::cooldown::Cooldown;
 use super::espeak::Espeak;
+use super::kokoro::{self, Kokoro};
 use super::outside::{self, Engines, Outside};
 use super::piper::Piper;
 use super::{Clip, ESPEAK, Reading, SPEEDS, Voice, VoiceSettings, built_in_voice, text};
@@ -32,6 +33,8 @@ pub(crate) struct Request<'a> {
     pub language: Language,
     pub speed: f32,
     pub hurried: bool,
+    /// Someone hears it as it is made.
+    pub is_live: bool,
     pub cancel: &'a Cancel,
 }
 
@@ -161,7 +164,7 @@ impl Voices {
 
     /// The whole text at once. Empty if there is nothing to pronounce.
     pub fn render(&self, text: &str, language: Language, speed: f32) -> Result<Clip, Error> {
-        let line = Request { text, language, speed, hurried: false, cancel: &Cancel::new() };
+        let line = Request { text, language, speed, hurried: false, is_live: false, cancel: &Cancel::new() };
         self.perform(line, |reading| reading.into_clip())
     }
 
@@ -171,12 +174,15 @@ impl Voices {
         let (language, volume) = (text::language_of(line.text, line.language), self.volume());
         let speed = if line.speed.is_nan() { 1.0 } else { line.speed.clamp(*SPEEDS.start(), *SPEEDS.end()) };
         if let Some(chosen) = self.chosen(language) {
+            let gives_way = || line.is_live && matches!(&chosen.backend, Backend::Local(voice) if voice.is_behind());
             let reading = match &chosen.backend {
-                Backend::Local(voice) => Some(Reading::by(&**voice, line.text, speed, volume)),
+                Backend::Local(_) if gives_way() => None,
+                Backend::Local(voice) => Some(Reading::by(&**voice, line.text, speed, volume).giving_way(line.is_live)),
                 Backend::Outside(outside) => (outside.takes(line.text, line.hurried))
                     .then(|| Reading::of(outside.say(line.text, speed, line.cancel), outside::RATE, volume)),
             };
             match reading.map(&play) {
+                Some(Err(_)) if gives_way() => {}
                 Some(Err(error)) if chosen.name != built_in_voice(language) => self.replace(&chosen, error.to_string()),
                 Some(result) => return result,
                 None => {}
@@ -204,8 +210,11 @@ impl Voices {
 
     fn audition(&self, engines: &Engines, language: Language, name: &str) -> Result<LoadedVoice, Error> {
         let chosen = self.open(engines, language, name)?;
-        if let Some(outside) = chosen.outside() {
-            outside.audition().map_err(|cause| Error::Voice(format!("{} {cause}", outside.label())))?;
+        match &chosen.backend {
+            Backend::Local(voice) => voice.audition()?,
+            Backend::Outside(outside) => {
+                outside.audition().map_err(|cause| Error::Voice(format!("{} {cause}", outside.label())))?
+            }
         }
         Ok(chosen)
     }
@@ -226,6 +235,16 @@ impl Voices {
     fn local(&self, language: Language, name: &str) -> Result<Arc<dyn Voice>, Error> {
         Ok(match (name, &self.0.models) {
             (ESPEAK, _) | (_, None) => Arc::new(Espeak::new(language.code())?),
+            (name, Some(models)) if let Some(speaker) = kokoro::speaker_of(name) => {
+                if language != Language::English {
+                    return Err(Error::Voice(format!(
+                        "Kokoro does not speak {language:?}. Choose another voice for it"
+                    )));
+                }
+                // Ready to take over at once.
+                self.built_in(language)?;
+                Arc::new(Kokoro::load(models, speaker)?)
+            }
             (name, Some(models)) => Arc::new(Piper::load(models, name)?),
         })
     }
@@ -312,3 +331,6 @@ impl fmt::Debug for Voices {
         formatter.debug_struct("Voices").finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests;
