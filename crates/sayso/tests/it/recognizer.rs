@@ -21,6 +21,13 @@ pub fn models_without_parakeet(desk: &Desk) -> PathBuf {
     own
 }
 
+fn models_without_small(desk: &Desk) -> PathBuf {
+    let own = models_without_parakeet(desk);
+    let _ = fs::remove_file(own.join("openai--whisper-small-q8_0.bin"));
+    fs::remove_file(own.join("openai")).unwrap();
+    own
+}
+
 fn has_loaded_parakeet(sayso: &Session) -> bool {
     let threads = fs::read_dir(format!("/proc/{}/task", sayso.child.id())).unwrap().flatten();
     threads.filter_map(|thread| fs::read_to_string(thread.path().join("comm")).ok()).any(|name| name == "parakeet\n")
@@ -72,9 +79,7 @@ fn parakeet_is_asked_about_once_is_awaited_across_a_restart_and_takes_over_witho
 fn the_room_goes_on_listening_while_the_model_for_another_language_downloads() {
     let (_floor, desk) = (floor(), Desk::new(""));
     let Some(server) = SoundServer::start(&desk) else { return };
-    let (own, request) = (models_without_parakeet(&desk), voice(REQUEST));
-    let _ = fs::remove_file(own.join("openai--whisper-small-q8_0.bin"));
-    fs::remove_file(own.join("openai")).unwrap();
+    let (request, own) = (voice(REQUEST), models_without_small(&desk));
     fs::create_dir_all(own.join("openai/whisper-small")).unwrap();
     let downloading = File::create(own.join("openai/whisper-small/config.json.lock")).unwrap();
     downloading.lock().unwrap();
@@ -87,4 +92,18 @@ fn the_room_goes_on_listening_while_the_model_for_another_language_downloads() {
     assert_heard(&sayso.expect("heard")["text"], REQUEST);
     sayso.expect("answer");
     sayso.turn("and can I type?");
+}
+
+#[test]
+fn the_user_is_told_when_the_smaller_model_stands_in_from_the_start() {
+    let (_floor, desk) = (floor(), Desk::new(""));
+    let Some(server) = SoundServer::start(&desk).filter(|_| suits_parakeet()) else { return };
+    let (request, own) = (voice(REQUEST), models_without_small(&desk));
+
+    let mut command = server.connect(desk.command(&["--input", "headset", "--language", "auto"]));
+    command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere");
+    let mut sayso = desk.start(command, Stdio::null());
+    assert_has(sayso.expect("error"), "keeping the present model for listening");
+    server.speak(&request);
+    assert_heard(&sayso.expect("heard")["text"], REQUEST);
 }

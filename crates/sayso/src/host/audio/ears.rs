@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sayso_speech::{Hearing, Language, ListenSettings, Listener, Recognizer, RecognizerSettings, Scheduler};
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::engines::has_parakeet;
+use super::engines::{LoadedRecognizer, has_parakeet};
 use super::{Engines, SeatId, Sound};
 
 /// Tells one speaker's words from another's.
@@ -105,11 +105,11 @@ impl Ears {
     }
 
     /// The first model stays: it may be the one that the room's language has called for since.
-    pub fn offer_model(&self, settings: RecognizerSettings, recognizer: Recognizer, scheduler: Scheduler) {
+    pub fn offer_model(&self, loaded: LoadedRecognizer, scheduler: Scheduler) {
         let mut state = self.state();
         if state.model.is_none() {
-            state.wanted_model = settings.model_name().to_owned();
-            state.model = Some((settings, recognizer, scheduler));
+            state.wanted_model = loaded.model_name;
+            state.model = Some((loaded.settings, loaded.recognizer, scheduler));
         }
     }
 

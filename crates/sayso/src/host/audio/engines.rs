@@ -35,7 +35,15 @@ pub struct LoadedModels {
     pub(super) models: Models,
     pub(super) scheduler: Scheduler,
     pub(super) voices: Voices,
-    pub(super) recognizer: Option<(RecognizerSettings, Recognizer)>,
+    pub(super) recognizer: Option<LoadedRecognizer>,
+}
+
+#[derive(Clone)]
+pub(super) struct LoadedRecognizer {
+    pub settings: RecognizerSettings,
+    /// Not the one that the settings lead to, if that could not be had.
+    pub model_name: String,
+    pub recognizer: Recognizer,
 }
 
 impl Engines {
@@ -44,16 +52,15 @@ impl Engines {
         let (models, recognition) = (self.downloads.models()?, recognizer_settings(settings)?);
         let (voices, recognizer) = std::thread::scope(|scope| {
             let voices = scope.spawn(|| self.voices(settings, &models));
-            let recognizer = hears.then(|| {
-                self.recognizer(&recognition).or_else(|error| {
-                    tracing::warn!("{error:#}");
-                    self.recognizer(&recognition.stand_in().ok_or(error)?)
-                })
-            });
+            let load = |model: &RecognizerSettings| {
+                let (settings, model_name) = (recognition.clone(), model.model_name().to_owned());
+                self.recognizer(model).map(|recognizer| LoadedRecognizer { settings, model_name, recognizer })
+            };
+            let recognizer =
+                hears.then(|| load(&recognition).or_else(|error| load(&recognition.stand_in().ok_or(error)?)));
             (voices.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), recognizer.transpose())
         });
-        let (voices, recognizer) = (voices?, recognizer?.map(|recognizer| (recognition, recognizer)));
-        Ok(LoadedModels { models, scheduler: self.scheduler.clone(), voices, recognizer })
+        Ok(LoadedModels { models, scheduler: self.scheduler.clone(), voices: voices?, recognizer: recognizer? })
     }
 
     fn voices(&self, settings: &Settings, models: &Models) -> Result<Voices> {

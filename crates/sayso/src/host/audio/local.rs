@@ -83,8 +83,8 @@ impl Wiring {
 
     /// Gives the ears their model, and starts a voice.
     pub(super) fn connect(&self, warm: &LoadedModels) -> Speaker {
-        if let Some((settings, recognizer)) = warm.recognizer.clone() {
-            self.ears.offer_model(settings, recognizer, warm.scheduler.clone());
+        if let Some(loaded) = warm.recognizer.clone() {
+            self.ears.offer_model(loaded, warm.scheduler.clone());
             self.ears.fit_model(&self.engines);
         }
         Speaker::start(warm.voices.clone(), warm.scheduler.clone(), forward(&self.sounds, Sound::Played))
