@@ -168,7 +168,7 @@ pub enum Live {
     Partial(String),
     /// The input's loudness, from 0 to 1.
     Level(f32),
-    Status(Status),
+    Status(Box<Status>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -77,8 +77,11 @@ impl Index {
     }
 }
 
-/// The bytes to keep, and each entry's path and place in them.
-fn parse(stored: &[u8], hash: usize) -> Option<(Vec<u8>, Vec<(PathBuf, usize)>)> {
+/// Each entry's path, and its place in the bytes.
+type Entries = Vec<(PathBuf, usize)>;
+
+/// The bytes to keep, and the entries in them.
+fn parse(stored: &[u8], hash: usize) -> Option<(Vec<u8>, Entries)> {
     let stored = stored.get(..stored.len().checked_sub(hash)?).filter(|it| it.starts_with(b"DIRC"))?;
     let version = number(stored, 4).filter(|version| (2..=4).contains(version))?;
     let (mut entries, mut name, mut at) = (Vec::new(), Vec::new(), HEADER);

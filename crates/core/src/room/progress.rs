@@ -44,7 +44,7 @@ impl Room {
         let status = self.status();
         if self.told.status.as_ref() != Some(&status) {
             self.told.status = Some(status.clone());
-            self.floor.effect(Effect::Show(Live::Status(status)));
+            self.floor.effect(Effect::Show(Live::Status(status.into())));
         }
         if self.is_idle() {
             self.idle();

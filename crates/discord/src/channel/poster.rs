@@ -73,7 +73,7 @@ impl Poster {
                     Some(Update::Event(record)) => self.event(Arc::unwrap_or_clone(record)).await,
                     Some(Update::Moved) => self.start_over().await,
                     Some(Update::Gap(cause)) => self.host.report(&cause),
-                    Some(Update::Live(Live::Status(status))) => self.status(status).await,
+                    Some(Update::Live(Live::Status(status))) => self.status(*status).await,
                     Some(Update::Live(_) | Update::CaughtUp) => {}
                     None => return self.start_over().await,
                 },

@@ -67,7 +67,7 @@ impl Feed {
             follower.send_stored(from, i64::MAX);
             follower.send(&Update::Moved, None);
         }
-        follower.send(&Update::Live(Live::Status(view.status.clone())), None);
+        follower.send(&Update::Live(Live::Status(view.status.clone().into())), None);
         follower.send(&Update::CaughtUp, None);
         if let Some(followers) = &mut state.followers {
             followers.push(follower);
@@ -145,7 +145,7 @@ impl Publisher {
     pub fn live(&self, live: Live) {
         let mut state = self.0.lock();
         if let Live::Status(status) = &live {
-            state.view.status = status.clone();
+            state.view.status.clone_from(status);
         }
         state.tell(&Update::Live(live), None);
     }

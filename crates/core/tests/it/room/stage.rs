@@ -263,7 +263,7 @@ impl Stage {
                 format!("voice {order:?}")
             }
             Effect::Show(Live::Status(status)) => {
-                self.status = status;
+                self.status = *status;
                 return None;
             }
             Effect::Show(_) => return None,

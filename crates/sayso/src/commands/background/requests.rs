@@ -27,9 +27,12 @@ pub struct Server {
     pub role: Role,
     pub seats: Seats,
     build: Build,
-    /// Cloned by each connection that uses the hub, from before it has a room.
-    guests: Arc<Arc<()>>,
+    guests: Arc<Guests>,
 }
+
+/// Its token is cloned by each connection that uses the hub, from before it has a room.
+#[derive(Default)]
+struct Guests(Arc<()>);
 
 impl Server {
     pub fn new(hub: Hub, role: Role) -> Self {
@@ -53,7 +56,7 @@ impl Server {
         connection.outgoing.send(&Greeting { protocol: PROTOCOL, build: self.build.clone() }).await?;
         while let Some(request) = connection.incoming.receive().await? {
             ensure!(!is_agent, NOT_FOR_AGENTS);
-            let _guest = Arc::clone(&*self.guests);
+            let _guest = Arc::clone(&self.guests.0);
             match request {
                 Request::Talk(caller) => return attachment::attend(&self.hub, &self.seats, caller, connection).await,
                 Request::Serve(_) if self.role == Role::Serve => break,
@@ -77,7 +80,7 @@ impl Server {
 
     fn is_idle(&self) -> bool {
         // One count is the server's, and one is that of the connection which asks.
-        let is_alone = self.role == Role::Background && Arc::strong_count(&*self.guests) <= 2;
+        let is_alone = self.role == Role::Background && Arc::strong_count(&self.guests.0) <= 2;
         is_alone && self.hub.rooms().iter().all(|room| !room.is_in_use() && room.presence().holds() == 0)
     }
 }

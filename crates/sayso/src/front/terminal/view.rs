@@ -46,7 +46,7 @@ impl View {
         match update {
             Update::Live(Live::Level(level)) => self.level = level,
             Update::Live(Live::Partial(text)) => self.partial = text,
-            Update::Live(Live::Status(status)) => self.status = status,
+            Update::Live(Live::Status(status)) => self.status = *status,
             Update::Event(record) => self.event(&record.event),
             Update::Moved => self.questions.clear(),
             Update::CaughtUp => self.ready = true,

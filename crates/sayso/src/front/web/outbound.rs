@@ -151,7 +151,7 @@ impl<'a> Outbound<'a> {
         match live {
             Live::Reply { agent, delta } => self.drafts.add(agent, &delta),
             Live::Partial(text) => self.tell(ToPage::Partial { text: self.site.fit_to_show(&text) }).await?,
-            Live::Status(status) => self.status(status).await?,
+            Live::Status(status) => self.status(*status).await?,
             // The page measures its own microphone.
             _ => {}
         }

@@ -63,7 +63,7 @@ fn reply(delta: &str) -> Live {
 }
 
 fn queued(queued: usize) -> Live {
-    Live::Status(Status { queued, ..Status::default() })
+    Live::Status(Status { queued, ..Status::default() }.into())
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn tab_selects_and_enter_chooses() {
 #[test]
 fn stop_names_the_request_on_screen() {
     let (mut desk, request) = (Desk::new(60, 12), Some(RequestId(7)));
-    desk.show([Update::Live(Live::Status(Status { request_id: request, ..Status::default() }))]);
+    desk.show([Update::Live(Live::Status(Status { request_id: request, ..Status::default() }.into()))]);
     assert_eq!(desk.press(Esc), Some(Command::StopRequest { request }.into()));
 }
 

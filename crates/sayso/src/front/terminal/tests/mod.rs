@@ -93,14 +93,9 @@ fn ctrl(character: char) -> KeyEvent {
 
 fn status(activity: Activity, microphone: Microphone) -> Update {
     let (model, project) = (Some("opus".into()), Some("shop".into()));
-    Update::Live(Live::Status(Status {
-        activity,
-        microphone,
-        agent: "Claude".into(),
-        model,
-        project,
-        ..Status::default()
-    }))
+    Update::Live(Live::Status(
+        Status { activity, microphone, agent: "Claude".into(), model, project, ..Status::default() }.into(),
+    ))
 }
 
 fn delta(text: &str) -> Update {
