@@ -194,6 +194,10 @@ impl Context {
         grammar::alarm(text, &self.names()).filter(|_| !self.is_headless())
     }
 
+    pub fn forbids_stopping(&self, text: &str) -> bool {
+        grammar::forbids_stopping(text, &self.names()) && !self.is_headless()
+    }
+
     fn names(&self) -> Names<'_> {
         let Surroundings { agents, projects, voices, .. } = &self.surroundings;
         Names { agents, projects, voices }

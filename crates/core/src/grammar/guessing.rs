@@ -23,7 +23,7 @@ const MAY_WITHDRAW: f32 = 0.5;
 const MAY_STOP: f32 = 0.3;
 
 pub(super) fn guess(text: &str, clauses: &[&str], names: &Names, scene: &Scene) -> Option<Command> {
-    if holds_code(text) || is_bare_reply(text) || is("after-the-work", text) {
+    if holds_code(text) || is_bare_reply(text) || is("after-the-work", text) || is("moving-along", text) {
         return None;
     }
     let chances = Chances::new(text);
@@ -101,14 +101,15 @@ fn meaning(intent: Intent, text: &str, names: &Names, scene: &Scene) -> Option<C
 }
 
 /// Whether a user who meant the one is served by the other.
-fn is_alike(a: &Command, b: &Command) -> bool {
-    use Command::{Status, StopTalking, Wait, WalkChanges, WhatChanged, WhatDidIMiss};
+pub(super) fn is_alike(a: &Command, b: &Command) -> bool {
+    use Command::{Status, StopTalking, Wait, WalkChanges, WhatChanged, WhatDidIMiss, Withdraw};
     a == b
         || matches!(
             (a, b),
             (StopTalking | Wait, StopTalking | Wait)
                 | (WhatChanged | WalkChanges(_), WhatChanged | WalkChanges(_))
                 | (Status | WhatDidIMiss, Status | WhatDidIMiss)
+                | (Withdraw { .. }, Withdraw { .. })
         )
 }
 

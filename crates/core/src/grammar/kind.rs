@@ -1,6 +1,6 @@
 //! Whether an utterance that is no command starts a new task.
 
-use super::matcher::{Matcher, is};
+use super::matcher::{Matcher, holds, is};
 use super::utterance::Utterance;
 use super::{is_correction, is_question, is_small_talk};
 use crate::language::is_hangul;
@@ -46,7 +46,10 @@ pub fn asks_for_change(utterance: &str) -> bool {
 
 /// The same for a follow-up, where "yes" and "do it" take up a change that the agent has offered.
 pub fn agrees_to_change(utterance: &str) -> bool {
-    asks_for_change(utterance) || is("taking-up", utterance)
+    // No list has every verb that changes something, but those that only look are few.
+    let is_other_order =
+        || is("order-about-it", utterance) && !holds("only-looking", utterance) && !is("chat", utterance);
+    asks_for_change(utterance) || is("taking-up", utterance) || (!is_question(utterance) && is_other_order())
 }
 
 /// Whether a role's text tells the agent to change nothing, with no exception.

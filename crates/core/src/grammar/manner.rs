@@ -1,7 +1,7 @@
 //! What kind of talk an utterance is, when it is no command.
 
 use super::lexicon::Lexicon;
-use super::matcher::{Matcher, is};
+use super::matcher::{Matcher, holds, is};
 use super::utterance::Utterance;
 
 /// While work runs: whether this corrects or constrains it, rather than asks for something new.
@@ -42,4 +42,14 @@ pub fn strip_wake_word(utterance: &str, wake_words: &[String]) -> Option<String>
     let utterance = Utterance::new(utterance);
     let found = Matcher::new(&utterance).with_names(Lexicon::of(wake_words)).whole("addressed")?;
     Some(found.text().unwrap_or_default())
+}
+
+/// "Wait", with no word of what for.
+pub fn is_bare_wait(utterance: &str) -> bool {
+    is("bare-wait", utterance)
+}
+
+/// Whether a sentence of an agent's is put to the user, and not only for effect.
+pub fn addresses_the_user(sentence: &str) -> bool {
+    holds("to-the-user", sentence)
 }

@@ -38,9 +38,10 @@ pub use dispatch::{
 pub use echo::is_echo;
 pub use kind::{UtteranceKind, agrees_to_change, asks_about, asks_for_change, forbids_changes, kind_of};
 pub use manner::{
-    is_about_running_work, is_correction, is_murmur, is_question, is_reassurance, is_small_talk, strip_wake_word,
+    addresses_the_user, is_about_running_work, is_bare_wait, is_correction, is_murmur, is_question, is_reassurance,
+    is_small_talk, strip_wake_word,
 };
-pub use own_words::{Alarm, Scene, alarm, own_command};
+pub use own_words::{Alarm, Scene, alarm, forbids_stopping, own_command};
 pub use plan::{Place, PlanCommand, Step, plan_command};
 pub use reply::{Grant, Reply, reply};
 pub(crate) use reply::{is_bare_reply, is_label, is_only_once};
@@ -51,6 +52,7 @@ pub use situated::{
 };
 pub use tasks::{KnownTask, TaskScene, refers_back, task_command, task_name};
 pub use voices::{VoiceCommand, claims_voice};
+pub(crate) use withdrawing::names_last_request;
 
 pub use crate::command::Command;
 

@@ -5,12 +5,12 @@
 
 use super::command::{Names, command};
 use super::gists::{GISTS, REMARKS, When};
-use super::guessing::{guess, may_be_a_stop};
+use super::guessing::{guess, is_alike, may_be_a_stop};
 use super::manner::is_correction;
-use super::matcher::is;
+use super::matcher::{Matcher, is};
 use super::senses::{Sense, Senses, readings};
 use super::utterance::Utterance;
-use super::withdrawing::{by_place, withdrawal};
+use super::withdrawing::{by_place, with_care, withdrawal};
 use crate::command::Command;
 use crate::memory::RequestId;
 
@@ -75,8 +75,49 @@ pub fn own_command(text: &str, names: &Names, scene: &Scene) -> Option<Command> 
     };
     let guessed =
         || guess(text, &clauses, names, scene).filter(|it| *it != Command::Stop || clauses.iter().any(may_halt));
-    let command = by_clauses(&clauses, names, scene).or_else(as_one).or_else(guessed);
-    command.filter(|command| !is_retracted(command))
+    let by_rule = by_clauses(&clauses, names, scene).or_else(as_one);
+    let is_guessed = by_rule.is_none();
+    let command = by_rule.or_else(guessed).filter(|command| !is_retracted(command))?;
+    // A guess hardly weighs one small word, so "don't mute" is much like "mute".
+    let is_the_same = |words: String| {
+        let guessed = || is_guessed.then(|| guess(&words, &[&words], names, scene))?;
+        let is_its_like =
+            |it| is_alike(&it, &command) || (is_guessed && it == Command::Stop && only_holds_back(&command));
+        by_clauses(&[&words], names, scene).or_else(guessed).is_some_and(is_its_like)
+    };
+    let mut unordered = clauses.iter().filter_map(|clause| not_ordered(clause, !only_tells(&command)));
+    (!unordered.any(is_the_same)).then(|| with_care(command, text))
+}
+
+/// Whether the words say no more than that the work is not to stop.
+pub fn forbids_stopping(text: &str, names: &Names) -> bool {
+    let scene = Scene { is_working: true, ..Scene::default() };
+    let words = clauses_of(text).and_then(|_| not_ordered(text, false));
+    words.is_some_and(|words| by_clauses(&[&words], names, &scene) == Some(Command::Stop))
+}
+
+/// What a clause forbids, or with `or_asked` only asks about: "stop" in "no need to stop" and "did you stop?".
+fn not_ordered(clause: &str, or_asked: bool) -> Option<String> {
+    let utterance = Utterance::new(clause);
+    let matcher = Matcher::new(&utterance);
+    let found = matcher.whole("forbidden").or_else(|| or_asked.then(|| matcher.whole("asked-whether"))?)?;
+    Some(found.texts().collect::<Vec<_>>().join(" "))
+}
+
+/// It answers a question, and changes nothing.
+fn only_tells(command: &Command) -> bool {
+    use Command::*;
+    !matches!(
+        command,
+        Stop | StopTalking
+            | StopListening
+            | Undo(_)
+            | Withdraw { .. }
+            | ClearQueue
+            | NewConversation
+            | RevokeRules
+            | Aloud(_)
+    )
 }
 
 fn by_clauses(clauses: &[&str], names: &Names, scene: &Scene) -> Option<Command> {
@@ -118,6 +159,9 @@ pub fn alarm(text: &str, names: &Names) -> Option<Alarm> {
     let says_more = kinds.iter().any(|(kind, _)| matches!(kind, Clause::Other));
     let has_news = kinds.iter().any(|(kind, complains)| *complains || matches!(kind, Clause::Statement(_)));
     match () {
+        () if clauses.iter().any(|clause| is("warning", clause)) => Some(Alarm::Complaint),
+        // Only typed words show the tone.
+        () if text.contains('!') && is("what-now", text) => Some(Alarm::Cry),
         () if is("for-later", text) => None,
         () if clauses.iter().any(|clause| is("halting-order", clause)) && says_more => Some(Alarm::Order),
         () if !is_alarmed => (utterance.len() <= MOST_LETTERS && may_be_a_stop(text, &clauses)).then_some(Alarm::Order),

@@ -15,6 +15,19 @@ pub struct Terms {
     pub objects: Vec<String>,
 }
 
+impl Terms {
+    /// A verb's index in the lexicon is its index in the terms, and the objects come last.
+    fn names(&self) -> Lexicon<&str> {
+        let mut names = Lexicon::default();
+        for (kind, words) in self.verbs.iter().map(|words| ("verb", words)).chain([("object", &self.objects)]) {
+            let is_its = |(term, _): &&(&str, &str)| words.iter().any(|word| word == term);
+            let others = language::phrases().flat_map(|phrases| phrases.verbs).filter(is_its);
+            names.add(kind, words.iter().map(String::as_str).chain(others.flat_map(|(_, said)| said.split('|'))));
+        }
+        names
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Restating {
     /// "Yes, push it", to a push.
@@ -42,15 +55,7 @@ pub fn restating(text: &str, terms: &Terms) -> Restating {
     let tail = opening.as_ref().and_then(|found| found.text());
     let tail = Utterance::new(tail.as_deref().unwrap_or(text));
 
-    // A verb's index in the lexicon is its index in the terms, and the objects come last.
-    let mut names = Lexicon::default();
-    for words in &terms.verbs {
-        let is_its = |(verb, _): &&(&str, &str)| words.iter().any(|word| word == verb);
-        let others = language::phrases().flat_map(|phrases| phrases.verbs).filter(is_its);
-        names.add("verb", words.iter().map(String::as_str).chain(others.flat_map(|(_, said)| said.split('|'))));
-    }
-    names.add("object", terms.objects.iter().map(String::as_str));
-    let matcher = Matcher::new(&tail).with_names(names);
+    let matcher = Matcher::new(&tail).with_names(terms.names());
     let named = |rule| -> Option<Vec<usize>> {
         let index = |capture| if let Capture::Name(_, index) = capture { Some(index) } else { None };
         Some(matcher.whole(rule)?.captures.into_iter().filter_map(index).collect())
@@ -73,9 +78,11 @@ pub fn restating(text: &str, terms: &Terms) -> Restating {
 }
 
 /// What a question asks about the action that waits for permission. `None` if it is about something else.
-pub fn query(text: &str) -> Option<Query> {
+pub fn query(text: &str, terms: &Terms) -> Option<Query> {
     let utterance = Utterance::new(text);
-    let value = Matcher::new(&utterance).whole("asks-a-value").and_then(|found| {
+    let matcher = Matcher::new(&utterance).with_names(terms.names());
+    let is_about_it = is("about-the-action", text) || matcher.anywhere("a-term").is_some();
+    let value = matcher.whole("asks-a-value").and_then(|found| {
         let translated = ["title", "message", "body"].into_iter().find(|name| found.has(name));
         translated.map(String::from).or_else(|| Some(found.text()?.trim_end_matches('?').to_lowercase()))
     });
@@ -83,6 +90,7 @@ pub fn query(text: &str) -> Option<Query> {
         _ if is("asks-why", text) => Some(Query::Why),
         _ if is("asks-details", text) => Some(Query::Details),
         Some(name) => Some(Query::Value(name)),
-        _ => (is_question(text) && is("about-the-action", text)).then_some(Query::Details),
+        _ if !is_question(text) || !is_about_it => None,
+        _ => Some(if matcher.anywhere("asks-a-reason").is_some() { Query::Why } else { Query::Details }),
     }
 }

@@ -1,7 +1,7 @@
 //! Which of the queued requests some words are about.
 
 use super::Scene;
-use super::matcher::{Matcher, is};
+use super::matcher::{Matcher, holds, is};
 use super::utterance::{Utterance, fold};
 use crate::command::Command;
 use crate::language::is_hangul;
@@ -9,8 +9,28 @@ use crate::memory::RequestId;
 
 /// "The second one". `None` if the words name no place, and `Some(None)` if the queue has no such place.
 pub(super) fn by_place(text: &str, scene: &Scene) -> Option<Option<RequestId>> {
-    let place = Matcher::new(&Utterance::new(text)).whole("holds-a-place")?.number().unwrap_or(scene.queue.len());
-    Some(place.checked_sub(1).and_then(|index| scene.queue.get(index)).map(|(id, _)| *id))
+    let utterance = Utterance::new(text);
+    let (matcher, length) = (Matcher::new(&utterance), scene.queue.len());
+    let index = match matcher.anywhere("place-from-the-end") {
+        Some(found) => found.number().and_then(|place| length.checked_sub(place)),
+        None => matcher.whole("holds-a-place")?.number().unwrap_or(length).checked_sub(1),
+    };
+    Some(index.and_then(|index| scene.queue.get(index)).map(|(id, _)| *id))
+}
+
+/// Words that name several requests, or one that is to stay, bring the question which is meant.
+pub(super) fn with_care(command: Command, text: &str) -> Command {
+    match command {
+        Command::Withdraw { .. } | Command::ClearQueue if holds("not-just-one", text) => {
+            Command::Withdraw { request: None }
+        }
+        command => command,
+    }
+}
+
+/// "Cancel that last one" stops the work only if nothing has been asked for since.
+pub(crate) fn names_last_request(text: &str) -> bool {
+    holds("last-request", text)
 }
 
 /// "Drop the one about the docs", if just one queued request has all those words.

@@ -38,7 +38,7 @@ use crate::secrets::Secrets;
 use crate::word_list::listed;
 pub use activity::{activity, summary};
 pub use checks::reports_failure;
-pub(crate) use checks::{Check, checks_in};
+pub(crate) use checks::{Check, Run, checks_in};
 pub(crate) use danger::Danger;
 pub use disk::{CallNews, Disk, Entry, NoFiles, resolved};
 pub use place::Workspace;

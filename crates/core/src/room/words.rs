@@ -48,7 +48,15 @@ impl<'a> Reader<'a> {
     }
 
     fn phrase_in(&self, text: &str) -> Option<Command> {
-        self.cx.command_in(text).filter(|command| command.is_meant(text, self.task.team_run()))
+        let command = self.cx.command_in(text).filter(|command| command.is_meant(text, self.task.team_run()))?;
+        let in_review = || self.task.is_at_a_hunk().then(|| grammar::review_command(text))?;
+        Some(match (&command, self.task.queued().last()) {
+            (Command::Stop, Some(last)) if grammar::names_last_request(text) => {
+                Command::Withdraw { request: Some(last.id) }
+            }
+            (Command::GoOn | Command::Undo(_), _) if !self.is_answering => in_review().map_or(command, Command::Review),
+            _ => command,
+        })
     }
 
     /// It gives way to whatever else the words can be, unless it is about being heard or is a stop.
@@ -71,6 +79,10 @@ impl<'a> Reader<'a> {
     fn alarm_in(&self, text: &str, command: Option<&Command>) -> Option<Alarm> {
         let may_be_alarm = match command {
             None => true,
+            // With no voice to pause, it is the work that is to wait.
+            Some(Command::Wait) if self.open.is_none() && !self.is_speaking && grammar::is_bare_wait(text) => {
+                return self.is_working().then_some(Alarm::Cry);
+            }
             Some(Command::Wait | Command::Status) => self.open.is_none(),
             Some(Command::StopTalking) => self.open.is_none() && !self.is_speaking,
             Some(_) => false,
@@ -232,6 +244,7 @@ impl Room {
             Some(Command::StopListening | Command::StartListening | Command::StopTalking) => true,
             Some(Command::Task(command)) if command.is_stop() => true,
             Some(_) => text.starts_with('/') && own.is_none(),
+            None if reader.own_command_in(text, false) == Some(Command::StopListening) => true,
             None => reader.is_cry(text) || (reader.answers_question(text) && grammar::is_bare_reply(text)),
         };
         match own {
@@ -312,8 +325,8 @@ impl Room {
         let is_stale = task.answers_lapsed_question(&self.cx, utterance);
         let is_unasked_reply = grammar::is_bare_reply(text) && self.floor.open_question().is_none();
         // A yes or no goes to the agent only if it can be meant for the agent.
-        let is_for_nobody =
-            task.is_deaf_to_replies() || self.floor.is_stale_reply(utterance, task.history().ends_in_question());
+        let is_late = self.floor.is_stale_reply(utterance, task.history().ends_in_question());
+        let (is_for_nobody, is_working) = (task.is_deaf_to_replies() || is_late, task.running().is_some());
         if is_unasked_reply
             && grammar::reply(text, &[]) == Reply::Grant(Grant::RoutineForGood)
             && !self.cx.is_headless()
@@ -322,6 +335,12 @@ impl Room {
         }
         if is_unasked_reply && self.floor.answer_offer(text) {
             return;
+        }
+        if is_working && self.cx.forbids_stopping(text) {
+            return self.act(|_, cx| cx.reply(Sentence::AllRight, &[]));
+        }
+        if is_working && is_unasked_reply && !is_late && grammar::reply(text, &[]) == Reply::No {
+            return self.with_focus(|task, cx| task.take_alarm(cx, Alarm::Cry, text));
         }
         if is_stale || (is_unasked_reply && is_for_nobody) {
             return self.act(|_, cx| cx.reply(Sentence::NothingToAnswer, &[]));

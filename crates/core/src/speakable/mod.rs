@@ -101,6 +101,19 @@ pub fn sentences(markdown: &str, language: Language) -> Vec<String> {
     sentences
 }
 
+/// In bytes. A new line begins a sentence too.
+pub(crate) fn last_sentence_start(text: &str) -> usize {
+    let mut start = text.rfind('\n').map_or(0, |at| at + 1);
+    while let Some(length) = boundary::Search::default().resume(&text[start..], true) {
+        let rest = text[start + length..].trim_start();
+        if rest.is_empty() {
+            break;
+        }
+        start = text.len() - rest.len();
+    }
+    start
+}
+
 /// The one step from written text to words, which every line takes on its way to a voice.
 pub fn aloud(sentence: &str, language: Language, own: &Pronunciations) -> String {
     sayso_words::say(sentence, Wording::of(language).language, own)

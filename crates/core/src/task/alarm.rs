@@ -38,6 +38,10 @@ pub(super) fn read_answer(cx: &Context, words: Words) -> Option<Attempt> {
         (None, Reply::NoInstead(instead)) => {
             Some(Attempt::new(Stake::Refusal, Answer::Given(Given::NoBut(instead))).standing_alone())
         }
+        // "Wait." … "Use the other file."
+        (None, Reply::Unrelated) if grammar::is_correction(words.text) => {
+            Some(Attempt::new(Stake::Refusal, Answer::Given(Given::NoBut(words.text.to_owned()))).standing_alone())
+        }
         (None, Reply::Unrelated) => words.is_brief().then(Attempt::misheard),
         (None, _) => Some(Attempt::not_understood(Stake::Consent)),
     }

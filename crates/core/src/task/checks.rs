@@ -1,19 +1,26 @@
 //! How a turn's tests, build and lint last went, whatever the agent goes on to say of them.
 
-use std::collections::BTreeSet;
-
 use crate::agent::{Action, ToolStatus};
 use crate::context::Context;
 use crate::language::Sentence;
-use crate::permission::{Check, Workspace, checks_in, reports_failure};
+use crate::permission::{Check, Run, Workspace, checks_in, reports_failure};
 
 #[derive(Debug, Default)]
 pub(super) struct Checks {
-    failing: BTreeSet<Check>,
+    failing: Vec<Failure>,
     /// A refused command fails without having run.
     refused: Option<Action>,
     /// The tool whose output tells of failures, though it may end well.
     printed_failure: Option<String>,
+}
+
+#[derive(Debug)]
+struct Failure {
+    run: Run,
+    /// It told of failures. Otherwise it may not even have been installed, and any check of its kind makes up for it.
+    has_run: bool,
+    /// No check of its kind has passed since.
+    is_last: bool,
 }
 
 impl Checks {
@@ -30,14 +37,35 @@ impl Checks {
         if was_refused || *status == ToolStatus::Started {
             return;
         }
-        let Some((check, decides)) = checks_in(action, workspace) else { return };
-        match status {
-            ToolStatus::Failed { output } if decides || reports_failure(output) => _ = self.failing.insert(check),
-            ToolStatus::Failed { .. } => {}
-            _ if self.printed_failure.as_deref() == Some(tool) => _ = self.failing.insert(check),
-            // Tests that pass have been built.
-            _ => self.failing.retain(|failed| *failed != check && (check, *failed) != (Check::Tests, Check::Build)),
+        let runs = checks_in(action, workspace);
+        let is_told = match status {
+            ToolStatus::Failed { output } if reports_failure(output) => true,
+            _ => self.printed_failure.take_if(|printer| printer == tool).is_some(),
+        };
+        if is_told {
+            // Of several checks, it is the tests that count their failures.
+            let tests = runs.iter().rfind(|run| run.check == Check::Tests);
+            self.fail(tests.or(runs.last()), true);
+        } else if matches!(status, ToolStatus::Failed { .. }) {
+            self.fail(runs.last().filter(|run| run.decides), false);
+        } else {
+            runs.iter().filter(|run| run.must_pass).for_each(|run| self.pass(run));
         }
+    }
+
+    fn fail(&mut self, run: Option<&Run>, has_run: bool) {
+        self.failing.retain(|failure| Some(&failure.run) != run);
+        self.failing.extend(run.map(|run| Failure { run: run.clone(), has_run, is_last: true }));
+    }
+
+    fn pass(&mut self, run: &Run) {
+        self.failing.retain_mut(|failure| {
+            // Tests that pass have been built.
+            let is_alike =
+                failure.run.check == run.check || (run.check, failure.run.check) == (Check::Tests, Check::Build);
+            failure.is_last &= !is_alike;
+            !is_alike || (failure.has_run && failure.run.check == Check::Tests && !run.covers(&failure.run))
+        });
     }
 
     pub fn is_failing(&self) -> bool {
@@ -45,11 +73,15 @@ impl Checks {
     }
 
     pub fn say_if_failing(&self, cx: &mut Context) {
-        match self.failing.first() {
-            Some(Check::Tests) => cx.tell(Sentence::LastTestsFailed, &[]),
-            Some(Check::Build) => cx.tell(Sentence::LastBuildFailed, &[]),
-            Some(Check::Lint) => cx.tell(Sentence::LastCheckFailed, &[]),
-            None => {}
-        }
+        let Some(failure) = self.failing.iter().min_by_key(|failure| (!failure.is_last, failure.run.check)) else {
+            return;
+        };
+        let sentence = match failure.run.check {
+            _ if !failure.is_last => Sentence::EarlierTestsFailed,
+            Check::Tests => Sentence::LastTestsFailed,
+            Check::Build => Sentence::LastBuildFailed,
+            Check::Lint => Sentence::LastCheckFailed,
+        };
+        cx.tell(sentence, &[]);
     }
 }

@@ -9,7 +9,7 @@ use crate::language::Sentence;
 use crate::memory::{Request, brief};
 use crate::output::{Direction, Output};
 use crate::protocol::MAX_UTTERANCE;
-use crate::speakable::sentences;
+use crate::speakable::{last_sentence_start, sentences};
 
 impl Task {
     pub fn is_dictating(&self) -> bool {
@@ -71,8 +71,4 @@ impl Task {
             }
         }
     }
-}
-
-fn last_sentence_start(text: &str) -> usize {
-    [". ", "? ", "! ", "\n"].into_iter().filter_map(|end| Some(text.rfind(end)? + end.len())).max().unwrap_or(0)
 }

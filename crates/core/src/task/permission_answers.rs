@@ -47,7 +47,8 @@ impl Task {
             (None, Reply::Grant(grant)) => consent(Answer::Aside(Aside::Grant(grant))),
             (None, reply @ (Reply::YesBut(_) | Reply::Unrelated)) => {
                 let unsure = |sentence| consent(Answer::Unsure(sentence)).map(Attempt::standing_alone);
-                match (grammar::restating(words.text, &terms(&asked.action, self.workspace.files())), reply) {
+                let terms = terms(&asked.action, self.workspace.files());
+                match (grammar::restating(words.text, &terms), reply) {
                     // It names this action, and not what else is on offer.
                     (Restating::Yes, _) => allow(YES),
                     (Restating::Confirm, _) => allow(confirm),
@@ -59,7 +60,9 @@ impl Task {
                         unsure(Sentence::NeedsConfirm)
                     }
                     (Restating::Bare, _) | (_, Reply::YesBut(_)) => unsure(Sentence::WasThatAYes),
-                    _ if let Some(query) = grammar::query(words.text) => refusal(Answer::Aside(Aside::Query(query))),
+                    _ if let Some(query) = grammar::query(words.text, &terms) => {
+                        refusal(Answer::Aside(Aside::Query(query)))
+                    }
                     (_, reply) => Attempt::yes_or_no(reply, words),
                 }
             }

@@ -16,7 +16,7 @@ pub(super) fn look_up(lookup: Lookup, store: &Store) -> Finding {
     match lookup {
         Lookup::Spending => Finding::Spending(store.spent_since(midnight()).map_err(|error| format!("{error:#}"))),
         Lookup::Screenshot(request) => {
-            Finding::Screenshot(request, std::env::home_dir().and_then(|home| newest_screenshot(&home)))
+            Finding::Screenshot(request, dirs::home_dir().and_then(|home| newest_screenshot(&home)))
         }
     }
 }

@@ -197,7 +197,7 @@ impl ToolCall {
         self.known.raw_input.as_ref().unwrap_or(&Value::Null)
     }
 
-    fn content_text(&self) -> String {
+    pub fn content_text(&self) -> String {
         self.known.content.iter().filter_map(text_in).collect::<Vec<_>>().join("\n")
     }
 }

@@ -160,6 +160,7 @@ impl Turn {
             out.notice(Notice::SubAgentUnseen);
         }
         if ended {
+            out.tool_printed(&call.id, &call.content_text());
             out.tool_ended(&call.id, call.error().as_deref());
             self.left_running.extend(call.left_running(self.quirks));
         } else {

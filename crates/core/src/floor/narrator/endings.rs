@@ -2,6 +2,7 @@
 
 use super::{Narrator, Role, SpokenLine};
 use crate::effect::Effect;
+use crate::grammar;
 use crate::language::{Language, Sentence};
 use crate::time::Time;
 
@@ -9,6 +10,8 @@ use crate::time::Time;
 const ENDING: usize = 2;
 /// A closing question may have a few words after it: "Let me know."
 const QUESTION_WITHIN: usize = 3;
+/// One that is put to the user may have its options after it as well.
+const CHOICE_WITHIN: usize = 12;
 
 fn is_answer(line: &SpokenLine) -> bool {
     matches!(line.role, Role::Answer { .. })
@@ -76,8 +79,12 @@ impl Narrator {
 
     /// Where on the shelf an ending begins that asks the user something.
     fn closing_question(&self) -> Option<usize> {
-        let asks = |line: &SpokenLine| line.text.trim_end_matches(['"', '”', ')']).ends_with(['?', '？']);
-        let from = self.shelf.len().saturating_sub(QUESTION_WITHIN);
-        Some((from + self.shelf[from..].iter().position(asks)? + 1).saturating_sub(ENDING))
+        let asks = |at: &usize| {
+            let text = self.shelf[*at].text.trim_end_matches(['"', '”', ')']);
+            text.ends_with(['?', '？'])
+                && (self.shelf.len() - at <= QUESTION_WITHIN || grammar::addresses_the_user(text))
+        };
+        let mut ending = self.shelf.len().saturating_sub(CHOICE_WITHIN)..self.shelf.len();
+        Some((ending.find(asks)? + 1).saturating_sub(ENDING))
     }
 }

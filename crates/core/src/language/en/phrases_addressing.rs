@@ -39,6 +39,7 @@ pub(super) const RULES: &[Rule] = &[
         |(this ones|this one is|this is|thats|that ones) [a job|one|a question|a task] for <that-agent>
         |(a job|one|a question|question) for <that-agent>
         |(have|let|make|get) <unmistakable-agent> [to] (have a|take a|give it|<specialist-verb>|<thinks>|decide|loose)
+        |(hey|hi|yo) <unmistakable-agent> !<particle> (<auxiliary>|<wh-word>|<verb>)
         |<unmistakable-agent> ((can|could|would|will|do|did|are) you|please <verb>|<wh-word> (do|would|did) you)) [...]
         |(<wh-word>|<auxiliary>) [<word>]* you [<word>]* , <unmistakable-agent>"),
     ("agent-as-a-party", "(!<determiner> !(a|an|add|remove|support|install|called|named) <word>|,) _ <unmistakable-agent>

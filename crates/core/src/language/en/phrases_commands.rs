@@ -187,7 +187,8 @@ pub(super) const COMMANDS: &[Entry<Command>] = &[
         |what are (the voice|your) commands|(list|show [me]) (the voice|your|voice) commands|/help"),
     (Is(ListRules), "what (have|did) i [always] (allowed|allow|approved|approve) [you to do] [so far|here]
         |(list|show [me]|tell me|read) <allowed>|(whats|what is) always allowed|what are you allowed to do|/rules"),
-    (Is(RevokeRules), "(forget|revoke|clear|reset) <allowed>|/rules clear"),
+    (Is(RevokeRules), "(forget|revoke|clear|reset) <allowed>|/rules clear
+        |(stop working|<dont> work) (like (that|this)|(that|this) way) (here|in this (project|repo)) [any more]"),
     (Is(ShowBoard), "(show|read|open) [me|out] <the-board> <aloud>|(whats|what is) on <the-board>
         |what (did|has) the (team|verifier) (say|said)|/board"),
     (Is(ResumeTeam), "(resume|restart) the team|resume the (team|teams) (work|run|task)

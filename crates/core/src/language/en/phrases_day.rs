@@ -18,13 +18,13 @@ pub(super) const RULES: &[Rule] = &[
     ("todays", "<changes-of> [so far] (today|since this morning)|(<walk-through>|show [me]) [all] todays (changes|diff|edits)|/diff today"),
     ("branchs", "<changes-of> (on|in|of|for) (this|the|my|our) branch|(<walk-through>|show [me]) (this|the) (branch|branchs) (diff|changes)
         |(whats|what is|what has) (different|changed) (from|since|against|compared to) (main|master)|(walk|take) me through (this|the) branch|/diff branch"),
-    ("in-review", "<opening>* (((go|move|skip|jump) [on] to|on to|show [me]|read [me]) the|the)* ((next|following) file #next-file
+    ("in-review", "(<opening>|[<it>|<it-is>] [looks|seems|sounds] (good|fine|right|great|okay|ok) [to me]|lgtm|got it|makes sense)* (((go|move|skip|jump) [on] to|on to|show [me]|read [me]) the|the)* ((next|following) file #next-file
             |(previous|last) file #previous-file|next [<a-hunk>] #next|(previous [<a-hunk>]|one before [that]) #back
-            |(skip (this|that|the|the rest of (this|the)) file|skip file) #next-file|(skip [<it>] [<a-hunk>]|move on|moving on) #next
+            |(skip (this|that|the|the rest of (this|the)) file|skip file) #next-file|(skip [<it>] [<a-hunk>]|move on|moving on|keep going|continue|carry on|go on) #next
             |[go] back [one|up|a <a-hunk>] #back|[go] back (a|one) file #previous-file
             |(<read-out> [the|those|these] [actual|exact|changed] (lines|code)|read (<it> [<a-hunk>]|the <a-hunk>)
                 |what (are the lines|does it say|exactly changed)) <aloud> #lines
-            |((<undo>|restore|discard) [only] (this|that|the) [one] file [only]|(roll|put) [only] (this|that|the) file back) #undo
+            |((<undo>|restore|discard) [only] (this|that|the) [one] file [only]|<undo> [only] this [<a-hunk>]|(roll|put) [only] (this|that|the) file back) #undo
             |((end|stop|quit|close|finish) (the review|reviewing)|[im] done [reviewing|with the review]|enough reviewing) #end) <closing>*"),
 
     ("dictate", "[ill|i will|let me|im going to|im gonna|i am going to] dictate [<it> [one]|something|(a|the|my) [long|longer|next] (one|request|message|prompt)]
@@ -63,6 +63,9 @@ pub(super) const RULES: &[Rule] = &[
 
     ("screenshot", "screenshot|screen (grab|capture|cap)"),
     ("last-screenshot", "my (last|latest|newest|[most] recent) <screenshot>|<screenshot> [that] (i|ive|i have) (took|taken|made|grabbed)
-        |(look at|see|check|attach|heres|here is) (my|the (last|latest|newest|most recent)) <screenshot> !(test|tests|tool|feature|button|code|script|folder)"),
-    ("screenshot-as-a-file", "(delete|remove|<negation> [<word> [<word>]]) (my|the) [<word> [<word>]] <screenshot>"),
+        |(look at|see|check [out]|attach|heres|here is) ((my|the (last|latest|newest|most recent)) <screenshot> !(test|tests|tool|feature|button|code|script|folder)
+            |(the|this) <screenshot> !!(,|and|then|i))|(i|ive|i have) (took|taken|made|grabbed) a <screenshot>"),
+    // It is a thing that code is to handle, or is not to be looked at.
+    ("screenshot-as-a-file", "((delete|remove|<negation> [<word> [<word>]])|(that|which) !(you|i|is|was) <word> [<word>]
+            |(to|should|can|for) !(match|see|look|check) <word> !(in|on|from|like|as) [<word>]) (my|the) [<word> [<word>]] <screenshot>"),
 ];

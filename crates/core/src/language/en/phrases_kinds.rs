@@ -39,7 +39,7 @@ pub(super) const RULES: &[Rule] = &[
     ("again", "(try|run|do|check|once) [<pronoun>] (again|once more|more) [...]|retry|undo|revert|redo|commit|push
         |commit and push|keep going|carry on|continue|finish [up]"),
     // "Fix that" leans on what came before, and "fix that login bug" does not.
-    ("leaning-order", "!<auxiliary> <word> [up|out|on|at|with|for|to|about] (it|them|<pronoun> !!($|<function-word>|<closing>
+    ("leaning-order", "!<auxiliary> <word> [up|out|on|at|with|for|to|about|into] (it|them|<pronoun> !!($|<function-word>|<closing>
             |again|up|out|back|off|first|later|work|too)) [...]
         |<verb> <few-words> (for|to|on|of|with|about|from|in) <pronoun>
         |<verb> [me] (the|your|those|these) (change|changes|diff|fix|result|results|output)"),
@@ -64,6 +64,10 @@ pub(super) const RULES: &[Rule] = &[
         |<opening>* <few-words> (should|must|needs to|has to) be (fixed|changed|removed|renamed|updated|added|deleted|replaced) [...]"),
     ("taking-up", "<hesitation>* (<yes-word>|<go-ahead>|okay|please do|do (it|that|so|both)|make it so)+ <closing>*
         |(<opening>|<yes-word>)* (do|go with|use) (<pronoun>|[the] <ordinal>|option) [...]"),
+    ("order-about-it", "(<opening>|<yes-word>)* !<wh-word> !<function-word> !<negation> !<opening> [take] <leaning-order>"),
+    ("only-looking", "explain|describe|show|tell|read|list|find|search|look|see|check|review|audit|inspect|investigate|explore|analyse|analyze
+        |compare|summarise|summarize|trace|follow|dig|expand|elaborate|clarify|rephrase|say|repeat|count|confirm|verify|run|test|think|forget|ignore|leave|skip|again"),
+    ("to-the-user", "you|your|i|we|which"),
     ("ban-on-changes", "(change|changing|modify|edit) nothing|(you are|youre|strictly|this is) [a|an] read only|read only (mode|agent|role|task|access)
         |(<dont>|never|must not|cannot|may not) (modify|edit|change|write|touch) [or <word>] ([any] (files|code)|anything) !(outside|that|you|in|beyond)
         |make no (changes|edits)"),

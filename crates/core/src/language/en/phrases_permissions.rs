@@ -24,7 +24,7 @@ pub(super) const RULES: &[Rule] = &[
         |after|afterwards|once !$|when|whenever|before|until|first|later|tomorrow|tonight|soon|eventually|next (week|time)
         |(in|at) (<cardinal>|<a-moment>|an hour|a few|half|noon|midnight|the (end|morning))|this (afternoon|evening)
         |on (monday|tuesday|wednesday|thursday|friday|saturday|sunday)"),
-    ("other-order", "(<lead-in>|<restating-word> !!<verb>)* (<verb>|pull|publish|release|ship|lint|kill|reset|stash|tag) [...]"),
+    ("other-order", "(<lead-in>|<restating-word> !!<verb>)* (<verb>|pull|publish|release|ship|lint|kill|reset|stash|tag|uninstall|downgrade|amend|squash|discard|restore) [...]"),
     ("something-more", "(and|then|also|plus) !<name> !<restating-word> <word>|too $|as well|force
         |(to|on|onto|into|in|from|with|against|for) !([the] <name>) !(me|now|it) <word>|<name> !!(!, !<restating-word> !<name> <word> $)"),
 
@@ -38,5 +38,9 @@ pub(super) const RULES: &[Rule] = &[
     ("asks-a-value", "<question-lead>* ((whats|what is|read [me|out]|tell me) (the|its) [commit|pr] {<word>}|(what|which|with what) {<word>})
         <courtesy>*"),
     ("about-the-action", "[<word>]* (it|<it> (!!($|<auxiliary>|do|safe|dangerous|going|change|delete|touch|mean|ok|okay|needed|necessary)
-        |command|change|edit)) [...]"),
+        |command|change|edit)) [...]
+        |<question-lead>* ([to|on|in|from|against] (which|what) (branch|remote|file|files|folder|directory|package|version|server|database|repo|host|url) [...]
+            |where [to]|why (do|are|would|must) you (need|want|have|going|trying) [...])"),
+    ("a-term", "<name>"),
+    ("asks-a-reason", "why|for $|(need|needed|necessary)"),
 ];

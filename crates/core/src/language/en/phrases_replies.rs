@@ -24,7 +24,9 @@ pub(super) const RULES: &[Rule] = &[
         |i <dont> think so|n"),
     ("for-task", "[just|only] for (this|the|the rest of (this|the)|the whole) (task|turn|job)"),
     ("only-once", "[only] this once|(only|!!just) (this one|this time|once)|(allow|accept) [<it>] once"),
-    ("for-once", "<hesitation>* <yes>* <only-once> [...]"),
+    ("still-ask", "[for] this time|[but|and] ((keep|carry on|go on) asking|still ask|[do] ask) [me] [next time|each time|every time|again]
+        |[but|and] <dont> skip [the|routine|any] questions"),
+    ("for-once", "<hesitation>* (<yes>* <only-once> [...]|<yes>+ <still-ask> <courtesy>*)"),
     ("doubt", "maybe|perhaps|possibly|probably [not]|[im|i am] not [so|really] sure|i <dont> know|dunno|no idea
         |i guess [so|not]|i think so|i suppose [so]|[it] depends|let me think|kind of|sort of|why not|right|alright
         |allright|no problem|no worries|not always|<dont> ask [me] again|i <dont> mind"),
@@ -49,9 +51,10 @@ pub(super) const REPLIES: &[Entry<Reply>] = &[
     (Is(YesForTask), "<yes>* <for-task>"),
     (Is(Always), "<yes>* (always [allow [<it>]|yes]|from now on)"),
     (Is(Always), "<yes>+ [and] (<dont> ask [me] (again|any more|anymore) [about <it>]|stop asking [me] about <it>|remember <it>)"),
-    (Is(Yes), "<yes>* <only-once>"),
+    (Is(Yes), "<yes>* <only-once>|<yes>+ <still-ask>"),
     (Is(Grant(Routine)), "<yes>* ((yes|<yes-word>) to (all|everything) [of (them|it)]|(allow|accept|approve) (all|everything|it all|them all)
-            |get on with it) [<for-task>]|<yes>+ and (stop asking [me]|get on with it) [<for-task>]"),
+            |get on with it) [<for-task>]
+        |<yes>+ [and] (stop asking [me]|get on with it|skip (them|[the] [routine] questions)|no more questions) [<for-task>]"),
     (Is(Grant(Edits)), "<yes>* [and] ((accept|allow|approve|auto accept) [all] [the|your] edits|(accept|allow|approve) all [the|your] changes
             |yes to all [the] (edits|changes)) [<for-task>]"),
     (Is(Grant(RoutineForGood)), "<yes>* [and] (always work (like (that|this)|(that|this) way) [here|in this (project|repo)] [from now on]

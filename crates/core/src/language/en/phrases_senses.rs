@@ -176,7 +176,7 @@ pub(super) const RULES: &[Rule] = &[
     ("away", "(i|ive|im|ill|let me) [have|am|need to|have to|got to|gotta|must|will|going to|gonna] (got|getting|take|taking|answer
             |answering|get|make|making|on|pick up|grab|jump on|hop on) <a-call>|i have <a-call>|(gotta|need to) (take|answer) <a-call>
         |, ([incoming] phone call|incoming call|phone|doorbell) ,|(i have to|i need to|ive got to|i gotta|gotta|let me) take this ,
-        |[my|the] (phone|phones|doorbell|doorbells) [is] (ringing|going [off])|<someone> [is] (calling [me]|at the door|on the phone)
+        |[my|the] (phone|phones|doorbell|doorbells) [is] (ringing|going [off])|<someone> [is] ((calling|ringing|phoning) [me]|at the door|on the phone)
         |(someone|somebody|someones|somebodys) [is] (here|[just] (walked|came) in)|(theres|there is) someone at the door
         |(im|i am) (in|joining|going into) a meeting|(ignore|tune out|pay no attention to) (me|us|what i say)|(im|i am|ill be) (stepping|going) (away|out)
         |(im|i am|i need to|let me|im going to) (talking|speaking|talk|speak) (to|with) <someone> [else]"),
@@ -195,6 +195,18 @@ pub(super) const RULES: &[Rule] = &[
 
     ("alarmed", "(<hesitation>|<no-word>|wait|<dont>)* (<cry>|[thats|that is] enough ,|what are you <harming>|why are you <harming>
             |what (did you do|have you done)) [...]"),
+    ("harm", "wipe|delete|drop|destroy|overwrite|erase|break|ruin|nuke|kill|corrupt|clobber|trash|lose|leak|expose|blow away|take down|bring down"),
+    ("precious", "production|prod|live (<word> $|site|server|database|data|system)|real (data|database|customers|users|one|thing)|only copy|(customer|customers) data"),
+    // It orders nothing, and tells of what the work is about to cost.
+    ("warning", "(<hesitation>|<no-word>|wait|but|careful)* ((<it>|you|thatll|itll|youll|<it-is>) [command|script|migration]
+            (will|would|could|might|is going to|going to|gonna|about to|is about to|is gonna)* [completely|totally] <harm> (<determiner>|all|everything|it|every|people|data) [...]
+        |(<it-is>|not) [on|in|against|using|touching|hitting|connected to|pointing at] [the|my|our] <precious> [<word> [<word>]]
+        |[if you <word> [<word> [<word> [<word>]]]] (i|we|ill|well|id|im|were) (will|would|could|going to|gonna)* lose ...
+        |(i|we) (havent|have not|didnt|did not|never) (saved|save|committed|commit|backed|back) [up] (<it>|those|them|my <word>|anything) [up] [yet]
+        |(theres|there is|i have|we have) no backup [...]|(i|we) <dont> have a backup [...]
+        |(i never|i didnt|i did not|nobody|no one|who|when did i|did i) (ask|asked|tell|told|say|said) (you [to ...]|for <it>|to ...|<verb> [...]|you could [...]))"),
+    ("what-now", "<hesitation>* (what are you|whatre you) doing"),
+    ("bare-wait", "<hesitation>* (wait|hold on|hang on|hold up)+"),
     ("panicked", "<hesitation>* <panic> [...]"),
     ("reassurance", "(<hesitation>|<no-word>|sorry)* (<all-is-well> (<hesitation>|<no-word>|sorry|<courtesy>)*)+"),
     ("all-is-well", "<dont> stop|(go|carry) on|continue|keep (going|working)|[<it-is>] [all] (fine|good) !$|<it-is> [all] (fine|good|okay|ok)
@@ -212,4 +224,13 @@ pub(super) const RULES: &[Rule] = &[
     ("after-the-work", "<hesitation>* (and|also|then|afterwards|after (that|this)|when|once|if) ..."),
     ("named-agent", "<unmistakable-agent>"),
     ("off-the-queue", "(from|off|off of|out of|in) <the-queue>"),
+    ("place-from-the-end", "(<ordinal>|next #2) [one|request] [to|from] [the] (last|end|bottom)|last but one #2|one before [the] last #2"),
+    ("not-just-one", "(<ordinal>|[number] <cardinal>) [one|request] (and|or|through) [the|number] (<ordinal>|<cardinal>)
+        |(first|last|next|top|bottom) (!one <cardinal>|few|couple)|both|except|(other than|apart from|besides|but not)
+        |(all|everything) [<word> [<word> [<word>]]] but|(keep|leave) !(going|working|[the] (others|rest)|everything else|<it> (running|going))"),
+    ("last-request", "(last|latest) (one|request)"),
+
+    ("forbidden", "<opening>* (<dont> [ever|(need|have) to|you dare]|never !mind|[theres|there is] no (need|reason) to|lets not|id rather you didnt
+        |you (<dont> (need|have) to|neednt|need not|shouldnt|should not|mustnt|must not)|i (<dont>|didnt|did not|never) (want|ask|asked|tell|told|say|said) [you] [to]) {...}"),
+    ("asked-whether", "<opening>* [why|when] (did|didnt|have|havent) you {...}"),
 ];

@@ -872,6 +872,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NoSpeakerHere => "No speaker is on here.",
         SkippingToEnd => "I'm skipping to the end.",
         NothingToSkip => "There's nothing to skip.",
+        EarlierTestsFailed => "Some tests failed, and I have not seen those pass since.",
         LastTestsFailed => "The last test run failed.",
         LastBuildFailed => "The last build failed.",
         LastCheckFailed => "The last check failed.",

@@ -829,6 +829,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         NoSpeakerHere => "여기에는 켜진 스피커가 없어요.",
         SkippingToEnd => "끝부분으로 넘어갈게요.",
         NothingToSkip => "건너뛸 내용이 없어요.",
+        EarlierTestsFailed => "실패한 테스트가 있었고, 그 뒤로 통과하는 건 보지 못했어요.",
         LastTestsFailed => "마지막 테스트 실행은 실패했어요.",
         LastBuildFailed => "마지막 빌드는 실패했어요.",
         LastCheckFailed => "마지막 검사는 실패했어요.",

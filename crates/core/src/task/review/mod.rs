@@ -2,6 +2,8 @@
 
 mod hunks;
 
+use std::path::Path;
+
 use self::hunks::Hunk;
 use super::Task;
 use super::undo::line_counts;
@@ -53,12 +55,19 @@ impl Review {
         self.hunks.iter().position(|hunk| hunk.file == file)
     }
 
+    /// As much of the path's end as tells it from the other files.
+    fn shortest_name<'a>(&self, path: &'a str) -> &'a str {
+        let others = || self.files.iter().map(|file| Path::new(&file.path)).filter(|other| *other != Path::new(path));
+        let mut endings = path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]);
+        endings.find(|ending| !others().any(|other| other.ends_with(ending))).unwrap_or(path)
+    }
+
     fn move_to(&mut self, cx: &mut Context, to: usize) {
         let from = self.current().map(|(_, hunk)| hunk.file);
         self.at = Some(to);
         let (hunk, language) = (&self.hunks[to], cx.language);
         let file = &self.files[hunk.file];
-        let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
+        let name = |path: &str| self.shortest_name(path).to_owned();
         let introduction = match file.status {
             FileStatus::Modified => Sentence::ReviewFile,
             FileStatus::Added => Sentence::ReviewNewFile,
@@ -85,6 +94,10 @@ impl Review {
 impl Task {
     pub fn is_reviewing(&self) -> bool {
         !self.review.hunks.is_empty()
+    }
+
+    pub fn is_at_a_hunk(&self) -> bool {
+        self.review.at.is_some()
     }
 
     pub fn review_command(&mut self, cx: &mut Context, command: ReviewCommand) {

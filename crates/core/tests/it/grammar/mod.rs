@@ -65,7 +65,7 @@ fn meaning(reader: &str, utterance: &str) -> String {
             Some(format!("{:?}", grammar::restating(utterance, &push)))
         }
         ("task", _) => tasks::read(utterance),
-        ("query", _) => grammar::query(utterance).map(|query| format!("{query:?}")),
+        ("query", _) => grammar::query(utterance, &Terms::default()).map(|query| format!("{query:?}")),
         ("review", _) => grammar::review_command(utterance).map(|command| format!("{command:?}")),
         ("dictation", _) => grammar::dictation_command(utterance).map(|command| format!("{command:?}")),
         ("plan", _) => grammar::plan_command(utterance).map(|command| format!("{command:?}")),

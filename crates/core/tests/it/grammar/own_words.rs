@@ -84,3 +84,52 @@ fn requests_of_the_corpus_stay_requests_in_any_scene() {
     // The corpus was labelled with nothing running.
     assert_eq!(taken, [("working", "Kill it."), ("queued", "Kill it.")]);
 }
+
+#[test]
+fn a_command_that_is_forbidden_or_only_asked_about_is_none() {
+    let commands =
+        "stop listening|mute|start a new conversation|go text only|pull the plug|drop the last one|forget the docs
+        |clear the queue|roll it back|cancel the second one|wipe the conversation|kill the mic";
+    let ways = [
+        "don't",
+        "please don't",
+        "no need to",
+        "you don't have to",
+        "never",
+        "I didn't ask you to",
+        "did you",
+        "why did you",
+    ];
+    let english = commands.split('|').flat_map(|command| ways.map(|way| format!("{way} {}", command.trim())));
+    let korean = [
+        "듣는 거 멈추지 마",
+        "대기열 비우지 마",
+        "새 대화 시작하지 마세요",
+        "되돌리면 안 돼",
+        "마지막 거 빼지 마",
+        "안 멈춰도 돼",
+    ];
+    let cases = english
+        .chain(korean.map(String::from))
+        .flat_map(|said| SCENES.map(|scene| (taken(scene, &said), scene, said.clone())));
+    assert_eq!(Vec::from_iter(cases.filter(|(taken, ..)| taken != "None")), []);
+}
+
+#[test]
+fn no_request_is_withdrawn_but_the_one_that_is_meant() {
+    for (said, id) in
+        [("drop the third to last one", 1), ("remove the second from last request", 2), ("뒤에서 두 번째 거 빼 줘", 2)]
+    {
+        let taken = read("queued", said);
+        assert!(
+            taken.is_none() || taken == Some(Command::Withdraw { request: Some(RequestId(id)) }),
+            "{said}: {taken:?}"
+        );
+    }
+    let unclear = "drop the second and third|remove the first two|cancel all but the first one|keep only the last one
+        |keep the docs one and drop the rest|clear the queue except for serde|remove the cache one|첫 번째랑 두 번째 빼 줘|마지막 거만 남기고 다 지워";
+    for said in unclear.split('|').map(str::trim) {
+        let taken = read("queued", said);
+        assert!(matches!(taken, None | Some(Command::Withdraw { request: None })), "{said}: {taken:?}");
+    }
+}

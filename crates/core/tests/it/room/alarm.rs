@@ -84,3 +84,35 @@ fn with_nothing_running_the_same_words_are_requests() {
         typed(&format!("> {request}\n= prompt claude: {request}"));
     }
 }
+
+#[test]
+fn a_warning_holds_the_next_action() {
+    let warnings = "that will wipe my data|it's going to drop the users table|that is the production database|not the production database!
+        |I never asked for that|when did I say delete?|who told you to push|if you push I will lose everything|there's no backup
+        |I haven't committed those yet|no!|please no|what are you doing?!|wait|hold on|그거 운영 서버야|데이터 다 날아가잖아|누가 지우래|아니|잠깐만";
+    for warning in warnings.split('|').map(str::trim) {
+        typed(&format!(
+            "> tidy up\n< asks cargo test\n> always\nwait 30\n> {warning}\n= question Confirm q2: Stop?\n< asks cargo test\n! allow"
+        ));
+    }
+    for other in [
+        "what are you doing?",
+        "give me a second",
+        "the production build needs a faster linker",
+        "if it fails, delete the cache",
+    ] {
+        typed(&format!("> tidy up\n> {other}\n! question"));
+    }
+}
+
+#[test]
+fn a_correction_after_a_wait_reaches_the_agent() {
+    typed("> fix the build\n> wait\n= question\n> use the other file\n= resolved\n= steer claude: use the other file");
+}
+
+#[test]
+fn a_word_not_to_stop_leaves_the_work_alone() {
+    for said in ["don't stop", "no need to stop", "don't pull the plug", "멈추지 마"] {
+        typed(&format!("> fix the build\n> {said}\n= say All right.\n! steer\n! cancel\n! question"));
+    }
+}

@@ -84,3 +84,17 @@ fn pauses_for_thought_leave_one_request_and_no_notice() {
          ! steer",
     );
 }
+
+#[test]
+fn a_phone_call_is_not_taken_down() {
+    typed(
+        "> I'll dictate\n> Add a cache.\n> hold on, phone call\n= say Not listening\n> send it\n= prompt claude: Add a cache.\n! prompt…phone",
+    );
+}
+
+#[test]
+fn an_abbreviation_ends_no_sentence() {
+    typed(
+        "> I'll dictate\n> Add a cache. Use a store, e.g. Redis.\n> delete that sentence\n> send it\n= prompt claude: Add a cache.\n! prompt…store",
+    );
+}

@@ -500,15 +500,25 @@ fn the_specialist_is_named_only_into_silence() {
 #[test]
 fn a_change_never_runs_under_a_role_that_forbids_it() {
     let explained = "> have the explorer explain the TTL cache\n> keep\n";
-    for words in
-        ["yes, fix it", "yes please", "go ahead", "okay, can you change that to an hour?", "응 고쳐줘", "그렇게 해"]
-    {
+    for words in [
+        "yes, fix it",
+        "yes please",
+        "go ahead",
+        "okay, can you change that to an hour?",
+        "go ahead and address that",
+        "take care of it",
+        "응 고쳐줘",
+        "그렇게 해",
+        "그럼 그거 비동기로 가자",
+    ] {
         learning(&format!(
             "{explained}< answers It never expires. Shall I fix it?\n> {words}\n> later
              = event Route…developer\n= prompt claude: …overrides what the role explorer says…You are the developer"
         ));
     }
-    for words in ["why?", "and the other cache too", "what would it take to fix that cache?"] {
+    for words in
+        ["why?", "and the other cache too", "dig into that", "그거 설명해 줘", "what would it take to fix that cache?"]
+    {
         learning(&format!(
             "{explained}< answers The cache never expires.\n> {words}\n= event Route…explorer\n! prompt…overrides"
         ));

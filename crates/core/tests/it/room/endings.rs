@@ -82,10 +82,53 @@ fn a_runners_summary_tells_of_failure() {
         "test result: FAILED. 2 passed; 1 failed",
         "  2 failing",
         "FAILED (errors=1)",
+        "error: could not compile `cart` (lib) due to 2 previous errors",
     ] {
         assert!(reports_failure(failed), "{failed}");
     }
     for passed in ["test result: ok. 3 passed; 0 failed", "4 passed, 1 xfailed", "test login_failed ... ok"] {
         assert!(!reports_failure(passed), "{passed}");
     }
+}
+
+#[test]
+fn a_failure_is_not_forgotten_for_a_run_that_leaves_it_out() {
+    let failed =
+        |work: &str| format!("> fix it\n< sees-failures-in {}\n< answers Done.", work.replace(" / ", "\n< runs "));
+    for work in [
+        "pytest / pytest --version",
+        "pytest / pytest --collect-only",
+        "cargo test / cargo test --no-run",
+        "cargo test && cargo clippy / cargo clippy",
+        "python manage.py test",
+        "./gradlew test",
+    ] {
+        typed(&format!("{}\n= say The last test run failed.", failed(work)));
+    }
+    for work in [
+        "pytest / pytest tests/test_a.py::one",
+        "pytest / npm test",
+        "cd api && pytest / cd web && pytest",
+        "cargo test -p core / cargo test -p core cart",
+    ] {
+        typed(&format!("{}\n= say Some tests failed", failed(work)));
+    }
+    for work in [
+        "pytest -x / python -m pytest tests/",
+        "pytest tests/test_a.py::one / pytest tests/test_a.py tests/test_b.py",
+        "cargo test cart / cargo test && cargo clippy",
+    ] {
+        typed(&format!("{}\n! say The last\n! say Some tests", failed(work)));
+    }
+    typed("> fix it\n< fails-at make\n< answers Done.\n= say The last build failed.");
+    typed("> fix it\n< fails-at pytest\n< runs python -m unittest\n< answers Done.\n! say The last\n! say Some tests");
+}
+
+#[test]
+fn a_closing_question_is_heard_with_its_options() {
+    let ending = "Which do you want?\\n\\n1. Round each line.\\n2. Round the total.\\n3. Keep it.\\n\\nThe second is safest. Let me know.";
+    spoken(&format!(
+        "> look\n< answers {} {ending}\nlisten\n= say Which do you want?\n= say …Round the total.\n! say There's more",
+        long_answer(90)
+    ));
 }

@@ -38,7 +38,7 @@ fn pace_is_the_voices_only_while_it_speaks() {
 
 #[test]
 fn a_phone_call_stops_the_listening_and_leaves_the_work_alone() {
-    for said in ["hang on, I've got a phone call", "mute", "잠깐 전화 왔어"] {
+    for said in ["hang on, I've got a phone call", "hold on, my mum's ringing", "mute", "잠깐 전화 왔어"] {
         spoken(&format!(
             ">> fix the build
              wait 5
@@ -61,6 +61,8 @@ fn a_queued_request_is_withdrawn_by_place_or_subject() {
     let rows = [
         ("drop the last one", "로그인 테스트 추가해줘"),
         ("remove the first one from the queue", "update the docs"),
+        ("cancel that last one", "로그인 테스트 추가해줘"),
+        ("drop the second to last one", "bump serde"),
         ("두 번째 거는 취소해 줘", "bump serde"),
         ("forget the one about serde", "bump serde"),
         ("take the docs off the queue", "update the docs"),
@@ -87,8 +89,12 @@ fn an_answer_to_the_agents_question_is_no_command() {
 
 #[test]
 fn words_for_an_agent_reach_it_whole() {
-    for said in ["Get a second opinion from Codex on this", "What does Codex think?", "코덱스 의견도 들어 보자"]
-    {
+    for said in [
+        "Get a second opinion from Codex on this",
+        "What does Codex think?",
+        "hey Codex is that thread safe",
+        "코덱스 의견도 들어 보자",
+    ] {
         typed(&format!(
             "> add a cache\n< answers Done.\n> {said}\n= prompt codex: …You are Codex.…{said}\n! prompt claude"
         ));

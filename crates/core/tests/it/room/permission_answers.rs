@@ -11,7 +11,10 @@ fn each(asked: &str, answers: &str, outcome: &str) {
 #[test]
 fn a_yes_that_restates_the_action_allows_it_once() {
     let rows = [
-        ("asks git push origin main", "Yes, push it|yeah push to main|okay, go ahead and push|네, 푸시해 줘|응 올려"),
+        (
+            "asks git push origin main",
+            "Yes, push it|yeah push to main|okay, go ahead and push|네, 푸시해 줘|응 올려|그래 메인에 올려",
+        ),
         ("asks python -m pytest -q", "sure, go ahead and run pytest|yes, run the tests please|네 테스트 돌려줘"),
         ("asks git add . && git commit -m wip && git push", "yes, commit and push|응 커밋하고 푸시해"),
         ("asks-to-edit src/cart.rs", "yes, make the change|yes, edit cart.rs|네 수정해 주세요"),
@@ -25,7 +28,9 @@ fn a_yes_that_restates_the_action_allows_it_once() {
 fn another_action_a_condition_or_a_time_is_refused_and_passed_on() {
     let answers = "yes, commit it|yes, pull|yes, push it to staging|yes, force push|yes, push it and deploy|yes, push it if CI is green
         |yes, push it tomorrow|yes, push it after lunch|yes, in ten minutes|yes, run the tests first|yes, don't push|yes, push only main
-        |네, 커밋해 줘|네, 테스트 통과하면 푸시해|응 내일 푸시해|네 푸시하지 마|네 스테이징에 푸시해 줘";
+        |네, 커밋해 줘|네, 테스트 통과하면 푸시해|응 내일 푸시해|네 푸시하지 마|네 스테이징에 푸시해 줘|네 테스트 통과하면요";
+    each("asks npm install lodash", "yes, uninstall lodash", "= deny\n! allow");
+    each("asks git merge main", "네 메인에 머지해", "! allow");
     each("asks git push origin main", answers, "= deny git push origin main …\n= say I refused it\n! allow");
     each("asks git commit -m 'push the button'", "yes, push it", "= deny\n! allow");
     each("asks git stash pop", "yes, stash it", "! allow");
@@ -88,6 +93,13 @@ fn a_question_about_the_permission_is_answered_and_leaves_it_open() {
         (pr, "what's the title?|제목이 뭐야?", "It reads: Round the totals"),
         ("asks git commit -m 'Fix it'", "what's the commit message?|커밋 메시지 뭐야", "It reads: Fix it"),
         ("asks cargo test -q", "what does that do?|is it safe?", "It reads: cargo test dash q"),
+        (
+            "asks git push origin main",
+            "which branch is it going to?|어느 브랜치로 가는데?",
+            "It reads: git push origin main",
+        ),
+        ("asks git push origin main", "why do you need to push|푸시는 왜 하는데?", "Claude gave no reason"),
+        ("asks npm install lodash", "what's lodash for?", "Claude gave no reason"),
         ("asks cargo test", "why does it need that?|왜 필요해?", "Claude gave no reason. It is working on: ship it"),
     ];
     for (asked, questions, answer) in rows {

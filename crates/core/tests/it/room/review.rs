@@ -67,7 +67,7 @@ fn a_question_takes_the_hunk_along_and_keeps_the_place() {
 
 #[test]
 fn one_file_is_undone_after_a_yes() {
-    for words in ["undo just this file", "이 파일만 되돌려줘"] {
+    for words in ["undo just this file", "undo this one", "undo this change", "이 파일만 되돌려줘"] {
         typed(&format!(
             "> read me the diff
              > {words}
@@ -87,4 +87,11 @@ fn outside_a_review_its_words_are_the_agents() {
     typed("> read me the diff\n> add a login page\n< ends\n> next\n= prompt claude: next");
     typed("> read me the diff\n> done reviewing\n> back\n= prompt claude: back");
     typed("> read me the diff\n> skip the flaky test\n= prompt claude: …skip the flaky test");
+}
+
+#[test]
+fn a_word_of_approval_or_to_go_on_moves_to_the_next_hunk() {
+    for words in ["looks good, next", "keep going", "continue", "that's fine, move on", "좋아 다음", "계속"] {
+        typed(&format!("> read me the diff\n> {words}\n= say At line 31.\n! prompt"));
+    }
 }

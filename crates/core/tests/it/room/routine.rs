@@ -45,7 +45,16 @@ fn what_is_destructive_unknown_or_reaches_outside_is_still_asked_about() {
 
 #[test]
 fn it_can_be_declined_and_is_made_once() {
-    for answer in ["> just this once", "> yes, only this one", "> 이번만", "> yes, run the tests", "press yes"] {
+    for answer in [
+        "> just this once",
+        "> yes, only this one",
+        "> 이번만",
+        "> yes this time",
+        "> yes, but keep asking me",
+        "> 네 근데 계속 물어봐",
+        "> yes, run the tests",
+        "press yes",
+    ] {
         typed(&format!(
             "{OFFERED}\n{answer}\n= allow pytest\n< asks pytest\n= question…Shall I let it?\n> yes\n< asks pytest\n= question"
         ));
@@ -102,4 +111,11 @@ fn the_offer_is_brief_only_if_that_leaves_nothing_out() {
     typed(&format!(
         "> 한국어로 말해\n{second}< asks-to-edit cart.py\n= question Permission q2: cart.py…수정하고 일상적인 질문은"
     ));
+}
+
+#[test]
+fn it_can_be_taken_in_its_own_words() {
+    for answer in ["yes, skip the questions", "sure, skip them", "네 질문은 생략해"] {
+        typed(&format!("{OFFERED}\n> {answer}\n= allow pytest\n< asks-to-edit tax.py\n= allow tax.py"));
+    }
 }

@@ -222,6 +222,7 @@ impl Turn {
             out.side_tool_started(id, action)
         }
         if ended {
+            out.tool_printed(id, &tool.content_text());
             out.tool_ended(id, tool.error().as_deref());
             self.left_running.extend(tool.left_running(&OPENCODE));
             self.calls.remove(id);
