@@ -190,6 +190,10 @@ impl Context {
         grammar::own_command(text, &self.names(), scene).filter(|_| !self.is_headless())
     }
 
+    pub fn task_spoken_of(&self, text: &str) -> Option<Option<TaskId>> {
+        grammar::task_spoken_of(text, &self.surroundings.agents, &self.tasks)
+    }
+
     pub fn alarm_in(&self, text: &str) -> Option<Alarm> {
         grammar::alarm(text, &self.names()).filter(|_| !self.is_headless())
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::{Model, Usage};
 use crate::memory::{RequestId, TaskId};
-use crate::side::TaskSummary;
+use crate::side::{TaskState, TaskSummary};
 use crate::team::Entry;
 
 /// Fields and variants may be added, never renamed or removed: see docs/events.md.
@@ -192,6 +192,9 @@ pub struct Status {
     /// The side tasks, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tasks: Vec<TaskSummary>,
+    /// The main task's, while it is at work or waits beside them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub main_state: Option<TaskState>,
     /// The side task that gets words which name no other, and that the rest of this is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub focus: Option<TaskId>,

@@ -30,6 +30,9 @@ pub(crate) struct Pusher {
     failure: Option<String>,
 }
 
+/// An agent, and the name of its side task.
+type Worker<'a> = (&'a str, Option<&'a str>);
+
 /// A running turn, as far as a push goes.
 pub(crate) struct Watched<'a> {
     pub turn: TurnId,
@@ -51,7 +54,7 @@ impl Pusher {
     pub fn follow_task(
         &mut self,
         cx: &Context,
-        (task, running): (TaskId, Option<Watched>),
+        (task, name, running): (TaskId, Option<&str>, Option<Watched>),
         effects: &[Effect],
         by_user: bool,
     ) -> Option<Effect> {
@@ -76,8 +79,8 @@ impl Pusher {
             }
         }
         match error {
-            Some(error) => self.push(cx, Occasion::Failed, &agent, error),
-            None => self.push_answer(cx, &agent, answer),
+            Some(error) => self.push(cx, Occasion::Failed, (&agent, name), error),
+            None => self.push_answer(cx, (&agent, name), answer),
         }
     }
 
@@ -95,16 +98,16 @@ impl Pusher {
         *self.questions.get(&question)?
     }
 
-    pub fn push_question(&mut self, cx: &Context, agent: &str, question: QuestionId, text: &str) -> Option<Effect> {
+    pub fn push_question(&mut self, cx: &Context, by: Worker, question: QuestionId, text: &str) -> Option<Effect> {
         self.questions.insert(question, None);
-        self.push(cx, Occasion::Question, agent, text)
+        self.push(cx, Occasion::Question, by, text)
     }
 
-    pub fn push_answer(&self, cx: &Context, agent: &str, answer: &str) -> Option<Effect> {
-        self.push(cx, Occasion::Finished, agent, &prose(&fit_to_send(answer)))
+    pub fn push_answer(&self, cx: &Context, by: Worker, answer: &str) -> Option<Effect> {
+        self.push(cx, Occasion::Finished, by, &prose(&fit_to_send(answer)))
     }
 
-    fn push(&self, cx: &Context, occasion: Occasion, agent: &str, detail: &str) -> Option<Effect> {
+    fn push(&self, cx: &Context, occasion: Occasion, (agent, task): Worker, detail: &str) -> Option<Effect> {
         let pushes = cx.services.pushes.filter(|pushes| pushes.notify != Notify::Off)?;
         let (title, plain) = match occasion {
             Occasion::Finished => (Sentence::PushFinished, Sentence::PushSeeAnswer),
@@ -112,7 +115,10 @@ impl Pusher {
             Occasion::Question => (Sentence::PushAsks, Sentence::PushSeeQuestion),
         };
         let project = cx.project.name.as_ref().unwrap_or(&self.folder);
-        let title = fit_to_send(&cx.text(title, &[("agent", &cx.label(agent)), ("project", project)]));
+        // A task's name is a word of its request.
+        let task = task.filter(|_| pushes.details);
+        let project = task.map_or_else(|| project.clone(), |task| format!("{project} ({task})"));
+        let title = fit_to_send(&cx.text(title, &[("agent", &cx.label(agent)), ("project", &project)]));
         let has_detail = pushes.details && !detail.trim().is_empty();
         let body = if has_detail { clip(fit_to_send(detail).trim(), BODY_BYTES) } else { cx.text(plain, &[]) };
         let only_if_unattended = occasion != Occasion::Question && pushes.notify != Notify::Always;

@@ -47,6 +47,12 @@ impl TaskState {
         [Starting, Working, Waiting, Done, Stopped, Failed, Landing, Landed, Discarded]
     };
 
+    /// Those of tasks that are on the list, beginning with who needs the user.
+    pub const BY_URGENCY: [Self; 7] = {
+        use TaskState::*;
+        [Waiting, Failed, Done, Landing, Working, Starting, Stopped]
+    };
+
     pub fn needs_user(self) -> bool {
         self == Self::Waiting
     }
@@ -145,6 +151,10 @@ pub enum TaskCommand {
         task: Option<TaskId>,
         action: TaskAction,
     },
+    OnEach {
+        tasks: Vec<TaskId>,
+        action: TaskAction,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -155,6 +165,7 @@ pub enum TaskAction {
     Focus,
     Stop,
     GoOn,
+    Undo,
     Review,
     Verify,
     Land,
@@ -173,7 +184,10 @@ impl TaskCommand {
     }
 
     pub(crate) fn is_stop(&self) -> bool {
-        matches!(self, Self::StopAll | Self::On { action: TaskAction::Stop, .. })
+        matches!(
+            self,
+            Self::StopAll | Self::On { action: TaskAction::Stop, .. } | Self::OnEach { action: TaskAction::Stop, .. }
+        )
     }
 }
 
@@ -216,8 +230,7 @@ pub enum WorktreeNews {
     Inspected(Box<Inspection>),
     /// Not an answer yet: the landing waits for whoever is writing to the room's tree.
     AwaitsWriter,
-    /// With the files that changed in the room's tree.
-    Landed(Vec<String>),
+    Landed(Landed),
     /// These files of the task's tree hold conflicts.
     Conflicted(Vec<String>),
     CheckFailed(Check),
@@ -227,6 +240,14 @@ pub enum WorktreeNews {
     /// With the command that brings the snapshot back.
     Removed(Option<String>),
     Failed(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Landed {
+    /// What has changed in the room's tree.
+    pub files: Vec<String>,
+    /// What changed in the task's tree after the merge, and so is only in its snapshot.
+    pub remaining: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

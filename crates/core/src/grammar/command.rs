@@ -45,11 +45,13 @@ pub(super) fn sole_agent_in(utterance: &str, agents: &[Profile]) -> Option<Strin
 pub(super) fn lexicon_of(agents: &[Profile]) -> Lexicon<&str> {
     let mut lexicon = Lexicon::default();
     for agent in agents {
-        let spellings =
-            [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases);
-        lexicon.add(agent.name.as_str(), spellings.map(String::as_str));
+        lexicon.add(agent.name.as_str(), spellings_of(agent));
     }
     lexicon
+}
+
+pub(super) fn spellings_of(agent: &Profile) -> impl Iterator<Item = &str> {
+    [&agent.name, &agent.label].into_iter().chain(agent.local_labels.values()).chain(&agent.aliases).map(String::as_str)
 }
 
 /// What a command may name.

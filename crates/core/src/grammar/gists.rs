@@ -37,7 +37,12 @@ impl Gist {
     }
 }
 
-const fn gist(command: Command, when: When, needs: &'static [&'static [Sense]], allows: &'static [Sense]) -> Gist {
+pub(super) const fn gist(
+    command: Command,
+    when: When,
+    needs: &'static [&'static [Sense]],
+    allows: &'static [Sense],
+) -> Gist {
     Gist { command, when, needs, allows }
 }
 

@@ -105,9 +105,15 @@ impl<'a> Matcher<'a> {
 
     /// What the named rule captures at the first word where it fits.
     pub fn anywhere(&self, rule: &str) -> Option<Found<'a>> {
-        let mut starts = self.utterance.words(0..self.utterance.len()).map(|word| word.start);
-        let fits = |at| self.advance(PHRASEBOOK.rule(rule), &[Reading { at, captures: Vec::new() }]).into_iter().next();
-        starts.find_map(fits).map(|reading| Found { captures: reading.captures })
+        self.everywhere(rule).next()
+    }
+
+    /// The same, at each such word.
+    pub fn everywhere(&self, rule: &str) -> impl Iterator<Item = Found<'a>> {
+        let (rule, starts) =
+            (PHRASEBOOK.rule(rule), self.utterance.words(0..self.utterance.len()).map(|word| word.start));
+        let fits = move |at| self.advance(rule, &[Reading { at, captures: Vec::new() }]).into_iter().next();
+        starts.filter_map(fits).map(|reading| Found { captures: reading.captures })
     }
 
     /// Where `pattern` may end, if it begins at `at`.

@@ -6,6 +6,7 @@
 //! still be a command in the user's own words, which `own_words.rs` reads by their senses and `guessing.rs` by examples.
 
 mod command;
+mod directing;
 mod dispatch;
 mod echo;
 mod gists;
@@ -32,6 +33,7 @@ mod voices;
 mod withdrawing;
 
 pub use command::{Names, Sensitivity, agent_named, command};
+pub use directing::task_spoken_of;
 pub use dispatch::{
     Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply, model_chosen,
 };

@@ -15,7 +15,7 @@ use crate::command::Command;
 use crate::memory::RequestId;
 
 /// No command takes longer to say.
-const MOST_LETTERS: usize = 120;
+pub(super) const MOST_LETTERS: usize = 120;
 const MOST_CLAUSES: usize = 8;
 
 /// What is going on as the words are said.

@@ -101,6 +101,21 @@ pub(crate) enum Sense {
     Fullness,
     /// "Only text".
     Text,
+
+    /// "The docs task". This one and the rest have words only in `directing.rs`.
+    Task,
+    /// "The agents", "who needs me".
+    Tasks,
+    /// "Everything", "both".
+    Everyone,
+    TakeUp,
+    /// "Switch to".
+    Turn,
+    Review,
+    Verify,
+    Land,
+    Propose,
+    Discard,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -129,12 +144,18 @@ impl Senses {
 
 /// Each way of giving every word of the clause a sense.
 pub(super) fn readings(clause: &Utterance) -> Vec<Senses> {
-    let matcher = Matcher::new(clause);
+    readings_with(clause, &Matcher::new(clause), &[])
+}
+
+/// The same, where the words of these rules have a sense too.
+pub(super) fn readings_with(clause: &Utterance, matcher: &Matcher, more: &[(Sense, &str)]) -> Vec<Senses> {
+    let more = more.iter().map(|(sense, rule)| (*sense, PHRASEBOOK.rule(rule)));
+    let senses: Vec<_> = more.chain(PHRASEBOOK.senses.iter().map(|(sense, words)| (*sense, words))).collect();
     let mut reached = vec![Vec::new(); clause.len() + 1];
     reached[0].push(Senses::default());
     for at in 0..clause.len() {
         let so_far = std::mem::take(&mut reached[at]);
-        for (sense, words) in PHRASEBOOK.senses.iter().filter(|_| !so_far.is_empty()) {
+        for (sense, words) in senses.iter().filter(|_| !so_far.is_empty()) {
             for end in matcher.ends(words, at).filter(|end| *end > at) {
                 for reading in so_far.iter().map(|reading| reading.and(Senses::of(&[*sense]))) {
                     if reached[end].len() < MOST_READINGS && !reached[end].contains(&reading) {

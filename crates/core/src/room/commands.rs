@@ -6,6 +6,7 @@ use crate::effect::{ConversationId, DispatchOrder, Effect};
 use crate::grammar::RouteCommand;
 use crate::language::{Language, Sentence};
 use crate::lookup::Lookup;
+use crate::memory::TaskId;
 use crate::output::{Direction, Output};
 use crate::protocol::Refusal;
 use crate::question::{NO, Owner};
@@ -29,6 +30,7 @@ impl Room {
     }
 
     fn staleness(&self, command: &Command) -> Option<Stale> {
+        let is_gone = |task: &TaskId| self.owners.tasks.get(task).is_none_or(Task::is_question);
         match command {
             Command::StopRequest { request } => (self.focus().last_begun() != *request).then_some(Stale::Request),
             Command::EditPlan { reading, .. } => {
@@ -38,9 +40,8 @@ impl Room {
                 let open = self.floor.open_question().filter(|(_, open)| open.id.to_string() == *question);
                 open.is_none_or(|(_, open)| open.label_of(option).is_none()).then_some(Stale::Question)
             }
-            Command::Task(TaskCommand::On { task: Some(task), .. }) => {
-                self.owners.tasks.get(task).is_none_or(Task::is_question).then_some(Stale::Task)
-            }
+            Command::Task(TaskCommand::On { task: Some(task), .. }) => is_gone(task).then_some(Stale::Task),
+            Command::Task(TaskCommand::OnEach { tasks, .. }) => tasks.iter().any(is_gone).then_some(Stale::Task),
             _ => None,
         }
     }

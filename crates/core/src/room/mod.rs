@@ -45,6 +45,8 @@ pub struct Room {
     addressee: Option<TaskId>,
     /// "Quick question" or "meanwhile" with nothing after it, and when it was said.
     lead_in: Option<(TaskCommand, Time)>,
+    /// The task that the user's last words asked after, and when.
+    asked_after: Option<(TaskId, Time)>,
 }
 
 impl Room {
@@ -66,6 +68,7 @@ impl Room {
             by_user: false,
             addressee: None,
             lead_in: None,
+            asked_after: None,
         }
     }
 
@@ -75,6 +78,10 @@ impl Room {
         let turns_before = self.cx.ids.counters().turns;
         let by_user = matches!(input, Input::Words(_) | Input::Command(_));
         self.by_user = by_user;
+        if by_user {
+            // Time has passed since the last input.
+            self.set_task_scene();
+        }
         self.route(input);
         if let Some(project) = self.told.leaving.take() {
             self.floor.effect(Effect::SwitchProject(project));

@@ -170,7 +170,8 @@ impl Room {
                 (Output::Do(Effect::Show(Live::Reply { .. })), _) if !self.floor.has_focus(owner) => {}
                 (Output::Do(effect), _) => self.floor.effect(effect),
                 (Output::Remark { agent, text }, _) => {
-                    let push = self.pusher.push_answer(&self.cx, &agent, &text);
+                    let name = task.and_then(|task| self.owners.tasks.get(&task)?.name());
+                    let push = self.pusher.push_answer(&self.cx, (&agent, name), &text);
                     self.floor.emit_under(owner, None, Event::Answer { agent, text });
                     self.push(push);
                 }

@@ -50,7 +50,8 @@ impl Room {
             self.idle();
         }
         for (id, task) in self.owners.tasks.iter().filter(|(_, task)| !task.is_question()) {
-            if let Some(push) = self.pusher.follow_task(&self.cx, (*id, task.watched()), self.floor.effects(), by_user)
+            if let Some(push) =
+                self.pusher.follow_task(&self.cx, (*id, task.name(), task.watched()), self.floor.effects(), by_user)
             {
                 self.floor.effect(push);
             }
@@ -93,10 +94,12 @@ impl Room {
 
     fn status(&self) -> Status {
         let of_task = self.focus().status(&self.cx);
+        let tasks: Vec<_> = self.side_tasks().map(|(id, side)| side.summary(id)).collect();
         Status {
+            main_state: Some(self.owners.tasks[&TaskId::MAIN].state()).filter(|it| it.is_active() && !tasks.is_empty()),
             activity: self.floor.activity().unwrap_or(of_task.activity),
             microphone: self.floor.microphone(),
-            tasks: self.side_tasks().map(|(id, side)| side.summary(id)).collect(),
+            tasks,
             ..of_task
         }
     }

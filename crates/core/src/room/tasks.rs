@@ -1,16 +1,22 @@
 //! Starts side tasks and side questions, hands each command to the task that it names, and lets go of those that end.
 
+use std::time::Duration;
+
 use super::Room;
-use crate::changes::Span;
+use crate::changes::{Reach, Span};
 use crate::command::Command;
 use crate::context::Context;
-use crate::grammar::{self, KnownTask, TaskScene};
+use crate::grammar::{self, KnownTask, Scene, TaskScene};
 use crate::language::Sentence;
 use crate::memory::{TaskId, brief};
 use crate::output::Direction;
 use crate::question::{NO, Owner};
 use crate::side::{MOST_QUESTIONS, MOST_TASKS, SideMemory, TaskAction, TaskCommand, TaskState, WorktreeNews, called};
 use crate::task::{Intent, Task};
+use crate::time::Time;
+
+/// For how long "stop it" is about the task that the user has asked after.
+const STILL_IN_MIND: Duration = Duration::from_secs(20);
 
 impl Room {
     pub(super) fn side_tasks(&self) -> impl Iterator<Item = (TaskId, &SideMemory)> {
@@ -20,7 +26,13 @@ impl Room {
     /// Tells the grammar which tasks the user's next words may be about.
     pub(super) fn set_task_scene(&mut self) {
         let known = |(id, side): (_, &SideMemory)| KnownTask { id, name: side.name.clone(), title: side.title.clone() };
+        let is_in_mind = |(task, at): &(TaskId, Time)| {
+            self.cx.now <= *at + STILL_IN_MIND && self.owners.tasks.get(task).is_some_and(Task::is_at_work)
+        };
+        let tasks = self.owners.tasks.values().filter(|task| !task.is_question());
         self.cx.tasks = TaskScene {
+            asked_after: self.asked_after.filter(is_in_mind).map(|(task, _)| task),
+            agents: tasks.map(|task| (task.id(), task.working_agent(&self.cx))).collect(),
             tasks: self.side_tasks().map(known).collect(),
             focus: self.floor.focus().if_side(),
             it: self.floor.spoken_of(),
@@ -43,10 +55,16 @@ impl Room {
             TaskCommand::List => self.list_tasks(),
             TaskCommand::StopAll => self.stop_everything(),
             TaskCommand::On { task: Some(task), action } => self.direct_task(task, action),
-            TaskCommand::On { task: None, .. } => match self.names_of(|_| true) {
-                Some(names) => self.act(|_, cx| cx.reply(Sentence::WhichTask, &[("names", &names)])),
-                None => self.act(|_, cx| cx.reply(Sentence::NoSideTasks, &[])),
-            },
+            TaskCommand::OnEach { action: TaskAction::Status, .. } => self.list_tasks(),
+            TaskCommand::OnEach { tasks, action } => {
+                tasks.into_iter().for_each(|task| self.direct_task(task, action.clone()))
+            }
+            TaskCommand::On { task: None, .. } => {
+                match self.joined_names(self.owners.tasks.values().filter(|task| task.side().is_some())) {
+                    Some(names) => self.act(|_, cx| cx.reply(Sentence::WhichTask, &[("names", &names)])),
+                    None => self.act(|_, cx| cx.reply(Sentence::NoSideTasks, &[])),
+                }
+            }
         }
     }
 
@@ -114,8 +132,9 @@ impl Room {
             self.floor.add_task(id, Some(name));
             self.with_task(id, |task, cx| task.open_workspace(cx, TaskId::MAIN));
         }
-        if let Some(names) = self.names_of(|_| true) {
-            self.act(|_, cx| cx.tell(Sentence::TasksFromBefore, &[("names", &names)]));
+        if self.side_tasks().next().is_some() {
+            let states = self.states();
+            self.act(|_, cx| cx.tell(Sentence::TasksFromBefore, &[("states", &states)]));
         }
     }
 
@@ -128,11 +147,13 @@ impl Room {
             TaskAction::Discard => Intent::Discard,
             TaskAction::Status => {
                 self.floor.turn_to(id);
+                self.asked_after = Some((id, self.cx.now));
                 return self.with_task(id, |task, cx| task.say_standing(cx)).unwrap_or_default();
             }
             TaskAction::Stop => return self.stop_task(id),
             _ if self.owners.tasks[&id].is_leaving() => return self.act(|_, cx| cx.reply(Sentence::NotNow, &[])),
             TaskAction::GoOn => return self.with_task(id, |task, cx| task.go_on(cx, true)).unwrap_or_default(),
+            TaskAction::Undo => return self.command_for(id, Command::Undo(Reach::Last)),
             TaskAction::Tell(words) => return self.tell_task(id, &words),
             TaskAction::Focus => {
                 self.switch_to_task(id);
@@ -157,8 +178,18 @@ impl Room {
 
     fn tell_task(&mut self, id: TaskId, words: &str) {
         self.attend_to(id);
-        match self.cx.command_in(words) {
-            Some(Command::Stop) => self.stop_task(id),
+        let task = &self.owners.tasks[&id];
+        // An answer counts only once its question has been put.
+        if task.state().needs_user()
+            && grammar::is_bare_reply(words)
+            && self.cx.command_in(words) != Some(Command::Stop)
+        {
+            return self.direct_task(id, TaskAction::Status);
+        }
+        let scene = Scene { is_working: task.is_at_work(), ..Scene::default() };
+        match self.cx.command_in(words).or_else(|| self.cx.own_command_in(words, &scene)) {
+            Some(Command::Stop | Command::Task(TaskCommand::StopAll)) => self.stop_task(id),
+            Some(Command::Status) => self.direct_task(id, TaskAction::Status),
             Some(Command::GoOn) => _ = self.with_task(id, |task, cx| task.go_on(cx, true)),
             Some(command)
                 if command.carries_request() || matches!(command, Command::Undo(_) | Command::Switch { .. }) =>
@@ -211,10 +242,6 @@ impl Room {
         self.joined_names(others)
     }
 
-    fn names_of(&self, is_meant: impl Fn(TaskState) -> bool) -> Option<String> {
-        self.joined_names(self.owners.tasks.values().filter(|task| task.side().is_some() && is_meant(task.state())))
-    }
-
     fn joined_names<'a>(&self, tasks: impl Iterator<Item = &'a Task>) -> Option<String> {
         let main = || called(None, self.floor.language());
         let names =
@@ -222,24 +249,24 @@ impl Room {
         Some(names.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
     }
 
-    /// One short sentence for each state, beginning with who needs the user.
+    /// One short sentence for each state.
+    fn states(&self) -> String {
+        let language = self.floor.language();
+        let sentences = TaskState::BY_URGENCY.into_iter().filter_map(|state| {
+            let is_listed = |task: &&Task| task.state() == state && (task.side().is_some() || state.is_active());
+            let names = self.joined_names(self.owners.tasks.values().filter(is_listed))?;
+            Some(Sentence::TasksInState.with(language, &[("names", &names), ("state", &state.label(language))]))
+        });
+        sentences.collect::<Vec<_>>().join(" ")
+    }
+
     pub(super) fn list_tasks(&mut self) {
-        use TaskState::{Done, Failed, Landing, Starting, Stopped, Waiting, Working};
-        let (count, language) = (self.side_tasks().count(), self.floor.language());
+        let (count, states) = (self.side_tasks().count(), self.states());
         if count == 0 {
             return self.with_focus(|task, cx| task.say_status(cx));
         }
-        let mut parts = vec![language.count(count, Sentence::OneSideTask, Sentence::SideTasks)];
-        for state in [Waiting, Failed, Done, Landing, Working, Starting, Stopped] {
-            let is_listed = |task: &&Task| task.state() == state && (task.side().is_some() || state.is_active());
-            if let Some(names) = self.joined_names(self.owners.tasks.values().filter(is_listed)) {
-                parts.push(
-                    Sentence::TasksInState.with(language, &[("names", &names), ("state", &state.label(language))]),
-                );
-            }
-        }
         self.act(|_, cx| {
-            cx.inform(parts.join(" "));
+            cx.inform(format!("{} {states}", cx.language.count(count, Sentence::OneSideTask, Sentence::SideTasks)));
             cx.direct(Direction::ReadQuestion);
         });
     }

@@ -2,7 +2,7 @@
 
 use super::Room;
 use crate::memory::TaskId;
-use crate::question::{LATER, Owner};
+use crate::question::LATER;
 use crate::task;
 use crate::time::Time;
 
@@ -60,9 +60,10 @@ impl Room {
             }
             Timer::Push => {
                 let Some((owner, open)) = self.floor.open_question() else { return };
-                let task = if let Owner::Task(id) = owner { &self.owners.tasks[&id] } else { self.focus() };
+                let task = &self.owners.tasks[&owner.task().unwrap_or(self.floor.focus())];
                 let text = self.floor.named(owner, open.pushed_as.as_ref().unwrap_or(&open.action));
-                let push = self.pusher.push_question(&self.cx, &task.working_agent(&self.cx), open.id, &text);
+                let push =
+                    self.pusher.push_question(&self.cx, (&task.working_agent(&self.cx), task.name()), open.id, &text);
                 self.push(push);
             }
             Timer::NoSample => self.act(|owners, cx| owners.voices.give_up_on_sample(cx)),

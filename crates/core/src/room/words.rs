@@ -21,6 +21,7 @@ const LEAD_IN_LASTS: Duration = Duration::from_secs(30);
 /// Reads words without acting on them.
 struct Reader<'a> {
     cx: &'a Context,
+    owners: &'a Owners,
     task: &'a Task,
     open: Option<(&'a dyn Asker, Question)>,
     is_heard_out: bool,
@@ -33,6 +34,7 @@ impl<'a> Reader<'a> {
         let open = floor.open_question().and_then(|(owner, open)| Some((owners.asker(owner)?, open.clone())));
         Self {
             cx,
+            owners,
             task: &owners.tasks[&floor.focus()],
             open,
             is_heard_out: !floor.is_reading_question(),
@@ -67,6 +69,14 @@ impl<'a> Reader<'a> {
         let scene = Scene { is_working, is_speaking: self.is_speaking, is_asking, is_mid_request, queue: &queue };
         let command = self.cx.own_command_in(text, &scene).filter(|it| it.is_meant(text, self.task.team_run()))?;
         let gives_way = match command {
+            // It would reach the focus.
+            _ if self
+                .cx
+                .task_spoken_of(text)
+                .is_some_and(|task| task.map_or(command == Stop, |it| it != self.task.id())) =>
+            {
+                true
+            }
             Stop | StopListening | Repeat | Slower | Faster => {
                 self.attempt(text, None).is_some_and(|attempt| attempt.stake == Stake::Choice)
             }
@@ -87,7 +97,11 @@ impl<'a> Reader<'a> {
             Some(Command::StopTalking) => self.open.is_none() && !self.is_speaking,
             Some(_) => false,
         };
-        (may_be_alarm && self.is_working()).then(|| self.cx.alarm_in(text))?
+        (may_be_alarm && self.task_meant_by(text).running().is_some()).then(|| self.cx.alarm_in(text))?
+    }
+
+    fn task_meant_by(&self, text: &str) -> &'a Task {
+        self.cx.task_spoken_of(text).flatten().and_then(|task| self.owners.tasks.get(&task)).unwrap_or(self.task)
     }
 
     /// Alarm that cannot be the second half of a request, as "kill it" can.
@@ -197,7 +211,7 @@ impl Room {
             return;
         }
         let heard = self.floor.accept(utterance);
-        self.told.owes_idle = true;
+        (self.told.owes_idle, self.asked_after) = (true, None);
         self.look_at_floor(Owner::Room);
         if self.takes_as_dictation(utterance) {
             return self.floor.finish_words(utterance, &heard, None);
@@ -210,7 +224,9 @@ impl Room {
             let reader = self.reader();
             let command = command.clone().or_else(|| reader.situated_command_in(text));
             match (reader.alarm_in(text, command.as_ref()), command) {
-                (Some(alarm), _) => self.with_focus(|task, cx| task.take_alarm(cx, alarm, text)),
+                (Some(alarm), _) => {
+                    self.with_task(reader.task_meant_by(text).id(), |task, cx| task.take_alarm(cx, alarm, text));
+                }
                 (None, Some(command)) => self.command(command),
                 (None, None) => self.request(utterance),
             }

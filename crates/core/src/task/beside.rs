@@ -101,7 +101,7 @@ impl Task {
         if let Role::Side(side) = &self.role { Some(side) } else { None }
     }
 
-    fn name(&self) -> Option<&str> {
+    pub fn name(&self) -> Option<&str> {
         self.side().map(|side| side.name.as_str())
     }
 

@@ -12,7 +12,7 @@ use crate::memory::{Request, TaskId, clip};
 use crate::output::{Manner, Output};
 use crate::question::{Answer, Attempt, CONFIRM, NO, Question, Stake, Urgency, Words};
 use crate::secrets::redact;
-use crate::side::{Extra, Inspection, TaskState, WorktreeNews, WorktreeOrder};
+use crate::side::{Extra, Inspection, Landed, TaskState, WorktreeNews, WorktreeOrder};
 use crate::team::{Check, Exit};
 
 const FILES_NAMED: usize = 3;
@@ -166,7 +166,7 @@ impl Task {
             (Errand::Opening(then), news) => self.opened(cx, news, then),
             (Errand::Removing(ending), news) => self.removed(cx, news, ending),
             (Errand::Inspecting(intent), WorktreeNews::Inspected(found)) => return self.inspected(cx, intent, *found),
-            (_, WorktreeNews::Landed(files)) => self.landed(cx, &files),
+            (_, WorktreeNews::Landed(landed)) => self.landed(cx, &landed),
             (_, WorktreeNews::Conflicted(files)) => {
                 let names = files.iter().take(FILES_NAMED).map(|path| path.rsplit('/').next().unwrap_or(path));
                 let request = cx.text(Sentence::PromptResolve, &[("files", &listed(&files, ", "))]);
@@ -282,7 +282,7 @@ impl Task {
         self.questions.ask(cx, Subject::Repair(request), question);
     }
 
-    fn landed(&mut self, cx: &mut Context, files: &[String]) {
+    fn landed(&mut self, cx: &mut Context, Landed { files, remaining }: &Landed) {
         if files.is_empty() {
             self.announce(cx, Sentence::TaskLandedBefore, &[]);
         } else {
@@ -290,6 +290,9 @@ impl Task {
             self.announce(cx, Sentence::TaskLanded, &[("files", &count)]);
             let slots = [("request", self.side().map_or("", |side| &side.title)), ("files", &listed(files, ", "))];
             self.legacy.aside = Some((TaskId::MAIN, cx.text(Sentence::AsideLanded, &slots)));
+        }
+        if !remaining.is_empty() {
+            cx.note(Sentence::ChangedWhileLanding, &[("files", &listed(remaining, ", "))]);
         }
         self.remove(cx, TaskState::Landed);
     }

@@ -31,6 +31,7 @@ impl Task {
             sub_agents: self.stage.turn().map(|turn| turn.sub_agents.clone()).unwrap_or_default(),
             background: self.conversations.commands().filter_map(|(_, it)| it.command.clone()).collect(),
             tasks: Vec::new(),
+            main_state: None,
             focus: self.id.if_side(),
             verbose: cx.services.verbose,
             menu: ModelMenu {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use sayso_core::event::{Activity, Microphone};
+use sayso_core::event::{Activity, Microphone, Status};
 use sayso_core::memory::Request;
 use sayso_core::protocol::Running;
 use serde::Serialize;
@@ -92,6 +92,7 @@ fn describe(room: &RoomStatus) -> String {
         None => rows.extend(room.unfinished.clone().map(|request| ("Unfinished", request))),
     }
     if let Some(Running { status, .. }) = &room.running {
+        rows.extend(status.tasks.iter().map(|task| ("Side task", format!("{}: {}", task.name, task.state))));
         rows.extend(status.sub_agents.iter().map(|name| ("Sub-agent", name.clone())));
         rows.extend(status.background.iter().map(|command| ("Background", command.clone())));
     }
@@ -102,7 +103,10 @@ fn describe(room: &RoomStatus) -> String {
 }
 
 fn state(running: &Running) -> String {
+    let Status { tasks, main_state, .. } = &running.status;
+    let is_another_working = main_state.is_some() || tasks.iter().any(|task| task.state.is_active());
     let activity = match running.status.activity {
+        Activity::Listening if is_another_working => "working",
         Activity::Listening => "idle",
         Activity::Hearing => "hearing you",
         Activity::Thinking => "thinking",

@@ -18,10 +18,11 @@ pub enum Outcome {
     Described(Result<Account, Unavailable>),
 }
 
-/// Dropping it ends them all. A step that has begun to write to a tree still runs to its end.
 pub struct Errands {
     running: JoinSet<()>,
     wanted: HashMap<TaskId, watch::Sender<()>>,
+    /// Each step that may write to the user's tree holds a receiver.
+    writers: watch::Sender<()>,
     sender: mpsc::UnboundedSender<(TaskId, Outcome)>,
     outcomes: mpsc::UnboundedReceiver<(TaskId, Outcome)>,
 }
@@ -31,13 +32,14 @@ pub struct Errands {
 pub struct Errand {
     task: TaskId,
     wanted: watch::Receiver<()>,
+    writers: watch::Sender<()>,
     sender: mpsc::UnboundedSender<(TaskId, Outcome)>,
 }
 
 impl Errands {
     pub fn new() -> Self {
         let (sender, outcomes) = mpsc::unbounded_channel();
-        Self { running: JoinSet::new(), wanted: HashMap::new(), sender, outcomes }
+        Self { running: JoinSet::new(), wanted: HashMap::new(), writers: watch::Sender::new(()), sender, outcomes }
     }
 
     /// Cancel safe.
@@ -49,7 +51,7 @@ impl Errands {
     pub fn start<F: Future<Output = Outcome> + Send + 'static>(&mut self, task: TaskId, run: impl FnOnce(Errand) -> F) {
         let (wanting, wanted) = watch::channel(());
         self.wanted.insert(task, wanting);
-        self.spawn(task, run(Errand { task, wanted, sender: self.sender.clone() }));
+        self.spawn(task, run(Errand { task, wanted, writers: self.writers.clone(), sender: self.sender.clone() }));
     }
 
     pub fn spawn(&mut self, task: TaskId, errand: impl Future<Output = Outcome> + Send + 'static) {
@@ -61,6 +63,16 @@ impl Errands {
     pub fn abandon(&mut self, task: TaskId) {
         self.wanted.remove(&task);
     }
+
+    /// Ends them all, and drops their outcomes. A step that has begun to write to a tree still runs to its end.
+    pub fn start_over(&mut self) {
+        *self = Self { writers: self.writers.clone(), ..Self::new() };
+    }
+
+    /// The process may end after this, which must not leave half of a landing in the user's tree.
+    pub async fn finish_writing(&self) {
+        self.writers.closed().await;
+    }
 }
 
 impl Errand {
@@ -70,6 +82,11 @@ impl Errand {
 
     pub async fn abandoned(&self) {
         while self.wanted.clone().changed().await.is_ok() {}
+    }
+
+    /// The room does not end while this is kept.
+    pub fn writing(&self) -> watch::Receiver<()> {
+        self.writers.subscribe()
     }
 
     pub fn report(&self, news: WorktreeNews) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use sayso_agents::Environment;
 use sayso_checkpoints::Diff;
 use sayso_core::changes::Account;
-use sayso_core::side::{Destination, Extra, Inspection, WorktreeNews};
+use sayso_core::side::{Destination, Extra, Inspection, Landed, WorktreeNews};
 use sayso_core::team::{Check, Exit};
 use sayso_workspace::{Error, Landing, Merged, Tree};
 
@@ -53,7 +53,7 @@ impl Job {
         for _ in 0..MOST_TRIES {
             let ready = match self.on_tree(|tree, errand| tree.merge(waiting(errand))).await? {
                 Merged::Conflicts(files) => return Ok(WorktreeNews::Conflicted(files)),
-                Merged::Ready(ready) if ready.files().is_empty() => return Ok(WorktreeNews::Landed(Vec::new())),
+                Merged::Ready(ready) if ready.files().is_empty() => return Ok(WorktreeNews::Landed(Landed::default())),
                 Merged::Ready(ready) => ready,
             };
             if let Some(command) = &check {
@@ -63,12 +63,17 @@ impl Job {
                 }
             }
             let (room, directory, step) = (place.room, place.directory.clone(), step.clone());
+            let writing = self.errand.writing();
             let land = move |tree: &Tree, errand| {
+                let _writing = writing;
                 tree.land(&ready, Landing { room, directory: &directory, request: &step }, waiting(errand))
             };
             match self.on_tree(land).await {
                 Err(Error::Moved) => {}
-                landed => return Ok(WorktreeNews::Landed(landed?.files)),
+                Err(error) => return Err(error),
+                Ok(sayso_workspace::Landed { files, remaining }) => {
+                    return Ok(WorktreeNews::Landed(Landed { files, remaining }));
+                }
             }
         }
         Err(Error::Moved)

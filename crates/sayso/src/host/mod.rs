@@ -189,7 +189,7 @@ impl Host {
         self.store_memory();
         self.store_waiting_events();
         self.tasks.stop_team_jobs();
-        self.errands = errands::Errands::new();
+        self.errands.start_over();
         self.with.audio.close();
         if ending == Ending::Done {
             self.finish_pushes().await;
@@ -197,6 +197,7 @@ impl Host {
         drop(self.publisher);
         self.agents.shut_down().await;
         self.tasks.shut_down().await;
+        self.errands.finish_writing().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
             let _ = std::fs::remove_dir_all(self.with.home.conversations(self.lease.room.id));
             self.lease.discard(&self.with.home);

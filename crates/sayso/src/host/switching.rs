@@ -55,7 +55,7 @@ impl Host {
 
     fn settle_in(&mut self, opened: Opened) {
         self.agents.close_every_one();
-        self.errands = super::errands::Errands::new();
+        self.errands.start_over();
         self.tasks.start_over(opening::checkpoint_place(&self.with, &self.lease.room));
         self.visitors.send_away();
         self.with.audio.start_over();

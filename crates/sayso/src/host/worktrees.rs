@@ -6,7 +6,7 @@ use sayso_core::changes::{TreeNews, Unavailable};
 use sayso_core::input::Input;
 use sayso_core::memory::TaskId;
 use sayso_core::room::Workspace;
-use sayso_core::side::{Worktree, WorktreeNews, WorktreeOrder};
+use sayso_core::side::{Landed, Worktree, WorktreeNews, WorktreeOrder};
 use sayso_workspace::{Error, State, Tree, Trees};
 
 use super::checkpoints::Place;
@@ -156,7 +156,7 @@ fn reopen(trees: &Trees, key: &str) -> Result<Result<Tree, WorktreeNews>, Error>
     match tree.state() {
         State::Present => {}
         State::Vanished => tree.restore()?,
-        State::Landed => return Ok(Err(WorktreeNews::Landed(Vec::new()))),
+        State::Landed => return Ok(Err(WorktreeNews::Landed(Landed::default()))),
         State::Discarded => return Ok(Err(WorktreeNews::Removed(None))),
     }
     Ok(Ok(tree))

@@ -744,7 +744,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "You can review it, have it verified, land it, open a pull request, or discard it: /land {name}, \
              /discard {name}"
         }
-        TasksFromBefore => "Side tasks from last time: {names}.",
+        TasksFromBefore => "There are side tasks from last time. {states}",
         TaskIs => "It's {state}.",
         NowOnTask => "Now on the {task}.",
         OthersStillWork => {
@@ -766,6 +766,9 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         LandingWaits => "The {task} will land once the work in your tree has ended.",
         TaskLanded => "Landed the {task}: {files}.",
         TaskLandedBefore => "The {task} has landed.",
+        ChangedWhileLanding => {
+            "These changed in its worktree during the check, and are only in its snapshot (see sayso tasks): {files}"
+        }
         TaskDiscarded => "Discarded the {task}.",
         SnapshotKept => "A snapshot is kept. To get it back: {command}",
         TaskProposed => "Opened a pull request for the {task}.",

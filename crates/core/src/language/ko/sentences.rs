@@ -708,7 +708,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         TaskDoneFailing => "{task}이(가) 끝났지만 마지막 테스트나 검사는 실패했어요.",
         TaskHasQuestion => "{task}에서 물어볼 것이 있대요. 그 작업으로 전환하면 들을 수 있어요.",
         HowToLand => "검토, 검증, 반영, 풀 리퀘스트, 폐기 중에서 고를 수 있어요: /land {name}, /discard {name}",
-        TasksFromBefore => "지난번의 사이드 작업이 남아 있어요: {names}.",
+        TasksFromBefore => "지난번의 사이드 작업이 남아 있어요. {states}",
         TaskIs => "지금 상태: {state}.",
         NowOnTask => "이제 {task}이에요.",
         OthersStillWork => {
@@ -730,6 +730,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         LandingWaits => "작업 트리에서 하던 일이 끝나면 {task}을(를) 반영할게요.",
         TaskLanded => "{task}을(를) 반영했어요: {files}.",
         TaskLandedBefore => "{task}은(는) 반영됐어요.",
+        ChangedWhileLanding => "검사하는 동안 워크트리에서 바뀐 내용은 스냅샷에만 있어요(sayso tasks 참고): {files}",
         TaskDiscarded => "{task}을(를) 버렸어요.",
         SnapshotKept => "스냅샷을 남겼어요. 되살리려면: {command}",
         TaskProposed => "{task}의 풀 리퀘스트를 열었어요.",

@@ -234,7 +234,7 @@ fn a_yes_to_a_side_answer_is_not_taken_for_the_open_permission() {
 fn after_a_crash_every_task_is_offered_again() {
     typed(&both(
         "> /task speed up the parser\n3: answers Faster.\nrestart\n= worktree 1 Reopen\n= worktree 2 Reopen
-        = say Side tasks from last time: docs, parser.\n= task parser done\n! prompt
+        = say There are side tasks from last time. parser: done. docs: stopped.\n= task parser done\n! prompt
         > no\n= question Confirm…In the docs task:…update the docs\n> yes\n= prompt codex: …update the docs
         > /land parser\n> confirm\n= task parser landed\n> /task fix the lexer\n= worktree 3 Create",
     ));

@@ -2,7 +2,7 @@
 
 use sayso_core::memory::TaskId;
 use sayso_core::room::Workspace;
-use sayso_core::side::{Destination, Extra, Inspection, Worktree, WorktreeNews, WorktreeOrder};
+use sayso_core::side::{Destination, Extra, Inspection, Landed, Worktree, WorktreeNews, WorktreeOrder};
 use sayso_core::team::{Check, Exit};
 
 #[derive(Clone, Default)]
@@ -36,7 +36,9 @@ impl Worktrees {
                 destination: (extra == Extra::Destination)
                     .then(|| Destination { remote: "origin".into(), ..Destination::default() }),
             })),
-            WorktreeOrder::Land { .. } => WorktreeNews::Landed(vec!["README.md".into()]),
+            WorktreeOrder::Land { .. } => {
+                WorktreeNews::Landed(Landed { files: vec!["README.md".into()], remaining: Vec::new() })
+            }
             WorktreeOrder::PullRequest { .. } => WorktreeNews::Proposed("https://example.com/pull/1".into()),
             WorktreeOrder::Remove => WorktreeNews::Removed(Some("sayso tasks --restore 1".into())),
         };

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesOrdered;
+use sayso_core::event::Live;
 use sayso_core::protocol::{Message, Refusal, Update};
 use tokio::sync::mpsc;
 
@@ -151,6 +152,8 @@ async fn show(
     let settled = view.last_settled();
     let missed = seen.map_or(view.last_seq, |seen| seen.seq.max(view.last_seq - MOST_MISSED));
     let from = Cursor { seq: settled.min(missed).min(view.last_seq - RECENT).max(0), ..view.cursor() };
+    // It has the names of the tasks that the transcript speaks of.
+    outgoing.send(&Notice::Live(Live::Status(view.status.into()))).await?;
     let (mut updates, mut is_history) = (room.follow(from, Detail::Everything), true);
     loop {
         let update = tokio::select! {

@@ -25,14 +25,18 @@ pub fn take_mark(home: &Home, room: i64) -> Option<Cursor> {
     Some(Cursor { room, seq: seq.parse().ok()? })
 }
 
+/// Of the focus. The other tasks announce their own results.
 pub fn missed_since(room: &RoomHandle, seen: Cursor) -> Absence {
+    let focus = room.view().status.focus;
     let (mut updates, mut missed) = (room.follow(seen, Detail::Events), Absence::default());
     while let Some(Update::Event(record)) = updates.try_recv() {
         // Somebody has opened the room in another way since, as with `sayso chat`.
         if record.event == Event::Ready && record.seq <= room.opened_at().seq {
             return Absence::default();
         }
-        missed.note(&record.event);
+        if record.task == focus {
+            missed.note(&record.event);
+        }
     }
     missed
 }
