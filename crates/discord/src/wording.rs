@@ -39,7 +39,8 @@ texts! {
         `session new NAME WORKDIR [CONTEXT] [--voice CHANNEL]`\n\
         `session use NAME`, `session attach-voice`, `session list`, `session status`, `session reset`\n\
         말로 할 수 있는 것은 \"도움말\"이라고 쓰거나 말하면 알려 드립니다.";
-    Tasks: "**Side tasks**", "**사이드 작업**";
+    Tasks: "**Tasks**", "**작업**";
+    MainTask: "main task", "메인 작업";
     NoTasks: "-# No side tasks are left.", "-# 남은 사이드 작업이 없습니다.";
     OfTask: "**From the {name} task**", "**{name} 작업**";
     OfMainTask: "**From the main task**", "**메인 작업**";

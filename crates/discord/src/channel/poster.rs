@@ -84,7 +84,7 @@ impl Poster {
     async fn status(&mut self, status: Status) {
         self.request = status.request_id;
         let language = self.language();
-        let Some(text) = self.tasks.update(status.tasks, status.focus, language) else { return };
+        let Some(text) = self.tasks.update(status, language) else { return };
         match self.tasks.message {
             Some(message) => {
                 let edited = self.rest.edit(self.channel, message, &text).await;

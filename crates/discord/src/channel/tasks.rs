@@ -1,5 +1,6 @@
-//! One message that shows all of a room's side tasks, and who needs the user.
+//! One message that shows all of a room's tasks, and who needs the user.
 
+use sayso_core::event::Status;
 use sayso_core::language::Language;
 use sayso_core::memory::TaskId;
 use sayso_core::side::{TaskState, TaskSummary};
@@ -11,6 +12,8 @@ use crate::wording::Text;
 #[derive(Default)]
 pub(super) struct TaskList {
     tasks: Vec<TaskSummary>,
+    /// While the main task is at work beside them.
+    main: Option<TaskState>,
     pub focus: Option<TaskId>,
     /// It is edited in place, until a task begins or needs the user.
     pub message: Option<Id>,
@@ -18,30 +21,33 @@ pub(super) struct TaskList {
 
 impl TaskList {
     /// The message's new text, if it has one.
-    pub fn update(&mut self, tasks: Vec<TaskSummary>, focus: Option<TaskId>, language: Language) -> Option<String> {
+    pub fn update(&mut self, Status { tasks, main_state, focus, .. }: Status, language: Language) -> Option<String> {
         // One that is still starting may turn out to have no worktree, and be queued instead.
         let tasks: Vec<_> = tasks.into_iter().filter(|task| task.directory.is_some()).collect();
-        if (&tasks, focus) == (&self.tasks, self.focus) {
+        let main = main_state.filter(|_| !tasks.is_empty());
+        if (&tasks, main, focus) == (&self.tasks, self.main, self.focus) {
             return None;
         }
         let is_news = |task: &TaskSummary| match self.tasks.iter().find(|known| known.id == task.id) {
             Some(known) => task.state.needs_user() && !known.state.needs_user(),
             None => true,
         };
-        if tasks.iter().any(is_news) {
+        if tasks.iter().any(is_news) || (main != self.main && main.is_some_and(TaskState::needs_user)) {
             self.message = None;
         }
-        (self.tasks, self.focus) = (tasks, focus);
-        let rows = self.tasks.iter().map(|task| {
-            let mark = match task.state {
+        (self.tasks, self.main, self.focus) = (tasks, main, focus);
+        let main = main.map(|state| (Text::MainTask.with(language, &[]), state, false));
+        let sides = self.tasks.iter().map(|task| (plain(&task.name), task.state, focus == Some(task.id)));
+        let rows = sides.chain(main).map(|(name, state, has_focus)| {
+            let mark = match state {
                 TaskState::Waiting => "❓",
                 TaskState::Done | TaskState::Landed => "✓",
                 TaskState::Failed => "✗",
                 TaskState::Stopped | TaskState::Discarded => "■",
                 TaskState::Starting | TaskState::Working | TaskState::Landing => "▸",
             };
-            let pointer = if self.focus == Some(task.id) { " ←" } else { "" };
-            format!("\n{mark} {} · {}{pointer}", plain(&task.name), task.state.label(language))
+            let pointer = if has_focus { " ←" } else { "" };
+            format!("\n{mark} {name} · {}{pointer}", state.label(language))
         });
         let heading = if self.tasks.is_empty() { Text::NoTasks } else { Text::Tasks };
         Some(heading.with(language, &[]) + &rows.collect::<String>())

@@ -1,4 +1,4 @@
-//! The few rows under the transcript that change: what is being said, the question, the editor and the state.
+//! The few rows under the transcript that change: what is being said, the question, the editor, the state and the tasks.
 
 use std::time::Instant;
 
@@ -9,6 +9,7 @@ use sayso_core::event::{Activity, Microphone};
 use unicode_width::UnicodeWidthStr;
 
 use super::scrollback::line;
+use super::tasks;
 use super::text::{head, one_line, tail};
 use super::view::{Question, View};
 
@@ -28,6 +29,7 @@ enum Part {
     Hints,
     Reply,
     Partial,
+    Tasks,
     Status,
     Question,
     Options,
@@ -52,6 +54,7 @@ impl Area {
         let (typed, column) = view.editor.window(inner);
         rows.push((Part::Editor, Line::from(vec!["› ".cyan().bold(), typed.into()])));
         rows.push((Part::Status, status(view)));
+        rows.extend(tasks::rows(&view.status, width).into_iter().map(|row| (Part::Tasks, row)));
         rows.push((Part::Hints, hints(view, inner, now)));
 
         while rows.len() > usize::from(size.height.max(1)) {
@@ -111,8 +114,15 @@ fn status(view: &View) -> Line<'static> {
     spans.push(Span::styled(format!("{:13}", state.content), state.style));
     let queued = (status.queued > 0).then(|| format!("{} queued", status.queued));
     let background = (!status.background.is_empty()).then(|| format!("{} in the background", status.background.len()));
-    let facts =
-        [Some(&status.agent), status.model.as_ref(), queued.as_ref(), background.as_ref(), status.project.as_ref()];
+    let focus = tasks::focus(status);
+    let facts = [
+        focus.as_ref(),
+        Some(&status.agent),
+        status.model.as_ref(),
+        queued.as_ref(),
+        background.as_ref(),
+        status.project.as_ref(),
+    ];
     let facts: Vec<_> = facts
         .into_iter()
         .flatten()

@@ -11,6 +11,7 @@ pub(crate) mod prompt;
 mod quitting;
 mod screen;
 mod scrollback;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod text;

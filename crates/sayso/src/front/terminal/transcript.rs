@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use sayso_core::agent::Usage;
 use sayso_core::event::{Choice, Event, Live, Source, ToolState};
+use sayso_core::memory::TaskId;
 use sayso_core::protocol::Update;
 
+use super::tasks::Names;
 use super::text::one_line;
 use crate::console::printable;
+
+const MOST_HELD: usize = 100;
 
 /// All text in an entry is printable.
 #[derive(Debug, PartialEq)]
@@ -36,39 +40,80 @@ pub(super) enum Kind {
     Usage,
 }
 
+type ToolKey = (Option<TaskId>, String, String);
+
 #[derive(Default)]
 pub(super) struct Transcript {
+    names: Names,
     /// What has been shown of each agent's current reply.
-    streamed: HashMap<String, String>,
+    streamed: HashMap<(Option<TaskId>, String), String>,
     /// The summaries of running tools, by agent and id.
-    tools: HashMap<(String, String), String>,
+    tools: HashMap<ToolKey, String>,
     options: HashMap<String, Vec<Choice>>,
+    /// While a reply streams: the progress of other tasks, which would cut into its sentences.
+    held: Option<Vec<Entry>>,
 }
 
 impl Transcript {
     pub fn entries(&mut self, update: &Update) -> Vec<Entry> {
-        match update {
-            Update::Event(record) => self.event(&record.event),
+        self.names.follow(update);
+        let entries = match update {
+            Update::Event(record) => self.of_task(record.task, &record.event),
             Update::Gap(cause) => vec![entry(Kind::Error, cause)],
             Update::Live(Live::Reply { agent, delta }) => {
-                self.streamed.entry(agent.clone()).or_default().push_str(delta);
-                reply(agent, delta).into_iter().collect()
+                self.streamed.entry((self.names.focus, agent.clone())).or_default().push_str(delta);
+                self.held.get_or_insert_default();
+                return reply(&self.speaker(self.names.focus, agent), delta).into_iter().collect();
             }
             Update::Live(Live::Partial(_) | Live::Level(_) | Live::Status(_)) | Update::CaughtUp | Update::Moved => {
                 Vec::new()
             }
+        };
+        match self.held.take_if(|_| !entries.is_empty()) {
+            Some(held) if entries.last() == Some(&Entry::ReplyEnded) => entries.into_iter().chain(held).collect(),
+            held => held.into_iter().flatten().chain(entries).collect(),
         }
     }
 
-    fn event(&mut self, event: &Event) -> Vec<Entry> {
+    /// Two tasks may have the same agent.
+    fn speaker(&self, task: Option<TaskId>, agent: &str) -> String {
+        self.names.of(task).map_or_else(|| agent.to_owned(), |name| format!("{agent} ({name})"))
+    }
+
+    fn of_task(&mut self, task: Option<TaskId>, event: &Event) -> Vec<Entry> {
+        let mut entries = self.event(task, event);
+        // What is spoken names its task already. With no task, some events may as well be the room's own.
+        let is_named = matches!(event, Event::Say { .. } | Event::Question { .. } | Event::Resolved { .. });
+        let is_rooms =
+            task.is_none() && matches!(event, Event::Heard { .. } | Event::Note { .. } | Event::Error { .. });
+        if let (Some(Entry::Text(kind, text)), Some(name)) = (entries.first_mut(), self.names.of(task))
+            && !(is_named || is_rooms || *kind == Kind::Detail)
+        {
+            *text = format!("{name}: {text}");
+        }
+        match (&mut self.held, event) {
+            (Some(held), Event::Tool { .. } | Event::Usage { .. } | Event::Route { .. })
+                if task != self.names.focus && held.len() < MOST_HELD =>
+            {
+                held.extend(entries);
+                Vec::new()
+            }
+            _ => entries,
+        }
+    }
+
+    fn event(&mut self, task: Option<TaskId>, event: &Event) -> Vec<Entry> {
         match event {
             Event::Heard { text } => vec![entry(Kind::Heard, text)],
             Event::Say { text, source: Source::Notice } | Event::Note { text } => vec![entry(Kind::Notice, text)],
             Event::Ready | Event::Say { .. } | Event::Task(_) => Vec::new(),
             Event::Error { message } => vec![entry(Kind::Error, message)],
             Event::Answer { agent, text } => {
-                let streamed = self.streamed.remove(agent).unwrap_or_default();
-                reply(agent, unseen(text, &streamed)).into_iter().chain([Entry::ReplyEnded]).collect()
+                let streamed = self.streamed.remove(&(task, agent.clone())).unwrap_or_default();
+                reply(&self.speaker(task, agent), unseen(text, &streamed))
+                    .into_iter()
+                    .chain([Entry::ReplyEnded])
+                    .collect()
             }
             Event::Sources { sources } => {
                 let rows = (1..).zip(sources).map(|(number, link)| format!("{number}. {} <{}>", link.title, link.url));
@@ -79,7 +124,9 @@ impl Transcript {
                 self.tools.clear();
                 vec![Entry::ReplyEnded]
             }
-            Event::Tool { agent, id, summary, status } => self.tool((agent.clone(), id.clone()), summary, *status),
+            Event::Tool { agent, id, summary, status } => {
+                self.tool((task, agent.clone(), id.clone()), summary, *status)
+            }
             Event::Diff { patch, .. } => vec![entry(Kind::Detail, patch)],
             Event::Question { id, text, options, detail, .. } => {
                 self.options.insert(id.clone(), options.clone());
@@ -111,7 +158,7 @@ impl Transcript {
     }
 
     /// A tool takes one line, and a second only if it fails.
-    fn tool(&mut self, key: (String, String), summary: &str, status: ToolState) -> Vec<Entry> {
+    fn tool(&mut self, key: ToolKey, summary: &str, status: ToolState) -> Vec<Entry> {
         let summary = one_line(summary);
         let shown = match status {
             ToolState::Started => self.tools.insert(key, summary.clone()),

@@ -14,5 +14,7 @@ fn one_message_shows_all_tasks_and_who_needs_the_user() {
     served.ask("/task update the docs", "**From the docs task**\nIt is written.");
     served.ask("meanwhile, speed up the parser", "❓ In the parser task");
     let list = served.expect("❓ parser · waiting for you");
-    assert_has(list.text(), "**Side tasks**\n✓ docs · done\n");
+    assert_has(list.text(), "**Tasks**\n✓ docs · done\n");
+    served.desk.script(json!({"permission": "./build.sh"}));
+    served.ask("fix the build", "❓ main task · waiting for you");
 }

@@ -3,6 +3,7 @@
 mod keys;
 mod lines;
 mod screen;
+mod tasks;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
