@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, GATE_OFF, Session, assert_has, eventually, wait_for_end_of};
+use crate::desk::{Desk, GATE_OFF, PATIENCE, Session, assert_has, eventually, wait_for_end_of};
 use crate::rig::{Rig, marker};
+use crate::terminal::Terminal;
 use crate::undo::{make_repository, read, write};
 
 pub fn git(directory: &Path, arguments: &[&str]) -> String {
@@ -42,7 +44,7 @@ fn repository() -> Desk {
 /// That task's latest event, once it is in this state.
 fn reaches(session: &Session, name: &str, state: &str) -> Value {
     let latest = || session.events().into_iter().rfind(|event| event["type"] == "task" && event["name"] == name);
-    let began = std::time::Instant::now();
+    let began = Instant::now();
     eventually(&format!("{name} to be {state}"), || {
         assert!(began.elapsed().as_secs() < 110, "{name} is not {state}: {:#?}", session.events());
         latest().filter(|event| event["state"] == state)
@@ -204,7 +206,7 @@ fn after_kill_9_in_mid_work_and_mid_landing_every_task_is_offered_again() {
     fs::write(&gate, "").unwrap();
     let mut session = desk.chat();
     assert_has(session.question(), "In the parser task");
-    session.wait_to_hear("Side tasks from last time: docs, parser.");
+    session.wait_to_hear("docs: done. parser: stopped.");
     assert_eq!(desk.prompts().len(), 2);
     session.turn("yes");
     assert_eq!(directory(&reaches(&session, "parser", "done")), tree);
@@ -214,6 +216,75 @@ fn after_kill_9_in_mid_work_and_mid_landing_every_task_is_offered_again() {
         reaches(&session, name, "landed");
     }
     assert_eq!([read(&desk, "README.md").unwrap(), read(&desk, "parser.rs").unwrap()], ["new\n", "half\n"]);
+}
+
+#[test]
+fn a_landing_that_is_killed_as_it_writes_is_put_back_at_the_next_start_and_lands_again() {
+    let names: Vec<_> = (0..600).map(|number| format!("file{number:03}.txt")).collect();
+    // On a busy machine the landing may finish first.
+    for _ in 0..20 {
+        let desk = repository();
+        let landed = || names.iter().filter(|name| desk.project.join(name).exists()).count();
+        let mut session = desk.chat();
+        session.turn("/task update the docs");
+        let tree = directory(&reaches(&session, "docs", "done"));
+        for name in &names {
+            fs::write(tree.join(name), name).unwrap();
+        }
+        confirm(&mut session, "/land docs");
+        let deadline = Instant::now() + PATIENCE;
+        while !desk.project.join(&names[0]).exists() {
+            assert!(Instant::now() < deadline, "nothing landed: {:#?}", session.events());
+            std::thread::yield_now();
+        }
+        session.kill_9();
+        if landed() == names.len() {
+            continue;
+        }
+        let mut session = desk.chat();
+        eventually("the files to be put back", || {
+            (landed() == 0 && read(&desk, "README.md").as_deref() == Some("old\n")).then_some(())
+        });
+        confirm(&mut session, "/land docs");
+        reaches(&session, "docs", "landed");
+        assert_eq!(landed(), names.len());
+        return assert_eq!(
+            [read(&desk, "README.md").unwrap(), read(&desk, "main.rs").unwrap()],
+            ["new\n", "one\nmine\n"]
+        );
+    }
+    panic!("no landing was caught half way");
+}
+
+#[test]
+fn a_tasks_question_and_anothers_result_outlive_a_killed_terminal() {
+    let desk = crate::leaving::desk();
+    commit_in(&desk);
+    let gate = desk.root.join("go");
+    desk.script(json!({"cases": [
+        {"if": ["parser"], "permission": "./bench.sh", "say": "It is faster."},
+        {"if": ["docs"], "until": gate, "say": "The README is new."},
+    ]}));
+    let mut terminal = Terminal::attach(&desk, &[]);
+    terminal.type_in("/task update the docs");
+    terminal.expect("▸ working: docs");
+    terminal.type_in("/task speed up the parser");
+    terminal.expect("? waiting for you: parser");
+    terminal.press("yes");
+    drop(terminal);
+    fs::write(&gate, "").unwrap();
+    eventually("the docs task to end", || (listed(&desk)["tasks"][0]["state"] == "done").then_some(()));
+    assert!(desk.received("permission").is_empty());
+
+    let mut terminal = Terminal::attach(&desk, &[]);
+    terminal.expect("tab choose");
+    let screen = terminal.expect("? waiting for you: parser   ✓ done: docs");
+    ["(docs)", "The README is new.", "./bench.sh"].into_iter().for_each(|part| assert_has(&screen, part));
+    terminal.type_in("yes");
+    assert_eq!(desk.nth_received("permission", 0)["answer"], "allow_once");
+    let screen = terminal.expect("The parser task is done");
+    assert_eq!(screen.matches("The docs task is done").count(), 1, "{screen}");
+    assert!(!screen.contains("While you were away"), "{screen}");
 }
 
 #[test]
@@ -246,6 +317,9 @@ fn a_pull_request_pushes_the_branch_only_once_it_is_confirmed() {
     git(&desk.root, &["clone", "-q", "--bare", "project", "remote.git"]);
     git(&desk.project, &["remote", "add", "origin", remote.to_str().unwrap()]);
     git(&desk.project, &["fetch", "-q", "origin"]);
+    // Otherwise git guesses an address from the machine's name, which works only where that resolves to a domain.
+    git(&desk.project, &["config", "user.name", "Test"]);
+    git(&desk.project, &["config", "user.email", "test@example.com"]);
     fs::write(&gh, "#!/bin/sh\necho https://example.com/pull/7\n").unwrap();
     fs::set_permissions(&gh, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     let mut session = desk.chat();
@@ -253,6 +327,7 @@ fn a_pull_request_pushes_the_branch_only_once_it_is_confirmed() {
     assert_has(session.asked("open a pull request"), "to origin");
     assert_eq!(git(&remote, &["branch", "--list", "*docs*"]), "");
     session.turn("confirm");
+    assert!(session.texts("error").is_empty(), "{:?}", session.texts("error"));
     assert_has(session.texts("note").join("\n"), "https://example.com/pull/7");
     let branch = git(&remote, &["branch", "--list", "*docs*"]);
     assert_eq!(git(&remote, &["show", &format!("{}:README.md", branch.trim())]), "new\n");
@@ -266,7 +341,7 @@ fn the_tasks_of_a_second_room_come_to_the_next_that_opens() {
         session.turn("/task update the docs");
         assert!(session.finish().success());
     }
-    desk.chat().wait_to_hear("Side tasks from last time: docs, update.");
+    desk.chat().wait_to_hear("docs, update: done.");
 }
 
 #[test]
