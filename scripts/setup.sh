@@ -39,6 +39,12 @@ main() {
     purpose=${1:?usage: scripts/setup.sh build|check}
     [ -z "${SAYSO_SKIP_SETUP:-}" ] || return 0
     system=$(uname -s)
+    # cpal, which reaches the audio devices, needs it.
+    if [ "$system" = Darwin ]; then
+        case $(sw_vers -productVersion) in
+        1[0-3].* | 14.[01] | 14.[01].*) fail "sayso needs macOS 14.2 or later. Update macOS and try again." ;;
+        esac
+    fi
     have cargo || fail "Rust is not installed. Get it from https://rustup.rs and try again."
     if [ "$system" = Darwin ] && ! xcode-select -p >/dev/null 2>&1; then
         fail "Apple's compilers are missing. Run xcode-select --install and try again."

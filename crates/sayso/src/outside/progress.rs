@@ -1,5 +1,8 @@
 //! Has a small model behind an OpenAI-compatible endpoint put a batch of tool events into one sentence.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::{Context, Result, bail, ensure};
 use sayso_core::language::Language;
 use serde_json::{Value, json};
@@ -26,14 +29,42 @@ const EXAMPLES: [(&str, &str, &str); 2] = [
     ),
 ];
 
+/// Which of the [`dialects`] each endpoint and model has taken, so that only the first request pays for finding out.
+static TAKEN: Mutex<BTreeMap<(String, String), usize>> = Mutex::new(BTreeMap::new());
+
+/// Ways of asking for a short reply. Local servers know the first. OpenAI's newer models refuse both of its fields,
+/// would spend the limit on reasoning, and differ in how that is turned off.
+fn dialects() -> [Value; 4] {
+    [
+        json!({"max_tokens": MAX_TOKENS, "temperature": 0.2}),
+        json!({"max_completion_tokens": MAX_TOKENS, "reasoning_effort": "none"}),
+        json!({"max_completion_tokens": MAX_TOKENS, "reasoning_effort": "minimal"}),
+        json!({"max_completion_tokens": MAX_TOKENS}),
+    ]
+}
+
 pub async fn summarise(home: &Home, settings: &Progress, steps: &[String], language: Language) -> Result<String> {
     let (url, model) = settings.url.as_ref().zip(settings.model.as_ref()).context("no model is set")?;
-    let messages = messages(steps, language);
-    let body = json!({"model": model, "messages": messages, "max_tokens": MAX_TOKENS, "temperature": 0.2});
-    let key = credentials::find(home, &settings.api_key_env)?;
-    let request = exchange::client()?.post(endpoint(url)).json(&body);
-    let request = key.iter().fold(request, |request, key| request.bearer_auth(key.expose()));
-    let reply = exchange::send(request, settings.timeout.limit()).await?;
+    let (messages, key) = (messages(steps, language), credentials::find(home, &settings.api_key_env)?);
+    let (service, dialects) = ((endpoint(url), model.clone()), dialects());
+    let taken = || TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut dialect = taken().get(&service).copied().unwrap_or(0);
+    let reply = loop {
+        let mut body = dialects[dialect].clone();
+        (body["model"], body["messages"]) = (model.as_str().into(), messages.clone().into());
+        let request = exchange::client()?.post(&service.0).json(&body);
+        let request = key.iter().fold(request, |request, key| request.bearer_auth(key.expose()));
+        let reply = exchange::send(request, settings.timeout.limit()).await?;
+        let mut fields = dialects[dialect].as_object().into_iter().flat_map(|fields| fields.keys());
+        let is_unknown = reply.status == 400 && fields.any(|field| reply.body.to_string().contains(field));
+        if !is_unknown || dialect + 1 == dialects.len() {
+            break reply;
+        }
+        dialect += 1;
+    };
+    if reply.status.is_success() {
+        taken().insert(service, dialect);
+    }
     let choice = &reply.body["choices"][0];
     match reply.status.as_u16() {
         200 if choice.is_object() => {}

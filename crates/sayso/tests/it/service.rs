@@ -34,6 +34,7 @@ fn a_systemd_unit_is_installed_and_removed() {
     let unit = desk.root.join(".config/systemd/user/sayso.service");
     let text = fs::read_to_string(&unit).unwrap();
     assert_has(&text, r#""serve" "--events" "my \"50%%\" <$$HOME> & co""#);
+    assert_has(&text, "\nOOMPolicy=continue\n");
     assert_has(&text, &format!("SAYSO_HOME={}", desk.home.display()));
     if let Ok(verified) = Command::new("systemd-analyze").arg("verify").arg(&unit).output() {
         let complaints = String::from_utf8_lossy(&verified.stderr);

@@ -17,6 +17,7 @@ pub fn unit(service: &Service) -> String {
     let environment = environment.collect::<Vec<_>>().join(" ");
     // It takes no quotes, so the slash keeps a last space or backslash.
     let directory = format!("{}/", service.directory.replace('%', "%%").trim_end_matches('/'));
+    // By default, one build that the kernel kills for its memory would stop the unit, and every room with it.
     format!(
         "[Unit]\n\
          Description=sayso: talk to coding agents from a browser or Discord\n\
@@ -29,6 +30,7 @@ pub fn unit(service: &Service) -> String {
          RestartSec={RESTART_SECONDS}\n\
          SuccessExitStatus=143\n\
          KillMode=mixed\n\
+         OOMPolicy=continue\n\
          \n\
          [Install]\n\
          WantedBy=default.target\n"

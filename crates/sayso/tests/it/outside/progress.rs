@@ -38,6 +38,24 @@ fn a_batch_of_tools_is_spoken_as_the_models_sentence() {
 }
 
 #[test]
+fn a_model_that_refuses_the_usual_fields_is_asked_in_its_own_way_from_then_on() {
+    let fake = Fake::new(|call| {
+        let effort = (call.json["reasoning_effort"] == "none").then_some("reasoning_effort");
+        match ["max_tokens", "temperature"].into_iter().find(|field| call.json.get(field).is_some()).or(effort) {
+            Some(field) => (400, json!({"error": {"message": "Unsupported parameter", "param": field}})),
+            None if call.json["reasoning_effort"] == "minimal" => endpoint(call),
+            None => completion("", "length"),
+        }
+    });
+    let (_desk, mut chat) = at_work(&fake, 100.0);
+    shown(&chat, "say", "Building and testing the project.");
+    chat.type_in("stop");
+    chat.type_in("fix the build");
+    assert_eq!([2, 3].map(|call| fake.call(call).json["max_completion_tokens"].clone()), [60, 60]);
+    assert_eq!(fake.call(3).json["reasoning_effort"], "minimal");
+}
+
+#[test]
 fn a_slow_failed_or_empty_reply_leaves_the_plain_summary() {
     let faults = [
         (NEVER, 0.3, "no reply within"),
