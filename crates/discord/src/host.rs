@@ -79,6 +79,16 @@ pub trait Room: Send + Sync {
     fn gives_way(&self) -> bool;
     async fn close(&self);
     async fn take_audio(&self) -> Outcome<Box<dyn AudioLink>>;
+    /// Fetches an attachment, and gives the path at which an agent finds it. A failure has been reported.
+    async fn keep(&self, name: &str, url: &str) -> Option<String>;
+    /// Fetches a voice message and keeps none of it. `language` is the one that the room last used.
+    async fn transcribe(&self, url: &str, language: Language) -> Outcome<Transcript>;
+}
+
+pub struct Transcript {
+    pub text: String,
+    /// Nothing was left out that may have been words.
+    pub is_whole: bool,
 }
 
 /// A message's acknowledgement. The message arrives whether or not this is awaited.

@@ -13,6 +13,7 @@ mod guild;
 mod host;
 mod id;
 mod markup;
+mod parcel;
 mod rest;
 mod slash;
 mod split;
@@ -24,7 +25,9 @@ use std::collections::BTreeSet;
 
 pub use front::serve;
 pub use guild::find_channel;
-pub use host::{AudioLink, Binding, Feed, Host, Microphone, Outcome, Outlet, Place, Project, Receipt, Room};
+pub use host::{
+    AudioLink, Binding, Feed, Host, Microphone, Outcome, Outlet, Place, Project, Receipt, Room, Transcript,
+};
 pub use id::Id;
 pub use rest::{Api, Error, Rest};
 pub use wire::{Application, ChannelInfo, Named};

@@ -56,6 +56,15 @@ impl Default for Api {
     }
 }
 
+impl Api {
+    /// `origin` is a scheme and an authority, as a browser writes them.
+    pub fn serves_files_at(&self, origin: &str) -> bool {
+        let own = format!("{}://{}", if self.plain { "http" } else { "https" }, self.authority);
+        let is_discords = [".discordapp.com", ".discordapp.net", ".discord.com"].iter().any(|it| origin.ends_with(it));
+        origin == own || (origin.starts_with("https://") && is_discords)
+    }
+}
+
 impl FromStr for Api {
     type Err = &'static str;
 
@@ -117,7 +126,9 @@ pub struct Rest(Arc<Client>);
 impl Rest {
     /// Needs a tokio runtime, a rustls provider and the system's certificates.
     pub fn new(api: &Api, token: &str) -> Self {
-        Self(Arc::new(Client::builder().proxy(api.authority.clone(), api.plain).token(token.to_owned()).build()))
+        // Twilight's own ten seconds are too few to upload a file over a slow line.
+        let client = Client::builder().proxy(api.authority.clone(), api.plain).timeout(ATTEMPT);
+        Self(Arc::new(client.token(token.to_owned()).build()))
     }
 
     pub async fn application(&self) -> Result<Application, Error> {

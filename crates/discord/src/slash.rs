@@ -14,6 +14,8 @@ pub(crate) fn definitions() -> Value {
         (option["type"], option["channel_types"]) = (7.into(), json!([2]));
         option
     };
+    let mut file = entry("file", ["A photo or a file to go with it", "함께 보낼 사진이나 파일"], &[]);
+    file["type"] = 11.into();
     let name = |required| text("name", ["The project's name", "프로젝트 이름"], required);
     let directory = text("workdir", ["Its directory, under a configured root", "설정된 루트 아래의 디렉터리"], true);
     let context = text("context", ["What every agent is told about it", "모든 에이전트에게 알려 줄 내용"], false);
@@ -36,7 +38,7 @@ pub(crate) fn definitions() -> Value {
     json!([
         entry("join", ["Join your voice channel, or reconnect", "음성 채널에 들어가거나 다시 연결"], &[voice()]),
         entry("leave", ["Leave the voice channel", "음성 채널에서 나가기"], &[]),
-        entry("ask", ["Send a request", "요청 보내기"], &[text("text", ["The request", "요청"], true)]),
+        entry("ask", ["Send a request", "요청 보내기"], &[text("text", ["The request", "요청"], true), file]),
         entry("say", ["Speak some text", "글을 소리 내어 읽기"], &[text("text", ["The text", "읽을 글"], true)]),
         entry("stop", ["Cancel the work and fall silent", "작업을 취소하고 말 멈추기"], &[]),
         entry("status", ["Show what is running and who is heard", "작업과 음성 상태 보기"], &[]),
@@ -81,7 +83,7 @@ fn one_of(choices: &[&str]) -> Value {
 }
 
 pub(crate) fn read(data: &InteractionData) -> Result<Command, Mistake> {
-    let first = data.options.first();
+    let first = data.options.iter().find(|option| option.name != "file");
     let Some(action) = first.filter(|_| data.name == "session") else {
         return command::read(&data.name, first.and_then(|option| option.value.as_str()).unwrap_or_default().trim());
     };

@@ -1,5 +1,7 @@
 //! The parts of Discord's payloads that we read. All else is ignored, so that a new field cannot cost us an event.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -149,10 +151,13 @@ pub(crate) struct Message {
     pub channel_id: Id,
     pub guild_id: Option<Id>,
     pub author: User,
+    #[serde(flatten)]
+    pub body: Content,
+    /// What a forward holds. Its own content is empty.
     #[serde(default)]
-    pub content: String,
+    pub message_snapshots: Vec<Snapshot>,
     #[serde(default)]
-    pub attachments: Vec<Attachment>,
+    flags: u64,
     #[serde(rename = "type", default)]
     kind: u16,
 }
@@ -162,12 +167,41 @@ impl Message {
     pub fn is_written(&self) -> bool {
         matches!(self.kind, 0 | 19)
     }
+
+    pub fn is_voice(&self) -> bool {
+        self.flags & 1 << 13 != 0
+    }
 }
 
 #[derive(Deserialize)]
+pub(crate) struct Snapshot {
+    pub message: Content,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Content {
+    pub content: String,
+    pub attachments: Vec<Attachment>,
+    embeds: Vec<Value>,
+}
+
+impl Content {
+    /// Other bots, such as one that reports a failed build, write in embeds.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let embedded = self.embeds.iter().flat_map(|embed| {
+            let fields = embed["fields"].as_array().into_iter().flatten().flat_map(|it| [&it["name"], &it["value"]]);
+            [&embed["title"], &embed["url"], &embed["description"]].into_iter().chain(fields)
+        });
+        [self.content.as_str()].into_iter().chain(embedded.filter_map(Value::as_str)).filter(|text| !text.is_empty())
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
 pub(crate) struct Attachment {
     pub filename: String,
     pub url: String,
+    pub duration_secs: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -208,4 +242,12 @@ pub(crate) struct InteractionData {
     pub name: String,
     pub value: Value,
     pub options: Vec<InteractionData>,
+    pub resolved: Resolved,
+}
+
+/// What a command's options name by id.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Resolved {
+    pub attachments: BTreeMap<String, Attachment>,
 }

@@ -1,6 +1,7 @@
 //! A text channel and its room.
 
 mod chat;
+mod intake;
 mod poster;
 mod progress;
 mod shown;
@@ -9,16 +10,15 @@ mod timeline;
 
 use std::sync::{Arc, Mutex};
 
-use futures_util::FutureExt;
+use futures_util::future;
 use sayso_core::command::Command;
 use sayso_core::event::Choice;
 use sayso_core::language::Language;
-use sayso_core::protocol::{Message, OnScreen};
 use tokio::task::JoinHandle;
 
 pub(crate) use chat::Chat;
 
-use self::timeline::{Timeline, Written};
+use self::timeline::Timeline;
 use crate::rest::Rest;
 use crate::{Feed, Host, Id, Receipt, Room, lock};
 
@@ -38,6 +38,10 @@ struct Shared {
     timeline: Timeline,
     /// The questions whose buttons are showing.
     asked: Vec<Asked>,
+    /// The latest message that was a stop.
+    last_stop: Option<Id>,
+    /// The last message that could not go to the room at once.
+    arriving: Option<future::Shared<Receipt>>,
 }
 
 struct Asked {
@@ -49,8 +53,8 @@ struct Asked {
 
 impl Channel {
     pub fn open(id: Id, bot: usize, rest: Rest, host: Arc<dyn Host>, room: Arc<dyn Room>, feed: Box<dyn Feed>) -> Self {
-        let shared =
-            Arc::new(Mutex::new(Shared { language: host.language(), timeline: Timeline::default(), asked: vec![] }));
+        let (timeline, asked, last_stop, arriving) = Default::default();
+        let shared = Arc::new(Mutex::new(Shared { language: host.language(), timeline, asked, last_stop, arriving }));
         let poster = tokio::spawn(poster::Poster::new(id, rest, host, room.clone(), shared.clone()).run(feed));
         Self { bot, room, has_had_call: false, poster, shared }
     }
@@ -59,31 +63,11 @@ impl Channel {
         lock(&self.shared).language
     }
 
-    /// Gives the room words that were written in `message`.
-    pub fn type_in(&self, text: String, message: Id) -> Receipt {
-        let open = self.room.question();
-        // Posts can be slow and messages late. A "yes" counts only if Discord has it below the question.
-        let is_above =
-            |open: &String| lock(&self.shared).asked.iter().any(|it| it.question == *open && it.message < message);
-        let on_screen = open.filter(is_above).map_or(OnScreen::NoQuestion, OnScreen::Question);
-        self.send(Message::Typed { text, age_ms: 0, on_screen }, message)
-    }
-
-    /// For what was written in `written_in`, so that the poster can tell what the room does about it.
-    pub fn send(&self, message: Message, written_in: Id) -> Receipt {
-        let is_command = matches!(message, Message::Command { .. });
-        // Held from before the room can answer, so that the poster finds the receipt.
-        let timeline = &mut lock(&self.shared).timeline;
-        timeline.mark(written_in, self.room.status().request_id);
-        let receipt = self.room.send(message).shared();
-        timeline.add(Written { receipt: receipt.clone(), is_command });
-        receipt.boxed()
-    }
-
     /// Stops what was running when `message` was written.
     pub fn stop(&self, message: Id) -> Receipt {
-        let stop = lock(&self.shared).timeline.stop_in(message);
-        self.room.send(stop.into())
+        let mut shared = lock(&self.shared);
+        (shared.last_stop, shared.arriving) = (shared.last_stop.max(Some(message)), None);
+        self.room.send(shared.timeline.stop_in(message).into())
     }
 
     /// `None` if the button's question is known to be closed.

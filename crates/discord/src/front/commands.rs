@@ -9,6 +9,7 @@ use sayso_core::protocol::{self, Message};
 use super::{Front, Spot};
 use crate::command::{Command, Mistake};
 use crate::markup::{block, plain, quote};
+use crate::parcel::Parcel;
 use crate::wording::Text;
 use crate::{Id, Receipt};
 
@@ -44,9 +45,10 @@ impl From<String> for Refusal {
 }
 
 impl Front {
-    pub(super) async fn run(&mut self, asker: Asker, command: Result<Command, Mistake>) -> Reply {
+    /// What is `enclosed` goes with a request, and with no other command.
+    pub(super) async fn run(&mut self, asker: Asker, command: Result<Command, Mistake>, enclosed: Parcel) -> Reply {
         let result = match command.map_err(Mistake::text) {
-            Ok(command) => self.try_to_run(asker, command).await,
+            Ok(command) => self.try_to_run(asker, command, enclosed).await,
             Err((text, usage)) => Err(self.refusal(asker.spot, text, &[("usage", usage)])),
         };
         result.unwrap_or_else(|refusal| match refusal {
@@ -59,14 +61,15 @@ impl Front {
         Refusal::Worded(self.text(spot, text, slots))
     }
 
-    async fn try_to_run(&mut self, asker: Asker, command: Command) -> Result<Reply, Refusal> {
+    async fn try_to_run(&mut self, asker: Asker, command: Command, mut enclosed: Parcel) -> Result<Reply, Refusal> {
         let spot = asker.spot;
         let text = match command {
             Command::Join { voice } => return self.join(asker, voice.as_deref()).await.map(Reply::Text),
             Command::Leave => self.leave(spot),
             Command::Ask(words) => {
                 let (echo, channel) = (Some(quote(&words)), self.open(self.with_call(spot)).await?);
-                return Ok(Reply::Sent { receipt: channel.type_in(words, asker.message), echo });
+                enclosed.words = words;
+                return Ok(Reply::Sent { receipt: channel.take_in(enclosed, asker.message), echo });
             }
             Command::ForRoom { command, shown } => {
                 let channel = self.open(self.with_call(spot)).await?;

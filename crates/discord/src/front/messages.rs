@@ -8,6 +8,7 @@ use tokio::task::JoinHandle;
 use super::commands::{Asker, Reply};
 use super::{Front, Spot};
 use crate::command::{self, Command, Mistake};
+use crate::parcel::Parcel;
 use crate::rest::Post;
 use crate::slash;
 use crate::wire::{Interaction, Message};
@@ -16,7 +17,7 @@ use crate::wording::Text;
 impl Front {
     pub(super) async fn message(&mut self, bot: usize, message: Message) {
         let spot = Spot { bot, guild: message.guild_id, channel: message.channel_id };
-        let (addressee, rest) = addressee(&message.content);
+        let (addressee, rest) = addressee(&message.body.content);
         let addressed_bot = addressee.and_then(|mention| self.bot_meant(spot, mention));
         let owner = self.owner(spot);
         // Every bot in the server sees the message, and one of them must deal with it.
@@ -25,23 +26,19 @@ impl Front {
             return;
         }
         let is_for_us = addressed_bot.is_some() || (owner.is_some() && addressee.is_none());
-        let mut text = if addressed_bot.is_some() { rest } else { message.content.trim() }.to_owned();
-        let command = command::in_message(&text);
-        let attachments = message.attachments.iter().map(|file| {
-            format!("\n{}", self.text(spot, Text::Attached, &[("name", &file.filename), ("url", &file.url)]))
-        });
-        let attachments: String = attachments.collect();
-        text = (text + &attachments).trim().to_owned();
-        let command = match command {
+        let words = if addressed_bot.is_some() { rest } else { message.body.content.trim() };
+        let mut parcel = Parcel::enclosed_in(&message);
+        words.clone_into(&mut parcel.words);
+        let text = parcel.as_text(self.language(spot));
+        let command = match command::in_message(words) {
             Some(Err(Mistake::Unknown)) if !is_for_us => return,
-            Some(Ok(Command::Ask(request))) => Ok(Command::Ask(request + &attachments)),
             Some(command) => command,
             None if text.is_empty() => return,
-            None if is_for_us => Ok(Command::Ask(text)),
+            None if is_for_us => Ok(Command::Ask(words.to_owned())),
             None => return self.note_chat(spot, &message.author.username, &text),
         };
         let asker = Asker { spot, user: message.author.id, message: message.id };
-        let reply = self.run(asker, command).await;
+        let reply = self.run(asker, command, parcel).await;
         let (rest, language) = (self.bots[bot].rest.clone(), self.language(spot));
         self.send(spot, async move {
             let Some(text) = reply.text(false, language).await else { return Ok(()) };
@@ -87,7 +84,11 @@ impl Front {
                     None => Reply::Text(self.text(spot, Text::QuestionClosed, &[])),
                 }
             }
-            None => self.run(Asker { spot, user, message: interaction.id }, slash::read(&interaction.data)).await,
+            None => {
+                let (asker, data) = (Asker { spot, user, message: interaction.id }, &interaction.data);
+                let files = Parcel::of_files(data.resolved.attachments.values().cloned().collect());
+                self.run(asker, slash::read(data), files).await
+            }
         };
         let (rest, language) = (self.bots[bot].rest.clone(), self.language(spot));
         self.send(spot, async move {

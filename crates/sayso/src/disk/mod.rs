@@ -1,5 +1,6 @@
 //! What sayso keeps on disk.
 
+pub mod attachments;
 pub mod credentials;
 pub(crate) mod home;
 pub(crate) mod latency;

@@ -3,6 +3,7 @@
 pub mod checkup;
 mod errors;
 mod feed;
+mod files;
 mod host;
 mod room;
 mod visit;

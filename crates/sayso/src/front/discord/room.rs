@@ -1,15 +1,20 @@
 //! A room and its audio, as the Discord crate asks for them.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use async_trait::async_trait;
 use sayso_core::event::Status;
+use sayso_core::language::Language;
 use sayso_core::protocol::Message;
-use sayso_discord::{self as discord, Outcome, Receipt};
+use sayso_discord::{self as discord, Outcome, Receipt, Transcript};
 use sayso_speech::Sound;
 
-use super::errors::worded;
+use super::errors::{report, worded};
+use super::files;
 use super::visit::Visit;
+use crate::disk::attachments;
 use crate::hub::{self, Hub, RoomHandle};
 
 pub struct Room {
@@ -55,6 +60,39 @@ impl discord::Room for Room {
 
     async fn take_audio(&self) -> Outcome<Box<dyn discord::AudioLink>> {
         Ok(Box::new(AudioLink(worded(self.room.take_audio().await)?, self.visit.clone())))
+    }
+
+    async fn keep(&self, name: &str, url: &str) -> Option<String> {
+        let kept = self.keep_file(name.to_owned(), url).await;
+        let tell =
+            |error: &_| report(&self.hub, &format!("an attachment goes to the agent only as its link: {error:#}"));
+        kept.inspect_err(tell).ok().map(|path| path.display().to_string())
+    }
+
+    async fn transcribe(&self, url: &str, language: Language) -> Outcome<Transcript> {
+        worded(self.hear_recording(url, language).await)
+    }
+}
+
+impl Room {
+    async fn keep_file(&self, name: String, url: &str) -> Result<PathBuf> {
+        let bytes = files::download(&self.hub.settings().discord.api()?, url).await?;
+        let folder = self.hub.home().conversations(self.room.view().room.id).join("attachments");
+        tokio::task::spawn_blocking(move || attachments::keep(&folder, &name, &bytes)).await?
+    }
+
+    async fn hear_recording(&self, url: &str, language: Language) -> Result<Transcript> {
+        let bytes = files::download(&self.hub.settings().discord.api()?, url).await?;
+        let (engines, settings) = (self.hub.engines().clone(), self.room.opener().settings.clone());
+        // A room that has changed its language since it opened could be spoken to in either.
+        let language = settings.language.fixed().filter(|fixed| *fixed == language);
+        let hear = move || {
+            let recording = tempfile::NamedTempFile::new()?;
+            std::fs::write(&recording, bytes)?;
+            engines.transcribe(&settings, language, recording.path())
+        };
+        let (text, is_whole) = tokio::task::spawn_blocking(hear).await??;
+        Ok(Transcript { text, is_whole })
     }
 }
 

@@ -1,9 +1,11 @@
 //! The speech models of a process, loaded once for all its rooms.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
+use sayso_core::language::Language;
 use sayso_core::voices::Candidate;
 use sayso_speech as speech;
 use sayso_speech::{Models, Recognizer, RecognizerSettings, Scheduler, Voices};
@@ -52,12 +54,7 @@ impl Engines {
         let (models, recognition) = (self.downloads.models()?, recognizer_settings(settings)?);
         let (voices, recognizer) = std::thread::scope(|scope| {
             let voices = scope.spawn(|| self.voices(settings, &models));
-            let load = |model: &RecognizerSettings| {
-                let (settings, model_name) = (recognition.clone(), model.model_name().to_owned());
-                self.recognizer(model).map(|recognizer| LoadedRecognizer { settings, model_name, recognizer })
-            };
-            let recognizer =
-                hears.then(|| load(&recognition).or_else(|error| load(&recognition.stand_in().ok_or(error)?)));
+            let recognizer = hears.then(|| self.load(&recognition));
             (voices.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), recognizer.transpose())
         });
         Ok(LoadedModels { models, scheduler: self.scheduler.clone(), voices: voices?, recognizer: recognizer? })
@@ -85,6 +82,22 @@ impl Engines {
         };
         drop(shared);
         crate::outside::voices::take_on(&voices, settings, candidate)
+    }
+
+    /// The words in an audio file, and whether none can be missing. Blocks as [`Self::warm`] does.
+    pub fn transcribe(&self, settings: &Settings, language: Option<Language>, file: &Path) -> Result<(String, bool)> {
+        let (samples, language) = (speech::audio::read_file(file)?, language.map(speech_language));
+        let recognizer = self.load(&RecognizerSettings { language, ..recognizer_settings(settings)? })?.recognizer;
+        let (text, gaps) = recognizer.transcribe_with_gaps(&samples, language, &[])?;
+        Ok((text, gaps.is_empty()))
+    }
+
+    fn load(&self, settings: &RecognizerSettings) -> Result<LoadedRecognizer> {
+        let load = |model: &RecognizerSettings| {
+            let (settings, model_name) = (settings.clone(), model.model_name().to_owned());
+            self.recognizer(model).map(|recognizer| LoadedRecognizer { settings, model_name, recognizer })
+        };
+        load(settings).or_else(|error| load(&settings.stand_in().ok_or(error)?))
     }
 
     pub(super) fn recognizer(&self, settings: &RecognizerSettings) -> Result<Recognizer> {

@@ -1,5 +1,6 @@
 //! `sayso serve` against a fake Discord. The program trusts no certificate but the fake's.
 
+mod attachments;
 mod calls;
 mod fake;
 mod leaving;

@@ -50,9 +50,7 @@ fn a_message_for_a_role_or_everyone_is_chat_unless_the_role_is_the_bots_own() {
 }
 
 #[test]
-fn direct_messages_have_a_room_and_an_attachment_goes_as_its_link() {
-    const LINK: &str =
-        "https://cdn.example/attachments/251/9/crash.log?ex=65d903de&is=65c68ede&hm=2481f30dd67f503f54d020ae";
+fn direct_messages_have_a_room() {
     let mut served = Served::without_models("").start();
     served.desk.script(json!({"permission": "cargo test", "say": "They pass."}));
     served.fake.world().write(STRANGER, DIRECT, "Delete the repository.");
@@ -62,16 +60,6 @@ fn direct_messages_have_a_room_and_an_attachment_goes_as_its_link() {
     assert_eq!((question.channel, served.expect("They pass.").channel), (DIRECT, DIRECT));
     served.write(DIRECT, "!join");
     served.expect("only in a server");
-
-    for (index, (channel, text)) in
-        [(DESK, "Why did it crash?"), (DIRECT, ""), (SHOP, "!ask read it")].iter().enumerate()
-    {
-        served.desk.script(json!({"say": format!("Reading {index}.")}));
-        served.fake.world().attach(OWNER, *channel, text, LINK);
-        served.expect(&format!("Reading {index}."));
-        let words = format!("{}\nAttached: crash.log, at {LINK}", text.trim_start_matches("!ask "));
-        assert_has(&served.prompts()[index + 1], words.trim());
-    }
 }
 
 #[test]
@@ -138,6 +126,15 @@ fn a_long_answer_arrives_whole_and_once_whatever_discord_does() {
     served.fake.world().faults = [Fault::Forbidden].into();
     served.write(SHOP, "!ask show it here too");
     assert_eq!(served.expect("That is all.").file, None);
+}
+
+#[test]
+fn a_file_is_given_time_to_upload() {
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"say": "A line of the answer.\n".repeat(500)}));
+    served.fake.world().faults = [Fault::SlowUpload].into();
+    assert!(served.ask("Show me all of it.", "A line of the answer.").file.is_some());
+    assert_eq!(served.fake.world().uploads, 1);
 }
 
 #[test]

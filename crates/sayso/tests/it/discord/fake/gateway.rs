@@ -129,11 +129,19 @@ impl World {
         move |world| world.deliver(id, author, channel, text)
     }
 
-    pub fn attach(&mut self, author: u64, channel: u64, text: &str, url: &str) {
+    /// `more` has the message's other fields.
+    pub fn write_with(&mut self, author: u64, channel: u64, text: &str, more: Value) {
         let mut message = message(self.new_id(), author, channel, text);
-        let name = url.split('?').next().unwrap().rsplit('/').next();
-        message["attachments"] = json!([{"id": "1", "filename": name, "size": 9, "url": url, "proxy_url": url}]);
+        message.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         self.dispatch("MESSAGE_CREATE", &message);
+    }
+
+    /// Options come in the order in which the user filled them in.
+    pub fn ask_with_file(&mut self, author: u64, channel: u64, text: &str, file: &Value) {
+        let options = json!([{"name": "file", "type": 11, "value": "7"}, {"name": "text", "type": 3, "value": text}]);
+        let data =
+            json!({"id": "1", "type": 1, "name": "ask", "options": options, "resolved": {"attachments": {"7": file}}});
+        self.interact(author, channel, json!({"type": 2, "data": data}));
     }
 
     pub(super) fn deliver(&mut self, id: u64, author: u64, channel: u64, text: &str) {

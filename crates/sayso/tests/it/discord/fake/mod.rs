@@ -2,6 +2,7 @@
 //!
 //! It shares its DAVE library with the bot, so it cannot show that the real Discord agrees.
 
+mod files;
 mod gateway;
 mod group;
 mod rest;
@@ -23,6 +24,7 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::watch;
 
 pub use rest::{Fault, Posted};
 pub use talker::{FRAME, Talker};
@@ -88,6 +90,14 @@ pub struct World {
     /// Messages and replies to interactions, as they stand after any edits.
     pub posted: Vec<Posted>,
     pub commands: Value,
+    /// What people have attached, by id.
+    files: BTreeMap<u64, (String, Vec<u8>)>,
+    /// The names of those that were asked for.
+    pub fetched: Vec<String>,
+    /// None is served while this is true.
+    pub files_are_slow: watch::Sender<bool>,
+    /// The files that the bots have begun to send.
+    pub uploads: usize,
     /// What goes wrong with the next messages.
     pub faults: VecDeque<Fault>,
     limited_until: Option<std::time::Instant>,
@@ -114,6 +124,10 @@ impl Fake {
             offers_only_chacha: false,
             posted: Vec::new(),
             commands: Value::Null,
+            files: BTreeMap::new(),
+            fetched: Vec::new(),
+            files_are_slow: watch::Sender::new(false),
+            uploads: 0,
             faults: VecDeque::new(),
             limited_until: None,
             offences: Vec::new(),
@@ -131,7 +145,8 @@ impl Fake {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         runtime.block_on(async {
             let identity = RustlsConfig::from_der(vec![leaf.der().to_vec()], key.serialize_der()).await.unwrap();
-            let api = socket(World::gateway).fallback(rest::handle).with_state(world.clone());
+            let api = socket(World::gateway).route("/attachments/{id}/{name}", get(files::serve));
+            let api = api.fallback(rest::handle).with_state(world.clone());
             let voice = socket(World::voice).with_state(world.clone());
             tokio::spawn(axum_server::from_tcp(http).unwrap().serve(api.into_make_service()));
             tokio::spawn(axum_server::from_tcp_rustls(tls, identity).unwrap().serve(voice.into_make_service()));

@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use super::gateway::{channels, user};
 use super::{GUILD, OWNER, Shared, World, bot_with};
 
+/// Longer than twilight waits unless it is told to.
+const SLOW_UPLOAD: Duration = Duration::from_secs(11);
 const LIMITED_FOR: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone)]
@@ -41,6 +43,8 @@ pub enum Fault {
     AnswerLost,
     /// Waits for a message with a file, as the permission to attach one is missing.
     Forbidden,
+    /// Waits for a message with a file too.
+    SlowUpload,
 }
 
 pub(super) async fn handle(
@@ -64,6 +68,11 @@ pub(super) async fn handle(
     let Some(bot) = bot_with(header("authorization")).or(is_signed_by_path.then_some(0)) else {
         return refuse(StatusCode::UNAUTHORIZED, "401: Unauthorized");
     };
+    if file.is_some() {
+        world.lock().uploads += 1;
+        let fault = world.lock().faults.pop_front_if(|fault| *fault == Fault::SlowUpload);
+        tokio::time::sleep(fault.map_or(Duration::ZERO, |_| SLOW_UPLOAD)).await;
+    }
     let mut world = world.lock();
     let mut post = |channel: &str, body: &Value| {
         let message = Posted { id: 0, bot, channel: channel.parse().unwrap(), body: body.clone(), file: file.clone() };
@@ -109,12 +118,13 @@ impl World {
         if self.limited_until.take().is_some_and(|until| Instant::now() < until) {
             self.offences.push("a retry came before the rate limit had passed".to_owned());
         }
-        let fault = self.faults.pop_front_if(|fault| *fault != Fault::Forbidden || message.file.is_some());
+        let needs_file = |fault: &Fault| matches!(fault, Fault::Forbidden | Fault::SlowUpload);
+        let fault = self.faults.pop_front_if(|fault| !needs_file(fault) || message.file.is_some());
         match fault {
             Some(Fault::RouteLimit) => return self.limit("user"),
             Some(Fault::GlobalLimit) => return self.limit("global"),
             Some(Fault::Forbidden) => return refuse(StatusCode::FORBIDDEN, "Missing Permissions"),
-            Some(Fault::AnswerLost) | None => {}
+            Some(Fault::AnswerLost | Fault::SlowUpload) | None => {}
         }
         let is_repeat =
             |old: &&Posted| message.body["enforce_nonce"] == true && old.body["nonce"] == message.body["nonce"];
