@@ -106,6 +106,8 @@ texts! {
     CannotConnect: "I cannot connect to {voice}, and keep trying. Check that I may Connect and Speak there, that it is \
         not full, and that this machine can send UDP.",
         "{voice}에 연결하지 못해 계속 시도 중입니다. 연결과 말하기 권한, 인원 제한, 이 컴퓨터의 UDP 송신을 확인해 주세요.";
+    AwaitingServer: "Discord has closed the voice server of {voice}. I will be back when it names another, and any work goes on.",
+        "Discord가 {voice}의 음성 서버를 닫았습니다. 새 서버가 정해지면 돌아오며, 작업은 계속됩니다.";
     Deaf: "Your audio is not reaching me, so I am rejoining.", "음성이 들어오지 않아 다시 들어갑니다.";
     SayAgain: "I could not hear you just now. Please say that again.", "방금 하신 말을 듣지 못했습니다. 다시 말씀해 주세요.";
     StillDeaf: "I still cannot hear you, and rejoining did not help. You can write to me, or use the join command to try again.",

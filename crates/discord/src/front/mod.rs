@@ -133,7 +133,7 @@ impl Front {
                 self.reconsider(bot, guild, None).await;
             }
             Dispatch::VoiceStateUpdate(state) => self.voice_state(bot, state).await,
-            Dispatch::VoiceServerUpdate { guild_id, endpoint: Some(endpoint), token } => {
+            Dispatch::VoiceServerUpdate { guild_id, endpoint, token } => {
                 if let Some(server) = self.bots[bot].servers.get(&guild_id) {
                     server.call.signal(Signal::Server { endpoint, token });
                 }

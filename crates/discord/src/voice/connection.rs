@@ -1,101 +1,157 @@
-//! Songbird's driver, which speaks to a voice server, encrypts, and resumes by itself where Discord allows it.
+//! One connection to a voice server: its WebSocket, its packets and its keys, on a task of their own.
+//!
+//! It reports every audio packet, whether or not it can be decrypted, which is why this is not left to songbird. In 0.6.1
+//! that drops such a packet with no event, so a call that has gone deaf looks like a quiet one. It also forgets a speaker
+//! who is back within five seconds, and speaks version 4 of the gateway, whose resume loses changes of keys. It keeps its
+//! socket and its keys to itself, so none of that can be mended from outside. All cryptography is still that of the
+//! crates which it uses.
 
-use std::num::NonZeroU8;
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
-use async_trait::async_trait;
-use songbird::driver::retry::Retry;
-use songbird::driver::{Bitrate, MixMode};
-use songbird::events::context_data::DisconnectReason;
-use songbird::input::Input;
-use songbird::model::{CloseCode, SpeakingState};
-use songbird::{Config, ConnectionInfo, CoreEvent, Driver, Event, EventContext, EventHandler};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
+use tokio::time::MissedTickBehavior;
 
-use super::packet::Packet;
-use crate::Id;
+use super::keys::Keys;
+use super::signalling::{Closed, KeyNotice, Notice, Outbox, Signalling, Speaker, Ticket};
+use super::transport::{Arrival, Route, Transport};
+use crate::{Id, lock};
 
-/// Ample for a voice, and half of songbird's own, which matters on a phone.
-const BITRATE: i32 = 64_000;
 /// Several seconds of a full channel.
 const BACKLOG: usize = 4096;
+const FRAMES_WAITING: usize = 50;
+const KEEP_ALIVE: Duration = Duration::from_secs(5);
 
 /// Dropping it disconnects.
 pub(super) struct Connection {
-    driver: Driver,
+    /// It ends with the connection.
     pub happenings: mpsc::Receiver<ConnectionEvent>,
+    keys: Arc<Mutex<Keys>>,
+    sounds: mpsc::Sender<Sound>,
+    task: JoinHandle<()>,
 }
 
 pub(super) enum ConnectionEvent {
     Connected,
-    Lost(Option<CloseCode>),
-    /// Whose audio a stream is.
-    Speaker {
-        ssrc: u32,
-        user: Id,
-        is_speaking: bool,
-    },
+    Lost(Closed),
+    Speaker(Speaker),
     Gone(Id),
-    Packet(Packet),
-    /// An RTCP packet, which shows that the way for packets is open.
-    Report,
+    Arrival(Arrival),
+}
+
+/// What the bot sends as it speaks.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Sound {
+    Begin,
+    Opus(Vec<u8>),
+    End,
 }
 
 impl Connection {
-    pub fn open(info: ConnectionInfo) -> Self {
-        // After that it is better to ask the gateway for a new server.
-        let retry = Retry { retry_limit: NonZeroU8::new(1), ..Retry::default() };
-        let mut driver = Driver::new(Config::default().mix_mode(MixMode::Mono).driver_retry(retry));
-        driver.set_bitrate(Bitrate::Bits(BITRATE));
-        let (sender, happenings) = mpsc::channel(BACKLOG);
-        // Before connecting, since the speakers who are there already are named only once.
-        for event in [
-            CoreEvent::DriverConnect,
-            CoreEvent::DriverReconnect,
-            CoreEvent::DriverDisconnect,
-            CoreEvent::SpeakingStateUpdate,
-            CoreEvent::ClientDisconnect,
-            CoreEvent::RtpPacket,
-            CoreEvent::RtcpPacket,
-        ] {
-            driver.add_global_event(event.into(), Relay(sender.clone()));
-        }
-        // The events tell the outcome, and with it the close code.
-        drop(driver.connect(info));
-        Self { driver, happenings }
+    pub fn open(ticket: Ticket) -> Self {
+        let keys = Arc::new(Mutex::new(Keys::new(ticket.user, ticket.channel)));
+        let ((events, happenings), (sounds, to_send)) = (mpsc::channel(BACKLOG), mpsc::channel(FRAMES_WAITING));
+        let task = tokio::spawn(Driver { keys: keys.clone(), events }.run(ticket, to_send));
+        Self { happenings, keys, sounds, task }
     }
 
-    pub fn play(&mut self, input: Input) {
-        self.driver.play_only_input(input);
+    pub fn keys(&self) -> MutexGuard<'_, Keys> {
+        lock(&self.keys)
+    }
+
+    /// Sound that cannot go out in time is dropped.
+    pub fn send(&self, sound: Sound) {
+        let _ = self.sounds.try_send(sound);
     }
 }
 
-struct Relay(mpsc::Sender<ConnectionEvent>);
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
 
-#[async_trait]
-impl EventHandler for Relay {
-    async fn act(&self, context: &EventContext<'_>) -> Option<Event> {
-        let id = |user: songbird::model::id::UserId| user.0.try_into().ok().map(Id);
-        let happening = match context {
-            EventContext::RtpPacket(data) => {
-                // Audio that cannot be kept up with is dropped, and nothing else is.
-                let _ = self.0.try_send(ConnectionEvent::Packet(Packet::read(data)));
-                return None;
+struct Driver {
+    keys: Arc<Mutex<Keys>>,
+    events: mpsc::Sender<ConnectionEvent>,
+}
+
+impl Driver {
+    /// Packets go on while the WebSocket is being resumed.
+    async fn run(self, ticket: Ticket, sounds: mpsc::Receiver<Sound>) {
+        let (secured, transport) = oneshot::channel();
+        let carry = async {
+            match transport.await {
+                Ok((transport, outbox)) => self.carry(transport, outbox, sounds).await,
+                Err(_) => std::future::pending().await,
             }
-            EventContext::RtcpPacket(_) => ConnectionEvent::Report,
-            EventContext::DriverConnect(_) | EventContext::DriverReconnect(_) => ConnectionEvent::Connected,
-            EventContext::DriverDisconnect(data) => ConnectionEvent::Lost(match data.reason {
-                Some(DisconnectReason::WsClosed(code)) => code,
-                _ => None,
-            }),
-            EventContext::SpeakingStateUpdate(update) => ConnectionEvent::Speaker {
-                ssrc: update.ssrc,
-                user: id(update.user_id?)?,
-                is_speaking: update.speaking.contains(SpeakingState::MICROPHONE),
-            },
-            EventContext::ClientDisconnect(update) => ConnectionEvent::Gone(id(update.user_id)?),
-            _ => return None,
         };
-        let _ = self.0.send(happening).await;
-        None
+        let Err(closed) = tokio::select! {
+            biased;
+            ended = self.signal(ticket, secured) => ended,
+            never = carry => match never {},
+        };
+        self.tell(ConnectionEvent::Lost(closed)).await;
+    }
+
+    async fn signal(
+        &self,
+        ticket: Ticket,
+        secured: oneshot::Sender<(Transport, Outbox)>,
+    ) -> Result<Infallible, Closed> {
+        let (mut signalling, outbox) = Signalling::open(ticket).await?;
+        let (mut route, mut secured) = (None, Some(secured));
+        loop {
+            match signalling.next().await? {
+                Notice::Ready(ready) => {
+                    let found = Route::discover(ready).await;
+                    let found = found.inspect_err(|error| tracing::info!(%error, "the voice server takes no UDP"));
+                    let found = route.insert(found.map_err(|_| Closed(None))?);
+                    outbox.select_protocol(&found.address, found.port, found.mode);
+                }
+                // A second one would be a new key for the transport, and is met with a new connection.
+                Notice::Session(session) => {
+                    let transport = route.take().and_then(|route: Route| route.secure(&session));
+                    let (transport, secured) = transport.zip(secured.take()).ok_or(Closed(None))?;
+                    // The server must know our stream before its first packet.
+                    outbox.speaking(transport.ssrc, false);
+                    lock(&self.keys).follow(KeyNotice::NewGroup { version: session.dave_protocol_version }, &outbox);
+                    let _ = secured.send((transport, outbox.clone()));
+                    self.tell(ConnectionEvent::Connected).await;
+                }
+                Notice::Speaker(speaker) => self.tell(ConnectionEvent::Speaker(speaker)).await,
+                Notice::Arrived(users) => lock(&self.keys).admit(&users),
+                Notice::Gone(user) => {
+                    lock(&self.keys).dismiss(user);
+                    self.tell(ConnectionEvent::Gone(user)).await;
+                }
+                Notice::Keys(notice) => lock(&self.keys).follow(notice, &outbox),
+            }
+        }
+    }
+
+    async fn carry(&self, mut transport: Transport, outbox: Outbox, mut sounds: mpsc::Receiver<Sound>) -> Infallible {
+        let mut keep_alive = tokio::time::interval(KEEP_ALIVE);
+        keep_alive.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                // Audio that cannot be kept up with is dropped, and nothing else is.
+                arrival = transport.receive() => drop(self.events.try_send(ConnectionEvent::Arrival(arrival))),
+                Some(sound) = sounds.recv() => match sound {
+                    Sound::Begin | Sound::End => outbox.speaking(transport.ssrc, sound == Sound::Begin),
+                    Sound::Opus(opus) => {
+                        let frame = lock(&self.keys).encrypt(&opus);
+                        if let Some(frame) = frame { transport.send(&frame).await; }
+                    }
+                },
+                _ = keep_alive.tick() => transport.keep_alive().await,
+            }
+        }
+    }
+
+    async fn tell(&self, event: ConnectionEvent) {
+        let _ = self.events.send(event).await;
     }
 }

@@ -1,61 +1,43 @@
-//! Notices that someone talks and is not heard.
-//!
-//! Songbird drops a packet that DAVE cannot decrypt without a word. But the silence frames that end each stretch of
-//! speech need no key, and their numbers show how much went missing before them.
+//! Notices that someone talks and is not heard, from packets that come and cannot be decrypted.
 
 use std::time::{Duration, Instant};
 
 use super::packet::Frame;
 use crate::wording::Text;
 
-/// Most of a second of speech, with nothing heard in between. A change of keys costs a few packets at most.
-const MAX_UNHEARD: u32 = 40;
-const PACKET_TIME: Duration = Duration::from_millis(20);
-/// From Discord's word that someone is speaking until any packet of theirs must have come.
-const MAX_WAIT: Duration = Duration::from_secs(5);
+/// Half a second of speech, with nothing heard in between. A change of keys costs a few packets at most.
+const MAX_UNHEARD: u32 = 25;
+/// Packets may outrun their keys and their sender's name, which come by another way.
+const MAX_WAIT: Duration = Duration::from_secs(2);
 const MAX_REJOINS: usize = 2;
 const REJOINS_COUNT_FOR: Duration = Duration::from_secs(600);
 
 /// The evidence about one stream.
 #[derive(Default)]
 pub(super) struct Deafness {
-    last: Option<u16>,
-    last_arrival: Option<Instant>,
     unheard: u32,
-    announced: Option<Instant>,
+    /// When there came to be too many.
+    since: Option<Instant>,
 }
 
 impl Deafness {
-    /// Discord says that its user has begun to speak.
-    pub fn announce(&mut self, now: Instant) {
-        // The word travels apart from the packets, and may come after them.
-        if self.last_arrival.is_none_or(|then| now >= then + MAX_WAIT) {
-            self.announced.get_or_insert(now);
+    pub fn note(&mut self, frame: &Frame, now: Instant) {
+        match frame {
+            Frame::Voice(_) => *self = Self::default(),
+            // These can come without a key, and show nothing.
+            Frame::Silence | Frame::Empty => {}
+            Frame::Unreadable => self.unheard = self.unheard.saturating_add(1),
         }
-    }
-
-    pub fn note(&mut self, sequence: u16, frame: &Frame, now: Instant) {
-        self.last_arrival = Some(now);
-        let announced = self.announced.take();
-        let skipped = match self.last.map(|last| sequence.wrapping_sub(last).cast_signed()) {
-            Some(step @ 1..) => u32::from(step.unsigned_abs()) - 1,
-            Some(_) if !matches!(frame, Frame::Voice(_)) => return,
-            Some(_) => 0,
-            None => announced.map_or(0, |then| (now - then).div_duration_f32(PACKET_TIME) as u32),
-        };
-        self.last = Some(sequence);
-        self.unheard = match frame {
-            Frame::Voice(_) => 0,
-            Frame::Silence | Frame::Empty => self.unheard.saturating_add(skipped),
-            Frame::Unreadable => self.unheard.saturating_add(1),
-        };
+        if self.unheard >= MAX_UNHEARD {
+            self.since.get_or_insert(now);
+        }
     }
 
     /// The same evidence is not given twice.
     pub fn take_verdict(&mut self, now: Instant) -> bool {
-        let is_deaf = self.unheard >= MAX_UNHEARD || self.announced.is_some_and(|then| now >= then + MAX_WAIT);
+        let is_deaf = self.since.is_some_and(|since| now >= since + MAX_WAIT);
         if is_deaf {
-            (self.unheard, self.announced) = (0, None);
+            *self = Self::default();
         }
         is_deaf
     }
@@ -93,29 +75,21 @@ impl Rejoins {
 mod tests {
     use super::*;
 
-    fn is_deaf(packets: &[(u16, Frame)]) -> bool {
+    /// Each frame comes so many times. The verdicts are those at once, after the wait, and once more.
+    fn verdicts(runs: &[(usize, Frame)]) -> [bool; 3] {
         let (mut deafness, now) = (Deafness::default(), Instant::now());
-        packets.iter().for_each(|(sequence, frame)| deafness.note(*sequence, frame, now));
-        deafness.take_verdict(now + MAX_WAIT)
+        let frames = runs.iter().flat_map(|(count, frame)| std::iter::repeat_n(frame, *count));
+        frames.for_each(|frame| deafness.note(frame, now));
+        [now, now + MAX_WAIT, now + MAX_WAIT * 2].map(|at| deafness.take_verdict(at))
     }
 
     #[test]
-    fn speech_of_which_only_the_end_arrives_is_noticed() {
-        let voice = || Frame::Voice(vec![1]);
-        assert!(is_deaf(&[(65_530, voice()), (60, Frame::Silence)]));
-        assert!(is_deaf(&[(1, Frame::Silence), (25, Frame::Silence), (50, Frame::Silence)]));
-        assert!(is_deaf(&(0..50).map(|sequence| (sequence, Frame::Unreadable)).collect::<Vec<_>>()));
-        assert!(!is_deaf(&[(1, voice()), (200, voice()), (205, Frame::Silence)]), "an outage that passed");
-        assert!(!is_deaf(&(0..500).map(|sequence| (sequence, Frame::Silence)).collect::<Vec<_>>()));
-    }
-
-    #[test]
-    fn a_speaker_who_is_announced_must_be_heard_from() {
-        let (mut silent, mut fine, now) = (Deafness::default(), Deafness::default(), Instant::now());
-        [&mut silent, &mut fine].into_iter().for_each(|deafness| deafness.announce(now));
-        fine.note(1, &Frame::Silence, now + PACKET_TIME);
-        assert!(!silent.take_verdict(now + MAX_WAIT / 2) && !fine.take_verdict(now + MAX_WAIT));
-        assert!(silent.take_verdict(now + MAX_WAIT) && !silent.take_verdict(now + MAX_WAIT));
+    fn packets_that_do_not_decrypt_are_noticed_once_unless_a_later_one_does() {
+        let (lost, voice) = (|count| (count, Frame::Unreadable), || (1, Frame::Voice(vec![1])));
+        assert_eq!(verdicts(&[voice(), lost(25)]), [false, true, false]);
+        assert_eq!(verdicts(&[lost(15), (5, Frame::Silence), lost(15)]), [false, true, false], "two short words");
+        assert_eq!(verdicts(&[lost(90), voice(), lost(5)]), [false; 3], "keys that came late");
+        assert_eq!(verdicts(&[(500, Frame::Silence), (500, Frame::Empty)]), [false; 3]);
     }
 
     #[test]

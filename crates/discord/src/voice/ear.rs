@@ -64,7 +64,6 @@ impl Ear {
         let ahead = self.next.filter(|(ssrc, _)| *ssrc == packet.ssrc).map(|(_, it)| packet.sequence.wrapping_sub(it));
         let is_twice = self.early.iter().any(|(early, _)| early.sequence == packet.sequence);
         match ahead.map(u16::cast_signed) {
-            _ if packet.frame == Frame::Unreadable => return (self.microphone)(None),
             Some(ahead) if is_twice || (-MAX_JUMP..0).contains(&ahead) => return,
             Some(0..=MAX_JUMP) => {}
             _ => {
@@ -110,8 +109,9 @@ impl Ear {
     fn play(&mut self, frame: &Frame, now: Instant) {
         let (opus, grace) = match frame {
             Frame::Voice(opus) => (&opus[..], AFTER_VOICE),
-            Frame::Silence => (&songbird::constants::SILENT_FRAME[..], AFTER_SILENCE),
-            Frame::Empty | Frame::Unreadable => return,
+            Frame::Silence => (&davey::OPUS_SILENCE_PACKET[..], AFTER_SILENCE),
+            Frame::Unreadable => return self.conceal(None),
+            Frame::Empty => return,
         };
         let mut samples = [0.0; LONGEST_FRAME];
         match self.decoder.decode_float(opus, &mut samples, false) {
@@ -166,7 +166,7 @@ mod tests {
         tone.chunks(960).map(|frame| encoder.encode_vec_float(frame, 1000).unwrap()).collect()
     }
 
-    /// What is heard when the frames of these numbers arrive, and then nothing for `after`.
+    /// What is heard when the frames of these numbers arrive, and then nothing for `after`. Any past 49 is unreadable.
     fn heard(order: impl IntoIterator<Item = usize>, after: Duration) -> (Vec<f32>, Tally) {
         let (frames, heard, mut now) = (frames(), Arc::new(Mutex::new(Vec::new())), Instant::now());
         let fed = heard.clone();
@@ -176,7 +176,8 @@ mod tests {
             now += STEP;
             // The numbers wrap around on the way.
             let sequence = 65_520_u16.wrapping_add(index as u16);
-            ear.hear(Packet { ssrc: 1, sequence, frame: Frame::Voice(frames[index].clone()) }, now);
+            let frame = frames.get(index).cloned().map_or(Frame::Unreadable, Frame::Voice);
+            ear.hear(Packet { ssrc: 1, sequence, frame }, now);
         }
         let tally = ear.tick(now + after);
         (heard.lock().unwrap().clone(), tally)
@@ -199,6 +200,13 @@ mod tests {
     fn a_loss_too_long_to_conceal_is_told() {
         let is_told = |lost: usize| heard((0..10).chain(10 + lost..50), Duration::ZERO).0.contains(&MISSING);
         assert_eq!([is_told(5), is_told(6)], [false, true]);
+    }
+
+    #[test]
+    fn a_sentence_whose_end_does_not_decrypt_is_known_to_be_cut() {
+        let (samples, tally) = heard(0..56, Duration::ZERO);
+        assert_eq!((samples.contains(&MISSING), tally), (true, Tally { heard: 50, lost: 6 }));
+        assert!(!heard(0..52, Duration::ZERO).0.contains(&MISSING));
     }
 
     #[test]

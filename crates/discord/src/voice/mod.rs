@@ -3,18 +3,19 @@
 mod connection;
 mod deafness;
 mod ear;
+mod keys;
 mod mouth;
 mod packet;
 mod pulse;
 mod seat;
+mod signalling;
+mod transport;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use songbird::ConnectionInfo;
-use songbird::model::CloseCode;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{MissedTickBehavior, timeout};
@@ -27,12 +28,17 @@ use connection::{Connection, ConnectionEvent};
 use deafness::Rejoins;
 pub(crate) use ear::Tally;
 use seat::Seat;
+use signalling::{Closed, Ticket};
 
 /// Discord does not answer at all if the channel is full or forbidden.
 const JOINING: Duration = Duration::from_secs(10);
 const LEAVING: Duration = Duration::from_secs(3);
-/// A call that is moved to another channel or server is closed first, and told of its new place within this time.
-const MOVING: Duration = Duration::from_secs(3);
+/// A call that has been without a voice server for this long is worth a word.
+const MOVING: Duration = Duration::from_secs(5);
+/// Disconnected, and call terminated. The gateway says what for: a removal, another channel or another server.
+const DISPLACED: [u16; 2] = [4014, 4022];
+/// An unknown cipher, no DAVE, and too many requests.
+const REFUSED: [u16; 3] = [4016, 4017, 4021];
 const TICK: Duration = Duration::from_millis(10);
 const FAILURES_BEFORE_TELLING: u32 = 2;
 
@@ -58,8 +64,15 @@ pub(crate) struct Wish {
 
 /// What the gateway says about the bot's own voice.
 pub(crate) enum Signal {
-    State { channel: Option<Id>, session: String },
-    Server { endpoint: String, token: String },
+    State {
+        channel: Option<Id>,
+        session: String,
+    },
+    /// With no endpoint, the call's server is gone and another is being found.
+    Server {
+        endpoint: Option<String>,
+        token: String,
+    },
 }
 
 pub(crate) enum Report {
@@ -85,6 +98,8 @@ pub(crate) enum End {
 enum Break {
     Over(End),
     NewServer,
+    /// The gateway has yet to say what became of the call.
+    Displaced,
     Failed,
     Deaf,
 }
@@ -133,13 +148,17 @@ struct State {
     session: String,
     /// An endpoint and its token, until they are used.
     server: Option<(String, String)>,
+    awaits_server: bool,
 }
 
 impl State {
     fn take_in(&mut self, signal: Signal) {
         match signal {
             Signal::State { channel, session } => (self.channel, self.session) = (channel, session),
-            Signal::Server { endpoint, token } => self.server = Some((endpoint, token)),
+            Signal::Server { endpoint, token } => {
+                self.server = endpoint.map(|endpoint| (endpoint, token));
+                self.awaits_server = self.server.is_none();
+            }
         }
     }
 }
@@ -175,13 +194,17 @@ impl Caller {
             self.leave().await;
         }
         loop {
-            self.state.server = None;
+            (self.state.server, self.state.awaits_server) = (None, false);
             self.ask_for(Some(channel));
-            let _ =
-                timeout(JOINING, self.until(|state| state.channel == Some(channel) && state.server.is_some())).await;
-            let mut broke = Break::NewServer;
-            while let Break::NewServer = broke {
-                broke = self.converse(channel, &mut rejoins).await;
+            let is_let_in = |it: &State| it.channel == Some(channel) && (it.server.is_some() || it.awaits_server);
+            let _ = timeout(JOINING, self.until(is_let_in)).await;
+            let mut broke = self.displacement(channel).filter(|_| is_let_in(&self.state)).unwrap_or(Break::Failed);
+            loop {
+                broke = match broke {
+                    Break::NewServer => self.converse(channel, &mut rejoins).await,
+                    Break::Displaced => self.await_word(channel).await,
+                    _ => break,
+                };
             }
             match broke {
                 Break::Over(end) => return end,
@@ -199,10 +222,8 @@ impl Caller {
         let Some((endpoint, token)) = self.state.server.take().filter(|_| self.state.channel == Some(channel)) else {
             return Break::Failed;
         };
-        let (channel_id, guild_id, user_id) = (channel.0.into(), self.guild.0.into(), self.user.0.into());
-        let session_id = self.state.session.clone();
-        let mut connection =
-            Connection::open(ConnectionInfo { channel_id, endpoint, guild_id, session_id, token, user_id });
+        let (guild, user, session) = (self.guild, self.user, self.state.session.clone());
+        let mut connection = Connection::open(Ticket { endpoint, token, session, guild, channel, user });
         let mut seat = Seat::new(self.tallies.clone());
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
@@ -212,14 +233,13 @@ impl Caller {
             tokio::select! {
                 // What has arrived goes first, or a stall on this machine would look like a pause in the speech.
                 biased;
-                Some(happening) = connection.happenings.recv() => match happening {
-                    ConnectionEvent::Connected if is_connected => seat.doubt(),
-                    ConnectionEvent::Connected => is_connected = true,
-                    ConnectionEvent::Lost(code) => break code,
-                    ConnectionEvent::Speaker { ssrc, user, is_speaking } => seat.identify(ssrc, user, is_speaking),
-                    ConnectionEvent::Gone(user) => seat.forget(user),
-                    ConnectionEvent::Packet(packet) => seat.hear(packet),
-                    ConnectionEvent::Report => seat.hear_report(),
+                happening = connection.happenings.recv() => match happening {
+                    Some(ConnectionEvent::Connected) => is_connected = true,
+                    Some(ConnectionEvent::Speaker(speaker)) => seat.identify(speaker),
+                    Some(ConnectionEvent::Gone(user)) => seat.see_off(user),
+                    Some(ConnectionEvent::Arrival(arrival)) => seat.hear(arrival, &connection),
+                    Some(ConnectionEvent::Lost(Closed(code))) => break code,
+                    None => break None,
                 },
                 Some(signal) = self.signalled.recv() => {
                     self.state.take_in(signal);
@@ -237,7 +257,7 @@ impl Caller {
                     None => {}
                 },
                 _ = ticks.tick(), if seat.is_held() => {
-                    if let Some(report) = seat.tick(&mut connection) { (self.report)(report); }
+                    if let Some(report) = seat.tick(&connection) { (self.report)(report); }
                     if seat.take_deafness() {
                         match rejoins.allow(Instant::now()) {
                             Ok(()) => return Break::Deaf,
@@ -250,21 +270,27 @@ impl Caller {
         drop((seat, connection));
         tracing::info!(?code, "the voice connection closed");
         match code {
-            Some(CloseCode::Disconnected | CloseCode::CallTerminated) => {
-                let _ = timeout(MOVING, self.until(|it| it.channel != Some(channel) || it.server.is_some())).await;
-                self.displacement(channel).unwrap_or(Break::Over(End::Removed))
-            }
-            Some(
-                code @ (CloseCode::RateLimited | CloseCode::DaveProtocolRequired | CloseCode::UnknownEncryptionMode),
-            ) => Break::Over(End::Refused(code as u16)),
+            Some(code) if DISPLACED.contains(&code) => Break::Displaced,
+            Some(code) if REFUSED.contains(&code) => Break::Over(End::Refused(code)),
             _ => Break::Failed,
         }
+    }
+
+    /// Discord sets no limit on how long a new server may take, and forbids connecting before then.
+    async fn await_word(&mut self, channel: Id) -> Break {
+        let is_told = |state: &State| state.channel != Some(channel) || state.server.is_some();
+        if timeout(MOVING, self.until(is_told)).await.is_err() {
+            (self.report)(Report::Write(Text::AwaitingServer));
+            self.until(is_told).await;
+        }
+        self.displacement(channel).filter(|_| is_told(&self.state)).unwrap_or(Break::Failed)
     }
 
     fn displacement(&self, channel: Id) -> Option<Break> {
         match self.state.channel {
             None => Some(Break::Over(End::Removed)),
             Some(other) if other != channel => Some(Break::Over(End::MovedTo(other))),
+            Some(_) if self.state.awaits_server => Some(Break::Displaced),
             Some(_) => self.state.server.is_some().then_some(Break::NewServer),
         }
     }

@@ -1,82 +1,117 @@
-//! Gives the room's voice to songbird, one frame at a time, so that an interruption leaves nothing queued.
+//! Encodes the room's voice one frame at a time, as each is due, so that an interruption leaves nothing queued.
 
-use std::collections::VecDeque;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use songbird::input::{Input, RawAdapter};
-use symphonia::core::io::MediaSource;
+use davey::OPUS_SILENCE_PACKET;
+use opus2::{Application, Bitrate, Channels, Encoder};
 
-use crate::{AudioLink, Outlet, lock};
+use super::TICK;
+use super::connection::Sound;
+use crate::{AudioLink, Outlet};
 
-/// Songbird would resample and buffer any other.
 const RATE: u32 = 48_000;
 const FRAME: usize = RATE as usize / 50;
-/// Frames of silence that end a track. They last longer than the gap between two sentences.
-const SILENT_FRAMES: u32 = 25;
+const FRAME_TIME: Duration = Duration::from_millis(20);
+/// Ample for a voice, and no burden on a phone.
+const BITRATE: i32 = 64_000;
+const MAX_FRAME_BYTES: usize = 1000;
+/// Quiet frames that end a transmission. They last longer than the gap between two sentences.
+const QUIET_FRAMES: u32 = 25;
+/// Discord asks for so many frames of Opus's own silence after the last.
+const CLOSING_FRAMES: u32 = 5;
 /// About how long a frame takes to reach the listener. An answer counts only from when its question was heard.
 const DELAY: Duration = Duration::from_millis(60);
+/// After a longer stall the voice goes on from where it was, and does not hurry to catch up.
+const MAX_LAG: Duration = Duration::from_millis(100);
 
-type SharedOutlet = Mutex<Box<dyn Outlet>>;
-
-/// Dropping it ends the track.
-pub(super) struct Mouth(Arc<SharedOutlet>);
+pub(super) struct Mouth {
+    outlet: Box<dyn Outlet>,
+    encoder: Encoder,
+    /// When the next frame is, while it transmits.
+    due: Option<Instant>,
+    quiet_frames: u32,
+}
 
 impl Mouth {
-    pub fn new(line: &dyn AudioLink) -> Self {
-        Self(Arc::new(Mutex::new(line.outlet(RATE))))
+    pub fn new(line: &dyn AudioLink) -> Result<Self, opus2::Error> {
+        Self::of(line.outlet(RATE))
+    }
+
+    fn of(outlet: Box<dyn Outlet>) -> Result<Self, opus2::Error> {
+        let mut encoder = Encoder::new(RATE, Channels::Mono, Application::Audio)?;
+        encoder.set_bitrate(Bitrate::Bits(BITRATE))?;
+        Ok(Self { outlet, encoder, due: None, quiet_frames: 0 })
     }
 
     pub fn is_playing(&self) -> bool {
-        Arc::weak_count(&self.0) > 0
+        self.due.is_some()
     }
 
-    /// A track to play, if there is something to say and none is playing. An endless one would transmit for ever.
-    pub fn next_track(&self) -> Option<Input> {
-        (!self.is_playing() && lock(&self.0).has_sound()).then(|| {
-            let track = Track { outlet: Arc::downgrade(&self.0), bytes: VecDeque::new(), silent_frames: 0 };
-            RawAdapter::new(track, RATE, 1).into()
-        })
-    }
-}
-
-struct Track {
-    /// Let go of as soon as the track is over.
-    outlet: Weak<SharedOutlet>,
-    /// What is left of the current frame.
-    bytes: VecDeque<u8>,
-    silent_frames: u32,
-}
-
-impl Read for Track {
-    /// Runs on songbird's mixer thread, which asks for far more than one frame and would keep it.
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(outlet) = self.outlet.upgrade().filter(|_| self.bytes.is_empty()) {
-            let mut frame = [0.0; FRAME];
-            let has_sound = lock(&outlet).fill(&mut frame, Instant::now() + DELAY);
-            self.bytes.extend(frame.into_iter().flat_map(f32::to_le_bytes));
-            self.silent_frames = if has_sound { 0 } else { self.silent_frames + 1 };
-            if self.silent_frames == SILENT_FRAMES {
-                self.outlet = Weak::new();
+    /// Call it at each tick at which someone could hear.
+    pub fn tick(&mut self, now: Instant, mut send: impl FnMut(Sound)) {
+        if self.due.is_none() && self.outlet.has_sound() {
+            (self.due, self.quiet_frames) = (Some(now), 0);
+            send(Sound::Begin);
+        }
+        // Ticks are never quite on time, and a frame belongs to the nearest.
+        while let Some(due) = self.due.filter(|due| *due <= now + TICK / 2) {
+            self.due = Some(if now > due + MAX_LAG { now } else { due } + FRAME_TIME);
+            let mut samples = [0.0; FRAME];
+            let has_sound = self.outlet.fill(&mut samples, now + DELAY);
+            self.quiet_frames = if has_sound { 0 } else { self.quiet_frames + 1 };
+            if self.quiet_frames > QUIET_FRAMES {
+                send(Sound::Opus(OPUS_SILENCE_PACKET.to_vec()));
+            } else if let Ok(opus) = self.encoder.encode_vec_float(&samples, MAX_FRAME_BYTES) {
+                send(Sound::Opus(opus));
+            }
+            if self.quiet_frames == QUIET_FRAMES + CLOSING_FRAMES {
+                self.due = None;
+                send(Sound::End);
             }
         }
-        self.bytes.read(buffer)
     }
 }
 
-impl Seek for Track {
-    fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl MediaSource for Track {
-    fn is_seekable(&self) -> bool {
-        false
+    /// So many frames of sound.
+    struct Hum(u32);
+
+    impl Outlet for Hum {
+        fn has_sound(&self) -> bool {
+            self.0 > 0
+        }
+
+        fn fill(&mut self, frame: &mut [f32], _: Instant) -> bool {
+            let has_sound = self.has_sound();
+            frame.iter_mut().step_by(100).for_each(|sample| *sample = if has_sound { 0.5 } else { 0.0 });
+            self.0 = self.0.saturating_sub(1);
+            has_sound
+        }
     }
 
-    fn byte_len(&self) -> Option<u64> {
-        None
+    /// What is sent at ticks at these times, with the time of each.
+    fn sent(frames: u32, ticks: impl IntoIterator<Item = u64>) -> Vec<(u64, Sound)> {
+        let (mut mouth, start, mut sent) = (Mouth::of(Box::new(Hum(frames))).unwrap(), Instant::now(), Vec::new());
+        for at in ticks {
+            mouth.tick(start + Duration::from_millis(at), |sound| sent.push((at, sound)));
+        }
+        sent
+    }
+
+    #[test]
+    fn frames_keep_time_on_uneven_ticks_and_end_in_five_of_silence() {
+        let sent = sent(10, (0..200).map(|tick| tick * 10 + (tick + 2) % 3));
+        let [(_, Sound::Begin), frames @ .., (_, Sound::End)] = &sent[..] else { panic!("{sent:?}") };
+        assert_eq!(Vec::from_iter(frames.iter().map(|(at, _)| at / 10)), Vec::from_iter((0..80).step_by(2)));
+        assert!(frames[35..].iter().all(|(_, sound)| *sound == Sound::Opus(OPUS_SILENCE_PACKET.to_vec())));
+    }
+
+    #[test]
+    fn a_short_stall_is_made_up_for_and_a_long_one_is_not() {
+        let times = Vec::from_iter(sent(100, [0, 60, 5000, 5020]).into_iter().skip(1).map(|(at, _)| at));
+        assert_eq!(times, [0, 60, 60, 60, 5000, 5020]);
     }
 }

@@ -13,12 +13,14 @@ use super::ear::Ear;
 use super::mouth::Mouth;
 use super::packet::{Frame, Packet};
 use super::pulse::Pulse;
+use super::signalling::Speaker;
+use super::transport::Arrival;
 use super::{Report, Tallies, Wish};
 use crate::wording::Text;
 use crate::{AudioLink, Id, Outcome, Room, lock};
 
-/// Nothing tells when a newcomer has the call's keys, and what is said before then is lost on them.
-const KEYS_EXCHANGED: Duration = Duration::from_millis(1200);
+/// A newcomer has the call's keys a little after the bot does, and what is said before then is lost on them.
+const KEYS_EXCHANGED: Duration = Duration::from_millis(600);
 /// Of someone who has been here this long without a single packet, it is worth asking.
 const NEVER_HEARD: Duration = Duration::from_secs(120);
 const MAX_STREAMS: usize = 512;
@@ -31,6 +33,10 @@ pub(super) struct Seat {
     /// When the first of the listeners and the bot came together.
     met: Instant,
     has_heard: bool,
+    /// Since when the bot has shared keys with a listener.
+    audible_since: Option<Instant>,
+    /// How often the keys had changed at the last tick.
+    key_changes: u64,
     pulse: Pulse,
     tallies: Tallies,
 }
@@ -51,21 +57,23 @@ enum Audio {
 #[derive(Default)]
 struct Stream {
     user: Option<Id>,
+    /// Its user is said to have left. The name is kept, since that word can come after they are back.
+    has_left: bool,
     deafness: Deafness,
 }
 
 impl Seat {
     pub fn new(tallies: Tallies) -> Self {
-        let (listeners, streams) = Default::default();
-        let (met, pulse) = (Instant::now(), Pulse::new(Instant::now()));
-        Self { room: None, listeners, audio: Audio::Free, streams, met, has_heard: false, pulse, tallies }
+        let (room, listeners, streams, has_heard, audible_since, key_changes) = Default::default();
+        let (met, pulse, audio) = (Instant::now(), Pulse::new(Instant::now()), Audio::Free);
+        Self { room, listeners, audio, streams, met, has_heard, audible_since, key_changes, pulse, tallies }
     }
 
     pub fn follow(&mut self, Wish { room, listeners, .. }: Wish) {
         let is_same_room = self.room.as_ref().is_some_and(|old| Arc::ptr_eq(old, &room));
         let has_newcomer = !listeners.is_subset(&self.listeners);
         if self.listeners.is_empty() {
-            self.met = Instant::now();
+            (self.met, self.audible_since) = (Instant::now(), None);
         }
         // The reports may have been on account of someone who has left.
         if listeners != self.listeners {
@@ -98,14 +106,20 @@ impl Seat {
     /// Resolves when the audio has been got, with `None`, or has been lost. It may be cancelled.
     pub async fn change(&mut self) -> Option<Report> {
         let report = match &mut self.audio {
-            Audio::Taking(taking) => match taking.await {
-                Ok(line) => {
-                    self.audio = Audio::Held { mouth: Mouth::new(&*line), line, ears: HashMap::new() };
-                    self.lend_ears();
-                    return None;
+            Audio::Taking(taking) => {
+                let with_mouth = |line: Box<dyn AudioLink>| match Mouth::new(&*line) {
+                    Ok(mouth) => Ok((mouth, line)),
+                    Err(error) => Err(format!("cannot create an Opus encoder: {error}")),
+                };
+                match taking.await.and_then(with_mouth) {
+                    Ok((mouth, line)) => {
+                        self.audio = Audio::Held { mouth, line, ears: HashMap::new() };
+                        self.lend_ears();
+                        return None;
+                    }
+                    Err(cause) => Report::Failed(cause),
                 }
-                Err(cause) => Report::Failed(cause),
-            },
+            }
             Audio::Held { line, .. } => {
                 line.lost().await;
                 Report::AudioLost(self.room.clone()?)
@@ -116,52 +130,58 @@ impl Seat {
         Some(report)
     }
 
-    /// After a resume the keys may be new, and the way for packets may be gone.
-    pub fn doubt(&mut self) {
-        (self.met, self.has_heard) = (Instant::now(), false);
-    }
-
     pub fn is_held(&self) -> bool {
         matches!(self.audio, Audio::Held { .. })
     }
 
-    pub fn identify(&mut self, ssrc: u32, user: Id, is_speaking: bool) {
+    pub fn identify(&mut self, Speaker { ssrc, user_id: user }: Speaker) {
         self.streams.retain(|known, stream| *known == ssrc || stream.user != Some(user));
-        // On arrival Discord names everyone who has ever spoken.
-        let is_news = is_speaking && self.listeners.contains(&user) && self.met.elapsed() > KEYS_EXCHANGED;
         let stream = self.streams.entry(ssrc).or_default();
-        if stream.user.replace(user) != Some(user) {
-            stream.deafness = Deafness::default();
+        if stream.user != Some(user) {
+            *stream = Stream { user: Some(user), ..Stream::default() };
         }
-        if is_news {
-            stream.deafness.announce(Instant::now());
-        }
+        stream.has_left = false;
     }
 
-    pub fn forget(&mut self, user: Id) {
-        self.streams.retain(|_, stream| stream.user != Some(user));
+    pub fn see_off(&mut self, user: Id) {
+        self.streams.values_mut().filter(|stream| stream.user == Some(user)).for_each(|stream| stream.has_left = true);
     }
 
-    pub fn hear_report(&mut self) {
-        self.pulse.report_came(Instant::now());
-    }
-
-    pub fn hear(&mut self, packet: Packet) {
-        self.pulse.audio_came(Instant::now());
-        if self.streams.len() >= MAX_STREAMS && !self.streams.contains_key(&packet.ssrc) {
+    pub fn hear(&mut self, arrival: Arrival, connection: &Connection) {
+        let now = Instant::now();
+        let Arrival::Audio(sealed) = arrival else { return self.pulse.report_came(now) };
+        self.pulse.audio_came(now);
+        if self.streams.len() >= MAX_STREAMS && !self.streams.contains_key(&sealed.ssrc) {
             return;
         }
-        let (stream, now) = (self.streams.entry(packet.ssrc).or_default(), Instant::now());
-        stream.deafness.note(packet.sequence, &packet.frame, now);
+        let stream = self.streams.entry(sealed.ssrc).or_default();
+        if stream.user.is_some_and(|user| !self.listeners.contains(&user)) {
+            return;
+        }
+        let packet = Packet::open(sealed, stream.user, &mut connection.keys());
+        stream.deafness.note(&packet.frame, now);
+        if matches!(packet.frame, Frame::Voice(_)) {
+            (self.has_heard, stream.has_left) = (true, false);
+        }
         if let (Audio::Held { ears, .. }, Some(user)) = (&mut self.audio, stream.user)
             && let Some(ear) = ears.get_mut(&user)
         {
-            self.has_heard |= matches!(packet.frame, Frame::Voice(_));
             ear.hear(packet, now);
         }
     }
 
-    pub fn tick(&mut self, connection: &mut Connection) -> Option<Report> {
+    fn review_keys(&mut self, connection: &Connection) {
+        let keys = connection.keys();
+        let is_audible = self.listeners.iter().any(|user| keys.reach(*user));
+        self.audible_since = is_audible.then(|| self.audible_since.unwrap_or_else(Instant::now));
+        // What the old keys could not decrypt says nothing of the new.
+        if std::mem::replace(&mut self.key_changes, keys.changes()) != self.key_changes {
+            self.streams.values_mut().for_each(|stream| stream.deafness = Deafness::default());
+        }
+    }
+
+    pub fn tick(&mut self, connection: &Connection) -> Option<Report> {
+        self.review_keys(connection);
         let Audio::Held { mouth, ears, .. } = &mut self.audio else { return None };
         let (now, mut tallies) = (Instant::now(), lock(&self.tallies));
         for (user, ear) in ears {
@@ -169,13 +189,11 @@ impl Seat {
             total.heard += new.heard;
             total.lost += new.lost;
         }
-        if now >= self.met + KEYS_EXCHANGED
-            && let Some(track) = mouth.next_track()
-        {
-            connection.play(track);
-        }
-        if mouth.is_playing() {
-            self.pulse.audio_sent(now);
+        if self.audible_since.is_some_and(|since| now >= since + KEYS_EXCHANGED) {
+            mouth.tick(now, |sound| connection.send(sound));
+            if mouth.is_playing() {
+                self.pulse.audio_sent(now);
+            }
         }
         let is_worth_asking = now >= self.met + NEVER_HEARD && !std::mem::replace(&mut self.has_heard, true);
         is_worth_asking.then_some(Report::Write(Text::NeverHeard))
@@ -184,7 +202,7 @@ impl Seat {
     /// Whether a listener has talked without being heard, or would. A stream with no name may be one whose name we
     /// missed.
     pub fn take_deafness(&mut self) -> bool {
-        let is_named = |user: &Id| self.streams.values().any(|stream| stream.user == Some(*user));
+        let is_named = |user: &Id| self.streams.values().any(|stream| stream.user == Some(*user) && !stream.has_left);
         let (lacks_name, now) = (!self.listeners.iter().all(is_named), Instant::now());
         self.pulse.take_verdict(now)
             || self.streams.values_mut().any(|stream| {

@@ -106,8 +106,7 @@ impl World {
         self.calls.remove(&user).into_iter().for_each(|call| call.close(4014));
         self.dispatch("VOICE_STATE_UPDATE", &voice_state(user, channel));
         if channel.is_some() {
-            let server = json!({"token": "voice", "guild_id": GUILD.to_string(), "endpoint": self.tls.to_string()});
-            self.dispatch_to(user, "VOICE_SERVER_UPDATE", &server);
+            self.name_voice_server(user);
         }
         for call in self.calls.values_mut() {
             match Some(call.channel) {
@@ -116,6 +115,25 @@ impl World {
                 _ => {}
             }
         }
+    }
+
+    fn name_voice_server(&mut self, bot: u64) {
+        let endpoint = self.voice_token.as_ref().map(|_| self.tls.to_string());
+        let token = self.voice_token.as_deref().unwrap_or_default();
+        let server = json!({"token": token, "guild_id": GUILD.to_string(), "endpoint": endpoint});
+        self.dispatch_to(bot, "VOICE_SERVER_UPDATE", &server);
+    }
+
+    /// The gateway says so with an endpoint of null, and the call itself may not be closed until later.
+    pub fn lose_voice_server(&mut self) {
+        self.voice_token = None;
+        self.name_voice_server(BOT);
+    }
+
+    pub fn find_voice_server(&mut self) {
+        self.voice_token = Some(format!("token {}", self.new_id()));
+        self.calls.remove(&BOT).into_iter().for_each(|call| call.close(4022));
+        self.name_voice_server(BOT);
     }
 
     pub fn write(&mut self, author: u64, channel: u64, text: &str) {

@@ -6,8 +6,8 @@ use std::num::NonZeroU16;
 use davey::{DaveSession, ProposalsOperationType};
 use openmls::prelude::tls_codec::{DeserializeBytes, Serialize, VLBytes};
 use openmls::prelude::{
-    BasicCredential, ExternalProposal, ExternalSender, GroupId, KeyPackageIn, MlsMessageIn, OpenMlsProvider,
-    ProtocolVersion, SenderExtensionIndex, SignatureScheme,
+    BasicCredential, ExternalProposal, ExternalSender, GroupId, KeyPackageIn, LeafNodeIndex, MlsMessageIn,
+    OpenMlsProvider, ProtocolVersion, SenderExtensionIndex, SignatureScheme,
 };
 use openmls_basic_credential::SignatureKeyPair;
 use openmls_rust_crypto::OpenMlsRustCrypto;
@@ -19,14 +19,30 @@ pub struct Group {
     pub members: BTreeMap<u64, DaveSession>,
     /// Those whom the bot has been asked to add.
     joining: BTreeMap<u64, DaveSession>,
-    /// The bot's commit and welcome, until it is ready for the transition.
-    committed: Option<(Vec<u8>, Vec<u8>)>,
+    /// The person whose commit begins the group.
+    founder: Option<(u64, DaveSession)>,
+    /// Those who have left and are still in it.
+    departed: Vec<LeafNodeIndex>,
+    stage: Stage,
+}
+
+#[derive(Default, PartialEq)]
+enum Stage {
+    #[default]
+    Settled,
+    Proposed,
+    /// Until the bot is ready for the transition.
+    Committed {
+        commit: Vec<u8>,
+        welcome: Vec<u8>,
+    },
 }
 
 impl Group {
     pub fn new(channel: u64) -> Self {
         let signer = SignatureKeyPair::new(SignatureScheme::ECDSA_SECP256R1_SHA256).unwrap();
-        Self { channel, signer, epoch: 0, members: BTreeMap::new(), joining: BTreeMap::new(), committed: None }
+        let (epoch, members, joining, founder, departed, stage) = Default::default();
+        Self { channel, signer, epoch, members, joining, founder, departed, stage }
     }
 
     pub fn external_sender(&self) -> Vec<u8> {
@@ -35,38 +51,56 @@ impl Group {
     }
 
     pub fn dissolve(&mut self) {
-        (self.epoch, self.members, self.joining, self.committed) = Default::default();
+        (self.epoch, self.members, self.joining, self.founder, self.departed, self.stage) = Default::default();
     }
 
     pub fn is_changing(&self) -> bool {
-        !self.joining.is_empty()
+        self.stage != Stage::Settled
     }
 
-    /// The people were there first, so one of them commits. Returns the welcome for the bot.
-    pub fn form(&mut self, people: &[u64], bot_package: &[u8]) -> Option<Vec<u8>> {
+    /// Returns whether the person was a member, whose removal is now due.
+    pub fn see_off(&mut self, user: u64) -> bool {
+        let leaf = self.members.remove(&user).and_then(|member| member.own_leaf_index());
+        self.departed.extend(leaf);
+        leaf.is_some()
+    }
+
+    pub fn has_departed(&self) -> bool {
+        !self.departed.is_empty()
+    }
+
+    /// The people were there first, so one of them commits. Returns the commit, and the welcome for the bot.
+    pub fn form(&mut self, people: &[u64], bot_package: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
         let (first, others) = people.split_first()?;
         let proposals = self.propose(others, Some(bot_package));
         let mut founder = self.session(*first);
         let made = founder.process_proposals(ProposalsOperationType::APPEND, &proposals, None).unwrap().unwrap();
-        self.members.insert(*first, founder);
-        self.committed = Some((made.commit, made.welcome.clone()?));
-        self.transition();
-        made.welcome
+        self.founder = Some((*first, founder));
+        self.stage = Stage::Committed { commit: made.commit.clone(), welcome: made.welcome.clone()? };
+        Some((made.commit, made.welcome?))
     }
 
     /// Returns the proposals, for the bot to commit.
     pub fn propose(&mut self, people: &[u64], bot_package: Option<&[u8]>) -> Vec<u8> {
         self.joining = people.iter().map(|user| (*user, self.session(*user))).collect();
         let packages: Vec<_> = self.joining.values_mut().map(|it| it.create_key_package().unwrap()).collect();
+        let (group, sender) = (GroupId::from_slice(&self.channel.to_be_bytes()), SenderExtensionIndex::new(0));
+        let (epoch, signer) = (self.epoch.into(), &self.signer);
+        let remove = |leaf| {
+            let proposal =
+                ExternalProposal::new_remove::<OpenMlsRustCrypto>(leaf, group.clone(), epoch, signer, sender);
+            proposal.unwrap().tls_serialize_detached().unwrap()
+        };
         let add = |package: &[u8]| {
             let package = KeyPackageIn::tls_deserialize_exact_bytes(package).unwrap();
             let package = package.validate(OpenMlsRustCrypto::default().crypto(), ProtocolVersion::Mls10).unwrap();
-            let (group, sender) = (GroupId::from_slice(&self.channel.to_be_bytes()), SenderExtensionIndex::new(0));
             let proposal =
-                ExternalProposal::new_add::<OpenMlsRustCrypto>(package, group, self.epoch.into(), &self.signer, sender);
+                ExternalProposal::new_add::<OpenMlsRustCrypto>(package, group.clone(), epoch, signer, sender);
             proposal.unwrap().tls_serialize_detached().unwrap()
         };
-        let messages: Vec<u8> = packages.iter().map(Vec::as_slice).chain(bot_package).flat_map(add).collect();
+        let additions = packages.iter().map(Vec::as_slice).chain(bot_package).flat_map(add);
+        let messages: Vec<u8> = self.departed.drain(..).flat_map(remove).chain(additions).collect();
+        self.stage = Stage::Proposed;
         let proposals = VLBytes::new(messages).tls_serialize_detached().unwrap();
         for member in self.members.values_mut() {
             member.process_proposals(ProposalsOperationType::APPEND, &proposals, None).unwrap();
@@ -74,24 +108,28 @@ impl Group {
         proposals
     }
 
-    /// Takes a commit with a welcome directly behind it, and returns the commit.
-    pub fn accept(&mut self, both: &[u8]) -> Vec<u8> {
+    /// Takes a commit with a welcome directly behind it, and returns the commit unless it comes too late.
+    pub fn accept(&mut self, both: &[u8]) -> Option<Vec<u8>> {
+        if self.stage != Stage::Proposed {
+            return None;
+        }
         let (_, welcome) = MlsMessageIn::tls_deserialize_bytes(both).unwrap();
         let commit = both[..both.len() - welcome.len()].to_vec();
-        self.committed = Some((commit.clone(), welcome.to_vec()));
-        commit
+        self.stage = Stage::Committed { commit: commit.clone(), welcome: welcome.to_vec() };
+        Some(commit)
     }
 
     /// Everyone changes to the new keys.
     pub fn transition(&mut self) {
-        let Some((commit, welcome)) = self.committed.take() else { return };
+        let Stage::Committed { commit, welcome } = std::mem::take(&mut self.stage) else { return };
+        self.members.extend(self.founder.take());
         self.members.values_mut().for_each(|member| member.process_commit(&commit).unwrap());
         self.joining.values_mut().for_each(|newcomer| newcomer.process_welcome(&welcome).unwrap());
         self.members.append(&mut self.joining);
         self.epoch += 1;
     }
 
-    fn session(&self, user: u64) -> DaveSession {
+    pub fn session(&self, user: u64) -> DaveSession {
         let mut session = DaveSession::new(NonZeroU16::MIN, user, self.channel, None).unwrap();
         session.set_external_sender(&self.external_sender()).unwrap();
         session

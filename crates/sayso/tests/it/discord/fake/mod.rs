@@ -17,6 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use axum::Router;
 use axum::extract::State;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
+use axum::http::Uri;
 use axum::routing::get;
 use axum_server::tls_rustls::RustlsConfig;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
@@ -85,6 +86,10 @@ pub struct World {
     /// By bot.
     pub calls: BTreeMap<u64, Call>,
     pub voice_resumes: usize,
+    /// In milliseconds.
+    pub voice_heartbeat: f64,
+    /// `None` while there is no voice server.
+    voice_token: Option<String>,
     /// The transport cipher on offer is the one that every client must have, not the preferred one.
     pub offers_only_chacha: bool,
     /// Messages and replies to interactions, as they stand after any edits.
@@ -121,6 +126,8 @@ impl Fake {
             places: BTreeMap::new(),
             calls: BTreeMap::new(),
             voice_resumes: 0,
+            voice_heartbeat: 13_750.0,
+            voice_token: Some("first".to_owned()),
             offers_only_chacha: false,
             posted: Vec::new(),
             commands: Value::Null,
@@ -145,9 +152,9 @@ impl Fake {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         runtime.block_on(async {
             let identity = RustlsConfig::from_der(vec![leaf.der().to_vec()], key.serialize_der()).await.unwrap();
-            let api = socket(World::gateway).route("/attachments/{id}/{name}", get(files::serve));
+            let api = socket(World::gateway, "v=10").route("/attachments/{id}/{name}", get(files::serve));
             let api = api.fallback(rest::handle).with_state(world.clone());
-            let voice = socket(World::voice).with_state(world.clone());
+            let voice = socket(World::voice, "v=8").with_state(world.clone());
             tokio::spawn(axum_server::from_tcp(http).unwrap().serve(api.into_make_service()));
             tokio::spawn(axum_server::from_tcp_rustls(tls, identity).unwrap().serve(voice.into_make_service()));
             let (udp, world) = (tokio::net::UdpSocket::from_std(udp).unwrap(), world.clone());
@@ -208,8 +215,11 @@ impl Peer {
 /// It gets `None` as the socket opens, and then each message.
 type Handler = fn(&mut World, &mut Peer, Option<Message>);
 
-fn socket(handle: Handler) -> Router<Shared> {
-    let accept = move |State(world): State<Shared>, upgrade: WebSocketUpgrade| async move {
+fn socket(handle: Handler, version: &'static str) -> Router<Shared> {
+    let accept = move |State(world): State<Shared>, uri: Uri, upgrade: WebSocketUpgrade| async move {
+        if !uri.query().is_some_and(|query| query.split('&').any(|pair| pair == version)) {
+            world.lock().offences.push(format!("{uri} does not ask for {version}"));
+        }
         upgrade.on_upgrade(move |socket| converse(world, socket, handle))
     };
     Router::new().route("/", get(accept))

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use davey::OPUS_SILENCE_PACKET;
 use opus2::{Application, Bitrate, Channels, Encoder};
 
 use super::Shared;
 
 /// 20 ms at 16 kHz.
 pub const FRAME: usize = 320;
+/// A client encrypts its silence like any frame. The DAVE library lets the usual three bytes by, so this has a fourth.
+const SILENCE: [u8; 4] = [0xF8, 0xFF, 0xFE, 0];
 
 pub struct Talker {
     world: Shared,
@@ -73,24 +74,24 @@ impl Talker {
 
     /// A client sends five of these, and then nothing until its user speaks again.
     pub fn send_silence(&mut self) {
-        self.send(&OPUS_SILENCE_PACKET);
+        self.send(&SILENCE);
     }
 
     fn send(&mut self, opus: &[u8]) {
         self.sequence = self.sequence.wrapping_add(1);
         let mut world = self.world.lock();
         let Some(call) = world.call_with(self.user) else { return };
-        let mut frame = call.protect(self.user, opus);
+        let (ssrc, mut frame) = (call.stream_of(self.user), call.protect(self.user, opus));
         if self.is_forged {
             frame = opus.to_vec();
-        } else if self.has_wrong_key && frame != opus {
+        } else if self.has_wrong_key {
             frame[0] ^= 1;
         }
         let padding: &[u8] = if self.pads { &[0, 0, 0, 0, 0, 0, 7] } else { &[] };
         // Version 2, with an extension of one word, whose preamble alone is in the clear.
         let start = [0x90 | u8::from(self.pads) << 5, 120];
         let (sequence, time) = (self.sequence.to_be_bytes(), (u32::from(self.sequence) * 960).to_be_bytes());
-        let header = [&start[..], &sequence, &time, &(self.user as u32).to_be_bytes(), &[0xBE, 0xDE, 0, 1]].concat();
+        let header = [&start[..], &sequence, &time, &ssrc.to_be_bytes(), &[0xBE, 0xDE, 0, 1]].concat();
         let packet = call.seal(&header, &[&[0x10, 0x40, 0, 0], &frame[..], padding].concat());
 
         let strikes = |period| self.is_lossy && self.sequence.is_multiple_of(period);

@@ -1,6 +1,6 @@
-//! The voice server: version 4 of its WebSocket, and its packets.
+//! The voice server: version 8 of its WebSocket, and its packets.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::time::Instant;
 
@@ -20,7 +20,7 @@ const CHACHA: &str = "aead_xchacha20_poly1305_rtpsize";
 const KEY: [u8; 32] = [7; 32];
 const AUDIBLE: f32 = 0.015;
 
-/// One bot's connection. Everyone's SSRC is their id.
+/// One bot's connection. Its SSRC is its id, and a person gets a new one each time that they connect.
 pub struct Call {
     pub channel: u64,
     bot: u64,
@@ -29,9 +29,19 @@ pub struct Call {
     is_chacha: bool,
     counter: u32,
     people: BTreeSet<u64>,
-    /// Those whose SSRC the bot has been told.
-    announced: BTreeSet<u64>,
+    streams: BTreeMap<u64, u32>,
+    last_ssrc: u32,
+    /// Every message that has a number, for a resume.
+    numbered: Vec<Message>,
+    /// Nothing passes over the WebSocket, though it has not been closed.
+    pub is_severed: bool,
+    /// The bot has said which stream is its own.
+    is_named: bool,
+    /// The times that the bot has said that a commit did not fit.
+    pub complaints: usize,
     group: Group,
+    /// The id of the latest change of keys. An earlier one is never executed.
+    transition: u16,
     /// The bot has sent a key package since the group was last dissolved.
     has_package: bool,
     decoder: Decoder,
@@ -47,7 +57,8 @@ impl World {
         let call =
             peer.bot.and_then(|bot| self.calls.get_mut(&bot)).filter(|it| it.peer.outbox.same_channel(&peer.outbox));
         match (message, call) {
-            (None, _) => peer.send(json!({"op": 8, "d": {"v": 4, "heartbeat_interval": 13_750.0}})),
+            (None, _) => peer.send(json!({"op": 8, "d": {"heartbeat_interval": self.voice_heartbeat}})),
+            (_, Some(call)) if call.is_severed => {}
             (Some(Message::Binary(bytes)), Some(call)) => call.binary(bytes[0], &bytes[1..]),
             (Some(Message::Text(text)), Some(call)) => call.text(&serde_json::from_str(&text).unwrap()),
             (Some(Message::Text(text)), None) if peer.bot.is_none() => {
@@ -58,15 +69,23 @@ impl World {
     }
 
     fn admit(&mut self, peer: &mut Peer, payload: &Value) {
+        if self.voice_token.is_none() {
+            self.offences.push("a bot connected while the call had no voice server".to_owned());
+        }
+        if payload["d"]["token"].as_str() != self.voice_token.as_deref() {
+            return peer.close(4004);
+        }
         if payload["op"] == 7 {
             let Some(call) = self.calls.values_mut().next() else { return peer.close(4006) };
             peer.bot = Some(call.bot);
-            call.peer = peer.clone();
+            (call.peer, call.is_severed) = (peer.clone(), false);
             self.voice_resumes += 1;
-            return peer.send(json!({"op": 9, "d": null}));
+            peer.send(json!({"op": 9, "d": null}));
+            let missed = &call.numbered[payload["d"]["seq_ack"].as_u64().unwrap() as usize..];
+            return missed.iter().for_each(|message| drop(peer.outbox.send(message.clone())));
         }
         let id = &payload["d"]["user_id"];
-        let bot = id.as_u64().unwrap_or_else(|| id.as_str().unwrap().parse().unwrap());
+        let bot = id.as_str().unwrap().parse().unwrap();
         let Some(&channel) = self.places.get(&bot) else { return peer.close(4006) };
         if payload["d"]["max_dave_protocol_version"] != 1 {
             return peer.close(4017);
@@ -84,8 +103,14 @@ impl World {
             is_chacha: false,
             counter: 0,
             people: people.map(|(user, _)| *user).collect(),
-            announced: BTreeSet::new(),
+            streams: BTreeMap::new(),
+            last_ssrc: 10_000,
+            numbered: Vec::new(),
+            is_severed: false,
+            is_named: false,
+            complaints: 0,
             group: Group::new(channel),
+            transition: 0,
             has_package: false,
             decoder: Decoder::new(16_000, Channels::Mono).unwrap(),
             played: Vec::new(),
@@ -105,7 +130,7 @@ impl World {
             self.calls.entry(u32::from_be_bytes([a, b, c, d]).into()).and_modify(|call| call.address = Some(from));
         } else if let Some(call) = self.calls.values_mut().find(|call| call.address == Some(from) && packet.len() > 32)
         {
-            call.receive(packet);
+            self.offences.extend(call.receive(packet).err().map(str::to_owned));
         }
     }
 
@@ -133,6 +158,10 @@ impl Call {
         self.peer.close(code);
     }
 
+    pub fn is_abandoned(&self) -> bool {
+        self.peer.outbox.is_closed()
+    }
+
     fn text(&mut self, payload: &Value) {
         let data = &payload["d"];
         match payload["op"].as_u64().unwrap() {
@@ -140,14 +169,17 @@ impl Call {
                 let mode = &data["data"]["mode"];
                 self.is_chacha = mode == CHACHA;
                 self.announce_arrival(&self.people.iter().copied().collect::<Vec<_>>());
-                self.peer.send(json!({"op": 4, "d": {"mode": mode, "secret_key": KEY, "dave_protocol_version": 1}}));
+                self.send(json!({"op": 4, "d": {"mode": mode, "secret_key": KEY, "dave_protocol_version": 1}}));
                 self.send_binary(&[&[25], &self.group.external_sender()]);
             }
-            3 => self.peer.send(json!({"op": 6, "d": data})),
-            23 => {
-                self.peer.send(json!({"op": 22, "d": {"transition_id": data["transition_id"]}}));
+            3 if data["seq_ack"].is_i64() => self.peer.send(json!({"op": 6, "d": {"t": data["t"]}})),
+            3 => self.close(4020),
+            5 => self.is_named = data["ssrc"] == self.bot,
+            31 => self.complaints += 1,
+            23 if data["transition_id"] == self.transition => {
+                self.send(json!({"op": 22, "d": {"transition_id": self.transition}}));
                 self.group.transition();
-                self.add_newcomers();
+                self.propose_changes();
             }
             _ => {}
         }
@@ -156,53 +188,110 @@ impl Call {
     fn binary(&mut self, opcode: u8, payload: &[u8]) {
         if opcode == 26 {
             self.has_package = true;
-            self.group.dissolve();
-            if let Some(welcome) = self.group.form(&self.people.iter().copied().collect::<Vec<_>>(), payload) {
-                self.send_binary(&[&[30, 0, 0], &welcome]);
+            self.dissolve();
+            // The commit that founds a group is broadcast too, and is of no use to one who is welcomed.
+            if let Some((commit, welcome)) = self.group.form(&Vec::from_iter(self.people.iter().copied()), payload) {
+                self.send_binary(&[&[29], &self.transition.to_be_bytes(), &commit]);
+                self.send_binary(&[&[30], &self.transition.to_be_bytes(), &welcome]);
             }
-        } else if opcode == 28 && self.group.is_changing() {
-            let commit = self.group.accept(payload);
-            self.send_binary(&[&[29, 0, 1], &commit]);
+        } else if opcode == 28
+            && let Some(commit) = self.group.accept(payload)
+        {
+            self.transition += 1;
+            self.send_binary(&[&[29], &self.transition.to_be_bytes(), &commit]);
         }
     }
 
-    fn send_binary(&self, parts: &[&[u8]]) {
-        let _ = self.peer.outbox.send(Message::binary(parts.concat()));
+    fn dissolve(&mut self) {
+        self.transition += 1;
+        self.group.dissolve();
     }
 
-    fn announce_arrival(&self, people: &[u64]) {
-        self.peer.send(json!({"op": 11, "d": {"user_ids": people.iter().map(u64::to_string).collect::<Vec<_>>()}}));
+    fn send(&mut self, mut json: Value) {
+        json["seq"] = (self.numbered.len() + 1).into();
+        self.send_numbered(Message::text(json.to_string()));
+    }
+
+    fn send_binary(&mut self, parts: &[&[u8]]) {
+        let number = (self.numbered.len() as u16 + 1).to_be_bytes();
+        self.send_numbered(Message::binary([&number[..], &parts.concat()].concat()));
+    }
+
+    fn send_numbered(&mut self, message: Message) {
+        if !self.is_severed {
+            let _ = self.peer.outbox.send(message.clone());
+        }
+        self.numbered.push(message);
+    }
+
+    fn announce_arrival(&mut self, people: &[u64]) {
+        self.send(json!({"op": 11, "d": {"user_ids": people.iter().map(u64::to_string).collect::<Vec<_>>()}}));
     }
 
     pub(super) fn meet(&mut self, user: u64) {
         self.people.insert(user);
         self.announce_arrival(&[user]);
-        self.add_newcomers();
+        self.propose_changes();
     }
 
-    fn add_newcomers(&mut self) {
+    fn propose_changes(&mut self) {
         let new: Vec<_> = self.people.iter().copied().filter(|user| !self.group.members.contains_key(user)).collect();
-        if self.has_package && !self.group.is_changing() && !new.is_empty() {
+        if self.has_package && !self.group.is_changing() && (!new.is_empty() || self.group.has_departed()) {
             let proposals = self.group.propose(&new, None);
             self.send_binary(&[&[27, 0], &proposals]);
         }
     }
 
-    /// The group begins again, as it does on Discord when one member is left.
+    /// The group begins again when one member is left, as on Discord, and here also in the middle of a change.
     pub(super) fn part(&mut self, user: u64) {
         self.people.remove(&user);
-        self.announced.remove(&user);
-        (self.has_package, self.has_spoken) = (false, false);
-        self.group.dissolve();
-        self.peer.send(json!({"op": 13, "d": {"user_id": user.to_string()}}));
-        self.peer.send(json!({"op": 24, "d": {"protocol_version": 1, "epoch": 1}}));
+        self.streams.remove(&user);
+        self.has_spoken = false;
+        self.announce_departure(user);
+        if !self.people.is_empty() && !self.group.is_changing() && self.group.see_off(user) {
+            return self.propose_changes();
+        }
+        self.has_package = false;
+        self.dissolve();
+        self.send(json!({"op": 24, "d": {"protocol_version": 1, "epoch": 1}}));
+        self.send(json!({"op": 21, "d": {"protocol_version": 1, "transition_id": 0}}));
     }
 
-    /// Encrypts a frame from end to end. Before a person's first, the bot is told whose the stream is.
-    pub(super) fn protect(&mut self, user: u64, opus: &[u8]) -> Vec<u8> {
-        if self.announced.insert(user) {
-            self.peer.send(json!({"op": 5, "d": {"speaking": 1, "ssrc": user, "user_id": user.to_string()}}));
+    pub fn announce_departure(&mut self, user: u64) {
+        self.send(json!({"op": 13, "d": {"user_id": user.to_string()}}));
+    }
+
+    /// The people go on with keys of which the bot hears nothing.
+    pub fn change_keys_unseen(&mut self) {
+        let package = self.group.session(self.bot).create_key_package().unwrap();
+        self.dissolve();
+        self.group.form(&Vec::from_iter(self.people.iter().copied()), &package);
+        self.group.transition();
+    }
+
+    pub fn announce_damaged_commit(&mut self) {
+        self.dissolve();
+        self.send_binary(&[&[29], &self.transition.to_be_bytes(), b"not a commit"]);
+    }
+
+    /// Gives a person a stream, and does not tell the bot whose it is.
+    pub fn open_stream(&mut self, user: u64) -> u32 {
+        self.last_ssrc += 1;
+        self.streams.insert(user, self.last_ssrc);
+        self.last_ssrc
+    }
+
+    /// The bot is told whose a stream is once, before its first packet.
+    pub(super) fn stream_of(&mut self, user: u64) -> u32 {
+        if !self.streams.contains_key(&user) {
+            let ssrc = self.open_stream(user);
+            self.send(json!({"op": 5, "d": {"speaking": 1, "ssrc": ssrc, "user_id": user.to_string()}}));
         }
+        self.streams[&user]
+    }
+
+    /// Encrypts a frame from end to end.
+    pub(super) fn protect(&mut self, user: u64, opus: &[u8]) -> Vec<u8> {
         self.group.members.get_mut(&user).unwrap().encrypt_opus(opus).unwrap().into_owned()
     }
 
@@ -214,20 +303,30 @@ impl Call {
         [header, &cipher(&counter, payload, true), &counter].concat()
     }
 
-    fn receive(&mut self, packet: &[u8]) {
+    /// Fails with what Discord would hold against the bot.
+    fn receive(&mut self, packet: &[u8]) -> Result<(), &'static str> {
         let (sealed, counter) = packet.split_at(packet.len() - 4);
         let cipher = if self.is_chacha { crypt::<XChaCha20Poly1305> } else { crypt::<Aes256Gcm> };
         let frame = cipher(counter, Payload { msg: &sealed[12..], aad: &sealed[..12] }, false);
+        if !self.is_named {
+            return Err("a bot sent audio before naming its stream");
+        }
+        if frame != OPUS_SILENCE_PACKET && !frame.ends_with(&[0xFA, 0xFA]) {
+            return Err("a bot sent audio without DAVE");
+        }
         self.has_spoken |= !self.people.is_empty();
         // Like a real client, it plays nothing that is not encrypted from end to end.
         let listener = self.group.members.values_mut().next().filter(|_| frame != OPUS_SILENCE_PACKET);
-        let Some(opus) = listener.and_then(|it| it.decrypt(self.bot, MediaType::AUDIO, &frame).ok()) else { return };
+        let Some(opus) = listener.and_then(|it| it.decrypt(self.bot, MediaType::AUDIO, &frame).ok()) else {
+            return Ok(());
+        };
         let mut samples = [0.0; 1920];
         let length = self.decoder.decode_float(&opus, &mut samples, false).unwrap();
         self.played.extend(&samples[..length]);
         if samples.iter().any(|sample| sample.abs() > AUDIBLE) {
             self.last_audible = Some(Instant::now());
         }
+        Ok(())
     }
 }
 

@@ -1,0 +1,279 @@
+//! The WebSocket to a voice server, in version 8, which replays on a resume whatever was missed.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_websockets::{ClientBuilder, MaybeTlsStream, Message, WebSocketStream};
+
+use crate::Id;
+
+/// For a handshake, a resume, or one message to be taken.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// A socket that breaks again this soon after a resume is not worth another.
+const BETWEEN_RESUMES: Duration = Duration::from_secs(2);
+const MAX_UNANSWERED: u32 = 2;
+const SERVER_CRASHED: u16 = 4015;
+
+/// What the gateway has said of a call. It has no `Debug`, so that the token cannot reach a log.
+pub(super) struct Ticket {
+    pub endpoint: String,
+    pub token: String,
+    pub session: String,
+    pub guild: Id,
+    pub channel: Id,
+    pub user: Id,
+}
+
+/// With the close code, if there was one.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Closed(pub Option<u16>);
+
+pub(super) enum Notice {
+    Ready(Ready),
+    Session(Session),
+    /// Whose audio a stream is.
+    Speaker(Speaker),
+    Arrived(Vec<Id>),
+    Gone(Id),
+    Keys(KeyNotice),
+}
+
+#[derive(Deserialize)]
+pub(super) struct Ready {
+    pub ssrc: u32,
+    pub ip: IpAddr,
+    pub port: u16,
+    pub modes: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Session {
+    pub mode: String,
+    pub secret_key: [u8; 32],
+    #[serde(default)]
+    pub dave_protocol_version: u16,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Speaker {
+    pub ssrc: u32,
+    pub user_id: Id,
+}
+
+pub(super) enum KeyNotice {
+    PrepareTransition { transition: u16, version: u16 },
+    ExecuteTransition(u16),
+    NewGroup { version: u16 },
+    ExternalSender(Vec<u8>),
+    Proposals { are_revoked: bool, proposals: Vec<u8> },
+    Commit { transition: u16, commit: Vec<u8> },
+    Welcome { transition: u16, welcome: Vec<u8> },
+}
+
+/// Messages wait here, in order, while the socket is being resumed.
+#[derive(Clone)]
+pub(super) struct Outbox(mpsc::UnboundedSender<Message>);
+
+impl Outbox {
+    pub fn select_protocol(&self, address: &str, port: u16, mode: &str) {
+        self.send(text(1, json!({"protocol": "udp", "data": {"address": address, "port": port, "mode": mode}})));
+    }
+
+    pub fn speaking(&self, ssrc: u32, is_speaking: bool) {
+        self.send(text(5, json!({"speaking": u8::from(is_speaking), "delay": 0, "ssrc": ssrc})));
+    }
+
+    pub fn transition_ready(&self, transition: u16) {
+        self.send(text(23, json!({"transition_id": transition})));
+    }
+
+    pub fn key_package(&self, package: &[u8]) {
+        self.send(Message::binary([&[26], package].concat()));
+    }
+
+    pub fn commit(&self, commit: &[u8], welcome: &[u8]) {
+        self.send(Message::binary([&[28], commit, welcome].concat()));
+    }
+
+    pub fn invalid_transition(&self, transition: u16) {
+        self.send(text(31, json!({"transition_id": transition})));
+    }
+
+    fn send(&self, message: Message) {
+        // If the socket is gone, the connection is about to end.
+        let _ = self.0.send(message);
+    }
+}
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+pub(super) struct Signalling {
+    ticket: Ticket,
+    socket: Socket,
+    outgoing: mpsc::UnboundedReceiver<Message>,
+    /// The number of the last message that had one.
+    last_seen: i64,
+    /// Its interval, and when the next is due.
+    heartbeat: Option<(Duration, Instant)>,
+    unanswered: u32,
+    stage: Stage,
+    /// When the socket was opened.
+    since: Instant,
+    has_resumed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Identifying,
+    Resuming,
+    Established,
+}
+
+impl Signalling {
+    pub async fn open(ticket: Ticket) -> Result<(Self, Outbox), Closed> {
+        let (socket, (outbox, outgoing)) = (connect(&ticket.endpoint).await?, mpsc::unbounded_channel());
+        let identify = json!({
+            "server_id": ticket.guild, "user_id": ticket.user, "session_id": ticket.session, "token": ticket.token,
+            "max_dave_protocol_version": davey::DAVE_PROTOCOL_VERSION,
+        });
+        let (outbox, stage, since) = (Outbox(outbox), Stage::Identifying, Instant::now());
+        outbox.send(text(0, identify));
+        let (heartbeat, unanswered, has_resumed) = Default::default();
+        Ok((Self { ticket, socket, outgoing, last_seen: -1, heartbeat, unanswered, stage, since, has_resumed }, outbox))
+    }
+
+    /// Sends, beats and resumes meanwhile. It must not be cancelled and called again.
+    pub async fn next(&mut self) -> Result<Notice, Closed> {
+        loop {
+            match self.step().await {
+                Ok(Some(notice)) => return Ok(notice),
+                Ok(None) => {}
+                Err(closed) if self.may_resume(closed) => self.resume().await?,
+                Err(closed) => return Err(closed),
+            }
+        }
+    }
+
+    async fn step(&mut self) -> Result<Option<Notice>, Closed> {
+        let beat = self.heartbeat.map(|(_, due)| due).filter(|_| self.stage == Stage::Established);
+        tokio::select! {
+            biased;
+            message = self.socket.next() => return self.read(&message.and_then(Result::ok).ok_or(Closed(None))?),
+            Some(message) = self.outgoing.recv(), if self.stage != Stage::Resuming => self.send(message).await?,
+            () = sleep_until(beat.unwrap_or(self.since)), if beat.is_some() => self.beat().await?,
+            () = sleep_until(self.since + PATIENCE), if self.stage != Stage::Established => return Err(Closed(None)),
+        }
+        Ok(None)
+    }
+
+    fn read(&mut self, message: &Message) -> Result<Option<Notice>, Closed> {
+        if let Some((code, _)) = message.as_close() {
+            return Err(Closed(Some(code.into())));
+        }
+        if let (true, [high, low, opcode, payload @ ..]) = (message.is_binary(), &message.as_payload()[..]) {
+            self.last_seen = u16::from_be_bytes([*high, *low]).into();
+            return Ok(read_binary(*opcode, payload).map(Notice::Keys));
+        }
+        let Some(json) = message.as_text().and_then(|json| serde_json::from_str::<Value>(json).ok()) else {
+            return Ok(None);
+        };
+        self.last_seen = json["seq"].as_i64().unwrap_or(self.last_seen);
+        let (opcode, data) = (json["op"].as_u64().unwrap_or_default(), &json["d"]);
+        match opcode {
+            4 | 9 => self.stage = Stage::Established,
+            6 => self.unanswered = 0,
+            8 => {
+                let milliseconds = data["heartbeat_interval"].as_f64().ok_or(Closed(None))?.clamp(100.0, 60_000.0);
+                let interval = Duration::from_secs_f64(milliseconds / 1000.0);
+                self.heartbeat = Some((interval, Instant::now() + interval));
+            }
+            _ => {}
+        }
+        match read_json(opcode, data) {
+            None if matches!(opcode, 2 | 4) => Err(Closed(None)),
+            notice => Ok(notice),
+        }
+    }
+
+    async fn beat(&mut self) -> Result<(), Closed> {
+        if self.unanswered == MAX_UNANSWERED {
+            return Err(Closed(None));
+        }
+        self.unanswered += 1;
+        self.heartbeat = self.heartbeat.map(|(interval, _)| (interval, Instant::now() + interval));
+        let nonce = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        self.send(text(3, json!({"t": nonce, "seq_ack": self.last_seen}))).await
+    }
+
+    async fn send(&mut self, message: Message) -> Result<(), Closed> {
+        timeout(PATIENCE, self.socket.send(message)).await.ok().and_then(Result::ok).ok_or(Closed(None))
+    }
+
+    /// Discord's own codes say that the session is over, but for one.
+    fn may_resume(&self, Closed(code): Closed) -> bool {
+        self.stage == Stage::Established
+            && code.is_none_or(|code| code < 4000 || code == SERVER_CRASHED)
+            && !(self.has_resumed && self.since.elapsed() < BETWEEN_RESUMES)
+    }
+
+    async fn resume(&mut self) -> Result<(), Closed> {
+        tracing::info!("resuming the voice connection");
+        self.socket = connect(&self.ticket.endpoint).await?;
+        (self.stage, self.since, self.has_resumed, self.unanswered) = (Stage::Resuming, Instant::now(), true, 0);
+        let Ticket { guild, session, token, .. } = &self.ticket;
+        let resume = json!({"server_id": guild, "session_id": session, "token": token, "seq_ack": self.last_seen});
+        self.send(text(7, resume)).await
+    }
+}
+
+async fn connect(endpoint: &str) -> Result<Socket, Closed> {
+    let builder = ClientBuilder::new().uri(&format!("wss://{endpoint}/?v=8")).map_err(|_| Closed(None))?;
+    let connected = timeout(PATIENCE, builder.connect()).await.map_err(|_| Closed(None))?;
+    connected.map(|(socket, _)| socket).map_err(|error| {
+        tracing::info!(%error, "cannot reach the voice server");
+        Closed(None)
+    })
+}
+
+fn text(opcode: u8, data: Value) -> Message {
+    Message::text(json!({"op": opcode, "d": data}).to_string())
+}
+
+/// `None` for all that we have no use for.
+fn read_json(opcode: u64, data: &Value) -> Option<Notice> {
+    let number = |name: &str| u16::deserialize(&data[name]).ok();
+    Some(match opcode {
+        2 => Notice::Ready(Ready::deserialize(data).ok()?),
+        4 => Notice::Session(Session::deserialize(data).ok()?),
+        5 => Notice::Speaker(Speaker::deserialize(data).ok()?),
+        11 => Notice::Arrived(Vec::deserialize(&data["user_ids"]).ok()?),
+        13 => Notice::Gone(Id::deserialize(&data["user_id"]).ok()?),
+        21 => Notice::Keys(KeyNotice::PrepareTransition {
+            transition: number("transition_id")?,
+            version: number("protocol_version")?,
+        }),
+        22 => Notice::Keys(KeyNotice::ExecuteTransition(number("transition_id")?)),
+        24 if data["epoch"] == 1 => Notice::Keys(KeyNotice::NewGroup { version: number("protocol_version")? }),
+        _ => return None,
+    })
+}
+
+fn read_binary(opcode: u8, payload: &[u8]) -> Option<KeyNotice> {
+    Some(match (opcode, payload) {
+        (25, sender) => KeyNotice::ExternalSender(sender.to_vec()),
+        (27, [operation, rest @ ..]) => KeyNotice::Proposals { are_revoked: *operation == 1, proposals: rest.to_vec() },
+        (29, [high, low, rest @ ..]) => {
+            KeyNotice::Commit { transition: u16::from_be_bytes([*high, *low]), commit: rest.to_vec() }
+        }
+        (30, [high, low, rest @ ..]) => {
+            KeyNotice::Welcome { transition: u16::from_be_bytes([*high, *low]), welcome: rest.to_vec() }
+        }
+        _ => return None,
+    })
+}
