@@ -33,7 +33,9 @@ impl Checkpoints {
     /// It runs git but takes no checkpoint, so it is quick.
     pub fn could_restore(&self, path: &Path) -> bool {
         let Ok(within) = path.strip_prefix(&self.layout.top) else { return false };
-        if !is_inside(&self.layout.top, within) || path.starts_with(&self.own_folder) {
+        // A task's tree lies in sayso's folder, and a project may hold that folder.
+        let is_ours = self.own_folder.starts_with(&self.layout.top) && path.starts_with(&self.own_folder);
+        if !is_inside(&self.layout.top, within) || is_ours {
             return false;
         }
         match path.symlink_metadata() {

@@ -311,6 +311,24 @@ fn a_task_is_reviewed_verified_and_undone_in_its_own_tree() {
 }
 
 #[test]
+fn overwriting_a_tasks_file_needs_confirm_only_if_undo_could_not_restore_it() {
+    let desk = repository();
+    write(&desk, ".gitignore", "*.db\n");
+    let mut session = desk.chat();
+    session.turn("/task update the docs");
+    let tree = directory(&reaches(&session, "docs", "done"));
+    fs::create_dir(tree.join("data.db")).unwrap();
+    fs::write(tree.join("data.db/rows"), "rows\n").unwrap();
+    for (file, agreement) in [("main.rs", "yes"), ("data.db/rows", "confirm")] {
+        desk.script(json!({"permission": format!("echo new > {file}")}));
+        session.type_in("/tell docs start again from nothing");
+        let asked = session.expect("question");
+        assert_eq!(asked["options"][0]["id"], agreement, "{asked}");
+        session.turn("no");
+    }
+}
+
+#[test]
 fn a_pull_request_pushes_the_branch_only_once_it_is_confirmed() {
     let desk = repository();
     let (remote, gh) = (desk.root.join("remote.git"), desk.root.join("bin/gh"));
