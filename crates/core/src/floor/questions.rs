@@ -12,11 +12,15 @@ use crate::question::{ANSWER_WINDOW, Owner, Question, QuestionId, Urgency};
 use crate::setup::Front;
 use crate::time::Time;
 
+/// Whoever begins to type this soon after a question has made way is still answering that one.
+const TIME_TO_NOTICE: Duration = Duration::from_secs(1);
+
 /// The first question is the open one.
 #[derive(Debug, Default)]
 pub(super) struct Questions {
     queue: VecDeque<Queued>,
     last_closed: Option<Time>,
+    last_turned_over: Option<Time>,
 }
 
 #[derive(Debug)]
@@ -72,7 +76,12 @@ impl Questions {
             // Other questions follow from the user's own words, so a script may type their answers ahead.
             let is_unforeseen =
                 *is_contested || matches!(question.urgency, Urgency::Permission | Urgency::Undo | Urgency::Inquiry);
-            return Some(if by(asking.shown) || !is_unforeseen { Timing::Prompt } else { Timing::Before });
+            let is_noticed = self.last_turned_over.is_none_or(|at| at + TIME_TO_NOTICE <= utterance.began);
+            return Some(if (by(asking.shown) && is_noticed) || !is_unforeseen {
+                Timing::Prompt
+            } else {
+                Timing::Before
+            });
         }
         Some(match asking.last_word {
             _ if !by(asking.begun) => Timing::Before,
@@ -194,6 +203,7 @@ impl Floor {
     /// Those that have never been asked come first.
     pub fn turn_question_over(&mut self) {
         let Some((owner, _)) = self.open_question() else { return };
+        self.questions.last_turned_over = Some(self.now);
         self.reorder(|queued| (queued.owner == owner, queued.was_shown));
     }
 

@@ -59,7 +59,9 @@ fn check(store: &Store, command: Option<&str>, clear: bool) -> Result<()> {
         store.set_check_command(&directory, command)?;
     }
     Ok(print(match store.check_command(&directory)? {
-        Some(command) => format!("A team's work in {} is checked with: {command}", directory.display()),
+        Some(command) => {
+            format!("The work of teams and side tasks in {} is checked with: {command}", directory.display())
+        }
         None => format!("{} has no check command. Set one with: sayso project check COMMAND", directory.display()),
     })?)
 }

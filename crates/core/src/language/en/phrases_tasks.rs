@@ -10,21 +10,26 @@ pub(super) const RULES: &[Rule] = &[
         |(while|whilst|as) <that-goes-on>|while (we|i) wait [(for|on) <it>]|while (were|we are|im|i am) waiting [(for|on) <it>]
         |(as|in) a (side|separate|parallel|second|new|background) task|in (a separate|another|a new|its own) worktree
         |(separately|concurrently|simultaneously|alongside [<it>]|on a separate track) , #during-work"),
-    ("that-goes-on", "(thats|that is|its|it is|this is|that one is|that ones|<unmistakable-agent> (is|s)|(youre|you are) #during-work)
+    // It is not the one that the new task is for, so its name is not kept.
+    ("busy-agent", "!!<unmistakable-agent> <word>"),
+    ("that-goes-on", "(thats|that is|its|it is|this is|that one is|that ones|<busy-agent> [is]|(youre|you are) #during-work)
             [still] (<word> ,|running|going [on]|happening|working|in progress|under way|(doing|working on|busy with|on|handling|finishing) <it>)
-        |(that|it|this|<unmistakable-agent>|you #during-work) (runs|finishes|works|builds|cooks|(do|does|work on|works on|finish|finishes|handle|handles) <it>)"),
+        |<word> (doing|working on|busy with|handling) <it> , #during-work
+        |(that|it|this|<busy-agent>|you #during-work) (runs|finishes|works|work|builds|cooks|(do|does|work on|works on|finish|finishes|handle|handles) <it>)"),
     // "Meanwhile, keep the old API" is about the work in hand, and "meanwhile, I'll get coffee" is no request.
     ("fresh-request", "!<constraint> <lead-in>* [also] !<lead-in> !<constraint> !<negation>
         (!<function-word> !(ill|im|ive|id|its|were|well|theres|there|thats|nothing|everything) ...|(is|are|do) ...)"),
     ("another", "another|a (new|second|third|separate|side|parallel|fresh|different)|one more"),
-    ("a-helper", "<another> (agent|<unmistakable-agent> [agent|instance|session])"),
+    ("a-helper", "<another> (agent|<unmistakable-agent> [agent|instance|session])|(someone|somebody) else"),
     ("set-off", "start|start up|begin|spin (up|off)|kick off|launch|fire (up|off)|spawn|open [up]|bring (in|up)|boot [up]|fork [off]|(get|give) me"),
     ("new-task", "<meanwhile> #meanwhile ({<fresh-request>}|$)
-        |(<set-off> (<a-helper>|<another> task|a task)|(create|make|add|set up) (a|another|a new) (side|parallel) task|(i need|i want) <a-helper>) [in parallel]
+        |(<set-off> (<a-helper>|<another> task|a task)|(spin|fire) up a <unmistakable-agent>
+            |(create|make|add|set up) (a|another|a new) (side|parallel) task|(i need|i want|id like) <a-helper>) [in parallel]
             ($|(to work on|working on|on|to|for|that|and (have|let) it|and get it to|and (ask|tell) it to|,) {...})
-        |(put|get|set) <a-helper> (to work on|working on|started on|on) {...}|(ask|get|tell|use|send) <a-helper> to {...}
+        |(put|get|set) <a-helper> (to work on|working on|started on|going on|on) {...}|(ask|get|tell|use|send) <a-helper> to {...}
         |(have|let|can|could) <a-helper> {<order>}|(new|side|another|parallel) task (, {<fresh-request>}|$)
-        |{!<constraint> <order>} (as a (side|parallel) task|in the meantime #during-work|, as a separate task|, [and] do (it|that) in parallel) <closing>*"),
+        |{!<constraint> <order>} (as a (side|parallel) task|(in the meantime|in parallel (with|to) that) #during-work
+            |, as a separate task|, [and] do (it|that) in parallel) <closing>*"),
     ("that-request", "<it>|(that|this|the last|the queued|that last) (one|request)"),
     ("own-task", "(a (side|separate|parallel|new|second)|its own|another) (task|worktree)"),
     ("promote", "[(<dont> (queue <it>|wait [for <it>])|no need to (wait|queue <it>)) ,] <opening>* (
@@ -32,10 +37,12 @@ pub(super) const RULES: &[Rule] = &[
                 |concurrently|simultaneously|in the meantime|meanwhile|(as|in) <own-task>|(with|on) another agent)
             |(make <that-request>|(turn|split|spin|break) <that-request> [off|out] (into|as)|move <that-request> (to|into)) <own-task>
             |(give|hand|pass|send) <that-request> [off|over] to (another|a second|a separate|a new) agent
-            |(have|let|get) (another|a second) agent [to] (do|take|handle) <that-request>|put (another|a second) agent on <that-request>
+            |(have|let|get) (another|a second) agent [to] ((do|take|handle) <that-request>|pick <that-request> up)
+            |put (another|a second) agent on <that-request>
             |spin <that-request> off|parallelize that one) [instead]
-        |in parallel (please|instead)"),
-    ("side-question", "([[i have|ive got|i got|got|(i|let me) ask [you]] (a|one)] (quick side|quick|side) question|quick one ,|(i|let me) ask [you] something (quick|quickly|real quick))
+        |[in] parallel (please|instead)"),
+    ("side-question", "([[i have|ive got|i got|got|(i|let me) ask [you]] (a|one)] (quick side|quick|side) (question|q)|quick one ,
+            |(i|let me) ask [you] something (quick|quickly|real quick))
             #question [for you|on the side|while you work|while <that-goes-on>]
             ($|, {...}|{<question>})
         |(by the way|btw|out of (curiosity|interest)|as an aside|side note|[im] curious ,|unrelated [question|but]|off topic [but]) #in-passing {...}"),
@@ -45,7 +52,8 @@ pub(super) const RULES: &[Rule] = &[
         |(what|how many) [side] tasks (have (i|we) got|are [still] running)|[is] [there] anything [else|still] (running|in progress|in flight)
         |what do (i|we) have (running|going)|(list|show [me]) [all] (my [side]|the (side|running)|side|running) tasks|list [the] tasks
         |how are <the-tasks> (doing|going|coming along|getting on)|(who|which task|what) (needs me|is waiting (for|on) me)
-        |whos (working|waiting (for|on) me)|does (anything|anyone|any task) need me"),
+        |what are you all (doing|working on)|what have (i|we) got (going [on]|running)
+        |whos [still] (working|waiting (for|on) me)|does (anything|anyone|any task) need me"),
 
     ("a-task", "[the|my|that] <task> (task|tasks|one|job|agent|worktree)|task <task>
         |the (task|one|agent) (called|named|about|for|on|doing|working on) [the] <task>
@@ -62,36 +70,41 @@ pub(super) const RULES: &[Rule] = &[
         |/pr #pull-request <bare-task>|/verify #verify <bare-task>|/review #review <bare-task>|/status #status <bare-task>
         |/stop (all #stop-all|#stop <bare-task>)|/tell <bare-task> {...}
         |(<opening>|<praise>)* (<task-order> <closing>*|<task-remark>)"),
-    ("praise", "[<it>|<it-is>] [all] (looks|look|sounds|seems) (good|great|fine|right|ok|okay) [to me]|lgtm|perfect|nice|excellent|i like <it>"),
+    ("praise", "[<it>|<it-is>] [all] (looks|look|sounds|seems) (good|great|fine|right|ok|okay) [to me]|lgtm|perfect|nice|excellent
+        |i like <it>|(im|i am) happy [with <it>]"),
     ("halt", "stop|cancel|abort|halt|kill|pause|interrupt"),
     ("task-order", "(stop|cancel|abort|halt|kill) (everything|it all|them all|all [of them]|every (task|agent)|everyone
                 |everybody|both [of them|tasks]|all [of] [the|my] [running] (tasks|agents|work)) #stop-all
         |(everyone|everybody|all agents|all tasks) stop #stop-all
         |(<halt> <a-task>|(tell|ask) <a-task> to <halt>|have <a-task> stop|<halt> (<it>|that one|that task) #asked-after
-            |(<halt> <task>|(tell|ask) <task> to <halt>|<task> , <halt>) #agent) #stop
+            |(<halt> <task>|(tell|ask) <task> to <halt>|<task> , <halt>) #bare) #stop
         |((yes|no|allow|approve|deny|refuse|confirm|answer) [to|for] <a-task>
-            |((whats|what is) <task> (doing|up to|working on)|(is|has) <task> (done|finished|stuck) [yet]) #agent) #status
-        |((resume|continue|restart|carry on with|go on with) <a-task>
+            |((whats|what is) <task> (doing|up to|working on)|(is|has) <task> (done|finished|stuck) [yet]|(hows|how is) <task> [getting on]
+                |(give me an|any) (update|news) (on|from) <task>) #bare) #status
+        |((resume|continue|restart|carry on with|go on with) <a-task>|(resume|unpause) <task> #bare
             |((tell|ask) <a-task> to|(let|have) <a-task>) (go on|continue|carry on|resume|keep going)) #go-on
         |((hows|how is|how about|what about|where is|wheres) <a-task> [going|doing|coming along|getting on|looking|at]
             |(hows|how is) <task> #bare (going|doing|coming along)|(whats|what is) <a-task> (doing|up to|working on|status)
             |(is|has|did) <a-task> (done|finished|finish|ready|stuck|still (running|going|working)) [yet]
             |[whats the|what is the|any] (status|progress|update|news) (of|on|from) <a-task>|check (on|in on) <a-task>
-            |(whats|what is) (happening|going on) with <a-task>|where are we (with|on) <a-task>|how did <a-task> go) #status
-        |((<switch-to>|focus on|focus) <bare-task>|(go [over] to|return to|take me [back] to|[let me] (talk|speak) (to|with)) <a-task>
+            |(whats|what is) (happening|going on) with <a-task>|where are we (with|on) <a-task>|how did <a-task> go
+            |(hows|how is) the <word> task (going|doing|coming along) #unknown) #status
+        |((<switch-to>|jump to|focus on|focus) <bare-task>
+            |(go [over] to|return to|take me [back] to|put me (on|in)|[let me] (talk|speak) (to|with)) <a-task>
             |what did <a-task> (say|find|answer)) #focus
         |(review <task-or-it> [by ear|with me]|(walk|take|talk) me through <task-work>|(read|show) [me] <a-task> [s] (changes|diff)
             |(read|show) [me] the (changes|diff) (of|from|in|for) <a-task>|what (did|has) <a-task> (change|changed|do|done)
-            |what changed in <a-task>|what (did|has) it (change|changed)) #review
+            |what changed in <a-task>|show me what <a-task> (did|has done)|what (did|has) it (change|changed)) #review
         |((verify|doublecheck) <task-or-it>|(have|get) <task-or-it> (verified|checked|doublechecked)
-            |have (someone|somebody|the verifier) (verify|check) <task-or-it>) #verify
+            |(have|can|could) (someone|somebody|the verifier) (verify|check) <task-or-it>|run the (check|checks) (on|for) <a-task>) #verify
         |(land (<task-work>|<task> #bare|(<task-or-it>|the (task|changes|work)) #surely|the <word> task #unknown)
-            |merge <task-or-it> [in]|(apply|accept) <task-work>|bring <task-or-it> in|bring in <task-work>) #land
+            |merge <task-or-it> [in]|ship it|(apply|accept) <task-work>|bring <task-or-it> in|bring in <task-work>) #land
         |((open|create|make|raise|send|put up) <a-pull-request> [(for|from|with|on) <task-or-it>]
-            |(turn <task-or-it> into|make <task-or-it>) <a-pull-request>) #pull-request
+            |(turn <task-or-it> into|make <task-or-it>) <a-pull-request>|pr <task-or-it>) #pull-request
         |(discard (<task-or-it> #surely|<task> #bare)|(drop|delete|scrap|ditch|abandon|trash|bin|get rid of|throw (away|out)) <task-work>
             |throw <task-or-it> (away|out)|(scrap|ditch|bin) <it>) #discard"),
-    ("task-remark", "(tell|ask|remind) <a-task> [to|that] {...}|let <a-task> know [that] {...}|(have|let) <a-task> {<order>}
+    ("task-remark", "(tell|ask|remind|message) <a-task> [to|that] {...}|tell <task> #bare to {...}|in <a-task> (,|!!also) {...}
+        |let <a-task> know [that] {...}|(have|let) <a-task> {<order>}
         |(get|i (want|need|would like)|id like) <a-task> to {...}|<a-task> (should|must|needs to|has to|can) !(be|have) {...}
         |make sure <a-task> {...}|(send|pass) <it> [on] to <a-task> , {...}|[for|in|to|on] [the] (<task>|main #main) (task|agent) , {...}"),
 

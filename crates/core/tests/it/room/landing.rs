@@ -1,6 +1,6 @@
 //! What becomes of a side task's work.
 
-use sayso_core::side::WorktreeNews;
+use sayso_core::side::{Landed, WorktreeNews};
 use sayso_core::team::{Check, Exit};
 
 use super::dialogue::{play, spoken, typed};
@@ -29,6 +29,15 @@ fn landing_asks_needs_confirm_and_tells_the_main_agent() {
         > /land docs
         = say There are no side tasks."#,
     );
+}
+
+#[test]
+fn what_the_check_changed_is_said_to_be_left_out() {
+    let mut stage = done();
+    play(&mut stage, "> /land docs");
+    let landed = Landed { files: vec!["README.md".into()], remaining: vec!["Cargo.lock".into()] };
+    stage.host.worktrees.next = Some(WorktreeNews::Landed(landed));
+    play(&mut stage, "> confirm\n= note These changed…snapshot…Cargo.lock\n= task docs landed");
 }
 
 #[test]

@@ -41,6 +41,14 @@ fn hits(id: u64, rows: &[(&str, &str)]) -> Inbound {
 }
 
 #[test]
+fn a_push_names_its_side_task_unless_details_are_off() {
+    let script = "> /task update the docs\nwait 61\n< answers Updated.\n= effect Outside";
+    pushing(&format!("{script}…(docs)"));
+    let pushes = Some(Pushes { details: false, ..PUSHES });
+    served(Services { pushes, ..Services::default() }, &format!("{script}\n! effect Outside…docs"));
+}
+
+#[test]
 fn only_a_long_task_is_pushed_and_without_code_or_secrets() {
     pushing(
         r#"> fix the tests

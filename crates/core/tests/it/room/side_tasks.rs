@@ -99,6 +99,47 @@ fn a_stop_reaches_only_the_task_that_it_names() {
 }
 
 #[test]
+fn a_stop_in_the_users_own_words_never_falls_on_the_focus() {
+    for words in ["put the docs task on hold", "stop Codex", "the docs task is going wrong, stop it", "kill docs"] {
+        typed(&both(&format!("> {words}\n= cancel codex\n! cancel claude")));
+    }
+    typed(&both("> /task mend the login\n> stop the second task\n! cancel"));
+    typed(&both(
+        "> /task mend the login\n> stop the docs and login tasks\n= cancel codex\n= task login stopped
+        1: answers Fixed.\n= say Fixed.",
+    ));
+}
+
+#[test]
+fn stop_it_is_about_a_task_only_just_after_asking_after_it() {
+    typed(&both("> how's the docs task?\n> stop it\n= cancel codex\n! cancel claude"));
+    typed(&both("> how's the docs task?\nwait 30\n> stop it\n= cancel claude\n! cancel codex"));
+}
+
+#[test]
+fn the_agent_that_is_busy_is_not_taken_for_the_new_tasks() {
+    typed(&both("> while Codex is doing that, mend the login\n= prompt claude: …mend the login"));
+}
+
+#[test]
+fn a_yes_that_names_a_task_only_brings_its_question_up() {
+    for words in ["tell the docs task yes", "yes to the docs task"] {
+        typed(&both(&format!(
+            "1: asks touch a\n2: asks touch b\n> {words}\n= question Permission…touch b\n! allow\n! steer
+            > yes\n= allow touch b\n! allow touch a"
+        )));
+    }
+}
+
+#[test]
+fn a_yes_that_is_typed_just_as_the_question_makes_way_approves_neither() {
+    typed(&both(
+        "1: asks touch a\n2: asks touch b\nwait 20.3\n= question Permission…touch b\n> yes\n! allow
+        wait 2\n> yes\n= allow touch b",
+    ));
+}
+
+#[test]
 fn stop_everything_ends_all_work_and_starts_no_queue() {
     typed(&both(
         "> add a cache\n> /btw what is the parser for?\n2: asks touch a\n> stop everything

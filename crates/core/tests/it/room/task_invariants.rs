@@ -22,11 +22,16 @@ use super::stage::{Stage, TEXT, VOICE, setup};
 /// By their ids.
 const NAMES: [&str; 4] = ["main", "docs", "parser", "login"];
 
+/// Each line of a script can have a result of its own.
+const COLOURS: [&str; 5] = ["red", "green", "blue", "black", "white"];
+const THINGS: [&str; 6] = ["button", "table", "window", "banner", "folder", "letter"];
+
 /// `{}` is the task that the line comes with.
 #[rustfmt::skip]
 const LINES: &[&str] = &[
     "asks", "asks", "asks", "finishes", "finishes", "inquires",
     "> tell the {} task to tidy up", "> tell the {} task to tidy up", "> stop the {} task", "> switch to the {} task",
+    "> put the {} task on hold", "> roll back the {} task's changes",
     "> how's the {} task?", "> tell the {} task to undo that", "> undo that", "> stop", "> what's running?", "> tidy up",
     "> yes", "> yes", ">> yes", "> yes, for this task", "> no", "> stop talking", "> quick question, why is it slow?",
     "listen", "wait 3", "wait 25", "cough",
@@ -109,7 +114,9 @@ impl Office {
                 vec![Progress::Inquiry { id: Some(name), inquiries }]
             }
             _ => {
-                let result = format!("Result {number} is ready.");
+                // Figures would be played as words.
+                let result =
+                    format!("The {} {} is ready.", COLOURS[number / THINGS.len()], THINGS[number % THINGS.len()]);
                 self.results.extend((task != self.focus()).then(|| (task, result.clone(), false)));
                 self.end(turn);
                 vec![Progress::Text(result), Progress::Ended(Outcome::Completed)]
@@ -180,7 +187,7 @@ impl Office {
 type Script = (bool, Vec<(&'static str, usize)>);
 
 fn scripts() -> impl Strategy<Value = Script> {
-    (any::<bool>(), vec((select(LINES), 0..NAMES.len()), 0..30))
+    (any::<bool>(), vec((select(LINES), 0..NAMES.len()), 0..COLOURS.len() * THINGS.len()))
 }
 
 #[test]
