@@ -7,11 +7,26 @@ use std::path::Path;
 use rten::{Model, ModelOptions};
 use rten_onnx::onnx::{GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto};
 
-use crate::block::{Block, Layer, Weights};
-use crate::{Stage, text};
+use crate::layer::{Layer, Weights};
+use crate::{Block, Stage, text};
 
 const VOCODER: &str = "/decoder/decoder/generator";
-/// What rten gives us.
+/// Where the graph is stopped on its way to the vocoder: after the durations, after the pitch, and in the decoder.
+pub(crate) const HALTS: [&[&str]; 5] = [
+    &["/encoder/Transpose_output_0", ALIGNMENT],
+    &[
+        "/decoder/decoder/Concat_output_0",
+        "/decoder/decoder/F0_conv/Conv_output_0",
+        "/decoder/decoder/N_conv/Conv_output_0",
+        "/decoder/decoder/asr_res/asr_res.0/Conv_output_0",
+        HARMONICS,
+    ],
+    &["/decoder/decoder/decode.0/Div_3_output_0"],
+    &["/decoder/decoder/decode.2/Div_3_output_0"],
+    &[SPEECH[0]],
+];
+/// What rten gives us. The first is shaped [1, phonemes, fortieths of a second].
+pub(crate) const ALIGNMENT: &str = "/encoder/Cast_4_output_0";
 pub(crate) const HARMONICS: &str = "/decoder/decoder/generator/Reshape_3_output_0";
 pub(crate) const SPEECH: [&str; 2] = [
     "/decoder/decoder/generator/ups.0/ConvTranspose_output_0",
@@ -42,8 +57,8 @@ pub(crate) fn load(path: &Path) -> Result<(Model, [Stage; 2]), String> {
 fn cut(graph: &mut GraphProto) {
     let value = |name: &str| ValueInfoProto { name: Some(name.to_owned()), r#type: None };
     let inputs = [SPECTRUM, SHAPED[0], SHAPED[1]];
-    let outputs = [HARMONICS, SPEECH[0], SPEECH[1], SOURCES[0], SOURCES[1], SOUND];
-    let mut needed: HashSet<String> = outputs.map(str::to_owned).into();
+    let outputs = [&HALTS.concat()[..], &SOURCES, &[SPEECH[1], SOUND]].concat();
+    let mut needed: HashSet<String> = outputs.iter().map(|&name| name.to_owned()).collect();
     // Nodes come after those that feed them.
     graph.node.reverse();
     graph.node.retain(|node| {
@@ -55,7 +70,7 @@ fn cut(graph: &mut GraphProto) {
     graph.initializer.retain(|tensor| tensor.name.as_ref().is_some_and(|name| needed.contains(name)));
     graph.value_info.clear();
     graph.input.extend(inputs.map(value));
-    graph.output = outputs.map(value).into();
+    graph.output = outputs.into_iter().map(value).collect();
 }
 
 struct Parts<'a> {
@@ -72,7 +87,7 @@ impl<'a> Parts<'a> {
 
     fn stage(&self, stage: usize) -> Result<Stage, String> {
         let block = |index| self.block(&format!("resblocks.{}", 3 * stage + index));
-        Ok(Stage { source: self.block(&format!("noise_res.{stage}"))?, blocks: [block(0)?, block(1)?, block(2)?] })
+        Ok([self.block(&format!("noise_res.{stage}"))?, block(0)?, block(1)?, block(2)?])
     }
 
     fn block(&self, name: &str) -> Result<Block, String> {
@@ -89,7 +104,7 @@ impl<'a> Parts<'a> {
             Layer::new(weights, dilation)
         };
         let pair = |index, dilation| Some([layer(1, index, dilation)?, layer(2, index, 1)?]);
-        let block = || Some(Block([pair(0, 1)?, pair(1, 3)?, pair(2, 5)?]));
+        let block = || Some([pair(0, 1)?, pair(1, 3)?, pair(2, 5)?]);
         block().ok_or_else(|| format!("it is not Kokoro 1.0 in full precision, whose {name} is missing"))
     }
 

@@ -1,6 +1,6 @@
 //! The short-time spectrum of the pitch's harmonics. Frames this small need no FFT, which rten would be built with.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use rten_tensor::NdTensor;
 
@@ -23,9 +23,23 @@ pub(crate) fn of(samples: &[f32]) -> NdTensor<f32, 3> {
             let products = frame.iter().zip(&waves).map(|(sample, (cosine, sine))| (sample * cosine, sample * sine));
             let (real, imaginary) = products.fold((0.0_f32, 0.0_f32), |sum, it| (sum.0 + it.0, sum.1 + it.1));
             spectrum[[0, bin, time]] = (real * real + imaginary * imaginary).sqrt();
-            // As the graph has it.
-            spectrum[[0, BINS + bin, time]] = if imaginary == 0.0 && real < 0.0 { -PI } else { imaginary.atan2(real) };
+            spectrum[[0, BINS + bin, time]] = imaginary.atan2(real);
         }
     }
     spectrum
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::PI;
+
+    use super::*;
+
+    /// With -π there, the voice is quieter and whistles at 4,800 Hz.
+    #[test]
+    fn a_negative_level_has_the_phase_that_the_model_was_trained_on() {
+        let spectrum = of(&[-0.5; WINDOW]);
+        assert!((spectrum[[0, 0, 0]] - 5.0).abs() < 1e-5 && (spectrum[[0, 1, 0]] - 2.5).abs() < 1e-5);
+        assert_eq!(spectrum[[0, BINS, 0]], PI);
+    }
 }

@@ -32,7 +32,7 @@ pub use vocabulary::Vocabulary;
 pub use voice::outside::{Engine, EngineSettings, Engines, Gender, PRESETS, Preset, SampleUse, preset_named};
 pub use voice::{
     Chunks, Clip, ESPEAK, KOKORO, Replaced, SPEEDS, VOLUMES, Voice, VoiceSettings, Voices, built_in_voice,
-    is_local_voice,
+    is_local_voice, try_kokoro,
 };
 
 /// Audio between the parts is mono `f32` at this rate, unless it carries its own.

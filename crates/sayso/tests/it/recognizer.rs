@@ -11,11 +11,15 @@ use crate::desk::{Desk, Session, assert_has, eventually};
 use crate::devices::SoundServer;
 use crate::sound::{REQUEST, assert_heard, floor, models, voice};
 
-/// A folder with all the shared models but Parakeet.
 pub fn models_without_parakeet(desk: &Desk) -> PathBuf {
+    models_without(desk, "nvidia")
+}
+
+/// A folder with all the shared models but one publisher's.
+pub fn models_without(desk: &Desk, publisher: &str) -> PathBuf {
     let own = desk.root.join("models");
     fs::create_dir(&own).unwrap();
-    for entry in fs::read_dir(models().folder()).unwrap().flatten().filter(|entry| entry.file_name() != "nvidia") {
+    for entry in fs::read_dir(models().folder()).unwrap().flatten().filter(|entry| entry.file_name() != publisher) {
         symlink(entry.path(), own.join(entry.file_name())).unwrap();
     }
     own

@@ -26,7 +26,10 @@ fn answers_are_saved_beside_what_was_there_and_a_wrong_one_is_asked_again() {
     let desk = Desk::new(&format!("# mine\n{WHISPER}"));
     let (output, settings) = set_up(&desk, &[], "9\ncodex\n\njohn\n");
     assert!(output.status.success(), "{output:?}");
-    assert_has(String::from_utf8_lossy(&output.stdout), "Choose a number from 1 to 2");
+    let shown = String::from_utf8_lossy(&output.stdout);
+    assert_has(&shown, "Choose a number from 1 to 2");
+    // Which of the two depends on how fast the machine is.
+    assert_ne!(shown.contains("kokoro, the most natural"), shown.contains("is not offered. Kokoro takes"), "{shown}");
     for line in ["agent = \"codex\"", "language = \"en\"", "en = \"en_US-john-medium\"", "# mine"] {
         assert_has(&settings, line);
     }

@@ -8,6 +8,7 @@ use sayso_speech::{Language, RATE, RecognizerSettings};
 use serde_json::Value;
 
 use crate::desk::{Desk, Session, assert_has, eventually};
+use crate::recognizer::models_without;
 use crate::sound::{Call, assert_heard, floor, voice};
 
 /// Puts a program on the desk's PATH that notes its arguments and its input, and then runs `rest`.
@@ -128,6 +129,26 @@ fn asking_for_a_voice_changes_nothing_else_and_reaches_a_cloud_only_by_name_and_
     assert_has(chat.texts("error").concat(), "pipx install supertonic");
     assert!(!fs::read_to_string(desk.home.join("config.toml")).unwrap().contains("language"));
     assert_eq!((desk.received("prompt").len(), spoken(&desk)), (0, String::new()));
+}
+
+#[test]
+fn a_kokoro_speaker_of_the_users_own_is_read_from_the_settings() {
+    let desk = Desk::new("[speech.voices]\nen = 'kokoro:/own/speaker.bin'");
+    assert_eq!(chosen(&desk, "en"), "kokoro:/own/speaker.bin");
+}
+
+/// Which reason is given depends on how fast the machine is.
+#[test]
+fn a_more_natural_voice_is_kokoro_and_nothing_changes_if_it_is_too_slow_or_cannot_be_had() {
+    let (_floor, desk) = (floor(), Desk::new(""));
+    desk.output(&["say", "-o", "out.wav", "The built-in voice is at hand."]);
+    let own = models_without(&desk, "onnx-community");
+    let mut command = desk.command(&["chat"]);
+    command.env("SAYSO_MODELS", own).env("HF_ENDPOINT", "nowhere");
+    let mut chat = desk.start(command, std::process::Stdio::null());
+    chat.turn("use a more natural voice");
+    eventually("the refusal", || chat.texts("error").concat().contains("Kokoro").then_some(()));
+    assert_eq!((chosen(&desk, "en"), desk.received("prompt").len()), ("en_US-ljspeech-medium".into(), 0));
 }
 
 #[test]

@@ -174,7 +174,7 @@ impl Player {
         self.lines.iter_mut().find(|line| !line.complete).filter(|_| !order.cancel.is_cancelled())
     }
 
-    fn in_hand(&self) -> usize {
+    pub fn in_hand(&self) -> usize {
         self.lines.iter().map(QueuedLine::unplayed).sum()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 
 use super::player::Order;
 use super::{PLAYER_RATE, Shared};
-use crate::audio::Resampler;
+use crate::audio::{Resampler, duration_of};
 use crate::voice::{Reading, Request};
 use crate::{Error, Scheduler, Voices};
 
@@ -27,7 +27,8 @@ fn next_order(shared: &Shared) -> Option<Order> {
 
 fn make(shared: &Shared, voices: &Voices, scheduler: &Scheduler, order: &Order) -> Result<(), Error> {
     let Order { text, language, speed, hurried, cancel } = order;
-    let line = Request { text, language: *language, speed: *speed, hurried: *hurried, is_live: true, cancel };
+    let in_hand = || duration_of(shared.lock().in_hand(), PLAYER_RATE);
+    let line = Request { text, language: *language, speed: *speed, hurried: *hurried, in_hand: Some(&in_hand), cancel };
     voices.perform(line, |reading| feed(shared, scheduler, order, reading))
 }
 

@@ -57,7 +57,7 @@ impl Phonemizer {
     pub fn phonemes(&self, phrase: &str) -> Result<String, Error> {
         let clauses = text::clauses(phrase);
         // A blank line in gives a blank line out, which tells the clauses apart.
-        let input: String = clauses.iter().map(|(clause, _)| format!("{clause}\n\n")).collect();
+        let input: String = clauses.iter().map(|(clause, _)| with_letter_a(clause) + "\n\n").collect();
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
         let output = match spare.and_then(|spare| spare.finish(&input).ok()) {
             Some(output) => output,
@@ -78,6 +78,11 @@ impl Phonemizer {
     fn start(&self) -> Result<Run, Error> {
         Run::start(&self.voice, &["-q", "--ipa"])
     }
+}
+
+/// espeak-ng takes the letter of "dash A" for an article, which only a clause's first word has a capital for.
+fn with_letter_a(clause: &str) -> String {
+    clause.replace(" A ", " eigh ")
 }
 
 fn punctuate(output: &str, marks: &[Option<char>]) -> String {
@@ -165,6 +170,12 @@ mod tests {
     fn a_clause_without_phonemes_leaves_the_last_mark() {
         assert_eq!(punctuate("a\n\n\n\nc\n\n", &[Some(';'), Some(':'), Some('?')]), "a, c?");
         assert_eq!(punctuate("\n\n", &[Some('.')]), "");
+    }
+
+    #[test]
+    fn the_letter_a_is_told_from_the_article() {
+        let phonemes = Phonemizer::new("en-us").phonemes("A dash A flag.").unwrap();
+        assert!(phonemes.starts_with('ɐ') && phonemes.contains("eɪ"), "{phonemes}");
     }
 
     #[test]

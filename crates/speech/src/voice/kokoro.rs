@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use sayso_kokoro::{Phrase, RATE, STYLE};
@@ -15,11 +16,15 @@ use crate::{Error, Models};
 
 const REPOSITORY: &str = "onnx-community/Kokoro-82M-v1.0-ONNX";
 const USUAL_SPEAKER: &str = "af_heart";
-/// Seconds of work for a second of speech: the most with which it is taken on, and with which it goes on speaking.
-const QUICK_ENOUGH: f32 = 0.6;
-const KEEPS_UP: f32 = 0.9;
-/// After falling behind, since a build seldom ends sooner.
-const REST: Duration = Duration::from_secs(30);
+/// Seconds of work for a second of speech: the most with which it is taken on, and with which it goes on speaking. Both
+/// are far below one, since a long clause has to be made while a short one plays.
+const QUICK_ENOUGH: f32 = 0.45;
+const KEEPS_UP: f32 = 0.55;
+/// Seconds lost against that pace: what is a passing hitch, and the most that has to be made up for.
+const HITCH: f32 = 0.15;
+const MOST_LOST: f32 = 0.5;
+/// After so long a pause, the last step says nothing about how busy the machine is.
+const STALE: Duration = Duration::from_secs(5);
 const AUDITION: &str = "I fixed the parser, and all the tests pass.";
 /// From espeak-ng's American phonemes to those that Kokoro was trained on, in this order.
 #[rustfmt::skip]
@@ -36,7 +41,41 @@ pub(super) struct Kokoro {
     styles: Vec<[f32; STYLE]>,
     ids: HashMap<char, i32>,
     phonemizer: Phonemizer,
-    fell_behind: Mutex<Option<Instant>>,
+    lag: Mutex<Lag>,
+}
+
+/// How far its latest steps have fallen short of keeping up.
+#[derive(Default)]
+struct Lag {
+    seconds: f32,
+    as_of: Option<Instant>,
+}
+
+impl Lag {
+    fn note(&mut self, step: Range<Instant>, seconds_made: f32) {
+        let before = if self.as_of.is_some_and(|last| step.start - last < STALE) { self.seconds } else { 0.0 };
+        let lost = (step.end - step.start).as_secs_f32() - KEEPS_UP * seconds_made;
+        (self.seconds, self.as_of) = ((before + lost).clamp(0.0, MOST_LOST), Some(step.end));
+    }
+
+    fn is_behind(&self) -> bool {
+        self.seconds > HITCH
+    }
+}
+
+/// Fails if this machine would be too slow for Kokoro. It takes a moment, and downloads nothing.
+pub fn try_kokoro() -> Result<(), Error> {
+    quick_enough(sayso_kokoro::likely_pace(threads()))
+}
+
+fn quick_enough(pace: f32) -> Result<(), Error> {
+    if pace <= QUICK_ENOUGH {
+        return Ok(());
+    }
+    Err(Error::Voice(format!(
+        "Kokoro takes {pace:.2} seconds here for each second of speech, and keeps up only below {QUICK_ENOUGH}. \
+         Try again when the machine is idle, or choose Cori or John"
+    )))
 }
 
 /// The speaker of a voice that is written `kokoro`, `kokoro:am_michael` or `kokoro:/own/speaker.bin`.
@@ -59,7 +98,7 @@ impl Kokoro {
         let model = sayso_kokoro::Kokoro::load(&path, threads()).map_err(|error| unusable(&path, error))?;
         let phonemizer = Phonemizer::new("en-us");
         phonemizer.restock();
-        Ok(Self { path, model, styles, ids, phonemizer, fell_behind: Mutex::new(None) })
+        Ok(Self { path, model, styles, ids, phonemizer, lag: Mutex::default() })
     }
 
     fn synthesis(&self, phrase: &str, speed: f32) -> Result<Synthesis<'_>, Error> {
@@ -67,11 +106,17 @@ impl Kokoro {
         let ids: Vec<i32> = phonemes.chars().filter_map(|phoneme| self.ids.get(&phoneme).copied()).collect();
         // There is no style for more, but a phrase of words never has so many.
         let parts = ids.chunks(self.styles.len() - 1).rev().map(<[i32]>::to_vec).collect();
-        Ok(Synthesis { kokoro: self, parts, speed, current: None, spent: Duration::ZERO, pace: 0.0 })
+        Ok(Synthesis { kokoro: self, parts, speed, current: None })
     }
 
-    fn note_behind(&self, since: Option<Instant>) {
-        *self.fell_behind.lock().unwrap_or_else(PoisonError::into_inner) = since;
+    fn lag(&self) -> MutexGuard<'_, Lag> {
+        self.lag.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn pace(&self) -> Result<f32, Error> {
+        let (mut synthesis, began) = (self.synthesis(AUDITION, 1.0)?, Instant::now());
+        let samples = synthesis.try_fold(0, |count, sound| sound.map(|sound| count + sound.len()))?;
+        Ok(began.elapsed().as_secs_f32() * RATE as f32 / samples as f32)
     }
 }
 
@@ -89,25 +134,12 @@ impl Voice for Kokoro {
     }
 
     fn is_behind(&self) -> bool {
-        self.fell_behind.lock().unwrap_or_else(PoisonError::into_inner).is_some_and(|since| since.elapsed() < REST)
+        self.lag().is_behind()
     }
 
     fn audition(&self) -> Result<(), Error> {
-        let mut pace = 0.0;
-        // The first may have met a busy moment.
-        for _ in 0..2 {
-            let mut synthesis = self.synthesis(AUDITION, 1.0)?;
-            synthesis.try_for_each(|step| step.map(drop))?;
-            pace = synthesis.pace;
-            if pace <= QUICK_ENOUGH {
-                self.note_behind(None);
-                return Ok(());
-            }
-        }
-        Err(Error::Voice(format!(
-            "Kokoro takes {pace:.1} seconds here for each second of speech, and keeps up only below {QUICK_ENOUGH}. \
-             Try again when the machine is idle, or choose Cori or John"
-        )))
+        // The first try may have met a busy moment.
+        quick_enough(self.pace()?).or_else(|_| quick_enough(self.pace()?))
     }
 }
 
@@ -117,27 +149,16 @@ struct Synthesis<'a> {
     parts: Vec<Vec<i32>>,
     speed: f32,
     current: Option<Phrase<'a>>,
-    /// On the current part, and what that will come to for each second of its sound.
-    spent: Duration,
-    pace: f32,
 }
 
 impl Synthesis<'_> {
     fn step(&mut self) -> Result<Option<Vec<f32>>, String> {
-        let (kokoro, began) = (self.kokoro, Instant::now());
-        let (phrase, sound) = match self.current.take() {
-            Some(mut phrase) => phrase.step().map(|sound| (phrase, sound))?,
-            None => {
-                let Some(ids) = self.parts.pop() else { return Ok(None) };
-                self.spent = Duration::ZERO;
-                (kokoro.model.begin(&ids, &kokoro.styles[ids.len()], self.speed)?, None)
-            }
-        };
-        self.spent += began.elapsed();
-        self.pace = self.spent.as_secs_f32() / phrase.progress() / phrase.seconds();
-        if self.pace > KEEPS_UP {
-            kokoro.note_behind(Some(Instant::now()));
-        }
+        let kokoro = self.kokoro;
+        let next = || self.parts.pop().map(|ids| kokoro.model.phrase(&ids, &kokoro.styles[ids.len()], self.speed));
+        let Some(mut phrase) = self.current.take().or_else(next) else { return Ok(None) };
+        let (began, made) = (Instant::now(), phrase.seconds_made());
+        let sound = phrase.step()?;
+        kokoro.lag().note(began..Instant::now(), phrase.seconds_made() - made);
         self.current = sound.is_none().then_some(phrase);
         Ok(Some(sound.unwrap_or_default()))
     }
@@ -174,4 +195,31 @@ fn read_ids(path: &Path) -> Result<HashMap<char, i32>, Error> {
     let mut tokenizer: Value = serde_json::from_slice(&json).map_err(|error| unusable(path, error))?;
     let ids = tokenizer.pointer_mut("/model/vocab").map(Value::take).unwrap_or_default();
     serde_json::from_value(ids).map_err(|error| unusable(path, error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_busy_machine_is_told_from_a_hitch_and_is_forgotten() {
+        let (mut lag, mut now) = (Lag::default(), Instant::now());
+        // Each step is worth a tenth of a second.
+        let mut is_behind_after = |pause: u64, steps: usize, milliseconds: u64| {
+            now += Duration::from_secs(pause);
+            for _ in 0..steps {
+                let began = now;
+                now += Duration::from_millis(milliseconds);
+                lag.note(began..now, 0.1);
+            }
+            lag.is_behind()
+        };
+        assert!(!is_behind_after(0, 500, 30));
+        assert!(!is_behind_after(0, 1, 150));
+        assert!(is_behind_after(0, 2, 150), "time that was won earlier counts for nothing");
+        assert!(is_behind_after(0, 500, 150));
+        assert!(!is_behind_after(0, 20, 30));
+        assert!(is_behind_after(0, 10, 80));
+        assert!(!is_behind_after(30, 1, 30));
+    }
 }

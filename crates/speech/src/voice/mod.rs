@@ -11,7 +11,8 @@ mod selection;
 mod text;
 mod trim;
 
-pub(crate) use reading::Reading;
+pub use kokoro::try_kokoro;
+pub(crate) use reading::{InHand, Reading};
 pub(crate) use selection::Request;
 pub use selection::{Replaced, Voices};
 pub(crate) use text::SENTENCE_PAUSE;
@@ -56,7 +57,7 @@ pub trait Voice: Send + Sync {
         true
     }
 
-    /// It has lately made sound slower than that plays, so the built-in voice should speak for it.
+    /// For one that does not stream: its last steps were so slow that its listener would be left waiting.
     fn is_behind(&self) -> bool {
         false
     }

@@ -15,6 +15,10 @@ const OPENING_CLAUSE: usize = 16;
 const LATER_CLAUSE: usize = 120;
 const LONGEST_PHRASE: usize = 200;
 const LONGEST_WORD: usize = 40;
+/// Words that begin a clause, whether or not a comma says so.
+const JOINTS: [&str; 10] = ["although", "because", "but", "if", "unless", "until", "when", "where", "which", "while"];
+/// Only so long a stretch is cut before one of them.
+const UNMARKED_CLAUSE: usize = 32;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Phrase {
@@ -23,18 +27,31 @@ pub(super) struct Phrase {
 }
 
 pub(super) fn phrases(text: &str) -> Vec<Phrase> {
-    cut(text, LATER_CLAUSE)
+    cut(&words(text), LATER_CLAUSE)
 }
 
 /// Every clause that is long enough to stand alone.
 pub(super) fn short_phrases(text: &str) -> Vec<Phrase> {
-    cut(text, OPENING_CLAUSE)
+    let (mut words, mut length) = (words(text), 0);
+    for next in 1..words.len() {
+        let is_joint = JOINTS.contains(&words[next].as_str()) && next + 3 < words.len();
+        let word = &mut words[next - 1];
+        length += word.len() + 1;
+        // "Only if" and "even when" stay together.
+        let leads_on = ["and", "even", "in", "of", "on", "only", "or"].contains(&word.as_str());
+        if is_joint && length >= UNMARKED_CLAUSE && !leads_on && closing_mark(word).is_none() {
+            word.push(',');
+        }
+        if closing_mark(word).is_some() {
+            length = 0;
+        }
+    }
+    cut(&words, OPENING_CLAUSE)
 }
 
-fn cut(text: &str, later_clause: usize) -> Vec<Phrase> {
+fn cut(words: &[String], later_clause: usize) -> Vec<Phrase> {
     let mut phrases = Vec::new();
     let mut current = String::new();
-    let words = words(text);
     for (index, word) in words.iter().enumerate() {
         current.push_str(word);
         let length = current.chars().count();
@@ -148,6 +165,15 @@ mod tests {
         assert_eq!(
             texts("Yes, the tests pass now, and the build, too. It took 3.5 s, on main, as before."),
             ["Yes, the tests pass now,", "and the build, too.", "It took 3.5 s, on main, as before."]
+        );
+    }
+
+    #[test]
+    fn a_voice_that_does_not_stream_gets_unmarked_clauses_too() {
+        let text = "The release build failed on Windows because the lock file is read by that job only if it is new.";
+        assert_eq!(
+            Vec::from_iter(short_phrases(text).into_iter().map(|phrase| phrase.text)),
+            ["The release build failed on Windows,", "because the lock file is read by that job only if it is new."]
         );
     }
 

@@ -8,8 +8,8 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use sayso_core::agent::ECHO;
 use sayso_core::language::Language;
-use sayso_speech::KOKORO;
 use sayso_speech::audio::Devices;
+use sayso_speech::{KOKORO, try_kokoro};
 use toml_edit::Value;
 
 use crate::commands::doctor::agents::{self, Depth};
@@ -140,15 +140,20 @@ impl Guide<'_> {
             let current = voices::chosen(&settings, language);
             let listed = voices::listed().iter().filter(|voice| voice.language == language);
             let mut options: Vec<_> = listed.map(|voice| (voice.name, voice.restriction)).collect();
+            if language == Language::English
+                && !self.yes
+                && let Err(error) = try_kokoro()
+            {
+                print(format!("   The most natural voice is not offered. {error}."))?;
+                options.retain(|(name, _)| !name.starts_with(KOKORO));
+            }
             let usual = options.iter().position(|(name, _)| *name == current).unwrap_or_else(|| {
                 options.push((current, None));
                 options.len() - 1
             });
             let label = |(name, restriction): &(&str, Option<&str>)| match restriction {
                 Some(licence) => format!("{name}, for non-commercial use only ({licence})"),
-                None if name.starts_with(KOKORO) => {
-                    format!("{name}, the most natural: 326 MB, kept if it keeps up here")
-                }
+                None if name.starts_with(KOKORO) => format!("{name}, the most natural (326 MB)"),
                 None => (*name).to_owned(),
             };
             let labels: Vec<_> = options.iter().map(label).collect();

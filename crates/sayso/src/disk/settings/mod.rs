@@ -171,7 +171,8 @@ impl Settings {
             ensure!(pronounceable, "speech.{name} holds a word with no letters. Leave it out instead");
         }
         for name in [&mut speech.model, &mut speech.voices.en, &mut speech.voices.ko].into_iter().flatten() {
-            if name.starts_with(['~', '.']) || name.ends_with(".onnx") || name.ends_with(".bin") {
+            let is_file = name.starts_with(['~', '.']) || name.ends_with(".onnx") || name.ends_with(".bin");
+            if is_file && !name.starts_with("kokoro:") {
                 *name = resolve(Path::new(name), folder).display().to_string();
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use sayso_core::language::Language::{self, English, Korean};
 use sayso_core::voices::Gender::{self, Female, Male};
 use sayso_core::voices::{Candidate, DEFAULT_VOICE, News, Terms, VoiceName, Wish};
-use sayso_speech::{self as speech, ESPEAK, Engine, KOKORO, built_in_voice, is_local_voice};
+use sayso_speech::{self as speech, ESPEAK, Engine, KOKORO, built_in_voice, is_local_voice, try_kokoro};
 
 use crate::disk::settings::{Settings, speech_language};
 
@@ -99,6 +99,10 @@ pub fn find(settings: &Settings, language: Language, wish: &Wish, speaking: &str
             News::NotChanged(format!("{} is not installed. {}", engine.label, engine.advice()))
         }
         Some(engine) if engines.lacks_sample(engine) => News::NeedsSample(engine.label.clone()),
+        // Nobody asked for it by name, so a slow machine is spared its download.
+        None if found.name == KOKORO && wish.name.is_none() && !speaking.starts_with(KOKORO) => {
+            try_kokoro().map_or_else(|error| News::NotChanged(error.to_string()), |()| News::Found(found))
+        }
         _ => News::Found(found),
     }
 }

@@ -10,11 +10,13 @@ use super::espeak::Espeak;
 use super::kokoro::{self, Kokoro};
 use super::outside::{self, Engines, Outside};
 use super::piper::Piper;
-use super::{Clip, ESPEAK, Reading, SPEEDS, Voice, VoiceSettings, built_in_voice, text};
+use super::{Clip, ESPEAK, InHand, Reading, SPEEDS, Voice, VoiceSettings, built_in_voice, text};
 use crate::{Cancel, Error, Language, Models};
 
 /// How long a start waits for a worker. After that the built-in voice speaks until the worker is warm.
 const WORKER_AWAITED: Duration = Duration::from_secs(15);
+/// For a voice that fell behind, since a build seldom ends sooner.
+const REST: Duration = Duration::from_secs(30);
 
 /// A loaded voice for each language. Clones share them, and any change to them.
 #[derive(Clone)]
@@ -33,8 +35,8 @@ pub(crate) struct Request<'a> {
     pub language: Language,
     pub speed: f32,
     pub hurried: bool,
-    /// Someone hears it as it is made.
-    pub is_live: bool,
+    /// If someone hears it as it is made.
+    pub in_hand: Option<InHand<'a>>,
     pub cancel: &'a Cancel,
 }
 
@@ -60,6 +62,8 @@ struct State {
 struct LoadedVoice {
     name: String,
     backend: Backend,
+    /// It fell behind, and the built-in voice speaks for it.
+    rests_until: Mutex<Option<Instant>>,
 }
 
 enum Backend {
@@ -164,7 +168,7 @@ impl Voices {
 
     /// The whole text at once. Empty if there is nothing to pronounce.
     pub fn render(&self, text: &str, language: Language, speed: f32) -> Result<Clip, Error> {
-        let line = Request { text, language, speed, hurried: false, is_live: false, cancel: &Cancel::new() };
+        let line = Request { text, language, speed, hurried: false, in_hand: None, cancel: &Cancel::new() };
         self.perform(line, |reading| reading.into_clip())
     }
 
@@ -174,15 +178,17 @@ impl Voices {
         let (language, volume) = (text::language_of(line.text, line.language), self.volume());
         let speed = if line.speed.is_nan() { 1.0 } else { line.speed.clamp(*SPEEDS.start(), *SPEEDS.end()) };
         if let Some(chosen) = self.chosen(language) {
-            let gives_way = || line.is_live && matches!(&chosen.backend, Backend::Local(voice) if voice.is_behind());
             let reading = match &chosen.backend {
-                Backend::Local(_) if gives_way() => None,
-                Backend::Local(voice) => Some(Reading::by(&**voice, line.text, speed, volume).giving_way(line.is_live)),
+                Backend::Local(_) if line.in_hand.is_some_and(|in_hand| chosen.rests(in_hand())) => None,
+                Backend::Local(voice) => Some(Reading::by(&**voice, line.text, speed, volume).giving_way(line.in_hand)),
                 Backend::Outside(outside) => (outside.takes(line.text, line.hurried))
                     .then(|| Reading::of(outside.say(line.text, speed, line.cancel), outside::RATE, volume)),
             };
             match reading.map(&play) {
-                Some(Err(_)) if gives_way() => {}
+                Some(Err(_)) if line.in_hand.is_some() && chosen.is_behind() => {
+                    tracing::info!("the voice fell behind, so the built-in one speaks");
+                    *chosen.rests_until() = Some(Instant::now() + REST);
+                }
                 Some(Err(error)) if chosen.name != built_in_voice(language) => self.replace(&chosen, error.to_string()),
                 Some(result) => return result,
                 None => {}
@@ -229,7 +235,7 @@ impl Voices {
             None if name == built_in_voice(language) => Backend::Local(self.built_in(language)?),
             None => Backend::Local(self.local(language, name)?),
         };
-        Ok(LoadedVoice { name: name.to_owned(), backend })
+        Ok(LoadedVoice { name: name.to_owned(), backend, rests_until: Mutex::default() })
     }
 
     fn local(&self, language: Language, name: &str) -> Result<Arc<dyn Voice>, Error> {
@@ -318,6 +324,21 @@ impl State {
 }
 
 impl LoadedVoice {
+    fn is_behind(&self) -> bool {
+        matches!(&self.backend, Backend::Local(voice) if voice.is_behind())
+    }
+
+    /// It returns only after a silence, so that an answer changes its voice once at most.
+    fn rests(&self, in_hand: Duration) -> bool {
+        let mut until = self.rests_until();
+        until.take_if(|until| *until <= Instant::now() && in_hand.is_zero());
+        until.is_some()
+    }
+
+    fn rests_until(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.rests_until.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn outside(&self) -> Option<&Outside> {
         match &self.backend {
             Backend::Outside(outside) => Some(outside),
