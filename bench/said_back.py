@@ -44,7 +44,8 @@ def numbers(text: str) -> list[str]:
     for word in re.findall(r"[a-z]+|\d+(?:,\d{3})*|[.,]", text.lower().replace("hundred and", "hundred")):
         if word in SCALES and last:
             value, scale = int(found[-1]), SCALES[word]
-            found[-1], last = str(value - value % scale + value % scale * scale if value % scale else value * scale), scale
+            counted = value % scale or value
+            found[-1], last = str(value - counted + counted * scale), scale
         elif word in VALUES:
             value = VALUES[word]
             if 0 < value < last:
@@ -62,11 +63,14 @@ def numbers(text: str) -> list[str]:
 
 def lost(label: str, heard: str) -> tuple[list[bool], list[bool]]:
     """For each number and each relation of the label, whether it is missing. "3.13" holds both 3 and 13."""
-    digits, at, missing = "".join(numbers(heard)), 0, []
+    digits, at, places = "".join(numbers(heard)), 0, []
+    owners = [index for index, number in enumerate(numbers(heard)) for _ in number]
     for number in numbers(label):
         place = digits.find(number, at)
-        missing.append(place < 0)
-        at = at if place < 0 else place + len(number)
+        places.append(range(0) if place < 0 else range(place, at := place + len(number)))
+    # 15 is not in 150: a number that was heard with a digit to spare is another number.
+    others = {owner for place, owner in enumerate(owners) if not any(place in found for found in places)}
+    missing = [not found or any(owners[place] in others for place in found) for found in places]
     relations: list[bool] = []
     for said, ways in RELATIONS.items():
         wanted, there = len(re.findall(said, label.lower())), len(re.findall(ways, heard.lower()))
@@ -94,7 +98,8 @@ def main() -> None:
                 subprocess.run([sayso, "say", *voice, "-o", file, "--", written], env=environment, check=True)
             transcribe = [options.sayso[0], "transcribe", *files]
             transcripts = subprocess.check_output(transcribe, env=environment, text=True).splitlines()
-        figures, relations = [], []
+        figures: list[bool] = []
+        relations: list[bool] = []
         for (written, label), heard in zip(english, transcripts, strict=True):
             its_figures, its_relations = lost(label, heard)
             figures, relations = figures + its_figures, relations + its_relations

@@ -45,9 +45,10 @@ def answer(sayso: Path, voice: str, spinners: int) -> str:
         rig.wait_quiet(3)
         first, longest = rig.audible[0], max(after - before for before, after in pairwise(rig.audible))
         gave_way = any("fell behind" in log.read_text() for log in home.rglob("sayso.log"))
+        size = process_size(rig.process.pid)[0]
         return (
             f"first sound after {first - rig.received('prompt')[-1]['t']:.2f} s, longest silence {longest:.2f} s, "
-            f"{rig.audible[-1] - first:.1f} s in all, {process_size(rig.process.pid)[0]:.0f} MiB{', gave way' * gave_way}"
+            f"{rig.audible[-1] - first:.1f} s in all, {size:.0f} MiB{', gave way' * gave_way}"
         )
 
 

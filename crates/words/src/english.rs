@@ -82,7 +82,8 @@ impl Tongue for English {
     }
 
     fn date(&self, Date { year, month, day }: Date) -> String {
-        format!("{} {}, {}", MONTHS[month as usize - 1], self.ordinal(day), self.label(year))
+        let year = year.map(|year| format!(", {}", self.label(year))).unwrap_or_default();
+        format!("{} {}{year}", MONTHS[month as usize - 1], self.ordinal(day))
     }
 
     fn time(&self, Time { hour, minute, second }: Time, is_after_noon: Option<bool>) -> String {

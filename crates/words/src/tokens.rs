@@ -1,9 +1,10 @@
 //! Cuts a line into words, figures and signs.
 
 /// Signs of several characters, each before any that it begins with.
-const LONG_SIGNS: [&str; 33] = [
-    "===", "!==", "...", "..=", "+/-", "[x]", "[X]", "[ ]", "(s)", "-->", "<->", ">=", "<=", "==", "!=", "->", "=>",
-    "<-", "**", "&&", "||", "::", "..", "+=", "-=", "++", "--", "~=", "<<", ">>", "()", "[]", "??",
+const LONG_SIGNS: [&str; 38] = [
+    "===", "!==", "...", "..=", "+/-", "[x]", "[X]", "[ ]", "(s)", "-->", "<->", "<=>", ">=", "<=", "==", "!=", "->",
+    "=>", "<-", "**", "&&", "||", "::", "..", "+=", "-=", "++", "--", "~=", "<<", ">>", "()", "[]", "??", "*=", "/=",
+    ":=", "<>",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,8 +26,8 @@ pub(crate) enum Kind<'a> {
     Number(Number<'a>),
     /// `1.2.3`
     Dotted,
-    /// `0x1F`
-    Hex,
+    /// `0x1F`, `0o755` and `0b101`
+    InBase,
     Date(Date),
     Time(Time),
     Sign,
@@ -43,7 +44,7 @@ pub(crate) struct Number<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Date {
-    pub year: u64,
+    pub year: Option<u64>,
     pub month: u64,
     pub day: u64,
 }
@@ -160,8 +161,9 @@ fn word(text: &str) -> usize {
 }
 
 fn figure(text: &str) -> (Kind<'_>, usize) {
-    if let Some(hex) = text.strip_prefix("0x").map(|rest| run(rest, |it| it.is_ascii_hexdigit())).filter(|it| *it > 0) {
-        return (Kind::Hex, hex + 2);
+    let in_base = |(prefix, base)| Some(run(text.strip_prefix(prefix)?, |it| it.is_digit(base))).filter(|it| *it > 0);
+    if let Some(length) = [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(in_base) {
+        return (Kind::InBase, length + 2);
     }
     date(text).or_else(|| time(text)).unwrap_or_else(|| number(text))
 }
@@ -179,12 +181,17 @@ fn fields(text: &str, mark: char) -> (Vec<&str>, usize) {
 fn date(text: &str) -> Option<(Kind<'_>, usize)> {
     let mark = text[digits(text)..].chars().next().filter(|mark| "-/.".contains(*mark))?;
     let (fields, length) = fields(text, mark);
-    let [year, month, day] = fields[..] else { return None };
+    let [first, second, third] = fields[..] else { return None };
     // `2024.1.5` is a version.
-    let is_padded = mark != '.' || month.len() + day.len() == 4;
-    let date = Date { year: year.parse().ok()?, month: month.parse().ok()?, day: day.parse().ok()? };
-    let is_date = (1900..2200).contains(&date.year) && (1..=12).contains(&date.month) && (1..=31).contains(&date.day);
-    (is_date && is_padded).then_some((Kind::Date(date), length))
+    let is_padded = mark != '.' || first.len() + second.len() + third.len() == 8;
+    let (year, month, day) = match [first.parse().ok()?, second.parse().ok()?, third.parse().ok()?] {
+        [year @ 1900..2200, month, day] => (year, month, day),
+        // With the year last, only a late day tells which is the month.
+        [month, day @ 13..32, year @ 1900..2200] | [day @ 13..32, month, year @ 1900..2200] => (year, month, day),
+        _ => return None,
+    };
+    let is_date = is_padded && (1..=12).contains(&month) && (1..=31).contains(&day);
+    is_date.then_some((Kind::Date(Date { year: Some(year), month, day }), length))
 }
 
 fn time(text: &str) -> Option<(Kind<'_>, usize)> {

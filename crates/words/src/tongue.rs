@@ -37,6 +37,10 @@ pub(crate) trait Tongue {
     fn digits(&self, digits: &str) -> String;
     /// A number that names something, as a year or a port does.
     fn label(&self, value: u64) -> String;
+    /// The one digit of "ES6".
+    fn digit_in_name(&self, digit: u64) -> String {
+        self.cardinal(digit)
+    }
     fn amount(&self, amount: Amount) -> String;
     fn fraction(&self, part: u64, whole: u64) -> String;
     fn out_of(&self, part: String, whole: String) -> String;

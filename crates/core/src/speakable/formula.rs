@@ -34,7 +34,7 @@ pub(super) fn rewritten(text: &str) -> String {
     let rewritten = FORMULA.replace_all(text, |found: &regex_lite::Captures| {
         let latex = found.iter().skip(1).flatten().next().map_or("", |it| it.as_str());
         // "$HOME/$" and "5$ or 6$" hold no mathematics.
-        if found.get(4).is_some() && latex.len() > 1 && !latex.contains(['\\', '^', '=', '(', '<', '>', '+']) {
+        if found.get(4).is_some() && latex.len() > 1 && !latex.contains(['\\', '^', '=', '(', '<', '>', '+', '_']) {
             return found[0].to_owned();
         }
         plain(latex).filter(|_| latex.len() <= LONGEST).unwrap_or_else(|| UNREAD_FORMULA.to_string())

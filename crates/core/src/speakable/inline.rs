@@ -53,6 +53,9 @@ fn plain_text(markdown: &str, language: Language) -> (String, bool) {
             Event::Start(Tag::Image { .. }) => (images, has_image) = (images + 1, true),
             Event::End(TagEnd::Image) => images -= 1,
             _ if images > 0 => {}
+            // Otherwise what was taken back would be heard as true.
+            Event::Start(Tag::Strikethrough) => text += &format!("({}: ", Wording::of(language).crossed_out),
+            Event::End(TagEnd::Strikethrough) => text.push(')'),
             Event::Text(words) => text.extend(words.chars().filter_map(|letter| match letter {
                 // Markup whose other half is in another sentence.
                 '*' | '`' | UNREAD_CODE => None,
@@ -75,14 +78,17 @@ fn plain_text(markdown: &str, language: Language) -> (String, bool) {
     (text, has_image)
 }
 
-/// The `<String>` of `Vec<String>` and the `<name>` of "replace <name>" only look like HTML.
+/// `Vec<String>`, "replace <your name>" and "i<n and j>0" only look like HTML.
 fn tag_text(tag: &str, before: &str) -> String {
     const IN_A_WORD: &str = "a b i u s em strong code kbd span sub sup mark small del ins";
     const BETWEEN_WORDS: &str = "br hr p div li ul ol td th tr details summary center h1 h2 h3 h4";
     let name = tag.trim_start_matches(['<', '/']).split([' ', '>', '/']).next().unwrap_or_default();
     let is_in = |list: &str| list.split(' ').any(|known| known == name);
     let is_bare_name = tag.len() == name.len() + 2 && name.starts_with(char::is_alphabetic);
-    if is_in(IN_A_WORD) {
+    let is_words = name.starts_with(char::is_alphabetic) && tag.contains(' ') && !tag.contains(['=', '/']);
+    if is_words && name != "details" {
+        tag.to_owned()
+    } else if is_in(IN_A_WORD) {
         String::new()
     } else if is_bare_name && !is_in(BETWEEN_WORDS) && !before.trim().is_empty() {
         tag.to_owned()

@@ -26,7 +26,10 @@ impl<'a> MarkdownLine<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut line = Self { unquoted: text, ..Self::default() };
         for _ in 0..DEEPEST {
-            let Some(rest) = line.unquoted.trim_start().strip_prefix('>') else { break };
+            // ">90% pass" compares.
+            let quotes =
+                |rest: &&str| !rest.starts_with(|first: char| first.is_ascii_digit() || "=$€£".contains(first));
+            let Some(rest) = line.unquoted.trim_start().strip_prefix('>').filter(quotes) else { break };
             line.quoted = true;
             line.unquoted = rest.strip_prefix(' ').unwrap_or(rest);
         }

@@ -70,6 +70,7 @@ fn with_signs_kept(text: &str) -> String {
             && !is_emphatic
             && (is_variable || length == 1 && after.starts_with(|it: char| it.is_ascii_alphanumeric()));
         let is_pattern = kept.ends_with('/')
+            || !is_emphatic && kept.strip_suffix('.').is_some_and(|it| it.ends_with(char::is_numeric)) && length == 1
             || !ends_term
                 && after.strip_prefix('.').is_some_and(|it| it.starts_with(|first: char| first.is_ascii_lowercase()));
         let is_apart = kept.ends_with(' ') && after.starts_with(' ');

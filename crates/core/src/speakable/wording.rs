@@ -24,6 +24,8 @@ pub(crate) struct Wording {
     pub link: &'static str,
     pub hash: &'static str,
     pub formula: &'static str,
+    /// Before text that has a line through it.
+    pub crossed_out: &'static str,
     /// One word, said in place of a secret.
     pub secret: &'static str,
     /// Words that already say what a hash is, so that it can be left out after them.

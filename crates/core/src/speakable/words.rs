@@ -34,7 +34,7 @@ pub(super) enum Word {
 
 /// A token's opening marks, the word itself, and its closing marks with any Korean particle.
 pub(super) fn split(token: &str) -> (&str, &str, &str) {
-    if token.starts_with("!=") {
+    if token.starts_with("!=") || token == "??" {
         return ("", token, "");
     }
     let rest = token.trim_start_matches(['(', '[', '"', '\'', '“', '‘']);
@@ -99,6 +99,9 @@ pub(super) fn short_code(code: &str, language: Language) -> Option<String> {
     };
     let words: Vec<&str> = code.split_whitespace().map(shorten).collect();
     let short = words.join(" ");
+    if is_condition(&words) && short.len() <= LONGEST_CODE {
+        return Some(short);
+    }
     let symbols =
         short.replace("()", "").chars().filter(|letter| "(){}[]<>|&;$\\=\"'*^%!?+`".contains(*letter)).count();
     let is_short = words.len() <= MOST_CODE_WORDS && short.chars().count() <= LONGEST_CODE;
@@ -109,6 +112,14 @@ pub(super) fn short_code(code: &str, language: Language) -> Option<String> {
     let kept = |word: &&str| if is_parameter(word) { exactly(word, language) } else { (*word).to_owned() };
     (is_short && symbols <= MOST_CODE_SYMBOLS && !has_operator && short.contains(char::is_alphanumeric))
         .then(|| words.iter().map(kept).collect::<Vec<_>>().join(" "))
+}
+
+/// `x > 0 && !done`: names and numbers, with an operator between each two. A shell's commands have arguments there.
+fn is_condition(words: &[&str]) -> bool {
+    let is_operator = |word: &&str| "== === != !== < <= > >= && ||".split(' ').any(|operator| operator == *word);
+    let is_operand =
+        |word: &&str| word.trim_start_matches(['!', '-']).chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
+    words.len() > 2 && words.iter().step_by(2).all(is_operand) && words[1..].iter().step_by(2).all(is_operator)
 }
 
 /// Written so that each of its symbols is said by name.

@@ -9,6 +9,7 @@ use crate::tokens::{Date, Number, Time};
 use crate::tongue::{Amount, Tongue};
 
 const DIGITS: [&str; 10] = ["영", "일", "이", "삼", "사", "오", "육", "칠", "팔", "구"];
+const ENGLISH_DIGITS: [&str; 10] = ["제로", "원", "투", "쓰리", "포", "파이브", "식스", "세븐", "에잇", "나인"];
 const POWERS: [(u32, &str); 6] = [(12, "조"), (8, "억"), (4, "만"), (3, "천"), (2, "백"), (1, "십")];
 const NATIVE_ONES: [&str; 10] = ["", "한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"];
 const NATIVE_TENS: [&str; 10] = ["", "열", "스물", "서른", "마흔", "쉰", "예순", "일흔", "여든", "아흔"];
@@ -43,6 +44,10 @@ impl Tongue for Korean {
         self.cardinal(value)
     }
 
+    fn digit_in_name(&self, digit: u64) -> String {
+        ENGLISH_DIGITS[digit as usize].to_owned()
+    }
+
     fn amount(&self, Amount { number, scale, unit, .. }: Amount) -> String {
         let Some(unit) = unit else { return self.scaled(number, scale) };
         match unit.change(number).filter(|_| scale == 0 && unit.one != "pound") {
@@ -63,7 +68,8 @@ impl Tongue for Korean {
     }
 
     fn date(&self, Date { year, month, day }: Date) -> String {
-        format!("{} 년 {} {} 일", self.cardinal(year), self.month(month), self.cardinal(day))
+        let year = year.map(|year| format!("{} 년 ", self.cardinal(year))).unwrap_or_default();
+        format!("{year}{} {} 일", self.month(month), self.cardinal(day))
     }
 
     fn time(&self, Time { hour, minute, second }: Time, is_after_noon: Option<bool>) -> String {

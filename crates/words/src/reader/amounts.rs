@@ -1,14 +1,20 @@
 //! Numbers that measure or count: with a unit, a currency or a Korean counter, and as a part of a whole.
 
+use super::operators::POWER;
 use super::{Last, Reader};
-use crate::korean::counters;
+use crate::korean::{counters, particles};
 use crate::tables::{self, Unit};
 use crate::tokens::{Kind, Number};
 use crate::tongue::{Amount, Both};
 
-const SCALES: [(&str, usize); 4] = [("k K thousand", 3), ("M million", 6), ("B bn billion", 9), ("trillion", 12)];
+const SCALES: [(&str, usize); 4] = [("k K thousand", 3), ("M m million", 6), ("B bn billion", 9), ("trillion", 12)];
 /// Apart from a number, these are more likely a word or a variable.
 const ONLY_JOINED: &str = "us m d w y x g X";
+/// After a unit, these make an adjective of it: "the 5 s timeout".
+const MEASURED: &str =
+    "timeout limit delay cap budget interval window threshold file buffer cache wait pause plan tier";
+/// What is counted in millions and billions, where `m` and `B` are otherwise minutes and bytes.
+const MANY: &str = "parameters parameter params model models tokens rows records users requests events lines downloads";
 const RANGE_SIGNS: &str = "- – ~ ∼ ～";
 
 impl<'a> Reader<'a> {
@@ -26,7 +32,8 @@ impl<'a> Reader<'a> {
         if unit.is_none() && scale == 0 {
             return self.counted(number);
         }
-        let is_adjective = self.token(-1 - isize::from(currency.is_some())).is_in("a an");
+        let is_adjective = self.token(-1 - isize::from(currency.is_some())).is_in("a an")
+            || self.token(after + length.unwrap_or(0) as isize).is_in(MEASURED);
         let said = self.tongue.amount(Amount { number, scale, unit, is_adjective });
         self.put(&said, Last::Figure);
         Some(after as usize + length.unwrap_or(0))
@@ -38,8 +45,10 @@ impl<'a> Reader<'a> {
 
     fn scale(&self, is_money: bool) -> usize {
         let next = self.token(1);
-        // "7B" may be bytes or billions.
-        let is_clear = if next.text.len() == 1 { next.joined && (next.text != "B" || is_money) } else { true };
+        let is_clear = match next.text {
+            "m" | "B" => next.joined && (is_money || self.token(2).is_in(MANY)),
+            _ => next.joined || next.text.len() > 1,
+        };
         let mut scales = SCALES.iter().filter(|(names, _)| is_clear && names.split(' ').any(|name| name == next.text));
         scales.next().filter(|_| !self.joined(2).is_figure()).map_or(0, |(_, power)| *power)
     }
@@ -47,6 +56,10 @@ impl<'a> Reader<'a> {
     /// The unit at the offset, and how many tokens it takes.
     fn unit(&self, offset: isize) -> Option<(&'static Unit, usize)> {
         let (first, next) = (self.token(offset), self.token(offset + 1));
+        let is_of_processor = (-4..4).any(|near| self.token(near).is_in("cpu cpus"));
+        if first.text == "m" && first.joined && is_of_processor && self.token(0).text.len() > 2 {
+            return tables::unit("mCPU").map(|unit| (unit, 1));
+        }
         let pair = Some(self.joined(offset + 1)).filter(|second| first.kind == Kind::Sign && second.kind == Kind::Word);
         if let Some(unit) = pair.and_then(|second| tables::unit(&[first.text, second.text].concat())) {
             return Some((unit, 2));
@@ -78,18 +91,30 @@ impl<'a> Reader<'a> {
         let Kind::Number(total) = self.token(2).kind else { return None };
         let (part, whole) = number.integer().zip(total.integer())?;
         let is_in_chain = self.touching().text == "/" || self.joined(3).text == "/";
-        if self.token(1).text != "/" || is_in_chain || part > whole || total.is_digit_string() || whole == 0 {
+        if self.token(1).text != "/"
+            || is_in_chain
+            || part > whole
+            || total.is_digit_string()
+            || whole == 0
+            || self.token(3).text == "="
+        {
             return None;
         }
-        let is_share = self.token(3).is_in("of the a an as second mile 을 를 로 만 의 수준 정도 수준으로 크기로")
+        // "1 1/2 hours"
+        let is_mixed = !self.is_korean() && self.last == Last::Figure && self.token(-1).integer().is_some();
+        let is_share = is_mixed
+            || self.is_korean() && (self.token(3).kind != Kind::Script || particles::begins(self.joined(3).text))
+            || self.token(3).is_in("of the a an as full second mile 수준 정도 수준으로 크기로")
             || self.token(-1).is_in("about roughly by nearly 약");
         let is_half = (part, whole) == (1, 2) && self.token(3).kind != Kind::Word && !self.token(-1).is_in("step part");
-        let (said, read) = match self.counter(3) {
+        let (said, read) = match self.counter(3).filter(|(counter, _)| !counters::is_multiple(counter)) {
             Some((counter, is_native)) => {
                 let [part, whole] = [number, total].map(|it| counters::count(it, counter, is_native));
                 (self.tongue.out_of(part, whole), 3 + self.take_counter(3, counter))
             }
-            None if (is_share || is_half) && part < whole && whole <= 10 => (self.tongue.fraction(part, whole), 3),
+            None if (is_share || is_half) && part < whole && whole <= 10 => {
+                (format!("{}{}", if is_mixed { "and " } else { "" }, self.tongue.fraction(part, whole)), 3)
+            }
             None => (self.tongue.out_of(self.bare(number), self.bare(total)), 3),
         };
         self.put(&said, Last::Figure);
@@ -114,9 +139,13 @@ impl<'a> Reader<'a> {
 
     /// The Korean counter at the offset, and whether it takes a native numeral there.
     fn counter(&self, offset: isize) -> Option<(&'a str, bool)> {
-        let token = Some(self.token(offset)).filter(|token| token.kind == Kind::Script && self.is_korean())?;
+        // The counter of "2**10개" is the whole power's.
+        let may_count = self.is_korean() && self.owed != Some(POWER);
+        let token = Some(self.token(offset)).filter(|token| token.kind == Kind::Script && may_count)?;
         let (counter, rest) = counters::split(token.text, !token.joined)?;
         let is_native = match counter {
+            // In "0인 경우" and "1일 때" they are the copula.
+            "인" | "일" if rest.is_empty() && self.joins_clause(offset + 1) => return None,
             _ if self.touching().text == "제" => false,
             "번" if rest.is_empty() => counters::counts_times(self.token(offset + 1).text, false),
             "번" => counters::counts_times(rest, true),
@@ -125,6 +154,10 @@ impl<'a> Reader<'a> {
             _ => counters::is_native(counter),
         };
         Some((counter, is_native))
+    }
+
+    fn joins_clause(&self, offset: isize) -> bool {
+        ["경우", "때", "것", "수"].iter().any(|noun| self.token(offset).text.starts_with(noun))
     }
 
     /// Leaves what follows the counter in its word to be read. Returns how many tokens are thereby used up.

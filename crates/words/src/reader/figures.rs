@@ -1,7 +1,7 @@
 //! Figures that name something: versions, dates, times, ports, years and the digits in an identifier.
 
 use super::{Last, Reader};
-use crate::tokens::{Kind, Number, Time};
+use crate::tokens::{Date, Kind, Number, Time};
 use crate::tongue::Both;
 
 /// After these, 3.13 is "three point thirteen".
@@ -10,7 +10,7 @@ const VERSIONED: &str = "v version versions release 버전 python node js go rus
     kubernetes k8s docker postgres postgresql mysql redis nginx git npm pip cargo gcc clang llvm cuda kernel linux msrv";
 const NAMED_BY_NUMBER: &str = "port ports http status error code rfc returns returned returning throws gives cve iso";
 const STATUS_CODES: [u64; 12] = [201, 204, 301, 302, 401, 403, 404, 409, 422, 429, 502, 503];
-const BEFORE_A_YEAR: &str = "in since by until from before after year edition copyright early late mid q1 q2 q3 q4";
+const BEFORE_A_YEAR: &str = "in since by until from before after year edition copyright early late mid";
 
 impl Reader<'_> {
     pub(super) fn figure(&mut self) -> usize {
@@ -19,7 +19,12 @@ impl Reader<'_> {
             Kind::Number(number) => return self.number(number),
             Kind::Time(time) => return self.time(time),
             Kind::Date(date) => self.tongue.date(date),
-            Kind::Hex => {
+            Kind::InBase if !token.text.starts_with("0x") => {
+                let base =
+                    if token.text.starts_with("0b") { Both("binary", "이진수") } else { Both("octal", "팔진수") };
+                format!("{} {}", base.of(self.language), self.tongue.digits(&token.text[2..]))
+            }
+            Kind::InBase => {
                 let each = token.text[2..].split_inclusive(|_| true).map(|it| self.tongue.digits(it) + &self.hex(it));
                 format!("{} {}", Both("hex", "헥스").of(self.language), each.collect::<Vec<_>>().join(" "))
             }
@@ -37,14 +42,16 @@ impl Reader<'_> {
         let token = self.token(0);
         let is_in_name = self.touching().kind == Kind::Word && self.last == Last::Word;
         if token.exact || is_in_name && number.decimals.is_empty() {
-            let said = self.label(number.whole);
+            let borrowed = number.integer().filter(|_| is_in_name && !token.exact && token.text.len() == 1);
+            let said = borrowed.map_or_else(|| self.label(number.whole), |digit| self.tongue.digit_in_name(digit));
             self.put(&said, Last::Word);
             return 1;
         }
         if let Some(hour @ 1..=12) = number.integer().filter(|_| self.half_of_day(1).is_some()) {
             return self.time(Time { hour, minute: 0, second: 0 });
         }
-        if let Some(read) = self.ordinal(number).or_else(|| self.plural(number)).or_else(|| self.amount(number)) {
+        let read = self.ordinal(number).or_else(|| self.plural(number)).or_else(|| self.day_of_month(number));
+        if let Some(read) = read.or_else(|| self.amount(number)) {
             return read;
         }
         let said = match number.integer() {
@@ -55,6 +62,10 @@ impl Reader<'_> {
                 if self.month(if self.token(-1).text == "." { -2 } else { -1 }).is_some() && !self.is_korean() =>
             {
                 self.tongue.ordinal(day)
+            }
+            Some(day @ 1..=31) if self.month(1).is_some() && !self.is_korean() => {
+                let article = if self.token(-1).is_in("the") { "" } else { "the " };
+                format!("{article}{} of", self.tongue.ordinal(day))
             }
             Some(value) if token.text.len() > 2 && token.text == value.to_string() && self.is_label(value) => {
                 self.tongue.label(value)
@@ -73,10 +84,18 @@ impl Reader<'_> {
     fn is_label(&self, value: u64) -> bool {
         let (before, next) = (self.token(-1), self.token(1));
         let is_counting = next.kind == Kind::Word && next.text.len() > 3 && next.text.ends_with('s');
-        let is_dated = before.is_in(BEFORE_A_YEAR) || (-3..0).any(|offset| self.month(offset).is_some());
+        let is_dated = before.is_in(BEFORE_A_YEAR)
+            || self.token(-2).is_in("Q H") && before.is_figure()
+            || (-3..0).any(|offset| self.month(offset).is_some());
         let is_part_of_name = self.touching().is_in(": -") && self.token(-1).joined && self.last != Last::Sign;
         let is_port = self.touching().text == ":";
+        let is_year = |offset: isize| self.token(offset).integer().is_some_and(|it| (1900..2100).contains(&it));
+        let spans_years = is_year(0)
+            && !is_counting
+            && [-1, 1].into_iter().any(|side| self.token(side).is_in("- –") && is_year(2 * side));
         is_port
+            || spans_years
+            || self.joined(1).text == "p"
             || is_part_of_name
             || before.is_in("port ports")
             || next.is_in("error errors status response responses")
@@ -120,6 +139,41 @@ impl Reader<'_> {
         1 + half.map_or(0, |(_, length)| length)
     }
 
+    /// The end of `2026-01-05T14:30:00+09:00`. After a shorter time, a dash begins a range.
+    pub(super) fn time_zone(&mut self) -> Option<usize> {
+        let (before, is_east) = (self.touching(), self.token(0).text == "+");
+        let (Kind::Time(_), Kind::Time(offset)) = (before.kind, self.joined(1).kind) else { return None };
+        if !is_east && self.token(-2).text != "T" {
+            return None;
+        }
+        self.name(if is_east {
+            Both("UTC plus", "유티씨 플러스")
+        } else {
+            Both("UTC minus", "유티씨 마이너스")
+        });
+        self.put(&self.tongue.cardinal(offset.hour), Last::Figure);
+        if offset.minute > 0 {
+            self.put(&self.tongue.cardinal(offset.minute), Last::Figure);
+        }
+        Some(2)
+    }
+
+    /// "Due 3/15" and "10/15까지". Elsewhere it is a part of a whole.
+    fn day_of_month(&mut self, number: Number) -> Option<usize> {
+        let is_alone = self.joined(1).text == "/" && self.touching().text != "/" && self.joined(3).text != "/";
+        let month = number.integer().filter(|month| is_alone && (1..=12).contains(month))?;
+        let day = self.joined(2).integer().filter(|day| (1..=31).contains(day))?;
+        let next = self.token(3);
+        let is_counted = next.kind == Kind::Word && (next.text.ends_with('s') || next.is_in("of"));
+        let is_date = match self.is_korean() {
+            true => next.joined && next.is_in("에 에는 까지 까지는 부터 자"),
+            false => self.token(-1).is_in("on until since due") && !is_counted,
+        };
+        let said = is_date.then(|| self.tongue.date(Date { year: None, month, day }))?;
+        self.put(&said, Last::Figure);
+        Some(3)
+    }
+
     /// Whether it is PM, and how many tokens say so.
     fn half_of_day(&self, offset: isize) -> Option<(bool, usize)> {
         let first = self.token(offset);
@@ -136,10 +190,16 @@ impl Reader<'_> {
         Some(2)
     }
 
-    /// "The 1990s" and "404s" are no seconds.
+    /// "The 1990s", "404s" and "100s of files" are no seconds.
     fn plural(&mut self, number: Number) -> Option<usize> {
         let value = number.integer().filter(|_| self.joined(1).text == "s" && !self.is_korean())?;
-        let is_decade = (1900..2100).contains(&value) && value.is_multiple_of(10) && self.token(-1).is_in("the");
+        if matches!(value, 100 | 1000) && self.token(2).is_in("of") {
+            self.put(if value == 100 { "hundreds" } else { "thousands" }, Last::Figure);
+            return Some(2);
+        }
+        let is_decade = value.is_multiple_of(10)
+            && ((1910..2000).contains(&value)
+                || (1900..2100).contains(&value) && self.token(-1).is_in("the early mid late"));
         let said = (is_decade || STATUS_CODES.contains(&value)).then(|| self.tongue.label(value))?;
         self.put(&said.strip_suffix('y').map_or_else(|| format!("{said}s"), |stem| format!("{stem}ies")), Last::Figure);
         Some(2)

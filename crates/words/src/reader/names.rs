@@ -34,9 +34,10 @@ impl Reader<'_> {
         Some(length as usize)
     }
 
-    /// "3d" is days if its letter is small.
+    /// "3d" is days if its letter is small, and the end of "64x64" is no processor.
     fn is_amount(&self, length: isize) -> bool {
         length == 2 && self.token(0).is_figure() && tables::unit(self.token(1).text).is_some()
+            || self.touching().is_figure() && self.token(1).is_figure()
     }
 
     /// The user may write figures in it, or English in a Korean line.
@@ -58,6 +59,9 @@ impl Reader<'_> {
             "v" | "V" if self.joined(1).is_figure() && !self.touching().is_operand() => {
                 self.name(Both("version", "버전"))
             }
+            "p" | "pp" if self.joined(1).text == "." && !self.token(2).joined && self.token(2).is_figure() => {
+                1 + self.name(Both(if text == "p" { "page" } else { "pages" }, "페이지"))
+            }
             "No" if self.joined(1).text == "." && self.token(2).is_figure() => 1 + self.name(Both("number", "넘버")),
             "x" | "X" if self.last == Last::Figure && next.is_figure() => self.name(Both("by", "곱하기")),
             "T" if self.last == Last::Figure && matches!(next.kind, Kind::Time(_)) => self.name(Both("at", "")),
@@ -67,7 +71,10 @@ impl Reader<'_> {
                     !self.is_korean()
                         && (next.is_figure()
                             || next.text == "." && self.token(2).is_figure()
-                            || self.token(-1).is_figure())
+                            || self.token(-1).is_figure()
+                            || [-1, 1]
+                                .iter()
+                                .any(|side| self.token(*side).is_in("- –") && self.month(2 * side).is_some()))
                 });
                 let said = month.map_or_else(|| self.identifier(text), str::to_owned);
                 self.put(&said, Last::Word);

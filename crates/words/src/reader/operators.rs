@@ -7,8 +7,10 @@ use crate::tongue::Both;
 
 const CURRENCIES: &str = "$ € £ ¥ ₩ ₹";
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const DAYS: &str = "mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday";
 /// The most tokens between the angle brackets of a type.
 const LONGEST_TYPE: isize = 12;
+pub(super) const POWER: &str = "제곱";
 const MINUS: Both = Both("minus", "마이너스");
 const TIMES: Both = Both("times", "곱하기");
 
@@ -20,9 +22,13 @@ impl Reader<'_> {
         let is_between = has_left && has_right && token.joined == next.joined;
         let joins_figures = is_between && self.last == Last::Figure && self.is_amount_at(1);
         let leads_amount = next.joined && self.is_amount_at(1);
+        let is_negative = isize::from(next.is_in("- −"));
         let is_sum = is_between && self.is_term(-1) && self.is_term(1);
         Some(match token.text {
-            _ if token.is_in(CURRENCIES) && next.joined && matches!(next.kind, Kind::Number(_)) => {
+            _ if token.is_in(CURRENCIES)
+                && leads_amount
+                && matches!(self.token(1 + is_negative).kind, Kind::Number(_)) =>
+            {
                 self.currency = tables::unit(token.text);
                 1
             }
@@ -36,20 +42,38 @@ impl Reader<'_> {
             }
             ">" if is_between && self.is_title(-1) && self.is_title(1) => self.name(Both("then", "다음")),
             "<" | ">" | "<=" | ">=" | "≤" | "≥" if has_right => self.comparison(),
+            "+" | "-" if let Some(read) = self.time_zone() => read,
+            // `HEAD~2` and `HEAD^2` are git's.
+            "~" if self.touching().kind == Kind::Word && self.last == Last::Word && leads_amount => self.plain_name(),
+            "^" if before.text == "HEAD" => self.plain_name(),
             "-" | "–" if joins_figures => self.dash_between_figures(),
             "~" | "∼" | "～" | ".." if joins_figures => self.range(),
             "~" | "∼" | "～" if is_between && self.is_korean() => self.range(),
             ":" if joins_figures && token.joined && before.kind != Kind::Dotted => self.name(Both("to", "대")),
             "→" | "⇒" | "⟶" | "➜" | "➔" | "➡" | "->" | "=>" | "-->" if before.kind == Kind::Edge => 1,
             "→" | "⇒" | "⟶" | "➜" | "➔" | "➡" | "->" | "=>" | "-->" if has_left => self.range(),
-            "-" | "−" if is_sum && (!token.joined || self.is_variable(-1) && self.token(-1).text != "x") => {
-                self.name(Both("minus", "빼기"))
-            }
+            "-" | "–" if is_between && self.joins_like_names() => self.range(),
+            "-" | "−" if is_between && self.subtracts() => self.name(Both("minus", "빼기")),
+            "-" if leads_amount && self.touching().is_in("UTC GMT") => self.name(MINUS),
+            "-" if self.touching().text == "(" && next.text == ")" => self.name(MINUS),
             "-" | "–" if leads_amount && !self.touching().is_operand() => self.name(MINUS),
-            "~" if leads_amount && next.kind != Kind::Dotted => self.name(Both("about", "약")),
+            "~" if self.is_amount_at(1) && before.is_in("about around roughly approximately 약 대략") => 1,
+            "~" if self.is_amount_at(1) && next.kind != Kind::Dotted => self.name(Both("about", "약")),
             "+" if self.last == Last::Figure && token.joined && self.ends_before(1) => self.name(Both("plus", "이상")),
             "+" if is_sum => self.name(Both("plus", "더하기")),
             "*" if is_between && (!token.joined || is_sum) => self.name(TIMES),
+            "(" if self.opens_factor() => {
+                self.name(TIMES);
+                self.put("(", Last::Opening);
+                1
+            }
+            "/" if is_sum
+                && token.joined
+                && next.is_figure()
+                && (before.text == ")" || self.is_variable(-1) && self.token(-2).text != "/") =>
+            {
+                self.name(Both("divided by", "나누기"))
+            }
             "·" if is_sum => self.name(TIMES),
             "×" if joins_figures && token.joined => self.name(Both("by", "곱하기")),
             "%" if is_sum => self.name(Both("modulo", "모듈로")),
@@ -77,6 +101,39 @@ impl Reader<'_> {
         self.token(offset).is_figure() || self.is_variable(offset) || self.token(offset).is_in("( )")
     }
 
+    /// Most hyphens join words, and most dashes part clauses.
+    fn subtracts(&self) -> bool {
+        let is_identifier = |offset: isize| {
+            let (name, beyond) = (self.token(offset).text, self.token(2 * offset));
+            let has_hump = name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
+            has_hump || beyond.text == "_" || self.is_term(offset)
+        };
+        let is_sum = self.is_term(-1) && self.is_term(1);
+        match self.token(0).joined {
+            // "x-axis" and "x-size" are words.
+            true => is_sum && self.is_variable(-1) && (self.token(-1).text != "x" || self.token(1).is_figure()),
+            false => self.token(-2).is_in("= ==") || is_identifier(-1) && is_identifier(1),
+        }
+    }
+
+    /// "n(n+1)", but not "f(n+1)".
+    fn opens_factor(&self) -> bool {
+        let before = self.touching();
+        let is_factor = before.is_figure() && self.last == Last::Figure || before.is_in(") k m n x");
+        is_factor && self.is_term(1) && self.token(2).is_in("+ - −")
+    }
+
+    /// "L10-L20", "Q1–Q3", "Mon–Fri" and "A–Z".
+    fn joins_like_names(&self) -> bool {
+        let (first, second) = (self.token(-2), self.token(1));
+        let are_numbered = self.token(-1).joined && self.token(-1).is_figure() && self.joined(2).is_figure();
+        let is_date = |side: isize| self.month(side).is_some() || self.token(side).is_in(DAYS);
+        let is_letter = |side: isize| self.token(side).kind == Kind::Word && self.token(side).text.len() == 1;
+        are_numbered && first.kind == Kind::Word && first.text == second.text
+            || is_date(-1) && is_date(1)
+            || is_letter(-1) && is_letter(1) && (self.token(0).text == "–" || second.is_in("z"))
+    }
+
     /// A step of "Settings > Privacy".
     fn is_title(&self, offset: isize) -> bool {
         let token = self.token(offset);
@@ -87,7 +144,9 @@ impl Reader<'_> {
     fn opens_type(&self) -> bool {
         let mut inside = (1..=LONGEST_TYPE).map(|offset| self.token(offset));
         let end = inside.find(|it| it.kind == Kind::Edge || it.kind == Kind::Sign && !it.is_in(", :: _ - < & [] () '"));
-        self.joined(1).kind == Kind::Word && end.is_some_and(|end| end.joined && end.is_in("> >>"))
+        // "a<b and c>d" compares.
+        let is_prose = self.touching().is_operand() && self.token(2).is_in("and or but then while when if is");
+        !is_prose && self.joined(1).kind == Kind::Word && end.is_some_and(|end| end.joined && end.is_in("> >>"))
     }
 
     fn comparison(&mut self) -> usize {
@@ -142,7 +201,7 @@ impl Reader<'_> {
             _ if self.is_korean() => {
                 self.pay();
                 self.attach("의", Last::Sign);
-                self.owed = Some("제곱");
+                self.owed = Some(POWER);
                 1
             }
             _ => self.name(Both("to the power of", "")),

@@ -45,6 +45,7 @@ impl Reader<'_> {
             }
             "." if self.is_abbreviation_stop() => 1,
             ":" if is_in_name && next.is_figure() && self.is_host() => self.name(Both("port", "포트")),
+            ":" if !token.joined && next.integer().is_some() => self.name(Both("port", "포트")),
             ":" if is_in_name && before.kind != Kind::Script => self.plain_name(),
             "!" if !before.is_operand() && next.kind == Kind::Word => self.name(Both("not", "낫")),
             "?" if is_in_name || stands_alone || next.text == "." && self.joined(2).kind == Kind::Word => {
@@ -69,10 +70,14 @@ impl Reader<'_> {
                 1
             }
             "-" | "‑" | "–" if before.is_operand() => 1,
+            "--" if before.kind == Kind::Word && self.ends_before(1) && self.is_variable(-1) => {
+                self.name(Both("minus minus", "마이너스 마이너스"))
+            }
+            "-" if before.text == "%" => 1,
             "-" | "--" if next.is_operand() && !before.is_operand() => self.plain_name(),
             "-" | "--" | "–" | "—" | "·" | "•" => self.pause(),
             "(s)" => self.punctuate(if self.is_korean() { "" } else { "s" }),
-            "[" if is_in_name => self.name(Both("index", "인덱스")),
+            "[" if is_in_name || before.is_operand() && next.text == "-" => self.name(Both("index", "인덱스")),
             "[x]" | "[X]" => self.name(Both("index x", "인덱스 엑스")),
             "[]" if before.is_operand() => self.name(Both("array", "배열")),
             "[]" => self.name(Both("empty brackets", "빈 대괄호")),
@@ -128,7 +133,7 @@ impl Reader<'_> {
     fn flag(&mut self) -> Option<usize> {
         let letters = self.joined(1);
         let is_short = letters.kind == Kind::Word && letters.text.len() <= MOST_FLAG_LETTERS && letters.text.is_ascii();
-        if self.token(0).text != "-" || !is_short || self.touching().is_operand() || self.touching().text == "-" {
+        if self.token(0).text != "-" || !is_short || self.touching().is_operand() || self.touching().is_in("- %") {
             return None;
         }
         self.plain_name();
@@ -144,8 +149,11 @@ impl Reader<'_> {
 
     fn slash(&mut self) -> usize {
         let (token, next) = (self.token(0), self.token(1));
-        let follows_amount = self.last == Last::Figure || self.token(-2).is_figure() && !self.token(-1).joined;
-        let is_rate = (follows_amount || next.is_in("s sec") && token.joined) && self.ends_before(2);
+        let follows_rate = self.token(-2).text == "/" && self.last == Last::Sign;
+        let follows_amount =
+            follows_rate || self.last == Last::Figure || self.token(-2).is_figure() && !self.token(-1).joined;
+        let is_rate = (follows_amount || next.is_in("s sec") && token.joined)
+            && (self.ends_before(2) || self.joined(2).text == "/" && self.token(-2).is_in("$ € £"));
         match PERIODS.iter().find(|(written, _)| is_rate && next.is_in(written)) {
             Some((_, name)) => 1 + self.name(*name),
             None if let Some(unit) = tables::unit(next.text).filter(|_| is_rate) => {
@@ -156,6 +164,7 @@ impl Reader<'_> {
                 2
             }
             None if self.token(-2).is_in("$ € £") && next.is_operand() => self.name(Both("per", "퍼")),
+            None if self.last == Last::Figure && self.token(2).text == "=" => self.name(Both("divided by", "나누기")),
             None if token.joined || next.joined => self.plain_name(),
             None if self.last == Last::Figure || self.is_variable(-1) => self.name(Both("divided by", "나누기")),
             None => self.name(Both("or", "또는")),
@@ -182,7 +191,9 @@ impl Reader<'_> {
         };
         let (before, next) = (self.token(-1), self.token(1));
         let leads = next.is_operand() && (self.marks_lead || before.kind == Kind::Edge || before.is_in(", ; : . ! ("));
-        let is_said = says_it(1) || !leads && (says_it(-1) || before.is_in(". !") && says_it(-2));
+        let is_said = says_it(1)
+            || leads && next.is_figure() && says_it(2)
+            || !leads && (says_it(-1) || before.is_in(". !") && says_it(-2));
         self.marks_lead = leads;
         if leads {
             self.pause();

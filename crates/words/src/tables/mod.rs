@@ -26,7 +26,7 @@ const fn state_of(marks: &'static [&'static str], name: Both, synonyms: &'static
     State { marks, before: name, after: name, synonyms }
 }
 
-const STATES: [State; 11] = [
+const STATES: [State; 13] = [
     State {
         before: Both("done", "완료"),
         ..state_of(&["✅", "✔", "✓", "☑"], Both("passed", "통과"), "pass done succe complete 통과 완료 성공")
@@ -38,9 +38,11 @@ const STATES: [State; 11] = [
     state_of(&["⛔", "🚫", "🛑"], Both("blocked", "차단"), "blocked 차단"),
     state_of(&["⏳", "⌛", "🔄", "🚧"], Both("in progress", "진행 중"), "pending running 진행 대기"),
     state_of(&["⏭"], Both("skipped", "건너뜀"), "skip 건너"),
-    state_of(&["🟢"], Both("green", "초록"), "green"),
-    state_of(&["🟡", "🟠"], Both("amber", "노랑"), "amber yellow"),
-    state_of(&["🔴"], Both("red", "빨강"), ""),
+    state_of(&["❓", "❔"], Both("unknown", "불확실"), "unknown unclear question 불확실 질문"),
+    state_of(&["⭕"], Both("yes", "가능"), "yes 가능"),
+    state_of(&["🟢", "🟩"], Both("green", "초록"), "green"),
+    state_of(&["🟡", "🟠", "🟨", "🟧"], Both("amber", "노랑"), "amber yellow"),
+    state_of(&["🔴", "🟥"], Both("red", "빨강"), ""),
 ];
 
 pub(crate) fn state(mark: &str) -> Option<&'static State> {

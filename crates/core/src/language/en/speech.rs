@@ -18,6 +18,7 @@ pub(crate) const WORDING: Wording = Wording {
     link: "the link on screen",
     hash: "the hash on screen",
     formula: "the formula on screen",
+    crossed_out: "crossed out",
     secret: "redacted",
     hash_nouns: &["commit", "commits", "revision", "hash", "sha", "checksum", "id"],
     articles: &["the", "a", "an", "this"],

@@ -18,6 +18,7 @@ pub(crate) const WORDING: Wording = Wording {
     link: "화면의 링크",
     hash: "화면의 해시",
     formula: "화면의 수식",
+    crossed_out: "취소됨",
     secret: "비공개",
     hash_nouns: &["커밋", "리비전", "해시"],
     articles: &[],

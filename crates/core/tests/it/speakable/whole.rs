@@ -49,7 +49,7 @@ fn marks_are_not_spoken() {
         &[
             (
                 "# Summary\nall **done**, _really_, ~~not~~ `cargo test`.",
-                "Summary. | all done, really, not cargo test.",
+                "Summary. | all done, really, (crossed out: not) cargo test.",
             ),
             ("Shall I:\na) commit\nb) revert?", "Shall I: | a: commit. | b: revert?"),
             ("Title\n=====\nText.", "Title. | Text."),
