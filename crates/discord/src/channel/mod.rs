@@ -10,10 +10,11 @@ mod timeline;
 
 use std::sync::{Arc, Mutex};
 
-use futures_util::future;
-use sayso_core::command::Command;
+use futures_util::{FutureExt, future};
+use sayso_core::command::{Command, Stale};
 use sayso_core::event::Choice;
 use sayso_core::language::Language;
+use sayso_core::protocol::Refusal;
 use tokio::task::JoinHandle;
 
 pub(crate) use chat::Chat;
@@ -38,6 +39,8 @@ struct Shared {
     timeline: Timeline,
     /// The questions whose buttons are showing.
     asked: Vec<Asked>,
+    /// Held while another is being posted.
+    asking: Arc<tokio::sync::Mutex<()>>,
     /// The latest message that was a stop.
     last_stop: Option<Id>,
     /// The last message that could not go to the room at once.
@@ -53,8 +56,9 @@ struct Asked {
 
 impl Channel {
     pub fn open(id: Id, bot: usize, rest: Rest, host: Arc<dyn Host>, room: Arc<dyn Room>, feed: Box<dyn Feed>) -> Self {
-        let (timeline, asked, last_stop, arriving) = Default::default();
-        let shared = Arc::new(Mutex::new(Shared { language: host.language(), timeline, asked, last_stop, arriving }));
+        let (timeline, asked, asking, last_stop, arriving) = Default::default();
+        let shared =
+            Arc::new(Mutex::new(Shared { language: host.language(), timeline, asked, asking, last_stop, arriving }));
         let poster = tokio::spawn(poster::Poster::new(id, rest, host, room.clone(), shared.clone()).run(feed));
         Self { bot, room, has_had_call: false, poster, shared }
     }
@@ -70,12 +74,24 @@ impl Channel {
         self.room.send(shared.timeline.stop_in(message).into())
     }
 
-    /// `None` if the button's question is known to be closed.
-    pub fn press(&self, message: Id, button: &str) -> Option<Receipt> {
-        let open = self.room.question()?;
-        let shared = lock(&self.shared);
-        let asked = shared.asked.iter().find(|asked| asked.message == message && asked.question == open)?;
-        let option = asked.options.get(button.parse::<usize>().ok()?)?.id.clone();
-        Some(self.room.send(Command::Choose { question: open, option }.into()))
+    /// A button can be pressed before Discord has told us which message holds it.
+    pub fn press(&self, message: Id, button: &str) -> Receipt {
+        let (room, shared, button) = (self.room.clone(), self.shared.clone(), button.parse::<usize>().ok());
+        let asking = lock(&shared).asking.clone();
+        let choose = move || {
+            let open = room.question()?;
+            let shared = lock(&shared);
+            let asked = shared.asked.iter().find(|asked| asked.message == message && asked.question == open)?;
+            let option = asked.options.get(button?)?.id.clone();
+            Some(room.send(Command::Choose { question: open, option }.into()))
+        };
+        if let Some(receipt) = choose() {
+            return receipt;
+        }
+        let once_posted = tokio::spawn(async move {
+            drop(asking.lock().await);
+            choose().ok_or(Refusal::Stale(Stale::Question))?.await
+        });
+        once_posted.map(|ack| ack.unwrap_or(Err(Refusal::Closed))).boxed()
     }
 }

@@ -185,6 +185,8 @@ impl Poster {
             return;
         }
         self.resolve(&question, "").await;
+        let asking = lock(&self.shared).asking.clone();
+        let _asking = asking.lock().await;
         if let Some((message, text)) = self.post(post).await {
             lock(&self.shared).asked.push(Asked { question, options, message, text });
         }

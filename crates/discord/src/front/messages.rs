@@ -78,7 +78,7 @@ impl Front {
         let reply = match &interaction.message {
             Some(message) => {
                 let pressed =
-                    self.channels.get(&spot.channel).and_then(|it| it.press(message.id, &interaction.data.custom_id));
+                    self.channels.get(&spot.channel).map(|it| it.press(message.id, &interaction.data.custom_id));
                 match pressed {
                     Some(receipt) => Reply::Sent { receipt, echo: None },
                     None => Reply::Text(self.text(spot, Text::QuestionClosed, &[])),

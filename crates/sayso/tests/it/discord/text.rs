@@ -63,6 +63,16 @@ fn direct_messages_have_a_room() {
 }
 
 #[test]
+fn a_button_works_before_the_bot_has_learnt_that_it_was_posted() {
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"permission": "cargo test", "say": "They pass."}));
+    served.fake.world().faults = [Fault::AnswerLost; 4].into();
+    let question = served.ask("Run the tests.", "❓");
+    served.fake.world().press(OWNER, &question, "Yes");
+    assert_eq!(served.desk.nth_received("permission", 0)["answer"], "allow_once");
+}
+
+#[test]
 fn stop_in_a_channel_with_no_room_stops_the_work_elsewhere_and_says_where() {
     let mut served = Served::without_models("").start();
     served.write(SHOP, "!stop");
