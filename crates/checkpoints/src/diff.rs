@@ -17,7 +17,8 @@ use crate::record::Part;
 use crate::steps::Step;
 use crate::{Checkpoint, Checkpoints, fields, path_of, shown};
 
-const MAX_PATCH_BYTES: usize = 200_000;
+/// Room for 5,000 lines of code.
+const MAX_PATCH_BYTES: usize = 500_000;
 const CUT_SHORT: &str = "[The rest of the diff is left out.]\n";
 /// More than this would not fit on a command line.
 pub(crate) const MAX_PATHS: usize = 500;

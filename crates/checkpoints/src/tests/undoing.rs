@@ -45,7 +45,7 @@ fn a_very_long_diff_is_cut_short_and_its_list_is_not() {
     repository.write("long", "a line\n".repeat(200_000));
     repository.write("short", "a line\n");
     let diff = repository.checkpoints.diff_since(&before).unwrap().0;
-    assert!(diff.patch.len() < 201_000 && diff.patch.ends_with("+a line\n[The rest of the diff is left out.]\n"));
+    assert!(diff.patch.len() < 501_000 && diff.patch.ends_with("+a line\n[The rest of the diff is left out.]\n"));
     assert_eq!(diff.files.iter().map(|file| file.added).collect::<Vec<_>>(), [200_000, 1]);
 }
 
