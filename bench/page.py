@@ -5,7 +5,8 @@
 
 The page runs in headless Chromium with a WAV file as its microphone. Its time runs from the
 last loud sample that the page is given to the first that it plays, so like the pipe's it leaves
-out the sound devices' own buffers. Exits with 1 if the page is over 100 ms slower.
+out the sound devices' own buffers. Exits with 1 if the page is over 60 ms slower, or its
+sound takes over 48 kbit/s either way.
 """
 
 from __future__ import annotations
@@ -22,58 +23,29 @@ import time
 import wave
 from array import array
 from pathlib import Path
-from typing import Any
 
+from chromium import Tab
 from latency import REQUESTS, reply, time_turn
 from rig import AUDIBLE, RATE, Rig, load_clip, read_lines, read_table, wait_for, write_home
 
 HERE = Path(__file__).resolve().parent
-ALLOWED_MS = 100
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --remote-debugging-pipe --use-fake-ui-for-media-stream
-    --use-fake-device-for-media-stream --disable-features=AudioServiceSandbox""".split()
+ALLOWED_MS = 60
+ALLOWED_KBITS = 48
 
 
-class Page:
-    """One tab, driven over Chromium's debugging pipe."""
+class Page(Tab):
+    """The page, holding the room's audio."""
 
     def __init__(self, browser: str, home: Path, link: str) -> None:
-        self.wav, self.calls, self.session = home / "microphone.wav", 0, ""
+        self.wav = home / "microphone.wav"
         self.record(array("h", [0]))
-        flags = [*FLAGS, f"--user-data-dir={home}/browser", f"--use-file-for-fake-audio-capture={self.wav}%noloop"]
-        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-        piped = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", browser]
-        self.process = subprocess.Popen(piped + flags, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        target = self.call("Target.createTarget", url="about:blank")["targetId"]
-        self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
-        self.call("Page.enable")
-        self.call("Page.addScriptToEvaluateOnNewDocument", source=(HERE / "page_tap.js").read_text())
+        tap = (HERE / "page_tap.js").read_text()
+        super().__init__(browser, home, tap, f"--use-file-for-fake-audio-capture={self.wav}%noloop")
         self.call("Page.navigate", url=link)
         wait_for(lambda: self.evaluate("!!document.querySelector('#route')?.textContent"), 60)
         self.evaluate("document.querySelector('#start').click()")
         if not wait_for(lambda: self.evaluate("!!document.querySelector('[data-phase=held]')"), 300):
             raise RuntimeError("the page never got the audio")
-
-    def call(self, method: str, **params: object) -> Any:
-        assert self.process.stdin and self.process.stdout
-        self.calls += 1
-        message = {"id": self.calls, "method": method, "params": params}
-        self.process.stdin.write(json.dumps(message | ({"sessionId": self.session} if self.session else {})).encode())
-        self.process.stdin.write(b"\0")
-        self.process.stdin.flush()
-        text = bytearray()
-        while byte := self.process.stdout.read(1):
-            if byte != b"\0":
-                text += byte
-            elif (answer := json.loads(text)).get("id") == self.calls:
-                return answer["result"]
-            else:
-                text.clear()
-        raise RuntimeError("the browser ended")
-
-    def evaluate(self, script: str) -> Any:
-        result = self.call("Runtime.evaluate", expression=script, returnByValue=True, userGesture=True)
-        return result["result"].get("value")
 
     def record(self, samples: array[int]) -> None:
         with wave.open(str(self.wav), "wb") as file:
@@ -84,7 +56,7 @@ class Page:
     def speak(self, samples: array[int]) -> None:
         """The page opens its microphone afresh when devices change, and Chromium then plays the file."""
         self.record(samples)
-        self.evaluate("tapped.length = 0; navigator.mediaDevices.dispatchEvent(new Event('devicechange'))")
+        self.evaluate("tapped.length = 0; replug()")
 
     def seconds_to_audio(self) -> float | None:
         blocks: list[list[float]] = self.evaluate("tapped")
@@ -96,8 +68,12 @@ class Page:
         heard = (at for at, _, loudspeaker in blocks[spoken[-1] :] if loudspeaker > AUDIBLE / 32768)
         return next((at - blocks[spoken[-1]][0] for at in heard), None)
 
-    def close(self) -> None:
-        self.process.communicate(timeout=30)
+    def check_rates(self) -> None:
+        """There are 50 frames a second. The WebSocket's header is 6 bytes on the way up, and 2 on the way down."""
+        up, down = self.evaluate("[sounds.up + 6, sounds.down + 2].map((bytes) => bytes * 8 * 50 / 1000)")
+        print(f"page, kbit/s: {up} up and {down} down, of {ALLOWED_KBITS} allowed")
+        if max(up, down) > ALLOWED_KBITS:
+            sys.exit("the sound is not compressed")
 
 
 def time_page(sayso: str, browser: str, home: Path, clips: list[array[int]], first: int) -> list[float | None]:
@@ -130,7 +106,9 @@ def time_page(sayso: str, browser: str, home: Path, clips: list[array[int]], fir
         page = Page(browser, home, link[0])
         try:
             time.sleep(2)
-            return [time_clip(page, clip, serial) for serial, clip in enumerate(clips, first)]
+            times = [time_clip(page, clip, serial) for serial, clip in enumerate(clips, first)]
+            page.check_rates()
+            return times
         finally:
             page.close()
     finally:

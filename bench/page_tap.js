@@ -4,6 +4,34 @@
 window.tapped = [];
 /** The first of them since the microphone was last opened. */
 window.opened = null;
+/** That microphone. */
+window.track = null;
+/** The largest frame of sound that has gone each way, in bytes. */
+window.sounds = { up: 0, down: 0 };
+
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => {
+      window.sounds.down = Math.max(window.sounds.down, data.byteLength ?? 0);
+    });
+  }
+
+  send(data) {
+    window.sounds.up = Math.max(window.sounds.up, data.byteLength ?? 0);
+    super.send(data);
+  }
+};
+
+if (navigator.mediaDevices) {
+  let plugs = 0;
+  navigator.mediaDevices.enumerateDevices = async () => [{ kind: "audioinput", deviceId: `headset ${plugs}` }];
+  /** As if another headset had been plugged in, at which the page opens its microphone afresh. */
+  window.replug = () => {
+    plugs++;
+    navigator.mediaDevices.dispatchEvent(new Event("devicechange"));
+  };
+}
 
 {
   const connect = AudioNode.prototype.connect;
@@ -24,7 +52,16 @@ window.opened = null;
   AudioNode.prototype.connect = function (target, ...rest) {
     if (this instanceof MediaStreamAudioSourceNode) {
       connect.call(this, tapOf(this.context), 0, 0);
-      window.opened = window.tapped.length;
+      /** Plays samples to where the microphone goes, and resolves at their end. */
+      window.mixIn = (samples, sampleRate) => {
+        const buffer = new AudioBuffer({ length: samples.length, sampleRate });
+        buffer.copyToChannel(Float32Array.from(samples), 0);
+        const voice = new AudioBufferSourceNode(this.context, { buffer });
+        connect.call(voice, target);
+        voice.start();
+        return new Promise((done) => voice.addEventListener("ended", () => done()));
+      };
+      [window.opened, window.track] = [window.tapped.length, this.mediaStream.getTracks()[0]];
     }
     if (target instanceof AudioDestinationNode) connect.call(this, tapOf(this.context), 0, 1);
     return connect.call(this, target, ...rest);

@@ -27,6 +27,7 @@ git-lfs     git-lfs               git-lfs                  git-lfs              
 git-crypt   git-crypt             git-crypt                git-crypt             git-crypt
 npm         nodejs,npm            nodejs,npm               nodejs,npm            node
 chromium    chromium              chromium                 chromium              chromium
+firefox     firefox-esr           firefox                  firefox               firefox
 ip          iproute2              iproute                  iproute2              iproute2
 qemu        qemu-user             qemu-user                qemu-user             -
 ps          procps                procps-ng                procps-ng             -
@@ -68,7 +69,7 @@ list_needs() {
     [ "$system" != Linux ] || echo alsa
     [ "$purpose" = check ] || return 0
     echo python3 shellcheck sox tmux git git-lfs git-crypt
-    echo npm chromium
+    echo npm chromium firefox
     [ "$system" = Linux ] || return 0
     echo ip ps pactl
     [ "$(uname -m)" != x86_64 ] || echo qemu
@@ -97,6 +98,7 @@ is_present() {
     alsa) pkg-config --exists alsa || any_exists /usr/include/alsa/asoundlib.h ;;
     alsa-pulse) any_exists /usr/lib*/alsa-lib/*pcm_pulse.so /usr/lib/*/alsa-lib/*pcm_pulse.so ;;
     chromium) have "${SAYSO_TEST_BROWSER:-chromium}" || have chromium-browser || have google-chrome ;;
+    firefox) have "${SAYSO_TEST_FIREFOX:-firefox-esr}" || have firefox ;;
     python3) python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 10))' ;;
     qemu) have qemu-x86_64 ;;
     sox) sox --help | grep 'AUDIO FILE FORMATS' | grep -w flac | grep -w mp3 | grep -w ogg ;;

@@ -10,8 +10,9 @@ use crate::agent::Profile;
 use crate::changes::{Reach, Span};
 use crate::grammar::{DictationCommand, Dispatch, PlanCommand, ReviewCommand, RouteCommand, Sensitivity, VoiceCommand};
 use crate::language::Language;
-use crate::memory::{Purpose, RequestId};
+use crate::memory::{Purpose, RequestId, TaskId};
 use crate::outside::Notify;
+use crate::screen::Press;
 use crate::side::TaskCommand;
 use crate::specialist::Specialist;
 use crate::team::Run;
@@ -156,6 +157,10 @@ pub enum Command {
     },
     CreateSpecialist,
     Task(TaskCommand),
+    Press {
+        task: TaskId,
+        press: Press,
+    },
 }
 
 /// Why a command was refused: what it named is no longer there.
@@ -166,6 +171,9 @@ pub enum Stale {
     Question,
     Plan,
     Task,
+    Queued,
+    Changes,
+    Steps,
 }
 
 impl std::fmt::Display for Stale {
@@ -174,7 +182,10 @@ impl std::fmt::Display for Stale {
             Self::Request => "Not stopped, since newer work has begun. Press it again to stop that.",
             Self::Question => "That question is no longer open.",
             Self::Task => "That task has been landed or discarded.",
-            Self::Plan => "Not changed, since the plan has been closed or read out anew.",
+            Self::Plan => "Not changed, since the plan has been closed or read out anew, or is being revised.",
+            Self::Queued => "That request is no longer in the queue.",
+            Self::Changes => "Not undone, since newer work has begun. Look at the changes again.",
+            Self::Steps => "Not approved, since the plan is not as it was shown. Look at it again.",
         })
     }
 }
@@ -222,6 +233,7 @@ impl Command {
             Self::TellTeam { remark: text }
             | Self::AgentCommand { line: text }
             | Self::Spelling { word: text }
+            | Self::Press { press: Press::Request { text, .. }, .. }
             | Self::WhichSpecialist { task: text }
             | Self::EditPlan { edit: PlanCommand::Add { text, .. } | PlanCommand::Change { text, .. }, .. } => {
                 (None, Some(text))

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Model, Usage};
+use crate::language::Language;
 use crate::memory::{RequestId, TaskId};
 use crate::side::{TaskState, TaskSummary};
 use crate::team::Entry;
@@ -34,6 +35,11 @@ pub enum Event {
         source: Source,
     },
     Answer {
+        agent: String,
+        text: String,
+    },
+    /// What an agent had written of a reply that will get no [`Event::Answer`].
+    CutShort {
         agent: String,
         text: String,
     },
@@ -79,7 +85,8 @@ pub enum Event {
         model: Option<String>,
         effort: Option<String>,
     },
-    /// The open plan, whenever it is read out. Its steps go by these numbers until the next reading.
+    /// The open plan, whenever it is read out, and as it is approved after edits. Its steps go by these numbers until
+    /// the next reading.
     Plan {
         steps: Vec<String>,
     },
@@ -203,6 +210,12 @@ pub struct Status {
     pub verbose: bool,
     #[serde(skip)]
     pub menu: ModelMenu,
+    /// The one that sayso speaks now.
+    #[serde(skip)]
+    pub language: Language,
+    /// Otherwise it follows the user's words.
+    #[serde(skip)]
+    pub is_language_fixed: bool,
 }
 
 /// What a picker offers for the agent that the next request goes to.

@@ -5,6 +5,7 @@ use crate::changes::TreeNews;
 use crate::command::Command;
 use crate::effect::{ConversationId, LineId};
 pub use crate::floor::Absence;
+use crate::language::Language;
 use crate::lookup::Finding;
 use crate::memory::TaskId;
 use crate::outside::Inbound;
@@ -30,6 +31,8 @@ pub enum Input {
     Typing,
     /// From a key, button, picker or tool.
     Command(Command),
+    /// That of the user's browser.
+    LikelyLanguage(Language),
     ToggleMute,
     /// The audio has changed hands. Whatever the old voice still held is gone.
     Audio {

@@ -34,6 +34,7 @@ pub mod research;
 pub mod room;
 mod route_commands;
 pub mod routing;
+pub mod screen;
 pub mod secrets;
 mod setup;
 pub mod side;

@@ -16,6 +16,8 @@ pub struct Memory {
     pub counters: Counters,
     /// [`TaskId::MAIN`] is always among them.
     pub tasks: BTreeMap<TaskId, TaskMemory>,
+    /// The id of the model that each agent stays on.
+    pub pins: BTreeMap<String, String>,
 }
 
 impl Default for Memory {
@@ -26,7 +28,7 @@ impl Default for Memory {
 
 impl From<TaskMemory> for Memory {
     fn from(main: TaskMemory) -> Self {
-        Self { counters: Counters::default(), tasks: [(TaskId::MAIN, main)].into() }
+        Self { counters: Counters::default(), tasks: [(TaskId::MAIN, main)].into(), pins: BTreeMap::new() }
     }
 }
 

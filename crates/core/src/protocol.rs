@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::agent::TurnId;
 use crate::command::{Command, Stale};
 use crate::event::{Event, Live, Status};
+use crate::language::Language;
 use crate::memory::TaskId;
+use crate::screen::{Draft, Overview};
 use crate::visit::{Visit, Visitor};
 
 /// The longest utterance, in bytes. A longer one is refused whole, with a message.
@@ -58,6 +60,14 @@ pub enum Message {
     },
     /// Acknowledged with [`Reply::Status`].
     Status,
+    /// Acknowledged with [`Reply::Overview`].
+    Overview,
+    /// Acknowledged with [`Reply::Draft`].
+    Draft,
+    /// That of the user's browser. It holds until they say something.
+    LikelyLanguage {
+        language: Language,
+    },
     /// The routing file has changed.
     ReloadRouting,
     /// Drops the agents, their sessions, the history and the queue.
@@ -101,6 +111,9 @@ pub enum Reply {
     /// With the numbers of the events that the message caused at once.
     Done(Range<i64>),
     Status(Box<Running>),
+    Overview(Overview),
+    /// Of the focus.
+    Draft(Option<Draft>),
     /// In English, for a visitor's model.
     Answer(String),
 }
@@ -110,6 +123,8 @@ pub enum Reply {
 pub enum Refusal {
     Closed,
     Busy,
+    /// It was meant for another room.
+    Misdirected,
     /// What the command named is gone.
     Stale(Stale),
     /// Worded for whoever sent the message.
@@ -121,6 +136,7 @@ impl fmt::Display for Refusal {
         formatter.write_str(match self {
             Self::Closed => "That conversation in sayso has ended.",
             Self::Busy => "The room is too busy to take that. Try again.",
+            Self::Misdirected => "Not done, since it was meant for another room.",
             Self::Stale(stale) => return stale.fmt(formatter),
             Self::Because(reason) => reason,
         })

@@ -23,7 +23,7 @@ pub(crate) struct DispatchState {
     first_uses: FirstUses,
     /// "/route on" or "off", for this run.
     enabled: Option<bool>,
-    /// The id of the model that each agent stays on, for this run.
+    /// The id of the model that each agent stays on.
     pinned: BTreeMap<String, String>,
     /// Rate-limited models, and until when.
     down: Vec<(String, Time)>,
@@ -36,7 +36,8 @@ impl DispatchState {
 
     /// Takes over what holds for the whole run.
     pub fn inherit(&mut self, left: Self) {
-        *self = Self { gate: self.gate, models: BTreeMap::new(), ..left };
+        let pinned = std::mem::take(&mut self.pinned).into_iter().chain(left.pinned).collect();
+        *self = Self { gate: self.gate, models: BTreeMap::new(), pinned, ..left };
     }
 
     pub fn gate(&self) -> Gate {
@@ -98,6 +99,10 @@ impl DispatchState {
 
     pub fn pinned(&self, agent: &str) -> Option<&str> {
         self.pinned.get(agent).map(String::as_str)
+    }
+
+    pub fn pins(&self) -> &BTreeMap<String, String> {
+        &self.pinned
     }
 
     /// `None` gives the choice back to the table.

@@ -204,6 +204,13 @@ impl Floor {
         }
     }
 
+    /// The user's own words outrank it.
+    pub fn expect_language(&mut self, language: Language) {
+        if !self.is_language_fixed && self.ear.last_heard.is_none() {
+            self.language = language;
+        }
+    }
+
     pub fn note_request(&mut self, request: RequestId) {
         self.ear.requested = Some(request);
         (self.since_request, self.tasks.requested_at) = (Default::default(), Some(self.now));

@@ -94,6 +94,10 @@ impl Floor {
         self.language
     }
 
+    pub fn is_language_fixed(&self) -> bool {
+        self.is_language_fixed
+    }
+
     pub fn focus(&self) -> TaskId {
         self.focus
     }

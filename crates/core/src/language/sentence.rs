@@ -129,7 +129,7 @@ sentences! {
     ReviewFile, ReviewNewFile, ReviewDeletedFile, ReviewRenamedFile, InFunction, AtLine, LinesNotShown, LastChange, FirstChange, LastFile, FirstFile, NoReview, NoChangesToday, NoChangesOnBranch, UndoPartOf, AsideReviewing,
 
     // Dictating, skipping, checks and attachments
-    Dictating, NothingDictated, DeletedFromDictation, DictationDropped, DictationFull, TextOnly, AloudAgain, NoSpeakerHere, SkippingToEnd, NothingToSkip, LastTestsFailed, EarlierTestsFailed, LastBuildFailed, LastCheckFailed, Attaching, NoScreenshot, AsideScreenshot, CommandDone, NoSuchCommand,
+    Dictating, NothingDictated, DeletedFromDictation, DictationDropped, DictationFull, TextOnly, AloudAgain, NoSpeakerHere, SkippingToEnd, NothingToSkip, LastTestsFailed, EarlierTestsFailed, LastBuildFailed, LastCheckFailed, Attaching, NoScreenshot, AsideScreenshot, AsideAttached, CommandDone, NoSuchCommand,
 
     // How things stand
     MissedNothing, TalkingTo, RunsOn, InRole, ContextFull, ContextHolds, ContextUnknown, SpentNothing, SpentACent, SpentCents, SpentDollars, SpentTokens, SpendingUnknown,

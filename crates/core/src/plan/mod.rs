@@ -6,6 +6,8 @@ mod parse;
 pub(crate) use edit::step_aloud;
 pub use parse::{parse, without_blocks};
 
+use serde::{Deserialize, Serialize};
+
 use crate::grammar::{Place, Step as StepName};
 
 /// Decision slots that choose the agent who carries the plan out.
@@ -22,7 +24,7 @@ pub struct Plan {
     pub decisions: Vec<Decision>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
     /// The number that the user last heard for it. Edits leave it alone; a new step has none until it is read out.
     pub number: Option<usize>,
@@ -86,6 +88,10 @@ impl Plan {
         let step = self.steps.remove(from);
         self.steps.insert(to, step);
         Ok(to)
+    }
+
+    pub(crate) fn texts(&self) -> Vec<String> {
+        self.steps.iter().map(|step| step.text.clone()).collect()
     }
 
     pub(crate) fn open_decision(&self) -> Option<usize> {

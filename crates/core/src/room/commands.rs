@@ -34,8 +34,10 @@ impl Room {
         match command {
             Command::StopRequest { request } => (self.focus().last_begun() != *request).then_some(Stale::Request),
             Command::EditPlan { reading, .. } => {
-                self.task_that(|task| task.plan_reading() == Some(*reading)).is_none().then_some(Stale::Plan)
+                let takes_edit = |task: &Task| task.plan_reading() == Some(*reading) && !task.is_revising();
+                self.task_that(takes_edit).is_none().then_some(Stale::Plan)
             }
+            Command::Press { task, press } => self.staleness_of_press(*task, press),
             Command::Choose { question, option } => {
                 let open = self.floor.open_question().filter(|(_, open)| open.id.to_string() == *question);
                 open.is_none_or(|(_, open)| open.label_of(option).is_none()).then_some(Stale::Question)
@@ -56,6 +58,7 @@ impl Room {
             Command::SwitchProject { name } => self.switch_project(name),
 
             Command::Task(command) => self.task_command(command),
+            Command::Press { task, press } => self.press(task, press),
             Command::StopTalking | Command::Wait => {
                 if command == Command::StopTalking {
                     self.floor.dismiss_announcement();

@@ -2,6 +2,7 @@
 
 mod commands;
 mod owners;
+mod presses;
 mod progress;
 mod tasks;
 mod timers;
@@ -51,10 +52,16 @@ pub struct Room {
 
 impl Room {
     pub fn new(setup: Setup, memory: Memory, now: Time) -> Self {
-        let floor = Floor::new(&setup, memory.main().history.exchanges.last(), now);
+        let last = memory.main().history.exchanges.last();
+        let mut floor = Floor::new(&setup, last, now);
+        let latest = memory.main().unfinished.first().map(|request| &request.text).or(last.map(|last| &last.request));
+        floor.follow_language(latest.map_or("", String::as_str));
         let (workspace, opening, interruption_cancels) =
             (setup.workspace.clone(), setup.opening, setup.interruption_cancels);
-        let cx = Context::new(setup, memory.counters, now);
+        let mut cx = Context::new(setup, memory.counters, now);
+        for (agent, model) in memory.pins {
+            cx.dispatch.pin(&agent, Some(model));
+        }
         let tasks = memory.tasks.into_iter().map(|(id, memory)| (id, Task::new(&cx, id, workspace.clone(), memory)));
         let (owners, pusher) = (Owners::new(tasks.collect()), Pusher::new(&workspace.directory));
         Self {
@@ -106,7 +113,7 @@ impl Room {
     pub fn memory(&self) -> Memory {
         let tasks =
             self.owners.tasks.values().filter(|task| !task.is_question()).map(|task| (task.id(), task.memory()));
-        Memory { counters: self.cx.ids.counters(), tasks: tasks.collect() }
+        Memory { counters: self.cx.ids.counters(), tasks: tasks.collect(), pins: self.cx.dispatch.pins().clone() }
     }
 
     /// Takes over what holds for the whole run from the room that the user has left.
@@ -151,6 +158,8 @@ impl Room {
             Input::SpeechStarted => self.floor.set_user_speaking(true),
             Input::SpeechDiscarded => self.floor.set_user_speaking(false),
             Input::Typing => self.floor.note_typing(),
+            Input::LikelyLanguage(language) if self.focus().is_blank() => self.floor.expect_language(language),
+            Input::LikelyLanguage(_) => {}
             Input::ToggleMute => self.floor.toggle_mute(),
             Input::Talk => self.floor.direct(Owner::Room, Direction::AwaitWords),
             Input::Audio { hears, speaks } => {

@@ -100,6 +100,8 @@ impl Room {
             activity: self.floor.activity().unwrap_or(of_task.activity),
             microphone: self.floor.microphone(),
             tasks,
+            language: self.floor.language(),
+            is_language_fixed: self.floor.is_language_fixed(),
             ..of_task
         }
     }

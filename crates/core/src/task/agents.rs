@@ -124,7 +124,7 @@ impl Task {
         self.change_agent(cx, Some(agent));
     }
 
-    /// "Use Opus from now on", for this run. `None` gives the choice back to the routing table.
+    /// "Use Opus from now on". `None` gives the choice back to the routing table.
     pub fn pin_model(&mut self, cx: &mut Context, agent: String, name: Option<String>) {
         let label = cx.label(&agent);
         let Some(name) = name else {

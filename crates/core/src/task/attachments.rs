@@ -1,4 +1,4 @@
-//! "Look at my last screenshot": finds it as the words are said, names it, and keeps it for that request.
+//! The files of a request: those that were sent with it, and the one that "look at my last screenshot" finds.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -19,16 +19,32 @@ pub(super) struct Attachments {
     awaited: Vec<RequestId>,
     /// `None` where there was no screenshot.
     found: VecDeque<(RequestId, Option<PathBuf>)>,
+    /// With the request that is being submitted, whose id is not yet certain.
+    offered: Vec<PathBuf>,
+    sent: VecDeque<(RequestId, PathBuf)>,
 }
 
 impl Attachments {
     /// Once for each request.
     pub fn look_for(&mut self, cx: &mut Context, request: &Request) {
         let is_new = !self.is_awaited(request.id) && self.found.iter().all(|(id, _)| *id != request.id);
-        if is_new && grammar::names_screenshot(request.gist()) {
+        if is_new && self.offered.is_empty() && grammar::names_screenshot(request.gist()) {
             self.awaited.push(request.id);
             cx.output(Output::Look(Lookup::Screenshot(request.id)));
         }
+    }
+
+    pub fn claim(&mut self, request: RequestId) {
+        self.sent.extend(self.offered.drain(..).map(|file| (request, file)));
+        self.sent.drain(..self.sent.len().saturating_sub(MOST_KEPT));
+    }
+
+    pub fn images_of(&self, request: RequestId) -> Vec<PathBuf> {
+        let sent = self.sent.iter().filter(|(id, _)| *id == request).map(|(_, file)| file);
+        let is_image = |file: &&PathBuf| {
+            file.extension().is_some_and(|it| ["png", "jpg", "jpeg"].iter().any(|kind| it.eq_ignore_ascii_case(kind)))
+        };
+        self.of(request).into_iter().chain(sent.filter(is_image)).cloned().collect()
     }
 
     pub fn is_awaited(&self, request: RequestId) -> bool {
@@ -40,12 +56,23 @@ impl Attachments {
         Some(cx.text(Sentence::AsideScreenshot, &[("path", &self.of(request)?.to_string_lossy())]))
     }
 
-    pub fn of(&self, request: RequestId) -> Option<&PathBuf> {
+    fn of(&self, request: RequestId) -> Option<&PathBuf> {
         self.found.iter().find(|(id, _)| *id == request)?.1.as_ref()
     }
 }
 
 impl Task {
+    /// The request's own text names the files, so that a restart, a team or another agent does not lose them.
+    pub fn submit_with(&mut self, cx: &mut Context, mut text: String, files: Vec<PathBuf>) {
+        for file in &files {
+            text = format!("{text}\n\n{}", cx.text(Sentence::AsideAttached, &[("path", &file.to_string_lossy())]));
+        }
+        // Comments name their own lines, which need not be those that a review by ear has got to.
+        self.review = Default::default();
+        self.attachments.offered = files;
+        self.submit_words(cx, text);
+    }
+
     pub fn awaits_screenshot(&self, request: RequestId) -> bool {
         self.attachments.is_awaited(request)
     }
@@ -58,7 +85,7 @@ impl Task {
             }
             None => cx.reply(Sentence::NoScreenshot, &[]),
         }
-        let Attachments { awaited, found } = &mut self.attachments;
+        let Attachments { awaited, found, .. } = &mut self.attachments;
         awaited.retain(|id| *id != request);
         found.push_front((request, screenshot.map(|screenshot| screenshot.path)));
         found.truncate(MOST_KEPT);

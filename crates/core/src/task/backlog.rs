@@ -78,6 +78,13 @@ impl Backlog {
         self.queue.remove(self.queue.iter().position(|queued| queued.id == id)?)
     }
 
+    /// `None` is the end of the queue.
+    pub fn move_queued(&mut self, id: RequestId, before: Option<RequestId>) {
+        let Some(request) = (before != Some(id)).then(|| self.take_queued(id)).flatten() else { return };
+        let place = self.queue.iter().position(|queued| Some(queued.id) == before);
+        self.queue.insert(place.unwrap_or(self.queue.len()), request);
+    }
+
     /// Says so, or that the queue is full. Returns whether it was queued.
     pub fn enqueue(&mut self, cx: &mut Context, request: Request) -> bool {
         if self.queue.len() >= MOST_WAITING {

@@ -44,6 +44,7 @@ mod turns;
 mod undo;
 
 pub(crate) use landing::Intent;
+pub(crate) use planning::APPROVE;
 pub(crate) use summaries::set_smart_progress;
 pub(crate) use timers::Timer;
 

@@ -18,7 +18,7 @@ use crate::question::{Question, Urgency};
 use crate::speakable::phrase;
 use crate::speakable::sentences;
 
-pub(super) const APPROVE: &str = "approve";
+pub(crate) const APPROVE: &str = "approve";
 const CANCEL: &str = "cancel";
 const EDITED: &str = "edited";
 /// Steps and decisions. A longer plan is refused whole, since part of one is not what its author meant.
@@ -27,6 +27,15 @@ const MOST_PARTS: usize = 1000;
 impl Task {
     pub fn plan_reading(&self) -> Option<u64> {
         self.plan.as_ref().map(|plan| plan.reading)
+    }
+
+    pub fn has_plan(&self, reading: u64, steps: &[String]) -> bool {
+        self.plan.as_ref().is_some_and(|plan| plan.reading == reading && plan.texts() == steps)
+    }
+
+    /// What the agent sends back replaces the plan, with any edit that was made meanwhile.
+    pub fn is_revising(&self) -> bool {
+        self.running().is_some_and(|request| request.purpose == Purpose::Revise)
     }
 
     pub(super) fn is_planning(&self) -> bool {
@@ -100,7 +109,8 @@ impl Task {
     pub(super) fn read_plan(&mut self, cx: &mut Context) {
         let Some(plan) = &mut self.plan else { return };
         plan.renumber(cx.ids.reading());
-        cx.emit(Event::Plan { steps: plan.steps.iter().map(|step| step.text.clone()).collect() });
+        self.recall.steps_read = plan.texts();
+        cx.emit(Event::Plan { steps: plan.texts() });
         cx.direct(Direction::ForgetRest);
         cx.say(cx.language.count(plan.steps.len(), Sentence::PlanHasOneStep, Sentence::PlanHasSteps), Manner::Plan);
         for (number, step) in (1..).zip(&plan.steps) {
@@ -179,6 +189,9 @@ impl Task {
 
     pub(super) fn approve_plan(&mut self, cx: &mut Context) {
         let Some(plan) = self.close_plan(cx) else { return };
+        if plan.texts() != self.recall.steps_read {
+            cx.emit(Event::Plan { steps: plan.texts() });
+        }
         let choices = plan.decisions.iter().filter(|made| made.chooses_agent());
         let chosen = choices.filter_map(|made| agent_named(cx, made.answer.as_ref()?)).find(|it| cx.is_installed(it));
         if chosen.is_some() {

@@ -89,7 +89,7 @@ impl Task {
         // Or it would look for a way to reach the agent that "what does Codex think?" names.
         let is_named = grammar::agent_named(&request.text, &cx.surroundings.agents).is_some_and(|named| named == agent);
         before.extend((is_named && request.agent.is_some()).then(|| cx.about(Sentence::AsideYouAre, agent)));
-        let images = Vec::from_iter(self.attachments.of(request.id).cloned());
+        let images = self.attachments.images_of(request.id);
         before.extend(self.attachments.aside(cx, request.id));
         before.push(self.assignment_text(cx, request));
         let access = match request.purpose {

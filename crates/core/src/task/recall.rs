@@ -27,6 +27,8 @@ pub(super) struct Recall {
     /// The request of the history's latest exchange.
     pub last_recorded: Option<RequestId>,
     pub last_completed: Option<TurnId>,
+    /// The plan as it was last put on record.
+    pub steps_read: Vec<String>,
     pub route_asked: Option<Time>,
     /// The user has allowed routine work for a task, and so knows what "like that" is.
     pub knows_routine: bool,

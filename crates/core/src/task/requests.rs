@@ -108,6 +108,7 @@ impl Task {
                 ..earlier.clone()
             };
         }
+        self.attachments.claim(request.id);
         let is_planning = self.running().is_some_and(|running| running.purpose == Purpose::Plan);
         request.purpose = match (request.purpose, &self.plan) {
             (Purpose::Work, _) if next.plans => Purpose::Plan,
@@ -191,6 +192,10 @@ impl Task {
 
     pub fn has_queued(&self, id: RequestId) -> bool {
         self.backlog.queued().iter().any(|queued| queued.id == id)
+    }
+
+    pub fn move_queued(&mut self, id: RequestId, before: Option<RequestId>) {
+        self.backlog.move_queued(id, before);
     }
 
     pub fn clear_queue(&mut self, cx: &mut Context) {

@@ -4,13 +4,15 @@ use super::Task;
 use super::questions::Subject;
 use super::turn::Turn;
 use super::undo::hold_sentence;
-use crate::agent::ContextUse;
+use crate::agent::{ContextUse, TurnId};
 use crate::context::Context;
 use crate::event::{Activity, Microphone, ModelMenu, Status};
 use crate::language::Sentence;
 use crate::lookup::rounded;
+use crate::memory::Purpose;
 use crate::output::Direction;
-use crate::permission::activity;
+use crate::permission::{activity, summary};
+use crate::screen::{PlanOverview, TaskOverview, last_line};
 use crate::specialist::spoken_name;
 
 const SUB_AGENTS_NAMED: usize = 4;
@@ -39,7 +41,36 @@ impl Task {
                 pinned: cx.dispatch.pinned(&current).map(str::to_owned),
                 agent: current,
             },
+            ..Status::default()
         }
+    }
+
+    pub fn overview(&self, cx: &Context) -> TaskOverview {
+        let stored = TaskOverview::of(self.id, &self.memory());
+        let doing = self.stage.turn().map(|turn| match (turn.last_message(), &turn.latest_action) {
+            ("", Some(action)) => summary(action, &self.workspace.directory),
+            (message, _) => last_line(message),
+        });
+        TaskOverview {
+            state: self.state(),
+            agent: Some(cx.label(&self.working_agent(cx))),
+            request: self.last_begun(),
+            last_line: doing.unwrap_or(stored.last_line),
+            is_paused: self.backlog.has_work_to_take_up(),
+            plan: stored.plan.map(|plan| PlanOverview { is_in_revision: self.is_revising(), ..plan }),
+            ..stored
+        }
+    }
+
+    /// The running turn, its agent and its reply so far. A plan is shown only once it is whole.
+    pub fn reply(&self) -> Option<(TurnId, &str, &str)> {
+        let turn = self.stage.turn().filter(|it| it.request.purpose == Purpose::Work && !it.reply.trim().is_empty())?;
+        Some((turn.id, turn.agent.as_str(), turn.reply.as_str()))
+    }
+
+    /// It has had no request, in this run or an earlier one.
+    pub fn is_blank(&self) -> bool {
+        self.history.exchanges.is_empty() && self.last_begun().is_none() && !self.backlog.has_work_to_take_up()
     }
 
     pub fn say_status(&self, cx: &mut Context) {

@@ -5,15 +5,23 @@ use std::time::{Duration, Instant};
 use sayso_core::command::Command;
 use sayso_core::event::Microphone;
 use sayso_core::input::{Input, Trouble, Utterance};
-use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Reply, Running};
+use sayso_core::protocol::{MAX_UTTERANCE, Message, OnScreen, Refusal, Reply, Running};
 use sayso_core::time::Time;
 
 use super::{Ending, Host};
-use crate::protocol::inbox::Envelope;
+use crate::protocol::inbox::{Envelope, Ticket};
 
 impl Host {
-    pub(super) fn receive(&mut self, Envelope { message, from, sent, ack }: Envelope) {
+    pub(super) fn receive(&mut self, Envelope { message, from, ticket, sent, ack }: Envelope) {
         let before = self.feed().view();
+        match ticket {
+            Some(ticket) if self.has_receipt(&ticket.id) => return drop(ack.send(Ok(Reply::Done(0..0)))),
+            // It can wait out a restart or a change of project, and ids repeat from room to room.
+            Some(Ticket { room: Some(key), .. }) if key != before.room.key => {
+                return drop(ack.send(Err(Refusal::Misdirected)));
+            }
+            _ => self.ticket = ticket.map(|ticket| ticket.id),
+        }
         match message {
             Message::Typed { text, age_ms, on_screen } => {
                 let is_unseen = before.question.is_some_and(|open| match on_screen {
@@ -52,6 +60,9 @@ impl Host {
                 let running = Running { pid: std::process::id(), status: before.status, request: self.room.running() };
                 return drop(ack.send(Ok(Reply::Status(Box::new(running)))));
             }
+            Message::Overview => return drop(ack.send(Ok(Reply::Overview(self.room.overview())))),
+            Message::Draft => return drop(ack.send(Ok(Reply::Draft(self.drafts.of(self.room.focused()))))),
+            Message::LikelyLanguage { language } => self.step(Input::LikelyLanguage(language)),
             Message::ReloadRouting => {
                 self.dispatcher.routing.reload();
                 let news = self.dispatcher.news(false);
@@ -63,6 +74,7 @@ impl Host {
             Message::EndOfInput => self.step(Input::EndOfInput),
             Message::Quit => self.ending = Some(Ending::Done),
         }
+        self.ticket = None;
         self.step_pending();
         let after = self.feed().view();
         if after.status.request_id != before.status.request_id {

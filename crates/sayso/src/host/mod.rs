@@ -6,6 +6,7 @@ pub mod audio;
 mod checkpoint_worker;
 mod checkpoints;
 mod dispatch;
+mod drafts;
 mod effects;
 mod errands;
 mod journal;
@@ -33,6 +34,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 use sayso_agents::Roster;
 use sayso_core::agent::{Progress, Report};
+use sayso_core::effect::Effect;
 use sayso_core::input::{Input, Trouble, Utterance};
 use sayso_core::memory::{Memory, RequestId};
 use sayso_core::protocol::{MAX_UTTERANCE, Refusal};
@@ -92,6 +94,7 @@ pub struct Host {
     rooms_opened: u64,
     stored: Memory,
     unstored: storing::Unstored,
+    drafts: drafts::Drafts,
     agents: agents::Agents,
     outside: outside::Requests,
     tasks: tasks::Tasks,
@@ -106,6 +109,8 @@ pub struct Host {
     pending: VecDeque<Input>,
     /// Why the room refused the message that it is being given.
     refused: Option<Refusal>,
+    /// The id of that message, if it may come again.
+    ticket: Option<String>,
     /// The latest request that a keyboard has set going.
     begun_at: Option<(Keyboard, RequestId)>,
     talking: bool,
@@ -136,6 +141,7 @@ impl Host {
             rooms_opened: 1,
             stored: opened.memory,
             unstored: storing::Unstored::default(),
+            drafts: drafts::Drafts::default(),
             agents: agents::Agents::new(),
             outside: outside::Requests::default(),
             from_socket,
@@ -145,6 +151,7 @@ impl Host {
             pending: [Input::Start, Input::Dispatch { task: None, news: dispatcher.news(true) }].into(),
             dispatcher,
             refused: None,
+            ticket: None,
             begun_at: None,
             talking: false,
             last_complaint: None,
@@ -163,6 +170,7 @@ impl Host {
         mut process_ending: watch::Receiver<Option<Ending>>,
     ) -> Ending {
         process_ending.mark_changed();
+        self.recover_drafts();
         let ending = loop {
             self.step_pending();
             if let Some(ending) = self.ending {
@@ -182,11 +190,13 @@ impl Host {
                 id = self.visitors.left() => self.step(Input::VisitorLeft(id)),
                 Some(envelope) = self.from_socket.1.recv() => self.receive(envelope),
                 () = sleep_until(deadline) => self.step(Input::Tick),
+                () = sleep_until(self.drafts.due()) => self.store_drafts(),
                 Some((conversation, report)) = self.agents.next() => self.step(Input::Agent { conversation, report }),
             }
         };
         drop((inbox, audio_requests));
         self.store_memory();
+        self.store_drafts();
         self.store_waiting_events();
         self.tasks.stop_team_jobs();
         self.errands.start_over();
@@ -216,10 +226,15 @@ impl Host {
         // Text streams in word by word, and changes nothing that is stored.
         let is_text = matches!(input, Input::Agent { report: Report::Turn(_, Progress::Text(_)), .. });
         self.tasks.observe(&input, self.room.focused());
+        let ticket = self.ticket.take_if(|_| matches!(input, Input::Words(_) | Input::Command(_)));
         let effects = self.room.handle(input, self.epoch.elapsed());
+        if let Some(id) = ticket.filter(|_| !effects.iter().any(|effect| matches!(effect, Effect::Refuse(_)))) {
+            self.give_receipt(id);
+        }
         if !is_text {
             self.store_memory();
         }
+        self.follow_drafts(&effects);
         self.publisher.set_has_work(self.room.has_work());
         self.agents.set_trusted(self.room.is_trusted());
         for effect in effects {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sayso_core::input::Input;
-use sayso_core::outside::{Inbound, Outbound, Pushes, Services};
+use sayso_core::outside::{Inbound, Occasion, Outbound, Pushes, Services};
 use tokio::task::JoinSet;
 
 use super::{Host, Resources};
@@ -57,8 +57,8 @@ impl Host {
                 self.pending.push_back(Input::Outside(Inbound::Pushed(Err(cause))));
             }
             Outbound::Push(push) => {
-                let (pusher, settings, link) =
-                    (self.with.pusher.clone(), settings.push.clone(), self.publisher.feed().view().link);
+                let (pusher, settings) = (self.with.pusher.clone(), settings.push.clone());
+                let link = self.publisher.feed().view().link(push.occasion == Occasion::Question);
                 self.outside.pushes.spawn(async move {
                     Inbound::Pushed(pusher.send(&home, &settings, push, link.as_deref()).await.map_err(explain))
                 });

@@ -12,7 +12,10 @@ impl Host {
     /// A room belongs to its directory, so another project is another room.
     pub(super) fn switch_project(&mut self, name: &str) {
         match self.open_project(name) {
-            Ok(opened) => self.settle_in(opened),
+            Ok(opened) => {
+                self.settle_in(opened);
+                self.recover_drafts();
+            }
             Err(error) => self.pending.push_back(Input::SwitchFailed(format!("{error:#}"))),
         }
     }

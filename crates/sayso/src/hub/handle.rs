@@ -101,6 +101,11 @@ impl RoomHandle {
         self.feed.set_link(url);
     }
 
+    /// The same, for the page.
+    pub fn set_page(&self, url: String) {
+        self.feed.set_page(url);
+    }
+
     /// Takes the audio from whoever holds it. While nobody does, the room is silent and works on.
     pub async fn take_audio(&self) -> Result<AudioLink> {
         let (shared, opener) = (self.shared.clone(), self.opener.clone());

@@ -21,8 +21,10 @@ pub struct View {
     pub attended: bool,
     /// The key of the channel that has joined this room, which is not the channel's own.
     pub guest_channel: Weak<String>,
-    /// Where a person can reach the room.
-    pub link: Option<String>,
+    /// The address of its channel.
+    link: Option<String>,
+    /// That of the page, where one is served.
+    page: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -92,6 +94,10 @@ impl Feed {
         self.lock().view.link = Some(url);
     }
 
+    pub fn set_page(&self, url: String) {
+        self.lock().view.page = Some(url);
+    }
+
     fn lock(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -101,6 +107,14 @@ impl View {
     /// The number of the last event before the open question, or of the very last.
     pub fn last_settled(&self) -> i64 {
         self.question.as_ref().map_or(self.last_seq, |open| open.seq - 1)
+    }
+
+    /// Where a person can reach the room, and on the page its open question. It holds no token and no path.
+    pub fn link(&self, to_question: bool) -> Option<String> {
+        let question = self.question.as_ref().filter(|_| to_question).map(|open| format!("&question={}", open.id));
+        let page =
+            self.page.as_ref().map(|page| format!("{page}#room={}{}", self.room.id, question.unwrap_or_default()));
+        self.link.clone().or(page)
     }
 
     /// Where the room has got to.
@@ -120,6 +134,7 @@ impl Publisher {
             attended: false,
             guest_channel: Weak::new(),
             link: None,
+            page: None,
         };
         Self(Feed(Arc::new(Mutex::new(State { view, attendants: 0, followers: Some(Vec::new()) }))))
     }

@@ -21,8 +21,18 @@ pub fn channel() -> (Sender, Inbox) {
 pub struct Envelope {
     pub message: Message,
     pub from: Option<Keyboard>,
+    pub ticket: Option<Ticket>,
     pub sent: Instant,
     pub ack: oneshot::Sender<Ack>,
+}
+
+/// Goes with a message that is sent again until it is acknowledged, so that it takes effect once and in one room.
+#[derive(Debug, Clone)]
+pub struct Ticket {
+    /// Chosen at random by the sender.
+    pub id: String,
+    /// The key of the room that was on screen.
+    pub room: Option<String>,
 }
 
 /// One person's keyboard, whose messages arrive in the order in which they were sent.
@@ -48,8 +58,12 @@ impl Sender {
 
     /// Never waits: a full queue refuses the message.
     pub fn send(&self, message: Message) -> Receipt {
+        self.send_with(message, None)
+    }
+
+    pub fn send_with(&self, message: Message, ticket: Option<Ticket>) -> Receipt {
         let (envelope, receipt) = self.wrap(message);
-        if let Err(TrySendError::Full(envelope)) = self.queue.try_send(envelope) {
+        if let Err(TrySendError::Full(envelope)) = self.queue.try_send(Envelope { ticket, ..envelope }) {
             let _ = envelope.ack.send(Err(Refusal::Busy));
         }
         receipt
@@ -71,7 +85,7 @@ impl Sender {
 
     fn wrap(&self, message: Message) -> (Envelope, Receipt) {
         let (ack, receipt) = oneshot::channel();
-        (Envelope { message, from: self.from, sent: Instant::now(), ack }, Receipt(receipt))
+        (Envelope { message, from: self.from, ticket: None, sent: Instant::now(), ack }, Receipt(receipt))
     }
 }
 

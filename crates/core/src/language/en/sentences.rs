@@ -882,6 +882,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         Attaching => "Attaching {name}, from {age} ago.",
         NoScreenshot => "I found no screenshot, so your words go without one.",
         AsideScreenshot => "(The user's screenshot is attached. If you cannot see it, read {path})",
+        AsideAttached => "(The user attached a file. If you cannot see it, read {path})",
         CommandDone => "Done.",
         NoSuchCommand => "{agent} lists no command {name}, so it goes as words.",
 

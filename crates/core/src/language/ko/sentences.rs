@@ -837,6 +837,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         Attaching => "{age} 전에 찍은 {name}을(를) 첨부할게요.",
         NoScreenshot => "스크린샷을 찾지 못해서 말씀만 전할게요.",
         AsideScreenshot => "(사용자의 스크린샷을 첨부했습니다. 보이지 않으면 이 파일을 읽으세요: {path})",
+        AsideAttached => "(사용자가 파일을 첨부했습니다. 보이지 않으면 이 파일을 읽으세요: {path})",
         CommandDone => "끝났어요.",
         NoSuchCommand => "{agent}에는 {name} 명령이 없어서 말 그대로 전할게요.",
 

@@ -133,6 +133,14 @@ impl Task {
         self.preview(cx, TreeOrder::Preview(reach));
     }
 
+    /// Of the file with these names, or with none of the last turn.
+    pub fn propose_undo(&mut self, cx: &mut Context, names: Vec<String>) {
+        self.preview(
+            cx,
+            if names.is_empty() { TreeOrder::Preview(Reach::Last) } else { TreeOrder::PreviewFile(names) },
+        );
+    }
+
     pub(super) fn preview(&mut self, cx: &mut Context, order: TreeOrder) {
         if let Some(turn) = self.stage.turn() {
             return cx.say(cx.about(Sentence::StopItFirst, &turn.agent), Manner::Reply);

@@ -26,6 +26,7 @@ mod paused;
 mod permission_answers;
 mod plans;
 mod presence;
+mod presses;
 mod recognizer;
 mod review;
 mod routine;

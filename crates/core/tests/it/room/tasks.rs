@@ -16,7 +16,7 @@ fn both_running() -> Stage {
         ..TaskMemory::default()
     };
     let tasks = [(TaskId::MAIN, task(1, "fix the build")), (SIDE, task(2, "update the docs"))].into();
-    let memory = Memory { counters: Counters { requests: 2, ..Counters::default() }, tasks };
+    let memory = Memory { counters: Counters { requests: 2, ..Counters::default() }, tasks, ..Memory::default() };
     let mut stage = Stage::new(setup(TEXT), memory);
     play(
         &mut stage,

@@ -26,7 +26,8 @@ impl Store {
         for task in std::collections::BTreeSet::from_iter(tasks.into_iter().map(TaskId).chain([TaskId::MAIN])) {
             memory.tasks.insert(task, self.load_task(key(room, task))?);
         }
-        Ok(memory)
+        let pins = self.all("SELECT agent, model FROM pins WHERE room = ?", [room], |row| row.try_into())?;
+        Ok(Memory { pins: pins.into_iter().collect(), ..memory })
     }
 
     fn load_task(&self, task: TaskKey) -> Result<TaskMemory> {
@@ -47,9 +48,7 @@ impl Store {
 
     /// Writes the parts in which `memory` differs from what is `stored`, all or nothing.
     pub fn save_memory(&self, room: i64, memory: &Memory, stored: &Memory) -> Result<()> {
-        let transaction = self.0.unchecked_transaction()?;
-        self.write_memory(room, memory, stored)?;
-        Ok(transaction.commit()?)
+        self.save_with_receipts(room, memory, stored, &[])
     }
 
     pub(super) fn write_memory(&self, room: i64, memory: &Memory, stored: &Memory) -> Result<()> {
@@ -58,6 +57,12 @@ impl Store {
             [turns, questions, requests, readings, tasks].map(u64::cast_signed);
         let sql = "UPDATE rooms SET turns = ?, questions = ?, requests = ?, readings = ?, tasks = ?, used_at = unixepoch() WHERE id = ?";
         self.run(sql, [turns, questions, requests, readings, tasks, room])?;
+        if memory.pins != stored.pins {
+            self.run("DELETE FROM pins WHERE room = ?", [room])?;
+            for (agent, model) in &memory.pins {
+                self.run("INSERT INTO pins VALUES (?, ?, ?)", params![room, agent, model])?;
+            }
+        }
         for gone in stored.tasks.keys().filter(|task| !memory.tasks.contains_key(task)) {
             self.save_team(key(room, *gone), None, None)?;
             self.run("DELETE FROM tasks WHERE room = ? AND task = ?", key(room, *gone))?;
@@ -185,7 +190,8 @@ mod tests {
         let side =
             TaskMemory { side, sticky: None, sessions: [("claude".into(), "def".into())].into(), ..main.clone() };
         let counters = Counters { turns: 7, questions: 3, requests: 4, readings: 2, tasks: 1 };
-        let full = Memory { counters, tasks: [(TaskId::MAIN, main), (TaskId(1), side)].into() };
+        let pins = [("claude".into(), "opus".into())].into();
+        let full = Memory { counters, tasks: [(TaskId::MAIN, main), (TaskId(1), side)].into(), pins };
         let (_folder, home) = scratch();
         let (writer, reader) = (Store::open(&home).unwrap(), Store::open(&home).unwrap());
         let (room, other) = (writer.own_room(Path::new("/p")).unwrap(), reader.fresh_room(Path::new("/p")).unwrap());

@@ -2,12 +2,14 @@
 
 mod board;
 mod discord;
+mod drafts;
 mod history;
 mod leftovers;
 mod lessons;
 mod memory;
 mod plans;
 mod projects;
+mod receipts;
 mod requests;
 mod rooms;
 mod side_tasks;
@@ -28,8 +30,12 @@ pub use trouble::{explain, is_locked};
 use crate::disk::home::{Home, STORE, open_private};
 
 /// Each entry raises the schema's version by one. A released entry is never edited.
-const MIGRATIONS: [&str; 3] =
-    [include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
+const MIGRATIONS: [&str; 4] = [
+    include_str!("schema_1.sql"),
+    include_str!("schema_2.sql"),
+    include_str!("schema_3.sql"),
+    include_str!("schema_4.sql"),
+];
 
 /// How long another process may keep us waiting. One of our own is done in milliseconds, unless it is deleting history.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -5,8 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rusqlite::{Row, params};
 use sayso_core::lookup::Spending;
+use sayso_core::memory::TaskId;
 
 use super::Store;
+
+const IS_USAGE: &str = r#"json LIKE '{"type":"usage"%'"#;
+const SPENT: &str = "total(json ->> 'cost_usd'),
+    total(iif(json ->> 'cost_usd' IS NULL, (json ->> 'input_tokens') + (json ->> 'output_tokens'), 0))";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RoomRecord {
@@ -74,17 +79,28 @@ impl Store {
 
     /// By the usage events of all rooms, from `since` in seconds since 1970. Older events are never read.
     pub fn spent_since(&self, since: u64) -> Result<Spending> {
-        let sql = r#"SELECT total(json ->> 'cost_usd'),
-                            total(iif(json ->> 'cost_usd' IS NULL, (json ->> 'input_tokens') + (json ->> 'output_tokens'), 0))
-                     FROM rooms CROSS JOIN events ON room = id AND seq > coalesce(
-                         (SELECT seq FROM events WHERE room = id AND json ->> 'time' < ?1 ORDER BY seq DESC LIMIT 1), 0)
-                     WHERE json LIKE '{"type":"usage"%'"#;
-        let read =
-            |row: &rusqlite::Row| Ok(Spending { dollars: row.get(0)?, unpriced_tokens: row.get::<_, f64>(1)? as u64 });
-        Ok(self.all(sql, [since.cast_signed()], read)?.pop().unwrap_or_default())
+        let sql = format!(
+            "SELECT {SPENT} FROM rooms CROSS JOIN events ON room = id AND seq > coalesce(
+                 (SELECT seq FROM events WHERE room = id AND json ->> 'time' < ?1 ORDER BY seq DESC LIMIT 1), 0)
+             WHERE {IS_USAGE}"
+        );
+        Ok(self.all(&sql, [since.cast_signed()], spent)?.pop().unwrap_or_default())
+    }
+
+    /// By the usage events after `after`, up to `through`.
+    pub fn spent_by_task(&self, room: i64, after: i64, through: i64) -> Result<Vec<(TaskId, Spending)>> {
+        let sql = format!(
+            "SELECT {SPENT}, coalesce(json ->> 'task', 0) AS task FROM events
+             WHERE room = ? AND seq > ? AND seq <= ? AND {IS_USAGE} GROUP BY task"
+        );
+        self.all(&sql, [room, after, through], |row| Ok((TaskId(row.get::<_, i64>(2)?.cast_unsigned()), spent(row)?)))
     }
 
     pub fn add_event(&self, room: i64, seq: i64, json: &str) -> Result<()> {
         self.run("INSERT INTO events VALUES (?, ?, ?)", params![room, seq, json]).map(drop)
     }
+}
+
+fn spent(row: &Row) -> rusqlite::Result<Spending> {
+    Ok(Spending { dollars: row.get(0)?, unpriced_tokens: row.get::<_, f64>(1)? as u64 })
 }

@@ -33,6 +33,10 @@ impl Store {
         self.run("INSERT OR REPLACE INTO side_tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
     }
 
+    pub fn rooms_with_side_tasks(&self) -> Result<Vec<i64>> {
+        self.all("SELECT DISTINCT room FROM side_tasks", [], |row| row.get(0))
+    }
+
     /// Gives a room's side tasks to another, all or nothing.
     pub fn move_side_tasks(&self, from: i64, to: i64) -> Result<()> {
         let transaction = self.0.unchecked_transaction()?;

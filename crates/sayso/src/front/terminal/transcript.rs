@@ -106,7 +106,7 @@ impl Transcript {
         match event {
             Event::Heard { text } => vec![entry(Kind::Heard, text)],
             Event::Say { text, source: Source::Notice } | Event::Note { text } => vec![entry(Kind::Notice, text)],
-            Event::Ready | Event::Say { .. } | Event::Task(_) => Vec::new(),
+            Event::Ready | Event::Say { .. } | Event::CutShort { .. } | Event::Task(_) => Vec::new(),
             Event::Error { message } => vec![entry(Kind::Error, message)],
             Event::Answer { agent, text } => {
                 let streamed = self.streamed.remove(&(task, agent.clone())).unwrap_or_default();

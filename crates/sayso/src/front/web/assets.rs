@@ -1,26 +1,31 @@
 //! The page's files, which are part of the binary and hold nothing of any room.
 
 macro_rules! files {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+    ($($name:literal)*) => { &[$(($name, include_bytes!(concat!("page/", $name)))),*] };
 }
 
-const FILES: &[(&str, &str)] = files! {
-    "index.html" "icon.svg" "theme.css" "layout.css" "conversation.css" "panels.css"
-    "main.js" "audio.js" "code.js" "composer.js" "connection.js" "conversation.js" "dom.js" "latency.js" "markup.js"
-    "panels.js" "plan.js" "question.js" "resampler.js" "routing.js" "unheard.js" "voice-bar.js" "words.js" "worklet.js"
+const FILES: &[(&str, &[u8])] = files! {
+    "conversation.css" "icon.png" "icon.svg" "index.html" "layout.css" "lists.css" "manifest.webmanifest" "panels.css"
+    "review.css" "theme.css" "access.js" "attachments.js" "audio.js" "board.js" "cards.js" "code.js" "codec.js"
+    "comments.js" "composer.js" "connection.js" "conversation.js" "dom.js" "emitter.js" "history.js" "latency.js"
+    "list.js" "main.js" "markup.js" "outbox.js" "panels.js" "patch.js" "picker.js" "plan.js" "problem.js"
+    "question.js" "queue.js" "resampler.js" "review.js" "rooms.js" "routing.js" "scroller.js" "storage.js" "tasks.js"
+    "tools.js" "transcript.js" "unheard.js" "voice-bar.js" "words.js" "worklet.js"
 };
 
-/// The type and text of the file at a URL's path.
-pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
+/// The type and content of the file at a URL's path.
+pub fn find(path: &str) -> Option<(&'static str, &'static [u8])> {
     let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let (name, text) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    let (name, bytes) = FILES.iter().find(|(name, _)| *name == wanted)?;
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("webmanifest") => "application/manifest+json",
         _ => "text/javascript; charset=utf-8",
     };
-    Some((kind, text))
+    Some((kind, *bytes))
 }
 
 #[cfg(test)]

@@ -12,17 +12,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use sayso_speech::audio::{Duplex, EchoGuard, Resampler, from_pcm, to_pcm};
+use sayso_speech::audio::{Duplex, EchoGuard, Resampler};
 use sayso_speech::{Outlet, RATE, Sound};
 use tokio::sync::{mpsc, oneshot};
 
+use super::codec::{OUTPUT_RATE, Packer, Unpacker};
 use super::wire::{AudioState, Outgoing};
 use crate::hub::{AudioLink, Microphone};
 
-const OUTPUT_RATE: u32 = 24_000;
 const FRAME_TIME: Duration = Duration::from_millis(20);
 const OUTPUT_FRAME: usize = OUTPUT_RATE as usize / 50;
-const INPUT_BYTES: usize = RATE as usize / 50 * 2;
 /// How long before its time a frame is sent, which is all the jitter that playback can take unbroken.
 const LEAD: Duration = Duration::from_millis(40);
 /// Silence after which nothing is sent until there is sound again, and the page's queue drains.
@@ -38,6 +37,7 @@ const MAX_ARRIVALS: usize = 1500;
 pub struct PageAudio {
     line: AudioLink,
     microphone: Microphone,
+    unpacker: Unpacker,
     shared: Arc<Shared>,
     arrivals: SyncSender<Arrival>,
     stalled: oneshot::Receiver<()>,
@@ -68,7 +68,13 @@ struct Arrival {
 
 impl PageAudio {
     /// `output_latency` is from the page's playing a sample to its being heard.
-    pub fn start(line: AudioLink, duplex: Duplex, output_latency: Duration, outgoing: mpsc::Sender<Outgoing>) -> Self {
+    pub fn start(
+        line: AudioLink,
+        (packer, unpacker): (Packer, Unpacker),
+        duplex: Duplex,
+        output_latency: Duration,
+        outgoing: mpsc::Sender<Outgoing>,
+    ) -> Self {
         let sent = Mutex::new(Sent { played: 0, unplayed: VecDeque::new(), last_arrival: Instant::now() });
         let shared = Arc::new(Shared { stopped: false.into(), half_duplex: duplex.half_duplex.into(), sent });
         let (arrivals, to_filter) = sync_channel(MAX_ARRIVALS);
@@ -78,16 +84,15 @@ impl PageAudio {
         let fed = microphone.clone();
         thread::spawn(move || filtering.filter(duplex, &to_filter, &fed));
         thread::spawn(move || {
-            pacing.pace(outlet, output_latency, &outgoing);
+            pacing.pace(outlet, packer, output_latency, &outgoing);
             stall.send(())
         });
-        Self { line, microphone, shared, arrivals, stalled }
+        Self { line, microphone, unpacker, shared, arrivals, stalled }
     }
 
-    pub fn hear(&self, message: &[u8]) -> Result<()> {
-        let parts = message.split_first_chunk().filter(|(_, pcm)| pcm.len() == INPUT_BYTES);
-        let (count, pcm) = parts.context("the page sent sound in an unknown form. Reload it")?;
-        let input = pcm.as_chunks().0.iter().map(|&pair| from_pcm(i16::from_le_bytes(pair))).collect();
+    pub fn hear(&mut self, message: &[u8]) -> Result<()> {
+        let parts = message.split_first_chunk().and_then(|(count, sound)| Some((count, self.unpacker.unpack(sound)?)));
+        let (count, input) = parts.context("the page sent sound in an unknown form. Reload it")?;
         let mut sent = self.shared.sent();
         // A count that runs ahead of us is left over from the last time that the page had the audio.
         let newly =
@@ -148,9 +153,16 @@ impl Shared {
     }
 
     /// Returns when the page has stalled, or the voice is dropped.
-    fn pace(&self, mut outlet: Outlet, output_latency: Duration, outgoing: &mpsc::Sender<Outgoing>) {
+    fn pace(
+        &self,
+        mut outlet: Outlet,
+        mut packer: Packer,
+        output_latency: Duration,
+        outgoing: &mpsc::Sender<Outgoing>,
+    ) {
         while !self.is_stopped() && self.sent().last_arrival.elapsed() < STALL {
-            if outlet.wait(IDLE_CHECK) && self.play_spell(&mut outlet, output_latency, outgoing).is_none() {
+            if outlet.wait(IDLE_CHECK) && self.play_spell(&mut outlet, &mut packer, output_latency, outgoing).is_none()
+            {
                 return;
             }
         }
@@ -159,6 +171,7 @@ impl Shared {
     fn play_spell(
         &self,
         outlet: &mut Outlet,
+        packer: &mut Packer,
         output_latency: Duration,
         outgoing: &mpsc::Sender<Outgoing>,
     ) -> Option<()> {
@@ -173,8 +186,7 @@ impl Shared {
             let sound = outlet.fill(&mut samples, heard_at);
             silence = if sound == Sound::Silence { silence + FRAME_TIME } else { Duration::ZERO };
             self.sent().unplayed.push_back(Frame { samples, sound, begins_spell: std::mem::take(&mut begins_spell) });
-            let pcm = samples.iter().flat_map(|&sample| to_pcm(sample).to_le_bytes()).collect();
-            outgoing.try_send(Outgoing::Play(pcm)).ok()?;
+            outgoing.try_send(Outgoing::Play(packer.pack(&samples)?)).ok()?;
             playhead += FRAME_TIME;
             thread::sleep(playhead.saturating_duration_since(Instant::now() + LEAD));
         }

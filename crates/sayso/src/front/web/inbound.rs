@@ -15,30 +15,44 @@ use tokio::sync::mpsc;
 
 use super::Site;
 use super::audio::PageAudio;
+use super::codec;
 use super::wire::{AudioState, FromPage, Outgoing, ToPage};
 use crate::hub::{AudioLink, RoomHandle};
 use crate::protocol::feed::Attendance;
-use crate::protocol::inbox::Keyboard;
+use crate::protocol::inbox::{Keyboard, Ticket};
 
 /// A page answers every beat, so one that is silent for this long is gone.
 const SILENCE: Duration = Duration::from_secs(35);
 
 const UNKNOWN: &str = "the page sent an unknown message. Reload it";
 
-/// A message's serial, and what became of it.
-type Acknowledgement = (Option<u64>, Result<(), Refusal>);
+const MAX_ID_BYTES: usize = 64;
+
+/// A message's id, and what became of it.
+type Acknowledgement = (Option<String>, Result<(), Refusal>);
+
+#[derive(PartialEq, Eq)]
+pub enum Parting {
+    /// The page may be back.
+    Dropped,
+    /// Its user has chosen another room, and nothing of theirs is on its way here.
+    Left,
+}
 
 pub struct Inbound {
     site: Arc<Site>,
     room: RoomHandle,
     tab: u64,
     outgoing: mpsc::Sender<Outgoing>,
+    acknowledgements: mpsc::Sender<ToPage>,
     /// The microphone is read on while these wait.
     unacknowledged: FuturesOrdered<BoxFuture<'static, Acknowledgement>>,
     /// The models may have to load, or even to download.
     taking: Option<BoxFuture<'static, Result<AudioLink>>>,
     audio: Option<PageAudio>,
     half_duplex: bool,
+    opus: bool,
+    has_left: bool,
     output_latency: Duration,
     attendance: Option<Attendance>,
     talking: bool,
@@ -47,16 +61,25 @@ pub struct Inbound {
 }
 
 impl Inbound {
-    pub fn new(site: Arc<Site>, room: RoomHandle, tab: u64, outgoing: mpsc::Sender<Outgoing>) -> Self {
+    pub fn new(
+        site: Arc<Site>,
+        room: RoomHandle,
+        tab: u64,
+        outgoing: mpsc::Sender<Outgoing>,
+        acknowledgements: mpsc::Sender<ToPage>,
+    ) -> Self {
         Self {
             site,
             room,
             tab,
             outgoing,
+            acknowledgements,
             unacknowledged: FuturesOrdered::new(),
             taking: None,
             audio: None,
             half_duplex: false,
+            opus: false,
+            has_left: false,
             output_latency: Duration::ZERO,
             attendance: None,
             talking: false,
@@ -65,14 +88,14 @@ impl Inbound {
         }
     }
 
-    pub async fn run(mut self, mut stream: SplitStream<WebSocket>) -> Result<()> {
-        loop {
+    pub async fn run(mut self, mut stream: SplitStream<WebSocket>) -> Result<Parting> {
+        while !self.has_left {
             tokio::select! {
                 message = tokio::time::timeout(SILENCE, stream.next()) => match message {
-                    Err(_) | Ok(None) => return Ok(()),
+                    Err(_) | Ok(None) => return Ok(Parting::Dropped),
                     Ok(Some(Ok(ws::Message::Close(_)))) => {
                         self.give_up_audio();
-                        return Ok(());
+                        return Ok(Parting::Dropped);
                     }
                     Ok(Some(message)) => self.take(message.context("cannot read the page's message")?).await?,
                 },
@@ -80,27 +103,31 @@ impl Inbound {
                 link = or_never(self.taking.as_mut()) => self.took_audio(link).await?,
                 state = or_never(self.audio.as_mut().map(PageAudio::ended)) => {
                     self.cut_audio();
-                    self.tell(ToPage::Audio { state, reason: None }).await?;
+                    // A room that closes takes its audio from everyone, and the page asks again when it is back.
+                    if self.room.sender().is_open() {
+                        self.tell(ToPage::Audio { state, reason: None }).await?;
+                    }
                 }
             }
         }
+        Ok(if self.unacknowledged.is_empty() { Parting::Left } else { Parting::Dropped })
     }
 
     async fn take(&mut self, message: ws::Message) -> Result<()> {
         if let ws::Message::Binary(frame) = &message {
             ensure!(self.frames.spend(), "the page sent sound faster than it can be spoken");
-            return self.audio.as_ref().map_or(Ok(()), |audio| audio.hear(frame));
+            return self.audio.as_mut().map_or(Ok(()), |audio| audio.hear(frame));
         }
         ensure!(self.messages.spend(), "the page sent too many messages");
         let ws::Message::Text(text) = message else { return Ok(()) };
         match serde_json::from_str(&text).ok().context(UNKNOWN)? {
-            FromPage::Message { message, serial, key } => self.forward(message, serial, key)?,
+            FromPage::Message { message, id, key } => self.forward(message, id, key).await?,
             FromPage::TakeAudio { resume: true, .. } if self.site.tabs.another_took_audio(self.tab, self.room.id()) => {
                 self.tell(ToPage::Audio { state: AudioState::Elsewhere, reason: None }).await?;
             }
-            FromPage::TakeAudio { half_duplex, output_latency_ms, .. } => {
+            FromPage::TakeAudio { half_duplex, output_latency_ms, opus, .. } => {
                 self.give_up_audio();
-                self.half_duplex = half_duplex;
+                (self.half_duplex, self.opus) = (half_duplex, opus);
                 self.output_latency = Duration::from_millis(output_latency_ms.min(1000).into());
                 let room = self.room.clone();
                 self.taking = Some(Box::pin(async move { room.take_audio().await }));
@@ -114,55 +141,54 @@ impl Inbound {
             }
             FromPage::Visible { on } => self.attendance = on.then(|| self.room.attend()),
             FromPage::Earlier { than } => self.outgoing.send(Outgoing::Earlier { than }).await?,
+            FromPage::Leave => self.has_left = true,
             FromPage::Beat => {}
         }
         Ok(())
     }
 
-    fn forward(&mut self, message: Message, serial: Option<u64>, key: Option<String>) -> Result<()> {
+    async fn forward(&mut self, message: Message, id: Option<String>, key: Option<String>) -> Result<()> {
+        ensure!(id.as_ref().is_none_or(|id| id.len() <= MAX_ID_BYTES), UNKNOWN);
         let is_wanted = match &message {
-            Message::Typed { .. } | Message::Typing | Message::Command { .. } => true,
+            Message::Typed { .. } | Message::Typing | Message::Command { .. } | Message::LikelyLanguage { .. } => true,
             Message::Mute { .. } | Message::Unheard => self.audio.is_some(),
             Message::Talk { held: Some(held) } => {
                 self.audio.is_some() && std::mem::replace(&mut self.talking, *held) != *held
             }
             _ => bail!(UNKNOWN),
         };
-        let is_new = serial.is_none_or(|serial| self.site.tabs.admit(self.tab, serial));
-        let outcome = if !is_wanted || !is_new {
-            ready(Ok(())).boxed()
-        } else if key.is_some_and(|key| key != self.room.view().room.key) {
-            // A message can wait out a restart or a change of project, and ids repeat from room to room.
-            let words = if let Message::Typed { text, .. } = &message { text } else { "a press of a button" };
-            ready(Err(Refusal::Because(format!("Not sent, since it was meant for another room: {words}")))).boxed()
-        } else {
-            self.room.sender().at(Keyboard::Tab(self.tab)).send(message).map(|ack| ack.map(drop)).boxed()
+        let (site, own) = (self.site.clone(), self.room.clone());
+        let other = key.as_deref().filter(|key| *key != own.view().room.key);
+        // If no room has that key, the socket's own knows whether the message has been acted on, and refuses it otherwise.
+        let outcome = match site.find(other, None).await.map(|room| room.unwrap_or(own)) {
+            Ok(_) if !is_wanted => ready(Ok(())).boxed(),
+            Ok(room) => {
+                let ticket = id.clone().map(|id| Ticket { id, room: key });
+                room.sender().at(Keyboard::Tab(self.tab)).send_with(message, ticket).map(|ack| ack.map(drop)).boxed()
+            }
+            Err(error) => ready(Err(Refusal::Because(format!("{error:#}")))).boxed(),
         };
-        self.unacknowledged.push_back(outcome.map(move |outcome| (serial, outcome)).boxed());
+        self.unacknowledged.push_back(outcome.map(move |outcome| (id, outcome)).boxed());
         Ok(())
     }
 
-    async fn acknowledge(&mut self, (serial, outcome): Acknowledgement) -> Result<()> {
-        match outcome {
-            Ok(()) => {}
-            Err(Refusal::Closed) => bail!("the room has closed"),
-            Err(refusal) => self.tell(self.refused(&refusal)).await?,
-        }
-        match serial {
-            Some(serial) => self.tell(ToPage::Done { serial }).await,
-            None => Ok(()),
-        }
-    }
-
-    fn refused(&self, refusal: &Refusal) -> ToPage {
-        let stale = if let Refusal::Stale(stale) = refusal { Some(*stale) } else { None };
-        ToPage::Refused { message: self.site.fit_to_show(&refusal.to_string()), stale }
+    async fn acknowledge(&mut self, (id, outcome): Acknowledgement) -> Result<()> {
+        let told = match (id, outcome) {
+            (None, Ok(())) => return Ok(()),
+            (Some(id), Ok(())) => ToPage::Done { id },
+            (_, Err(Refusal::Closed)) => bail!("the room has closed"),
+            (id, Err(refusal)) => {
+                let message = self.site.fit_to_show(&refusal.to_string());
+                ToPage::Refused { id, message, refusal: Some(refusal).filter(|it| !matches!(it, Refusal::Because(_))) }
+            }
+        };
+        Ok(self.acknowledgements.send(told).await?)
     }
 
     async fn took_audio(&mut self, link: Result<AudioLink>) -> Result<()> {
         self.taking = None;
-        let link = match link {
-            Ok(link) => link,
+        let (link, codec) = match link.and_then(|link| Ok((link, codec::pair(self.opus)?))) {
+            Ok(opened) => opened,
             Err(error) => {
                 let reason = Some(self.site.fit_to_show(&format!("{error:#}")));
                 return self.tell(ToPage::Audio { state: AudioState::Failed, reason }).await;
@@ -173,7 +199,7 @@ impl Inbound {
         self.tell(ToPage::Audio { state: AudioState::Held, reason: None }).await?;
         let echo_cancellation = self.site.hub.settings().speech.echo_cancellation;
         let duplex = Duplex { echo_cancellation, half_duplex: self.half_duplex };
-        self.audio = Some(PageAudio::start(link, duplex, self.output_latency, self.outgoing.clone()));
+        self.audio = Some(PageAudio::start(link, codec, duplex, self.output_latency, self.outgoing.clone()));
         Ok(())
     }
 

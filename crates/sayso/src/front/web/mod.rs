@@ -2,16 +2,22 @@
 
 mod access;
 mod assets;
+mod attachments;
 mod audio;
-mod drafts;
+mod codec;
+mod drawn;
 mod inbound;
 mod markup;
 mod outbound;
 mod panels;
 mod reach;
+mod risks;
 mod routes;
+mod site;
 mod tabs;
+mod task_list;
 mod tls;
+mod watcher;
 mod wire;
 
 use std::fs::File;
@@ -28,16 +34,16 @@ use axum::{Extension, Router};
 use axum_server::accept::Accept;
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use tokio::net::TcpStream;
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::Semaphore;
 
-use crate::console::{print, printable};
+use crate::console::print;
 use crate::disk::home::Home;
 use crate::disk::settings::{Settings, Web};
-use crate::hub::{Address, Hub, RoomHandle};
+use crate::hub::{Hub, RoomHandle};
 use access::Token;
 use reach::Reach;
+use site::Site;
 
-const MAX_PAGES: usize = 32;
 /// Connections that have not become a page's socket. Each serves one request.
 const MAX_CONNECTIONS: usize = 256;
 const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
@@ -72,18 +78,8 @@ impl Server {
     /// Serves until the hub ends. A page joins `room` unless it asks for another; with `None`, the hub's directory's.
     pub async fn run(self, hub: Hub, room: Option<RoomHandle>) -> Result<()> {
         let Self { listener, reach, tls, token } = self;
-        if let Some(room) = &room {
-            room.set_link(reach.url.clone());
-        }
-        let site = Arc::new(Site {
-            hub: hub.clone(),
-            reach,
-            token,
-            first_room: Mutex::new(room),
-            tabs: tabs::Tabs::default(),
-            seats: Arc::new(Semaphore::new(MAX_PAGES)),
-        });
-        let service = routes::router(site).into_make_service();
+        let site = Arc::new(Site::new(hub.clone(), reach, token, room));
+        let service = routes::router(site.clone()).into_make_service();
         let limit = ConnectionLimit(Arc::new(Semaphore::new(MAX_CONNECTIONS)));
         listener.set_nonblocking(true)?;
         let server = axum_server::from_tcp(listener)?.first_request_timeout(REQUEST_PATIENCE);
@@ -98,6 +94,7 @@ impl Server {
         };
         tokio::select! {
             served = serving => served.context("cannot serve the page"),
+            () = site.keep_rooms_linked() => Ok(()),
             () = hub.ending() => Ok(()),
         }
     }
@@ -136,36 +133,6 @@ fn make_output_private() -> io::Result<()> {
 pub fn rehearse(settings: &Settings) -> Result<String> {
     let (_, reach) = Reach::open(&settings.web)?;
     tls::users_own(&settings.web).map(|_| reach.url)
-}
-
-/// What all connections share.
-struct Site {
-    hub: Hub,
-    reach: Reach,
-    token: Token,
-    first_room: Mutex<Option<RoomHandle>>,
-    tabs: tabs::Tabs,
-    seats: Arc<Semaphore>,
-}
-
-impl Site {
-    /// The hosted room with this id, or else the first. That one is opened on demand, since it starts an agent.
-    async fn room(&self, id: Option<u64>) -> Result<RoomHandle> {
-        let hosted = |id| self.hub.rooms().into_iter().find(|room| room.id() == id);
-        let mut first = self.first_room.lock().await;
-        if let Some(room) = id.and_then(hosted).or_else(|| hosted(first.as_ref()?.id())) {
-            return Ok(room);
-        }
-        let room = self.hub.room(Address::Directory(self.hub.directory().to_owned())).await?;
-        room.set_link(self.reach.url.clone());
-        Ok(first.insert(room).clone())
-    }
-
-    /// Someone else's text as the page may show it: with nothing hidden, and with no secret if it leaves the machine.
-    fn fit_to_show(&self, text: &str) -> String {
-        let text = printable(text);
-        if self.reach.is_remote() { sayso_core::secrets::redact(&text) } else { text }
-    }
 }
 
 /// Counts connections, and sends small frames at once.

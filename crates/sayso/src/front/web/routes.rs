@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::ws::WebSocket;
-use axum::extract::{Query, Request, State, WebSocketUpgrade};
+use axum::extract::{DefaultBodyLimit, Query, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use futures_util::StreamExt;
 use tokio::sync::mpsc;
 
-use super::inbound::Inbound;
+use super::inbound::{Inbound, Parting};
 use super::outbound::{self, Outbound};
-use super::wire::{Joining, MAX_MESSAGE_BYTES};
-use super::{Site, assets};
+use super::watcher::Watcher;
+use super::wire::{Joining, MAX_MESSAGE_BYTES, Outgoing, ToPage};
+use super::{Site, assets, attachments};
 
 const PROTOCOL: &str = "sayso";
 /// A browser can set no header on a WebSocket but the list of protocols, so the token is offered as one.
@@ -25,8 +26,8 @@ const OUTGOING: usize = 256;
 
 /// Trusted Types with no policy leave the page no way to turn text into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; \
-    trusted-types 'none'";
+    manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; trusted-types 'none'";
 const HEADERS: [(&str, &str); 7] = [
     ("content-security-policy", POLICY),
     ("x-content-type-options", "nosniff"),
@@ -42,6 +43,7 @@ pub fn router(site: Arc<Site>) -> Router {
         .route("/socket", get(socket))
         // A browser does not tell a page why its WebSocket was refused.
         .route("/access", get(access))
+        .route("/attachments", post(attachments::take).layer(DefaultBodyLimit::max(attachments::MAX_BYTES)))
         .route_layer(middleware::from_fn_with_state(site.clone(), require_token))
         .fallback(get(file))
         .layer(middleware::from_fn_with_state(site.clone(), guard))
@@ -85,7 +87,7 @@ fn text(headers: &HeaderMap, name: HeaderName) -> &str {
 
 async fn file(uri: Uri) -> Response {
     match assets::find(uri.path()) {
-        Some((kind, text)) => ([(header::CONTENT_TYPE, kind)], text).into_response(),
+        Some((kind, bytes)) => ([(header::CONTENT_TYPE, kind)], bytes).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }
 }
@@ -108,18 +110,30 @@ async fn socket(State(site): State<Arc<Site>>, Query(joining): Query<Joining>, u
 /// The two directions run side by side, so "stop" gets through while a slow page is being written to.
 async fn converse(site: Arc<Site>, joining: Joining, socket: WebSocket) {
     let (mut sink, stream) = socket.split();
-    let ended = match site.room(joining.room).await {
-        Ok(room) => {
-            let _hold = room.presence().hold();
-            room.presence().linger();
-            let (outgoing, to_write) = mpsc::channel(OUTGOING);
-            tokio::select! {
-                ended = Inbound::new(site.clone(), room.clone(), joining.tab, outgoing).run(stream) => ended,
-                ended = Outbound::new(site.clone(), room, &mut sink).run(&joining, to_write) => ended,
-                () = site.hub.dismissed() => Ok(()),
-            }
-        }
-        Err(error) => Err(error),
+    let (outgoing, to_write) = mpsc::channel(OUTGOING);
+    let found = site.find(joining.key.as_deref(), joining.room).await.unwrap_or_else(|error| {
+        let message = site.fit_to_show(&format!("{error:#}"));
+        let _ = outgoing.try_send(Outgoing::Tell(ToPage::Refused { id: None, message, refusal: None }));
+        None
+    });
+    let room = match if let Some(room) = found { Ok(room) } else { site.first_room().await } {
+        Ok(room) => room,
+        Err(error) => return outbound::part(&mut sink, Some(error)).await,
     };
+    let hold = room.presence().hold();
+    room.presence().linger();
+    let ((acknowledgements, to_follow), (watched, to_show)) = (mpsc::channel(OUTGOING), mpsc::channel(1));
+    let ended = tokio::select! {
+        ended = Inbound::new(site.clone(), room.clone(), joining.tab, outgoing, acknowledgements).run(stream) => ended,
+        ended = Outbound::new(site.clone(), room.clone(), &mut sink).run(&joining, to_write, to_show) => {
+            ended.map(|()| Parting::Dropped)
+        }
+        ended = Watcher::new(site.clone(), room.clone(), watched).run(to_follow) => ended.map(|()| Parting::Dropped),
+        () = site.hub.dismissed() => Ok(Parting::Dropped),
+    };
+    drop(hold);
+    if ended.as_ref().is_ok_and(|parting| *parting == Parting::Left) {
+        site.close_if_unused(&room).await;
+    }
     outbound::part(&mut sink, ended.err()).await;
 }

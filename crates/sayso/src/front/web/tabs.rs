@@ -1,56 +1,27 @@
-//! What must be remembered of a tab from one connection to the next.
+//! Which tab last took each room's audio, so that one which reconnects does not take it from another.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-const REMEMBERED: usize = 1024;
+use crate::hub::MAX_ROOMS;
 
-/// The most recently used comes last.
+/// Pairs of a hosted room and a tab, the latest first.
 #[derive(Default)]
-pub struct Tabs(Mutex<VecDeque<Tab>>);
-
-#[derive(Default)]
-struct Tab {
-    id: u64,
-    last_serial: u64,
-    /// The room whose audio it took, until another tab takes that.
-    audio: Option<u64>,
-}
+pub struct Tabs(Mutex<VecDeque<(u64, u64)>>);
 
 impl Tabs {
-    /// Whether this message is new. It is not when only its acknowledgement was lost.
-    pub fn admit(&self, tab: u64, serial: u64) -> bool {
-        self.change(tab, |tab| {
-            let is_new = serial > tab.last_serial;
-            tab.last_serial = tab.last_serial.max(serial);
-            is_new
-        })
-    }
-
     pub fn another_took_audio(&self, tab: u64, room: u64) -> bool {
-        self.lock().iter().any(|other| other.id != tab && other.audio == Some(room))
+        self.lock().iter().any(|taken| taken.0 == room && taken.1 != tab)
     }
 
     pub fn take_audio(&self, tab: u64, room: u64) {
-        for other in self.lock().iter_mut() {
-            other.audio.take_if(|taken| *taken == room);
-        }
-        self.change(tab, |tab| tab.audio = Some(room));
+        let mut taken = self.lock();
+        taken.retain(|taken| taken.0 != room);
+        taken.push_front((room, tab));
+        taken.truncate(MAX_ROOMS);
     }
 
-    fn change<T>(&self, id: u64, change: impl FnOnce(&mut Tab) -> T) -> T {
-        let mut tabs = self.lock();
-        let known = tabs.iter().position(|tab| tab.id == id).and_then(|index| tabs.remove(index));
-        let mut tab = known.unwrap_or(Tab { id, ..Tab::default() });
-        let result = change(&mut tab);
-        if tabs.len() == REMEMBERED {
-            tabs.pop_front();
-        }
-        tabs.push_back(tab);
-        result
-    }
-
-    fn lock(&self) -> MutexGuard<'_, VecDeque<Tab>> {
+    fn lock(&self) -> MutexGuard<'_, VecDeque<(u64, u64)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

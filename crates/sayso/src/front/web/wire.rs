@@ -1,15 +1,13 @@
 //! What page and server say to each other, around a room's messages and updates. Only the events inside are public.
 //!
-//! Text messages are JSON. A binary message to the page is 20 ms of 24 kHz s16le. One from the page is the count of
-//! such frames that it has begun to play, as four bytes, and then 20 ms of 16 kHz s16le.
+//! Text messages are JSON. A binary message to the page is 20 ms of sound. One from the page is the count of such
+//! frames that it has begun to play, as four bytes, and then 20 ms of its microphone. `codec` has their form.
 
-use sayso_core::command::Stale;
 use sayso_core::event::{ModelMenu, Status};
-use sayso_core::protocol::Message;
+use sayso_core::language::Language;
+use sayso_core::protocol::{Message, Refusal};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use super::markup::Piece;
 
 /// Room for the longest utterance, however JSON escapes it.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
@@ -19,9 +17,9 @@ pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
 pub struct Joining {
     /// A random number that the page keeps until it is reloaded.
     pub tab: u64,
-    /// The id of a hosted room.
-    pub room: Option<u64>,
-    /// The stored room and the last event of it that the page has.
+    /// The id of a stored room, as a push's link has it.
+    pub room: Option<i64>,
+    /// The room that the page was in or has chosen, and the last event of it that the page has.
     pub key: Option<String>,
     pub after: Option<i64>,
 }
@@ -29,11 +27,11 @@ pub struct Joining {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum FromPage {
-    /// For the room. One with a `serial` is sent again after every reconnection, until it is acknowledged.
+    /// For the room. One with an `id` is sent again after every reconnection, until it is acknowledged.
     Message {
         message: Message,
-        serial: Option<u64>,
-        /// The stored room that was on screen.
+        id: Option<String>,
+        /// The room that it is meant for, which need not be the socket's.
         key: Option<String>,
     },
     /// With `resume`, only if no other tab has taken it since this one.
@@ -41,6 +39,8 @@ pub enum FromPage {
         resume: bool,
         half_duplex: bool,
         output_latency_ms: u16,
+        #[serde(default)]
+        opus: bool,
     },
     GiveUpAudio,
     HalfDuplex {
@@ -49,10 +49,12 @@ pub enum FromPage {
     Visible {
         on: bool,
     },
-    /// Start the conversation over, from further back.
+    /// Asks for the events up to this one.
     Earlier {
         than: i64,
     },
+    /// The user has chosen another room.
+    Leave,
     Beat,
 }
 
@@ -61,29 +63,39 @@ pub enum FromPage {
 pub enum ToPage {
     /// The events that follow begin after `after`. If that is not where the page had got to, it starts over.
     Room {
-        id: u64,
         key: String,
         after: i64,
         half_duplex: bool,
-        is_korean: bool,
     },
     Events {
         events: Vec<Value>,
     },
-    /// All that is stored has been sent.
-    CaughtUp,
+    /// They begin after `after`, and end with `than`.
+    Earlier {
+        after: i64,
+        than: i64,
+        events: Vec<Value>,
+    },
+    /// All that is stored has been sent. No question is open but this one.
+    CaughtUp {
+        question: Option<String>,
+    },
     Status {
         status: Box<Status>,
         menu: ModelMenu,
+        language: Language,
+        is_language_fixed: bool,
     },
     Partial {
         text: String,
     },
-    /// A reply so far. One that is `cut_short` gets no answer event.
+    /// The focus's reply so far.
     Draft {
-        agent: String,
-        markup: Vec<Piece>,
-        cut_short: bool,
+        draft: Option<Value>,
+    },
+    /// Every room that can be chosen, with its tasks.
+    Tasks {
+        rooms: Vec<Value>,
     },
     Panels {
         panels: Value,
@@ -92,16 +104,16 @@ pub enum ToPage {
         state: AudioState,
         reason: Option<String>,
     },
-    /// The room has taken the message with this serial and all before it, or has refused it.
+    /// The room has acted on the message, and the page has been sent what that changed.
     Done {
-        serial: u64,
+        id: String,
     },
     Beat,
-    /// A message was not carried out.
+    /// A message was not carried out. The page has its own words for most kinds of `refusal`.
     Refused {
+        id: Option<String>,
         message: String,
-        /// What a command named and is gone. The page has its own words for each.
-        stale: Option<Stale>,
+        refusal: Option<Refusal>,
     },
     /// Why the socket is about to close.
     Trouble {

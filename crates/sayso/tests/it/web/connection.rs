@@ -48,7 +48,7 @@ fn a_yes_that_was_held_up_does_not_answer_a_question_that_came_since() {
     socket.type_in(2, "yes");
     socket.nth("heard", 1);
     let refusal = json!({"type": "typed", "text": "no", "age_ms": 0, "on_screen": {"question": id}});
-    socket.send(json!({"type": "message", "serial": 3, "message": refusal}));
+    socket.deliver(3, refusal);
     assert_eq!(socket.nth("resolved", 0)["outcome"], "no");
 }
 
@@ -137,7 +137,7 @@ fn a_press_that_was_meant_for_another_room_answers_nothing_here() {
     let question = socket.nth("question", 0);
     let press = |serial: u64, key: &serde_json::Value, option: &str| {
         let message = json!({"type": "command", "command": {"choose": {"question": question["id"], "option": option}}});
-        json!({"type": "message", "serial": serial, "key": key, "message": message})
+        json!({"type": "message", "id": serial.to_string(), "key": key, "message": message})
     };
     socket.send(press(2, &json!("/another/project"), "yes"));
     assert!(socket.expect("refused")["message"].to_string().contains("another room"));

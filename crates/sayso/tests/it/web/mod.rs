@@ -2,14 +2,17 @@
 
 mod access;
 mod browser;
+mod chaos;
 mod connection;
 mod late;
 mod leaving;
 mod page;
+mod phone;
 mod pushes;
 mod relay;
 mod socket;
 mod spoken;
+mod truth;
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -49,6 +52,12 @@ impl Served {
         let token = printed.split("#token=").nth(1).unwrap().split_whitespace().next().unwrap().to_owned();
         let port = printed.split("127.0.0.1:").nth(1).unwrap().split(|c: char| !c.is_ascii_digit()).next().unwrap();
         Self { port: port.parse().unwrap(), child, printed, token, events }
+    }
+
+    /// After `kill -9`, on another port.
+    fn restart(self, desk: &Desk) -> Self {
+        drop(self);
+        Self::start(desk)
     }
 
     fn link(&self, port: u16) -> String {

@@ -1,9 +1,9 @@
-//! The page in Chromium, used by hand.
+//! The page, used by hand.
 
 use sayso_core::event::Event;
 use serde_json::json;
 
-use super::browser::Browser;
+use super::browser::{Browser, Key, Start, in_both_browsers};
 use super::relay::Relay;
 use super::{NO_MODELS, Served};
 use crate::desk::{Desk, assert_has};
@@ -16,14 +16,13 @@ const HOSTILE: &str = "<script>window.owned = 1</script>\n\nSee <img src=x onerr
     [this](javascript:window.owned=1) and ![that](http://localhost:1/pixel.png) and <iframe src=/></iframe>\n\n\
     ```\"><img/src=x>\n</code><style>body { display: none }</style>\n```\n\nrm \u{202E}gpj.txt\n\n";
 
-#[test]
-fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connection() {
+fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connection(start: Start) {
     let _floor = floor();
     let desk = Desk::new(NO_MODELS);
-    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let (served, browser) = (Served::start(&desk), start(&desk));
     let relay = Relay::to(served.port);
     let tab = browser.open(&format!("http://localhost:{}/#token=0123456789abcdef0123", relay.port));
-    tab.wait_for("!$('#locked').hidden");
+    tab.wait_for("!$('#locked').hidden && $('#refusal').textContent");
     tab.assert_sound();
     tab.enter("#token", &served.link(relay.port));
     tab.wait_for("!$('#welcome').hidden");
@@ -81,17 +80,16 @@ fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connectio
     second.enter("#text", "run for ever");
     desk.nth_received("prompt", 3);
     tab.wait_for("texts('#log .mine').length == 4 && !$('#stop').hidden");
-    tab.press("Escape", 27);
+    tab.press(Key::Escape);
     desk.nth_received("session/cancel", 0);
 }
 
-#[test]
-fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages() {
+fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages(start: Start) {
     let _floor = floor();
     let desk = Desk::new(NO_MODELS);
     std::fs::create_dir(desk.root.join("billing")).unwrap();
     desk.output(&["project", "add", "billing", "../billing"]);
-    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let (served, browser) = (Served::start(&desk), start(&desk));
     let tab = browser.open(&served.link(served.port));
     desk.script(json!({"say": "PLAN_BEGIN\n1. Read\n2. Write\n3. Test\n4. Ship\nPLAN_END"}));
     tab.enter("#text", "/plan add caching");
@@ -112,6 +110,7 @@ fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages() {
     tab.pick("#pick-language", "ko");
     tab.wait_for("$('#plan-title').textContent == '계획'");
     tab.click("[data-key=read]");
+    tab.shows("#question button", &["승인", "취소"]);
     tab.click("[data-key='cross 4']");
     shows("Read cache.rs,Test,Tidy up");
     tab.click("[data-key='down 1']");
@@ -129,9 +128,9 @@ fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages() {
 
     tab.click("#details");
     tab.pick("#pick-agent", "codex");
-    tab.wait_for("$('#route').textContent.startsWith('Codex')");
+    tab.wait_for("$('#route').textContent.startsWith('코덱스')");
     tab.pick("#pick-model", "haiku");
-    tab.wait_for("$('#route').textContent == 'Codex · haiku'");
+    tab.wait_for("$('#route').textContent == '코덱스 · haiku'");
     tab.click("summary:has(#pending)");
     let pending = tab.value("texts('#routing li .pending').length").as_u64().unwrap();
     tab.pick("[data-key='phase reviewer']", "verify");
@@ -142,24 +141,24 @@ fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages() {
     let prompt = desk.nth_received("prompt", 2);
     assert_eq!((&prompt["agent"], &prompt["model"]), (&json!("codex"), &json!("haiku")));
     tab.wait_for("texts('#log .reply [data-agent]').at(-1) == 'Codex'");
-    tab.pick("#pick-project", "billing");
+    tab.pick("#pick-project", desk.root.join("billing").to_str().unwrap());
     tab.wait_for("$('#project').textContent == 'billing' && !$('#log .mine')");
 }
 
-#[test]
-fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_the_board() {
+fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_the_board(start: Start) {
     let _floor = floor();
     let desk = Desk::new(NO_MODELS);
     assert!(desk.chat().finish().success());
     let tool = |id: u32, status| json!({"type": "tool", "agent": "claude", "id": id.to_string(), "summary": "ls", "status": status});
-    let board =
-        |kind| json!({"type": "board", "from": "verifier", "to": "*", "kind": kind, "content": "It **works**."});
+    let board = |kind, turn: u32, content| json!({"type": "board", "from": "verifier", "to": "*", "kind": kind, "content": content, "turn": turn});
     let file = json!({"path": "pay.rs", "status": "modified", "added": 1, "removed": 0});
     let mut events = vec![json!({"type": "heard", "text": "the first request"})];
     events.extend((0..600).flat_map(|id| [tool(id, "started"), tool(id, if id == 599 { "failed" } else { "done" })]));
     events.extend([
-        board("fail"),
-        board("pass"),
+        board("fail", 1, "It **works**."),
+        board("check", 1, "__init__.py"),
+        board("ending", 1, "out_of_rounds"),
+        board("pass", 2, "It **works**."),
         json!({"type": "answer", "agent": "claude", "text": RICH}),
         json!({"type": "diff", "patch": "--- a/pay.rs\n+++ b/pay.rs\n@@ -0,0 +1 @@\n+// <b>\n", "files": [file]}),
         json!({"type": "sources", "sources": [{"title": "<b>Docs</b>", "url": "https://example.com/a"}]}),
@@ -169,43 +168,45 @@ fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_th
     let mut store = rusqlite::Connection::open(desk.home.join("sayso.db")).unwrap();
     let writing = store.transaction().unwrap();
     for event in events {
-        let event = serde_json::to_string(&serde_json::from_value::<Event>(event).unwrap()).unwrap();
+        serde_json::from_value::<Event>(event.clone()).unwrap();
         let sql =
             "INSERT INTO events SELECT room, max(seq) + 1, json_set(?, '$.seq', max(seq) + 1, '$.time', 0) FROM events";
-        writing.execute(sql, [event]).unwrap();
+        writing.execute(sql, [event.to_string()]).unwrap();
     }
     writing.commit().unwrap();
 
-    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let (served, browser) = (Served::start(&desk), start(&desk));
     let tab = browser.open(&served.link(served.port));
     tab.wait_for(
         "$('#route').textContent && $('#question').hidden && $('.error').getBoundingClientRect().bottom < innerHeight",
     );
-    let drawn = "['#log .mine', '.tools > .tool > span', '.changes ins', '.sources a', '#board .badge', '#board strong'].map(texts)";
+    let drawn = "['#log .mine', '.tools > .tool > span', '.changes ins', '.sources a', '#board .badge', '#board .bad', '#board :is(strong, pre)'].map(texts)";
     let expected = json!([
         [],
         ["done", "done", "done", "failed"],
         ["+// <b>\n"],
         ["<b>Docs</b>"],
-        ["fail", "pass"],
-        ["works", "works"]
+        ["fail", "check", "ending", "pass"],
+        ["fail", "ending"],
+        ["works", "__init__.py", "works"]
     ]);
     assert_eq!(tab.value(drawn), expected);
     tab.resize(1280, 800);
     tab.assert_sound();
+    tab.value("$('.tools summary').click()");
     tab.click("#earlier");
     tab.wait_for("$('#log .mine') && $('.error') && $('#earlier').hidden");
+    assert_eq!(tab.value("[$('.tools details').open, $('#latest').hidden]"), json!([true, false]));
     assert_eq!(
         tab.value("[texts('.tool').length, texts('.reply').length, texts('#board > li').length]"),
-        json!([600, 1, 2])
+        json!([600, 1, 4])
     );
 }
 
-#[test]
-fn a_stop_right_behind_words_that_are_still_on_their_way_stops_them() {
+fn a_stop_right_behind_words_that_are_still_on_their_way_stops_them(start: Start) {
     let desk = Desk::new(NO_MODELS);
     desk.script(json!({"work": 600}));
-    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let (served, browser) = (Served::start(&desk), start(&desk));
     let relay = Relay::to(served.port);
     let tab = browser.open(&served.link(relay.port));
     tab.wait_for("!$('#welcome').hidden");
@@ -216,4 +217,14 @@ fn a_stop_right_behind_words_that_are_still_on_their_way_stops_them() {
     relay.mend();
     served.nth("idle", 0);
     tab.wait_for("$('#log').textContent.includes('Stopped')");
+}
+
+in_both_browsers! {
+    a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connection
+    #[ignore = "slow in a second browser"]
+    plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages
+    #[ignore = "slow in a second browser"]
+    a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_the_board
+    #[ignore = "slow in a second browser"]
+    a_stop_right_behind_words_that_are_still_on_their_way_stops_them
 }

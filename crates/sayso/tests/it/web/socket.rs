@@ -20,6 +20,8 @@ pub struct Socket {
     /// While set, each frame is played as it comes, and comes back through the microphone.
     pub plays: bool,
     played: usize,
+    /// As its query names it.
+    tab: String,
 }
 
 impl Socket {
@@ -40,7 +42,14 @@ impl Socket {
         let stream = TcpStream::connect(("127.0.0.1", served.port)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         match tungstenite::client(request, stream) {
-            Ok((raw, _)) => Ok(Self { raw, events: Vec::new(), sound: Vec::new(), plays: false, played: 0 }),
+            Ok((raw, _)) => Ok(Self {
+                raw,
+                events: Vec::new(),
+                sound: Vec::new(),
+                plays: false,
+                played: 0,
+                tab: query.split('&').next().unwrap().to_owned(),
+            }),
             Err(HandshakeError::Failure(tungstenite::Error::Http(response))) => Err(response.status().as_u16()),
             Err(error) => panic!("{error}"),
         }
@@ -52,13 +61,16 @@ impl Socket {
 
     /// Types with no question on screen.
     pub fn type_in(&mut self, serial: u64, text: &str) {
-        self.send(
-            json!({"type": "message", "serial": serial, "message": {"type": "typed", "text": text, "age_ms": 0}}),
-        );
+        self.deliver(serial, json!({"type": "typed", "text": text, "age_ms": 0}));
     }
 
     pub fn command(&mut self, serial: u64, command: Value) {
-        self.send(json!({"type": "message", "serial": serial, "message": {"type": "command", "command": command}}));
+        self.deliver(serial, json!({"type": "command", "command": command}));
+    }
+
+    /// The same tab and `serial` make the same message.
+    pub fn deliver(&mut self, serial: u64, message: Value) {
+        self.send(json!({"type": "message", "id": format!("{} {serial}", self.tab), "message": message}));
     }
 
     /// The next message of this type.

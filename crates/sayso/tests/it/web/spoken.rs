@@ -7,7 +7,7 @@ use sayso_speech::audio::Resampler;
 use serde_json::json;
 
 use super::Served;
-use super::browser::{Browser, Tab};
+use super::browser::{Browser, Mouse, Tab};
 use super::relay::Relay;
 use super::socket::Socket;
 use crate::desk::{Desk, eventually};
@@ -17,6 +17,8 @@ const NO_CUES: &str = "[speech]\ncues = false\n";
 const HOLDS_AUDIO: &str = "$('[data-phase=held]')";
 const IS_PLAYING: &str = "tapped.slice(-50).some(([, , loudspeaker]) => loudspeaker > 0.015)";
 const IS_QUIET: &str = "tapped.slice(-100).every(([, , loudspeaker]) => loudspeaker < 0.015)";
+/// Fifty frames a second, at 48 kbit/s with the WebSocket's header.
+const IS_COMPRESSED: &str = "[sounds.up, sounds.down].every((bytes) => bytes > 0 && bytes + 6 <= 120)";
 
 /// Says it as a person would: again, if it was misheard.
 fn insist(tab: &Tab, served: &Served, text: &str, is_understood: impl Fn() -> bool) {
@@ -40,13 +42,24 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
     let parts = ["parser", "loader", "router", "server", "client"];
     let long = parts.map(|part| format!("The {part} was changed and all of its tests now pass without any warning."));
     desk.script(json!({"say": long.join(" ")}));
-    let (served, browser) = (Served::start(&desk), Browser::start(&desk));
+    let (served, browser) = (Served::start(&desk), Browser::chromium(&desk));
     let relay = Relay::to(served.port);
     let tab = browser.open(&served.link(relay.port));
     tab.click("#start");
     tab.wait_for(HOLDS_AUDIO);
     insist(&tab, &served, REQUEST, || !desk.received("prompt").is_empty());
     tab.wait_for(IS_PLAYING);
+    assert_eq!(tab.value(IS_COMPRESSED), true);
+
+    // iOS reports a change of devices whenever capture starts, and mutes a track that the system takes.
+    tab.value("window.before = track; navigator.mediaDevices.dispatchEvent(new Event('devicechange'))");
+    for is_muted in [true, false] {
+        tab.value(&format!(
+            "Object.defineProperty(before, 'muted', {{ value: {is_muted}, configurable: true }}); before.onmute()"
+        ));
+        tab.wait_for(&format!("$('#problem').textContent.includes('taken the microphone') == {is_muted}"));
+    }
+    assert_eq!(tab.value("[track == before, before.readyState]"), json!([true, "live"]));
     let was_heard = |said: &str| served.all("heard").iter().any(|heard| words(&heard["text"].to_string()) == said);
     insist(&tab, &served, "Stop talking.", || was_heard("stop talking"));
     tab.wait_for(&format!("{IS_QUIET} && $('[data-state=listening]') && $('#latency rect')"));
@@ -55,13 +68,15 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
     // Muted, the page gets silence from the browser, except while the talk button is held.
     tab.click("#mute");
     tab.wait_for("$('[data-state=muted]')");
-    tab.speak(&[0.3, 0.3, 0.3, -0.3, -0.3, -0.3].repeat(1000));
+    tab.speak_into_microphone(&[0.3, 0.3, 0.3, -0.3, -0.3, -0.3].repeat(1000));
     assert_eq!(tab.value("tapped.slice(opened + 10).some(([, microphone]) => microphone > 0)"), false);
     desk.script(json!({"permission": "cargo test", "say": "All of the tests pass."}));
     let prompts = desk.received("prompt").len();
-    tab.mouse("#talk", &["mousePressed"]);
+    tab.mouse("#talk", &[Mouse::Down]);
+    tab.speak_into_microphone(&[0.3, 0.3, 0.3, -0.3, -0.3, -0.3].repeat(1000));
+    assert_eq!(tab.value("tapped.slice(opened).some(([, microphone]) => microphone > 0)"), true);
     tab.speak(&voice(REQUEST));
-    tab.mouse("#talk", &["mouseReleased"]);
+    tab.mouse("#talk", &[Mouse::Up]);
     desk.nth_received("prompt", prompts);
     tab.click("#mute");
     tab.wait_for("!$('#question').hidden");
@@ -81,9 +96,19 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
     assert!(desk.received("permission").is_empty(), "what was said in the gap answers nothing");
     let is_asked = |event: &serde_json::Value| event["type"] == "say" && event["text"].to_string().contains("Shall I");
     eventually("the question to be read again", || served.events()[before..].iter().any(is_asked).then_some(()));
-    tab.wait_for(&format!("$('[data-state=asking]') && {IS_QUIET}"));
-    insist(&tab, &served, "Yes, go ahead.", || !desk.received("permission").is_empty());
-    assert_eq!(desk.received("permission")[0]["answer"], "allow_once");
+    for tries in 0.. {
+        tab.wait_for(&format!("$('[data-state=asking]') && {IS_QUIET}"));
+        insist(&tab, &served, "Yes, go ahead.", || desk.received("permission").len() > tries);
+        if desk.received("permission")[tries]["answer"] == "allow_once" {
+            break;
+        }
+        // A yes with other words after it is a condition, and rightly a refusal. The words as they were said are not.
+        assert!(!was_heard("yes go ahead") && tries < 3, "{:#?}", served.events());
+        tab.wait_for("$('[data-state=asking], [data-state=listening]')");
+        if tab.value("$('#question').hidden") == true {
+            tab.enter("#text", "run the tests");
+        }
+    }
     tab.assert_sound();
 
     let second = browser.open(&served.link(relay.port));
@@ -91,6 +116,22 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
     second.click("#start");
     second.wait_for(HOLDS_AUDIO);
     tab.wait_for("$('[data-phase=takeOver]')");
+}
+
+#[test]
+fn firefox_carries_a_request_and_its_answer_compressed() {
+    let _floor = floor();
+    let desk = Desk::new(NO_CUES);
+    desk.script(json!({"say": "All of the tests pass now and the build is ready for you."}));
+    let (served, browser) = (Served::start(&desk), Browser::firefox(&desk));
+    let tab = browser.open(&served.link(served.port));
+    tab.click("#start");
+    tab.wait_for(HOLDS_AUDIO);
+    insist(&tab, &served, REQUEST, || !desk.received("prompt").is_empty());
+    tab.wait_for(IS_PLAYING);
+    assert_heard(desk.prompts().join(" "), REQUEST);
+    assert_eq!(tab.value(IS_COMPRESSED), true, "{}", tab.value("[sounds.up, sounds.down]"));
+    tab.assert_sound();
 }
 
 #[test]

@@ -95,3 +95,14 @@ export function codeBlock(text, language = "", asDiff = ["diff", "patch"].includ
     navigator.clipboard && copy,
   );
 }
+
+/** A question's exact command or diff. The `parts` of a destructive command say which of them make it so. */
+export function detailOf({ kind, detail, parts }) {
+  const block = codeBlock(detail, kind === "permission" && !isDiff(detail) ? "sh" : "", isDiff(detail));
+  if (!parts?.some(([, isDestructive]) => isDestructive) || isDiff(detail)) return block;
+  const drawn = parts.flatMap(([text, isDestructive]) =>
+    isDestructive ? make("mark", {}, text) : highlight(text, "sh"),
+  );
+  block.querySelector("code").replaceChildren(...drawn);
+  return block;
+}

@@ -1,71 +1,99 @@
-// The text box, and the one way that the page's words reach the room.
+// The text box. Each room has its own draft, which outlives a reload.
 
-import { byId, fit, make } from "./dom.js";
+import { Attachments } from "./attachments.js";
+import { byId, keepDraft, make, submitOnEnter } from "./dom.js";
+import { textOf } from "./outbox.js";
+import { complain } from "./problem.js";
+import { MAIN, press } from "./rooms.js";
+import { stash } from "./storage.js";
 import { words } from "./words.js";
 
-const MAX_BYTES = 100_000;
 const BETWEEN_SIGNS_OF_TYPING_MS = 2000;
 
 export class Composer {
-  #connection;
+  #page;
   #question;
-  #complain;
-  /** When the line was begun, and which question was on screen then. Typing ahead cannot answer a later one. */
-  #begun = null;
+  #attachments;
+  #field = byId("text");
+  #draft;
+  /** The room that the text in the field is for. */
+  #key = null;
   #toldOfTyping = 0;
 
-  constructor(connection, question, complain, onSent) {
-    [this.#connection, this.#question, this.#complain] = [connection, question, complain];
-    const [form, field] = [byId("composer"), byId("text")];
-    field.oninput = () => {
-      this.#begun = field.value ? (this.#begun ?? this.#now()) : null;
-      fit(field);
-      if (field.value) this.#tellOfTyping();
-      else this.#toldOfTyping = 0;
-    };
-    field.onkeydown = (event) => {
-      // Enter also ends a Korean syllable, which Safari reports only by the key code.
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+  constructor(page, question, onSent) {
+    [this.#page, this.#question, this.#attachments] = [page, question, new Attachments(page.connection)];
+    const field = this.#field;
+    this.#draft = keepDraft(field, () => `text ${this.#key}`);
+    page.connection.on("afresh", ({ key }) => this.#enter(key));
+    page.outbox.on(
+      "refused",
+      (message) => textOf(message) && this.#fill([textOf(message), field.value].join("\n").trim()),
+    );
+    field.oninput = () => this.#changed();
+    submitOnEnter(field);
+    byId("composer").onsubmit = (event) => {
       event.preventDefault();
-      form.requestSubmit();
-    };
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      const { time, question } = this.#begun ?? this.#now();
-      const message = { type: "typed", text: field.value, ...(question && { on_screen: { question } }) };
-      if (!field.value.trim() || !this.deliver(message, time)) return;
-      field.value = "";
-      field.oninput();
+      if (!this.#send()) return;
+      this.#attachments.clear();
+      this.#fill("");
       onSent();
     };
   }
 
-  /** False, with a complaint, if the message was not taken. */
-  deliver(message, began) {
-    const { length } = new TextEncoder().encode(message.text ?? JSON.stringify(message.command));
-    const problem = length > MAX_BYTES ? "tooLong" : !this.#connection.deliver(message, began) && "tooMany";
-    this.#complain(problem ? words(problem) : "");
-    return !problem;
-  }
-
-  drawExamples() {
-    const field = byId("text");
+  redraw() {
     const example = (text) => {
       const fill = () => {
-        field.value = text;
-        field.oninput();
-        field.focus();
+        this.#fill(text);
+        this.#field.focus();
       };
       return make("button", { type: "button", onclick: fill }, text);
     };
     byId("examples").replaceChildren(...words("examples").split("|").map(example));
+    this.#attachments.draw();
   }
 
-  /** So that a question does not lapse under the user's fingers. */
-  #tellOfTyping() {
-    if (Date.now() - this.#toldOfTyping < BETWEEN_SIGNS_OF_TYPING_MS) return;
-    this.#toldOfTyping = Date.now();
-    this.#connection.signal({ type: "typing" });
+  /** Whether it was taken. */
+  #send() {
+    const [{ outbox, rooms }, text, files] = [this.#page, this.#field.value, this.#attachments.paths];
+    if (files.includes(null)) return complain(words("stillUploading"));
+    if (files.length) {
+      const request = { text: text.trim() || words("seeAttached"), files };
+      return outbox.command(press(rooms.here?.focus ?? MAIN, { request }));
+    }
+    const { time, question } = this.#begun ?? this.#now();
+    const message = { type: "typed", text, ...(question && { on_screen: { question } }) };
+    return text.trim() !== "" && outbox.deliver(message, { began: time });
+  }
+
+  /** What was typed before any room had come is for the first. */
+  #enter(key) {
+    if (key === this.#key) return;
+    const [early, begun] = this.#key === null ? [this.#field.value, this.#begun] : [];
+    if (early) this.#fill("");
+    this.#key = key;
+    if (!early) return this.#draft.restore();
+    stash.set(`begun ${key}`, begun);
+    this.#fill(early);
+  }
+
+  #fill(text) {
+    this.#draft.set(text);
+    this.#changed();
+  }
+
+  /** When the line was begun, and which question was on screen then. Typing ahead cannot answer a later one. */
+  get #begun() {
+    return stash.get(`begun ${this.#key}`);
+  }
+
+  #changed() {
+    stash.set(`begun ${this.#key}`, this.#field.value ? (this.#begun ?? this.#now()) : null);
+    if (!this.#field.value) this.#toldOfTyping = 0;
+    // So that a question does not lapse under the user's fingers.
+    else if (Date.now() - this.#toldOfTyping >= BETWEEN_SIGNS_OF_TYPING_MS) {
+      this.#toldOfTyping = Date.now();
+      this.#page.connection.signal({ type: "typing" });
+    }
   }
 
   #now() {

@@ -1,5 +1,10 @@
 // Builds nodes. Strings only ever become text.
 
+import { stash } from "./storage.js";
+
+/** A tap that was meant for whatever lay there before must not hit what has taken its place. */
+export const GUARD_MS = 600;
+
 export const byId = (id) => document.getElementById(id);
 
 /** `tag` may carry classes, as in "p.note". Properties that begin with "on" are listeners. */
@@ -39,6 +44,10 @@ const ICONS = {
   copy: "M9 9h10v11H9zM15 6V4H5v11h1",
   running: "M12 4a8 8 0 1 1-8 8",
   dash: "M7 12h10",
+  pause: "M9 6v12M15 6v12",
+  list: "M9 6.5h11M9 12h11M9 17.5h11M4.5 6.5h.01M4.5 12h.01M4.5 17.5h.01",
+  changes: "M6 3.5h8l4.5 4.5v12.5H6zM12.25 8.5v5M9.75 11h5M9.75 16.75h5",
+  clip: "M19 11.5l-7 7a4.6 4.6 0 0 1-6.5-6.5l7.3-7.3a3.1 3.1 0 0 1 4.4 4.4L10 16.3a1.55 1.55 0 0 1-2.2-2.2l6.5-6.5",
 };
 
 export const icon = (name) =>
@@ -52,14 +61,9 @@ export function setIcon(node, name) {
 export const iconButton = (name, label, properties) =>
   make("button.round", { type: "button", "aria-label": label, title: label, ...properties }, icon(name));
 
-/** Fills a picker from [value, label] pairs. One that has not changed is left alone, since it may be open. */
-export function offer(select, options, chosen) {
-  const drawn = JSON.stringify(options);
-  if (select.dataset.drawn !== drawn) {
-    select.dataset.drawn = drawn;
-    select.replaceChildren(...options.map(([value, label]) => make("option", { value }, label)));
-  }
-  select.value = chosen;
+/** While its command is on its way. */
+export function setPending(node, isPending) {
+  node.ariaBusy = isPending ? "true" : null;
 }
 
 /** Draws `node` again, and gives the focus back to the control with the same `data-key`. */
@@ -71,25 +75,40 @@ export function redraw(node, ...children) {
 
 /** Makes a text area as tall as its text, in a browser that cannot do so itself. */
 export function fit(field) {
-  if (CSS.supports("field-sizing", "content")) return;
+  if (CSS.supports("field-sizing", "content") || !field.matches("textarea") || !field.offsetParent) return;
   field.style.height = "auto";
   field.style.height = `${field.scrollHeight}px`;
 }
 
-/** What this browser keeps. It may be set to keep nothing. */
-export const kept = {
-  get(name) {
-    try {
-      return localStorage.getItem(`sayso.${name}`);
-    } catch {
-      return null;
-    }
-  },
-  set(name, value) {
-    try {
-      localStorage.setItem(`sayso.${name}`, value);
-    } catch {
-      // It then lasts until the page is closed.
-    }
-  },
-};
+/** Shift-Enter adds a line break. */
+export function submitOnEnter(field) {
+  field.addEventListener("keydown", (event) => {
+    // Enter also ends a Korean syllable, which Safari reports only by the key code.
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    field.form.requestSubmit();
+  });
+}
+
+/** Keeps what is typed in a field across a reload, under the name that `nameOf` gives at the time. */
+export function keepDraft(field, nameOf) {
+  const keep = (text) => {
+    stash.set(`draft ${nameOf()}`, text);
+    fit(field);
+  };
+  const draft = {
+    get isKept() {
+      return stash.get(`draft ${nameOf()}`) !== null;
+    },
+    set(text) {
+      field.value = text;
+      keep(text || null);
+    },
+    restore() {
+      draft.set(stash.get(`draft ${nameOf()}`) ?? "");
+    },
+  };
+  field.addEventListener("input", () => keep(field.value));
+  draft.restore();
+  return draft;
+}

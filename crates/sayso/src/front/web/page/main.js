@@ -1,115 +1,110 @@
 // Starts the page and ties its parts together.
 
+import { Access } from "./access.js";
+import { Board } from "./board.js";
 import { Composer } from "./composer.js";
 import { Connection } from "./connection.js";
 import { Conversation } from "./conversation.js";
-import { byId, kept, offer, setIcon } from "./dom.js";
+import { byId, setIcon } from "./dom.js";
+import { History } from "./history.js";
+import { Outbox } from "./outbox.js";
 import { Panels } from "./panels.js";
+import { offer, onPick } from "./picker.js";
+import { Plan } from "./plan.js";
+import { complain } from "./problem.js";
 import { Question } from "./question.js";
+import { Queue } from "./queue.js";
+import { Review } from "./review.js";
+import { direct, MAIN, Rooms } from "./rooms.js";
+import { kept } from "./storage.js";
+import { Tasks } from "./tasks.js";
 import { VoiceBar } from "./voice-bar.js";
-import { LANGUAGES, language, setLanguage, words } from "./words.js";
+import { language, setLanguage, words } from "./words.js";
 
-const complain = (text) => {
-  byId("problem").textContent = text;
-};
+/** The button of each view that takes the conversation's place on a phone. */
+const VIEWS = { tasks: byId("show-tasks"), panels: byId("details") };
+
+setLanguage(kept.get("language") ?? navigator.language.slice(0, 2));
 const connection = new Connection();
-let token = kept.get("token");
-let trouble = "";
-let isLive = false;
+const [access, history, outbox] = [new Access(connection), new History(connection), new Outbox(connection)];
+const page = { connection, history, outbox, rooms: new Rooms(connection, outbox) };
 
-// Before the parts listen, so that they draw the room in its language.
-connection.on("afresh", ({ is_korean: isKorean }) => {
-  if (isKorean && !kept.get("language")) speak("ko");
-});
-const conversation = new Conversation(connection);
-const voice = new VoiceBar(connection, complain);
-const composer = new Composer(connection, new Question(connection), complain, () => {
-  showPanels(false);
-  conversation.follow();
-});
-new Panels(connection, (command) => composer.deliver({ type: "command", command }));
+const review = new Review(page, showLatest);
+const conversation = new Conversation(page, (diff, path) => review.open(diff, path));
+const [plan, queue, board, panels] = [new Plan(page), new Queue(page), new Board(page), new Panels(page)];
+const question = new Question(page, plan);
+const composer = new Composer(page, question, showLatest);
+const tasks = new Tasks(page, showLatest, (key, task) => review.ask(key, task));
+const voice = new VoiceBar(page);
 
-connection.on("refused", ({ message, stale }) => complain(stale ? words(`stale_${stale}`) : message));
-connection.on("trouble", ({ message }) => {
-  trouble = message;
+// The page speaks as sayso does. Until the user has said something, that is as the browser does.
+connection.on(
+  "link",
+  (link) => link === "open" && connection.signal({ type: "likely_language", language: language() }),
+);
+connection.on("status", (state) => {
+  if (state.language === language()) return;
+  kept.set("language", state.language);
+  setLanguage(state.language);
+  reword();
 });
-connection.on("link", (link) => {
-  const isLocked = link === "locked";
-  document.body.classList.toggle("locked", isLocked);
-  byId("locked").hidden = !isLocked;
-  if (isLocked) byId("banner").textContent = "";
-  else if (link !== "open") byId("banner").textContent = `${words(link)} ${trouble}`;
-});
-connection.on("room", () => {
-  isLive = false;
-});
-connection.on("caught_up", () => {
-  [isLive, trouble, byId("banner").textContent] = [true, "", ""];
-});
+connection.on("caught_up", () => showQuestion(access.takeQuestion()));
 // A screen reader says what the voice would have said.
 connection.on("events", ({ events: [event] }) => {
   const isNews = ["answer", "question", "error", "note"].includes(event.type) || event.source === "notice";
-  if (isLive && isNews && !voice.isHeld) byId("announcer").textContent = (event.text ?? event.message).slice(0, 2000);
+  if (connection.isLive && isNews && !voice.isHeld) {
+    byId("announcer").textContent = (event.text ?? event.message).slice(0, 2000);
+  }
 });
 
-function speak(code) {
-  setLanguage(code);
-  offer(byId("pick-language"), LANGUAGES, language());
+function reword() {
   const themes = ["automatic", "light", "dark"].map((name) => [name, words(name)]);
   offer(byId("pick-theme"), themes, document.documentElement.dataset.theme);
-  composer.drawExamples();
-  voice.draw();
+  for (const part of [conversation, board, question, composer]) part.redraw();
+  for (const part of [plan, queue, tasks, panels, voice]) part.draw(true);
 }
 
-/** On a phone they take the conversation's place. */
-function showPanels(shown) {
-  document.body.classList.toggle("showing-panels", shown);
-  byId("details").setAttribute("aria-expanded", shown);
-  setIcon(byId("details"), shown ? "cross" : "sliders");
+/** Null is the conversation. */
+function showView(shown) {
+  document.body.dataset.view = shown ?? "conversation";
+  for (const [view, button] of Object.entries(VIEWS)) {
+    button.setAttribute("aria-expanded", view === shown);
+    setIcon(button, view === shown ? "cross" : button.dataset.icon);
+  }
 }
 
-function keepToken(given) {
-  token = given;
-  kept.set("token", given);
+function showLatest() {
+  showView(null);
+  conversation.follow();
 }
 
-/** Takes the token out of the address, where the history and a shared screen would show it. */
-function join() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  if (asked.has("token")) keepToken(asked.get("token"));
-  const room = /^\d{1,15}$/.test(asked.get("room")) ? asked.get("room") : null;
-  history.replaceState(null, "", location.pathname + (room ? `#room=${room}` : ""));
-  voice.end();
-  connection.join(token, room);
+/** The one that a push was about. Another may have taken its place, and must not be answered for it. */
+function showQuestion(id) {
+  if (!id) return;
+  showLatest();
+  if (id === question.id) return question.focus();
+  const last = history.events.findLast((event) => event.id === id || event.type === "ready");
+  if (last?.type === "question" && last.task !== question.task) return outbox.once(direct(last.task ?? MAIN, "status"));
+  complain(words(last?.type === "question" ? "questionBehind" : question.id ? "questionReplaced" : "stale_question"));
+  conversation.showSettled(id);
 }
 
-byId("unlock").onsubmit = (event) => {
-  event.preventDefault();
-  keepToken(byId("token").value.trim().split("token=").at(-1));
-  byId("token").value = "";
-  join();
-};
-byId("details").onclick = () => showPanels(!document.body.classList.contains("showing-panels"));
-byId("pick-room").onchange = ({ target }) => {
-  location.hash = `room=${target.value}`;
-};
-byId("pick-language").onchange = ({ target }) => {
-  kept.set("language", target.value);
-  speak(target.value);
-  connection.restart();
-};
-byId("pick-theme").onchange = ({ target }) => {
-  kept.set("theme", target.value);
-  document.documentElement.dataset.theme = target.value;
-};
-addEventListener("hashchange", join);
+for (const [view, button] of Object.entries(VIEWS)) {
+  button.onclick = () => showView(document.body.dataset.view === view ? null : view);
+}
+onPick(byId("pick-theme"), (theme) => {
+  kept.set("theme", theme);
+  document.documentElement.dataset.theme = theme;
+});
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.defaultPrevented || event.isComposing || event.repeat) return;
-  if (document.body.classList.contains("showing-panels")) showPanels(false);
-  else if (!event.target.matches("select, option")) connection.stop();
+  if (byId("review").open || document.body.matches(".locked")) return;
+  if (document.body.dataset.view in VIEWS) showView(null);
+  else if (!event.target.closest("#plan, #panels")) voice.stop();
 });
 
 for (const node of document.querySelectorAll("[data-icon]")) setIcon(node, node.dataset.icon);
 document.documentElement.dataset.theme = kept.get("theme") ?? "automatic";
-speak(kept.get("language") ?? navigator.language.slice(0, 2));
-join();
+showView(null);
+reword();
+access.follow();

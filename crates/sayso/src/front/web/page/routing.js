@@ -1,9 +1,11 @@
 // The routing table: each row's phase, what is still pending, and what each phase runs on.
 
-import { byId, make, offer, redraw } from "./dom.js";
+import { byId, make, redraw, setPending } from "./dom.js";
+import { offer, onPick } from "./picker.js";
 import { words } from "./words.js";
 
-export function drawRouting({ phases, rows }, problems, send) {
+/** `changes` are those that are on their way. */
+export function drawRouting({ phases, rows }, problems, changes, send) {
   const pending = rows.filter((row) => !row.decided).length;
   byId("pending").textContent = pending ? words("pendingCount", { count: pending }) : "";
   const choices = phases.map(({ name }) => [name, name]);
@@ -14,22 +16,26 @@ export function drawRouting({ phases, rows }, problems, send) {
     make(
       "ul",
       {},
-      rows.map((row) => drawRow(row, choices, send)),
+      rows.map((row) => drawRow(row, choices, changes, send)),
     ),
     make("table", {}, make("thead", {}, make("tr", {}, headings)), make("tbody", {}, phases.map(drawPhase))),
   );
 }
 
-function drawRow(row, choices, send) {
+function drawRow(row, choices, changes, send) {
   const { name, phase } = row;
-  const set = (to) => send({ route: { set: { name, phase: to, project: row.this_project } } });
+  // A skill may have the name of a specialist.
+  const id = row.is_skill ? `/${name}` : name;
+  const set = (to) => send({ route: { set: { name: id, phase: to, project: row.this_project } } });
+  const change = changes.findLast((it) => it.name === id);
   const picker = make("select", {
     "aria-label": words("phaseOf", { name }),
-    "data-key": `phase ${name}`,
+    "data-key": `phase ${id}`,
     disabled: row.this_machine,
-    onchange: () => set(picker.value),
   });
-  offer(picker, choices, phase);
+  offer(picker, choices, change?.phase ?? phase);
+  onPick(picker, set);
+  setPending(picker, change);
   const remarks = {
     skill: row.is_skill,
     pending: !row.decided,
@@ -39,7 +45,12 @@ function drawRow(row, choices, send) {
   const remark = Object.keys(remarks)
     .filter((key) => remarks[key])
     .map((key) => words(key));
-  const keep = { type: "button", "aria-label": words("keepRow", { name, phase }), onclick: () => set(phase) };
+  const confirm = () => {
+    // The button is about to go.
+    picker.focus();
+    set(phase);
+  };
+  const keep = { type: "button", "aria-label": words("keepRow", { name, phase }), onclick: confirm };
   return make(
     "li",
     {},

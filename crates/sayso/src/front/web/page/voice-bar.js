@@ -1,7 +1,9 @@
 // The voice bar: who holds the room's audio, the meter and state, mute, push-to-talk and stop.
 
 import { Sound } from "./audio.js";
-import { byId, kept, make, setIcon } from "./dom.js";
+import { byId, make, setIcon, setPending } from "./dom.js";
+import { complain } from "./problem.js";
+import { kept } from "./storage.js";
 import { Unheard } from "./unheard.js";
 import { words } from "./words.js";
 
@@ -11,7 +13,7 @@ const FRAMES_PER_BAR = 3;
 
 export class VoiceBar {
   #connection;
-  #complain;
+  #outbox;
   #unheard;
   #owesApology = false;
   #sound = null;
@@ -27,8 +29,9 @@ export class VoiceBar {
   #peak = 0;
   #levels = [0, 0, 0];
 
-  constructor(connection, complain) {
-    [this.#connection, this.#complain, this.#unheard] = [connection, complain, new Unheard(connection)];
+  constructor({ connection, outbox }) {
+    outbox.on("change", () => this.draw());
+    [this.#connection, this.#outbox, this.#unheard] = [connection, outbox, new Unheard(connection)];
     connection.on("sound", (frame) => this.isHeld && this.#sound.play(frame));
     connection.on("audio", (message) => this.#told(message));
     connection.on("link", (link) => this.#linked(link));
@@ -44,12 +47,12 @@ export class VoiceBar {
     });
     connection.on("events", ({ events }) => {
       const isRepeated = this.isHeld && events.some(({ type }) => type === "heard");
-      if (isRepeated && byId("problem").textContent === words("unheard")) complain("");
+      if (isRepeated && byId("problem").textContent === words("unheard")) complain();
     });
     byId("start").onclick = () => this.#start();
     byId("end").onclick = () => this.end();
     byId("mute").onclick = () => this.#toggleMute();
-    byId("stop").onclick = () => connection.stop();
+    byId("stop").onclick = () => this.stop();
     byId("half-duplex").onchange = ({ target }) => {
       kept.set("half-duplex", target.checked);
       connection.send({ type: "half_duplex", on: target.checked });
@@ -59,6 +62,13 @@ export class VoiceBar {
 
   get isHeld() {
     return this.#phase === "held";
+  }
+
+  /** It may be long on its way, so it names the work that is on screen. */
+  stop() {
+    const { request_id: request = null, background } = this.#status;
+    const isAnything = !byId("stop").hidden || background || this.#outbox.waiting.length > 0;
+    if (isAnything) this.#outbox.command({ stop_request: { request } });
   }
 
   end(phase = "off") {
@@ -88,6 +98,7 @@ export class VoiceBar {
     byId("start-text").textContent = isOn ? "" : words(this.#phase === "off" ? "start" : this.#phase);
     for (const id of ["meter", "talk", "mute", "end"]) byId(id).hidden = !isOn;
     byId("state").hidden = byId("stop").hidden = !isSaid && !queued;
+    setPending(byId("stop"), this.#outbox.pending((command) => command.stop_request).length > 0);
     byId("mute").setAttribute("aria-pressed", this.#isMuted);
     byId("talk").setAttribute("aria-pressed", this.#isTalking);
     setIcon(byId("mute"), this.#isMuted ? "muted" : "microphone");
@@ -95,15 +106,17 @@ export class VoiceBar {
   }
 
   async #start() {
-    this.#complain("");
-    if (!navigator.mediaDevices) return this.#complain(words("insecure"));
+    complain();
+    if (!navigator.mediaDevices) return complain(words("insecure"));
     this.#sound?.close();
     const sound = new Sound({
-      frame: (frame, input, output) => this.#frame(frame, input, output),
+      peaks: (input, output) => this.#measure(input, output),
+      send: (frame) => this.#connection.sendSound(frame),
+      fail: (error) => this.#told({ state: "failed", reason: error.message }),
       running: (isRunning) => (isRunning ? this.#ask() : this.#pause()),
       microphone: (problem) => {
         this.#hasMicrophone = !problem;
-        this.#complain(problem ? words(problem) : "");
+        complain(problem ? words(problem) : "");
         this.draw();
       },
     });
@@ -126,6 +139,7 @@ export class VoiceBar {
       resume: this.#wasHeld,
       half_duplex: byId("half-duplex").checked,
       output_latency_ms: Math.min(this.#sound.outputLatencyMs, 1000),
+      opus: this.#sound.isOpus,
     });
     this.draw();
   }
@@ -133,6 +147,7 @@ export class VoiceBar {
   /** Nothing may count as heard while the system has our sound stopped. */
   #pause() {
     this.#connection.send({ type: "give_up_audio" });
+    this.#sound.reset(false);
     this.#phase = "resume";
     this.draw();
   }
@@ -141,9 +156,9 @@ export class VoiceBar {
     if (!this.#sound) return;
     if (state !== "held") {
       this.end(state === "elsewhere" ? "takeOver" : "resume");
-      return this.#complain(words(state === "failed" ? "audioFailed" : state, { reason }));
+      return complain(words(state === "failed" ? "audioFailed" : state, { reason }));
     }
-    this.#sound.reset();
+    this.#sound.reset(true);
     [this.#phase, this.#wasHeld, this.#isTalking] = ["held", true, false];
     this.#connection.signal({ type: "mute", on: this.#isMuted });
     if (this.#owesApology) this.#connection.signal({ type: "unheard" });
@@ -156,20 +171,19 @@ export class VoiceBar {
     if (link === "locked") this.end();
     else if (link === "open") this.#ask();
     else if (this.isHeld) {
-      this.#sound.reset();
+      this.#sound.reset(false);
       this.#phase = "starting";
       this.draw();
     }
   }
 
-  #frame(frame, input, output) {
+  #measure(input, output) {
     this.#unheard.note(input, output);
-    if (this.isHeld) this.#connection.sendSound(frame);
-    else if (this.#wasHeld && !this.#owesApology && this.#unheard.isAny) {
+    if (!this.isHeld && this.#wasHeld && !this.#owesApology && this.#unheard.isAny) {
       // Sound is never kept for later: a "yes" could land on a question that came meanwhile.
       this.#owesApology = true;
       this.#sound.warn();
-      this.#complain(words("unheard"));
+      complain(words("unheard"));
     }
     this.#peak = Math.max(this.#peak, this.#status.activity === "speaking" ? output : input);
     if (++this.#frames % FRAMES_PER_BAR) return;

@@ -4,16 +4,16 @@ import { Resampler } from "./resampler.js";
 
 const [INPUT_RATE, OUTPUT_RATE] = [16_000, 24_000];
 const INPUT_FRAME = INPUT_RATE / 50;
-const HEADER = 4;
 
 class Line extends AudioWorkletProcessor {
   up = new Resampler(sampleRate, INPUT_RATE);
+  rate = OUTPUT_RATE;
   down = new Resampler(OUTPUT_RATE, sampleRate);
   queue = [];
-  playing = new Int16Array(0);
+  playing = new Float32Array(0);
   at = 0;
   played = 0;
-  frame = new DataView(new ArrayBuffer(HEADER + 2 * INPUT_FRAME));
+  frame = new Float32Array(INPUT_FRAME);
   filled = 0;
   inputPeak = 0;
   outputPeak = 0;
@@ -22,8 +22,14 @@ class Line extends AudioWorkletProcessor {
     super();
     this.port.onmessage = ({ data }) => {
       if (data === "reset") [this.queue, this.at, this.played] = [[], this.playing.length, 0];
-      else this.queue.push(new Int16Array(data));
+      else this.enqueue(data);
     };
+  }
+
+  /** A browser's decoder has a rate of its own choosing. */
+  enqueue({ samples, rate }) {
+    if (rate !== this.rate) [this.rate, this.down] = [rate, new Resampler(rate, sampleRate)];
+    this.queue.push(samples);
   }
 
   process([[microphone]], [[loudspeaker]]) {
@@ -44,15 +50,14 @@ class Line extends AudioWorkletProcessor {
       this.at = 0;
       this.played++;
     }
-    return this.playing[this.at++] / 32768;
+    return this.playing[this.at++];
   }
 
   record(sample) {
     this.inputPeak = Math.max(this.inputPeak, sample);
-    this.frame.setInt16(HEADER + 2 * this.filled++, Math.round(Math.max(-1, Math.min(1, sample)) * 32767), true);
+    this.frame[this.filled++] = Math.max(-1, Math.min(1, sample));
     if (this.filled < INPUT_FRAME) return;
-    this.frame.setUint32(0, this.played, true);
-    this.port.postMessage({ frame: this.frame.buffer, input: this.inputPeak, output: this.outputPeak });
+    this.port.postMessage({ samples: this.frame, played: this.played, input: this.inputPeak, output: this.outputPeak });
     this.filled = this.inputPeak = this.outputPeak = 0;
   }
 }
