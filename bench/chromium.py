@@ -44,8 +44,8 @@ class Tab:
         raise RuntimeError("the browser ended")
 
     def evaluate(self, script: str) -> Any:
-        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True, userGesture=True, awaitPromise=True)
-        return reply["result"].get("value")
+        manner = {"returnByValue": True, "userGesture": True, "awaitPromise": True}
+        return self.call("Runtime.evaluate", expression=script, **manner)["result"].get("value")
 
     def close(self) -> None:
         self.process.communicate(timeout=30)

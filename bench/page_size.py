@@ -13,6 +13,7 @@ from __future__ import annotations
 import argparse
 import itertools
 import json
+import math
 import re
 import sqlite3
 import statistics
@@ -26,7 +27,7 @@ from chromium import Tab
 from rig import Json, wait_for
 
 SCRIPT = Path(__file__).with_suffix(".js")
-ANSWER = "The **retry** in `pay.rs` now backs off.\n\n- It waits 2 s.\n- It gives up after five tries.\n\n```rust\n{}```"
+ANSWER = "The **retry** in `pay.rs` now backs off.\n\n- It waits 2 s.\n- It tries five times.\n\n```rust\n{}```"
 TOOL = {"type": "tool", "agent": "claude", "summary": "cargo test --package billing"}
 TURN: list[Json] = [
     {"type": "heard", "text": "Fix the retry in the payment client."},
@@ -46,7 +47,7 @@ def fill(desk: Desk, events: int, lines: int) -> None:
         numbered = zip(range(last + 1, events + 1), itertools.cycle(TURN))
         rows = ((room, seq, json.dumps({**it, "seq": seq, "time": 0}, separators=(",", ":"))) for seq, it in numbered)
         store.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
-    code = "".join(f'    let total_{at} = add(total, price("item {at}"), 2); // in cents\n' for at in range(lines // 10))
+    code = "".join(f'    let total_{at} = add(total, price("item {at}"), 2); // cents\n' for at in range(lines // 10))
     subprocess.run(["git", "init", "--quiet"], cwd=desk.root / "project", env=desk.env, check=True)
     desk.script({"edit": {f"part_{file}.rs": code for file in range(10)}})
     with Chat(desk) as chat:
@@ -60,9 +61,9 @@ def measure(sayso: Path, browser: str, events: int, lines: int, rounds: int) -> 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
         desk = Desk(sayso, Path(root))
         fill(desk, events, lines)
-        with open(desk.home / "config.toml", "a") as settings:
-            # The voice's models would load meanwhile.
-            settings.write("[speech.voices]\nen = 'espeak-ng'\n")
+        # Or the speech models would load meanwhile.
+        settings, no_models = desk.home / "config.toml", "[speech]\nmodel = 'absent.bin'\nvoices.en = 'espeak-ng'"
+        settings.write_text(settings.read_text().replace("[speech]", no_models))
         server = desk.start("serve", "--listen", "0", pipe=subprocess.PIPE)
         tab = Tab(browser, desk.root, SCRIPT.read_text())
         try:
@@ -75,7 +76,7 @@ def measure(sayso: Path, browser: str, events: int, lines: int, rounds: int) -> 
                 tab.call("Page.navigate", url=link)
                 opened = wait_for(lambda: tab.evaluate("sessionStorage.clear(), location.host && window.opening"), 60)
                 found = [
-                    [opened],
+                    [opened or math.nan],
                     tab.evaluate("timeScrolling('#scroller', -200, 120)"),
                     [tab.evaluate("timeReview()")],
                     tab.evaluate("timeScrolling('#diff', 200, 120)"),

@@ -103,7 +103,8 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
             break;
         }
         // A yes with other words after it is a condition, and rightly a refusal. The words as they were said are not.
-        assert!(!was_heard("yes go ahead") && tries < 3, "{:#?}", served.events());
+        let heard = words(&served.all("heard").last().unwrap()["text"].to_string());
+        assert!(heard != "yes go ahead" && tries < 3, "{:#?}", served.events());
         tab.wait_for("$('[data-state=asking], [data-state=listening]')");
         if tab.value("$('#question').hidden") == true {
             tab.enter("#text", "run the tests");
