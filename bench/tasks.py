@@ -17,6 +17,7 @@ import sys
 import tempfile
 import wave
 from array import array
+from functools import partial
 from pathlib import Path
 
 from latency import REQUESTS, median_ms, time_turn
@@ -24,6 +25,7 @@ from rig import RATE, Json, Rig, in_new_home, load_clip, read_table, samples_of,
 
 LIMIT, MANY = 1.15, 8
 START = "Start another agent on the documentation."
+OF_SIDE_TASK = "worktree of your own"
 
 
 def make_repository(folder: Path) -> Path:
@@ -51,15 +53,21 @@ def start_tasks(rig: Rig, clip: array[int], count: int, words: int) -> None:
     def started() -> int:
         return len({event["id"] for event in rig.events("task")})
 
-    rig.script(stream=words)
+    def streaming() -> int:
+        return len({prompt["pid"] for prompt in rig.received("prompt") if OF_SIDE_TASK in prompt["text"]})
+
+    # A start that is misheard goes to the main task, which must stay free.
+    rig.script(cases=[{"if": [OF_SIDE_TASK], "stream": words}])
     for _ in range(count * 3):
         if (before := started()) == count:
             break
-        rig.speak(clip)
-        wait_for(lambda: started() > before and len(rig.received("prompt")) >= started(), 15)  # noqa: B023
+        _, end = rig.speak(clip)
+        wait_for(lambda: started() > before and streaming() == started(), 15)  # noqa: B023
+        # Words that came before the reply would be the second half of this request.
+        wait_for(partial(rig.first_audio, end), 15)
         rig.wait_quiet(2)
-    if started() != count or len(rig.received("prompt")) != count:
-        sys.exit(f"{started()} of {count} tasks started. Heard: {[event['text'] for event in rig.events('heard')]}")
+    if streaming() != count:
+        sys.exit(f"{streaming()} of {count} tasks started. Heard: {[event['text'] for event in rig.events('heard')]}")
 
 
 def main() -> None:
@@ -80,8 +88,8 @@ def main() -> None:
                     start_tasks(rig, spoken(options.program, START, folder), count, options.words)
                     for serial, (clip, text) in enumerate(clips, round_number * len(clips)):
                         timed.append(time_turn(rig, clip, text, serial))
-                    if any(event["state"] != "working" for event in rig.events("task")):
-                        sys.exit("a task stopped streaming")
+                    if ended := [event for event in rig.events("task") if event["state"] != "working"]:
+                        sys.exit(f"a task stopped streaming: {ended}\n{rig.events('error')}")
     one, many = (median_ms(turn["to_audio"] for turn in turns[count]) for count in (1, MANY))
     lost = sum(not turn["to_audio"] and not turn["early"] for timed in turns.values() for turn in timed)
     ratio = round(many / one, 3) if one and many else None
