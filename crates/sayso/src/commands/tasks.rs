@@ -9,11 +9,14 @@ use sayso_core::memory::TaskId;
 use sayso_core::side::{SideMemory, TaskState, Worktree};
 use sayso_workspace::{Listed, State, Tree, Trees};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use crate::console::print;
 use crate::disk::home::Home;
 use crate::disk::store::Store;
 use crate::protocol::socket;
+
+const NAME_COLUMNS: usize = 14;
 
 #[derive(Serialize)]
 struct Listing {
@@ -125,18 +128,23 @@ fn describe(Listing { tasks, kept, bytes }: &Listing) -> String {
     for of_room in tasks.chunk_by(|one, next| one.room == next.room) {
         lines.push(of_room[0].room.clone());
         for Task { name, state, directory, request, bytes, .. } in of_room {
-            lines.push(format!("  {name:<15}{state:<12}{:>9}  {request}", size(*bytes)));
-            lines.extend(directory.iter().map(|directory| format!("  {:<15}{directory}", "")));
+            lines.push(format!("  {} {state:<12}{:>9}  {request}", padded(name), size(*bytes)));
+            lines.extend(directory.iter().map(|directory| format!("  {} {directory}", padded(""))));
         }
     }
     if !kept.is_empty() {
         lines.push("Kept, for sayso tasks --restore KEY or --forget KEY".to_owned());
     }
     for Kept { key, state, project, bytes, .. } in kept {
-        lines.push(format!("  {key:<14} {state:<12}{:>9}  {project}", size(*bytes)));
+        lines.push(format!("  {} {state:<12}{:>9}  {project}", padded(key), size(*bytes)));
     }
     lines.push(format!("Disk used: {}", size(*bytes)));
     lines.join("\n")
+}
+
+/// A Korean letter takes two columns.
+fn padded(name: &str) -> String {
+    format!("{name}{}", " ".repeat(NAME_COLUMNS.saturating_sub(name.width())))
 }
 
 fn size(bytes: u64) -> String {
