@@ -156,5 +156,5 @@ fn a_side_task_starts_in_it_and_outlasts_a_restart() {
     chat.type_in("/task ask Codex to rework the parser");
     chat.wait_to_hear("Started the parser task.");
     chat.kill_9();
-    desk.chat().wait_to_hear("Side tasks from last time: parser.");
+    desk.chat().wait_to_hear("There are side tasks from last time. parser: ");
 }

@@ -11,6 +11,7 @@ use super::browser::{Browser, Mouse, Tab};
 use super::relay::Relay;
 use super::socket::Socket;
 use crate::desk::{Desk, eventually};
+use crate::devices::SoundServer;
 use crate::sound::{REQUEST, assert_heard, floor, from_bytes, to_bytes, transcript, voice, words};
 
 const NO_CUES: &str = "[speech]\ncues = false\n";
@@ -120,11 +121,13 @@ fn a_user_speaks_hears_interrupts_and_approves_across_a_dropped_connection_and_t
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs PulseAudio")]
 fn firefox_carries_a_request_and_its_answer_compressed() {
     let _floor = floor();
     let desk = Desk::new(NO_CUES);
     desk.script(json!({"say": "All of the tests pass now and the build is ready for you."}));
-    let (served, browser) = (Served::start(&desk), Browser::firefox(&desk));
+    let Some(sound) = SoundServer::start(&desk) else { return };
+    let (served, browser) = (Served::start(&desk), Browser::firefox_on(&desk, Some(&sound)));
     let tab = browser.open(&served.link(served.port));
     tab.click("#start");
     tab.wait_for(HOLDS_AUDIO);

@@ -33,6 +33,7 @@ fn a_destructive_command_leads_its_question_and_an_unfinished_reply_outlives_a_r
     tab.wait_for("$('#question button[value=no]:enabled')");
     tab.shows("#drafts .prose, #drafts a, #text", &[WARNING, "https://example.com/a_(b)", "half a thought"]);
     tab.shows(".asked > :first-child mark, .tool .badge", &["awaits approval", " git push --force origin main &&"]);
+    tab.wait_for("$('#latest').hidden && $('#drafts').getBoundingClientRect().bottom <= $('#question').getBoundingClientRect().top");
     let is_in_view = "[...$('.asked mark').getClientRects()].every((box) =>
         box.width < 9 || document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).matches('mark'))";
     assert_eq!(tab.value(&format!("[{is_in_view}, $('[value=confirm]').disabled]")), json!([true, true]));

@@ -4,6 +4,7 @@ import { byId } from "./dom.js";
 
 /** Within this many pixels of the end, the view follows what comes. */
 const NEAR_END = 60;
+const GESTURE_MS = 1000;
 
 /** The one that shows this event. A box of tools goes by its first. */
 export const nodeOf = (seq) => [...byId("log").children].findLast((it) => Number(it.dataset.seq) <= seq);
@@ -11,15 +12,25 @@ export const nodeOf = (seq) => [...byId("log").children].findLast((it) => Number
 export class Scroller {
   #node = byId("scroller");
   #lastTop = 0;
+  #lastSizes = "";
+  #handledAt = -Infinity;
   follows = true;
 
   constructor() {
-    this.#node.onscroll = () => {
+    const handled = ({ timeStamp }) => {
+      this.#handledAt = timeStamp;
+    };
+    for (const type of ["wheel", "touchmove", "pointerdown", "keydown"]) {
+      this.#node.addEventListener(type, handled, { passive: true });
+    }
+    this.#node.onscroll = ({ timeStamp }) => {
       const { scrollTop, scrollHeight, clientHeight } = this.#node;
-      const isAtEnd = scrollHeight - scrollTop - clientHeight < NEAR_END;
-      // The content may have grown since we last scrolled, which is not the user leaving.
-      if (isAtEnd || scrollTop < this.#lastTop) this.follows = isAtEnd;
-      this.#lastTop = scrollTop;
+      const [isAtEnd, sizes] = [scrollHeight - scrollTop - clientHeight < NEAR_END, `${scrollHeight} ${clientHeight}`];
+      // A browser also moves the view as sizes change, which is not the user leaving.
+      const isUsers = sizes === this.#lastSizes || timeStamp - this.#handledAt < GESTURE_MS;
+      if (isAtEnd || (isUsers && scrollTop < this.#lastTop)) this.follows = isAtEnd;
+      [this.#lastTop, this.#lastSizes] = [scrollTop, sizes];
+      if (this.follows && !isUsers) this.follow();
       byId("latest").hidden = this.follows;
     };
     byId("latest").onclick = () => this.follow();

@@ -11,6 +11,7 @@ use tokio_tungstenite::tungstenite::{self, WebSocket};
 
 use super::{Engine, Key, Mouse, end, installed};
 use crate::desk::eventually;
+use crate::devices::SoundServer;
 
 /// No name is looked up, so Firefox's own services are out of reach.
 const PREFERENCES: &str = r#"
@@ -29,10 +30,10 @@ pub struct Firefox {
 }
 
 impl Firefox {
-    pub fn start(home: &Path) -> Self {
+    pub fn start(home: &Path, sound: Option<&SoundServer>) -> Self {
         let (program, profile) = (installed("SAYSO_TEST_FIREFOX", &["firefox-esr", "firefox"]), home.join("firefox"));
         fs::create_dir(&profile).and_then(|()| fs::write(profile.join("user.js"), PREFERENCES)).unwrap();
-        let mut command = Command::new("sh");
+        let mut command = sound.map_or(Command::new("sh"), |server| server.connect(Command::new("sh")));
         command.args(["-c", r#""$@" </dev/null >/dev/null 2>&1 & read -r _; kill $!; wait"#, "sh", &program]);
         command.args(["--headless", "--no-remote", "--remote-debugging-port", "0", "--profile"]).arg(&profile);
         let shell = command.env("HOME", home).stdin(Stdio::piped()).spawn().unwrap();

@@ -14,6 +14,7 @@ use sayso_speech::RATE;
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
+use crate::devices::SoundServer;
 
 /// Makes each function, which is given the way to start a browser, a test in each of the two. An attribute before
 /// a name is for Firefox alone.
@@ -99,7 +100,12 @@ impl Browser {
     }
 
     pub fn firefox(desk: &Desk) -> Self {
-        Self { name: "firefox", engine: Box::new(firefox::Firefox::start(&desk.root)), microphone: None }
+        Self::firefox_on(desk, None)
+    }
+
+    /// It runs no audio without a device to play to.
+    pub fn firefox_on(desk: &Desk, sound: Option<&SoundServer>) -> Self {
+        Self { name: "firefox", engine: Box::new(firefox::Firefox::start(&desk.root, sound)), microphone: None }
     }
 
     /// A new window, the size of a phone.
