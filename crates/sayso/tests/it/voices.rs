@@ -141,14 +141,13 @@ fn a_kokoro_speaker_of_the_users_own_is_read_from_the_settings() {
 #[test]
 fn a_more_natural_voice_is_kokoro_and_nothing_changes_if_it_is_too_slow_or_cannot_be_had() {
     let (_floor, desk) = (floor(), Desk::new(""));
-    desk.output(&["say", "-o", "out.wav", "The built-in voice is at hand."]);
-    let own = models_without(&desk, "onnx-community");
-    let mut command = desk.command(&["chat"]);
-    command.env("SAYSO_MODELS", own).env("HF_ENDPOINT", "nowhere");
-    let mut chat = desk.start(command, std::process::Stdio::null());
-    chat.turn("use a more natural voice");
-    eventually("the refusal", || chat.texts("error").concat().contains("Kokoro").then_some(()));
-    assert_eq!((chosen(&desk, "en"), desk.received("prompt").len()), ("en_US-ljspeech-medium".into(), 0));
+    // A first call fetches all that the second needs but Kokoro.
+    drop(Call::start(&desk));
+    let mut command = desk.command(&["talk", "--pipe"]);
+    command.env("SAYSO_MODELS", models_without(&desk, "onnx-community")).env("HF_ENDPOINT", "nowhere");
+    let mut call = Call::with(&desk, command, 0.0);
+    call.insist("Use a more natural voice.", |session| session.texts("error").concat().contains("Kokoro"));
+    assert_eq!(chosen(&desk, "en"), "en_US-ljspeech-medium");
 }
 
 #[test]

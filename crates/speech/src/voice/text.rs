@@ -132,8 +132,9 @@ fn closing_mark(word: &str) -> Option<char> {
 
 fn words(text: &str) -> Vec<String> {
     let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         match c {
+            ']' | '`' if text[at + 1..].starts_with(CLAUSE_MARKS) => {}
             '‘' | '’' => plain.push('\''),
             '—' | '…' | '、' | '，' => plain.push_str(", "),
             '。' => plain.push_str(". "),
