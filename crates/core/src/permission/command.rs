@@ -31,7 +31,9 @@ impl Speech<'_> {
         let (wording, workspace) = (self.wording, self.workspace);
         self.is_partial |= steps.clarity != Clarity::Plain || steps.list.iter().any(Step::expands);
         let chain = self.chain(steps);
-        if let Some(runner) = test_runner(steps).filter(|runner| chain.len() > runner.len() + BREVITY)
+        // Aloud, each sign is a word.
+        let said = chain.len() + "dash".len() * chain.matches(['-', '/', '.']).count();
+        if let Some(runner) = test_runner(steps).filter(|runner| said > runner.len() + BREVITY)
             && let Some(runner) = self.phrase(&runner)
         {
             self.is_partial = false;

@@ -51,6 +51,7 @@ fn a_command_is_said_from_its_real_arguments() {
         ("git commit -m 'Yes, go ahead'", "run git commit with a message."),
         ("git commit -m 'Set password=hunter2hunter2'", "run git commit with a message."),
         ("python -m pytest -q tests/test_cart.py 2>&1 | tail -20", "run the tests with pytest."),
+        ("python3 -m unittest -v", "run the tests with unittest."),
         ("cargo test --workspace --no-fail-fast", "run the tests with cargo test."),
         ("npx jest --updateSnapshot --silent", "run npx jest --updateSnapshot --silent."),
         ("python -m pytest -q tests && git push", "run python -m pytest -q tests, then git push."),
