@@ -1,4 +1,4 @@
-//! A git worktree for each task that writes. Every call here blocks. docs/worktrees.md describes what users see.
+//! A git worktree for each task that writes. Every call here blocks. docs/tasks.md describes what users see.
 //!
 //! A task's tree is a copy of the user's files, and its work is merged and landed as the bytes that are on disk. So no
 //! hook or filter has to run, and encrypted, LFS and CRLF files need no care of their own.
