@@ -8,14 +8,14 @@
 
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 use tokio::time::MissedTickBehavior;
 
 use super::keys::Keys;
-use super::signalling::{Closed, KeyNotice, Notice, Outbox, Signalling, Speaker, Ticket};
+use super::signalling::{Closed, KeyNotice, Notice, Signalling, Speaker, Ticket};
 use super::transport::{Arrival, Route, Transport};
 use crate::{Id, lock};
 
@@ -39,14 +39,15 @@ pub(super) enum ConnectionEvent {
     Speaker(Speaker),
     Gone(Id),
     Arrival(Arrival),
+    /// The server has been asked for our address.
+    Probed,
 }
 
-/// What the bot sends as it speaks.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Sound {
-    Begin,
-    Opus(Vec<u8>),
-    End,
+/// One frame of the bot's voice.
+#[derive(Debug)]
+pub(super) struct Sound {
+    pub opus: Vec<u8>,
+    pub due: Instant,
 }
 
 impl Connection {
@@ -84,7 +85,7 @@ impl Driver {
         let (secured, transport) = oneshot::channel();
         let carry = async {
             match transport.await {
-                Ok((transport, outbox)) => self.carry(transport, outbox, sounds).await,
+                Ok(transport) => self.carry(transport, sounds).await,
                 Err(_) => std::future::pending().await,
             }
         };
@@ -96,11 +97,7 @@ impl Driver {
         self.tell(ConnectionEvent::Lost(closed)).await;
     }
 
-    async fn signal(
-        &self,
-        ticket: Ticket,
-        secured: oneshot::Sender<(Transport, Outbox)>,
-    ) -> Result<Infallible, Closed> {
+    async fn signal(&self, ticket: Ticket, secured: oneshot::Sender<Transport>) -> Result<Infallible, Closed> {
         let (mut signalling, outbox) = Signalling::open(ticket).await?;
         let (mut route, mut secured) = (None, Some(secured));
         loop {
@@ -109,16 +106,14 @@ impl Driver {
                     let found = Route::discover(ready).await;
                     let found = found.inspect_err(|error| tracing::info!(%error, "the voice server takes no UDP"));
                     let found = route.insert(found.map_err(|_| Closed(None))?);
-                    outbox.select_protocol(&found.address, found.port, found.mode);
+                    outbox.select_protocol(&found.address.0, found.address.1, found.mode);
                 }
                 // A second one would be a new key for the transport, and is met with a new connection.
                 Notice::Session(session) => {
                     let transport = route.take().and_then(|route: Route| route.secure(&session));
                     let (transport, secured) = transport.zip(secured.take()).ok_or(Closed(None))?;
-                    // The server must know our stream before its first packet.
-                    outbox.speaking(transport.ssrc, false);
                     lock(&self.keys).follow(KeyNotice::NewGroup { version: session.dave_protocol_version }, &outbox);
-                    let _ = secured.send((transport, outbox.clone()));
+                    let _ = secured.send(transport);
                     self.tell(ConnectionEvent::Connected).await;
                 }
                 Notice::Speaker(speaker) => self.tell(ConnectionEvent::Speaker(speaker)).await,
@@ -132,21 +127,21 @@ impl Driver {
         }
     }
 
-    async fn carry(&self, mut transport: Transport, outbox: Outbox, mut sounds: mpsc::Receiver<Sound>) -> Infallible {
+    async fn carry(&self, mut transport: Transport, mut sounds: mpsc::Receiver<Sound>) -> Infallible {
         let mut keep_alive = tokio::time::interval(KEEP_ALIVE);
         keep_alive.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 // Audio that cannot be kept up with is dropped, and nothing else is.
                 arrival = transport.receive() => drop(self.events.try_send(ConnectionEvent::Arrival(arrival))),
-                Some(sound) = sounds.recv() => match sound {
-                    Sound::Begin | Sound::End => outbox.speaking(transport.ssrc, sound == Sound::Begin),
-                    Sound::Opus(opus) => {
-                        let frame = lock(&self.keys).encrypt(&opus);
-                        if let Some(frame) = frame { transport.send(&frame).await; }
-                    }
-                },
-                _ = keep_alive.tick() => transport.keep_alive().await,
+                Some(Sound { opus, due }) = sounds.recv() => {
+                    let frame = lock(&self.keys).encrypt(&opus);
+                    if let Some(frame) = frame { transport.send(&frame, due).await; }
+                }
+                _ = keep_alive.tick() => {
+                    transport.keep_alive().await;
+                    self.tell(ConnectionEvent::Probed).await;
+                }
             }
         }
     }

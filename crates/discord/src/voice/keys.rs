@@ -139,6 +139,10 @@ impl Keys {
         }
     }
 
+    pub fn is_present(&self, user: Id) -> bool {
+        self.present.contains(&user.0.get())
+    }
+
     /// Whether this person could hear what the bot says now.
     pub fn reach(&self, user: Id) -> bool {
         self.is_plain || self.members.contains(&user.0.get())

@@ -9,6 +9,7 @@ mod packet;
 mod pulse;
 mod seat;
 mod signalling;
+mod stream;
 mod transport;
 
 use std::collections::{BTreeSet, HashMap};
@@ -235,9 +236,10 @@ impl Caller {
                 biased;
                 happening = connection.happenings.recv() => match happening {
                     Some(ConnectionEvent::Connected) => is_connected = true,
-                    Some(ConnectionEvent::Speaker(speaker)) => seat.identify(speaker),
+                    Some(ConnectionEvent::Speaker(speaker)) => seat.identify(speaker, &connection),
                     Some(ConnectionEvent::Gone(user)) => seat.see_off(user),
                     Some(ConnectionEvent::Arrival(arrival)) => seat.hear(arrival, &connection),
+                    Some(ConnectionEvent::Probed) => seat.probed(),
                     Some(ConnectionEvent::Lost(Closed(code))) => break code,
                     None => break None,
                 },

@@ -43,30 +43,25 @@ impl Mouth {
         Ok(Self { outlet, encoder, due: None, quiet_frames: 0 })
     }
 
-    pub fn is_playing(&self) -> bool {
-        self.due.is_some()
-    }
-
     /// Call it at each tick at which someone could hear.
     pub fn tick(&mut self, now: Instant, mut send: impl FnMut(Sound)) {
         if self.due.is_none() && self.outlet.has_sound() {
             (self.due, self.quiet_frames) = (Some(now), 0);
-            send(Sound::Begin);
         }
         // Ticks are never quite on time, and a frame belongs to the nearest.
         while let Some(due) = self.due.filter(|due| *due <= now + TICK / 2) {
-            self.due = Some(if now > due + MAX_LAG { now } else { due } + FRAME_TIME);
+            let due = if now > due + MAX_LAG { now } else { due };
+            self.due = Some(due + FRAME_TIME);
             let mut samples = [0.0; FRAME];
             let has_sound = self.outlet.fill(&mut samples, now + DELAY);
             self.quiet_frames = if has_sound { 0 } else { self.quiet_frames + 1 };
             if self.quiet_frames > QUIET_FRAMES {
-                send(Sound::Opus(OPUS_SILENCE_PACKET.to_vec()));
+                send(Sound { opus: OPUS_SILENCE_PACKET.to_vec(), due });
             } else if let Ok(opus) = self.encoder.encode_vec_float(&samples, MAX_FRAME_BYTES) {
-                send(Sound::Opus(opus));
+                send(Sound { opus, due });
             }
             if self.quiet_frames == QUIET_FRAMES + CLOSING_FRAMES {
                 self.due = None;
-                send(Sound::End);
             }
         }
     }
@@ -103,15 +98,15 @@ mod tests {
 
     #[test]
     fn frames_keep_time_on_uneven_ticks_and_end_in_five_of_silence() {
-        let sent = sent(10, (0..200).map(|tick| tick * 10 + (tick + 2) % 3));
-        let [(_, Sound::Begin), frames @ .., (_, Sound::End)] = &sent[..] else { panic!("{sent:?}") };
+        let frames = sent(10, (0..200).map(|tick| tick * 10 + (tick + 2) % 3));
+        assert!(frames.windows(2).all(|pair| pair[1].1.due - pair[0].1.due == FRAME_TIME));
         assert_eq!(Vec::from_iter(frames.iter().map(|(at, _)| at / 10)), Vec::from_iter((0..80).step_by(2)));
-        assert!(frames[35..].iter().all(|(_, sound)| *sound == Sound::Opus(OPUS_SILENCE_PACKET.to_vec())));
+        assert!(frames[35..].iter().all(|(_, sound)| sound.opus == OPUS_SILENCE_PACKET));
     }
 
     #[test]
     fn a_short_stall_is_made_up_for_and_a_long_one_is_not() {
-        let times = Vec::from_iter(sent(100, [0, 60, 5000, 5020]).into_iter().skip(1).map(|(at, _)| at));
+        let times = Vec::from_iter(sent(100, [0, 60, 5000, 5020]).into_iter().map(|(at, _)| at));
         assert_eq!(times, [0, 60, 60, 60, 5000, 5020]);
     }
 }

@@ -2,9 +2,7 @@
 
 use davey::OPUS_SILENCE_PACKET;
 
-use super::keys::Keys;
 use super::transport::Sealed;
-use crate::Id;
 
 pub(super) struct Packet {
     pub ssrc: u32,
@@ -25,13 +23,11 @@ pub(super) enum Frame {
 }
 
 impl Packet {
-    /// Only the key of the one whom the server has named is tried. Any member of a call can work out any other's, so a
-    /// key that fits does not say who spoke.
-    pub fn open(Sealed { ssrc, sequence, frame }: Sealed, sender: Option<Id>, keys: &mut Keys) -> Self {
-        let frame = match frame.as_deref() {
+    pub fn open(sealed: &Sealed, decrypt: impl FnOnce(&[u8]) -> Option<Vec<u8>>) -> Self {
+        let frame = match sealed.frame.as_deref() {
             Some([]) => Frame::Empty,
             Some(plain) if plain == OPUS_SILENCE_PACKET => Frame::Silence,
-            sealed => match sealed.zip(sender).and_then(|(sealed, sender)| keys.decrypt(sender, sealed)) {
+            encrypted => match encrypted.and_then(decrypt) {
                 // These bytes set Opus's flag for silence, whatever follows.
                 Some(opus) if opus.starts_with(&OPUS_SILENCE_PACKET) => Frame::Silence,
                 Some(opus) if opus.is_empty() => Frame::Empty,
@@ -39,6 +35,6 @@ impl Packet {
                 None => Frame::Unreadable,
             },
         };
-        Self { ssrc, sequence, frame }
+        Self { ssrc: sealed.ssrc, sequence: sealed.sequence, frame }
     }
 }

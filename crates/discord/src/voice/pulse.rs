@@ -1,50 +1,38 @@
 //! Notices that the way for packets has died while the WebSocket lives, as when a router forgets the call.
 //!
-//! A quiet call carries no audio, but a voice server may go on sending RTCP reports. Discord does not promise them, so
-//! they are missed only once they have been seen to come with nobody talking.
+//! A quiet call carries no audio, so the server is probed with IP discovery. Discord does not promise to answer that in
+//! mid-call, so answers are missed only once one has come.
 
-use std::time::{Duration, Instant};
+use super::transport::Arrival;
 
-/// A report this soon after any audio may be about that audio, and the last of its kind.
-const AFTER_AUDIO: Duration = Duration::from_secs(3);
-const REPORTS_TO_EXPECT_MORE: u32 = 5;
-const REPORTS_MISSED: u32 = 5;
-const SHORTEST_WAIT: Duration = Duration::from_secs(10);
+/// The last of them has only just been sent.
+const MAX_UNANSWERED: u32 = 4;
 
+#[derive(Default)]
 pub(super) struct Pulse {
-    last_audio: Instant,
-    last_packet: Instant,
-    quiet_reports: u32,
-    longest_gap: Duration,
+    is_answered: bool,
+    /// The probes since the last packet of any kind.
+    unanswered: u32,
+    has_moved: bool,
 }
 
 impl Pulse {
-    pub fn new(now: Instant) -> Self {
-        Self { last_audio: now, last_packet: now, quiet_reports: 0, longest_gap: Duration::ZERO }
+    pub fn probed(&mut self) {
+        self.unanswered = self.unanswered.saturating_add(1);
     }
 
-    pub fn audio_sent(&mut self, now: Instant) {
-        self.last_audio = now;
-    }
-
-    pub fn audio_came(&mut self, now: Instant) {
-        (self.last_audio, self.last_packet) = (now, now);
-    }
-
-    pub fn report_came(&mut self, now: Instant) {
-        let gap = now - std::mem::replace(&mut self.last_packet, now);
-        if now >= self.last_audio + AFTER_AUDIO {
-            self.quiet_reports = self.quiet_reports.saturating_add(1);
-            self.longest_gap = self.longest_gap.max(gap);
+    pub fn note(&mut self, arrival: &Arrival) {
+        self.unanswered = 0;
+        if let Arrival::Address { has_changed } = *arrival {
+            (self.is_answered, self.has_moved) = (true, has_changed);
         }
     }
 
     /// Whether it has stopped. The same evidence is not given twice.
-    pub fn take_verdict(&mut self, now: Instant) -> bool {
-        let wait = SHORTEST_WAIT.max(self.longest_gap * REPORTS_MISSED);
-        let has_stopped = self.quiet_reports >= REPORTS_TO_EXPECT_MORE && now >= self.last_packet + wait;
+    pub fn take_verdict(&mut self) -> bool {
+        let has_stopped = self.has_moved || (self.is_answered && self.unanswered >= MAX_UNANSWERED);
         if has_stopped {
-            *self = Self::new(now);
+            (self.unanswered, self.has_moved) = (0, false);
         }
         has_stopped
     }
@@ -54,20 +42,27 @@ impl Pulse {
 mod tests {
     use super::*;
 
-    /// The seconds from the last of 20 reports until the verdict. The bot talks until `talks_until`.
-    fn noticed_after(interval: u64, talks_until: u64) -> Option<u64> {
-        let start = Instant::now();
-        let (mut pulse, at) = (Pulse::new(start), |second| start + Duration::from_secs(second));
-        for second in (1..=20).map(|count| count * interval) {
-            pulse.audio_sent(at(second.min(talks_until)));
-            assert!(!pulse.take_verdict(at(second)));
-            pulse.report_came(at(second));
+    /// Each sign is a probe, an answer with the same or a new address, or another packet.
+    fn is_dead(signs: &str) -> bool {
+        let mut pulse = Pulse::default();
+        for sign in signs.chars() {
+            match sign {
+                '?' => pulse.probed(),
+                '=' | '≠' => pulse.note(&Arrival::Address { has_changed: sign == '≠' }),
+                _ => pulse.note(&Arrival::Other),
+            }
         }
-        (0..3600).find(|waited| pulse.take_verdict(at(20 * interval + waited)))
+        let verdict = pulse.take_verdict();
+        assert!(!pulse.take_verdict());
+        verdict
     }
 
     #[test]
-    fn only_reports_that_came_with_nobody_talking_are_missed() {
-        assert_eq!([noticed_after(1, 0), noticed_after(15, 0), noticed_after(1, 16)], [Some(10), Some(75), None]);
+    fn the_way_is_dead_once_answers_stop_or_name_another_address() {
+        assert!(is_dead("?=????") && is_dead("?=?≠."));
+        assert!(!is_dead("?=???"), "two were lost");
+        assert!(!is_dead("?=???.???"), "something else came");
+        assert!(!is_dead("?=???????="), "it came back while nobody was listening");
+        assert!(!is_dead("?.????????"), "a server that never answers");
     }
 }

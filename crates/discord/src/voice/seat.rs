@@ -11,16 +11,20 @@ use super::connection::Connection;
 use super::deafness::Deafness;
 use super::ear::Ear;
 use super::mouth::Mouth;
-use super::packet::{Frame, Packet};
+use super::packet::Frame;
 use super::pulse::Pulse;
 use super::signalling::Speaker;
-use super::transport::Arrival;
+use super::stream::Stream;
+use super::transport::{Arrival, Sealed};
 use super::{Report, Tallies, Wish};
 use crate::wording::Text;
 use crate::{AudioLink, Id, Outcome, Room, lock};
 
 /// A newcomer has the call's keys a little after the bot does, and what is said before then is lost on them.
 const KEYS_EXCHANGED: Duration = Duration::from_millis(600);
+/// Someone who has connected and shares no keys with the bot after this long never will: a message of the exchange was
+/// lost. Their client sends nothing without keys, so no packet shows it.
+const KEYS_OVERDUE: Duration = Duration::from_secs(10);
 /// Of someone who has been here this long without a single packet, it is worth asking.
 const NEVER_HEARD: Duration = Duration::from_secs(120);
 const MAX_STREAMS: usize = 512;
@@ -35,6 +39,8 @@ pub(super) struct Seat {
     has_heard: bool,
     /// Since when the bot has shared keys with a listener.
     audible_since: Option<Instant>,
+    /// Since when it has shared them with none, though one is connected.
+    keyless_since: Option<Instant>,
     /// How often the keys had changed at the last tick.
     key_changes: u64,
     pulse: Pulse,
@@ -54,19 +60,24 @@ enum Audio {
     Lost,
 }
 
-#[derive(Default)]
-struct Stream {
-    user: Option<Id>,
-    /// Its user is said to have left. The name is kept, since that word can come after they are back.
-    has_left: bool,
-    deafness: Deafness,
-}
-
 impl Seat {
     pub fn new(tallies: Tallies) -> Self {
-        let (room, listeners, streams, has_heard, audible_since, key_changes) = Default::default();
-        let (met, pulse, audio) = (Instant::now(), Pulse::new(Instant::now()), Audio::Free);
-        Self { room, listeners, audio, streams, met, has_heard, audible_since, key_changes, pulse, tallies }
+        let (room, listeners, streams, has_heard, audible_since, keyless_since, key_changes, pulse) =
+            Default::default();
+        let (met, audio) = (Instant::now(), Audio::Free);
+        Self {
+            room,
+            listeners,
+            audio,
+            streams,
+            met,
+            has_heard,
+            audible_since,
+            keyless_since,
+            key_changes,
+            pulse,
+            tallies,
+        }
     }
 
     pub fn follow(&mut self, Wish { room, listeners, .. }: Wish) {
@@ -74,10 +85,6 @@ impl Seat {
         let has_newcomer = !listeners.is_subset(&self.listeners);
         if self.listeners.is_empty() {
             (self.met, self.audible_since) = (Instant::now(), None);
-        }
-        // The reports may have been on account of someone who has left.
-        if listeners != self.listeners {
-            self.pulse = Pulse::new(Instant::now());
         }
         if listeners.is_empty() || !is_same_room || (has_newcomer && matches!(self.audio, Audio::Lost)) {
             self.audio = Audio::Free;
@@ -113,7 +120,7 @@ impl Seat {
                 };
                 match taking.await.and_then(with_mouth) {
                     Ok((mouth, line)) => {
-                        self.audio = Audio::Held { mouth, line, ears: HashMap::new() };
+                        (self.audio, self.keyless_since) = (Audio::Held { mouth, line, ears: HashMap::new() }, None);
                         self.lend_ears();
                         return None;
                     }
@@ -134,35 +141,40 @@ impl Seat {
         matches!(self.audio, Audio::Held { .. })
     }
 
-    pub fn identify(&mut self, Speaker { ssrc, user_id: user }: Speaker) {
+    pub fn identify(&mut self, Speaker { ssrc, user_id: user }: Speaker, connection: &Connection) {
         self.streams.retain(|known, stream| *known == ssrc || stream.user != Some(user));
-        let stream = self.streams.entry(ssrc).or_default();
-        if stream.user != Some(user) {
-            *stream = Stream { user: Some(user), ..Stream::default() };
+        for sealed in self.streams.entry(ssrc).or_default().name(user, Instant::now()) {
+            self.listen_to(sealed, connection);
         }
-        stream.has_left = false;
     }
 
     pub fn see_off(&mut self, user: Id) {
         self.streams.values_mut().filter(|stream| stream.user == Some(user)).for_each(|stream| stream.has_left = true);
     }
 
+    pub fn probed(&mut self) {
+        self.pulse.probed();
+    }
+
     pub fn hear(&mut self, arrival: Arrival, connection: &Connection) {
-        let now = Instant::now();
-        let Arrival::Audio(sealed) = arrival else { return self.pulse.report_came(now) };
-        self.pulse.audio_came(now);
+        self.pulse.note(&arrival);
+        if let Arrival::Audio(sealed) = arrival {
+            self.listen_to(sealed, connection);
+        }
+    }
+
+    fn listen_to(&mut self, sealed: Sealed, connection: &Connection) {
         if self.streams.len() >= MAX_STREAMS && !self.streams.contains_key(&sealed.ssrc) {
             return;
         }
-        let stream = self.streams.entry(sealed.ssrc).or_default();
+        let (stream, now) = (self.streams.entry(sealed.ssrc).or_default(), Instant::now());
         if stream.user.is_some_and(|user| !self.listeners.contains(&user)) {
             return;
         }
-        let packet = Packet::open(sealed, stream.user, &mut connection.keys());
-        stream.deafness.note(&packet.frame, now);
-        if matches!(packet.frame, Frame::Voice(_)) {
-            (self.has_heard, stream.has_left) = (true, false);
-        }
+        let Some(packet) = stream.open(sealed, now, |user, frame| connection.keys().decrypt(user, frame)) else {
+            return;
+        };
+        self.has_heard |= matches!(packet.frame, Frame::Voice(_));
         if let (Audio::Held { ears, .. }, Some(user)) = (&mut self.audio, stream.user)
             && let Some(ear) = ears.get_mut(&user)
         {
@@ -174,6 +186,8 @@ impl Seat {
         let keys = connection.keys();
         let is_audible = self.listeners.iter().any(|user| keys.reach(*user));
         self.audible_since = is_audible.then(|| self.audible_since.unwrap_or_else(Instant::now));
+        let is_keyless = !is_audible && self.listeners.iter().any(|user| keys.is_present(*user));
+        self.keyless_since = is_keyless.then(|| self.keyless_since.unwrap_or_else(Instant::now));
         // What the old keys could not decrypt says nothing of the new.
         if std::mem::replace(&mut self.key_changes, keys.changes()) != self.key_changes {
             self.streams.values_mut().for_each(|stream| stream.deafness = Deafness::default());
@@ -191,9 +205,6 @@ impl Seat {
         }
         if self.audible_since.is_some_and(|since| now >= since + KEYS_EXCHANGED) {
             mouth.tick(now, |sound| connection.send(sound));
-            if mouth.is_playing() {
-                self.pulse.audio_sent(now);
-            }
         }
         let is_worth_asking = now >= self.met + NEVER_HEARD && !std::mem::replace(&mut self.has_heard, true);
         is_worth_asking.then_some(Report::Write(Text::NeverHeard))
@@ -204,7 +215,8 @@ impl Seat {
     pub fn take_deafness(&mut self) -> bool {
         let is_named = |user: &Id| self.streams.values().any(|stream| stream.user == Some(*user) && !stream.has_left);
         let (lacks_name, now) = (!self.listeners.iter().all(is_named), Instant::now());
-        self.pulse.take_verdict(now)
+        self.pulse.take_verdict()
+            || self.keyless_since.take_if(|since| now >= *since + KEYS_OVERDUE).is_some()
             || self.streams.values_mut().any(|stream| {
                 stream.deafness.take_verdict(now)
                     && stream.user.map_or(lacks_name, |user| self.listeners.contains(&user))

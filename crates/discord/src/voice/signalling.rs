@@ -19,6 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const BETWEEN_RESUMES: Duration = Duration::from_secs(2);
 const MAX_UNANSWERED: u32 = 2;
 const SERVER_CRASHED: u16 = 4015;
+const MICROPHONE: u8 = 1;
 
 /// What the gateway has said of a call. It has no `Debug`, so that the token cannot reach a log.
 pub(super) struct Ticket {
@@ -77,16 +78,11 @@ pub(super) enum KeyNotice {
 }
 
 /// Messages wait here, in order, while the socket is being resumed.
-#[derive(Clone)]
 pub(super) struct Outbox(mpsc::UnboundedSender<Message>);
 
 impl Outbox {
     pub fn select_protocol(&self, address: &str, port: u16, mode: &str) {
         self.send(text(1, json!({"protocol": "udp", "data": {"address": address, "port": port, "mode": mode}})));
-    }
-
-    pub fn speaking(&self, ssrc: u32, is_speaking: bool) {
-        self.send(text(5, json!({"speaking": u8::from(is_speaking), "delay": 0, "ssrc": ssrc})));
     }
 
     pub fn transition_ready(&self, transition: u16) {
@@ -117,6 +113,8 @@ pub(super) struct Signalling {
     ticket: Ticket,
     socket: Socket,
     outgoing: mpsc::UnboundedReceiver<Message>,
+    /// Of the bot's own stream.
+    ssrc: Option<u32>,
     /// The number of the last message that had one.
     last_seen: i64,
     /// Its interval, and when the next is due.
@@ -144,8 +142,10 @@ impl Signalling {
         });
         let (outbox, stage, since) = (Outbox(outbox), Stage::Identifying, Instant::now());
         outbox.send(text(0, identify));
-        let (heartbeat, unanswered, has_resumed) = Default::default();
-        Ok((Self { ticket, socket, outgoing, last_seen: -1, heartbeat, unanswered, stage, since, has_resumed }, outbox))
+        let ((ssrc, heartbeat, unanswered, has_resumed), last_seen) = (Default::default(), -1);
+        let signalling =
+            Self { ticket, socket, outgoing, ssrc, last_seen, heartbeat, unanswered, stage, since, has_resumed };
+        Ok((signalling, outbox))
     }
 
     /// Sends, beats and resumes meanwhile. It must not be cancelled and called again.
@@ -164,7 +164,7 @@ impl Signalling {
         let beat = self.heartbeat.map(|(_, due)| due).filter(|_| self.stage == Stage::Established);
         tokio::select! {
             biased;
-            message = self.socket.next() => return self.read(&message.and_then(Result::ok).ok_or(Closed(None))?),
+            message = self.socket.next() => return self.read(message.and_then(Result::ok).ok_or(Closed(None))?).await,
             Some(message) = self.outgoing.recv(), if self.stage != Stage::Resuming => self.send(message).await?,
             () = sleep_until(beat.unwrap_or(self.since)), if beat.is_some() => self.beat().await?,
             () = sleep_until(self.since + PATIENCE), if self.stage != Stage::Established => return Err(Closed(None)),
@@ -172,7 +172,7 @@ impl Signalling {
         Ok(None)
     }
 
-    fn read(&mut self, message: &Message) -> Result<Option<Notice>, Closed> {
+    async fn read(&mut self, message: Message) -> Result<Option<Notice>, Closed> {
         if let Some((code, _)) = message.as_close() {
             return Err(Closed(Some(code.into())));
         }
@@ -186,7 +186,13 @@ impl Signalling {
         self.last_seen = json["seq"].as_i64().unwrap_or(self.last_seen);
         let (opcode, data) = (json["op"].as_u64().unwrap_or_default(), &json["d"]);
         match opcode {
-            4 | 9 => self.stage = Stage::Established,
+            2 => self.ssrc = u32::deserialize(&data["ssrc"]).ok(),
+            4 | 9 => {
+                // A mode, which holds for the whole call. Set for each sentence, it would race that sentence's packets,
+                // and wait out a resume. Clients tell who is talking from the packets.
+                self.send(text(5, json!({"speaking": MICROPHONE, "delay": 0, "ssrc": self.ssrc}))).await?;
+                self.stage = Stage::Established;
+            }
             6 => self.unanswered = 0,
             8 => {
                 let milliseconds = data["heartbeat_interval"].as_f64().ok_or(Closed(None))?.clamp(100.0, 60_000.0);

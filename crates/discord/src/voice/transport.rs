@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use aes_gcm::Aes256Gcm;
 use aes_gcm::aead::{Aead, KeyInit, Nonce, Payload};
@@ -17,15 +17,23 @@ const AES: &str = "aead_aes256_gcm_rtpsize";
 const CHACHA: &str = "aead_xchacha20_poly1305_rtpsize";
 const OPUS: u8 = 120;
 const SAMPLES_IN_FRAME: u32 = 960;
+const FRAMES_IN_SECOND: u32 = 50;
 const DISCOVERY_LENGTH: usize = 74;
 const DISCOVERY_TRIES: u32 = 5;
 const DISCOVERY_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) enum Arrival {
     Audio(Sealed),
-    /// An RTCP packet, which shows that the way is open.
-    Report,
+    /// The answer to a probe. If the server sees us at another address now, it still sends audio to the old one.
+    Address {
+        has_changed: bool,
+    },
+    /// Such as a report or video, which shows only that the way is open.
+    Other,
 }
+
+/// A host and a port.
+type Address = (String, u16);
 
 /// A packet whose frame is still encrypted from end to end.
 #[derive(Debug, PartialEq, Eq)]
@@ -41,8 +49,7 @@ pub(super) struct Route {
     socket: UdpSocket,
     ssrc: u32,
     /// Ours, as the server sees it.
-    pub address: String,
-    pub port: u16,
+    pub address: Address,
     pub mode: &'static str,
 }
 
@@ -51,14 +58,11 @@ impl Route {
         let any: IpAddr = if ip.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
         let socket = UdpSocket::bind((any, 0)).await?;
         socket.connect((ip, port)).await?;
-        let mut request = [[0, 1, 0, 70], ssrc.to_be_bytes()].concat();
-        request.resize(DISCOVERY_LENGTH, 0);
         for _ in 0..DISCOVERY_TRIES {
-            socket.send(&request).await?;
+            socket.send(&probe(ssrc)).await?;
             if let Ok(answer) = timeout(DISCOVERY_WAIT, discovered(&socket)).await {
-                let (address, port) = answer?;
                 let mode = if modes.iter().any(|mode| mode == AES) { AES } else { CHACHA };
-                return Ok(Self { socket, ssrc, address, port, mode });
+                return Ok(Self { socket, ssrc, address: answer?, mode });
             }
         }
         Err(io::ErrorKind::TimedOut.into())
@@ -66,53 +70,91 @@ impl Route {
 
     /// `None` if the server has not taken the mode that we chose.
     pub fn secure(self, session: &Session) -> Option<Transport> {
-        let (Self { socket, ssrc, mode, .. }, key) = (self, (&session.secret_key).into());
+        let (Self { socket, ssrc, address, mode }, key) = (self, (&session.secret_key).into());
         let cipher =
             if mode == AES { Cipher::Aes(Aes256Gcm::new(key).into()) } else { Cipher::ChaCha(KeyInit::new(key)) };
-        (session.mode == mode).then_some(Transport { socket, ssrc, cipher, sent: 0 })
+        let clock = Clock { began: Instant::now(), frames: 0 };
+        (session.mode == mode).then_some(Transport { socket, ssrc, address, cipher, sent: 0, clock })
     }
 }
 
-async fn discovered(socket: &UdpSocket) -> io::Result<(String, u16)> {
-    let mut answer = [0; DISCOVERY_LENGTH];
-    while socket.recv(&mut answer).await? != DISCOVERY_LENGTH || answer[..2] != [0, 2] {}
-    let address = answer[8..72].iter().take_while(|byte| **byte != 0).map(|byte| char::from(*byte)).collect();
-    Ok((address, u16::from_be_bytes([answer[72], answer[73]])))
+/// Asks the server for the address at which it sees us.
+fn probe(ssrc: u32) -> Vec<u8> {
+    let mut request = [[0, 1, 0, 70], ssrc.to_be_bytes()].concat();
+    request.resize(DISCOVERY_LENGTH, 0);
+    request
+}
+
+fn address_in(datagram: &[u8]) -> Option<Address> {
+    let answer: &[u8; DISCOVERY_LENGTH] = datagram.try_into().ok().filter(|_| datagram.starts_with(&[0, 2]))?;
+    let host = answer[8..72].iter().take_while(|byte| **byte != 0).map(|byte| char::from(*byte)).collect();
+    Some((host, u16::from_be_bytes([answer[72], answer[73]])))
+}
+
+async fn discovered(socket: &UdpSocket) -> io::Result<Address> {
+    let mut datagram = [0; 2048];
+    loop {
+        let length = socket.recv(&mut datagram).await?;
+        if let Some(address) = address_in(&datagram[..length]) {
+            return Ok(address);
+        }
+    }
 }
 
 pub(super) struct Transport {
     socket: UdpSocket,
-    pub ssrc: u32,
+    ssrc: u32,
+    address: Address,
     cipher: Cipher,
-    /// Gives each packet its nonce, its number and its time. It lasts for years.
+    /// Gives each packet its nonce and its number. It lasts for years.
     sent: u32,
+    clock: Clock,
 }
 
 impl Transport {
     /// It may be cancelled.
     pub async fn receive(&self) -> Arrival {
-        let mut datagram = [0; 2048];
-        loop {
+        let mut buffer = [0; 2048];
+        let datagram = loop {
             // An error is word of some packet that did not arrive, and the next may.
-            let length = self.socket.recv(&mut datagram).await.unwrap_or(0);
-            if let Some(arrival) = self.cipher.read(&datagram[..length]) {
-                return arrival;
+            if let Ok(length) = self.socket.recv(&mut buffer).await {
+                break &buffer[..length];
             }
+        };
+        match address_in(datagram) {
+            Some(address) => Arrival::Address { has_changed: address != self.address },
+            None => self.cipher.read(datagram).map_or(Arrival::Other, Arrival::Audio),
         }
     }
 
-    pub async fn send(&mut self, frame: &[u8]) {
+    pub async fn send(&mut self, frame: &[u8], due: Instant) {
         self.sent = self.sent.wrapping_add(1);
-        let (counter, time) = (self.sent.to_be_bytes(), self.sent.wrapping_mul(SAMPLES_IN_FRAME).to_be_bytes());
+        let (counter, time) = (self.sent.to_be_bytes(), self.clock.stamp(due).to_be_bytes());
         let header = [[0x80, OPUS, counter[2], counter[3]], time, self.ssrc.to_be_bytes()].concat();
         if let Some(packet) = self.cipher.seal(&header, frame, counter) {
             let _ = self.socket.send(&packet).await;
         }
     }
 
-    /// Keeps a router from forgetting a call in which the bot says nothing.
+    /// Keeps the server and any router from forgetting a call in which the bot says nothing, and asks for a sign of life.
     pub async fn keep_alive(&self) {
         let _ = self.socket.send(&self.ssrc.to_be_bytes()).await;
+        let _ = self.socket.send(&probe(self.ssrc)).await;
+    }
+}
+
+/// RTP's time runs on through a pause. If it did not, each sentence would seem late by the pause before it, and the
+/// listener's client would buffer ever more.
+struct Clock {
+    began: Instant,
+    frames: u32,
+}
+
+impl Clock {
+    fn stamp(&mut self, due: Instant) -> u32 {
+        let passed = (due.saturating_duration_since(self.began) * FRAMES_IN_SECOND).as_secs() as u32;
+        self.frames = passed.max(self.frames.wrapping_add(1));
+        self.frames.wrapping_mul(SAMPLES_IN_FRAME)
     }
 }
 
@@ -131,13 +173,12 @@ impl Cipher {
         Some([header, &sealed.ok()?, &counter].concat())
     }
 
-    /// `None` for what is neither Opus nor a report, such as video.
-    fn read(&self, datagram: &[u8]) -> Option<Arrival> {
+    /// `None` for what is not Opus.
+    fn read(&self, datagram: &[u8]) -> Option<Sealed> {
         match *datagram {
-            [0x80..=0xBF, 200..=207, _, _, _, _, _, _, ..] => Some(Arrival::Report),
             [0x80..=0xBF, kind, high, low, _, _, _, _, a, b, c, d, ..] if kind & 0x7F == OPUS => {
                 let (ssrc, sequence) = (u32::from_be_bytes([a, b, c, d]), u16::from_be_bytes([high, low]));
-                Some(Arrival::Audio(Sealed { ssrc, sequence, frame: self.frame_in(datagram) }))
+                Some(Sealed { ssrc, sequence, frame: self.frame_in(datagram) })
             }
             _ => None,
         }
@@ -183,10 +224,7 @@ mod tests {
 
     #[test]
     fn the_frame_is_found_between_any_header_and_padding() {
-        let audio = |key, packet: Vec<u8>| match cipher(key).read(&packet)? {
-            Arrival::Audio(sealed) => Some(sealed),
-            Arrival::Report => None,
-        };
+        let audio = |key, packet: Vec<u8>| cipher(key).read(&packet);
         let holding = |frame: Option<&[u8]>| Some(Sealed { ssrc: 9, sequence: 258, frame: frame.map(<[u8]>::to_vec) });
         let two_sources_and_a_word = [0, 0, 0, 1, 0, 0, 0, 2, 0xBE, 0xDE, 0, 1];
         let full = packet(0xB2, 0x80 | OPUS, &two_sources_and_a_word, &[8, 8, 8, 8, 7, 7, 0, 2]);
@@ -195,14 +233,24 @@ mod tests {
         assert_eq!(audio(1, packet(0xA0, OPUS, &[], &[0, 0, 4])), holding(None), "more padding than packet");
         assert_eq!(audio(2, packet(0x80, OPUS, &[], &[7])), holding(None), "a wrong key is shown, not hidden");
         assert_eq!(audio(1, packet(0x80, 101, &[], &[7])), None, "video");
+        assert_eq!(audio(1, packet(0x81, 201, &[], &[7])), None, "a report");
+    }
+
+    #[test]
+    fn timestamps_count_the_pauses_too_and_never_repeat() {
+        let began = Instant::now();
+        let mut clock = Clock { began, frames: 0 };
+        let stamps = [119, 139, 159, 155, 175, 60_100].map(|at| clock.stamp(began + Duration::from_millis(at)));
+        assert_eq!(stamps, [5, 6, 7, 8, 9, 3005].map(|frames| frames * 960));
+        let days_on = [0, 20].map(|at| clock.stamp(began + Duration::from_millis(300_000_000 + at)));
+        assert_eq!(days_on[1].wrapping_sub(days_on[0]), 960);
     }
 
     proptest! {
         #[test]
         fn a_frame_is_never_more_than_was_sent(first in 0x80_u8..=0xBF, more: Vec<u8>, body: Vec<u8>, cut in 0..40_usize) {
             let packet = packet(first, OPUS, &more[..more.len().min(8)], &body);
-            if let Some(Arrival::Audio(Sealed { frame: Some(frame), .. })) =
-                cipher(1).read(&packet[..packet.len().saturating_sub(cut / 2)])
+            if let Some(Sealed { frame: Some(frame), .. }) = cipher(1).read(&packet[..packet.len().saturating_sub(cut / 2)])
             {
                 prop_assert!(frame.len() <= body.len() && cut < 2);
             }
