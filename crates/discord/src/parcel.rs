@@ -1,5 +1,6 @@
-//! A user's words with whatever came with them, and how all that becomes one utterance.
+//! A user's words with whatever came with them, and how all that becomes one utterance or request.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use sayso_core::language::Language;
@@ -18,6 +19,13 @@ pub(crate) struct Parcel {
     recording: Option<Attachment>,
 }
 
+pub(crate) enum Unpacked {
+    /// To be read as anything typed is.
+    Words(String),
+    /// Pictures among the files reach the agent inline.
+    Request { text: String, files: Vec<PathBuf> },
+}
+
 impl Parcel {
     pub fn of_files(files: Vec<Attachment>) -> Self {
         Self { files, ..Self::default() }
@@ -31,6 +39,10 @@ impl Parcel {
         files.extend(forwards().flat_map(|forward| forward.attachments.clone()));
         let forwarded = forwards().flat_map(Content::texts).collect::<Vec<_>>().join("\n");
         Self { words: String::new(), forwarded, files, recording }
+    }
+
+    pub fn keep_only_words(&mut self) {
+        *self = Self { words: std::mem::take(&mut self.words), ..Self::default() };
     }
 
     pub fn is_spoken(&self) -> bool {
@@ -53,24 +65,33 @@ impl Parcel {
     }
 
     /// Fetches the files, or makes out what was said.
-    pub async fn unpack(&self, room: &dyn Room, language: Language) -> Outcome<String> {
+    pub async fn unpack(&self, room: &dyn Room, language: Language) -> Outcome<Unpacked> {
         if let Some(recording) = &self.recording {
             let refusal = |text: Text, slot: &str| Err(text.with(language, &[("detail", slot)]));
             return match room.transcribe(&recording.url, language).await {
                 Ok(Transcript { text, is_whole: false }) => refusal(Text::RecordingHasGaps, &text),
                 Ok(Transcript { text, .. }) if text.trim().is_empty() => refusal(Text::RecordingIsSilent, ""),
-                Ok(Transcript { text, .. }) => Ok(text),
+                Ok(Transcript { text, .. }) => Ok(Unpacked::Words(text)),
                 Err(cause) => refusal(Text::RecordingFailed, &cause),
             };
         }
-        let mut lines = Vec::new();
-        for file @ Attachment { filename, url, .. } in &self.files {
-            lines.push(match room.keep(filename, url).await {
-                Some(path) => Text::AttachedFile.with(language, &[("name", filename), ("path", &path), ("url", url)]),
-                None => link(file, language),
-            });
+        let mut paths = Vec::new();
+        for file in &self.files {
+            paths.push(room.keep(&file.filename, &file.url).await);
         }
-        Ok(self.text_with(lines, language))
+        let text = self.as_text(language);
+        if paths.iter().any(Option::is_some) && !room.directs_request(&text).await {
+            return Ok(Unpacked::Request { text, files: paths.into_iter().flatten().collect() });
+        }
+        // A command has room only for text, so that names the files.
+        let line = |(file, path): (&Attachment, Option<PathBuf>)| match path {
+            Some(path) => {
+                let path = path.to_string_lossy();
+                Text::AttachedFile.with(language, &[("name", &file.filename), ("path", &path), ("url", &file.url)])
+            }
+            None => link(file, language),
+        };
+        Ok(Unpacked::Words(self.text_with(self.files.iter().zip(paths).map(line).collect(), language)))
     }
 
     /// A forward is quoted under a line of our own, so that nothing in it can be a command or an answer.

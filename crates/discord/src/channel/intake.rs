@@ -6,18 +6,25 @@ use std::time::Instant;
 use futures_util::FutureExt;
 use futures_util::future::OptionFuture;
 use sayso_core::command::Command;
+use sayso_core::event::Activity;
 use sayso_core::grammar::{self, Names, Scene};
+use sayso_core::memory::TaskId;
 use sayso_core::protocol::{Message, OnScreen, Refusal};
+use sayso_core::screen::Press;
 
 use super::timeline::Written;
 use super::{Channel, Shared};
-use crate::parcel::Parcel;
+use crate::parcel::{Parcel, Unpacked};
 use crate::wording::Text;
 use crate::{Id, Receipt, Room, lock};
 
 impl Channel {
     /// Gives the room what was written or said in `message`.
-    pub fn take_in(&self, parcel: Parcel, message: Id) -> Receipt {
+    pub fn take_in(&self, mut parcel: Parcel, message: Id) -> Receipt {
+        // "Stop", with a screenshot of what is going wrong, is no request and waits for no download.
+        if parcel.needs_fetching() && self.room.status().activity != Activity::Listening && is_stop(&parcel.words) {
+            parcel.keep_only_words();
+        }
         let (on_screen, language, came) = (self.on_screen(message), self.language(), Instant::now());
         let earlier = lock(&self.shared).arriving.take().filter(|earlier| earlier.clone().now_or_never().is_none());
         if earlier.is_none() && !parcel.needs_fetching() {
@@ -25,8 +32,8 @@ impl Channel {
         }
         let (room, shared) = (self.room.clone(), self.shared.clone());
         let arriving = tokio::spawn(async move {
-            let text = parcel.unpack(&*room, language).await;
-            if text.as_deref().is_ok_and(is_stop) {
+            let unpacked = parcel.unpack(&*room, language).await;
+            if matches!(&unpacked, Ok(Unpacked::Words(text)) if is_stop(text)) {
                 let last_stop = &mut lock(&shared).last_stop;
                 *last_stop = Some(message).max(*last_stop);
             } else {
@@ -36,8 +43,14 @@ impl Channel {
                 return Err(Refusal::Because(Text::StoppedOnItsWay.with(language, &[])));
             }
             let age_ms = came.elapsed().saturating_add(parcel.age()).as_millis().try_into().unwrap_or(u32::MAX);
-            let typed = Message::Typed { text: text.map_err(Refusal::Because)?, age_ms, on_screen };
-            deliver(&*room, &shared, typed, message, !parcel.is_spoken()).await
+            let for_room = match unpacked.map_err(Refusal::Because)? {
+                Unpacked::Words(text) => Message::Typed { text, age_ms, on_screen },
+                Unpacked::Request { text, files } => {
+                    let task = room.status().focus.unwrap_or(TaskId::MAIN);
+                    Command::Press { task, press: Press::Request { text, files } }.into()
+                }
+            };
+            deliver(&*room, &shared, for_room, message, !parcel.is_spoken()).await
         });
         let arriving = arriving.map(|ack| ack.unwrap_or(Err(Refusal::Closed))).boxed().shared();
         lock(&self.shared).arriving.insert(arriving).clone().boxed()

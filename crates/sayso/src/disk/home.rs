@@ -85,6 +85,11 @@ impl Home {
         self.data.join(CONVERSATIONS).join(room.to_string())
     }
 
+    /// The files that were sent with a room's requests.
+    pub fn attachments(&self, room: i64) -> PathBuf {
+        self.conversations(room).join("attachments")
+    }
+
     pub fn voice_sample(&self) -> PathBuf {
         self.data.join("voice-sample.wav")
     }

@@ -5,12 +5,12 @@ use std::time::Instant;
 use sayso_core::effect::LineId;
 use sayso_core::event::Live;
 use sayso_core::input::{Absence, Input, Playback, Trouble, Utterance};
-use sayso_speech::Hearing;
 use sayso_speech::audio::Notice;
+use sayso_speech::{Hearing, Models, Vocabulary};
 use tokio::sync::oneshot;
 
 use super::audio::{AudioLink, LoadedModels, LocalAudio, Sound};
-use super::{Ending, Host};
+use super::{Ending, Host, Reading};
 
 pub enum AudioRequest {
     /// A front end wants the room's audio.
@@ -19,6 +19,10 @@ pub enum AudioRequest {
     Return { devices: Option<LocalAudio>, missed: Absence },
     /// The last terminal has gone.
     Leave,
+    /// A front end has a recording to recognise.
+    Vocabulary { models: Models, reply: oneshot::Sender<Option<Vocabulary>> },
+    /// A front end has words that it has yet to send.
+    Read { words: String, reply: oneshot::Sender<Reading> },
 }
 
 impl Host {
@@ -43,6 +47,8 @@ impl Host {
                     self.audio_changed();
                 }
             }
+            AudioRequest::Vocabulary { models, reply } => drop(reply.send(audio.vocabulary(&models))),
+            AudioRequest::Read { words, reply } => drop(reply.send(self.reading_of(&words))),
             AudioRequest::Leave => {
                 if audio.change_local(None) {
                     self.audio_changed();

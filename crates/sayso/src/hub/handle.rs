@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use sayso_core::input::Absence;
+use sayso_core::language::Language;
 use sayso_core::protocol::Message;
 use tokio::sync::{mpsc, oneshot, watch};
 
@@ -12,10 +14,13 @@ use super::presence::Presence;
 use super::{Address, AudioLink, Opener, Shared};
 use crate::disk::settings::Settings;
 use crate::host::audio::{LocalAudio, Transport, Wiring};
-use crate::host::{AudioRequest, Ending};
+use crate::host::{AudioRequest, Ending, Reading};
 use crate::protocol::feed::{Attendance, Feed, View};
 use crate::protocol::inbox::{Receipt, Sender};
 use crate::protocol::updates::{Cursor, Detail, Updates};
+
+/// A recording can be the first sound in its room, and then waits up to this long for the project's names.
+const INDEXING: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
 pub struct RoomHandle {
@@ -110,10 +115,42 @@ impl RoomHandle {
     pub async fn take_audio(&self) -> Result<AudioLink> {
         let (shared, opener) = (self.shared.clone(), self.opener.clone());
         let warm = tokio::task::spawn_blocking(move || shared.engines.warm(&opener.settings, true)).await??;
-        let (reply, link) = oneshot::channel();
+        self.ask(|reply| AudioRequest::Lend { warm, reply }).await
+    }
+
+    /// The words in an audio file, in the project's spellings, and whether none can be missing.
+    pub async fn transcribe(&self, recording: Vec<u8>, language: Option<Language>) -> Result<(String, bool)> {
+        let (engines, opener) = (self.shared.engines.clone(), self.opener.clone());
+        let models = engines.downloads.models()?;
+        let vocabulary = self.ask(|reply| AudioRequest::Vocabulary { models, reply }).await?;
+        let vocabulary = vocabulary.context("the room has closed")?;
+        let hints = vocabulary.hints();
+        let hear = move || {
+            let file = tempfile::NamedTempFile::new()?;
+            std::fs::write(&file, recording)?;
+            engines.transcribe(&opener.settings, language, file.path(), &hints)
+        };
+        let (heard, is_whole) = tokio::task::spawn_blocking(hear).await??;
+        // A project may well have a function called `stop_talking`.
+        if self.read(&heard).await? == Reading::SetPhrase {
+            return Ok((heard, is_whole));
+        }
+        let restore = move || {
+            vocabulary.wait_for_index(INDEXING);
+            vocabulary.restore(&heard)
+        };
+        Ok((tokio::task::spawn_blocking(restore).await?, is_whole))
+    }
+
+    pub async fn read(&self, words: &str) -> Result<Reading> {
+        self.ask(|reply| AudioRequest::Read { words: words.to_owned(), reply }).await
+    }
+
+    async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> AudioRequest) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
         // If the room has closed, the request is dropped, and `reply` with it.
-        drop(self.audio_requests.send(AudioRequest::Lend { warm, reply }).await);
-        link.await.ok().context("the room has closed")
+        drop(self.audio_requests.send(request(reply)).await);
+        answer.await.ok().context("the room has closed")
     }
 
     /// Opens this machine's devices, for [`Self::welcome`]. `None` if it has none.

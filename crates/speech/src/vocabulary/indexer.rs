@@ -49,9 +49,10 @@ fn keep_indexed(project: &Path, shared: &Weak<Shared>, requests: &Receiver<()>) 
             // The old index is freed after the lock, which a turn may be waiting for.
             let _old = {
                 let mut known = shared.known();
-                known.prominent = prominent;
+                (known.prominent, known.is_indexed) = (prominent, true);
                 std::mem::replace(&mut known.project, index)
             };
+            shared.indexed.notify_all();
             (shared.on_ready)();
         }
         drop(listing);

@@ -23,7 +23,8 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use crate::Models;
 use common_words::CommonWords;
@@ -55,6 +56,7 @@ struct Shared {
     addressees: Vec<address::Addressee>,
     common_words: OnceLock<CommonWords>,
     known: Mutex<Known>,
+    indexed: Condvar,
     on_ready: Box<dyn Fn() + Send + Sync>,
 }
 
@@ -69,6 +71,7 @@ struct Known {
     personal: Arc<Index>,
     project: Arc<Index>,
     prominent: Vec<String>,
+    is_indexed: bool,
 }
 
 impl Vocabulary {
@@ -93,11 +96,17 @@ impl Vocabulary {
             addressees: names.iter().filter_map(|name| address::Addressee::new(name)).collect(),
             common_words: OnceLock::new(),
             known: Mutex::new(known),
+            indexed: Condvar::new(),
             on_ready: Box::new(on_ready),
         });
         let (refresh, requests) = mpsc::sync_channel(1);
         indexer::spawn(project.to_owned(), models.clone(), Arc::downgrade(&shared), requests);
         Self { shared, refresh }
+    }
+
+    /// Blocks until the project has been indexed once, or for as long as `patience`.
+    pub fn wait_for_index(&self, patience: Duration) {
+        drop(self.shared.indexed.wait_timeout_while(self.shared.known(), patience, |known| !known.is_indexed));
     }
 
     /// Words to bias recognition with, most important first.

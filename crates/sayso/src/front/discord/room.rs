@@ -15,7 +15,7 @@ use super::errors::{report, worded};
 use super::files;
 use super::visit::Visit;
 use crate::disk::attachments;
-use crate::hub::{self, Hub, RoomHandle};
+use crate::hub::{self, Hub, Reading, RoomHandle};
 
 pub struct Room {
     pub hub: Hub,
@@ -62,11 +62,15 @@ impl discord::Room for Room {
         Ok(Box::new(AudioLink(worded(self.room.take_audio().await)?, self.visit.clone())))
     }
 
-    async fn keep(&self, name: &str, url: &str) -> Option<String> {
+    async fn keep(&self, name: &str, url: &str) -> Option<PathBuf> {
         let kept = self.keep_file(name.to_owned(), url).await;
         let tell =
             |error: &_| report(&self.hub, &format!("an attachment goes to the agent only as its link: {error:#}"));
-        kept.inspect_err(tell).ok().map(|path| path.display().to_string())
+        kept.inspect_err(tell).ok()
+    }
+
+    async fn directs_request(&self, words: &str) -> bool {
+        self.room.read(words).await.is_ok_and(|reading| reading == Reading::DirectedRequest)
     }
 
     async fn transcribe(&self, url: &str, language: Language) -> Outcome<Transcript> {
@@ -77,21 +81,15 @@ impl discord::Room for Room {
 impl Room {
     async fn keep_file(&self, name: String, url: &str) -> Result<PathBuf> {
         let bytes = files::download(&self.hub.settings().discord.api()?, url).await?;
-        let folder = self.hub.home().conversations(self.room.view().room.id).join("attachments");
+        let folder = self.hub.home().attachments(self.room.view().room.id);
         tokio::task::spawn_blocking(move || attachments::keep(&folder, &name, &bytes)).await?
     }
 
     async fn hear_recording(&self, url: &str, language: Language) -> Result<Transcript> {
         let bytes = files::download(&self.hub.settings().discord.api()?, url).await?;
-        let (engines, settings) = (self.hub.engines().clone(), self.room.opener().settings.clone());
         // A room that has changed its language since it opened could be spoken to in either.
-        let language = settings.language.fixed().filter(|fixed| *fixed == language);
-        let hear = move || {
-            let recording = tempfile::NamedTempFile::new()?;
-            std::fs::write(&recording, bytes)?;
-            engines.transcribe(&settings, language, recording.path())
-        };
-        let (text, is_whole) = tokio::task::spawn_blocking(hear).await??;
+        let language = self.room.opener().settings.language.fixed().filter(|fixed| *fixed == language);
+        let (text, is_whole) = self.room.transcribe(bytes, language).await?;
         Ok(Transcript { text, is_whole })
     }
 }

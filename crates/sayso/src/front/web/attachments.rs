@@ -29,7 +29,7 @@ pub async fn take(
 ) -> Result<Json<PathBuf>, (StatusCode, String)> {
     let kept = async {
         let room = site.find(Some(&key), None).await?.context("that room is gone")?;
-        let folder = site.hub.home().conversations(room.view().room.id).join("attachments");
+        let folder = site.hub.home().attachments(room.view().room.id);
         tokio::task::spawn_blocking(move || keep(&folder, &name, &bytes)).await?
     };
     let kept: Result<PathBuf> = kept.await;

@@ -85,10 +85,16 @@ impl Engines {
     }
 
     /// The words in an audio file, and whether none can be missing. Blocks as [`Self::warm`] does.
-    pub fn transcribe(&self, settings: &Settings, language: Option<Language>, file: &Path) -> Result<(String, bool)> {
+    pub fn transcribe(
+        &self,
+        settings: &Settings,
+        language: Option<Language>,
+        file: &Path,
+        hints: &[String],
+    ) -> Result<(String, bool)> {
         let (samples, language) = (speech::audio::read_file(file)?, language.map(speech_language));
         let recognizer = self.load(&RecognizerSettings { language, ..recognizer_settings(settings)? })?.recognizer;
-        let (text, gaps) = recognizer.transcribe_with_gaps(&samples, language, &[])?;
+        let (text, gaps) = recognizer.transcribe_with_gaps(&samples, language, hints)?;
         Ok((text, gaps.is_empty()))
     }
 

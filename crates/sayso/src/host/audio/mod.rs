@@ -259,7 +259,13 @@ impl Audio {
     }
 
     fn learn_names(&mut self) {
-        let Some(models) = self.words.models.as_ref().filter(|_| self.hears()) else { return };
+        if let Some(models) = self.words.models.clone().filter(|_| self.hears()) {
+            self.vocabulary(&models);
+        }
+    }
+
+    /// Begins to learn the project's names, unless that has begun.
+    pub(super) fn vocabulary(&mut self, models: &Models) -> Option<Vocabulary> {
         if let Some(Names { directory, agents_and_projects, own }) = self.words.wanted.take() {
             let changed = forward(&self.sender, |()| Sound::HintsChanged);
             self.words.vocabulary =
@@ -267,6 +273,7 @@ impl Audio {
         }
         self.favour_tasks();
         self.update_hints();
+        self.words.vocabulary.clone()
     }
 
     /// Drops all that the last room had left to say.

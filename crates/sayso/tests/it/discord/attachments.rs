@@ -14,7 +14,7 @@ const PHOTO: &[u8] = b"\x89PNG\r\n\x1a\n\0\xff not all of one";
 const RECORDING: &[u8] = include_bytes!("../../../../speech/tests/clips/short_1.opus");
 
 fn files_in(prompt: &str) -> Vec<PathBuf> {
-    prompt.split("in the file ").skip(1).map(|rest| rest.split_once(" (").unwrap().0.into()).collect()
+    prompt.split("cannot see it, read ").skip(1).map(|rest| rest.split_once(')').unwrap().0.into()).collect()
 }
 
 impl Served {
@@ -39,7 +39,7 @@ impl Served {
 }
 
 #[test]
-fn files_reach_the_agent_on_disk_by_every_way_of_asking_and_go_with_the_history() {
+fn pictures_reach_the_agent_inline_and_on_disk_by_every_way_of_asking_and_go_with_the_history() {
     let mut served = Served::without_models("").start();
     served.desk.script(json!({"say": "Seen."}));
     let names = ["image.png", "image.png", "../../내 화면 $(x).png", ".."];
@@ -58,8 +58,12 @@ fn files_reach_the_agent_on_disk_by_every_way_of_asking_and_go_with_the_history(
     served.desk.nth_received("prompt", 3);
 
     let prompts = served.prompts();
-    assert_has(&prompts[0], "Why does it look so?\nAttached: image.png, in the file /");
-    assert_has(&prompts[0], photo["url"].as_str().unwrap());
+    assert_has(
+        &prompts[0],
+        &format!("Why does it look so?\nAttached: image.png, at {}", photo["url"].as_str().unwrap()),
+    );
+    let images = Vec::from_iter(served.desk.received("prompt").iter().map(|it| it["images"].as_array().unwrap().len()));
+    assert_eq!(images, [2, 1, 0, 1]);
     assert_has(&prompts[3], "And this?\nAttached: image.png");
     let files = files_in(&prompts.concat());
     let names: Vec<_> = files.iter().map(|file| file.file_name().unwrap()).collect();
@@ -72,6 +76,22 @@ fn files_reach_the_agent_on_disk_by_every_way_of_asking_and_go_with_the_history(
     served.terminate();
     served.desk.output(&["history", "delete", "--all", "--yes"]);
     assert!(!files.iter().map(PathBuf::as_path).any(Path::exists));
+}
+
+#[test]
+fn words_with_a_file_can_still_choose_an_agent_or_stop_the_work() {
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"work": 600}));
+    let photo = json!({"attachments": [served.fake.world().upload("image.png", PHOTO)]});
+    served.send_with(DESK, "Ask Codex why it looks so.", photo.clone());
+    let prompt = served.desk.nth_received("prompt", 0);
+    assert_eq!(prompt["agent"], "codex");
+    assert_has(&prompt["text"], "Attached: image.png, in the file /");
+
+    served.fake.world().files_are_slow.send_replace(true);
+    served.ask("!status", "has been working");
+    served.send_with(DESK, "Stop!", photo);
+    served.desk.nth_received("session/cancel", 0);
 }
 
 #[test]
@@ -142,6 +162,19 @@ fn a_voice_message_is_an_utterance_and_answers_only_what_was_asked_before_it_beg
 }
 
 #[test]
+fn a_rooms_first_voice_message_has_the_projects_spellings_unless_it_is_a_command() {
+    let recognizer = Fake::new(|_| (200, json!({"text": "Open voice turn runner dot R S."})));
+    let mut served = Served::hearing_through(&recognizer);
+    std::fs::write(served.desk.project.join("voice_turn_runner.rs"), "fn stop_talking() {}\n").unwrap();
+    served.launch(|_| {});
+    served.send_recording(RECORDING, 1.0);
+    assert_has(&served.desk.nth_received("prompt", 0)["text"], "Open voice_turn_runner.rs");
+    recognizer.plan((200, json!({"text": "Stop talking."})));
+    served.send_recording(RECORDING, 1.0);
+    served.expect("> 🎙 Stop talking.");
+}
+
+#[test]
 fn voice_messages_and_files_work_in_korean() {
     let recognizer = Fake::new(|_| (200, json!({"text": "빌드가 왜 느린지 봐 줘"})));
     let mut served = Served::hearing_through(&recognizer);
@@ -157,7 +190,8 @@ fn voice_messages_and_files_work_in_korean() {
     let photo = served.fake.world().upload("화면.png", PHOTO);
     served.send_with(DESK, "이건 왜 이래?", json!({"attachments": [photo]}));
     served.desk.nth_received("prompt", 1);
-    assert_has(&served.prompts()[1], "이건 왜 이래?\n첨부: 화면.png, 파일 /");
+    assert_has(&served.prompts()[1], "이건 왜 이래?\n첨부: 화면.png, 주소 http");
+    assert_has(&served.prompts()[1], "이 파일을 읽으세요: /");
 }
 
 #[test]
@@ -165,11 +199,8 @@ fn a_voice_message_is_heard_by_the_built_in_recogniser() {
     let _floor = crate::sound::floor();
     let mut served = Served::new("").start();
     served.desk.script(json!({"say": "Done."}));
-    let request = crate::sound::voice(crate::sound::REQUEST);
-    let clip = sayso_speech::Clip { samples: request, rate: sayso_speech::RATE };
-    sayso_speech::audio::write_wav(&served.file("request.wav"), &clip).unwrap();
-    served.send_recording(&std::fs::read(served.file("request.wav")).unwrap(), 3.0);
-    crate::sound::assert_heard(served.expect("🎙").text(), crate::sound::REQUEST);
+    served.send_recording(RECORDING, 3.0);
+    crate::sound::assert_heard(served.expect("🎙").text(), "Run the tests and tell me what fails.");
     served.expect("Done.");
 }
 
