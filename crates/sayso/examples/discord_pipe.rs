@@ -40,7 +40,7 @@ fn main() -> Result<()> {
     let mut serve = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
     for second in 0.. {
         ensure!(second < 240, "the bot never spoke in the call");
-        fake.world().write(OWNER, LOUNGE, "!status");
+        fake.world().write(OWNER, LOUNGE, "!say Ready.");
         std::thread::sleep(Duration::from_secs(1));
         if fake.world().call_with(OWNER).is_some_and(|call| call.has_spoken) {
             break;

@@ -7,6 +7,7 @@ mod leaving;
 mod posts;
 mod pushes;
 mod sessions;
+mod slow;
 mod speech;
 mod starting;
 mod tasks;
@@ -18,11 +19,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::desk::Desk;
-use fake::{BOT, COLLEAGUE, DESK, Fake, OWNER, Posted, World, token};
-
-/// Only ever reached by a failing test.
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::desk::{Desk, PATIENCE, eventually};
+use fake::{BOT, COLLEAGUE, DESK, FRAME, Fake, LOUNGE, OWNER, Posted, Talker, World, token};
 
 /// A bot that follows the owner and the colleague, and writes in the channel called desk.
 struct Served {
@@ -85,7 +83,7 @@ impl Served {
     fn terminate(&mut self) {
         let mut sayso = self.sayso.take().unwrap();
         assert!(Command::new("sh").args(["-c", &format!("kill {}", sayso.id())]).status().unwrap().success());
-        crate::desk::eventually("sayso to exit", || sayso.try_wait().unwrap());
+        eventually("sayso to exit", || sayso.try_wait().unwrap());
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -98,6 +96,10 @@ impl Served {
 
     fn events(&self, kind: &str) -> Vec<Value> {
         crate::desk::json_lines(&self.file("events")).into_iter().filter(|event| event["type"] == kind).collect()
+    }
+
+    fn texts_of(&self, kind: &str) -> String {
+        self.events(kind).iter().map(|event| event["text"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
     }
 
     #[track_caller]
@@ -144,7 +146,7 @@ impl Served {
     }
 
     fn prompts(&self) -> Vec<String> {
-        self.desk.received("prompt").iter().map(|prompt| prompt["text"].as_str().unwrap().to_owned()).collect()
+        self.desk.prompts()
     }
 
     /// Waits until the person shares keys with the bot and sayso listens. The ready tone tells, as it does in life.
@@ -156,6 +158,55 @@ impl Served {
         self.fake.world().put(user, Some(channel));
         self.await_call(user);
     }
+
+    /// Launches it, and returns the owner, who has been heard in the lounge.
+    fn call(&mut self) -> Talker {
+        self.launch(|_| {});
+        self.enter(OWNER, LOUNGE);
+        let mut owner = self.fake.talker(OWNER, 64_000);
+        self.hear(&mut owner);
+        owner
+    }
+
+    /// The packets that `!status` counts as heard, and as lost.
+    fn tally(&mut self) -> [usize; 2] {
+        let status = self.ask("!status", "packets heard");
+        let count = |before: &str| before.rsplit(' ').next()?.parse::<usize>().ok();
+        [" packets heard", " lost"]
+            .map(|kind| status.text().lines().filter_map(|it| count(it.split_once(kind)?.0)).sum())
+    }
+
+    /// Has the person talk until more packets are counted as heard.
+    fn hear(&mut self, talker: &mut Talker) {
+        let (mut before, mut rises) = (self.tally()[0], 0);
+        eventually("someone to be heard", || {
+            talker.say(&hiss(2));
+            let now = self.tally()[0];
+            rises += usize::from(now > std::mem::replace(&mut before, now));
+            // One rise may be of earlier packets, which the bot had yet to get to.
+            (rises == 2).then_some(())
+        });
+    }
+
+    /// Has the person talk until the bot has written this so many times in all.
+    fn talk_until(&self, talker: &mut Talker, text: &str, times: usize) {
+        eventually(text, || {
+            talker.say(&hiss(1));
+            (self.texts().concat().matches(text).count() >= times).then_some(())
+        });
+    }
+
+    /// Waits until the owner has heard more of the bot than a tone.
+    fn await_voice(&self) {
+        let is_loud = |frame: &&[f32]| frame.iter().any(|sample| sample.abs() > 0.015);
+        let is_heard = |played: &[f32]| played.chunks(FRAME).filter(is_loud).count() >= 20;
+        self.until("the bot's voice", |world| world.call_with(OWNER).is_some_and(|call| is_heard(&call.played)));
+    }
+}
+
+/// It stands for speech where nothing has to be understood.
+fn hiss(frames: usize) -> Vec<f32> {
+    (0..frames * FRAME).map(|at| (at * at % 97) as f32 * 1e-5).collect()
 }
 
 impl Drop for Served {

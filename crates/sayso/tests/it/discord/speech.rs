@@ -1,35 +1,33 @@
-//! Real speech through the fake, with real models.
+//! Recorded speech through the fake, with the real recogniser.
 
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
 
 use opus2::{Channels, Decoder};
 use serde_json::json;
 
 use super::Served;
-use super::fake::{BOT, COLLEAGUE, DESK, LOUNGE, OWNER, STRANGER};
-use crate::desk::eventually;
-use crate::sound::{REQUEST, assert_heard, floor, from_bytes, transcript, voice};
+use super::fake::{BOT, COLLEAGUE, DESK, FRAME, LOUNGE, OWNER, STRANGER};
+use crate::desk::{PYTHON, eventually};
+use crate::sound::{assert_heard, floor, from_bytes, transcript};
 
-const ANSWER: &str = "All of the tests pass and the build is ready for you.";
+/// A recording's name, and its words.
+type Clip = (&'static str, &'static str);
+const RUN_TESTS: Clip = ("short_1.wav", "Run the tests and tell me what fails.");
+const ADD_TIMEOUT: Clip = ("short_2.wav", "Add a timeout to the database connection.");
+const WHY_SLOW: Clip = ("short_3.wav", "Why is the build so slow today?");
 
-impl Served {
-    /// Waits until it has been said and the call is quiet, and returns the words that were played.
-    fn hear_out(&self, is_said: impl Fn(&str) -> bool) -> String {
-        self.until("it to be said", |_| is_said(&self.texts_of("say")));
-        // On a busy machine the voice can pause for longer than the silence that is waited for below.
-        eventually("the last line to end", || (!self.desk.output(&["status"]).contains("speaking")).then_some(()));
-        let said = Instant::now();
-        let played = self.wait("silence", |world| {
-            let call = world.call_with(OWNER)?;
-            let is_quiet = call.last_audible?.max(said).elapsed() > Duration::from_secs(1);
-            is_quiet.then(|| std::mem::take(&mut call.played))
-        });
-        transcript(&played)
-    }
+fn path((name, _): Clip) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bench/requests").join(name)
+}
 
-    fn texts_of(&self, kind: &str) -> String {
-        self.events(kind).iter().map(|event| event["text"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
-    }
+fn samples(clip: Clip) -> Vec<f32> {
+    sayso_speech::audio::read_file(&path(clip)).unwrap()
+}
+
+/// A voice that plays a recording whatever the text, so that it is known what the call should carry.
+fn voice_of(clip: Clip) -> String {
+    let command = json!([*PYTHON, "-c", "import shutil, sys; shutil.copy(*sys.argv[1:])", path(clip), "{output}"]);
+    format!("voices.en = 'recorded'\n[voices.recorded]\ncommand = {command}\n")
 }
 
 /// The share of loud stretches of a clean decode that are in the recording, almost sample for sample.
@@ -49,28 +47,34 @@ fn fidelity(frames: &[Vec<u8>], recording: &[f32]) -> f32 {
 }
 
 #[test]
-fn a_request_in_celt_is_heard_unharmed_and_answered_aloud_while_a_stranger_talks() {
+fn a_request_in_celt_is_heard_unharmed_and_answered_aloud_though_a_stranger_talks() {
     let _floor = floor();
-    let (request, intrusion) = (voice(REQUEST), voice("Order a pizza for tonight."));
-    let served = Served::new("[speech]\nkeep_audio = '../heard'\n");
+    let mut served = Served::new(&format!("[speech]\nkeep_audio = '../heard'\n{}", voice_of(ADD_TIMEOUT)));
     served.fake.world().put(STRANGER, Some(LOUNGE));
     served.fake.world().put(OWNER, Some(LOUNGE));
-    let served = served.start();
+    let mut stranger = served.fake.talker(STRANGER, 64_000);
+    served.launch(|_| {});
     served.await_call(OWNER);
-    served.desk.script(json!({"say": ANSWER}));
+    served.desk.script(json!({"say": ADD_TIMEOUT.1}));
+    stranger.say(&samples(WHY_SLOW));
+    // That has left the socket's buffer by then, which may not hold both.
+    served.ask("!ping", "pong");
 
-    let (mut owner, mut stranger) = (served.fake.talker(OWNER, 96_000), served.fake.talker(STRANGER, 64_000));
+    let mut owner = served.fake.talker(OWNER, 96_000);
     owner.pads = true;
-    stranger.say(&intrusion);
-    let frames = std::thread::scope(|scope| {
-        scope.spawn(|| stranger.say(&intrusion));
-        owner.say(&request)
-    });
+    let frames = owner.say(&samples(RUN_TESTS));
     assert!(frames.iter().all(|frame| frame[0] >> 3 >= 16), "these modes are CELT");
-    assert_eq!(served.expect(ANSWER).channel, DESK);
-    assert_heard(served.hear_out(|said| said.contains(ANSWER)), ANSWER);
-    assert_heard(served.texts().into_iter().filter(|text| text.contains('🎙')).collect::<String>(), REQUEST);
-    assert!(!served.texts_of("heard").to_lowercase().contains("pizza"));
+    assert_eq!(served.expect(ADD_TIMEOUT.1).channel, DESK);
+    let loudness = |sound: &[f32]| sound.chunks(FRAME).filter(|it| it.iter().any(|sample| sample.abs() > 0.05)).count();
+    let whole = loudness(&samples(ADD_TIMEOUT));
+    let played = served.wait("the answer to be played", |world| {
+        let played = &world.call_with(OWNER)?.played;
+        (loudness(played) >= whole * 7 / 10 && loudness(played.rchunks(FRAME * 20).next()?) == 0)
+            .then(|| played.clone())
+    });
+    assert_heard(transcript(&played), ADD_TIMEOUT.1);
+    assert_heard(served.texts().into_iter().filter(|text| text.contains('🎙')).collect::<String>(), RUN_TESTS.1);
+    assert!(!served.texts_of("heard").to_lowercase().contains("slow"));
 
     let files = std::fs::read_dir(served.file("heard")).unwrap();
     let recording: Vec<_> = files.flat_map(|file| from_bytes(&std::fs::read(file.unwrap().path()).unwrap())).collect();
@@ -81,57 +85,42 @@ fn a_request_in_celt_is_heard_unharmed_and_answered_aloud_while_a_stranger_talks
 #[test]
 fn a_bad_network_and_a_change_of_keys_in_mid_sentence_lose_no_request() {
     let _floor = floor();
-    let other = "Why is the build so slow on this machine today?";
-    let (request, other_request) = (voice(REQUEST), voice(other));
-    let served = Served::new("voice_channel = 'lounge'").start();
+    let served = Served::new("voice_channel = 'lounge'\n[speech]\nvoices.en = 'espeak-ng'\n").start();
     served.until("the bot to wait there", |world| world.calls.contains_key(&BOT));
-    served.enter(OWNER, LOUNGE);
+    // A sentence that comes all at once must not outrun its speaker's name, so that goes ahead of their keys.
+    let enter = |user| {
+        let mut world = served.fake.world();
+        world.put(user, Some(LOUNGE));
+        world.calls.get_mut(&BOT).unwrap().stream_of(user);
+    };
+    enter(OWNER);
+    served.await_call(OWNER);
     served.desk.script(json!({"say": "Done."}));
 
-    let mut owner = served.fake.talker(OWNER, 24_000);
-    owner.is_lossy = true;
-    std::thread::scope(|scope| {
-        scope.spawn(|| owner.say(&request));
-        std::thread::sleep(Duration::from_secs(1));
-        served.fake.world().put(COLLEAGUE, Some(LOUNGE));
-    });
-    served.hear_out(|said| said.contains("Done."));
-    assert_heard(served.texts_of("heard"), REQUEST);
-
+    let (mut owner, request) = (served.fake.talker(OWNER, 24_000), samples(RUN_TESTS));
+    (owner.is_lossy, owner.is_held_up) = (true, true);
+    let (with_old_keys, with_new_keys) = request.split_at(FRAME * 60);
+    with_old_keys.chunks(FRAME).for_each(|frame| drop(owner.send_frame(frame)));
+    enter(COLLEAGUE);
     served.until("the colleague's keys", |world| world.call_with(COLLEAGUE).is_some());
+    owner.say(with_new_keys);
+    owner.deliver();
+    served.expect("Done.");
+    assert_heard(&served.prompts()[0], RUN_TESTS.1);
+    assert!(served.prompts()[0].to_lowercase().contains("run the test"), "{:?}", served.prompts());
+
+    served.until("the turn to end", |_| !served.events("idle").is_empty());
     served.desk.script(json!({"say": "It is the linker."}));
-    served.fake.talker(COLLEAGUE, 128_000).say(&other_request);
+    let (mut colleague, mut tries) = (served.fake.talker(COLLEAGUE, 128_000), 0);
+    // By the clock it is too short for a request, so right behind the bot's voice it is noted as an echo, and said again.
+    eventually("the colleague to be heard", || {
+        if tries == served.events("note").len() {
+            colleague.say(&samples(WHY_SLOW));
+            tries += 1;
+        }
+        (served.events("heard").len() > 1).then_some(())
+    });
     served.expect("It is the linker.");
-    assert_heard(served.texts_of("heard"), other);
+    assert_heard(served.texts_of("heard"), WHY_SLOW.1);
     assert!(!served.texts().concat().contains("rejoining"));
-}
-
-#[test]
-fn whoever_returns_is_told_what_finished_and_asked_what_is_open() {
-    let _floor = floor();
-    let mut served = Served::new("").start();
-    served.enter(OWNER, LOUNGE);
-    served.desk.script(json!({"permission": "make all of the tests", "say": ANSWER}));
-    let question = served.ask("Run the tests.", "❓");
-    let go_away = |served: &Served| {
-        served.fake.world().put(OWNER, None);
-        served.until("the bot to leave", |world| !world.places.contains_key(&BOT));
-    };
-    go_away(&served);
-    eventually("the first reading", || served.texts_of("say").contains("Shall I let it?").then_some(()));
-    let before = served.texts_of("say").len();
-    served.enter(OWNER, LOUNGE);
-    // The first seconds of a call can be lost to a slow exchange of keys, so their words are not recognised.
-    served.hear_out(|said| said[before..].contains("Shall I let it?"));
-
-    go_away(&served);
-    served.fake.world().press(OWNER, &question, "Yes");
-    served.expect(ANSWER);
-    served.enter(OWNER, LOUNGE);
-    let is_recapped =
-        |said: &str| said.split_once("While you were away").is_some_and(|(_, rest)| rest.contains(ANSWER));
-    served.hear_out(is_recapped);
-
-    served.write(DESK, "!say The kettle has boiled and the tea is on the table.");
-    assert_heard(served.hear_out(|said| said.contains("kettle")), "The kettle has boiled and the tea is on the table.");
 }

@@ -81,12 +81,13 @@ fn the_gateway_is_resumed_or_entered_anew_until_discord_forbids_it() {
     served.await_call(OWNER);
     assert_eq!(counts(&served)[0], 2);
 
-    served.desk.script(json!({"work": 3, "say": "Finished regardless."}));
+    served.desk.script(json!({"until": served.file("go"), "say": "Finished regardless."}));
     served.write(DESK, "Count the lines of code.");
     served.desk.nth_received("prompt", 1);
     let before = counts(&served);
     served.fake.world().close_gateway(4004);
     served.until("the report", |_| served.read("stderr").contains("refused the bot token"));
+    std::fs::write(served.file("go"), "").unwrap();
     served.expect("Finished regardless.");
     assert_eq!(counts(&served), before);
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Served;
 use super::fake::{BOT, BOT_ROLE, COLLEAGUE, DESK, DIRECT, Fault, OWNER, SHOP, STRANGER, token};
-use crate::desk::assert_has;
+use crate::desk::{assert_has, eventually};
 
 #[test]
 fn only_allowed_users_are_obeyed_and_only_their_chat_is_context() {
@@ -66,9 +66,13 @@ fn direct_messages_have_a_room() {
 fn a_button_works_before_the_bot_has_learnt_that_it_was_posted() {
     let mut served = Served::without_models("").start();
     served.desk.script(json!({"permission": "cargo test", "say": "They pass."}));
-    served.fake.world().faults = [Fault::AnswerLost; 4].into();
+    served.fake.world().loses_answers_to_questions = true;
     let question = served.ask("Run the tests.", "❓");
     served.fake.world().press(OWNER, &question, "Yes");
+    // The bot takes things in order, so it has had the press by then.
+    served.write(SHOP, "!ping");
+    served.expect("pong");
+    served.fake.world().loses_answers_to_questions = false;
     assert_eq!(served.desk.nth_received("permission", 0)["answer"], "allow_once");
 }
 
@@ -139,15 +143,6 @@ fn a_long_answer_arrives_whole_and_once_whatever_discord_does() {
 }
 
 #[test]
-fn a_file_is_given_time_to_upload() {
-    let mut served = Served::without_models("").start();
-    served.desk.script(json!({"say": "A line of the answer.\n".repeat(500)}));
-    served.fake.world().faults = [Fault::SlowUpload].into();
-    assert!(served.ask("Show me all of it.", "A line of the answer.").file.is_some());
-    assert_eq!(served.fake.world().uploads, 1);
-}
-
-#[test]
 fn a_question_is_answered_only_by_an_allowed_user_who_has_seen_it() {
     let mut served = Served::without_models("").start();
     served.desk.script(json!({"permission": "cargo test", "say": "They pass."}));
@@ -192,7 +187,7 @@ fn commands_work_in_both_forms() {
     served.ask("!verbose", "is off");
     served.write(DESK, "!verbose on");
     served.expect("Verbose on");
-    assert!((0..100).any(|_| served.ask("!verbose", "Verbose mode is").text().contains("is on")));
+    eventually("verbose mode", || served.ask("!verbose", "Verbose mode is").text().contains("is on").then_some(()));
     served.fake.world().slash(OWNER, DESK, "sensitivity", json!([{"name": "mode", "value": "conservative"}]));
     served.until("the setting", |_| served.read("home/config.toml").contains("conservative"));
     for (command, reply) in [

@@ -21,12 +21,14 @@ pub struct Group {
     joining: BTreeMap<u64, DaveSession>,
     /// The person whose commit begins the group.
     founder: Option<(u64, DaveSession)>,
+    /// One person's commit of the latest proposals, and its welcome.
+    rival: Option<(Vec<u8>, Vec<u8>)>,
     /// Those who have left and are still in it.
     departed: Vec<LeafNodeIndex>,
     stage: Stage,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 enum Stage {
     #[default]
     Settled,
@@ -41,8 +43,8 @@ enum Stage {
 impl Group {
     pub fn new(channel: u64) -> Self {
         let signer = SignatureKeyPair::new(SignatureScheme::ECDSA_SECP256R1_SHA256).unwrap();
-        let (epoch, members, joining, founder, departed, stage) = Default::default();
-        Self { channel, signer, epoch, members, joining, founder, departed, stage }
+        let (epoch, members, joining, founder, rival, departed, stage) = Default::default();
+        Self { channel, signer, epoch, members, joining, founder, rival, departed, stage }
     }
 
     pub fn external_sender(&self) -> Vec<u8> {
@@ -67,6 +69,18 @@ impl Group {
 
     pub fn has_departed(&self) -> bool {
         !self.departed.is_empty()
+    }
+
+    /// Takes the bot out and puts it back. Returns the proposals, the commit of one of the people, and its welcome.
+    pub fn readmit(&mut self, bot: u64, package: &[u8]) -> Option<[Vec<u8>; 3]> {
+        self.transition();
+        let group = self.members.values().next().filter(|_| self.stage == Stage::Settled)?.group()?;
+        let leaf = group.members().find(|member| member.credential.serialized_content() == bot.to_be_bytes())?.index;
+        self.departed.push(leaf);
+        let proposals = self.propose(&[], Some(package));
+        let (commit, welcome) = self.rival.take()?;
+        self.stage = Stage::Committed { commit: commit.clone(), welcome: welcome.clone() };
+        Some([proposals, commit, welcome])
     }
 
     /// The people were there first, so one of them commits. Returns the commit, and the welcome for the bot.
@@ -103,17 +117,19 @@ impl Group {
         self.stage = Stage::Proposed;
         let proposals = VLBytes::new(messages).tls_serialize_detached().unwrap();
         for member in self.members.values_mut() {
-            member.process_proposals(ProposalsOperationType::APPEND, &proposals, None).unwrap();
+            let made = member.process_proposals(ProposalsOperationType::APPEND, &proposals, None).unwrap().unwrap();
+            self.rival = Some((made.commit, made.welcome.unwrap_or_default()));
         }
         proposals
     }
 
     /// Takes a commit with a welcome directly behind it, and returns the commit unless it comes too late.
     pub fn accept(&mut self, both: &[u8]) -> Option<Vec<u8>> {
-        if self.stage != Stage::Proposed {
+        let (message, welcome) = MlsMessageIn::tls_deserialize_bytes(both).unwrap();
+        if self.stage != Stage::Proposed || message.try_into_protocol_message().unwrap().epoch().as_u64() != self.epoch
+        {
             return None;
         }
-        let (_, welcome) = MlsMessageIn::tls_deserialize_bytes(both).unwrap();
         let commit = both[..both.len() - welcome.len()].to_vec();
         self.stage = Stage::Committed { commit: commit.clone(), welcome: welcome.to_vec() };
         Some(commit)
@@ -121,7 +137,8 @@ impl Group {
 
     /// Everyone changes to the new keys.
     pub fn transition(&mut self) {
-        let Stage::Committed { commit, welcome } = std::mem::take(&mut self.stage) else { return };
+        let Stage::Committed { commit, welcome } = self.stage.clone() else { return };
+        self.stage = Stage::Settled;
         self.members.extend(self.founder.take());
         self.members.values_mut().for_each(|member| member.process_commit(&commit).unwrap());
         self.joining.values_mut().for_each(|newcomer| newcomer.process_welcome(&welcome).unwrap());

@@ -86,8 +86,10 @@ pub struct World {
     /// By bot.
     pub calls: BTreeMap<u64, Call>,
     pub voice_resumes: usize,
-    /// In milliseconds.
-    pub voice_heartbeat: f64,
+    /// The bot's router changes its port right after the next bot has chosen its way for packets.
+    pub router_forgets: bool,
+    /// No key package arrives.
+    pub loses_key_packages: bool,
     /// `None` while there is no voice server.
     voice_token: Option<String>,
     /// The transport cipher on offer is the one that every client must have, not the preferred one.
@@ -105,6 +107,8 @@ pub struct World {
     pub uploads: usize,
     /// What goes wrong with the next messages.
     pub faults: VecDeque<Fault>,
+    /// A message with buttons is posted, and a proxy loses the answer.
+    pub loses_answers_to_questions: bool,
     limited_until: Option<std::time::Instant>,
     /// What the real service would refuse or punish, or what would ping someone.
     pub offences: Vec<String>,
@@ -126,7 +130,8 @@ impl Fake {
             places: BTreeMap::new(),
             calls: BTreeMap::new(),
             voice_resumes: 0,
-            voice_heartbeat: 13_750.0,
+            router_forgets: false,
+            loses_key_packages: false,
             voice_token: Some("first".to_owned()),
             offers_only_chacha: false,
             posted: Vec::new(),
@@ -136,6 +141,7 @@ impl Fake {
             files_are_slow: watch::Sender::new(false),
             uploads: 0,
             faults: VecDeque::new(),
+            loses_answers_to_questions: false,
             limited_until: None,
             offences: Vec::new(),
         })));

@@ -126,19 +126,24 @@ impl World {
             Some(Fault::Forbidden) => return refuse(StatusCode::FORBIDDEN, "Missing Permissions"),
             Some(Fault::AnswerLost | Fault::SlowUpload) | None => {}
         }
+        let is_lost = fault.is_some() || (self.loses_answers_to_questions && !message.buttons().is_empty());
+        let answer = |id: u64| match is_lost {
+            true => (StatusCode::BAD_GATEWAY, "<html>").into_response(),
+            false => Json(json!({"id": id.to_string()})).into_response(),
+        };
         let is_repeat =
             |old: &&Posted| message.body["enforce_nonce"] == true && old.body["nonce"] == message.body["nonce"];
         if let Some(old) = self.posted.iter().find(is_repeat) {
-            return Json(json!({"id": old.id.to_string()})).into_response();
+            return answer(old.id);
         }
         message.id = self.new_id();
         // A bot is sent its own messages like anyone's.
         if message.bot != 0 {
             self.deliver(message.id, message.bot, message.channel, message.text());
         }
-        let answer = Json(json!({"id": message.id.to_string()}));
+        let answer = answer(message.id);
         self.posted.push(message);
-        if fault.is_some() { (StatusCode::BAD_GATEWAY, "<html>").into_response() } else { answer.into_response() }
+        answer
     }
 
     fn limit(&mut self, scope: &str) -> Response {

@@ -1,7 +1,6 @@
 //! A person's Discord client, and the network between it and the bot.
 
-use std::time::{Duration, Instant};
-
+use davey::OPUS_SILENCE_PACKET;
 use opus2::{Application, Bitrate, Channels, Encoder};
 
 use super::Shared;
@@ -18,7 +17,11 @@ pub struct Talker {
     last_sample: f32,
     sequence: u16,
     delayed: Option<Vec<u8>>,
-    /// Adds RTP padding.
+    /// What the network has yet to deliver.
+    on_the_way: Vec<Vec<u8>>,
+    /// Nothing is delivered until [`Self::deliver`].
+    pub is_held_up: bool,
+    /// Adds RTP padding, and packets of nothing else.
     pub pads: bool,
     /// Loses one packet in 23, delays one in 7 and doubles one in 11.
     pub is_lossy: bool,
@@ -33,7 +36,7 @@ impl Talker {
         let application = if bitrate >= 64_000 { Application::LowDelay } else { Application::Voip };
         let mut encoder = Encoder::new(48_000, Channels::Stereo, application).unwrap();
         encoder.set_bitrate(Bitrate::Bits(bitrate)).unwrap();
-        let (pads, is_lossy, has_wrong_key, is_forged, delayed) = Default::default();
+        let (pads, is_lossy, has_wrong_key, is_forged, delayed, on_the_way, is_held_up) = Default::default();
         // The numbers soon wrap around.
         Self {
             world,
@@ -42,6 +45,8 @@ impl Talker {
             last_sample: 0.0,
             sequence: 65_500,
             delayed,
+            on_the_way,
+            is_held_up,
             pads,
             is_lossy,
             has_wrong_key,
@@ -49,16 +54,21 @@ impl Talker {
         }
     }
 
-    /// Says it in real time, and returns the Opus frames.
+    /// Says it all at once, so that no stall on this machine becomes a pause in it. Returns the Opus frames.
     pub fn say(&mut self, samples: &[f32]) -> Vec<Vec<u8>> {
-        let began = Instant::now();
-        let send = |(count, frame)| {
-            std::thread::sleep((began + Duration::from_millis(20) * count).saturating_duration_since(Instant::now()));
-            self.send_frame(frame)
-        };
-        let frames = (1..).zip(samples.chunks(FRAME)).map(send).collect();
+        let was_held_up = std::mem::replace(&mut self.is_held_up, true);
+        let frames = samples.chunks(FRAME).map(|frame| self.send_frame(frame)).collect();
         (0..5).for_each(|_| self.send_silence());
+        if !was_held_up {
+            self.deliver();
+        }
         frames
+    }
+
+    pub fn deliver(&mut self) {
+        self.is_held_up = false;
+        let mut world = self.world.lock();
+        self.on_the_way.drain(..).for_each(|packet| world.transmit(self.user, &packet));
     }
 
     pub fn send_frame(&mut self, frame: &[f32]) -> Vec<u8> {
@@ -68,22 +78,31 @@ impl Talker {
             stereo.extend([1.0, 1.0, 2.0, 2.0, 3.0, 3.0].map(|third| last + (sample - last) * third / 3.0));
         }
         let opus = self.encoder.encode_vec_float(&stereo, 1000).unwrap();
-        self.send(&opus);
+        self.send(Some(&opus));
+        if self.pads && self.sequence.is_multiple_of(20) {
+            self.send(None);
+        }
         opus
     }
 
     /// A client sends five of these, and then nothing until its user speaks again.
     pub fn send_silence(&mut self) {
-        self.send(&SILENCE);
+        self.send(Some(&SILENCE));
     }
 
-    fn send(&mut self, opus: &[u8]) {
+    /// The server then makes silence of its own, without DAVE.
+    pub fn mute(&mut self) {
+        (0..5).for_each(|_| self.send(Some(&OPUS_SILENCE_PACKET)));
+    }
+
+    fn send(&mut self, opus: Option<&[u8]>) {
         self.sequence = self.sequence.wrapping_add(1);
         let mut world = self.world.lock();
         let Some(call) = world.call_with(self.user) else { return };
-        let (ssrc, mut frame) = (call.stream_of(self.user), call.protect(self.user, opus));
+        let ssrc = call.stream_of(self.user);
+        let mut frame = opus.map(|opus| call.protect(self.user, opus)).unwrap_or_default();
         if self.is_forged {
-            frame = opus.to_vec();
+            frame = opus.unwrap_or_default().to_vec();
         } else if self.has_wrong_key {
             frame[0] ^= 1;
         }
@@ -100,8 +119,10 @@ impl Talker {
             self.delayed = Some(packet);
             return;
         }
-        for packet in std::iter::repeat_n(packet, copies).chain(self.delayed.take()) {
-            world.transmit(self.user, &packet);
+        self.on_the_way.extend(std::iter::repeat_n(packet, copies).chain(self.delayed.take()));
+        drop(world);
+        if !self.is_held_up {
+            self.deliver();
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
-use std::time::Instant;
 
 use aes_gcm::Aes256Gcm;
 use aes_gcm::aead::{Aead, KeyInit, Nonce, Payload};
@@ -13,12 +12,12 @@ use opus2::{Channels, Decoder};
 use serde_json::{Value, json};
 
 use super::group::Group;
-use super::{Peer, World};
+use super::{GUILD, Peer, World};
 
 const AES: &str = "aead_aes256_gcm_rtpsize";
 const CHACHA: &str = "aead_xchacha20_poly1305_rtpsize";
 const KEY: [u8; 32] = [7; 32];
-const AUDIBLE: f32 = 0.015;
+const HEARTBEAT_MS: f64 = 13_750.0;
 
 /// One bot's connection. Its SSRC is its id, and a person gets a new one each time that they connect.
 pub struct Call {
@@ -26,6 +25,8 @@ pub struct Call {
     bot: u64,
     peer: Peer,
     address: Option<SocketAddr>,
+    /// The bot's router has given it another port, and drops what is sent to the one that the bot has chosen.
+    is_forgotten: bool,
     is_chacha: bool,
     counter: u32,
     people: BTreeSet<u64>,
@@ -34,9 +35,17 @@ pub struct Call {
     /// Every message that has a number, for a resume.
     numbered: Vec<Message>,
     /// Nothing passes over the WebSocket, though it has not been closed.
-    pub is_severed: bool,
-    /// The bot has said which stream is its own.
+    is_severed: bool,
+    /// The bot has said which stream is its own, with a speaking mode that allows audio.
     is_named: bool,
+    /// The call has been downgraded at some time.
+    allows_plain: bool,
+    /// The nonce and the timestamp of the bot's last packet.
+    last_sent: Option<(u32, u32)>,
+    /// Of audio that came without DAVE.
+    pub plain_frames: usize,
+    /// The bot is ready for the latest transition, and has been told to execute it.
+    pub is_in_step: bool,
     /// The times that the bot has said that a commit did not fit.
     pub complaints: usize,
     group: Group,
@@ -47,7 +56,6 @@ pub struct Call {
     decoder: Decoder,
     /// What a person in the call has heard of the bot, at 16 kHz.
     pub played: Vec<f32>,
-    pub last_audible: Option<Instant>,
     /// The bot has sent audio since the last person left, whether or not anyone could decrypt it.
     pub has_spoken: bool,
 }
@@ -57,10 +65,15 @@ impl World {
         let call =
             peer.bot.and_then(|bot| self.calls.get_mut(&bot)).filter(|it| it.peer.outbox.same_channel(&peer.outbox));
         match (message, call) {
-            (None, _) => peer.send(json!({"op": 8, "d": {"heartbeat_interval": self.voice_heartbeat}})),
+            (None, _) => peer.send(json!({"op": 8, "d": {"heartbeat_interval": HEARTBEAT_MS}})),
             (_, Some(call)) if call.is_severed => {}
+            (Some(Message::Binary(bytes)), _) if bytes[0] == 26 && self.loses_key_packages => {}
             (Some(Message::Binary(bytes)), Some(call)) => call.binary(bytes[0], &bytes[1..]),
-            (Some(Message::Text(text)), Some(call)) => call.text(&serde_json::from_str(&text).unwrap()),
+            (Some(Message::Text(text)), Some(call)) => {
+                let payload: Value = serde_json::from_str(&text).unwrap();
+                call.is_forgotten |= payload["op"] == 1 && std::mem::take(&mut self.router_forgets);
+                call.text(&payload);
+            }
             (Some(Message::Text(text)), None) if peer.bot.is_none() => {
                 self.admit(peer, &serde_json::from_str(&text).unwrap())
             }
@@ -75,13 +88,16 @@ impl World {
         if payload["d"]["token"].as_str() != self.voice_token.as_deref() {
             return peer.close(4004);
         }
+        if payload["d"]["session_id"] != "session" || payload["d"]["server_id"].as_str() != Some(&GUILD.to_string()) {
+            return peer.close(4006);
+        }
         if payload["op"] == 7 {
             let Some(call) = self.calls.values_mut().next() else { return peer.close(4006) };
             peer.bot = Some(call.bot);
             (call.peer, call.is_severed) = (peer.clone(), false);
             self.voice_resumes += 1;
             peer.send(json!({"op": 9, "d": null}));
-            let missed = &call.numbered[payload["d"]["seq_ack"].as_u64().unwrap() as usize..];
+            let missed = &call.numbered[payload["d"]["seq_ack"].as_u64().unwrap_or(0) as usize..];
             return missed.iter().for_each(|message| drop(peer.outbox.send(message.clone())));
         }
         let id = &payload["d"]["user_id"];
@@ -100,6 +116,7 @@ impl World {
             bot,
             peer: peer.clone(),
             address: None,
+            is_forgotten: false,
             is_chacha: false,
             counter: 0,
             people: people.map(|(user, _)| *user).collect(),
@@ -108,13 +125,16 @@ impl World {
             numbered: Vec::new(),
             is_severed: false,
             is_named: false,
+            allows_plain: false,
+            last_sent: None,
+            plain_frames: 0,
+            is_in_step: true,
             complaints: 0,
             group: Group::new(channel),
             transition: 0,
             has_package: false,
             decoder: Decoder::new(16_000, Channels::Mono).unwrap(),
             played: Vec::new(),
-            last_audible: None,
             has_spoken: false,
         };
         self.calls.insert(bot, call);
@@ -122,12 +142,12 @@ impl World {
 
     pub(super) fn datagram(&mut self, packet: &[u8], from: SocketAddr) {
         if let [0, 1, 0, 70, a, b, c, d, ..] = *packet {
-            let mut answer = packet.to_vec();
+            let Some(call) = self.calls.get(&u32::from_be_bytes([a, b, c, d]).into()) else { return };
+            let mut answer: [u8; 74] = packet.try_into().unwrap();
             answer[1] = 2;
             answer[8..17].copy_from_slice(b"127.0.0.1");
-            answer[72..].copy_from_slice(&from.port().to_be_bytes());
+            answer[72..].copy_from_slice(&(from.port() ^ u16::from(call.is_forgotten)).to_be_bytes());
             self.udp.send_to(&answer, from).unwrap();
-            self.calls.entry(u32::from_be_bytes([a, b, c, d]).into()).and_modify(|call| call.address = Some(from));
         } else if let Some(call) = self.calls.values_mut().find(|call| call.address == Some(from) && packet.len() > 32)
         {
             self.offences.extend(call.receive(packet).err().map(str::to_owned));
@@ -139,15 +159,8 @@ impl World {
         self.calls.values_mut().find(|call| call.group.members.contains_key(&user))
     }
 
-    /// Sends the bot an RTCP receiver report with no blocks, and returns whether there was a way to.
-    pub fn report(&mut self, bot: u64) -> bool {
-        let Some(call) = self.calls.get_mut(&bot) else { return false };
-        let packet = call.seal(&[0x80, 201, 0, 1, 0, 0, 0, 1], &[]);
-        call.address.is_some_and(|address| self.udp.send_to(&packet, address).is_ok())
-    }
-
     pub(super) fn transmit(&mut self, user: u64, packet: &[u8]) {
-        if let Some(address) = self.call_with(user).and_then(|call| call.address) {
+        if let Some(address) = self.call_with(user).filter(|call| !call.is_forgotten).and_then(|call| call.address) {
             let _ = self.udp.send_to(packet, address);
         }
     }
@@ -156,6 +169,12 @@ impl World {
 impl Call {
     pub fn close(&self, code: u16) {
         self.peer.close(code);
+    }
+
+    /// The bot is first told to beat fast, so that it notices soon. Its next socket has the usual pace.
+    pub fn sever(&mut self) {
+        self.peer.send(json!({"op": 8, "d": {"heartbeat_interval": 100}}));
+        self.is_severed = true;
     }
 
     pub fn is_abandoned(&self) -> bool {
@@ -167,32 +186,44 @@ impl Call {
         match payload["op"].as_u64().unwrap() {
             1 => {
                 let mode = &data["data"]["mode"];
-                self.is_chacha = mode == CHACHA;
+                let (host, port) = (data["data"]["address"].as_str().unwrap(), &data["data"]["port"]);
+                (self.is_chacha, self.address) = (mode == CHACHA, Some(format!("{host}:{port}").parse().unwrap()));
                 self.announce_arrival(&self.people.iter().copied().collect::<Vec<_>>());
                 self.send(json!({"op": 4, "d": {"mode": mode, "secret_key": KEY, "dave_protocol_version": 1}}));
                 self.send_binary(&[&[25], &self.group.external_sender()]);
+                // Those who were there first have talked before.
+                self.people.clone().into_iter().for_each(|user| _ = self.stream_of(user));
             }
             3 if data["seq_ack"].is_i64() => self.peer.send(json!({"op": 6, "d": {"t": data["t"]}})),
             3 => self.close(4020),
-            5 => self.is_named = data["ssrc"] == self.bot,
+            5 => self.is_named = data["ssrc"] == self.bot && data["speaking"] != 0,
             31 => self.complaints += 1,
             23 if data["transition_id"] == self.transition => {
                 self.send(json!({"op": 22, "d": {"transition_id": self.transition}}));
+                self.is_in_step = true;
                 self.group.transition();
                 self.propose_changes();
             }
-            _ => {}
+            23 => {}
+            _ => self.close(4001),
         }
     }
 
     fn binary(&mut self, opcode: u8, payload: &[u8]) {
         if opcode == 26 {
             self.has_package = true;
+            if let Some([proposals, commit, welcome]) = self.group.readmit(self.bot, payload) {
+                self.transition += 1;
+                return self.welcome(self.transition, [proposals, commit, welcome]);
+            }
+            // The bot may found the group too, and loses the race. The first transition waits for nobody.
             self.dissolve();
-            // The commit that founds a group is broadcast too, and is of no use to one who is welcomed.
-            if let Some((commit, welcome)) = self.group.form(&Vec::from_iter(self.people.iter().copied()), payload) {
-                self.send_binary(&[&[29], &self.transition.to_be_bytes(), &commit]);
-                self.send_binary(&[&[30], &self.transition.to_be_bytes(), &welcome]);
+            let people = Vec::from_iter(self.people.iter().copied());
+            if !people.is_empty() {
+                let proposals = self.group.propose(&people, None);
+                let (commit, welcome) = self.group.form(&people, payload).unwrap();
+                self.welcome(0, [proposals, commit, welcome]);
+                self.group.transition();
             }
         } else if opcode == 28
             && let Some(commit) = self.group.accept(payload)
@@ -200,6 +231,13 @@ impl Call {
             self.transition += 1;
             self.send_binary(&[&[29], &self.transition.to_be_bytes(), &commit]);
         }
+    }
+
+    /// The proposals and the commit are broadcast, and are of no use to one who is welcomed.
+    fn welcome(&mut self, transition: u16, [proposals, commit, welcome]: [Vec<u8>; 3]) {
+        self.send_binary(&[&[27, 0], &proposals]);
+        self.send_binary(&[&[29], &transition.to_be_bytes(), &commit]);
+        self.send_binary(&[&[30], &transition.to_be_bytes(), &welcome]);
     }
 
     fn dissolve(&mut self) {
@@ -251,6 +289,16 @@ impl Call {
         if !self.people.is_empty() && !self.group.is_changing() && self.group.see_off(user) {
             return self.propose_changes();
         }
+        self.begin_new_group();
+    }
+
+    /// The call goes on without DAVE.
+    pub fn downgrade(&mut self) {
+        (self.transition, self.allows_plain, self.is_in_step) = (self.transition + 1, true, false);
+        self.send(json!({"op": 21, "d": {"protocol_version": 0, "transition_id": self.transition}}));
+    }
+
+    pub fn begin_new_group(&mut self) {
         self.has_package = false;
         self.dissolve();
         self.send(json!({"op": 24, "d": {"protocol_version": 1, "epoch": 1}}));
@@ -270,24 +318,27 @@ impl Call {
     }
 
     pub fn announce_damaged_commit(&mut self) {
-        self.dissolve();
+        self.transition += 1;
         self.send_binary(&[&[29], &self.transition.to_be_bytes(), b"not a commit"]);
     }
 
     /// Gives a person a stream, and does not tell the bot whose it is.
-    pub fn open_stream(&mut self, user: u64) -> u32 {
+    pub fn open_stream(&mut self, user: u64) {
         self.last_ssrc += 1;
         self.streams.insert(user, self.last_ssrc);
-        self.last_ssrc
     }
 
-    /// The bot is told whose a stream is once, before its first packet.
-    pub(super) fn stream_of(&mut self, user: u64) -> u32 {
+    /// The bot is told whose a stream is once, as its first packet is sent.
+    pub fn stream_of(&mut self, user: u64) -> u32 {
         if !self.streams.contains_key(&user) {
-            let ssrc = self.open_stream(user);
-            self.send(json!({"op": 5, "d": {"speaking": 1, "ssrc": ssrc, "user_id": user.to_string()}}));
+            self.open_stream(user);
+            self.name_stream(user);
         }
         self.streams[&user]
+    }
+
+    pub fn name_stream(&mut self, user: u64) {
+        self.send(json!({"op": 5, "d": {"speaking": 1, "ssrc": self.streams[&user], "user_id": user.to_string()}}));
     }
 
     /// Encrypts a frame from end to end.
@@ -308,11 +359,16 @@ impl Call {
         let (sealed, counter) = packet.split_at(packet.len() - 4);
         let cipher = if self.is_chacha { crypt::<XChaCha20Poly1305> } else { crypt::<Aes256Gcm> };
         let frame = cipher(counter, Payload { msg: &sealed[12..], aad: &sealed[..12] }, false);
-        if !self.is_named {
-            return Err("a bot sent audio before naming its stream");
+        if !self.is_named || packet[..2] != [0x80, 0x78] || packet[8..12] != (self.bot as u32).to_be_bytes() {
+            return Err("a bot sent audio that is not of a stream which it has named");
+        }
+        let [nonce, time] = [counter, &packet[4..8]].map(|bytes| u32::from_be_bytes(bytes.try_into().unwrap()));
+        if self.last_sent.replace((nonce, time)).is_some_and(|last| nonce <= last.0 || time < last.1 + 960) {
+            return Err("a bot used a nonce or a time twice");
         }
         if frame != OPUS_SILENCE_PACKET && !frame.ends_with(&[0xFA, 0xFA]) {
-            return Err("a bot sent audio without DAVE");
+            self.plain_frames += 1;
+            return self.allows_plain.then_some(()).ok_or("a bot sent audio without DAVE");
         }
         self.has_spoken |= !self.people.is_empty();
         // Like a real client, it plays nothing that is not encrypted from end to end.
@@ -323,9 +379,6 @@ impl Call {
         let mut samples = [0.0; 1920];
         let length = self.decoder.decode_float(&opus, &mut samples, false).unwrap();
         self.played.extend(&samples[..length]);
-        if samples.iter().any(|sample| sample.abs() > AUDIBLE) {
-            self.last_audible = Some(Instant::now());
-        }
         Ok(())
     }
 }
