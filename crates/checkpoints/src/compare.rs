@@ -1,10 +1,12 @@
 //! What differs between two checkpoints.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::git::output;
 use crate::objects::blob_id;
 use crate::record::Part;
 use crate::survey::Survey;
@@ -103,8 +105,9 @@ impl Checkpoints {
     }
 
     /// Runs a git command that fails only if the store is damaged.
-    pub(crate) fn read_store(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        let read = self.store.git.run(arguments).inspect_err(|_| self.store.break_seal());
+    pub(crate) fn read_store(&self, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
+        let read =
+            output(self.store.git.command(&[]).args(arguments), |_| Ok(())).inspect_err(|_| self.store.break_seal());
         read.context("a checkpoint is damaged, so its turn cannot be shown or undone. New turns are not affected")
     }
 }

@@ -12,9 +12,11 @@ use anyhow::{Context, Result};
 
 use crate::objects::{Objects, blob_id};
 use crate::record::{self, FORMAT, MAX_RESCUED_BYTES, Part, USUAL_FOLDER};
-use crate::{Checkpoint, Checkpoints, fields, folders_above, inside, is_inside};
+use crate::{Checkpoint, Checkpoints, fields, inside, is_inside};
 
 pub const LINK: u32 = 0o120000;
+/// For more files than this, git lists them all.
+const MAX_NAMED: usize = 100;
 
 #[derive(Clone, PartialEq)]
 pub struct Version {
@@ -44,7 +46,34 @@ pub struct Listed<'a> {
 impl Checkpoints {
     /// With all of its folders, and those of its files that are `wanted`.
     pub(crate) fn contents(&self, checkpoint: &Checkpoint, wanted: &BTreeSet<PathBuf>) -> Result<Contents> {
-        let listing = self.read_store(&["ls-tree", "-r", "-z", &checkpoint.0])?;
+        let listing = self.listing(checkpoint, wanted)?;
+        let listed = listed_files(&listing)?;
+        let mut contents = self.read_listed(&listed, wanted)?;
+        let trees = self.read_store(&["ls-tree", "-r", "-d", "-z", "--name-only", &checkpoint.0])?;
+        let trees = fields(&trees).filter_map(Part::split);
+        let folders = trees.filter(|(part, path)| *part != Part::Folders && !path.as_os_str().is_empty());
+        contents.folders = folders.map(|(_, path)| path.to_owned()).chain(contents.empty_folders.clone()).collect();
+        let format = format!("{}\tformat", blob_id(FORMAT));
+        if fields(&listing).any(|field| field.ends_with(format.as_bytes())) {
+            let skipped: HashSet<_> = listed.iter().filter(|it| it.part == Part::Skipped).map(|it| it.path).collect();
+            for folder in contents.folders.iter().filter(|folder| !folder.ancestors().any(|it| skipped.contains(it))) {
+                contents.folder_modes.entry(folder.clone()).or_insert(USUAL_FOLDER);
+            }
+        }
+        Ok(contents)
+    }
+
+    /// Those of its files that are `wanted`.
+    pub(crate) fn versions(
+        &self,
+        checkpoint: &Checkpoint,
+        wanted: &BTreeSet<PathBuf>,
+    ) -> Result<BTreeMap<PathBuf, Version>> {
+        Ok(self.read_listed(&listed_files(&self.listing(checkpoint, wanted)?)?, wanted)?.files)
+    }
+
+    /// All but the usual folders, which no line is about.
+    fn read_listed(&self, listed: &[Listed], wanted: &BTreeSet<PathBuf>) -> Result<Contents> {
         let (mut contents, mut objects, mut modes) = (Contents::default(), Objects::of(&self.store), HashMap::new());
         let mut mode_in = |blob: &str| -> Result<u32> {
             if !modes.contains_key(blob) {
@@ -53,39 +82,33 @@ impl Checkpoints {
             }
             Ok(modes[blob])
         };
-        let mut skipped = HashSet::new();
         // git lists the files before their modes.
-        for Listed { part, path, mode, blob } in listed_files(&listing)? {
+        for &Listed { part, path, mode, blob } in listed {
             match part {
                 Part::Files | Part::Ignored if wanted.contains(path) => {
                     let mode = if mode == LINK { LINK } else { mode & 0o777 };
                     contents.files.insert(path.to_owned(), Version { mode, blob: blob.to_owned() });
                 }
                 Part::Modes if let Some(file) = contents.files.get_mut(path) => file.mode = mode_in(blob)?,
-                Part::Skipped => _ = skipped.insert(path),
-                Part::Empty => {
-                    contents.empty_folders.insert(path.to_owned());
-                    contents.folders.insert(path.to_owned());
-                }
-                Part::Folders => {
-                    contents.folder_modes.insert(record::folder_at(path), mode_in(blob)?);
-                    continue;
-                }
+                Part::Empty => _ = contents.empty_folders.insert(path.to_owned()),
+                Part::Folders => _ = contents.folder_modes.insert(record::folder_at(path), mode_in(blob)?),
                 _ => {}
-            }
-            for folder in folders_above(path) {
-                if !contents.folders.insert(folder.to_owned()) {
-                    break;
-                }
-            }
-        }
-        let format = format!("{}\tformat", blob_id(FORMAT));
-        if fields(&listing).any(|field| field.ends_with(format.as_bytes())) {
-            for folder in contents.folders.iter().filter(|folder| !folder.ancestors().any(|it| skipped.contains(it))) {
-                contents.folder_modes.entry(folder.clone()).or_insert(USUAL_FOLDER);
             }
         }
         Ok(contents)
+    }
+
+    /// It may leave out the files that are not `wanted`, which in a large tree is most of the work.
+    fn listing(&self, checkpoint: &Checkpoint, wanted: &BTreeSet<PathBuf>) -> Result<Vec<u8>> {
+        let mut arguments = ["--literal-pathspecs", "ls-tree", "-r", "-z", &checkpoint.0].map(PathBuf::from).to_vec();
+        if wanted.len() <= MAX_NAMED {
+            arguments
+                .extend(["format", Part::Skipped.name(), Part::Empty.name(), Part::Folders.name()].map(PathBuf::from));
+            for part in [Part::Files, Part::Ignored, Part::Modes] {
+                arguments.extend(wanted.iter().map(|path| Path::new(part.name()).join(path)));
+            }
+        }
+        self.read_store(&arguments)
     }
 }
 

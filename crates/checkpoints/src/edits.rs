@@ -102,7 +102,7 @@ impl Checkpoints {
             let bytes = objects.read(&blob)?.with_context(|| format!("the copy of {} is damaged", shown(&path)))?;
             Ok((path, Content { mode, bytes }))
         };
-        self.contents(checkpoint, paths)?.files.into_iter().map(read).collect()
+        self.versions(checkpoint, paths)?.into_iter().map(read).collect()
     }
 
     /// A checkpoint like this one, but for the edits.
