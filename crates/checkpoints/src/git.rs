@@ -83,6 +83,8 @@ impl Git {
         command.args(arguments).current_dir(&self.folder).env_clear().env("GIT_DIR", &self.folder);
         command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_ATTR_NOSYSTEM", "1"), ("GIT_FLUSH", "0"), ("LC_ALL", "C")]);
         command.envs(self.borrowed.iter().map(|objects| ("GIT_ALTERNATE_OBJECT_DIRECTORIES", objects)));
+        // glibc would hand zlib's memory back to the system after each object, which trebles the time of an import.
+        command.env("MALLOC_TRIM_THRESHOLD_", "8388608").env("MALLOC_MMAP_THRESHOLD_", "4194304");
         // Ctrl-C in the terminal must not end the checkpoint that closes the last turn.
         command.env("PATH", "/usr/bin:/bin").process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

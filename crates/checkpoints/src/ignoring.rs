@@ -10,11 +10,14 @@ use anyhow::Result;
 
 use crate::git::{Git, output};
 use crate::survey::{GitStatus, stamp};
-use crate::{Layout, fields, folders_above, inside, layout, path_of};
+use crate::{Layout, fields, folders_above, inside, layout, map_in_parallel, path_of};
 
 const SETTING: [&str; 3] = ["--path", "-z", "core.excludesFile"];
 /// Otherwise git would fill in the folders that a sparse index leaves out, from objects that it does not have.
 const SPARSE: &str = "[core]\nsparseCheckout = true\nsparseCheckoutCone = true\n[index]\nsparse = true\n";
+
+/// git tries each pattern on each path, on one core.
+const PATHS_PER_PROCESS: usize = 10_000;
 
 #[derive(Clone, Default)]
 pub struct Ignoring {
@@ -66,9 +69,12 @@ impl Ignoring {
 
     /// What git makes of each path, in order.
     pub fn judge(&self, git: &Git, top: &Path, paths: &[PathBuf]) -> Result<Vec<GitStatus>> {
-        if paths.is_empty() {
-            return Ok(Vec::new());
-        }
+        let batches: Vec<_> = paths.chunks(PATHS_PER_PROCESS).collect();
+        let judged = map_in_parallel(&batches, 1, |paths| self.ask(git, top, paths));
+        Ok(judged.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn ask(&self, git: &Git, top: &Path, paths: &[PathBuf]) -> Result<Vec<GitStatus>> {
         let folders: HashSet<_> = paths.iter().filter_map(|path| folders_above(path).next()).collect();
         let mut command = git.command_in(top, &["check-ignore", "--no-index", "--stdin", "-z"]);
         // The dot keeps a name that begins with a colon from being read as an option.

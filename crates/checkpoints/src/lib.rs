@@ -21,6 +21,7 @@ mod layout;
 mod merging;
 mod moves;
 mod objects;
+mod pack;
 mod parallel;
 mod patch;
 mod pausing;

@@ -4,20 +4,19 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use ring::digest;
+use sha1::{Digest, Sha1};
 
 use crate::store::{Store, hex};
 
+pub type Id = [u8; 20];
+
 /// The id that git gives to this content.
 pub fn blob_id(content: &[u8]) -> String {
-    object_id("blob", content)
+    hex(&id_of("blob", content))
 }
 
-fn object_id(kind: &str, content: &[u8]) -> String {
-    let mut digest = digest::Context::new(&digest::SHA1_FOR_LEGACY_USE_ONLY);
-    digest.update(format!("{kind} {}\0", content.len()).as_bytes());
-    digest.update(content);
-    hex(digest.finish().as_ref())
+pub fn id_of(kind: &str, content: &[u8]) -> Id {
+    Sha1::new_with_prefix(format!("{kind} {}\0", content.len())).chain_update(content).finalize().into()
 }
 
 /// One git process that hands over objects as they are asked for.
@@ -66,7 +65,7 @@ impl Batch {
         let mut content = Vec::new();
         (&mut self.replies).take(size.parse::<u64>()?.saturating_add(1)).read_to_end(&mut content)?;
         content.pop();
-        ensure!(object_id(kind, &content) == id, "damaged");
+        ensure!(hex(&id_of(kind, &content)) == id, "damaged");
         Ok(content)
     }
 }

@@ -1,4 +1,4 @@
-//! Stores what has changed between two surveys, through `git fast-import`.
+//! Stores what has changed between two surveys, through `git fast-import`, or as a [`Pack`] if the store is new.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -11,9 +11,10 @@ use anyhow::{Context, Result, ensure};
 
 use crate::contents::LINK;
 use crate::git::{LATEST, output};
+use crate::pack::Pack;
 use crate::store::OBJECTS;
 use crate::survey::{Entry, GitStatus, Kind, Survey, find};
-use crate::{Checkpoint, Checkpoints, Surveyed, path_of};
+use crate::{Checkpoint, Checkpoints, Surveyed, map_in_parallel, path_of};
 
 const MAX_NEW_BYTES: u64 = 2 << 30;
 /// A build that leaves its output among the sources must not cost the checkpoint. The smallest files are kept.
@@ -21,6 +22,7 @@ pub const MAX_NEW_IGNORED_BYTES: u64 = if cfg!(test) { 3 << 20 } else { 64 << 20
 /// What a file may grow to during a turn, and still be undone.
 pub const MAX_RESCUED_BYTES: u64 = 256 << 20;
 const SMALL_IMPORT: usize = 20;
+const FILES_PER_BATCH: usize = 16;
 const PLAIN: u32 = 0o100644;
 pub const USUAL_FOLDER: u32 = 0o755;
 /// The content of a checkpoint's file `format`. The first format has no ignored files and no permissions of folders.
@@ -52,6 +54,20 @@ impl Part {
     /// Takes apart a path in a checkpoint.
     pub fn split(path: &[u8]) -> Option<(Self, &Path)> {
         Self::ALL.into_iter().find_map(|part| Some((part, path_of(path).strip_prefix(part.name()).ok()?)))
+    }
+}
+
+/// Takes the files of a checkpoint.
+pub trait Sink {
+    fn put(&mut self, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()>;
+}
+
+/// The input of `git fast-import`.
+impl Sink for dyn Write + '_ {
+    fn put(&mut self, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
+        writeln!(self, "M {mode:o} inline {}\ndata {}", quoted(part, path), content.len())?;
+        self.write_all(content)?;
+        self.write_all(b"\n")
     }
 }
 
@@ -99,31 +115,30 @@ impl Checkpoints {
 
         // git unpacks a small import at once, so a prompt need not wait for its pack to reach the disk.
         let is_durable = delta.new.len() >= SMALL_IMPORT;
-        let checkpoint = self.import(last.map(|(_, checkpoint)| checkpoint), is_durable, |input| {
-            for (path, entry) in &delta.gone {
-                for part in Part::ALL.into_iter().filter(|part| *part != Part::Folders) {
-                    delete(input, part, path)?;
-                }
-                if entry.is_entered() {
-                    delete(input, Part::Folders, &mirror(path))?;
-                }
-            }
-            delta.filled.iter().try_for_each(|path| delete(input, Part::Empty, path))?;
-            delta.emptied.iter().try_for_each(|path| put(input, Part::Empty, path, PLAIN, b""))?;
-            for (path, mode) in &delta.folders {
-                let file = mirror(path).join("mode");
-                match *mode {
-                    USUAL_FOLDER => delete(input, Part::Folders, &file)?,
-                    mode => put(input, Part::Folders, &file, PLAIN, format!("{mode:o}").as_bytes())?,
-                }
-            }
-            for (path, entry) in &delta.new {
-                let fits = entry.git_status == GitStatus::Plain || too_large.is_none_or(|size| entry.size < size);
-                self.put_entry(input, path, entry, fits && entry.is_kept())?;
-            }
-            Ok(())
-        })?;
+        // Only git knows which objects the store has already.
+        let checkpoint = if is_durable && last.is_none() && self.store.newest().is_none() {
+            self.pack(&delta, too_large).context("cannot store the first checkpoint. Check the free disk space")?
+        } else {
+            self.import(last.map(|(_, checkpoint)| checkpoint), is_durable, |input| {
+                delta.delete_old(input)?;
+                delta.put_folders(input)?;
+                delta.new.iter().try_for_each(|(path, entry)| self.put_entry(input, path, entry, too_large))
+            })?
+        };
         self.store.seal().map(|()| checkpoint)
+    }
+
+    fn pack(&self, all: &Delta, too_large: Option<u64>) -> io::Result<Checkpoint> {
+        let (pack, batches) = (Pack::begin(&self.store)?, all.new.chunks(FILES_PER_BATCH).collect::<Vec<_>>());
+        let files = map_in_parallel(&batches, 1, |batch| {
+            let mut leaves = pack.leaves();
+            batch.iter().try_for_each(|(path, entry)| self.put_entry(&mut leaves, path, entry, too_large))?;
+            Ok(leaves)
+        });
+        let mut rest = pack.leaves();
+        rest.add(b"format".into(), PLAIN, FORMAT)?;
+        all.put_folders(&mut rest)?;
+        pack.finish(files.into_iter().chain([Ok(rest)]).collect::<io::Result<_>>()?)
     }
 
     /// A checkpoint with more files in it, each with its mode and content. No diff shows them.
@@ -163,7 +178,16 @@ impl Checkpoints {
         Ok(Checkpoint(tree.context("git named no checkpoint")?.to_owned()))
     }
 
-    fn put_entry(&self, input: &mut dyn Write, path: &Path, entry: &Entry, is_kept: bool) -> io::Result<()> {
+    /// An ignored file is kept only if it is smaller than `too_large`.
+    fn put_entry(
+        &self,
+        sink: &mut (impl Sink + ?Sized),
+        path: &Path,
+        entry: &Entry,
+        too_large: Option<u64>,
+    ) -> io::Result<()> {
+        let fits = entry.git_status == GitStatus::Plain || too_large.is_none_or(|size| entry.size < size);
+        let is_kept = fits && entry.is_kept();
         let file = self.layout.top.join(path);
         let found = match entry.kind {
             Kind::File if is_kept => read(&file, entry.git_status.max_bytes()).map(|content| (entry.mode, content)),
@@ -172,9 +196,9 @@ impl Checkpoints {
         };
         let part = if entry.git_status == GitStatus::Plain { Part::Files } else { Part::Ignored };
         match found {
-            Ok((mode, content)) => put_file(input, part, path, mode, &content),
+            Ok((mode, content)) => put_file(sink, part, path, mode, &content),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            Err(_) => put(input, Part::Skipped, path, PLAIN, entry.stamp.to_string().as_bytes()),
+            Err(_) => sink.put(Part::Skipped, path, PLAIN, entry.stamp.to_string().as_bytes()),
         }
     }
 }
@@ -214,6 +238,28 @@ impl<'a> Delta<'a> {
         delta
     }
 
+    fn delete_old(&self, input: &mut dyn Write) -> io::Result<()> {
+        for (path, entry) in &self.gone {
+            for part in Part::ALL.into_iter().filter(|part| *part != Part::Folders) {
+                delete(input, part, path)?;
+            }
+            if entry.is_entered() {
+                delete(input, Part::Folders, &mirror(path))?;
+            }
+        }
+        self.filled.iter().try_for_each(|path| delete(input, Part::Empty, path))?;
+        let mut usual = self.folders.iter().filter(|(_, mode)| *mode == USUAL_FOLDER);
+        usual.try_for_each(|(path, _)| delete(input, Part::Folders, &mirror(path).join("mode")))
+    }
+
+    fn put_folders(&self, sink: &mut (impl Sink + ?Sized)) -> io::Result<()> {
+        self.emptied.iter().try_for_each(|path| sink.put(Part::Empty, path, PLAIN, b""))?;
+        for (path, mode) in self.folders.iter().filter(|(_, mode)| *mode != USUAL_FOLDER) {
+            sink.put(Part::Folders, &mirror(path).join("mode"), PLAIN, format!("{mode:o}").as_bytes())?;
+        }
+        Ok(())
+    }
+
     fn is_empty(&self) -> bool {
         let Self { gone, new, folders, filled, emptied } = self;
         gone.is_empty() && new.is_empty() && folders.is_empty() && filled.is_empty() && emptied.is_empty()
@@ -223,26 +269,20 @@ impl<'a> Delta<'a> {
 /// The file may have become a link or a pipe since it was surveyed, or have grown.
 pub fn read(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let file = File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)?;
-    let mut content = Vec::new();
+    let mut content = Vec::with_capacity(file.metadata()?.len().min(max_bytes) as usize + 1);
     let length = file.take(max_bytes + 1).read_to_end(&mut content)?;
     if length as u64 > max_bytes { Err(ErrorKind::FileTooLarge.into()) } else { Ok(content) }
 }
 
-pub fn put_file(input: &mut dyn Write, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
+pub fn put_file(sink: &mut (impl Sink + ?Sized), part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
     if mode == LINK {
-        return put(input, part, path, LINK, content);
+        return sink.put(part, path, LINK, content);
     }
     let usual = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
     if mode != usual {
-        put(input, Part::Modes, path, PLAIN, format!("{mode:o}").as_bytes())?;
+        sink.put(Part::Modes, path, PLAIN, format!("{mode:o}").as_bytes())?;
     }
-    put(input, part, path, 0o100000 | usual, content)
-}
-
-fn put(input: &mut dyn Write, part: Part, path: &Path, mode: u32, content: &[u8]) -> io::Result<()> {
-    writeln!(input, "M {mode:o} inline {}\ndata {}", quoted(part, path), content.len())?;
-    input.write_all(content)?;
-    input.write_all(b"\n")
+    sink.put(part, path, 0o100000 | usual, content)
 }
 
 pub fn delete(input: &mut dyn Write, part: Part, path: &Path) -> io::Result<()> {

@@ -177,6 +177,31 @@ proptest! {
     }
 
     #[test]
+    fn the_first_checkpoint_is_a_sound_pack_of_the_tree_that_git_would_write(acts in [acts(), acts()]) {
+        let repository = Repository::with(&[]);
+        repository.write(".git/info/exclude", IGNORED);
+        // Names that sort around a folder's, sizes around each length of a header, and bytes that do not compress.
+        for name in ["z-", "z.a", "z/a", "z0", "zz/a/a"] {
+            repository.write(name, "the same");
+        }
+        let noise = |at: u32| crate::objects::id_of("", &at.to_be_bytes());
+        for size in (0..20).chain([2047, 2048, 1 << 18]) {
+            repository.write(format!("sizes/{size}"), (0..).flat_map(noise).take(size).collect::<Vec<_>>());
+        }
+        acts.iter().for_each(|acts| perform(&repository.top, acts));
+        (0..20).for_each(|number| repository.write(number.to_string(), ""));
+
+        let (checkpoints, store) = (&repository.checkpoints, &repository.checkpoints.store);
+        let (survey, packed) = checkpoints.take_surveyed().unwrap();
+        prop_assert!(store.loose_objects().is_empty() && !store.file(crate::git::LATEST).exists());
+        let pack = crate::inside(&store.file("objects/pack")).next().unwrap();
+        store.git.run(&["verify-pack", pack.to_str().unwrap()]).unwrap();
+        prop_assert!(store.are_whole(std::slice::from_ref(&packed)));
+        prop_assert_eq!(checkpoints.record(&survey, None).unwrap(), packed);
+        prop_assert!(store.file(crate::git::LATEST).exists());
+    }
+
+    #[test]
     fn undo_never_touches_what_the_user_has_done_since(turn in acts(), later in acts()) {
         let repository = Repository::with(&[("a.txt", "committed\n"), ("src/run.bat", "echo\n")]);
         let top = &repository.top;
