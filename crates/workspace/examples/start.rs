@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use sayso_checkpoints::Checkpoints;
-use sayso_workspace::{Landing, Merged, Trees};
+use sayso_workspace::{Landing, Merged, Trees, empty_trash};
 
 const FILES_PER_FOLDER: usize = 20;
 const FOLDERS_PER_PACKAGE: usize = 50;
 /// Past the time in which a checkpoint reads a changed file again.
 const SETTLE: Duration = Duration::from_millis(3500);
-const ROWS: [&str; 7] = [
+const ROWS: [&str; 8] = [
     "git worktree add",
     "task's tree",
     "  with first checkpoint",
@@ -27,6 +27,7 @@ const ROWS: [&str; 7] = [
     "first status, task's",
     "merge and land",
     "put away",
+    "deleted, afterwards",
 ];
 
 fn main() -> Result<()> {
@@ -64,7 +65,9 @@ fn main() -> Result<()> {
         })?;
         // Files that were deleted just before slow down the making of new ones, so only the last is put away.
         let put_away = (round + 1 == rounds).then(|| timed(|| Ok(tree.put_away()?))).transpose()?.map(|it| it.1);
-        let row = [added, created, created + first, plain_status?.1, status?.1, landed].into_iter().chain(put_away);
+        let deleted = put_away.map(|_| timed(|| Ok(empty_trash(&data)?))).transpose()?.map(|it| it.1);
+        let row = [added, created, created + first, plain_status?.1, status?.1, landed];
+        let row = row.into_iter().chain(put_away).chain(deleted);
         for (times, time) in times.iter_mut().zip(row) {
             times.push(time);
         }

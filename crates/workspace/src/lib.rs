@@ -17,6 +17,7 @@ mod record;
 mod repository;
 mod snapshot;
 mod submodules;
+mod trash;
 mod user_git;
 
 use std::ffi::OsString;
@@ -32,6 +33,7 @@ pub use landing::{Landed, Landing, Merged, Ready};
 pub use listing::{Listed, list};
 pub use proposing::{Destination, PullRequest};
 pub use snapshot::PutAway;
+pub use trash::{empty_trash, has_trash};
 
 use record::{Folder, Record};
 use submodules::Unshared;

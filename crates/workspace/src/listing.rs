@@ -3,6 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use sayso_checkpoints::map_in_parallel;
 use walkdir::WalkDir;
 
 use crate::State;
@@ -26,8 +27,8 @@ pub fn list(data: &Path) -> Vec<Listed> {
     list_where(data, |_| true)
 }
 
-pub fn list_where(data: &Path, is_meant: impl Fn(&Record) -> bool) -> Vec<Listed> {
-    let describe = |folder: Folder| {
+pub fn list_where(data: &Path, is_meant: impl Fn(&Record) -> bool + Sync) -> Vec<Listed> {
+    let describe = |folder: &Folder| {
         let record = folder.read().ok().filter(&is_meant)?;
         let state = folder.state(&record)?;
         let directory = if record.is_in_use { folder.top(&record) } else { folder.file(SNAPSHOT) };
@@ -36,7 +37,8 @@ pub fn list_where(data: &Path, is_meant: impl Fn(&Record) -> bool) -> Vec<Listed
         let bytes = files.map(|file| file.blocks() * 512).sum();
         Some(Listed { id: folder.id().to_owned(), name, project, directory, branch, state, bytes })
     };
-    let mut all: Vec<_> = Folder::all(data).filter_map(describe).collect();
+    let folders: Vec<_> = Folder::all(data).collect();
+    let mut all: Vec<_> = map_in_parallel(&folders, 1, describe).into_iter().flatten().collect();
     all.sort_by(|one, other| one.id.cmp(&other.id));
     all
 }

@@ -11,7 +11,7 @@ use sayso_checkpoints::{FORKS, Layout, OWN_FOLDER, create_private_folder, inside
 use serde::{Deserialize, Serialize};
 
 use crate::large::Large;
-use crate::{Error, Result, State};
+use crate::{Error, Result, State, trash};
 
 const RECORD: &str = "tree.json";
 const LOCK: &str = "tree.flock";
@@ -48,7 +48,8 @@ pub struct Record {
 
 impl Folder {
     pub fn all(data: &Path) -> impl Iterator<Item = Self> + use<> {
-        inside(&data.join(FORKS).canonicalize().unwrap_or_default()).filter(|path| path.is_dir()).map(Self)
+        let all = inside(&data.join(FORKS).canonicalize().unwrap_or_default());
+        all.filter(|path| path.is_dir() && !path.ends_with(trash::FOLDER)).map(Self)
     }
 
     /// Keeps other processes from choosing an id, a branch or ports meanwhile.
@@ -134,7 +135,7 @@ impl Record {
     }
 }
 
-fn lock(file: &Path) -> Result<File> {
+pub fn lock(file: &Path) -> Result<File> {
     let locked = File::create(file).and_then(|file| file.lock().map(|()| file));
     Ok(locked.with_context(|| format!("cannot lock {}", file.display()))?)
 }

@@ -12,7 +12,7 @@ use sayso_checkpoints::{Applied, Checkpoints, Content, Edit, Edits, Files, folde
 use crate::included::copy_all;
 use crate::record::{Folder, Record, SNAPSHOT};
 use crate::repository::Repository;
-use crate::{Error, Result, State, Tree, names, remove_folder, submodules};
+use crate::{Error, Result, State, Tree, names, remove_folder, submodules, trash};
 
 /// A snapshot's folders: the files that the task changed, as they were and as it left them.
 const BEFORE: &str = "before";
@@ -30,7 +30,7 @@ pub struct PutAway {
 }
 
 impl Tree {
-    /// Keeps a snapshot of the task's work, and deletes its tree. Its agents must have ended.
+    /// Keeps a snapshot of the task's work, and leaves its tree for [`trash::empty_trash`]. Its agents must have ended.
     pub fn put_away(&self) -> Result<PutAway> {
         let _lock = self.folder.lock()?;
         let kept_branch = self.put_away_locked(&mut self.folder.read()?)?;
@@ -62,7 +62,8 @@ impl Tree {
             return Err(anyhow::anyhow!("The task still has its worktree. Land or discard it first.").into());
         }
         self.folder.take_down(&record)?;
-        Ok(remove_folder(self.folder.path())?)
+        remove_folder(self.folder.path())?;
+        trash::empty_trash(&self.trees.data)
     }
 
     fn put_away_locked(&self, record: &mut Record) -> Result<Option<String>> {
@@ -78,6 +79,7 @@ impl Tree {
         fs::rename(draft, snapshot)?;
         record.is_in_use = false;
         self.folder.write(record)?;
+        trash::throw_away(&self.trees.data, &self.directory);
         self.folder.take_down(record)
     }
 

@@ -24,6 +24,7 @@ mod switching;
 mod tasks;
 mod team;
 mod team_job;
+mod trash;
 mod undoable;
 mod visitors;
 mod voices;
@@ -101,6 +102,7 @@ pub struct Host {
     outside: outside::Requests,
     tasks: tasks::Tasks,
     errands: errands::Errands,
+    trash: trash::Trash,
     dispatcher: Dispatcher,
     /// Other processes have a queue of their own, so that they cannot crowd the user out.
     from_socket: (inbox::Sender, Inbox),
@@ -132,6 +134,7 @@ impl Host {
         let opened = opening::open(&mut with, &lease.room, arrival)?;
         Ok(Self {
             errands: errands::Errands::new(),
+            trash: trash::Trash::default(),
             tasks: tasks::Tasks::new(opening::checkpoint_place(&with, &lease.room)),
             with,
             epoch,
@@ -173,6 +176,7 @@ impl Host {
     ) -> Ending {
         process_ending.mark_changed();
         self.recover_drafts();
+        self.trash.empty(self.with.home.data());
         let ending = loop {
             self.step_pending();
             if let Some(ending) = self.ending {
@@ -210,6 +214,7 @@ impl Host {
         self.agents.shut_down().await;
         self.tasks.shut_down().await;
         self.errands.finish_writing().await;
+        self.trash.shut_down().await;
         if self.with.is_headless && self.with.store.delete_room(self.lease.room.id).is_ok() {
             let _ = std::fs::remove_dir_all(self.with.home.conversations(self.lease.room.id));
             self.lease.discard(&self.with.home);

@@ -118,6 +118,9 @@ impl Host {
     }
 
     pub(super) fn errand_done(&mut self, task: TaskId, outcome: Outcome) {
+        if matches!(outcome, Outcome::News(WorktreeNews::Removed(_)) | Outcome::Opened(_)) {
+            self.trash.empty(self.with.home.data());
+        }
         let input = match outcome {
             Outcome::News(news) => Input::Worktree { task, news },
             Outcome::Described(account) => Input::Tree { task, news: TreeNews::Described(account) },

@@ -156,6 +156,8 @@ fn a_failed_check_lands_nothing_and_a_discarded_task_can_be_brought_back() {
     assert_has(desk.complaint(&["tasks", "--forget", "nonesuch"]), "nothing is kept");
     confirm(&mut session, "/discard docs");
     reaches(&session, "docs", "discarded");
+    let trash = tree.ancestors().nth(2).unwrap().join(".trash");
+    eventually("its files to be deleted", || fs::read_dir(&trash).unwrap().next().is_none().then_some(()));
     assert!(session.finish().success() && !tree.exists());
     assert_eq!(read(&desk, "README.md").unwrap(), "old\n");
 

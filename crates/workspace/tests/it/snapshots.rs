@@ -1,7 +1,7 @@
 use std::fs;
 
 use sayso_checkpoints::Checkpoints;
-use sayso_workspace::{Error, State};
+use sayso_workspace::{Error, State, empty_trash, has_trash};
 
 use crate::project::{LARGE, LINES, Project, picture, read, replace, write};
 
@@ -30,6 +30,11 @@ fn a_discarded_task_frees_its_disk_and_comes_back_as_it_was() {
     let listed = &project.trees().list()[0];
     assert!(listed.bytes < 1 << 19 && listed.directory == put.snapshot, "{listed:?}");
     assert!(matches!(tree.merge(|| true), Err(Error::PutAway)));
+
+    let copies = || project.run(&project.data(), "find . -name bulk | wc -l | tr -d ' '");
+    assert!(has_trash(&project.data()) && copies() == "1");
+    empty_trash(&project.data()).unwrap();
+    assert!(!has_trash(&project.data()) && copies() == "0");
 
     let other = project.task();
     tree.restore().unwrap();
@@ -68,7 +73,7 @@ fn a_landing_that_was_undone_can_still_be_restored_until_it_is_forgotten() {
     assert_eq!(project.land(&tree), ["a"]);
     tree.put_away().unwrap();
     tree.forget().unwrap();
-    assert_eq!(project.trees().list(), []);
+    assert_eq!((project.trees().list(), has_trash(&project.data())), (vec![], false));
 }
 
 #[test]
