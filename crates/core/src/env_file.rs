@@ -21,7 +21,7 @@ fn assignment(line: &str) -> Option<Assignment<'_>> {
     let value = line[at + 1..].trim();
     let value = match value.chars().next() {
         Some(quote @ ('"' | '\'' | '`')) => value[1..].split(quote).next()?,
-        _ => value.split(" #").next()?.trim_end(),
+        _ => value.split(" #").next()?.split("\t#").next()?.trim_end(),
     };
     Some(Assignment { name, value, is_commented_out })
 }
@@ -35,6 +35,7 @@ mod tests {
         for (line, name, value, is_commented_out) in [
             ("export 'KEY' = \"a #b\" # note", "KEY", "a #b", false),
             ("URL=http://db: 1 # note", "URL", "http://db: 1", false),
+            ("KEY=a#b\t# note", "KEY", "a#b", false),
             ("KEY: a=b", "KEY", "a=b", false),
             ("KEY:", "KEY", "", false),
             ("Db:Password=x", "Db:Password", "x", false),

@@ -19,8 +19,9 @@ pub(super) fn secrets(text: &str) -> Vec<&str> {
             found.extend(patterns::find(value).into_iter().map(|secret| &value[secret]));
             continue;
         }
-        let is_named = name.split('_').any(|part| listed_in_any_case(SECRET, part));
-        let is_open = name.rsplit('_').next().is_some_and(|last| listed_in_any_case(OPEN, last));
+        let parts = || name.rsplit(['_', '.', ':', '-']);
+        let is_named = patterns::is_secret_name(name) || parts().any(|part| listed_in_any_case(SECRET, part));
+        let is_open = parts().next().is_some_and(|last| listed_in_any_case(OPEN, last));
         let is_key = value.split(['-', '_']).any(|part| part.len() >= SHORTEST_NAMELESS && changes(part) >= 4);
         if !is_open && (is_named || is_key) {
             found.push(value);

@@ -11,7 +11,7 @@ mod words;
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock};
 
 pub use patterns::is_secret_name;
 pub(crate) use values::is_random_word;
@@ -21,30 +21,37 @@ const SHORTEST_KNOWN: usize = 8;
 const SHORTEST_PART: usize = 3;
 const NEAR: usize = 400;
 /// Each is looked for in every sentence.
-const MOST_OF_PROJECTS: usize = 512;
+const MOST_KNOWN: usize = 512;
 
-static KNOWN: OnceLock<Vec<String>> = OnceLock::new();
-static OF_PROJECTS: RwLock<VecDeque<String>> = RwLock::new(VecDeque::new());
+/// The latest first.
+type Known = RwLock<VecDeque<String>>;
+
+/// Kept apart, so that no project's file crowds out the user's own keys.
+static OF_USER: Known = RwLock::new(VecDeque::new());
+static OF_PROJECTS: Known = RwLock::new(VecDeque::new());
 
 /// Replaces each secret value in `text` with `[redacted]`, and keeps the name that it was given.
 pub fn redact(text: &str) -> String {
     redact_from(text, 0)
 }
 
-/// The process's own secrets, which then go wherever they stand. Only the first call counts.
+/// The user's own secrets then go wherever they stand. Each terminal that attaches may bring more.
 pub fn withhold(values: impl IntoIterator<Item = String>) {
-    let is_distinct = |value: &String| value.len() >= SHORTEST_KNOWN && values::is_not_prose(value);
-    KNOWN.get_or_init(|| values.into_iter().filter(is_distinct).collect());
+    remember(&OF_USER, values.into_iter().filter(|value| values::is_not_prose(value)));
 }
 
 /// The secrets in the text of a `.env` file then go wherever they stand, also after the file has changed.
 pub fn withhold_env_file(text: &str) {
-    let secrets = env_file::secrets(text);
-    let mut known = OF_PROJECTS.write().unwrap_or_else(PoisonError::into_inner);
-    for secret in secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_KNOWN).take(MOST_OF_PROJECTS) {
-        known.retain(|other| other != secret);
-        known.push_front(secret.to_owned());
-        known.truncate(MOST_OF_PROJECTS);
+    remember(&OF_PROJECTS, env_file::secrets(text).into_iter().map(str::to_owned));
+}
+
+fn remember(known: &Known, secrets: impl Iterator<Item = String>) {
+    let secrets: Vec<_> = secrets.filter(|secret| secret.len() >= SHORTEST_KNOWN).take(MOST_KNOWN).collect();
+    let mut known = known.write().unwrap_or_else(PoisonError::into_inner);
+    for secret in secrets {
+        known.retain(|other| *other != secret);
+        known.push_front(secret);
+        known.truncate(MOST_KNOWN);
     }
 }
 
@@ -71,9 +78,10 @@ fn find(text: &str) -> Vec<Range<usize>> {
     found.extend(commands::find(text));
     found.extend(values::find_random(text));
     found.extend(sentences::find(text));
-    let of_projects = OF_PROJECTS.read().unwrap_or_else(PoisonError::into_inner);
-    for known in KNOWN.get().into_iter().flatten().chain(of_projects.iter()) {
-        found.extend(text.match_indices(known.as_str()).map(|(at, _)| at..at + known.len()));
+    for known in [&OF_USER, &OF_PROJECTS] {
+        for secret in known.read().unwrap_or_else(PoisonError::into_inner).iter() {
+            found.extend(text.match_indices(secret.as_str()).map(|(at, _)| at..at + secret.len()));
+        }
     }
     found.sort_by_key(|secret| secret.start);
     found.dedup_by(|later, earlier| {

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use sayso_core::secrets::{redact, withhold_env_file};
+use sayso_core::secrets::{redact, withhold, withhold_env_file};
 
 use crate::table::{check, check_all, seeded};
 
@@ -197,6 +197,24 @@ fn the_secrets_of_an_env_file_go_wherever_they_stand() {
         "postgres, ap-northeast-2, certs/tls2.pem, 77aa9c1d5e7b8a90123456789abcdef012345678, rm -r data2",
     ];
     check(rows.map(|row| (row, without_marked(row))), |row| redact(&row.replace(['«', '»'], "")));
+}
+
+#[test]
+fn a_secrets_name_in_an_env_file_may_be_joined_in_any_way() {
+    withhold_env_file(
+        "PGPASSWORD=bream2040\ndbPassword=bream2041\nDb:Password=bream2042\nmail.pass=bream2043\nauth.user=bream2044",
+    );
+    assert_eq!(
+        redact("I saw bream2040, bream2041, bream2042, bream2043 and bream2044."),
+        "I saw [redacted], [redacted], [redacted], [redacted] and bream2044."
+    );
+}
+
+#[test]
+fn the_keys_of_a_later_terminal_go_like_those_of_the_first() {
+    withhold(["gurnard2050".to_owned()]);
+    withhold(["gurnard2051".to_owned()]);
+    assert_eq!(redact("I saw gurnard2050 and gurnard2051."), "I saw [redacted] and [redacted].");
 }
 
 #[test]
