@@ -44,11 +44,14 @@ pub fn asks_for_change(utterance: &str) -> bool {
     letters.clauses().take(MOST_CLAUSES).any(orders)
 }
 
-/// The same for a follow-up, where "yes" and "do it" take up a change that the agent has offered.
+/// The same, or a follow-up such as "yes" or "do it", which takes up a change that the agent has offered.
 pub fn agrees_to_change(utterance: &str) -> bool {
     // No list has every verb that changes something, but those that only look are few.
-    let is_other_order =
-        || is("order-about-it", utterance) && !holds("only-looking", utterance) && !is("chat", utterance);
+    let is_other_order = || {
+        is("order-about-it", utterance)
+            && !holds("only-looking", utterance)
+            && kind_of(utterance, true) == UtteranceKind::FollowUp
+    };
     asks_for_change(utterance) || is("taking-up", utterance) || (!is_question(utterance) && is_other_order())
 }
 

@@ -42,6 +42,11 @@ impl Specialist {
     pub(crate) fn forbids_changes(&self) -> bool {
         [&self.description, &self.prompt].into_iter().any(|text| crate::grammar::forbids_changes(text))
     }
+
+    /// Whether the words order a change that it has been told not to make.
+    pub(crate) fn forbids(&self, words: &str) -> bool {
+        crate::grammar::asks_for_change(words) && self.forbids_changes()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]

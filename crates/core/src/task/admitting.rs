@@ -1,23 +1,21 @@
 //! Takes a request from accepted to launched, waiting for whatever its [`Admission`] needs.
 
-use super::route_questions::Stated;
-use crate::dispatch::{Admitted, Check};
-use crate::route_commands::say_written;
 use std::time::Duration;
 
 use super::Task;
 use super::conversations::Conversation;
 use super::questions::Subject;
+use super::route_questions::Stated;
 use crate::context::Context;
-use crate::dispatch::{Admission, Assignment, Gate};
+use crate::dispatch::{Admission, Admitted, Assignment, Check, Gate};
 use crate::effect::{ConversationId, DispatchOrder};
-use crate::grammar;
 use crate::input::DispatchNews;
 use crate::language::Sentence;
 use crate::memory::{Purpose, Request};
 use crate::output::Output;
+use crate::route_commands::say_written;
 use crate::routing::{Refusal, Route, RowKey};
-use crate::specialist::{Lesson, spoken_name};
+use crate::specialist::{Lesson, Specialist, spoken_name};
 use crate::time::Time;
 
 /// How long a request waits for a starting agent to list its models.
@@ -182,9 +180,9 @@ impl Task {
         };
         let holder = cx.dispatch.holder(&request).filter(|_| !follows_up).cloned();
         // The agent has that role in mind still, or the user has named it for this very request.
-        let named = holder.as_ref().filter(|it| grammar::asks_for_change(request.gist()) && it.forbids_changes());
+        let named = holder.as_ref().filter(|it| it.forbids(request.gist()));
         let overridden = named.or(self.situation(cx).outgrown_role(&request));
-        self.briefing.extend(overridden.map(|role| cx.text(Sentence::AsideMayChange, &[("name", &role.name)])));
+        self.briefing.extend(overridden.map(|role| may_change_aside(cx, role)));
         if !follows_up {
             self.placement.assigned.insert(agent.clone(), request.assignment.clone());
             self.placement.in_hand = Some(Request { agent: Some(agent), ..request.clone() });
@@ -258,4 +256,9 @@ impl Task {
         cx.reply(Sentence::GoesTo, &[("who", &who)]);
         self.begin_first(cx, request);
     }
+}
+
+/// Tells the agent that the user's words outrank a role that changes nothing.
+pub(super) fn may_change_aside(cx: &Context, role: &Specialist) -> String {
+    cx.text(Sentence::AsideMayChange, &[("name", &role.name)])
 }

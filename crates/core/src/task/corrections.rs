@@ -1,12 +1,13 @@
 //! The user mends their last words: a second half, a correction, a spelling, or "scratch that".
 
-use super::requests::with_remark;
 use std::time::Duration;
 
 use super::Task;
+use super::admitting::may_change_aside;
 use super::backlog::Paused;
 use super::questions::Subject;
 use super::recall::{LastRequest, Latest};
+use super::requests::with_remark;
 use crate::changes::Reach;
 use crate::context::Context;
 use crate::effect::Effect;
@@ -64,8 +65,7 @@ impl Task {
     pub(super) fn correct_work(&mut self, cx: &mut Context, remark: &str) {
         (self.recall.queued, self.recall.latest) = (None, Some(Latest::Remark(remark.to_owned())));
         let role = self.running().and_then(|request| cx.dispatch.holder(request));
-        let overridden = role.filter(|role| grammar::asks_for_change(remark) && role.forbids_changes());
-        let aside = overridden.map(|role| cx.text(Sentence::AsideMayChange, &[("name", &role.name)]));
+        let aside = role.filter(|role| role.forbids(remark)).map(|role| may_change_aside(cx, role));
         self.steer(cx, &aside.map_or_else(|| remark.to_owned(), |aside| format!("{remark}\n{aside}")));
         cx.reply(Sentence::PassedOn, &[]);
     }

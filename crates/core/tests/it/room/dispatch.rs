@@ -510,6 +510,8 @@ fn a_change_never_runs_under_a_role_that_forbids_it() {
         "응 고쳐줘",
         "그렇게 해",
         "그럼 그거 비동기로 가자",
+        "비동기로 가자",
+        "두 번째 방법으로 해줘",
     ] {
         learning(&format!(
             "{explained}< answers It never expires. Shall I fix it?\n> {words}\n> later
@@ -528,6 +530,19 @@ fn a_change_never_runs_under_a_role_that_forbids_it() {
         "> have the explorer look into the cache and fix it\n> keep\n= prompt claude: …overrides…You are the explorer",
     );
     learning(&format!("{explained}> actually, fix it too\n= steer claude: …overrides"));
+}
+
+#[test]
+fn a_new_task_is_no_change_only_for_being_an_order() {
+    for words in ["reviewer 관점에서 결제 모듈 채점해줘", "explorer 방식으로 캐시 구조 도식화해줘"]
+    {
+        let name = words.split(' ').next().unwrap();
+        learning(&format!("> {words}\n= question Route…The {name}"));
+    }
+    learning(
+        "> have the explorer explain the TTL cache\n> keep\n< answers It never expires.
+         > 결제 모듈 채점해줘\n> later\n= prompt\n! prompt…overrides",
+    );
 }
 
 #[test]
