@@ -28,7 +28,7 @@ macro_rules! suite {
     };
     ($module:ident, $kind:ident($name:literal), in_full $(, $further:ident)*) => {
         suite!($module, $kind($name), survives_a_lost_history, asks_before_running, ends_this_turns_commands,
-            lists_and_ends_what_is_left_running, reads_unasked $(, $further)*);
+            lists_and_ends_what_is_left_running, reads_unasked, sees_failures_behind_a_pipe $(, $further)*);
     };
     ($module:ident, $kind:ident($name:literal) $(, $further:ident)*) => {
         mod $module {
@@ -250,6 +250,17 @@ async fn reads_unasked(subject: &Subject) {
     assert_eq!(talk.count(is_question), 0, "{:#?}", talk.heard);
     assert!(subject.sent_with("needle in the hay").contains("look around"));
     assert_eq!(talk.background, []);
+    talk.close().await;
+}
+
+/// The pipe's status is that of `tail`, so only what was printed tells of them.
+async fn sees_failures_behind_a_pipe(subject: &Subject) {
+    let mut talk = subject.open(Resume::Fresh);
+    for (summary, failures) in [("5 passed in 0.1s", 0), ("2 failed, 3 passed in 0.1s", 1)] {
+        fs::write(subject.file("run.log"), format!("collected 5 items\n{summary}\n")).unwrap();
+        talk.ask(scripted("run the tests", json!({"shell": "cat run.log | tail -n 5"}))).await;
+        assert_eq!(talk.count(|it| matches!(it, Progress::PrintedFailure { .. })), failures, "{:#?}", talk.heard);
+    }
     talk.close().await;
 }
 

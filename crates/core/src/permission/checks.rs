@@ -7,7 +7,7 @@ use super::listed;
 use super::place::Workspace;
 use super::shell::Connector;
 use super::steps::{Step, Steps};
-use super::terms::{TEST, verb_of};
+use super::terms::{TEST, TEST_RUNNERS, verb_of};
 use crate::agent::Action;
 
 /// A summary comes at the end of what a runner prints.
@@ -23,8 +23,6 @@ const FAILURE_SIGNS: [&str; 7] = [
     "make: ***",
 ];
 const WHOLE_PROJECT: &str = ". ./... test tests spec";
-/// The same runner, whether `python -m`, `npx` or the like starts it.
-const RUN_BY_OTHERS: &str = "pytest unittest vitest jest mocha rspec phpunit";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Check {
@@ -78,7 +76,7 @@ pub(crate) fn checks_in(action: &Action, workspace: Workspace) -> Vec<Run> {
             check,
             must_pass: main[at + 1..].iter().all(|later| later.connector == Connector::And),
             decides: at + 1 == main.len() && !is_searched,
-            runner: if is_subcommand && !listed(RUN_BY_OTHERS, &verb) {
+            runner: if is_subcommand && !listed(TEST_RUNNERS, &verb) {
                 format!("{} {verb}", step.name())
             } else {
                 verb

@@ -22,8 +22,6 @@ const MOST_FLAGS: usize = 4;
 const MOST_OPERANDS: usize = 8;
 /// A limit even on what is dangerous. Each kind of danger still gets its own sentence.
 const MOST_IMPORTANT: usize = 6;
-/// "The tests with" is no shorter than this many letters of arguments.
-const BREVITY: usize = 15;
 const MOST_MESSAGE_WORDS: usize = 14;
 
 impl Speech<'_> {
@@ -31,10 +29,9 @@ impl Speech<'_> {
         let (wording, workspace) = (self.wording, self.workspace);
         self.is_partial |= steps.clarity != Clarity::Plain || steps.list.iter().any(Step::expands);
         let chain = self.chain(steps);
-        // Aloud, each sign is a word.
-        let said = chain.len() + "dash".len() * chain.matches(['-', '/', '.']).count();
-        if let Some(runner) = test_runner(steps).filter(|runner| said > runner.len() + BREVITY)
+        if let Some(runner) = test_runner(steps)
             && let Some(runner) = self.phrase(&runner)
+            && self.time_to_say(wording.run_tests, &runner) < self.time_to_say(wording.run, &chain)
         {
             self.is_partial = false;
             return self.say(wording.run_tests, &runner);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use crate::agent::{ChangeKind, FileChange};
 use crate::grammar::reply;
 use crate::language::{Language, fill};
 use crate::secrets::{MARK, Secrets, redact};
-use crate::speakable::words;
+use crate::speakable::{Pronunciations, aloud, speaking_time, words};
 
 const MOST_NAMES: usize = 3;
 const MOST_ARGUMENTS: usize = 8;
@@ -119,6 +120,11 @@ impl<'a> Speech<'a> {
 
     pub fn say(&mut self, template: &str, what: &str) {
         self.sentences.push(fill(template, &[("agent", self.agent), ("what", what)]));
+    }
+
+    pub fn time_to_say(&self, template: &str, what: &str) -> Duration {
+        let sentence = fill(template, &[("agent", self.agent), ("what", what)]);
+        speaking_time(&aloud(&sentence, self.language, &Pronunciations::default()))
     }
 
     pub fn say_names(&mut self, template: &str, names: Vec<String>) {

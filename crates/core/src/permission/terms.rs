@@ -10,11 +10,14 @@ use crate::agent::{Action, ChangeKind};
 use crate::grammar::Terms;
 
 pub(super) const TEST: &str = "test";
+/// Each is the same runner, whether `python -m`, `npx` or the like starts it.
+pub(super) const TEST_RUNNERS: &str = "pytest unittest vitest jest mocha rspec phpunit pest ctest nextest";
 const MOST_OBJECTS: usize = 32;
 
 /// Programs and subcommands whose verb has another name.
-const VERBS: [(&str, &str); 9] = [
-    (TEST, "pytest unittest vitest jest mocha rspec phpunit pest ctest nextest test*"),
+const VERBS: [(&str, &str); 10] = [
+    (TEST, TEST_RUNNERS),
+    (TEST, "test*"),
     ("lint", "clippy eslint ruff flake8 pylint rubocop shellcheck lint*"),
     ("format", "fmt rustfmt gofmt black prettier"),
     ("install", "i ci"),

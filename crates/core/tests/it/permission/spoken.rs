@@ -53,6 +53,9 @@ fn a_command_is_said_from_its_real_arguments() {
         ("python -m pytest -q tests/test_cart.py 2>&1 | tail -20", "run the tests with pytest."),
         ("python3 -m unittest -v", "run the tests with unittest."),
         ("cargo test --workspace --no-fail-fast", "run the tests with cargo test."),
+        // Short in letters, and long in words.
+        ("pytest -k 7777", "run the tests with pytest."),
+        ("pytest -q", "run pytest -q."),
         ("npx jest --updateSnapshot --silent", "run npx jest --updateSnapshot --silent."),
         ("python -m pytest -q tests && git push", "run python -m pytest -q tests, then git push."),
         ("python -m pytest -q tests > log.txt", "run python -m pytest -q tests. It writes to log.txt."),

@@ -52,6 +52,14 @@ fn skip_drops_a_sentence_and_skip_to_the_end_all_but_the_last() {
 }
 
 #[test]
+fn a_runner_is_the_same_whatever_starts_it() {
+    for (first, again) in [("python -m pytest", "pytest"), ("npx jest", "jest"), ("uv run ctest", "ctest")] {
+        typed(&format!("> fix it\n< fails-at {first}\n< answers Done.\n= say The last test run failed."));
+        typed(&format!("> fix it\n< fails-at {first}\n< runs {again}\n< answers Done.\n! say The last\n! say Some"));
+    }
+}
+
+#[test]
 fn a_failed_check_is_said_whatever_the_agent_claims() {
     for (work, said) in [
         ("< fails-at pytest -q", "The last test run failed."),
