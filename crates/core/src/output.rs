@@ -44,6 +44,8 @@ pub(crate) enum Output {
     Dispatch(DispatchOrder),
     /// As if the user had said it.
     Obey(Command),
+    /// The user's words have turned out not to be for this task.
+    ForFocus(String),
     Look(Lookup),
     Open {
         conversation: ConversationId,

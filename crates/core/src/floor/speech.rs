@@ -80,7 +80,7 @@ impl Floor {
         if !self.has_focus(owner) {
             return;
         }
-        self.tasks.spoken_of = None;
+        (self.tasks.spoken_of, self.tasks.are_the_topic) = (None, false);
         let author = if is_aside { Author { owner, turn: None } } else { self.author(owner) };
         let mut unnamed = agent.filter(|(name, _)| *name != self.said.last_agent);
         for mut sentence in sentences {

@@ -32,6 +32,8 @@ pub(super) struct Tasks {
     pub missed: Vec<SpokenLine>,
     /// The task that "it" would mean.
     pub spoken_of: Option<TaskId>,
+    /// They have been named or listed since an agent last spoke.
+    pub are_the_topic: bool,
     pub requested_at: Option<Time>,
     /// Lines of one moment are named once.
     last_named: Option<(Owner, Time)>,
@@ -75,6 +77,15 @@ impl Floor {
 
     pub fn mention(&mut self, task: TaskId) {
         self.tasks.spoken_of = task.if_side();
+        self.tasks.are_the_topic = task != TaskId::MAIN;
+    }
+
+    pub fn mention_all(&mut self) {
+        self.tasks.are_the_topic = true;
+    }
+
+    pub fn are_tasks_the_topic(&self) -> bool {
+        self.tasks.are_the_topic
     }
 
     pub fn spoken_of(&self) -> Option<TaskId> {

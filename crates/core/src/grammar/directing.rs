@@ -109,6 +109,25 @@ pub fn task_spoken_of(text: &str, agents: &[Profile], scene: &TaskScene) -> Opti
     named.or_else(|| holds("some-task", text).then_some(None))
 }
 
+/// What an order to stop names, where that is no sure command about a task.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UnsureStop {
+    /// "Stop the docs".
+    Namesake(TaskId),
+    /// "Stop the billing task", when there is none.
+    NoSuchTask,
+}
+
+pub fn unsure_stop(text: &str, scene: &TaskScene) -> Option<UnsureStop> {
+    let utterance = Utterance::new(text);
+    if scene.tasks.is_empty() || utterance.len() > MOST_LETTERS {
+        return None;
+    }
+    let by_name = Callable::each_way(&utterance, &[], scene).next()?;
+    let found = by_name.matcher.whole("unsure-stop")?;
+    Some(by_name.task_in(&found).flatten().map_or(UnsureStop::NoSuchTask, UnsureStop::Namesake))
+}
+
 impl<'a> Callable<'a> {
     fn each_way(utterance: &'a Utterance, agents: &'a [Profile], scene: &'a TaskScene) -> impl Iterator<Item = Self> {
         [Calling::Name, Calling::Title, Calling::Agent].into_iter().map(move |calling| {
@@ -136,6 +155,9 @@ impl<'a> Callable<'a> {
         let (found, scene) = (self.matcher.whole("task-direction")?, self.scene);
         if found.has("stop-all") {
             return Some(TaskCommand::StopAll);
+        }
+        if found.has("list-them") {
+            return scene.are_the_topic.then_some(TaskCommand::List);
         }
         let actions = [
             ("status", Status),

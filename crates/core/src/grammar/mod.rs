@@ -33,7 +33,7 @@ mod voices;
 mod withdrawing;
 
 pub use command::{Names, Sensitivity, agent_named, command};
-pub use directing::task_spoken_of;
+pub use directing::{UnsureStop, task_spoken_of, unsure_stop};
 pub use dispatch::{
     Cast, Dispatch, DispatchReply, MODEL_FAMILIES, RouteCommand, dispatch, dispatch_reply, model_chosen,
 };

@@ -38,6 +38,8 @@ pub enum Alarm {
     Complaint,
     /// "Cancel the deploy", which may as well be a request.
     Order,
+    /// "Stop the docs", for the docs task. If that is not meant, it is a request for the focus.
+    Namesake,
 }
 
 enum Clause {

@@ -27,6 +27,8 @@ pub struct TaskScene {
     pub focus: Option<TaskId>,
     /// The one that "it" would mean.
     pub it: Option<TaskId>,
+    /// No agent has spoken since tasks were named or listed, so that "which ones" would mean them.
+    pub are_the_topic: bool,
     /// The one at work that the user has only just asked after, and that "stop it" would mean.
     pub asked_after: Option<TaskId>,
     /// The agent of each task, the main one included.

@@ -136,7 +136,7 @@ sentences! {
 
     // Side tasks
     MainTask, NamedTask, OfTask, StateStarting, StateWorking, StateWaiting, StateDone, StateStopped, StateFailed,
-    StateLanding, StateLanded, StateDiscarded, TasksInState, OneSideTask, SideTasks, NoSideTasks, WhichTask,
+    StateLanding, StateLanded, StateDiscarded, TasksInState, OneSideTask, SideTasks, NoSideTasks, NoSuchTask, WhichTask,
     TaskStarted, WhatShallItDo, GoAheadAndAsk, TooManyTasks, TooManySideQuestions, TaskNeedsGit, NoWorktree,
     WorktreeLost, TaskDone, TaskDoneSilently, TaskDoneFailing, TaskHasQuestion, HowToLand, TasksFromBefore, TaskIs,
     NowOnTask, OthersStillWork, StoppedEverything, MainIsNoSideTask, TaskChangedNothing, OneFile, SomeFiles,

@@ -179,6 +179,7 @@ impl Room {
                     self.told.awaits_host |= task.is_none();
                     self.floor.effect(Effect::Dispatch { task, order });
                 }
+                (Output::ForFocus(words), _) => self.with_focus(|task, cx| task.take_words(cx, &words, false)),
                 (Output::Obey(command), _) => self.command_for(task.unwrap_or(self.floor.focus()), command),
                 (Output::Look(lookup), _) => {
                     self.told.awaits_host |= lookup == Lookup::Spending;

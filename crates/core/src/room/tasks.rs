@@ -36,6 +36,7 @@ impl Room {
             tasks: self.side_tasks().map(known).collect(),
             focus: self.floor.focus().if_side(),
             it: self.floor.spoken_of(),
+            are_the_topic: self.floor.are_tasks_the_topic(),
             is_asking: self.floor.open_question().is_some(),
             is_working: self.focus().is_at_work(),
         };
@@ -216,6 +217,17 @@ impl Room {
         }
     }
 
+    pub(super) fn is_running_aside(&self, id: TaskId) -> bool {
+        id != self.floor.focus() && self.owners.tasks.get(&id).is_some_and(|task| task.running().is_some())
+    }
+
+    /// Words that went on to the focus must not pass for having stopped one of the others.
+    pub(super) fn say_no_such_task(&mut self) {
+        if let Some(names) = self.others_at_work() {
+            self.act(|_, cx| cx.reply(Sentence::NoSuchTask, &[("names", &names)]));
+        }
+    }
+
     fn stop_everything(&mut self) {
         self.floor.dismiss_announcement();
         self.floor.hush();
@@ -265,6 +277,7 @@ impl Room {
         if count == 0 {
             return self.with_focus(|task, cx| task.say_status(cx));
         }
+        self.floor.mention_all();
         self.act(|_, cx| {
             cx.inform(format!("{} {states}", cx.language.count(count, Sentence::OneSideTask, Sentence::SideTasks)));
             cx.direct(Direction::ReadQuestion);

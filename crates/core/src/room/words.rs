@@ -8,7 +8,7 @@ use crate::command::Command;
 use crate::context::Context;
 use crate::floor::{Heard, Meanings, Ruling};
 use crate::grammar;
-use crate::grammar::{Alarm, DictationCommand, Dispatch, Grant, Reply, Scene, VoiceCommand};
+use crate::grammar::{Alarm, DictationCommand, Dispatch, Grant, Reply, Scene, UnsureStop, VoiceCommand};
 use crate::input::Utterance;
 use crate::language::Sentence;
 use crate::memory::TaskId;
@@ -223,12 +223,20 @@ impl Room {
         if !is_second_half && !self.answers(utterance, command.as_ref()) {
             let reader = self.reader();
             let command = command.clone().or_else(|| reader.situated_command_in(text));
-            match (reader.alarm_in(text, command.as_ref()), command) {
-                (Some(alarm), _) => {
-                    self.with_task(reader.task_meant_by(text).id(), |task, cx| task.take_alarm(cx, alarm, text));
+            let (alarm, meant) = (reader.alarm_in(text, command.as_ref()), reader.task_meant_by(text).id());
+            let stop = command.is_none().then(|| grammar::unsure_stop(text, &self.cx.tasks)).flatten();
+            match (alarm, command) {
+                _ if let Some(UnsureStop::Namesake(task)) = stop
+                    && self.is_running_aside(task) =>
+                {
+                    self.with_task(task, |task, cx| task.take_alarm(cx, Alarm::Namesake, text));
                 }
+                (Some(alarm), _) => _ = self.with_task(meant, |task, cx| task.take_alarm(cx, alarm, text)),
                 (None, Some(command)) => self.command(command),
                 (None, None) => self.request(utterance),
+            }
+            if stop == Some(UnsureStop::NoSuchTask) {
+                self.say_no_such_task();
             }
         }
         self.floor.finish_words(utterance, &heard, command.as_ref());

@@ -9,6 +9,7 @@ use crate::event::QuestionKind;
 use crate::grammar;
 use crate::grammar::{Alarm, Reply};
 use crate::language::Sentence;
+use crate::output::Output;
 use crate::question::{Answer, Attempt, Given, NO, Question, Stake, Urgency, WITHDRAWN, Words, YES};
 
 #[derive(Debug)]
@@ -89,6 +90,7 @@ impl Task {
                     Alarm::Cry => cx.reply(Sentence::AllRight, &[]),
                     Alarm::Complaint => self.correct_work(cx, &doubt.words),
                     Alarm::Order => self.take_words(cx, &doubt.words, false),
+                    Alarm::Namesake => cx.output(Output::ForFocus(doubt.words)),
                 }
             }
         }
@@ -98,6 +100,10 @@ impl Task {
     pub(super) fn drop_doubt(&mut self, cx: &mut Context) -> Option<String> {
         match self.questions.close_first(cx, Subject::is_doubt, WITHDRAWN)? {
             Subject::Doubt(Doubt { alarm: Alarm::Complaint | Alarm::Order, words }) => Some(words),
+            Subject::Doubt(Doubt { alarm: Alarm::Namesake, words }) => {
+                cx.output(Output::ForFocus(words));
+                None
+            }
             _ => None,
         }
     }

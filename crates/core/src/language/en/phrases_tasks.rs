@@ -72,10 +72,17 @@ pub(super) const RULES: &[Rule] = &[
         |(<opening>|<praise>)* (<task-order> <closing>*|<task-remark>)"),
     ("praise", "[<it>|<it-is>] [all] (looks|look|sounds|seems) (good|great|fine|right|ok|okay) [to me]|lgtm|perfect|nice|excellent
         |i like <it>|(im|i am) happy [with <it>]"),
+    ("those", "them|those|these"),
+    ("task-state", "done|finished|ready [to land]|running|working|going|left|waiting [(for|on) me]|stuck|failed|stopped|(need|needs) me"),
+    // "Stop the server" may be about the server task, or be a request.
+    ("unsure-stop", "<opening>* <stop-by-name> <closing>*"),
+    ("stop-by-name", "<halt> (the|my) (<task>|!(main|running|last|active|present|ongoing|current|other) <word> (task|agent))"),
     ("halt", "stop|cancel|abort|halt|kill|pause|interrupt"),
     ("task-order", "(stop|cancel|abort|halt|kill) (everything|it all|them all|all [of them]|every (task|agent)|everyone
                 |everybody|both [of them|tasks]|all [of] [the|my] [running] (tasks|agents|work)) #stop-all
         |(everyone|everybody|all agents|all tasks) stop #stop-all
+        |((which [one|ones|of <those>]|how many [of <those>]) [is|are|has|have]|(are|have) (they [all]|(any|all|both) [of <those>])
+            |(is|has) (any|either) of <those>) [still|already|not] <task-state> [yet|now|so far] #list-them
         |(<halt> <a-task>|(tell|ask) <a-task> to <halt>|have <a-task> stop|<halt> (<it>|that one|that task) #asked-after
             |(<halt> <task>|(tell|ask) <task> to <halt>|<task> , <halt>) #bare) #stop
         |((yes|no|allow|approve|deny|refuse|confirm|answer) [to|for] <a-task>
@@ -97,9 +104,9 @@ pub(super) const RULES: &[Rule] = &[
             |what changed in <a-task>|show me what <a-task> (did|has done)|what (did|has) it (change|changed)) #review
         |((verify|doublecheck) <task-or-it>|(have|get) <task-or-it> (verified|checked|doublechecked)
             |(have|can|could) (someone|somebody|the verifier) (verify|check) <task-or-it>|run the (check|checks) (on|for) <a-task>) #verify
-        |(land (<task-work>|<task> #bare|(<task-or-it>|the (task|changes|work)) #surely|the <word> task #unknown)
-            |merge <task-or-it> [in]|ship it|(apply|accept) <task-work>|bring <task-or-it> in|bring in <task-work>) #land
-        |((open|create|make|raise|send|put up) <a-pull-request> [(for|from|with|on) <task-or-it>]
+        |(land (<task-work>|[the] <task> #bare|(<task-or-it>|the (task|changes|work)) #surely|the <word> task #unknown)
+            |merge (<task-or-it> [in]|[in] <task> #bare [in|into main])|ship (it|<task> #bare)|(apply|accept) <task-work>|bring <task-or-it> in|bring in <task-work>) #land
+        |((open|create|make|raise|send|put up) <a-pull-request> [(for|from|with|on) (<task-or-it>|<task> #bare)]
             |(turn <task-or-it> into|make <task-or-it>) <a-pull-request>|pr <task-or-it>) #pull-request
         |(discard (<task-or-it> #surely|<task> #bare)|(drop|delete|scrap|ditch|abandon|trash|bin|get rid of|throw (away|out)) <task-work>
             |throw <task-or-it> (away|out)|(scrap|ditch|bin) <it>) #discard"),

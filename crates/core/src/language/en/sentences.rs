@@ -722,6 +722,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         OneSideTask => "One side task.",
         SideTasks => "{count} side tasks.",
         NoSideTasks => "There are no side tasks.",
+        NoSuchTask => "No side task has that name. Still at work: {names}.",
         WhichTask => "Which task? Say it again with one of these names: {names}.",
         TaskStarted => "Started the {task}.",
         WhatShallItDo => "What shall the new task do?",

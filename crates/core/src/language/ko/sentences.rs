@@ -690,6 +690,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         OneSideTask => "사이드 작업이 하나 있어요.",
         SideTasks => "사이드 작업이 {count}개 있어요.",
         NoSideTasks => "사이드 작업이 없어요.",
+        NoSuchTask => "그런 이름의 사이드 작업은 없어요. 아직 진행 중인 작업: {names}.",
         WhichTask => "어느 작업인가요? 이 중 하나의 이름을 넣어 다시 말해 주세요: {names}.",
         TaskStarted => "{task}을(를) 시작했어요.",
         WhatShallItDo => "새 작업으로 무엇을 할까요?",

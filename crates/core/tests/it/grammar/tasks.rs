@@ -18,6 +18,7 @@ fn scene() -> TaskScene {
     TaskScene {
         tasks: (1..).zip(TASKS).map(known).collect(),
         it: Some(TaskId(1)),
+        are_the_topic: true,
         is_working: true,
         ..TaskScene::default()
     }

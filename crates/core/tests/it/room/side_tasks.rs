@@ -111,6 +111,41 @@ fn a_stop_in_the_users_own_words_never_falls_on_the_focus() {
 }
 
 #[test]
+fn a_stop_of_what_a_task_is_named_for_asks_about_that_task() {
+    let asked = both("> stop the docs\n= question Confirm…In the docs task: Stop?\n! cancel\n");
+    typed(&format!("{asked}> yes\n= cancel codex\n! cancel claude"));
+    typed(&format!("{asked}> stop the docs\n= cancel codex\n! cancel claude"));
+    for otherwise in ["> no", "2: answers Done."] {
+        typed(&format!(
+            "{asked}{otherwise}\n! cancel\n! steer\n! prompt\n1: answers Fixed.\n= prompt claude: …stop the docs"
+        ));
+    }
+    typed("> /task 문서 고쳐줘\n> 문서 멈춰\n= question Confirm\n> 응\n= cancel claude");
+}
+
+#[test]
+fn a_stop_of_a_task_that_is_not_there_says_so_and_goes_on_to_the_focus() {
+    let told = "= say No side task has that name. Still at work: docs.";
+    typed(&both(&format!("> stop the celery task\n{told}\n= question Confirm…In the main task: Stop?\n! cancel")));
+    typed(&both(&format!(
+        "1: answers Fixed.\n> stop the celery task\n= prompt claude: stop the celery task\n{told}\n! cancel"
+    )));
+    spoken(&both(
+        ">> Stop the celery task.\nlisten\n= say No side task has that name.\n= say …Stop?\n>> yes\n= cancel claude",
+    ));
+    typed("> stop the celery task\n= prompt claude: stop the celery task\n! say No side task");
+}
+
+#[test]
+fn which_ones_are_the_tasks_until_an_agent_speaks() {
+    typed(&both(
+        "> which ones are done?\n= say One side task.\n1: answers I began on three bugs.
+        > which ones are done?\n= prompt claude: …which ones are done?\n< answers Two.
+        > what's running?\n> which ones are done?\n= say One side task.\n! prompt",
+    ));
+}
+
+#[test]
 fn stop_it_is_about_a_task_only_just_after_asking_after_it() {
     typed(&both("> how's the docs task?\n> stop it\n= cancel codex\n! cancel claude"));
     typed(&both("> how's the docs task?\nwait 30\n> stop it\n= cancel claude\n! cancel codex"));
