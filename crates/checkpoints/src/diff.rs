@@ -5,8 +5,10 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use sayso_core::changes::DEFINING;
 use sayso_core::event::{ChangedFile, FileStatus};
 
 use crate::compare::{Change, Changes};
@@ -23,11 +25,16 @@ const CUT_SHORT: &str = "[The rest of the diff is left out.]\n";
 /// More than this would not fit on a command line.
 pub(crate) const MAX_PATHS: usize = 500;
 /// What a hunk's header names. git's own choice passes over every method, since those are indented.
-pub(crate) const DEFINITIONS: &str = "diff.default.xfuncname=\
-    ^([ \t]*([a-z()]+ )*(def|fn|func|fun|function|sub|class|struct|enum|trait|interface|impl|module) .*)$\n\
-    !^[ \t]*(if|for|while|switch|catch|else|return)[ (]\n\
-    ^([ \t]*[[:alpha:]_$][^;=]*\\([^;]*\\)[^;=]*\\{)[ \t]*$\n\
-    ^([[:alpha:]_$].*)$";
+pub(crate) static DEFINITIONS: LazyLock<String> = LazyLock::new(|| {
+    let defining = DEFINING.replace(' ', "|");
+    format!(
+        "diff.default.xfuncname=\
+         ^([ \t]*([a-z()]+ )*({defining}) .*)$\n\
+         !^[ \t]*(if|for|while|switch|catch|else|return)[ (]\n\
+         ^([ \t]*[[:alpha:]_$][^;=]*\\([^;]*\\)[^;=]*\\{{)[ \t]*$\n\
+         ^([[:alpha:]_$].*)$"
+    )
+});
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Diff {
@@ -100,7 +107,7 @@ impl Checkpoints {
         let can_exclude = excluded.len() <= MAX_PATHS;
         let command = |form: &[&str]| {
             let mut command =
-                self.store.git.command(&["-c", DEFINITIONS, "diff-tree", "-r", "--relative=files/", "--no-ext-diff"]);
+                self.store.git.command(&["-c", &DEFINITIONS, "diff-tree", "-r", "--relative=files/", "--no-ext-diff"]);
             command.args(form).args(["--end-of-options", &from.0, &to.0, "--"]).args(&paths);
             command.args(excluded.iter().filter(|_| can_exclude).map(|path| pathspec("exclude,literal", path)));
             command

@@ -48,7 +48,7 @@ impl Steps<'_> {
         let tree = format!("{}:{}", now.0, Part::Files.name());
         let diff = |form: &[&str]| {
             let mut command =
-                git.command(&["-c", DEFINITIONS, "--literal-pathspecs", "diff-tree", "-r", "-M", "--no-ext-diff"]);
+                git.command(&["-c", &DEFINITIONS, "--literal-pathspecs", "diff-tree", "-r", "-M", "--no-ext-diff"]);
             command.args(form).args(["--ignore-submodules", "--end-of-options", &base, &tree, "--"]);
             command
         };

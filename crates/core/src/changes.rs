@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::agent::TurnId;
 use crate::event::ChangedFile;
 
+/// The word after one of these is the name of what a line of code defines.
+pub const DEFINING: &str = "def fn func fun function sub class struct enum trait interface impl module";
+
 /// An undo step goes by the id of its first turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct StepId(pub TurnId);

@@ -1,6 +1,6 @@
 //! What a room has its host look up on this machine. The answer comes before any other input.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::context::Context;
@@ -32,6 +32,11 @@ pub struct Spending {
 pub struct Screenshot {
     pub path: PathBuf,
     pub age: Duration,
+}
+
+/// Whether it is named as an image that agents can be shown.
+pub fn is_image(file: &Path) -> bool {
+    file.extension().is_some_and(|it| ["png", "jpg", "jpeg"].iter().any(|kind| it.eq_ignore_ascii_case(kind)))
 }
 
 pub(crate) fn say_spending(cx: &mut Context, spending: Result<Spending, String>) {

@@ -170,6 +170,11 @@ impl Words<'_> {
             || matches!(grammar::reply(self.text, &[]), Reply::No | Reply::NoInstead(_))
     }
 
+    /// Whether the user has gone on to other things, so that an offer of sayso's own should get out of the way.
+    pub fn moves_on(&self) -> bool {
+        !matches!(self.command, Some(Command::Repeat | Command::Stop | Command::GoOn))
+    }
+
     pub fn is_brief(&self) -> bool {
         self.text.split_whitespace().count() <= MISHEARD_ANSWER_WORDS && !grammar::is_question(self.text)
     }

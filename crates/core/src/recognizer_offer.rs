@@ -1,6 +1,5 @@
 //! Offers the better recogniser, which is a large download, and reports how that goes.
 
-use crate::command::Command;
 use crate::context::Context;
 use crate::effect::Effect;
 use crate::event::QuestionKind;
@@ -98,7 +97,7 @@ impl Asker for RecognizerOffer {
     }
 
     fn passed_over(&mut self, cx: &mut Context, _: &Question, words: Words) -> bool {
-        if !matches!(words.command, Some(Command::Repeat | Command::Stop | Command::GoOn)) {
+        if words.moves_on() {
             self.withdraw(cx);
         }
         false

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use crate::command::Command;
 use crate::context::Context;
 use crate::effect::Effect;
 use crate::event::QuestionKind;
@@ -226,9 +225,8 @@ impl Asker for VoiceChoice {
         }
     }
 
-    /// The user has gone on to other things, so the question gets out of the way.
     fn passed_over(&mut self, cx: &mut Context, _: &Question, words: Words) -> bool {
-        if !matches!(words.command, Some(Command::Repeat | Command::Stop | Command::GoOn)) {
+        if words.moves_on() {
             self.withdraw(cx);
         }
         false

@@ -24,18 +24,6 @@ pub enum Cause {
     TakenBack,
 }
 
-/// What to ask of the task's agent.
-pub fn conflict_prompt(files: &[String]) -> String {
-    let files: String = files.iter().map(|file| format!("- {file}\n")).collect();
-    format!(
-        "The user's latest changes have been merged into your working tree. These files, named from its top, are in \
-         conflict with your work:\n{files}\nSettle each so that both their changes and yours are kept. Between conflict \
-         markers, `this-task` is yours and `main-tree` is theirs. Remove the markers. If there is a {NOTE} at the top, \
-         it explains the conflicts that have no markers: settle those too, then delete it. git has no merge in \
-         progress, so only edit the files, and change nothing outside your working tree."
-    )
-}
-
 pub fn note(main: &Path, causes: &BTreeMap<PathBuf, Cause>) -> Content {
     let mut text = format!(
         "These files conflict with the main tree, which is in {}.\nMake each as it should be, here. Then delete this \

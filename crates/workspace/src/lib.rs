@@ -27,7 +27,6 @@ use std::time::{Duration, Instant};
 
 use sayso_checkpoints::{Checkpoint, Checkpoints, Diff, Edits, Layout};
 
-pub use conflicts::conflict_prompt;
 pub use error::Error;
 pub use landing::{Landed, Landing, Merged, Ready};
 pub use listing::{Listed, list};

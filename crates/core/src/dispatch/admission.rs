@@ -1,16 +1,14 @@
 //! Who takes a request, on what, and whether the user is asked first. It only computes, so that a task and an
 //! explanation cannot disagree.
 
-use super::{may_delegate, proposal};
-use crate::routing::resolve;
 use std::collections::BTreeMap;
 
-use super::{Assignment, DispatchState, Gate, PLANNING_PHASE};
+use super::{Assignment, DispatchState, Gate, PLANNING_PHASE, may_delegate, proposal};
 use crate::agent::{ECHO, Model, Profile};
 use crate::grammar;
 use crate::grammar::UtteranceKind;
 use crate::memory::{Purpose, Request};
-use crate::routing::{Refusal, Route, Terms, Want, Work};
+use crate::routing::{Refusal, Route, Terms, Want, Work, resolve};
 use crate::specialist::{Fit, Origin, Ranking, Specialist};
 use crate::time::Time;
 
@@ -205,14 +203,10 @@ impl<'a> Situation<'a> {
         let task = if request.purpose == Purpose::Work && self.is_new_task(request) { Some(request) } else { in_hand };
         let task = task.filter(|task| task.purpose == Purpose::Work && !is_off).map(|task| task.text.as_str());
         let want = Want {
-            agent,
-            offered: &offered.models,
-            own_model: offered.own.as_deref(),
-            named_model: self.named_model(request, agent),
-            named_effort: request.assignment.effort.as_deref(),
             phase,
             down: &self.dispatch.models_down(self.now),
             work: Work { task, ..self.work(request) },
+            ..self.want(request, agent, offered)
         };
         let route = resolve(self.dispatch.table(), &want)?;
         if route.agent == agent {
@@ -222,8 +216,20 @@ impl<'a> Situation<'a> {
         resolve(self.dispatch.table(), &Want { work: Work { is_placed: true, ..want.work }, ..want })
     }
 
+    /// What the request asks of an agent that has listed these models.
+    pub(super) fn want<'b>(&'b self, request: &'b Request, agent: &'b str, offered: &'b ModelsOffered) -> Want<'b> {
+        Want {
+            agent,
+            offered: &offered.models,
+            own_model: offered.own.as_deref(),
+            named_model: self.named_model(request, agent),
+            named_effort: request.assignment.effort.as_deref(),
+            ..Want::default()
+        }
+    }
+
     /// The model that the request itself names, or else the one that `agent` stays on.
-    pub(super) fn named_model<'b>(&'b self, request: &'b Request, agent: &str) -> Option<&'b str> {
+    fn named_model<'b>(&'b self, request: &'b Request, agent: &str) -> Option<&'b str> {
         request.assignment.model.as_deref().or(self.dispatch.pinned(agent))
     }
 

@@ -2,8 +2,7 @@
 
 use super::{ModelsOffered, Situation};
 use crate::memory::{Purpose, Request};
-use crate::routing::resolve;
-use crate::routing::{Duty, Refusal, Route, RowKey, Want, Work};
+use crate::routing::{Duty, Refusal, Route, RowKey, Want, Work, resolve};
 use crate::specialist::GENERALIST;
 use crate::team::Member;
 
@@ -51,11 +50,6 @@ impl Situation<'_> {
         };
         let (work, phase) = (self.work(request), self.member_phase(member, request));
         let want = Want {
-            agent,
-            offered: &offered.models,
-            own_model: offered.own.as_deref(),
-            named_model: self.named_model(request, agent),
-            named_effort: request.assignment.effort.as_deref(),
             phase: phase.as_deref(),
             down: &self.dispatch.models_down(self.now),
             work: Work {
@@ -64,6 +58,7 @@ impl Situation<'_> {
                 is_placed: work.is_placed || seat.is_some() || has_fallen_back,
                 ..work
             },
+            ..self.want(request, agent, offered)
         };
         resolve(self.dispatch.table(), &want)
     }

@@ -7,7 +7,7 @@ use super::Task;
 use crate::context::Context;
 use crate::grammar;
 use crate::language::Sentence;
-use crate::lookup::{Lookup, Screenshot};
+use crate::lookup::{Lookup, Screenshot, is_image};
 use crate::memory::{Request, RequestId};
 use crate::output::Output;
 
@@ -41,10 +41,7 @@ impl Attachments {
 
     pub fn images_of(&self, request: RequestId) -> Vec<PathBuf> {
         let sent = self.sent.iter().filter(|(id, _)| *id == request).map(|(_, file)| file);
-        let is_image = |file: &&PathBuf| {
-            file.extension().is_some_and(|it| ["png", "jpg", "jpeg"].iter().any(|kind| it.eq_ignore_ascii_case(kind)))
-        };
-        self.of(request).into_iter().chain(sent.filter(is_image)).cloned().collect()
+        self.of(request).into_iter().chain(sent.filter(|file| is_image(file))).cloned().collect()
     }
 
     pub fn is_awaited(&self, request: RequestId) -> bool {

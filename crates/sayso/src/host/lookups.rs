@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sayso_core::lookup::{Finding, Lookup, Screenshot};
+use sayso_core::lookup::{Finding, Lookup, Screenshot, is_image};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::disk::store::Store;
@@ -44,7 +44,5 @@ fn is_screenshot(path: &Path) -> bool {
         let name = part.to_string_lossy().nfc().collect::<String>().to_lowercase();
         NAMES.iter().any(|start| name.starts_with(start))
     };
-    let is_image =
-        path.extension().is_some_and(|it| ["png", "jpg", "jpeg"].iter().any(|kind| it.eq_ignore_ascii_case(kind)));
-    is_image && path.iter().rev().take(2).any(is_named)
+    is_image(path) && path.iter().rev().take(2).any(is_named)
 }

@@ -89,12 +89,6 @@ impl Sender {
     }
 }
 
-impl Receipt {
-    pub fn blocking_wait(self) -> Ack {
-        self.0.blocking_recv().unwrap_or(Err(Refusal::Closed))
-    }
-}
-
 impl Future for Receipt {
     type Output = Ack;
 

@@ -1,10 +1,9 @@
 //! Cuts a patch into hunks, and finds the function that each touches.
 
+use crate::changes::DEFINING;
 use crate::event::ChangedFile;
 use crate::word_list::listed;
 
-/// The word after one of these is the name of what a line defines.
-const DEFINING: &str = "def fn func fun function sub class struct enum trait interface impl module";
 const MODIFIERS: &str =
     "pub* export default async static public private protected final unsafe const override abstract";
 const STATEMENTS: &str =

@@ -1,5 +1,7 @@
 //! Why the rest of VerbalCoding's variables have no setting here.
 
+use sayso_core::word_list::listed;
+
 use super::engines::ENGINES;
 
 pub const UNKNOWN: &str =
@@ -48,9 +50,8 @@ const ENGINE_REASONS: [(&str, &str); 4] = [
 
 /// `None` for a variable that is not VerbalCoding's.
 pub fn reason(name: &str) -> Option<&'static str> {
-    let fits = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
     let is_an_engines = ENGINES.iter().flat_map(|engine| engine.prefixes).any(|prefix| name.starts_with(prefix));
     let by_ending =
         ENGINE_REASONS.iter().find(|(endings, _)| is_an_engines && endings.split(' ').any(|it| name.ends_with(it)));
-    REASONS.iter().find(|(names, _)| names.split(' ').any(fits)).or(by_ending).map(|(_, reason)| *reason)
+    REASONS.iter().find(|(names, _)| listed(names, name)).or(by_ending).map(|(_, reason)| *reason)
 }
