@@ -4,6 +4,7 @@ mod commands;
 mod owners;
 mod presses;
 mod progress;
+mod reader;
 mod tasks;
 mod timers;
 mod words;

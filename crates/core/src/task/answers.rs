@@ -6,7 +6,7 @@ use super::landing::read_confirmation;
 use super::permissions::Term;
 use super::planning::{APPROVE, agent_option};
 use super::questions::{Permission, Subject};
-use super::route_questions;
+use super::route_answers;
 use super::stage::Stage;
 use crate::command::Command;
 use crate::context::Context;
@@ -29,7 +29,7 @@ impl Asker for Task {
             words.command.filter(|command| **command != Command::DoThatNow || !self.backlog.queued().is_empty());
         let reply = || grammar::reply(words.text, &[]);
         match (subject, command) {
-            (Subject::Admission(topic), _) => route_questions::read_answer(cx, topic, open, words),
+            (Subject::Admission(topic), _) => route_answers::read_answer(cx, topic, open, words),
             (Subject::Inquiry(_, inquiries), _) => inquiries.read_answer(cx, open, words),
             (Subject::Doubt(_), _) => alarm::read_answer(cx, words),
             (Subject::Team, _) => read_for_architect(words),
@@ -153,7 +153,7 @@ impl Asker for Task {
                 self.backlog.hold();
                 false
             }
-            Some(Subject::Admission(topic)) if topic.lapses() && !route_questions::leaves_open(words) => {
+            Some(Subject::Admission(topic)) if topic.lapses() && !route_answers::leaves_open(words) => {
                 self.answered(cx, open, Given::Option(LATER.to_owned()));
                 self.advance_admission(cx);
                 let is_noise = words.command.is_none() && words.text.split_whitespace().count() == 1;

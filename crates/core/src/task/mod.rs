@@ -31,6 +31,7 @@ mod reports;
 mod requests;
 mod research;
 mod review;
+mod route_answers;
 mod route_questions;
 mod stage;
 mod status;

@@ -6,6 +6,7 @@ mod hermes;
 mod launch;
 mod openclaw;
 mod opencode;
+mod permissions;
 mod session;
 mod tools;
 mod turn;
@@ -16,10 +17,9 @@ use std::time::Duration;
 
 use agent_client_protocol_schema::v1::{
     AGENT_METHOD_NAMES, AuthenticateRequest, CLIENT_METHOD_NAMES, CancelNotification, ContentBlock, ImageContent,
-    PermissionOption, PermissionOptionKind, RequestPermissionOutcome, RequestPermissionResponse,
-    SelectedPermissionOutcome, SessionUpdate, ToolCallUpdate,
+    SessionUpdate,
 };
-use sayso_core::agent::{Abilities, Action, Failure, Notice, Outcome, Prompt, TurnId, Verdict};
+use sayso_core::agent::{Abilities, Failure, Notice, Outcome, Prompt, TurnId, Verdict};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
 
@@ -27,15 +27,15 @@ use self::background::LeftRunning;
 pub(crate) use self::hermes::Hermes;
 use self::launch::{Launch, Launched};
 pub(crate) use self::opencode::OpenCode;
+use self::permissions::Question;
 use self::session::Session;
 use self::turn::{Totals, Turn};
 use super::ended_commands::EndedCommands;
 use super::image::Image;
 use super::rpc::{Incoming, Rpc};
-use super::{Choices, Context, Driver, Facts, Outbox, OwnRule, Request};
-use crate::catalog::{AcpQuirks, Extension, Leniency};
+use super::{Choices, Context, Driver, Facts, Outbox};
+use crate::catalog::{AcpQuirks, Extension};
 use crate::conversation::{Open, Resume};
-use crate::guard;
 use crate::roster::Agent;
 
 /// ACP marks no end to what an agent says or does unprompted, so this much silence stands for one.
@@ -64,15 +64,6 @@ pub(crate) struct Acp {
     sees_sub_agents: bool,
     takes_images: bool,
     policy: Option<gemini::Policy>,
-}
-
-/// A permission request that waits for its answer.
-struct Question {
-    id: Value,
-    options: Vec<PermissionOption>,
-    /// Its tool call, until there is a turn to ask in.
-    held: Option<ToolCallUpdate>,
-    searches_web: bool,
 }
 
 impl Driver for Acp {
@@ -346,50 +337,6 @@ impl Acp {
         }
     }
 
-    fn ask(&mut self, index: usize, call: ToolCallUpdate, out: &mut Outbox) {
-        let Some(turn) = &mut self.turn else { return };
-        let (tool, action, searches_web) = turn.asked_about(call);
-        let read_only = turn.access.is_read_only();
-        self.questions[index].searches_web = searches_web;
-        let question = &self.questions[index];
-        let own_rule = match self
-            .policy
-            .as_ref()
-            .map_or(OwnRule::Unset, |policy| policy.own_rule(&tool, &action, &self.options))
-        {
-            OwnRule::Unset if !read_only && self.own_mode_allows(&action) => OwnRule::Allowed,
-            // It is no search of the project, which would pass unasked.
-            OwnRule::Unset if searches_web => OwnRule::Asked,
-            own_rule => own_rule,
-        };
-        let leaves_sandbox = self.policy.as_ref().is_some_and(|it| it.leaves_sandbox(&action, &question.options));
-        out.request(Request { id: question.name(), action, own_rule, leaves_sandbox });
-    }
-
-    /// The agent is kept in the mode in which it asks, so that nothing destructive slips by. Its own mode lives on here.
-    fn own_mode_allows(&self, action: &Action) -> bool {
-        match self.session.leniency() {
-            Some(Leniency::All) => true,
-            Some(Leniency::Edits) => guard::is_ordinary_edit(action, &self.options),
-            None => false,
-        }
-    }
-
-    fn choose(&mut self, request: &Value, options: &[PermissionOption], verdict: &Verdict) {
-        // The ids differ in every agent. An "always" option is never chosen: it would outlast this answer.
-        let kind = match verdict {
-            Verdict::Allow => PermissionOptionKind::AllowOnce,
-            Verdict::Deny { .. } => PermissionOptionKind::RejectOnce,
-        };
-        let outcome = match options.iter().find(|option| option.kind == kind) {
-            Some(option) => {
-                RequestPermissionOutcome::Selected(SelectedPermissionOutcome::new(option.option_id.clone()))
-            }
-            None => RequestPermissionOutcome::Cancelled,
-        };
-        self.rpc.respond(request, RequestPermissionResponse::new(outcome));
-    }
-
     fn cancel(&mut self) {
         self.rpc.notify(AGENT_METHOD_NAMES.session_cancel, CancelNotification::new(self.session.id.clone()));
         self.withdraw_questions();
@@ -397,18 +344,6 @@ impl Acp {
             turn.has_begun = true;
         }
         self.origin = None;
-    }
-
-    fn withdraw_questions(&mut self) {
-        for question in self.questions.drain(..) {
-            self.rpc.respond(&question.id, RequestPermissionResponse::new(RequestPermissionOutcome::Cancelled));
-        }
-    }
-}
-
-impl Question {
-    fn name(&self) -> String {
-        super::rpc::name_of(&self.id)
     }
 }
 
