@@ -30,7 +30,7 @@ pub struct Explanation {
 }
 
 /// Finds out what a running room would hear from its host.
-pub trait Scout {
+pub trait Lookups {
     /// The agent's first report, if it may be started.
     fn session(&mut self, agent: &str) -> Option<Report>;
     fn rank(&mut self, task: &str) -> Ranking;
@@ -42,7 +42,7 @@ pub fn explain(
     setup: Setup,
     sticky: Option<String>,
     news: Vec<DispatchNews>,
-    scout: &mut impl Scout,
+    lookups: &mut impl Lookups,
 ) -> Explanation {
     let front = Front::Attended { hears: false, speaks: false };
     let mut cx = Context::new(Setup { front, ..setup }, Counters::default(), Time::ZERO);
@@ -66,12 +66,12 @@ pub fn explain(
     let agent = request.agent.clone().unwrap_or(agent);
     let found = Explanation { kind: "task", agent, reasons, ..Explanation::default() };
     match cx.situation(&placement, &History::default()).admit(request) {
-        Admitted::Team(request) => found.of_team(cx.situation(&placement, &History::default()), &request, scout),
+        Admitted::Team(request) => found.of_team(cx.situation(&placement, &History::default()), &request, lookups),
         Admitted::Agent(mut admission) => {
-            let offered = models_of(&found.agent, scout);
+            let offered = models_of(&found.agent, lookups);
             cx.dispatch.set_models(TaskId::MAIN, &offered.models);
             admission.request.read_assignment(cx.dispatch.cast());
-            found.of_agent(cx.situation(&placement, &History::default()), admission, &offered, scout)
+            found.of_agent(cx.situation(&placement, &History::default()), admission, &offered, lookups)
         }
     }
 }
@@ -98,8 +98,8 @@ fn request_in(cx: &Context, text: &str) -> Result<Request, Command> {
     Ok(request)
 }
 
-fn models_of(agent: &str, scout: &mut impl Scout) -> ModelsOffered {
-    match scout.session(agent) {
+fn models_of(agent: &str, lookups: &mut impl Lookups) -> ModelsOffered {
+    match lookups.session(agent) {
         Some(Report::Session { own_model, models, .. }) => ModelsOffered { models, own: own_model },
         _ => ModelsOffered::default(),
     }
@@ -111,7 +111,7 @@ impl Explanation {
         situation: Situation,
         mut admission: Admission,
         offered: &ModelsOffered,
-        scout: &mut impl Scout,
+        lookups: &mut impl Lookups,
     ) -> Self {
         if admission.request.slash_command().is_some() {
             self.reasons
@@ -122,7 +122,7 @@ impl Explanation {
             self.reasons.push("It is small talk, which gets no specialist.".into());
             return Self { kind: "chat", ..self };
         }
-        let (ranking, gate) = (scout.rank(admission.request.gist()), situation.dispatch.gate());
+        let (ranking, gate) = (lookups.rank(admission.request.gist()), situation.dispatch.gate());
         if admission.request.purpose == Purpose::Research {
             self.reasons.push("It is research on the web, in a read-only turn.".into());
         } else {
@@ -139,13 +139,13 @@ impl Explanation {
             .routed(request, situation.route(request, offered))
     }
 
-    fn of_team(mut self, situation: Situation, request: &Request, scout: &mut impl Scout) -> Self {
+    fn of_team(mut self, situation: Situation, request: &Request, lookups: &mut impl Lookups) -> Self {
         if request.purpose == Purpose::Team {
             self.reasons.push("The team takes it. This is its developer's route.".into());
         }
         let staffing = Staffing { member: Member::Developer, request, seat: None, absent: &[], has_fallen_back: false };
         let route = situation.member_route(staffing).and_then(|Route { agent, mut reasons, .. }| {
-            let seat = Some((agent.as_str(), &models_of(&agent, scout)));
+            let seat = Some((agent.as_str(), &models_of(&agent, lookups)));
             let route = situation.member_route(Staffing { seat, ..staffing })?;
             reasons.retain(|reason| agent != self.agent && !route.reasons.contains(reason));
             Ok(Route { reasons: [reasons, route.reasons].concat(), ..route })

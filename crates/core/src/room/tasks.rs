@@ -297,13 +297,13 @@ impl Room {
         }
         let mut has_handed_back = false;
         while let Some(id) = self.task_that(Task::is_over) {
-            let legacy = self.with_task(id, Task::end).unwrap_or_default();
+            let handover = self.with_task(id, Task::end).unwrap_or_default();
             self.owners.tasks.remove(&id);
             self.floor.remove_task(id);
-            if let Some((heir, aside)) = legacy.aside {
+            if let Some((heir, aside)) = handover.aside {
                 self.with_task(heir, |task, _| task.brief(aside));
             }
-            for request in legacy.requests {
+            for request in handover.requests {
                 has_handed_back = true;
                 self.with_task(TaskId::MAIN, |task, cx| task.adopt(cx, request));
             }

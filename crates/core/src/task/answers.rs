@@ -102,7 +102,7 @@ impl Asker for Task {
             }
             (Subject::Undo(proposal), YES) => self.restore(cx, proposal),
             (Subject::Undo(_), _) => cx.reply(Sentence::NotUndoing, &[]),
-            (Subject::Worktree(deed), CONFIRM) => self.confirmed(cx, deed),
+            (Subject::Worktree(agreed), CONFIRM) => self.confirmed(cx, agreed),
             (Subject::Repair(request), YES) => self.begin_unprompted(cx, request),
             (Subject::Worktree(_) | Subject::Repair(_), _) => cx.reply(Sentence::LeftAsItIs, &[]),
             (Subject::Routine, YES) => self.grant(cx, vec![Rule::Routine], Term::ForGood),

@@ -36,7 +36,7 @@ impl Role {
 
 /// What a task that is over leaves to the others.
 #[derive(Debug, Default)]
-pub(crate) struct Legacy {
+pub(crate) struct Handover {
     /// For that task's agent, with its next request.
     pub aside: Option<(TaskId, String)>,
     /// For the main task, since they could not be run beside it.
@@ -148,7 +148,7 @@ impl Task {
             }
             if let Some((task, name)) = verifies {
                 let words = clip(answer, BACKGROUND_BYTES);
-                self.legacy.aside = Some((*task, cx.text(Sentence::AsideVerified, &[("words", &words)])));
+                self.handover.aside = Some((*task, cx.text(Sentence::AsideVerified, &[("words", &words)])));
                 said[0] = cx.text(Sentence::OfTask, &[("task", &called(Some(name), cx.language)), ("words", &said[0])]);
             }
             return cx.output(Output::AnswerAside(said));
@@ -250,11 +250,11 @@ impl Task {
     }
 
     /// The last call on a task that is over.
-    pub fn end(&mut self, cx: &mut Context) -> Legacy {
+    pub fn end(&mut self, cx: &mut Context) -> Handover {
         self.questions.withdraw(cx, |_| true);
         self.close_conversations(cx);
         cx.dispatch.forget_models(self.id);
         cx.output(Output::Worktree(WorktreeOrder::Release));
-        std::mem::take(&mut self.legacy)
+        std::mem::take(&mut self.handover)
     }
 }

@@ -41,7 +41,7 @@ pub(crate) enum Intent {
 
 /// What "confirm" sets off.
 #[derive(Debug)]
-pub(super) enum Deed {
+pub(super) enum WorktreeAction {
     /// With the very check that the question showed.
     Land(Option<String>),
     PullRequest,
@@ -87,7 +87,9 @@ impl Task {
         let extra = match (&mut self.stage, intent) {
             (Stage::Worktree(Errand::Opening(then)), _) => return *then = Some(intent),
             (Stage::Worktree(_) | Stage::Undoing(_), _) => return cx.reply(Sentence::NotNow, &[]),
-            (_, Intent::Discard) => return self.ask_to(cx, Deed::Discard, cx.text(Sentence::WouldDiscard, &[]), None),
+            (_, Intent::Discard) => {
+                return self.ask_to(cx, WorktreeAction::Discard, cx.text(Sentence::WouldDiscard, &[]), None);
+            }
             (Stage::Idle, _) if self.is_lost => return cx.reply(Sentence::WorktreeLost, &[]),
             (Stage::Idle, Intent::Verify) => Extra::Check,
             (Stage::Idle, Intent::Land) => Extra::Nothing,
@@ -100,27 +102,27 @@ impl Task {
         self.begin_errand(cx, Errand::Inspecting(intent), WorktreeOrder::Inspect(extra));
     }
 
-    fn ask_to(&mut self, cx: &mut Context, deed: Deed, action: String, detail: Option<String>) {
+    fn ask_to(&mut self, cx: &mut Context, agreed: WorktreeAction, action: String, detail: Option<String>) {
         let options = cx.choices(&[(CONFIRM, Sentence::OptionConfirm), (NO, Sentence::OptionNo)]);
         let question = Question::new(QuestionKind::Confirm, Urgency::Undo, action, options);
         let question = question.followed_by([cx.text(Sentence::ConfirmToGoAhead, &[])]).showing(detail);
-        self.questions.ask(cx, Subject::Worktree(deed), question);
+        self.questions.ask(cx, Subject::Worktree(agreed), question);
     }
 
-    pub(super) fn confirmed(&mut self, cx: &mut Context, deed: Deed) {
-        match deed {
-            Deed::Discard if !matches!(self.stage, Stage::Worktree(_) | Stage::Undoing(_)) => {
+    pub(super) fn confirmed(&mut self, cx: &mut Context, agreed: WorktreeAction) {
+        match agreed {
+            WorktreeAction::Discard if !matches!(self.stage, Stage::Worktree(_) | Stage::Undoing(_)) => {
                 self.halt(cx);
                 self.remove(cx, TaskState::Discarded);
             }
-            Deed::Land(check) if self.stage.is_idle() => {
+            WorktreeAction::Land(check) if self.stage.is_idle() => {
                 if check.is_some() {
                     cx.reply(Sentence::Checking, &[]);
                 }
                 let step = self.of_task(cx, Sentence::LandingStep, &[]);
                 self.begin_errand(cx, Errand::Landing, WorktreeOrder::Land { step, check });
             }
-            Deed::PullRequest if self.stage.is_idle() => {
+            WorktreeAction::PullRequest if self.stage.is_idle() => {
                 let title = redact(self.side().map_or("", |side| &side.title));
                 let body = redact(self.history.exchanges.last().map_or("", |last| &last.answer));
                 self.begin_errand(cx, Errand::Proposing, WorktreeOrder::PullRequest { title, body });
@@ -222,7 +224,7 @@ impl Task {
                     let agent = self.placement.sticky.clone();
                     let place =
                         |request: Request| Request { agent: request.agent.or_else(|| agent.clone()), ..request };
-                    self.legacy.requests = self.backlog.take_all().into_iter().map(place).collect();
+                    self.handover.requests = self.backlog.take_all().into_iter().map(place).collect();
                     return self.rest = TaskState::Discarded;
                 }
                 cx.complain(cx.text(sentence, &[]), &[&reason]);
@@ -246,14 +248,19 @@ impl Task {
                 if to.unpushed > 0 {
                     action = format!("{action} {}", cx.text(Sentence::WithYourCommits, &[]));
                 }
-                self.ask_to(cx, Deed::PullRequest, action, Some(format!("{}\n{list}", redact(&to.address))));
+                self.ask_to(cx, WorktreeAction::PullRequest, action, Some(format!("{}\n{list}", redact(&to.address))));
             }
             (Intent::Land, _) => {
                 let (sentence, check) = match &command {
                     Some(command) => (Sentence::LandAfterCheck, format!("$ {command}")),
                     None => (Sentence::LandUnchecked, cx.text(Sentence::HowToSetCheck, &[])),
                 };
-                self.ask_to(cx, Deed::Land(command), cx.text(sentence, &slots), Some(format!("{check}\n{list}")));
+                self.ask_to(
+                    cx,
+                    WorktreeAction::Land(command),
+                    cx.text(sentence, &slots),
+                    Some(format!("{check}\n{list}")),
+                );
             }
             (Intent::PullRequest | Intent::Discard, _) => {}
         }
@@ -289,7 +296,7 @@ impl Task {
             let count = cx.language.count(files.len(), Sentence::OneFile, Sentence::SomeFiles);
             self.announce(cx, Sentence::TaskLanded, &[("files", &count)]);
             let slots = [("request", self.side().map_or("", |side| &side.title)), ("files", &listed(files, ", "))];
-            self.legacy.aside = Some((TaskId::MAIN, cx.text(Sentence::AsideLanded, &slots)));
+            self.handover.aside = Some((TaskId::MAIN, cx.text(Sentence::AsideLanded, &slots)));
         }
         if !remaining.is_empty() {
             cx.note(Sentence::ChangedWhileLanding, &[("files", &listed(remaining, ", "))]);

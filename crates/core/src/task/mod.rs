@@ -77,7 +77,7 @@ pub(crate) struct Task {
     rest: TaskState,
     /// Its worktree could not be opened, so no agent may start.
     is_lost: bool,
-    legacy: beside::Legacy,
+    handover: beside::Handover,
     backlog: Backlog,
     questions: Questions,
     conversations: Conversations,
@@ -119,7 +119,7 @@ impl Task {
             role: side.map_or(Role::Main, Role::Side),
             rest,
             is_lost: false,
-            legacy: Default::default(),
+            handover: Default::default(),
             workspace,
             stage: Stage::Idle,
             backlog: Backlog::restored(unfinished, queue),

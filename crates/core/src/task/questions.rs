@@ -1,7 +1,7 @@
 //! What each of a task's questions is about. The floor has their wording and their order.
 
 use super::alarm::Doubt;
-use super::landing::Deed;
+use super::landing::WorktreeAction;
 use super::undo::Proposal;
 use crate::inquiry::answer_visitor;
 use std::collections::BTreeMap;
@@ -45,7 +45,7 @@ pub(super) enum Subject {
     Unfinished,
     Admission(Topic),
     /// Shall the side task be landed, proposed or discarded?
-    Worktree(Deed),
+    Worktree(WorktreeAction),
     /// It could not land. Shall its agent be given this request?
     Repair(String),
 }

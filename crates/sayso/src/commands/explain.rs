@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use sayso_agents::{Open, Roster};
 use sayso_core::agent::Report;
-use sayso_core::explain::{Explanation, Scout};
+use sayso_core::explain::{Explanation, Lookups};
 use sayso_core::input::Surroundings;
 use sayso_core::protocol::MAX_UTTERANCE;
 use sayso_core::room::Setup;
@@ -68,9 +68,9 @@ fn explain(home: &Home, text: &str) -> Result<Explanation> {
     let news = dispatcher.news(true);
     let may_start = store.is_trusted(&directory)? || sayso_agents::project_hooks(&directory).is_empty();
     let matcher = dispatcher.matcher(&store)?;
-    let mut scout = Outside { agents: may_start.then_some(&roster), directory: &directory, matcher, trouble: None };
-    let mut found = sayso_core::explain::explain(text, setup, sticky, news, &mut scout);
-    found.reasons.extend(scout.trouble);
+    let mut lookups = Outside { agents: may_start.then_some(&roster), directory: &directory, matcher, trouble: None };
+    let mut found = sayso_core::explain::explain(text, setup, sticky, news, &mut lookups);
+    found.reasons.extend(lookups.trouble);
     found.reasons.extend(dispatcher.routing.problems());
     Ok(found)
 }
@@ -83,7 +83,7 @@ struct Outside<'a> {
     trouble: Option<String>,
 }
 
-impl Scout for Outside<'_> {
+impl Lookups for Outside<'_> {
     /// The agent is started to list its models, and given nothing to do.
     fn session(&mut self, agent: &str) -> Option<Report> {
         let roster = self.agents?;

@@ -16,14 +16,14 @@ use crate::host::Ending;
 use crate::hub::{Hub, Opener, next_signal};
 use crate::outside::downloads::Downloads;
 use crate::protocol::background::{Notice, Request, lock_file};
-use crate::protocol::socket::Door;
+use crate::protocol::socket::LockedSocket;
 
 pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
     let opener = opener(home, &flags.conversation, real_directory(None)?)?;
     let runtime = runtime()?;
     let ending = runtime.block_on(async {
-        let mut door = Door::take(&lock_file(&opener.home)?)?;
-        if door.is_none() {
+        let mut socket = LockedSocket::take(&lock_file(&opener.home)?)?;
+        if socket.is_none() {
             let signal = next_signal()?;
             let ending = tokio::select! {
                 ending = as_guest(&opener) => ending?,
@@ -32,9 +32,9 @@ pub fn run(home: Home, flags: &Serve) -> Result<ExitCode> {
             if let Some(ending) = ending {
                 return Ok(ending);
             }
-            door = Door::take(&lock_file(&opener.home)?)?;
+            socket = LockedSocket::take(&lock_file(&opener.home)?)?;
         }
-        as_host(Hub::new(opener)?, flags, door).await
+        as_host(Hub::new(opener)?, flags, socket).await
     });
     runtime.shutdown_background();
     Ok(exit_code(ending?, ExitCode::SUCCESS))
@@ -55,10 +55,10 @@ async fn as_guest(opener: &Opener) -> Result<Option<Ending>> {
     }
 }
 
-async fn as_host(hub: Hub, flags: &Serve, door: Option<Door>) -> Result<Ending> {
+async fn as_host(hub: Hub, flags: &Serve, socket: Option<LockedSocket>) -> Result<Ending> {
     let page = Server::bind(hub.home(), &flags.page.over(&hub.settings().web), flags.page.new_token)?;
     hub.end_on_signals()?;
-    let listening = door.map(|door| background::listen(hub.clone(), door, Role::Serve)).transpose()?;
+    let listening = socket.map(|socket| background::listen(hub.clone(), socket, Role::Serve)).transpose()?;
     page.invitation().print()?;
     let served = background::serve(&hub, page).await;
     let ending = hub.shut_down(Ending::Done).await;

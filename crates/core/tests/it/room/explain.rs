@@ -2,14 +2,14 @@
 
 use sayso_core::agent::Report;
 use sayso_core::dispatch::Gate;
-use sayso_core::explain::{Explanation, Scout, explain};
+use sayso_core::explain::{Explanation, Lookups, explain};
 use sayso_core::memory::Memory;
 use sayso_core::room::{Front, Setup};
 use sayso_core::specialist::Ranking;
 
 use super::stage::{Stage, setup};
 
-impl Scout for Stage {
+impl Lookups for Stage {
     fn session(&mut self, agent: &str) -> Option<Report> {
         Some(Stage::session(self, agent))
     }

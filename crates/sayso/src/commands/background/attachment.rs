@@ -8,7 +8,7 @@ use sayso_core::protocol::{Message, Refusal, Update};
 use tokio::sync::mpsc;
 
 use super::pages::RoomPage;
-use super::seats::{Seat, Seats};
+use super::terminals::{Terminals, TerminalsByRoom};
 use super::{away, guest};
 use crate::commands::cli::Talk;
 use crate::disk::settings::Settings;
@@ -34,7 +34,12 @@ struct Arrival {
 }
 
 /// Returns the last that the terminal is told.
-pub async fn attend(hub: &Hub, seats: &Seats, caller: Caller, connection: &mut Connection) -> Result<Notice> {
+pub async fn attend(
+    hub: &Hub,
+    by_room: &TerminalsByRoom,
+    caller: Caller,
+    connection: &mut Connection,
+) -> Result<Notice> {
     let events = caller.events.clone();
     let (talk, opener) = guest::talk(hub, caller)?;
     let hub = hub.for_guest(opener);
@@ -43,9 +48,9 @@ pub async fn attend(hub: &Hub, seats: &Seats, caller: Caller, connection: &mut C
     // From here on it is the hold that keeps the room open.
     hub.dismiss();
 
-    let shared_seat = seats.of(&room);
-    let mut seat = shared_seat.lock().await;
-    offer_page(&hub, &talk, &room, page, &mut seat, connection).await?;
+    let shared = by_room.of(&room);
+    let mut terminals = shared.lock().await;
+    offer_page(&hub, &talk, &room, page, &mut terminals, connection).await?;
     let journal = &room.opener().journal;
     let is_written = events.is_some_and(|events| journal.file() == Some(events.as_ref()));
     let unwritten_after = (!is_written).then(|| if is_new { room.opened_at() } else { room.view().cursor() }.seq);
@@ -53,15 +58,15 @@ pub async fn attend(hub: &Hub, seats: &Seats, caller: Caller, connection: &mut C
 
     let seen = away::take_mark(hub.home(), room.view().room.id);
     let mut untold = seen;
-    let needs_devices = !is_new && (seat.terminals == 0 || talk.input.is_some() || talk.output.is_some());
-    (seat.terminals, seat.arrivals, seat.seen) = (seat.terminals + 1, seat.arrivals + 1, None);
-    let keyboard = Keyboard::Terminal(seat.arrivals);
+    let needs_devices = !is_new && (terminals.count == 0 || talk.input.is_some() || talk.output.is_some());
+    (terminals.count, terminals.arrivals, terminals.seen) = (terminals.count + 1, terminals.arrivals + 1, None);
+    let keyboard = Keyboard::Terminal(terminals.arrivals);
     // The transcript does not wait for the devices.
     let welcome = async {
         let devices = if needs_devices { room.open_devices(settings).await? } else { None };
         room.welcome(devices, seen.map(|seen| away::missed_since(&room, seen)).unwrap_or_default()).await;
         untold = None;
-        drop(seat);
+        drop(terminals);
         std::future::pending().await
     };
     let (notify, notices) = mpsc::channel(NOTICES_WAITING);
@@ -71,11 +76,11 @@ pub async fn attend(hub: &Hub, seats: &Seats, caller: Caller, connection: &mut C
         parting = take_keys(&room, keyboard, notify, &mut connection.incoming) => parting,
     };
 
-    let mut seat = shared_seat.lock().await;
-    seat.terminals -= 1;
-    if seat.terminals == 0 {
+    let mut terminals = shared.lock().await;
+    terminals.count -= 1;
+    if terminals.count == 0 {
         room.close_devices().await;
-        away::mark(hub.home(), *seat.seen.insert(untold.unwrap_or(room.view().cursor())));
+        away::mark(hub.home(), *terminals.seen.insert(untold.unwrap_or(room.view().cursor())));
     }
     parting
 }
@@ -120,22 +125,22 @@ async fn offer_page(
     talk: &Talk,
     room: &RoomHandle,
     mut bound: Option<Server>,
-    seat: &mut Seat,
+    terminals: &mut Terminals,
     connection: &mut Connection,
 ) -> Result<()> {
-    if let Some(old) = seat.page.take_if(|_| talk.page != Default::default()) {
+    if let Some(old) = terminals.page.take_if(|_| talk.page != Default::default()) {
         old.stop().await;
     }
-    if seat.page.is_none() {
+    if terminals.page.is_none() {
         if bound.is_none() && talk.wants_page() {
             bound = Some(Server::bind(hub.home(), &talk.page.over(&hub.settings().web), talk.page.new_token)?);
         }
-        seat.page = bound.map(|page| RoomPage::start(hub, page, room.clone()));
+        terminals.page = bound.map(|page| RoomPage::start(hub, page, room.clone()));
     }
     if talk.wants_page() {
         room.presence().linger();
     }
-    match &seat.page {
+    match &terminals.page {
         Some(page) => connection.outgoing.send(&guest::invitation(page.invitation.clone())).await,
         None => Ok(()),
     }

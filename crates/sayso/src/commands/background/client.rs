@@ -15,7 +15,7 @@ use crate::front::web::Invitation;
 use crate::hub::Opener;
 use crate::outside::downloads::Downloads;
 use crate::protocol::background::{Build, Caller, Connection, Greeting, Notice, PROTOCOL, Request, lock_file};
-use crate::protocol::socket::Door;
+use crate::protocol::socket::LockedSocket;
 
 pub const GONE: &str = "the background process has ended, and its agents with it. \
                         Start sayso again, and it offers what was unfinished";
@@ -29,7 +29,9 @@ const INHERITED_DESCRIPTORS: std::ops::Range<i32> = 3..1024;
 
 /// `None` if none is listening.
 pub async fn connect(home: &Home) -> Result<Option<(Connection, Greeting)>> {
-    let Ok(stream) = UnixStream::connect(Door::socket_named_in(&lock_file(home)?)).await else { return Ok(None) };
+    let Ok(stream) = UnixStream::connect(LockedSocket::socket_named_in(&lock_file(home)?)).await else {
+        return Ok(None);
+    };
     let mut connection = Connection::new(stream);
     let greeting = tokio::time::timeout(GREETING_PATIENCE, connection.incoming.receive()).await.ok();
     let greeting = greeting.with_context(|| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::seats::Seats;
+use super::terminals::TerminalsByRoom;
 use super::{attachment, pages};
 use crate::host::Ending;
 use crate::hub::Hub;
@@ -25,7 +25,7 @@ pub enum Role {
 pub struct Server {
     pub hub: Hub,
     pub role: Role,
-    pub seats: Seats,
+    pub terminals: TerminalsByRoom,
     build: Build,
     guests: Arc<Guests>,
 }
@@ -36,7 +36,7 @@ struct Guests(Arc<()>);
 
 impl Server {
     pub fn new(hub: Hub, role: Role) -> Self {
-        Self { hub, role, seats: Seats::default(), build: Build::own(), guests: Arc::default() }
+        Self { hub, role, terminals: TerminalsByRoom::default(), build: Build::own(), guests: Arc::default() }
     }
 
     pub async fn answer(self, mut connection: Connection) {
@@ -58,7 +58,9 @@ impl Server {
             ensure!(!is_agent, NOT_FOR_AGENTS);
             let _guest = Arc::clone(&self.guests.0);
             match request {
-                Request::Talk(caller) => return attachment::attend(&self.hub, &self.seats, caller, connection).await,
+                Request::Talk(caller) => {
+                    return attachment::attend(&self.hub, &self.terminals, caller, connection).await;
+                }
                 Request::Serve(_) if self.role == Role::Serve => break,
                 Request::Serve(caller) => return pages::serve_for(&self.hub, caller, connection).await,
                 Request::Quit(Some(directory)) => return Ok(self.quit(&directory).await),

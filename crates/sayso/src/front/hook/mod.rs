@@ -3,10 +3,10 @@
 mod cache;
 mod events;
 mod install;
-mod net;
 mod routes;
 mod session;
 mod settings_hooks;
+mod writes;
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use tokio::task::JoinHandle;
 
-use super::door::Door;
+use super::locked::LockedSocket;
 use super::server::serve;
 use crate::disk::home::Home;
 use crate::disk::store::RoomRecord;
@@ -16,23 +16,23 @@ use crate::protocol::inbox::Sender;
 pub struct Lease {
     pub room: RoomRecord,
     server: JoinHandle<()>,
-    door: Door,
+    socket: LockedSocket,
 }
 
 impl Lease {
     /// `None` if another process holds the room.
     pub fn take(home: &Home, room: RoomRecord, messages: Sender) -> Result<Option<Self>> {
-        let Some(door) = Door::take(&lock_file(home, &room)?)? else { return Ok(None) };
-        Ok(Some(Self { room, server: tokio::spawn(serve(door.listen()?, messages)), door }))
+        let Some(socket) = LockedSocket::take(&lock_file(home, &room)?)? else { return Ok(None) };
+        Ok(Some(Self { room, server: tokio::spawn(serve(socket.listen()?, messages)), socket }))
     }
 
     /// Keeps every process out of the room until the file is dropped. `None` if one is in it.
     pub fn lock(home: &Home, room: &RoomRecord) -> Result<Option<File>> {
-        Door::lock(&lock_file(home, room)?)
+        LockedSocket::lock(&lock_file(home, room)?)
     }
 
     pub fn socket(&self) -> &Path {
-        self.door.socket()
+        self.socket.path()
     }
 
     /// For a room that has been deleted. Its id is never used again.
@@ -50,7 +50,7 @@ impl Drop for Lease {
 
 /// Empty if nobody has held the room.
 pub fn socket_of(home: &Home, room: &RoomRecord) -> Result<PathBuf> {
-    Ok(Door::socket_named_in(&lock_file(home, room)?))
+    Ok(LockedSocket::socket_named_in(&lock_file(home, room)?))
 }
 
 fn lock_file(home: &Home, room: &RoomRecord) -> Result<PathBuf> {

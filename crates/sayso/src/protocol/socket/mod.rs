@@ -2,16 +2,16 @@
 //! answered with its `Ack` on another.
 
 mod client;
-mod door;
 mod lease;
+mod locked;
 mod rooms;
 mod server;
 
 use std::time::Duration;
 
 pub use self::client::{send, status, visit};
-pub use self::door::Door;
 pub use self::lease::{Lease, socket_of};
+pub use self::locked::LockedSocket;
 pub use self::rooms::{find_running, reload_running};
 
 const PATIENCE: Duration = Duration::from_secs(3);

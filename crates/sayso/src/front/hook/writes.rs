@@ -1,4 +1,4 @@
-//! Tells the gate's net when a turn has written files in the project.
+//! Tells the session when a turn has written files in the project.
 
 use std::ops::Range;
 use std::path::Path;

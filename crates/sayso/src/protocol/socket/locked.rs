@@ -16,13 +16,13 @@ use crate::disk::home::open_private;
 /// The shortest limit on a socket's path among the systems that we run on.
 const MAX_SOCKET_PATH: usize = 100;
 
-pub struct Door {
+pub struct LockedSocket {
     socket: PathBuf,
     _socket_folder: Option<tempfile::TempDir>,
     lock: File,
 }
 
-impl Door {
+impl LockedSocket {
     /// `None` if another process holds it.
     pub fn take(lock_file: &Path) -> Result<Option<Self>> {
         let Some(mut lock) = Self::lock(lock_file)? else { return Ok(None) };
@@ -63,7 +63,7 @@ impl Door {
         Ok(listener)
     }
 
-    pub fn socket(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.socket
     }
 
@@ -73,7 +73,7 @@ impl Door {
     }
 }
 
-impl Drop for Door {
+impl Drop for LockedSocket {
     fn drop(&mut self) {
         if self.is_held() {
             let _ = fs::remove_file(&self.socket);
