@@ -327,12 +327,11 @@ fn a_change_of_branch_is_told_and_a_commit_is_not() {
 }
 
 #[test]
+#[ignore = "needs extended attributes"]
 fn a_file_that_is_replaced_keeps_its_extended_attributes() {
     let repository = Repository::with(&[("a", "1")]);
     let file = repository.top.join("a");
-    if rustix::fs::setxattr(&file, "user.tag", b"red", rustix::fs::XattrFlags::empty()).is_err() {
-        return eprintln!("this file system has no extended attributes");
-    }
+    rustix::fs::setxattr(&file, "user.tag", b"red", rustix::fs::XattrFlags::empty()).unwrap();
     repository.turn(&[], || repository.write("a", "2"));
     repository.undo(Reach::Last);
     let mut value = [0; 3];

@@ -138,7 +138,7 @@ fn a_correction_moves_like_tasks_and_no_others() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(ProptestConfig { cases: 64, ..crate::table::seeded() })]
 
     #[test]
     fn any_text_is_survived(text in "(---\n|name: |le |테스트|```|[:\n*&\\[ ]|\\PC){0,60}") {

@@ -1,11 +1,12 @@
 //! Eight rooms on one set of models.
 
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use sayso_core::event::Event;
 use sayso_core::protocol::Update;
-use sayso_speech::{Language, RATE, Recognizer, Sound};
+use sayso_speech::{Language, Models, RATE, Recognizer, Sound};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
@@ -55,6 +56,20 @@ fn call(room: &RoomHandle, line: &AudioLink, speech: &[f32]) -> (String, Duratio
     unreachable!("the silence never ends")
 }
 
+/// The usual voice with its randomness off, so that every run hears the same.
+fn steady_voice(folder: &Path) -> PathBuf {
+    let models = Models::new(std::env::var_os("SAYSO_MODELS").map(PathBuf::from), |_| {}).unwrap();
+    let file = |ending| format!("en/en_US/ljspeech/medium/en_US-ljspeech-medium.{ending}");
+    let [model, json] =
+        ["onnx", "onnx.json"].map(|ending| models.fetch("rhasspy/piper-voices", &file(ending)).unwrap());
+    let mut description: serde_json::Value = serde_json::from_slice(&std::fs::read(json).unwrap()).unwrap();
+    description["inference"] = serde_json::json!({ "noise_scale": 0, "length_scale": 1, "noise_w": 0 });
+    let steady = folder.join("steady.onnx");
+    std::fs::write(steady.with_added_extension("json"), description.to_string()).unwrap();
+    std::os::unix::fs::symlink(model.canonicalize().unwrap(), &steady).unwrap();
+    steady
+}
+
 struct Rooms {
     rooms: [(AudioLink, RoomHandle); 8],
     /// Each sentence, with silence before it that makes all of them as long.
@@ -68,7 +83,8 @@ impl Rooms {
     fn open() -> Self {
         let (folder, runtime) = (tempfile::tempdir().unwrap(), Runtime::new().unwrap());
         let home = Home::at(folder.path().to_owned());
-        std::fs::write(home.settings(), "agent = 'echo'\n[speech]\ncues = false\n[dispatch]\ngate = 'off'").unwrap();
+        let speech = format!("[speech]\ncues = false\nvoices.en = '{}'", steady_voice(folder.path()).display());
+        std::fs::write(home.settings(), format!("agent = 'echo'\n{speech}\n[dispatch]\ngate = 'off'")).unwrap();
         let settings = Settings::load(&home).unwrap();
         let hub = Hub::new(Opener::new(home, settings, "/".into(), crate::host::Journal::new(None).unwrap())).unwrap();
         let voices = crate::outside::voices::load(hub.settings(), &hub.engines().downloads.models().unwrap()).unwrap();

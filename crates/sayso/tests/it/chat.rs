@@ -130,5 +130,6 @@ fn ask_prints_only_the_answer_and_never_asks() {
     desk.script(json!({"crash": true}));
     assert_has(desk.complaint(&["ask", "again"]), "crashed");
     assert_has(desk.complaint(&["ask", "ask Gemini to review it"]), "isn't installed");
-    assert!(desk.received("session/load").is_empty());
+    let prompts = desk.received("prompt");
+    assert_ne!(prompts[0]["session"], prompts[1]["session"]);
 }

@@ -70,7 +70,9 @@ impl Desk {
 
     /// See `bench/scripted_agent.py`.
     pub fn script(&self, script: Value) {
-        fs::write(self.home.join("script.json"), script.to_string()).unwrap();
+        // In one step, since an agent may be reading it.
+        let draft = self.root.join("script.draft");
+        fs::write(&draft, script.to_string()).and_then(|()| fs::rename(draft, self.home.join("script.json"))).unwrap();
     }
 
     /// What the scripted agents have logged of this kind.
@@ -91,7 +93,7 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sayso"));
         command.args(arguments).current_dir(&self.project).env_clear().stdin(Stdio::null());
         command.env("PATH", self.root.join("bin")).env("HOME", &self.root).env("SAYSO_HOME", &self.home);
-        command.env("SAYSO_MODELS", crate::sound::models().folder());
+        command.env("SAYSO_MODELS", crate::models::models().folder()).env("HF_ENDPOINT", "nowhere");
         command
     }
 
@@ -173,10 +175,22 @@ impl Session {
                 self.seen += offset + 1;
                 return events[self.seen - 1].clone();
             }
-            let story = || [&self.events, &self.errors].map(|path| fs::read_to_string(path).unwrap()).concat();
-            assert!(!has_ended && Instant::now() < deadline, "no {kind} event came:\n{}", story());
+            assert!(!has_ended && Instant::now() < deadline, "no {kind} event came:\n{}", self.story());
             std::thread::sleep(Duration::from_millis(20));
         }
+    }
+
+    /// Waits until that is true of all the events so far.
+    pub fn until(&self, what: &str, mut is_so: impl FnMut(&[Value]) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while !is_so(&self.events()) {
+            assert!(Instant::now() < deadline, "gave up waiting for {what}:\n{}", self.story());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    fn story(&self) -> String {
+        [&self.events, &self.errors].map(|path| fs::read_to_string(path).unwrap()).concat()
     }
 
     /// The text of the question that the line brings.
@@ -191,7 +205,7 @@ impl Session {
     }
 
     pub fn wait_to_hear(&self, words: &str) {
-        eventually(words, || self.texts("say").into_iter().find(|said| said.contains(words)));
+        self.until(words, |_| self.texts("say").iter().any(|said| said.contains(words)));
     }
 
     /// Ends the input and waits for sayso to exit.

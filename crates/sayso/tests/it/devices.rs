@@ -27,8 +27,7 @@ pub struct SoundServer {
 }
 
 impl SoundServer {
-    /// `None` where PulseAudio is not installed.
-    pub fn start(desk: &Desk) -> Option<Self> {
+    pub fn start(desk: &Desk) -> Self {
         let mut server = Self { folder: desk.root.clone(), daemon: None };
         let modules = [
             &format!("module-native-protocol-unix auth-anonymous=1 socket={}/socket", desk.root.display()),
@@ -40,17 +39,11 @@ impl SoundServer {
         daemon
             .args(["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"])
             .args(modules.into_iter().flat_map(|module| ["-L", module]));
-        server.daemon = daemon.spawn().map(Background).ok();
-        if server.daemon.is_none() {
-            assert!(std::env::var_os("CI").is_none(), "pulseaudio is not installed");
-            // Past the harness, which hides what a passing test prints.
-            let _ = writeln!(std::io::stderr(), "skipped: pulseaudio is not installed");
-            return None;
-        }
+        server.daemon = Some(Background(daemon.spawn().expect("this test needs pulseaudio: run ./check")));
         eventually("the sound server", || {
             server.tool("pactl").args(["set-default-sink", "loudspeaker"]).status().unwrap().success().then_some(())
         });
-        Some(server)
+        server
     }
 
     pub fn connect(&self, mut command: Command) -> Command {
@@ -85,10 +78,10 @@ pub fn without_devices(desk: &Desk, mut command: Command) -> Command {
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs PulseAudio")]
+#[ignore = "needs PulseAudio"]
 fn a_conversation_through_a_virtual_microphone_and_speaker() {
     let (_floor, desk) = (floor(), Desk::new("[speech]\ncues = false\n"));
-    let Some(server) = SoundServer::start(&desk) else { return };
+    let server = SoundServer::start(&desk);
     desk.script(json!({"say": "Two of the tests are failing because the server is not running."}));
 
     let complaint = server.connect(desk.command(&["--input", "banjo"])).output().unwrap().stderr;

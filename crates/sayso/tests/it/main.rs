@@ -16,6 +16,7 @@ mod limits;
 mod main_job;
 mod manual;
 mod mcp;
+mod models;
 mod old_home;
 mod outside;
 mod privacy;

@@ -201,9 +201,12 @@ fn real_claude_changes_phase_without_talking_over_the_user_or_their_stop_hook() 
 
     claude.desk.output(&["route", "ask", "off"]);
     let terminal = Terminal::open(&claude, &claude.project("shop"));
-    terminal.enter(&marker(json!({"delay": 10, "tool": {"name": "mcp__sayso__route", "args": {"phase": "verify"}}})));
+    let typed = claude.desk.root.join("typed");
+    terminal
+        .enter(&marker(json!({"until": typed, "tool": {"name": "mcp__sayso__route", "args": {"phase": "verify"}}})));
     terminal.keys(&["-l", "actually stop"]);
     terminal.press_until("Enter", |screen| !Terminal::is_typed(screen, "actually stop"));
+    fs::write(typed, "").unwrap();
     let is_told = |request: &Value| request["tools"] != json!([]) && request.to_string().contains("actually stop");
     let request = eventually("the user's words", || claude.rig.requests().into_iter().find(is_told));
     assert!(!request.to_string().contains("Go on with the user's task"), "{request}");

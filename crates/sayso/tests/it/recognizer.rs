@@ -2,35 +2,14 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
-use std::path::PathBuf;
 use std::process::Stdio;
 
-use sayso_speech::{Models, fetch_parakeet, suits_parakeet};
+use sayso_speech::{Models, fetch_parakeet};
 
 use crate::desk::{Desk, Session, assert_has, eventually};
 use crate::devices::SoundServer;
-use crate::sound::{REQUEST, assert_heard, floor, models, voice};
-
-pub fn models_without_parakeet(desk: &Desk) -> PathBuf {
-    models_without(desk, "nvidia")
-}
-
-/// A folder with all the shared models but one publisher's.
-pub fn models_without(desk: &Desk, publisher: &str) -> PathBuf {
-    let own = desk.root.join("models");
-    fs::create_dir(&own).unwrap();
-    for entry in fs::read_dir(models().folder()).unwrap().flatten().filter(|entry| entry.file_name() != publisher) {
-        symlink(entry.path(), own.join(entry.file_name())).unwrap();
-    }
-    own
-}
-
-fn models_without_small(desk: &Desk) -> PathBuf {
-    let own = models_without_parakeet(desk);
-    let _ = fs::remove_file(own.join("openai--whisper-small-q8_0.bin"));
-    fs::remove_file(own.join("openai")).unwrap();
-    own
-}
+use crate::models::{downloads, own_models};
+use crate::sound::{REQUEST, assert_heard, floor, voice};
 
 fn has_loaded_parakeet(sayso: &Session) -> bool {
     let threads = fs::read_dir(format!("/proc/{}/task", sayso.child.id())).unwrap().flatten();
@@ -38,15 +17,16 @@ fn has_loaded_parakeet(sayso: &Session) -> bool {
 }
 
 #[test]
+#[ignore = "needs PulseAudio and two cores"]
 fn parakeet_is_asked_about_once_is_awaited_across_a_restart_and_takes_over_without_one() {
-    let (_floor, desk) = (floor(), Desk::new(""));
-    let Some(server) = SoundServer::start(&desk).filter(|_| suits_parakeet()) else { return };
-    let elsewhere = Models::new(Some(models().folder().join("parakeet-for-tests")), |_| {}).unwrap();
+    let elsewhere = Models::new(Some(downloads().folder().join("parakeet-for-tests")), |_| {}).unwrap();
     let (weights, tokenizer) = fetch_parakeet(&elsewhere).unwrap();
+    let (_floor, desk) = (floor(), Desk::new(""));
+    let server = SoundServer::start(&desk);
     fs::remove_file(desk.home.join("parakeet-offered")).unwrap();
 
     // The test stands where a second sayso would that is in the midst of the download.
-    let own = models_without_parakeet(&desk);
+    let own = own_models(&desk.root);
     let folder = own.join("nvidia/parakeet-tdt-0.6b-v3");
     fs::create_dir_all(&folder).unwrap();
     symlink(tokenizer, folder.join("tokenizer.json")).unwrap();
@@ -54,7 +34,7 @@ fn parakeet_is_asked_about_once_is_awaited_across_a_restart_and_takes_over_witho
     downloading.lock().unwrap();
     let start = || {
         let mut command = server.connect(desk.command(&["--input", "headset"]));
-        command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere");
+        command.env("SAYSO_MODELS", &own);
         desk.start(command, Stdio::null())
     };
 
@@ -80,16 +60,17 @@ fn parakeet_is_asked_about_once_is_awaited_across_a_restart_and_takes_over_witho
 }
 
 #[test]
+#[ignore = "needs PulseAudio"]
 fn the_room_goes_on_listening_while_the_model_for_another_language_downloads() {
     let (_floor, desk) = (floor(), Desk::new(""));
-    let Some(server) = SoundServer::start(&desk) else { return };
-    let (request, own) = (voice(REQUEST), models_without_small(&desk));
+    let server = SoundServer::start(&desk);
+    let (request, own) = (voice(REQUEST), own_models(&desk.root));
     fs::create_dir_all(own.join("openai/whisper-small")).unwrap();
     let downloading = File::create(own.join("openai/whisper-small/config.json.lock")).unwrap();
     downloading.lock().unwrap();
 
     let mut command = server.connect(desk.command(&["--input", "headset"]));
-    command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere");
+    command.env("SAYSO_MODELS", &own);
     let mut sayso = desk.start(command, Stdio::null());
     sayso.turn("/language auto");
     server.speak(&request);
@@ -99,13 +80,14 @@ fn the_room_goes_on_listening_while_the_model_for_another_language_downloads() {
 }
 
 #[test]
+#[ignore = "needs PulseAudio and two cores"]
 fn the_user_is_told_when_the_smaller_model_stands_in_from_the_start() {
     let (_floor, desk) = (floor(), Desk::new(""));
-    let Some(server) = SoundServer::start(&desk).filter(|_| suits_parakeet()) else { return };
-    let (request, own) = (voice(REQUEST), models_without_small(&desk));
+    let server = SoundServer::start(&desk);
+    let (request, own) = (voice(REQUEST), own_models(&desk.root));
 
     let mut command = server.connect(desk.command(&["--input", "headset", "--language", "auto"]));
-    command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere");
+    command.env("SAYSO_MODELS", &own);
     let mut sayso = desk.start(command, Stdio::null());
     assert_has(sayso.expect("error"), "keeping the present model for listening");
     server.speak(&request);

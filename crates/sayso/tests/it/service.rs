@@ -36,15 +36,22 @@ fn a_systemd_unit_is_installed_and_removed() {
     assert_has(&text, r#""serve" "--events" "my \"50%%\" <$$HOME> & co""#);
     assert_has(&text, "\nOOMPolicy=continue\n");
     assert_has(&text, &format!("SAYSO_HOME={}", desk.home.display()));
-    if let Ok(verified) = Command::new("systemd-analyze").arg("verify").arg(&unit).output() {
-        let complaints = String::from_utf8_lossy(&verified.stderr);
-        assert!(!complaints.contains("sayso.service:"), "{complaints}");
-    }
 
     desk.output(&["service", "uninstall"]);
     assert!(!unit.exists());
     let told = fs::read_to_string(desk.root.join("told")).unwrap().replace("--user ", "").replace(" sayso.service", "");
     assert_eq!(told.lines().collect::<Vec<_>>(), ["daemon-reload", "enable", "restart", "disable --now"]);
+}
+
+#[test]
+#[ignore = "needs systemd-analyze"]
+fn systemd_finds_no_fault_in_the_unit() {
+    let desk = in_an_odd_folder();
+    let unit = desk.root.join("sayso.service");
+    fs::write(&unit, desk.output(&["service", "show", "--manager", "systemd", "--", "--events", ODD])).unwrap();
+    let verified = Command::new("systemd-analyze").arg("verify").arg(&unit).output().unwrap();
+    let complaints = String::from_utf8_lossy(&verified.stderr);
+    assert!(!complaints.contains("sayso.service:"), "{complaints}");
 }
 
 #[test]

@@ -7,10 +7,10 @@ use std::process::{Output, Stdio};
 
 use crate::desk::{Desk, assert_has, eventually};
 use crate::devices::{Background, SoundServer, without_devices};
-use crate::recognizer::models_without_parakeet;
+use crate::models::own_models;
 use crate::sound::{REQUEST, floor, voice};
 
-/// Without it, setup would download Parakeet into the models that all tests share.
+/// Without it, setup would try to download Parakeet.
 const WHISPER: &str = "[speech]\nmodel = 'base'\n";
 
 fn set_up(desk: &Desk, flags: &[&str], answers: &str) -> (Output, String) {
@@ -54,15 +54,13 @@ fn with_nothing_installed_it_says_how_to_get_an_agent_and_names_none() {
 #[test]
 fn parakeet_is_offered_with_its_cost_and_whisper_listens_if_it_is_declined_or_cannot_be_had() {
     let (_floor, desk) = (floor(), Desk::bare());
-    desk.configure(WHISPER);
-    assert!(without_devices(&desk, desk.command(&["setup", "--yes"])).output().unwrap().status.success());
-    let own = models_without_parakeet(&desk);
+    let own = own_models(&desk.root);
     for (answer, is_tried) in [("whisper", false), ("parakeet", true)] {
         desk.configure("");
         let answers = desk.root.join("answers");
         fs::write(&answers, format!("\n\n{answer}\n")).unwrap();
         let mut command = without_devices(&desk, desk.command(&["setup"]));
-        command.env("SAYSO_MODELS", &own).env("HF_ENDPOINT", "nowhere").stdin(File::open(answers).unwrap());
+        command.env("SAYSO_MODELS", &own).stdin(File::open(answers).unwrap());
         let output = command.output().unwrap();
         let shown = String::from_utf8_lossy(&output.stdout);
         assert!(output.status.success(), "{output:?}");
@@ -78,9 +76,10 @@ fn with_nobody_to_answer_it_names_the_flag_for_that() {
 }
 
 #[test]
+#[ignore = "needs PulseAudio"]
 fn devices_are_chosen_by_name_and_tried_with_the_user() {
     let (_floor, desk) = (floor(), Desk::new(WHISPER));
-    let Some(server) = SoundServer::start(&desk) else { return };
+    let server = SoundServer::start(&desk);
     let (screen, speech) = (desk.root.join("screen"), voice(REQUEST));
     let mut command = server.connect(desk.command(&["setup"]));
     let mut setup = Background(command.stdin(Stdio::piped()).stdout(File::create(&screen).unwrap()).spawn().unwrap());
@@ -102,9 +101,10 @@ fn devices_are_chosen_by_name_and_tried_with_the_user() {
 }
 
 #[test]
+#[ignore = "needs PulseAudio"]
 fn what_does_not_work_is_named_at_the_end() {
     let (_floor, desk) = (floor(), Desk::bare());
-    let Some(server) = SoundServer::start(&desk) else { return };
+    let server = SoundServer::start(&desk);
     desk.configure("[agents.claude]\ncommand = ['sh', '-c', 'exit 3']\n[speech]\nmodel = 'base'\ninput = 'headset'\noutput = 'banjo'");
     let output = server.connect(desk.command(&["setup", "--yes"])).output().unwrap();
     let shown = String::from_utf8_lossy(&output.stdout);

@@ -6,50 +6,48 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use sayso_speech::{Language, Models, RATE, Recognizer, RecognizerSettings, VoiceSettings, Voices};
+use sayso_speech::{Language, RATE, Recognizer, VoiceSettings, Voices};
 
 use crate::desk::{Desk, Session, eventually};
+use crate::models::{ANOTHER_VOICE, models, whisper};
 
 pub const REQUEST: &str = "Please run all of the tests and tell me what you find.";
 const FRAME: usize = RATE as usize / 50;
 const AUDIBLE: f32 = 0.015;
 
-pub fn models() -> Models {
-    Models::new(std::env::var_os("SAYSO_MODELS").map(Into::into), |_| {}).unwrap()
-}
+/// Slower and slower, and then faster, until the words can be made out.
+const SPEEDS: [f32; 10] = [0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.95, 1.0, 1.05, 1.1];
+/// Part of each thing that sayso says when it heard an answer but could not safely take it.
+const ASKING_AGAIN: [&str; 3] = ["once more", "hear me out first", "ask that again"];
 
-/// Loading these downloads what sayso needs too, since sayso is run without a way to the network.
-static SPEECH: LazyLock<(Voices, Recognizer)> = LazyLock::new(|| {
-    Voices::load(&models(), &VoiceSettings::default()).unwrap();
-    let another_voice = VoiceSettings { by_language: [(Language::English, "en_US-john-medium".to_owned())].into() };
-    let english = RecognizerSettings { language: Some(Language::English), ..Default::default() };
-    (Voices::load(&models(), &another_voice).unwrap(), Recognizer::load(&models(), &english).unwrap())
+static MOUTH: LazyLock<Voices> = LazyLock::new(|| {
+    let settings = VoiceSettings { by_language: [(Language::English, ANOTHER_VOICE.to_owned())].into() };
+    Voices::load(&models(), &settings).unwrap()
 });
+static EAR: LazyLock<Recognizer> = LazyLock::new(|| whisper(&models()));
 
 /// Tests in real time take turns, so that they do not starve each other.
 pub fn floor() -> MutexGuard<'static, ()> {
     static FLOOR: Mutex<()> = Mutex::new(());
-    let floor = FLOOR.lock().unwrap_or_else(PoisonError::into_inner);
-    LazyLock::force(&SPEECH);
-    floor
+    FLOOR.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The text, spoken at 16 kHz. A voice varies from one rendering to the next and now and then slurs, so this is a
-/// rendering in which the words can be made out.
+/// The text, spoken clearly at 16 kHz, and the same every time.
 pub fn voice(text: &str) -> Vec<f32> {
-    let render = |_| {
-        let clip = SPEECH.0.render(text, Language::English, 0.9).unwrap();
-        clip.samples_at(RATE)
-    };
-    (0..40).map(render).find(|samples| transcript(samples) == words(text)).expect("the voice cannot say that clearly")
+    renderings(text).next().unwrap_or_else(|| panic!("the voice cannot say {text:?} clearly: choose other words"))
+}
+
+fn renderings(text: &str) -> impl Iterator<Item = Vec<f32>> {
+    let render = |speed| MOUTH.render(text, Language::English, speed).unwrap().samples_at(RATE);
+    SPEEDS.into_iter().map(render).filter(|samples| transcript(samples) == words(text))
 }
 
 pub fn transcript(samples: &[f32]) -> String {
-    words(&SPEECH.1.transcribe(samples, Some(Language::English)).unwrap())
+    words(&EAR.transcribe(samples, Some(Language::English)).unwrap())
 }
 
 /// Checks that it is this utterance and no other: half of its words, in their order. Neither the voice nor the recogniser
-/// is exact, and one slip can take two words with it, so a shorter sentence would fail now and then.
+/// is exact, and one slip can take two words with it, so a shorter sentence would fail on some processors.
 #[track_caller]
 pub fn assert_heard(heard: impl ToString, said: &str) {
     let (heard, said) = (words(&heard.to_string()), words(said));
@@ -87,7 +85,7 @@ struct Acoustics {
     speech: VecDeque<f32>,
     played: Vec<f32>,
     echo: VecDeque<f32>,
-    last_audible: Option<Instant>,
+    quiet_samples: usize,
 }
 
 impl Call {
@@ -111,6 +109,7 @@ impl Call {
                 let mut room = fed.lock().unwrap();
                 let next = |_| room.speech.pop_front().unwrap_or(0.0) + echo * room.echo.pop_front().unwrap_or(0.0);
                 let bytes = to_bytes((0..FRAME).map(next));
+                room.quiet_samples += FRAME;
                 drop(room);
                 if microphone.write_all(&bytes).is_err() {
                     return;
@@ -122,7 +121,7 @@ impl Call {
             while loudspeaker.read_exact(&mut bytes).is_ok() {
                 let (samples, mut room) = (from_bytes(&bytes), filled.lock().unwrap());
                 if samples.iter().any(|sample| sample.abs() > AUDIBLE) {
-                    room.last_audible = Some(Instant::now());
+                    room.quiet_samples = 0;
                 }
                 if room.echo.is_empty() {
                     room.echo.extend([0.0; FRAME * 6]);
@@ -140,18 +139,24 @@ impl Call {
         eventually("the microphone to drain", || self.room.lock().unwrap().speech.is_empty().then_some(()));
     }
 
-    /// Says it as a person would: again, if `is_understood` shows that it was misheard.
+    /// Says it as a person would: again if it was misheard, or if sayso asks for that, as it does after a stall.
     pub fn insist(&mut self, text: &str, is_understood: impl Fn(&Session) -> bool) {
-        const TRIES: usize = 4;
-        for _ in 0..TRIES {
-            self.speak(&voice(text));
-            // Long enough for sayso to ask its question again.
-            let deadline = Instant::now() + Duration::from_secs(15);
-            while Instant::now() < deadline {
-                if is_understood(&self.session) {
-                    return;
-                }
-                std::thread::sleep(Duration::from_millis(50));
+        for rendering in renderings(text) {
+            let before = self.session.events().len();
+            self.speak(&rendering);
+            let needs_repeating = |event: &serde_json::Value| {
+                let its_words = words(event["text"].as_str().unwrap_or_default());
+                (event["type"] == "heard" && its_words != words(text))
+                    || (event["type"] == "say" && ASKING_AGAIN.iter().any(|part| its_words.contains(part)))
+            };
+            self.session.until(&format!("{text:?} to be heard"), |events| {
+                is_understood(&self.session) || events[before..].iter().any(needs_repeating)
+            });
+            if !is_understood(&self.session) {
+                self.wait_for_silence();
+            }
+            if is_understood(&self.session) {
+                return;
             }
         }
         panic!("{text:?} was never understood: {:#?}", self.session.events());
@@ -168,10 +173,13 @@ impl Call {
     /// Waits until sayso has said `last_words` and fallen silent.
     pub fn hear_out(&mut self, last_words: &str) {
         while !self.session.expect("say")["text"].as_str().unwrap().contains(last_words) {}
-        let said = Instant::now();
-        let is_quiet =
-            || self.room.lock().unwrap().last_audible.is_some_and(|at| at.max(said).elapsed().as_secs() >= 1);
-        eventually("silence", || is_quiet().then_some(()));
+        self.wait_for_silence();
+    }
+
+    /// A second of it, as the microphone counts time.
+    fn wait_for_silence(&self) {
+        self.room.lock().unwrap().quiet_samples = 0;
+        eventually("silence", || (self.room.lock().unwrap().quiet_samples >= RATE as usize).then_some(()));
     }
 
     /// The words that were played since the last time.
@@ -179,4 +187,15 @@ impl Call {
         let played = std::mem::take(&mut self.room.lock().unwrap().played);
         transcript(&played)
     }
+}
+
+#[test]
+fn a_voice_says_a_thing_the_same_way_every_time() {
+    assert!(voice("Yes.") == voice("Yes."));
+    let desk = Desk::bare();
+    let say = || {
+        desk.output(&["say", "All of the tests pass.", "-o", "said.wav"]);
+        std::fs::read(desk.project.join("said.wav")).unwrap()
+    };
+    assert!(say() == say());
 }

@@ -1,6 +1,7 @@
 //! `talk --pipe`, `say` and `transcribe`, with real models.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use serde_json::json;
@@ -83,7 +84,12 @@ fn its_own_voice_in_the_microphone_is_neither_a_request_nor_an_approval_but_stop
     call.speak(&request);
     while !call.session.expect("say")["text"].as_str().unwrap().contains("loader") {}
     assert_eq!(desk.received("prompt").len(), 2, "{:?}", call.session.texts("heard"));
-    call.insist("Stop talking.", |session| session.texts("heard").iter().any(|text| words(text) == "stop talking"));
+    // Words that its own voice drowns bring no event, and these can be repeated without harm.
+    let stop = [voice("Stop talking."), vec![0.0; 32_000]].concat();
+    eventually("the stop to get through", || {
+        call.speak(&stop);
+        call.session.texts("heard").into_iter().find(|text| words(text) == "stop talking")
+    });
     call.session.expect("idle");
 }
 
@@ -127,7 +133,6 @@ fn a_closed_output_ends_the_call() {
 
 #[test]
 fn what_say_writes_transcribe_reads_a_line_for_each_file() {
-    let _floor = floor();
     let desk = Desk::bare();
     desk.output(&["say", "All of the tests **pass**.", "The build is ready.", "-o", "one.wav"]);
     desk.output(&["say", "안녕하세요.", "-o", "korean.wav"]);
@@ -143,12 +148,10 @@ fn what_say_writes_transcribe_reads_a_line_for_each_file() {
 }
 
 #[test]
+#[ignore = "needs recordings of people"]
 fn human_speech_is_transcribed_with_at_most_nine_percent_word_error() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/speech/human");
-    let Ok(table) = std::fs::read_to_string(folder.join("transcripts.tsv")) else {
-        return writeln!(std::io::stderr(), "skipped: no recordings in {}", folder.display()).unwrap();
-    };
-    let _floor = floor();
+    let folder = PathBuf::from(std::env::var_os("SAYSO_TEST_PEOPLE").expect("set SAYSO_TEST_PEOPLE to their folder"));
+    let table = std::fs::read_to_string(folder.join("transcripts.tsv")).unwrap();
     let rows: Vec<Vec<_>> =
         table.lines().map(|row| row.split('\t').collect()).filter(|row: &Vec<_>| row[1] == "en").collect();
     let desk = Desk::bare();

@@ -44,11 +44,12 @@ fn repository() -> Desk {
 /// That task's latest event, once it is in this state.
 fn reaches(session: &Session, name: &str, state: &str) -> Value {
     let latest = || session.events().into_iter().rfind(|event| event["type"] == "task" && event["name"] == name);
-    let began = Instant::now();
-    eventually(&format!("{name} to be {state}"), || {
-        assert!(began.elapsed().as_secs() < 110, "{name} is not {state}: {:#?}", session.events());
-        latest().filter(|event| event["state"] == state)
-    })
+    let mut reached = None;
+    session.until(&format!("{name} to be {state}"), |_| {
+        reached = latest().filter(|event| event["state"] == state);
+        reached.is_some()
+    });
+    reached.unwrap()
 }
 
 fn directory(event: &Value) -> PathBuf {

@@ -8,7 +8,6 @@ use sayso_speech::{Language, RATE, RecognizerSettings};
 use serde_json::Value;
 
 use crate::desk::{Desk, Session, assert_has, eventually};
-use crate::recognizer::models_without;
 use crate::sound::{Call, assert_heard, floor, voice};
 
 /// Puts a program on the desk's PATH that notes its arguments and its input, and then runs `rest`.
@@ -141,11 +140,7 @@ fn a_kokoro_speaker_of_the_users_own_is_read_from_the_settings() {
 #[test]
 fn a_more_natural_voice_is_kokoro_and_nothing_changes_if_it_is_too_slow_or_cannot_be_had() {
     let (_floor, desk) = (floor(), Desk::new(""));
-    // A first call fetches all that the second needs but Kokoro.
-    drop(Call::start(&desk));
-    let mut command = desk.command(&["talk", "--pipe"]);
-    command.env("SAYSO_MODELS", models_without(&desk, "onnx-community")).env("HF_ENDPOINT", "nowhere");
-    let mut call = Call::with(&desk, command, 0.0);
+    let mut call = Call::start(&desk);
     call.insist("Use a more natural voice.", |session| session.texts("error").concat().contains("Kokoro"));
     assert_eq!(chosen(&desk, "en"), "en_US-ljspeech-medium");
 }

@@ -25,7 +25,7 @@ fn isolated(alsa: &str, body: impl FnOnce()) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("alsa.conf"), alsa).unwrap();
     let mut child = Command::new(env::current_exe().unwrap());
-    child.args(["--exact", thread::current().name().unwrap(), "--nocapture"]).env_clear();
+    child.args(["--exact", thread::current().name().unwrap(), "--include-ignored", "--nocapture"]).env_clear();
     child.envs([FOLDER, "HOME", "XDG_RUNTIME_DIR"].map(|name| (name, folder.path())));
     child.env("PATH", env::var_os("PATH").unwrap()).env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf"));
     let output = child.output().unwrap();
@@ -170,6 +170,7 @@ impl Tape {
 }
 
 #[test]
+#[ignore = "needs PulseAudio"]
 fn speech_goes_in_and_out_and_a_restart_of_the_server_is_survived() {
     isolated("", || {
         let server = start_server();
@@ -193,6 +194,7 @@ fn speech_goes_in_and_out_and_a_restart_of_the_server_is_survived() {
 }
 
 #[test]
+#[ignore = "needs PulseAudio"]
 fn a_headset_chosen_by_name_is_reopened_when_it_returns_at_another_rate() {
     isolated("", || {
         let _server = start_server();
@@ -216,6 +218,7 @@ fn a_headset_chosen_by_name_is_reopened_when_it_returns_at_another_rate() {
 }
 
 #[test]
+#[ignore = "needs PulseAudio"]
 fn a_microphone_of_zeros_is_reported_once_and_the_ready_cue_waits_for_real_audio() {
     isolated("", || {
         let _server = start_server();
@@ -234,6 +237,7 @@ fn a_microphone_of_zeros_is_reported_once_and_the_ready_cue_waits_for_real_audio
 }
 
 #[test]
+#[ignore = "needs PulseAudio"]
 fn alsa_serves_where_no_sound_server_is_found() {
     // The server is only reachable through ALSA's plugin, as its socket is not where clients look.
     isolated(

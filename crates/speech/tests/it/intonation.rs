@@ -1,18 +1,15 @@
 //! Smart Turn's real weights, against Pipecat's own use of them.
 
-use std::io::Write;
-use std::path::PathBuf;
-
 use sayso_speech::{Intonation, RATE};
 
 use crate::sound::request;
 
 #[test]
+#[ignore = "needs Smart Turn"]
 fn smart_turn_judges_as_it_does_in_pipecat() {
-    let Some(path) = std::env::var_os("SAYSO_TEST_SMART_TURN").map(PathBuf::from) else {
-        return writeln!(std::io::stderr(), "skipped: SAYSO_TEST_SMART_TURN names no model. ./check sets it").unwrap();
-    };
-    let intonation = Intonation::load(&path).unwrap();
+    let path =
+        std::env::var_os("SAYSO_TEST_SMART_TURN").expect("set SAYSO_TEST_SMART_TURN to the model, or run ./check");
+    let intonation = Intonation::load(path.as_ref()).unwrap();
     // From `clips/smart_turn.py`.
     for (name, seconds, expected) in
         [("short_1", 9, 0.969), ("long_1", 4, 0.086), ("long_1", 9, 0.947), ("long_2", 15, 0.02)]

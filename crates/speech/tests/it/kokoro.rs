@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use sayso_speech::Language::{English, Korean};
 use sayso_speech::{Engines, RATE, VoiceSettings, Voices};
 
@@ -7,10 +5,9 @@ use crate::recognition::{recognizer, words};
 use crate::sound::models;
 
 #[test]
+#[ignore = "needs a Kokoro speaker"]
 fn kokoro_is_understood() {
-    let Ok(speaker) = std::env::var("SAYSO_TEST_KOKORO") else {
-        return writeln!(std::io::stderr(), "skipped: SAYSO_TEST_KOKORO names no speaker. ./check sets it").unwrap();
-    };
+    let speaker = std::env::var("SAYSO_TEST_KOKORO").expect("set SAYSO_TEST_KOKORO to its file, or run ./check");
     let settings = VoiceSettings { by_language: [(English, format!("kokoro:{speaker}"))].into() };
     let voices = Voices::load(&models(), &settings).unwrap();
     let clip = voices.render("I changed the router, and the tests pass.", English, 1.0).unwrap();

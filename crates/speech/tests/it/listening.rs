@@ -219,8 +219,9 @@ fn a_faint_voice_is_heard_unless_the_listener_is_conservative() {
 }
 
 #[test]
+#[ignore = "needs recordings of people"]
 fn the_language_is_detected_for_each_utterance() {
-    let Some(korean) = human_speech("ko") else { return };
+    let korean = human_speech("ko");
     let ear = Ear::with(recognizer(), ListenSettings::default());
     let events = ear.events(&[&korean[0].0, &pause(3000), &request("short_3")]);
     let language = |event: &Hearing| if let Hearing::Final { language, .. } = event { Some(*language) } else { None };

@@ -1,6 +1,6 @@
 //! Whisper's real weights, and the ways that a model can be named wrongly.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{fs, thread};
 
@@ -42,18 +42,12 @@ pub fn noise(length: usize, level: f32, smoothing: f32) -> Vec<f32> {
     (0..length).map(|_| sample()).collect()
 }
 
-/// Someone else's recordings with what they say, if they are on this machine.
-pub fn human_speech(language: &str) -> Option<Vec<(Vec<f32>, String)>> {
-    let beside_the_repository = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/speech/human");
-    let folder = std::env::var_os("SAYSO_HUMAN_SPEECH").map_or_else(beside_the_repository, Into::into);
-    let Ok(table) = fs::read_to_string(folder.join("transcripts.tsv")) else {
-        // Written directly, since the test harness hides what a passing test prints.
-        let notice = b"skipped: no human speech. Set SAYSO_HUMAN_SPEECH to a folder of it\n";
-        std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
-        return None;
-    };
+/// Someone else's recordings, with what they say.
+pub fn human_speech(language: &str) -> Vec<(Vec<f32>, String)> {
+    let folder = PathBuf::from(std::env::var_os("SAYSO_TEST_PEOPLE").expect("set SAYSO_TEST_PEOPLE to their folder"));
+    let table = fs::read_to_string(folder.join("transcripts.tsv")).unwrap();
     let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>()).filter(|row| row[1] == language);
-    Some(rows.map(|row| (audio::read_file(&folder.join(row[0])).unwrap(), row[2].to_owned())).collect())
+    rows.map(|row| (audio::read_file(&folder.join(row[0])).unwrap(), row[2].to_owned())).collect()
 }
 
 /// A hub that refuses every connection.
@@ -88,10 +82,10 @@ fn hints_decide_a_spelling() {
 }
 
 #[test]
+#[ignore = "needs recordings of people"]
 fn english_word_error_is_at_most_nine_percent() {
-    let Some(clips) = human_speech("en") else { return };
     let (mut errors, mut total) = (0, 0);
-    for (clip, said) in clips {
+    for (clip, said) in human_speech("en") {
         let heard = recognizer().transcribe(&clip, ENGLISH).unwrap();
         errors += strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(&words(&said), &words(&heard));
         total += words(&said).len();

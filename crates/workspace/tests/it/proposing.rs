@@ -112,16 +112,3 @@ fn a_failure_to_push_or_to_open_says_how_far_it_got() {
     assert_eq!(tree.pull_request("Title", "").unwrap().url, Err("gh failed: log in first".into()));
     assert_eq!(project.sh("git -C ../remote.git show sayso/docs:b"), "task");
 }
-// TRIAL
-#[test]
-#[ignore]
-fn trial_gh() {
-    let project = project();
-    project.sh("git remote set-url origin http://github.localhost/me/shop.git; git config --global url.$HOME/remote.git.pushInsteadOf http://github.localhost/me/shop.git");
-    project.program("bin/gh", "git config remote.origin.pushurl http://github.localhost/me/shop; GH_HOST=github.localhost GH_TOKEN=dummy HTTP_PROXY=http://127.0.0.1:8099 exec /tmp/trees-tools/x/usr/bin/gh \"$@\"");
-    let tree = project.task();
-    project.work(&tree, "echo task > b");
-    println!("{:?}", tree.pull_request("--First", ""));
-    project.work(&tree, "echo task > c");
-    println!("{:?}", tree.pull_request("Second", "body"));
-}

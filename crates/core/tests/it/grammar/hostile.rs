@@ -69,7 +69,7 @@ const PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(128))]
+    #![proptest_config(ProptestConfig { cases: 128, ..crate::table::seeded() })]
 
     #[test]
     fn any_text_is_survived(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..8), noise in ".{0,3}") {

@@ -43,6 +43,8 @@ fn a_local_path_or_a_doubtful_remote_has_no_key() {
 }
 
 proptest! {
+    #![proptest_config(crate::table::seeded())]
+
     #[test]
     fn a_key_never_holds_a_credential(before in "[a-z0-9@:/?#%. ]{0,4}", after in "[a-z0-9@:/?#%. ]{0,4}") {
         for remote in [

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sayso_core::specialist::{Fit, Kind, Lesson, Origin, Specialist, parse_draft};
 use sayso_speech::Models;
@@ -185,12 +185,9 @@ fn a_saved_specialist_loads_and_is_never_overwritten() {
 }
 
 #[test]
+#[ignore = "needs a collection of specialists"]
 fn a_real_collection_loads_whole() {
-    let roster = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/roster");
-    if !roster.is_dir() {
-        // Straight to the stream, which the test harness does not capture.
-        return std::io::Write::write_all(&mut std::io::stderr(), b"skipped: there is no ../shared/roster\n").unwrap();
-    }
+    let roster = PathBuf::from(std::env::var_os("SAYSO_TEST_ROSTER").expect("set SAYSO_TEST_ROSTER to its folder"));
     let loaded = Places::only(roster).load();
     let own = loaded.specialists.iter().filter(|one| one.origin == Origin::User);
     let whole = own.filter(|one| one.description.len() > 50 && one.prompt.len() > one.description.len());

@@ -7,10 +7,10 @@ use crate::sound::{REQUEST, floor, voice};
 use crate::terminal::Terminal;
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs PulseAudio")]
+#[ignore = "needs PulseAudio"]
 fn the_microphone_closes_with_the_terminal_and_the_return_is_spoken() {
     let (_floor, desk) = (floor(), Desk::new("[speech]\ncues = false\n"));
-    let Some(server) = SoundServer::start(&desk) else { return };
+    let server = SoundServer::start(&desk);
     let attach = |input| server.connect(desk.command(&["--input", input, "--events", "events.jsonl"]));
     let texts = |kind: &str| -> Vec<String> {
         let events = json_lines(&desk.project.join("events.jsonl")).into_iter();

@@ -1,5 +1,3 @@
-use std::io::Write;
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -193,10 +191,9 @@ impl Drop for Server {
 }
 
 #[test]
+#[ignore = "needs ntfy"]
 fn a_true_ntfy_server_delivers_a_korean_push_and_refuses_a_stranger() {
-    let Some(program) = std::env::var_os("SAYSO_TEST_NTFY").map(PathBuf::from).filter(|path| path.exists()) else {
-        return writeln!(std::io::stderr(), "skipped: SAYSO_TEST_NTFY names no ntfy server").unwrap();
-    };
+    let program = std::env::var_os("SAYSO_TEST_NTFY").expect("set SAYSO_TEST_NTFY to the program, or run ./check");
     let folder = tempfile::tempdir().unwrap();
     let ntfy = |arguments: &[&str]| {
         let mut command = Command::new(&program);
@@ -230,6 +227,7 @@ fn a_true_ntfy_server_delivers_a_korean_push_and_refuses_a_stranger() {
     chat.turn("speak Korean");
     chat.turn("테스트 고쳐줘");
     let delivered: Value = eventually("the push", || {
+        // It limits how often it may be asked.
         std::thread::sleep(Duration::from_millis(500));
         let polled = client.get(format!("{url}/my-topic/json?poll=1")).send().ok()?;
         polled.error_for_status().ok()?.json().ok()

@@ -126,7 +126,7 @@ fn firefox_carries_a_request_and_its_answer_compressed() {
     let _floor = floor();
     let desk = Desk::new(NO_CUES);
     desk.script(json!({"say": "All of the tests pass now and the build is ready for you."}));
-    let Some(sound) = SoundServer::start(&desk) else { return };
+    let sound = SoundServer::start(&desk);
     let (served, browser) = (Served::start(&desk), Browser::firefox_on(&desk, Some(&sound)));
     let tab = browser.open(&served.link(served.port));
     tab.click("#start");
