@@ -15,6 +15,7 @@ import itertools
 import json
 import math
 import re
+import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -61,8 +62,10 @@ def measure(sayso: Path, browser: str, events: int, lines: int, rounds: int) -> 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
         desk = Desk(sayso, Path(root))
         fill(desk, events, lines)
-        # Or the speech models would load meanwhile.
+        # Or the speech models would load meanwhile. This voice needs none.
         settings, no_models = desk.home / "config.toml", "[speech]\nmodel = 'absent.bin'\nvoices.en = 'espeak-ng'"
+        if espeak := shutil.which("espeak-ng"):
+            (desk.root / "bin/espeak-ng").symlink_to(espeak)
         settings.write_text(settings.read_text().replace("[speech]", no_models))
         server = desk.start("serve", "--listen", "0", pipe=subprocess.PIPE)
         tab = Tab(browser, desk.root, SCRIPT.read_text())

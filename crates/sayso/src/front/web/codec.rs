@@ -17,7 +17,8 @@ pub fn pair(opus: bool) -> Result<(Packer, Unpacker)> {
     if !opus {
         return Ok((Packer(None), Unpacker(None)));
     }
-    let mut encoder = Encoder::new(OUTPUT_RATE, Channels::Mono, Application::Audio)?;
+    // It looks 2.5 ms ahead, and the other modes 6.5.
+    let mut encoder = Encoder::new(OUTPUT_RATE, Channels::Mono, Application::LowDelay)?;
     encoder.set_bitrate(Bitrate::Bits(BITS_PER_SECOND))?;
     // Packets whose size follows the speech give words away, even under TLS.
     encoder.set_vbr(false)?;

@@ -8,7 +8,7 @@ const UP = {
   sampleRate: INPUT_RATE,
   bitrate: 32_000,
   bitrateMode: "constant",
-  opus: { frameDuration: FRAME_US },
+  opus: { frameDuration: FRAME_US, application: "lowdelay" },
 };
 
 export async function hasOpus() {
