@@ -32,6 +32,7 @@ pub(super) struct Driver {
     muted: bool,
     recording: bool,
     allows_stalls: bool,
+    waits_out_stalls: bool,
     /// Less than a frame, waiting for the rest.
     spare: Vec<f32>,
     /// How far the audio has run ahead of the clock.
@@ -69,6 +70,7 @@ impl Driver {
             muted: false,
             recording: false,
             allows_stalls: false,
+            waits_out_stalls: false,
             spare: Vec::new(),
             lead: Duration::ZERO,
             last_arrival: Instant::now(),
@@ -94,7 +96,9 @@ impl Driver {
                     if !self.allows_stalls {
                         self.turn.lose_audio();
                     }
-                    self.step(&[], Instant::now());
+                    if !self.waits_out_stalls {
+                        self.step(&[], Instant::now());
+                    }
                 }
             }
         }
@@ -105,6 +109,7 @@ impl Driver {
             Input::Audio { samples, arrived } => self.take_audio(&samples, arrived),
             Input::Lost => self.turn.lose_audio(),
             Input::AllowStalls => self.allows_stalls = true,
+            Input::WaitOutStalls => self.waits_out_stalls = true,
             Input::End => {
                 self.finish();
                 (self.tell)(Hearing::Ended);

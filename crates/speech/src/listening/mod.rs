@@ -112,6 +112,11 @@ impl Listener {
         self.send(Input::AllowStalls);
     }
 
+    /// The source's sound can be held up on its way, and then still comes. So no sound is no pause, and ends no turn.
+    pub fn wait_out_stalls(&self) {
+        self.send(Input::WaitOutStalls);
+    }
+
     /// Settles what is pending, then sends [`Hearing::Ended`].
     pub fn end_of_input(&self) {
         self.send(Input::End);
@@ -175,6 +180,7 @@ enum Input {
     },
     Lost,
     AllowStalls,
+    WaitOutStalls,
     End,
     Muted(bool),
     Held(bool),

@@ -80,6 +80,8 @@ impl PageAudio {
         let (arrivals, to_filter) = sync_channel(MAX_ARRIVALS);
         let (stall, stalled) = oneshot::channel();
         let (microphone, outlet) = (line.microphone(), line.outlet(OUTPUT_RATE));
+        // Or a hitch in the network or the browser would end the turn, and send half a sentence to the agent.
+        microphone.wait_out_stalls();
         let (filtering, pacing) = (shared.clone(), shared.clone());
         let fed = microphone.clone();
         thread::spawn(move || filtering.filter(duplex, &to_filter, &fed));

@@ -69,6 +69,13 @@ impl Microphone {
         }
     }
 
+    /// For sound that a network can hold up. Whoever calls this must end the microphone if none comes for long.
+    pub fn wait_out_stalls(&self) {
+        if let Some(listener) = &self.0.listener {
+            listener.wait_out_stalls();
+        }
+    }
+
     /// What has not been delivered yet never will be. Half of a sentence can mean the opposite of the whole.
     pub fn abandon(&self) {
         self.0.is_abandoned.store(true, Ordering::Relaxed);
