@@ -20,6 +20,9 @@ impl Host {
             Some(Ticket { room: Some(key), .. }) if key != before.room.key => {
                 return drop(ack.send(Err(Refusal::Misdirected)));
             }
+            Some(Ticket { focus: Some(task), .. }) if task != self.room.focused() => {
+                return drop(ack.send(Err(Refusal::Misdirected)));
+            }
             _ => self.ticket = ticket.map(|ticket| ticket.id),
         }
         match message {

@@ -30,7 +30,7 @@ use crate::protocol::inbox;
 use crate::protocol::updates::{Detail, Updates};
 
 /// Each room keeps an agent running.
-pub const MAX_ROOMS: usize = 32;
+const MAX_ROOMS: usize = 32;
 
 #[derive(Clone)]
 pub struct Hub {

@@ -4,6 +4,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Instant;
 
+use sayso_core::memory::TaskId;
 use sayso_core::protocol::{Ack, Message, Refusal};
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, oneshot};
@@ -33,6 +34,8 @@ pub struct Ticket {
     pub id: String,
     /// The key of the room that was on screen.
     pub room: Option<String>,
+    /// The task that had the focus there, for words that go to whichever has it.
+    pub focus: Option<TaskId>,
 }
 
 /// One person's keyboard, whose messages arrive in the order in which they were sent.

@@ -9,13 +9,16 @@ use axum::extract::ws::{self, WebSocket};
 use futures_util::future::BoxFuture;
 use futures_util::stream::{FuturesOrdered, SplitStream};
 use futures_util::{FutureExt, StreamExt};
+use sayso_core::memory::TaskId;
 use sayso_core::protocol::{Message, Refusal};
 use sayso_speech::audio::Duplex;
+use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::Site;
 use super::audio::PageAudio;
 use super::codec;
+use super::tabs::Holder;
 use super::wire::{AudioState, FromPage, Outgoing, ToPage};
 use crate::hub::{AudioLink, RoomHandle};
 use crate::protocol::feed::Attendance;
@@ -50,6 +53,7 @@ pub struct Inbound {
     /// The models may have to load, or even to download.
     taking: Option<BoxFuture<'static, Result<AudioLink>>>,
     audio: Option<PageAudio>,
+    holder: Option<Arc<Holder>>,
     half_duplex: bool,
     opus: bool,
     has_left: bool,
@@ -77,6 +81,7 @@ impl Inbound {
             unacknowledged: FuturesOrdered::new(),
             taking: None,
             audio: None,
+            holder: None,
             half_duplex: false,
             opus: false,
             has_left: false,
@@ -120,9 +125,12 @@ impl Inbound {
         }
         ensure!(self.messages.spend(), "the page sent too many messages");
         let ws::Message::Text(text) = message else { return Ok(()) };
-        match serde_json::from_str(&text).ok().context(UNKNOWN)? {
-            FromPage::Message { message, id, key } => self.forward(message, id, key).await?,
-            FromPage::TakeAudio { resume: true, .. } if self.site.tabs.another_took_audio(self.tab, self.room.id()) => {
+        let Ok(message) = serde_json::from_str(&text) else { return self.refuse_unknown(&text) };
+        match message {
+            FromPage::Message { message, id, key, focus } => self.forward(message, id, key, focus).await?,
+            FromPage::TakeAudio { resume: true, .. }
+                if self.site.tabs.another_holds_audio(self.tab, self.room.id()) =>
+            {
                 self.tell(ToPage::Audio { state: AudioState::Elsewhere, reason: None }).await?;
             }
             FromPage::TakeAudio { half_duplex, output_latency_ms, opus, .. } => {
@@ -147,7 +155,21 @@ impl Inbound {
         Ok(())
     }
 
-    async fn forward(&mut self, message: Message, id: Option<String>, key: Option<String>) -> Result<()> {
+    /// A page keeps a message until it is acknowledged, even across an upgrade, so closing would only bring it again.
+    fn refuse_unknown(&mut self, text: &str) -> Result<()> {
+        let message: Value = serde_json::from_str(text).unwrap_or_default();
+        let id = message["id"].as_str().filter(|id| id.len() <= MAX_ID_BYTES).context(UNKNOWN)?.to_owned();
+        self.unacknowledged.push_back(ready((Some(id), Err(Refusal::Because(UNKNOWN.to_owned())))).boxed());
+        Ok(())
+    }
+
+    async fn forward(
+        &mut self,
+        message: Message,
+        id: Option<String>,
+        key: Option<String>,
+        focus: Option<TaskId>,
+    ) -> Result<()> {
         ensure!(id.as_ref().is_none_or(|id| id.len() <= MAX_ID_BYTES), UNKNOWN);
         let is_wanted = match &message {
             Message::Typed { .. } | Message::Typing | Message::Command { .. } | Message::LikelyLanguage { .. } => true,
@@ -163,7 +185,7 @@ impl Inbound {
         let outcome = match site.find(other, None).await.map(|room| room.unwrap_or(own)) {
             Ok(_) if !is_wanted => ready(Ok(())).boxed(),
             Ok(room) => {
-                let ticket = id.clone().map(|id| Ticket { id, room: key });
+                let ticket = id.clone().map(|id| Ticket { id, room: key, focus });
                 room.sender().at(Keyboard::Tab(self.tab)).send_with(message, ticket).map(|ack| ack.map(drop)).boxed()
             }
             Err(error) => ready(Err(Refusal::Because(format!("{error:#}")))).boxed(),
@@ -194,7 +216,7 @@ impl Inbound {
                 return self.tell(ToPage::Audio { state: AudioState::Failed, reason }).await;
             }
         };
-        self.site.tabs.take_audio(self.tab, self.room.id());
+        self.holder = Some(self.site.tabs.take_audio(self.tab, self.room.id()));
         // The page counts frames from this message on, so it must come before the first.
         self.tell(ToPage::Audio { state: AudioState::Held, reason: None }).await?;
         let echo_cancellation = self.site.hub.settings().speech.echo_cancellation;
@@ -211,7 +233,7 @@ impl Inbound {
     }
 
     fn give_up_audio(&mut self) {
-        (self.taking, self.audio) = (None, None);
+        (self.taking, self.holder, self.audio) = (None, None, None);
         if std::mem::take(&mut self.talking) {
             drop(self.room.send(Message::Talk { held: Some(false) }));
         }

@@ -1,27 +1,29 @@
-//! Which tab last took each room's audio, so that one which reconnects does not take it from another.
+//! Which tab holds each room's audio, so that one which reconnects does not take it from another.
 
-use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use crate::hub::MAX_ROOMS;
-
-/// Pairs of a hosted room and a tab, the latest first.
 #[derive(Default)]
-pub struct Tabs(Mutex<VecDeque<(u64, u64)>>);
+pub struct Tabs(Mutex<Vec<Weak<Holder>>>);
+
+/// The tab counts as holding the hosted room's audio for as long as this is kept.
+pub struct Holder {
+    tab: u64,
+    room: u64,
+}
 
 impl Tabs {
-    pub fn another_took_audio(&self, tab: u64, room: u64) -> bool {
-        self.lock().iter().any(|taken| taken.0 == room && taken.1 != tab)
+    pub fn another_holds_audio(&self, tab: u64, room: u64) -> bool {
+        self.lock().iter().filter_map(Weak::upgrade).any(|holder| holder.room == room && holder.tab != tab)
     }
 
-    pub fn take_audio(&self, tab: u64, room: u64) {
-        let mut taken = self.lock();
-        taken.retain(|taken| taken.0 != room);
-        taken.push_front((room, tab));
-        taken.truncate(MAX_ROOMS);
+    pub fn take_audio(&self, tab: u64, room: u64) -> Arc<Holder> {
+        let (holder, mut all) = (Arc::new(Holder { tab, room }), self.lock());
+        all.retain(|other| other.upgrade().is_some_and(|other| other.room != room));
+        all.push(Arc::downgrade(&holder));
+        holder
     }
 
-    fn lock(&self) -> MutexGuard<'_, VecDeque<(u64, u64)>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Weak<Holder>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -5,6 +5,7 @@
 
 use sayso_core::event::{ModelMenu, Status};
 use sayso_core::language::Language;
+use sayso_core::memory::TaskId;
 use sayso_core::protocol::{Message, Refusal};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -33,8 +34,10 @@ pub enum FromPage {
         id: Option<String>,
         /// The room that it is meant for, which need not be the socket's.
         key: Option<String>,
+        /// The task that a line is meant for. It is refused if another has the focus by then.
+        focus: Option<TaskId>,
     },
-    /// With `resume`, only if no other tab has taken it since this one.
+    /// With `resume`, only if no other tab holds it.
     TakeAudio {
         resume: bool,
         half_duplex: bool,

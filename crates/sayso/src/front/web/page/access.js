@@ -69,7 +69,7 @@ export class Access {
       return this.#connection.join(known);
     }
     // Nothing of the conversation is to stay in a tab that may no longer see it.
-    if (this.#hasShown || byId("log").firstChild) return location.reload();
+    if (this.#hasShown || byId("task-list").firstChild) return location.reload();
     byId("banner").textContent = "";
     byId("refusal").textContent = tried ? words("wrongToken") : "";
     this.#showLock(true);

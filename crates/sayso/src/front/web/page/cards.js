@@ -51,8 +51,14 @@ export function changes({ patch, files }, tag, open) {
       files.slice(0, FILES_SHOWN).map(row),
       more > 0 && make("li.facts", {}, words("moreFiles", { count: more })),
     ),
-    patch && patch.split("\n", SHORT_DIFF + 1).length <= SHORT_DIFF && codeBlock(patch, "diff"),
+    patch && patch.split("\n", SHORT_DIFF + 1).length <= SHORT_DIFF && shortDiff(patch, files),
   );
+}
+
+/** The card has already named a lone file. */
+function shortDiff(patch, [{ path = "" } = {}, ...others]) {
+  const shown = others.length ? patch.replace(/^index .*\n/gm, "") : patch.slice(Math.max(0, patch.search(/^@@ /m)));
+  return codeBlock(shown, path.split(".").at(-1), true);
 }
 
 export function sources(links) {

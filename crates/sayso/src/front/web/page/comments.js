@@ -1,14 +1,20 @@
-// Comments on the lines of one diff. They are kept across a reload, and go to the agent together as one request.
+// Comments on the lines of a task's diff. They go to the agent together as one request. Until then they are kept across
+// a reload, and shown in each diff of the task that has their line.
 
 import { fit, iconButton, make } from "./dom.js";
 import { stash } from "./storage.js";
 import { words } from "./words.js";
 
+const QUOTED = 300;
+
+/** What a line goes by, from one diff to the next. */
+export const placeOf = (path, { sign, number, text }) => JSON.stringify([path, sign, number, text.slice(0, QUOTED)]);
+
 export class Comments {
   #name;
   #files;
   #changed;
-  /** By the index of the file and that of the line in it, as in "2 15". */
+  /** By their places. */
   #texts;
 
   constructor(name, files, changed) {
@@ -17,7 +23,7 @@ export class Comments {
   }
 
   get count() {
-    return Object.keys(this.#texts).length;
+    return this.#here.length;
   }
 
   has(at) {
@@ -47,20 +53,26 @@ export class Comments {
 
   /** In the order of the diff, each with the line that it is about. */
   get request() {
-    const places = Object.keys(this.#texts).map((at) => at.split(" ").map(Number));
-    places.sort((one, other) => one[0] - other[0] || one[1] - other[1]);
-    const quoted = places.map(([file, line]) => {
-      const { path, lines } = this.#files[file];
-      const { sign, number, text } = lines[line];
+    const quoted = this.#here.map(({ at, path, sign, number, text }) => {
       const where = words(sign === "-" ? "atRemovedLine" : "atLine", { path, number });
-      return `${where}\n> ${text.trim().slice(0, 300)}\n${this.#texts[`${file} ${line}`].trim()}`;
+      return `${where}\n> ${text.trim()}\n${this.#texts[at].trim()}`;
     });
     return [words("commentsRequest"), ...quoted].join("\n\n");
   }
 
   clear() {
-    this.#texts = {};
-    stash.set(this.#name, null);
+    for (const { at } of this.#here) this.#set(at, "");
+  }
+
+  /** Those whose lines this diff has. */
+  get #here() {
+    const found = Object.keys(this.#texts).map((at) => {
+      const [path, sign, number, text] = JSON.parse(at);
+      const file = this.#files.findIndex((it) => it.path === path);
+      const line = this.#files[file]?.lines.findIndex((it) => it.number === number && placeOf(path, it) === at);
+      return { at, path, sign, number, text, file, line };
+    });
+    return found.filter(({ line }) => line >= 0).sort((one, other) => one.file - other.file || one.line - other.line);
   }
 
   #set(at, text) {

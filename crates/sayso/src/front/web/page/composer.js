@@ -25,10 +25,10 @@ export class Composer {
     const field = this.#field;
     this.#draft = keepDraft(field, () => `text ${this.#key}`);
     page.connection.on("afresh", ({ key }) => this.#enter(key));
-    page.outbox.on(
-      "refused",
-      (message) => textOf(message) && this.#fill([textOf(message), field.value].join("\n").trim()),
-    );
+    page.outbox.on("refused", (message) => {
+      // A side task's request goes back to its own field, since from here it would run in the main tree.
+      if (textOf(message) && !message.command?.task) this.#fill([textOf(message), field.value].join("\n").trim());
+    });
     field.oninput = () => this.#changed();
     submitOnEnter(field);
     byId("composer").onsubmit = (event) => {
@@ -56,13 +56,15 @@ export class Composer {
   #send() {
     const [{ outbox, rooms }, text, files] = [this.#page, this.#field.value, this.#attachments.paths];
     if (files.includes(null)) return complain(words("stillUploading"));
+    const focus =
+      outbox.pending(({ task }) => (task?.on?.action === "focus" ? task.on.task : null)).at(-1) ?? rooms.here?.focus;
     if (files.length) {
       const request = { text: text.trim() || words("seeAttached"), files };
-      return outbox.command(press(rooms.here?.focus ?? MAIN, { request }));
+      return outbox.command(press(focus ?? MAIN, { request }));
     }
     const { time, question } = this.#begun ?? this.#now();
     const message = { type: "typed", text, ...(question && { on_screen: { question } }) };
-    return text.trim() !== "" && outbox.deliver(message, { began: time });
+    return text.trim() !== "" && outbox.deliver(message, { began: time, focus });
   }
 
   /** What was typed before any room had come is for the first. */

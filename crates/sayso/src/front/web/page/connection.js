@@ -49,7 +49,10 @@ export class Connection extends Emitter {
   }
 
   join(token, place = this.#place) {
+    const isMove = place !== this.#place;
     [this.token, this.#place] = [token, place];
+    // Whatever is pressed now goes to the new room, whose questions have the same ids. So the old one leaves the screen.
+    if (isMove) this.emit("afresh", { key: this.key, after: 0 });
     this.#open();
   }
 

@@ -25,8 +25,11 @@ export class Conversation {
       this.#add(events);
       if (this.#scroller.follows) history.forgetOld();
     });
-    connection.on("afresh", () => this.#tasks.clear());
-    connection.on("room", () => {
+    connection.on("afresh", () => {
+      this.#tasks.clear();
+      byId("welcome").hidden = true;
+    });
+    connection.on("afresh room", () => {
       byId("partial").hidden = true;
       this.#drawDraft(null);
     });

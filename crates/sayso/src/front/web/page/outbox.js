@@ -19,7 +19,7 @@ export function textOf({ text, command }) {
 /** Its events are "change", and "refused" with the message. */
 export class Outbox extends Emitter {
   #connection;
-  /** Each has `id`, `message`, its room's `key`, and when it `began`. */
+  /** Each has `id`, `message`, its room's `key`, and when it `began`. A line also has the `focus` that it is for. */
   waiting = stash.get("outbox") ?? [];
 
   constructor(connection) {
@@ -39,12 +39,12 @@ export class Outbox extends Emitter {
   }
 
   /** False, with a complaint, if it was not taken. `began` is a line's first keystroke. */
-  deliver(message, { began = Date.now(), key = this.#connection.key } = {}) {
+  deliver(message, { began = Date.now(), key = this.#connection.key, focus } = {}) {
     const { length } = new TextEncoder().encode(message.text ?? JSON.stringify(message.command));
     const problem = length > MAX_BYTES ? "tooLong" : this.waiting.length >= MAX_WAITING && "tooMany";
     complain(problem ? words(problem) : "");
     if (problem) return false;
-    const entry = { id: newId(), message, began, key };
+    const entry = { id: newId(), message, began, key, focus };
     this.#keep([...this.waiting, entry]);
     this.#send(entry);
     return true;
@@ -69,9 +69,9 @@ export class Outbox extends Emitter {
     return commands.map(({ message }) => pick(message.command)).filter((found) => found != null);
   }
 
-  #send({ id, message, began, key }) {
+  #send({ id, message, began, key, focus }) {
     const age = Math.min(Math.max(Date.now() - began, 0), 2 ** 31);
-    this.#connection.send({ type: "message", id, key, message: { ...message, age_ms: age } });
+    this.#connection.send({ type: "message", id, key, focus, message: { ...message, age_ms: age } });
     this.#connection.expectReply();
   }
 

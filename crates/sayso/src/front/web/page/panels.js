@@ -21,6 +21,10 @@ export class Panels {
       this.#state = state;
       this.draw();
     });
+    connection.on("afresh", () => {
+      this.#state = null;
+      this.draw();
+    });
     connection.on("panels", ({ panels }) => {
       this.#panels = panels;
       this.draw();
@@ -37,8 +41,19 @@ export class Panels {
 
   draw(isReworded = false) {
     if (isReworded) this.#drawn.clear();
-    if (!this.#panels || !this.#state) return;
     const { connection, outbox, rooms } = this.#page;
+    const places = rooms.all.filter(({ state }) => state !== "elsewhere").map(({ key, name }) => [key, name]);
+    offer(byId("pick-project"), places, connection.key);
+    setPending(byId("pick-project"), !rooms.here || !this.#state);
+    const isKnown = this.#panels && this.#state;
+    // Until then they show the room that was left.
+    for (const id of ["pick-agent", "pick-model", "pick-language"]) byId(id).disabled = !isKnown;
+    byId("routing").hidden = !isKnown;
+    if (!isKnown) {
+      byId("project").textContent = places.find(([key]) => key === connection.key)?.[1] ?? "sayso";
+      byId("route").textContent = "";
+      return;
+    }
     const { directory, agents, routing, routing_problems: problems, latency } = this.#panels;
     const { status, menu, language, is_language_fixed: isFixed } = this.#state;
     const pinned = menu.offered.find(({ id }) => id === menu.pinned)?.name ?? menu.pinned;
@@ -54,9 +69,6 @@ export class Panels {
     this.#offer("pick-model", [...models], menu.pinned ?? AUTO, ({ pin_model: pin }) => pin && (pin.model ?? AUTO));
     const wanted = ({ set_language: code }) => (code === null ? AUTO : code);
     this.#offer("pick-language", [[AUTO, words("asYouSpeak")], ...LANGUAGES], isFixed ? language : AUTO, wanted);
-    const places = rooms.all.filter(({ state }) => state !== "elsewhere").map(({ key, name }) => [key, name]);
-    offer(byId("pick-project"), places, connection.key);
-    setPending(byId("pick-project"), !rooms.here);
 
     const changes = outbox.pending((command) => command.route?.set);
     const send = (command) => outbox.once(command);

@@ -2,7 +2,7 @@
 
 import { counts, fileName } from "./cards.js";
 import { highlight } from "./code.js";
-import { Comments } from "./comments.js";
+import { Comments, placeOf } from "./comments.js";
 import { byId, make, setPending } from "./dom.js";
 import { readPatch } from "./patch.js";
 import { offer, onPick } from "./picker.js";
@@ -34,7 +34,8 @@ export class Review {
     });
     rooms.on("change", () => this.#dialog.open && this.#drawState());
     connection.on("afresh", () => this.#dialog.close());
-    outbox.on("change", () => setPending(byId("show-changes"), this.#awaited && outbox.has(this.#awaited.command)));
+    connection.on("caught_up", () => this.#askIfLive());
+    outbox.on("change", () => this.#drawAsking());
     byId("show-changes").onclick = () => this.ask(connection.key, rooms.here?.focus ?? MAIN);
     byId("close-review").onclick = () => this.#dialog.close();
     byId("undo-turn").onclick = () => this.#undo([]);
@@ -47,18 +48,17 @@ export class Review {
 
   /** Opens the task's diff when it comes. */
   ask(key, task) {
-    const { outbox, rooms } = this.#page;
-    const isInFocus = task === MAIN && rooms.all.find((room) => room.key === key)?.focus === MAIN;
-    this.#awaited = { key, task, command: isInFocus ? "what_changed" : direct(task, "review") };
-    outbox.once(this.#awaited.command, key);
+    const isInFocus = task === MAIN && this.#page.rooms.all.find((room) => room.key === key)?.focus === MAIN;
+    this.#awaited = { key, task, command: isInFocus ? "what_changed" : direct(task, "review"), isSent: false };
+    this.#askIfLive();
   }
 
   open(diff, path) {
     const files = readPatch(diff);
     this.#diff = diff;
-    this.#comments = new Comments(`${diff.room} ${diff.seq}`, files, () => this.#drawState());
+    this.#comments = new Comments(`${diff.room} ${diff.task ?? MAIN}`, files, () => this.#drawState());
     this.#nearing.disconnect();
-    byId("diff").replaceChildren(...files.map((file, index) => this.#file(file, index)));
+    byId("diff").replaceChildren(...files.map((file) => this.#file(file)));
     const choices = files.map((file, index) => [index, `${index + 1}/${files.length}  ${file.path}`]);
     offer(byId("pick-file"), choices, 0);
     this.#drawState();
@@ -71,9 +71,22 @@ export class Review {
     );
   }
 
+  /** A diff that came with the room's history could not be told from an old one. */
+  #askIfLive() {
+    const { connection, outbox } = this.#page;
+    if (this.#awaited?.key !== connection.key) this.#awaited = null;
+    if (this.#awaited?.isSent === false && connection.isLive) this.#awaited.isSent = outbox.once(this.#awaited.command);
+    this.#drawAsking();
+  }
+
+  #drawAsking() {
+    const { command, isSent } = this.#awaited ?? {};
+    setPending(byId("show-changes"), command && (!isSent || this.#page.outbox.has(command)));
+  }
+
   #take(event) {
-    const { key, task } = this.#awaited ?? {};
-    if (key !== this.#page.connection.key || !this.#page.connection.isLive) return;
+    const { task, isSent } = this.#awaited ?? {};
+    if (!isSent || !this.#page.connection.isLive) return;
     const isIts = event.type === "diff" && (event.task ?? MAIN) === task;
     if (isIts || ["idle", "heard"].includes(event.type)) this.#awaited = null;
     if (isIts) this.open(event);
@@ -121,7 +134,7 @@ export class Review {
     return isSent;
   }
 
-  #file(file, index) {
+  #file(file) {
     const undo = { type: "button", onclick: () => this.#undo([file.path, file.from].filter(Boolean)) };
     const heading = make(
       "div.heading",
@@ -133,7 +146,7 @@ export class Review {
     for (let first = 0; first < file.lines.length; first += BLOCK) {
       const [block, lines] = [make("div.unfilled"), file.lines.slice(first, first + BLOCK)];
       block.style.setProperty("--lines", lines.length);
-      this.#fills.set(block, () => lines.flatMap((line, at) => this.#line(line, `${index} ${first + at}`, file.path)));
+      this.#fills.set(block, () => lines.flatMap((line) => this.#line(line, file.path)));
       this.#nearing.observe(block);
       blocks.push(block);
     }
@@ -152,7 +165,8 @@ export class Review {
     }
   }
 
-  #line({ sign, text, number }, at, path) {
+  #line(line, path) {
+    const [{ sign, text, number }, at] = [line, placeOf(path, line)];
     if (sign === "@") return [make("div.row.hunk", {}, make("code", {}, text))];
     const comment = () => {
       if (!getSelection().isCollapsed && row.contains(getSelection().anchorNode)) return;

@@ -40,6 +40,5 @@ export class Rooms extends Emitter {
     if (key === this.#connection.key) return;
     if (!this.#outbox.waiting.length) this.#connection.send({ type: "leave" });
     this.#connection.join(this.#connection.token, { key });
-    this.emit("change");
   }
 }

@@ -29,7 +29,7 @@ function drawRow(row, choices, changes, send) {
   const set = (to) => send({ route: { set: { name: id, phase: to, project: row.this_project } } });
   const change = changes.findLast((it) => it.name === id);
   const picker = make("select", {
-    "aria-label": words("phaseOf", { name }),
+    "aria-label": words("phaseOf", { name: id }),
     "data-key": `phase ${id}`,
     disabled: row.this_machine,
   });
@@ -50,7 +50,7 @@ function drawRow(row, choices, changes, send) {
     picker.focus();
     set(phase);
   };
-  const keep = { type: "button", "aria-label": words("keepRow", { name, phase }), onclick: confirm };
+  const keep = { type: "button", "aria-label": words("keepRow", { name: id, phase }), onclick: confirm };
   return make(
     "li",
     {},

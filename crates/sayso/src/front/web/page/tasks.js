@@ -41,6 +41,10 @@ export class Tasks {
     for (const source of [outbox, rooms]) source.on("change", () => this.draw());
     connection.on("afresh", () => offer(byId("task-room"), this.#choices(), connection.key));
     const draft = keepDraft(byId("new-task"), () => "new task");
+    outbox.on("refused", ({ command }) => {
+      const request = command?.task?.start?.request;
+      if (request) draft.set([request, byId("new-task").value].join("\n").trim());
+    });
     submitOnEnter(byId("new-task"));
     byId("start-task").onsubmit = (event) => {
       event.preventDefault();
@@ -111,8 +115,8 @@ export class Tasks {
 
   #open({ room, task }) {
     this.#rooms.go(room.key);
-    if (room.state === "open" && (task.id !== room.focus || task.state === "waiting"))
-      this.#outbox.once(direct(task.id, "focus"), room.key);
+    const hasFocus = task.id === (room.focus ?? MAIN) && task.state !== "waiting";
+    if (!hasFocus) this.#outbox.once(direct(task.id, "focus"), room.key);
     this.#leave();
   }
 

@@ -10,6 +10,7 @@ import { words } from "./words.js";
 /** Lets the last syllable in after the button is let go. */
 const TALK_TAIL_MS = 200;
 const FRAMES_PER_BAR = 3;
+const NO_STATUS = { activity: "listening", microphone: "absent", queued: 0 };
 
 export class VoiceBar {
   #connection;
@@ -20,7 +21,7 @@ export class VoiceBar {
   /** "off", "starting" or "held"; or the name of the words that offer to start it again. */
   #phase = "off";
   #wasHeld = false;
-  #status = { activity: "listening", queued: 0 };
+  #status = NO_STATUS;
   #isMuted = false;
   #isTalking = false;
   #tail = 0;
@@ -35,6 +36,10 @@ export class VoiceBar {
     connection.on("sound", (frame) => this.isHeld && this.#sound.play(frame));
     connection.on("audio", (message) => this.#told(message));
     connection.on("link", (link) => this.#linked(link));
+    connection.on("afresh", () => {
+      this.#status = NO_STATUS;
+      this.draw();
+    });
     connection.on("room", (room) => {
       byId("half-duplex").checked = (kept.get("half-duplex") ?? String(room.half_duplex)) === "true";
     });

@@ -124,9 +124,9 @@ const WORDS = {
 
   stale_request: [
     "Not stopped, since newer work has begun. Press it again to stop that.",
-    "새 작업이 시작되어 멈추지 않았습니다. 그 작업을 멈추려면 다시 누르세요.",
+    "새 작업이 시작되어 멈추지 않았어요. 그 작업을 멈추려면 다시 누르세요.",
   ],
-  stale_question: ["That question is no longer open.", "이미 닫힌 질문입니다."],
+  stale_question: ["That question is no longer open.", "이미 닫힌 질문이에요."],
   questionReplaced: [
     "The question that you were told of has closed. The one below is another.",
     "알림으로 받은 질문은 이미 닫혔어요. 아래는 다른 질문이에요.",
@@ -137,23 +137,23 @@ const WORDS = {
   ],
   stale_plan: [
     "Not changed, since the plan has been closed or read out anew, or is being revised.",
-    "계획이 닫혔거나, 새로 읽혔거나, 고치는 중이어서 바꾸지 않았습니다.",
+    "계획이 닫혔거나, 새로 읽혔거나, 고치는 중이어서 바꾸지 않았어요.",
   ],
   stale_steps: [
     "Not approved, since the plan is not as it was shown. Look at it again.",
-    "계획이 화면에 보이던 것과 달라서 승인하지 않았습니다. 다시 확인하세요.",
+    "계획이 화면에 보이던 것과 달라서 승인하지 않았어요. 다시 확인하세요.",
   ],
-  stale_task: ["That task has been landed or discarded.", "이미 반영했거나 버린 작업입니다."],
-  stale_queued: ["That request is no longer in the queue.", "이미 대기열에 없는 요청입니다."],
+  stale_task: ["That task has been landed or discarded.", "이미 반영했거나 버린 작업이에요."],
+  stale_queued: ["That request is no longer in the queue.", "이미 대기열에 없는 요청이에요."],
   stale_changes: [
     "Not undone, since newer work has begun. Look at the changes again.",
-    "새 작업이 시작되어 되돌리지 않았습니다. 변경 사항을 다시 확인하세요.",
+    "새 작업이 시작되어 되돌리지 않았어요. 변경 사항을 다시 확인하세요.",
   ],
   refused_misdirected: [
-    "Not done, since it was meant for another room.",
-    "다른 대화방에 보낸 것이라 처리하지 않았습니다.",
+    "Not sent, since it was meant for another task or project than the one named above.",
+    "위에 보이는 것과 다른 작업이나 프로젝트에 쓴 것이라 보내지 않았어요.",
   ],
-  refused_busy: ["The room is too busy to take that. Try again.", "지금은 처리할 수 없습니다. 다시 시도하세요."],
+  refused_busy: ["The room is too busy to take that. Try again.", "지금은 처리할 수 없어요. 다시 시도하세요."],
 
   tasks: ["Tasks", "작업"],
   tasksWaiting: ["Tasks: {count} waiting for you", "작업: {count}개가 답을 기다려요"],
