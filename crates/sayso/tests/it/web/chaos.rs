@@ -2,11 +2,10 @@
 
 use serde_json::json;
 
-use super::browser::{Browser, Start, in_both_browsers};
+use super::browser::{Browser, in_both_browsers};
 use super::relay::Relay;
 use super::{NO_MODELS, Served};
 use crate::desk::{Desk, eventually};
-use crate::sound::floor;
 
 const STEPS: usize = 16;
 /// It takes up what a restart has cut short, and says whether all is done.
@@ -14,8 +13,7 @@ const SETTLE: &str = "($('#question button[value=yes]:enabled') ?? $('#release:n
     $('#question').hidden && $('#queue').hidden && $('#state').hidden && !$('#unsent > *, #drafts > *')";
 
 /// `SAYSO_TEST_SEED` plays another order.
-fn nothing_is_lost_or_doubled_and_every_tab_ends_the_same(start: Start) {
-    let _floor = floor();
+fn nothing_is_lost_or_doubled_and_every_tab_ends_the_same(browser: &Browser) {
     let mut seed: u64 = std::env::var("SAYSO_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut below = |limit: usize| {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
@@ -23,7 +21,7 @@ fn nothing_is_lost_or_doubled_and_every_tab_ends_the_same(start: Start) {
     };
     let desk = Desk::new(NO_MODELS);
     desk.script(json!({"first": "Looking into it. ", "work": 0.7, "say": "Fixed."}));
-    let (mut served, browser) = (Served::start(&desk), start(&desk));
+    let mut served = Served::start(&desk);
     let relay = Relay::to(served.port);
     let tabs = [(); 2].map(|()| browser.open(&served.link(relay.port)));
     let requests: Vec<_> = (0..STEPS).map(|step| format!("fix the parser for the format number {step}.")).collect();
@@ -79,6 +77,5 @@ fn nothing_is_lost_or_doubled_and_every_tab_ends_the_same(start: Start) {
 }
 
 in_both_browsers! {
-    #[ignore = "slow in a second browser"]
     nothing_is_lost_or_doubled_and_every_tab_ends_the_same
 }

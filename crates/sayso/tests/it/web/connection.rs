@@ -13,13 +13,15 @@ fn numbers(events: &[Value]) -> Vec<i64> {
 #[test]
 fn a_page_that_returns_gets_each_event_once_and_its_request_runs_once() {
     let desk = Desk::new(NO_MODELS);
-    desk.script(json!({"work": 0.5, "say": "All done."}));
+    let gate = desk.root.join("gate");
+    desk.script(json!({"until": gate, "say": "All done."}));
     let served = Served::start(&desk);
     let mut first = Socket::join(&served, "tab=7");
     first.type_in(1, "fix the parser");
     first.nth("heard", 0);
     let mut seen = std::mem::take(&mut first.events);
     drop(first);
+    std::fs::write(gate, "").unwrap();
     served.nth("idle", 0);
 
     let (key, after) = (desk.project.display(), &seen.last().unwrap()["seq"]);
@@ -125,6 +127,17 @@ while shown := os.read(screen, 4096):
     socket.nth("answer", 0);
     let shown = || std::fs::read_to_string(desk.root.join("printed")).ok().filter(|it| it.contains("fix the parser"));
     crate::desk::eventually("the terminal to show the page's words", shown);
+}
+
+#[test]
+fn a_message_from_another_version_of_the_page_is_refused_so_that_it_is_not_sent_for_ever() {
+    let desk = Desk::new(NO_MODELS);
+    let served = Served::start(&desk);
+    let mut socket = Socket::join(&served, "tab=1");
+    socket.command(1, json!({"no_such_command": {}}));
+    assert_eq!(socket.expect("refused")["id"], "tab=1 1");
+    socket.type_in(2, "fix the parser");
+    assert_eq!(socket.expect("done")["id"], "tab=1 2");
 }
 
 #[test]

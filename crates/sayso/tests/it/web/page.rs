@@ -3,11 +3,10 @@
 use sayso_core::event::Event;
 use serde_json::json;
 
-use super::browser::{Browser, Key, Start, in_both_browsers};
+use super::browser::{Browser, Key, in_both_browsers};
 use super::relay::Relay;
 use super::{NO_MODELS, Served};
 use crate::desk::{Desk, assert_has};
-use crate::sound::floor;
 
 const RICH: &str = "## Fixed\n\nThe **retry** in `pay.rs` [backs off](https://example.com/docs).\n\n\
     | Test | Time |\n|---|--:|\n| pay | 2 s |\n\n```rust\nfn wait() -> u32 { 2 } // seconds\n```\n\n\
@@ -16,10 +15,9 @@ const HOSTILE: &str = "<script>window.owned = 1</script>\n\nSee <img src=x onerr
     [this](javascript:window.owned=1) and ![that](http://localhost:1/pixel.png) and <iframe src=/></iframe>\n\n\
     ```\"><img/src=x>\n</code><style>body { display: none }</style>\n```\n\nrm \u{202E}gpj.txt\n\n";
 
-fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connection(start: Start) {
-    let _floor = floor();
+fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connection(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let relay = Relay::to(served.port);
     let tab = browser.open(&format!("http://localhost:{}/#token=0123456789abcdef0123", relay.port));
     tab.wait_for("!$('#locked').hidden && $('#refusal').textContent");
@@ -43,11 +41,13 @@ fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connectio
     tab.assert_sound();
 
     // The agent works on while the connection is down, and what is typed meanwhile waits.
-    desk.script(json!({"work": 1, "say": format!("{HOSTILE}{} deep", "> ".repeat(2000))}));
+    let gate = desk.root.join("gate");
+    desk.script(json!({"until": gate, "say": format!("{HOSTILE}{} deep", "> ".repeat(2000))}));
     tab.enter("#text", "<i>read</i> the issue");
     desk.nth_received("prompt", 1);
     relay.cut();
     tab.wait_for("$('#banner').textContent");
+    std::fs::write(gate, "").unwrap();
     served.nth("idle", 1);
     desk.script(json!({"say": "Goodbye."}));
     tab.enter("#text", "wrap it up");
@@ -84,12 +84,11 @@ fn a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connectio
     desk.nth_received("session/cancel", 0);
 }
 
-fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages(start: Start) {
-    let _floor = floor();
+fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
     std::fs::create_dir(desk.root.join("billing")).unwrap();
     desk.output(&["project", "add", "billing", "../billing"]);
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let tab = browser.open(&served.link(served.port));
     desk.script(json!({"say": "PLAN_BEGIN\n1. Read\n2. Write\n3. Test\n4. Ship\nPLAN_END"}));
     tab.enter("#text", "/plan add caching");
@@ -145,8 +144,7 @@ fn plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages(start:
     tab.wait_for("$('#project').textContent == 'billing' && !$('#log .mine')");
 }
 
-fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_the_board(start: Start) {
-    let _floor = floor();
+fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_the_board(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
     assert!(desk.chat().finish().success());
     let tool = |id: u32, status| json!({"type": "tool", "agent": "claude", "id": id.to_string(), "summary": "ls", "status": status});
@@ -175,7 +173,7 @@ fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_th
     }
     writing.commit().unwrap();
 
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let tab = browser.open(&served.link(served.port));
     tab.wait_for(
         "$('#route').textContent && $('#question').hidden && $('.error').getBoundingClientRect().bottom < innerHeight",
@@ -203,10 +201,10 @@ fn a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_th
     );
 }
 
-fn a_stop_right_behind_words_that_are_still_on_their_way_stops_them(start: Start) {
+fn a_stop_right_behind_words_that_are_still_on_their_way_stops_them(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
     desk.script(json!({"work": 600}));
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let relay = Relay::to(served.port);
     let tab = browser.open(&served.link(relay.port));
     tab.wait_for("!$('#welcome').hidden");
@@ -221,10 +219,7 @@ fn a_stop_right_behind_words_that_are_still_on_their_way_stops_them(start: Start
 
 in_both_browsers! {
     a_conversation_is_drawn_inert_and_accessible_and_survives_a_dropped_connection
-    #[ignore = "slow in a second browser"]
     plan_edits_and_pickers_go_through_the_rooms_commands_in_both_languages
-    #[ignore = "slow in a second browser"]
     a_long_stored_conversation_opens_at_its_end_with_tools_changes_sources_and_the_board
-    #[ignore = "slow in a second browser"]
     a_stop_right_behind_words_that_are_still_on_their_way_stops_them
 }

@@ -2,18 +2,17 @@
 
 use serde_json::json;
 
-use super::browser::{Browser, Start, in_both_browsers};
+use super::browser::{Browser, in_both_browsers};
+use super::relay::Relay;
 use super::{NO_MODELS, Served};
 use crate::desk::{Desk, GATE_OFF, assert_has, eventually};
 use crate::rig::Rig;
-use crate::sound::floor;
 use crate::tasks::commit_in;
 use crate::undo::{make_repository, read};
 
 const PICTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/front/web/page/icon.png");
 
-fn tasks_of_every_project_are_listed_started_stopped_landed_and_discarded(start: Start) {
-    let _floor = floor();
+fn tasks_of_every_project_are_listed_started_stopped_landed_and_discarded(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
     commit_in(&desk);
     let billing = desk.root.join("billing");
@@ -25,8 +24,9 @@ fn tasks_of_every_project_are_listed_started_stopped_landed_and_discarded(start:
         {"if": ["update the docs"], "edit": {"README.md": "new\n"}, "say": "The README is new."},
         {"if": ["fix the invoices"], "permission": "cargo test", "work": 600},
     ]}));
-    let (served, browser) = (Served::start(&desk), start(&desk));
-    let tab = browser.open(&served.link(served.port));
+    let served = Served::start(&desk);
+    let relay = Relay::to(served.port);
+    let tab = browser.open(&served.link(relay.port));
     tab.reconnect();
     tab.click("#show-tasks");
     tab.enter("#new-task", "update the docs");
@@ -50,21 +50,37 @@ fn tasks_of_every_project_are_listed_started_stopped_landed_and_discarded(start:
 
     tab.click("#show-tasks");
     tab.shows("#task-list b", &["billing › invoices", "billing", "project"]);
+
+    // A restart closes the other room, and a tap still leads to the very task.
+    relay.cut();
+    let served = served.restart(&desk);
+    relay.mend_to(served.port);
+    tab.wait_for("dispatchEvent(new Event('online')) && texts('#task-list b').length == 2");
     tab.click("#task-list .open");
     tab.shows("#project", &["billing › invoices"]);
+
+    // It also gives the focus to the main task, which must not get a line that was written for this one.
+    relay.cut();
+    let served = served.restart(&desk);
+    tab.enter("#text", "round the totals");
+    relay.mend_to(served.port);
+    tab.reconnect();
+    tab.shows("#project, #text", &["billing", "round the totals"]);
+    assert_has(tab.value("$('#problem').textContent"), "another task");
+    assert!(!desk.prompts().concat().contains("round the totals"));
+
     tab.click("#show-tasks");
     tab.click("#task-list [value=discard]:not([hidden])");
     tab.click("#question button[value=confirm]");
     tab.wait_for("$('#project').textContent == 'billing' && !texts('#task-list b').join().includes('›')");
 }
 
-fn a_diff_is_reviewed_commented_on_and_undone_and_the_queue_takes_a_file_and_a_new_order(start: Start) {
-    let _floor = floor();
+fn a_diff_is_reviewed_commented_on_and_undone_and_the_queue_takes_a_file_and_a_new_order(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
     commit_in(&desk);
     let long: String = (1..=400).map(|line| format!("let value_{line} = {};\n", "1 + ".repeat(30))).collect();
     desk.script(json!({"edit": {"long.rs": long, "main.rs": "one\nstop\n", "README.md": "new\n"}}));
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let tab = browser.open(&served.link(served.port));
     tab.resize(360, 640);
     tab.enter("#text", "rework the parser");
@@ -76,6 +92,11 @@ fn a_diff_is_reviewed_commented_on_and_undone_and_the_queue_takes_a_file_and_a_n
     tab.click("#diff section:last-child ins");
     tab.fill(".remark textarea", "Why not go on?");
     tab.assert_sound();
+    // Each opening asks for the diff anew.
+    tab.click("#close-review");
+    tab.click("#show-changes");
+    tab.shows("#review[open] #send-comments", &["Send comments (1)"]);
+    tab.pick("#pick-file", "2");
     tab.click("#diff section:last-child .undo");
     tab.click("#question button[value=yes]");
     eventually("the undo", || read(&desk, "main.rs").filter(|text| text == "one\nmine\n"));
@@ -84,6 +105,7 @@ fn a_diff_is_reviewed_commented_on_and_undone_and_the_queue_takes_a_file_and_a_n
     let gate = desk.root.join("gate");
     desk.script(json!({"edit": {"README.md": "newer\n"}, "until": gate}));
     tab.reload();
+    tab.reconnect();
     tab.click(".changes .heading button");
     tab.click("#send-comments");
     desk.nth_received("prompt", 1);
@@ -123,7 +145,7 @@ fn a_diff_is_reviewed_commented_on_and_undone_and_the_queue_takes_a_file_and_a_n
 
 #[test]
 fn a_push_opens_its_question_in_its_project_and_the_page_can_be_installed() {
-    let _floor = floor();
+    let browser = Browser::chromium();
     let desk = Desk::new(NO_MODELS);
     let billing = desk.root.join("billing");
     std::fs::create_dir(&billing).unwrap();
@@ -131,7 +153,7 @@ fn a_push_opens_its_question_in_its_project_and_the_page_can_be_installed() {
     let ntfy = crate::outside::ntfy_for(&desk);
     desk.configure(&(std::fs::read_to_string(desk.home.join("config.toml")).unwrap() + "question_after = 1\n"));
     desk.script(json!({"permission": "./deploy.sh", "work": 600}));
-    let (served, browser) = (Served::start(&desk), Browser::chromium(&desk));
+    let served = Served::start(&desk);
     let own = format!("http://127.0.0.1:{}/", served.port);
     let tab = browser.open(&format!("{own}#token={}", served.token));
     tab.pick("#pick-project", billing.to_str().unwrap());
@@ -154,14 +176,13 @@ fn a_push_opens_its_question_in_its_project_and_the_page_can_be_installed() {
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_claude_gets_a_photo_from_the_page_and_its_edit_is_approved_reviewed_and_undone_there() {
-    let _floor = floor();
+    let browser = Browser::chromium();
     let (desk, rig) = (Desk::bare(), Rig::real("claude"));
     desk.configure(&format!("{GATE_OFF}{NO_MODELS}"));
     make_repository(&rig.project, &desk.root.join("bin"));
     let file = rig.project.join("notes.txt");
     rig.script(json!({"write": file, "content": "hello\n", "say": "I wrote the notes."}));
     let served = Served::with(&desk, crate::real_agents::command(&desk, &rig, &["serve", "--listen", "0"]));
-    let browser = Browser::chromium(&desk);
     let tab = browser.open(&served.link(served.port));
     tab.reconnect();
     tab.choose_file("#file", PICTURE.as_ref());

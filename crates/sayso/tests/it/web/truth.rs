@@ -1,32 +1,36 @@
 //! The page shows only what is true: across drops, reloads and restarts, and under a hasty hand.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::browser::{Browser, Key, Mouse, Start, in_both_browsers};
+use super::browser::{Browser, Key, Mouse, in_both_browsers};
 use super::relay::Relay;
 use super::{NO_MODELS, Served};
 use crate::desk::{Desk, assert_has};
-use crate::sound::floor;
 
 const WARNING: &str = "This rewrites main. See https://example.com/a_(b).";
 
-fn a_destructive_command_leads_its_question_and_an_unfinished_reply_outlives_a_reload_and_a_crash(start: Start) {
-    let _floor = floor();
+fn a_destructive_command_leads_its_question_and_an_unfinished_reply_outlives_a_reload_and_a_crash(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
     let steps =
         |verb: &str| (0..14).map(|at| format!("cargo {verb} --package part-{at}")).collect::<Vec<_>>().join(" && ");
     let command = format!("{} && git push --force origin main && {}", steps("test"), steps("doc"));
     desk.script(json!({"first": WARNING, "permission": command, "work": 600}));
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let relay = Relay::to(served.port);
     let tab = browser.open(&served.link(relay.port));
     tab.resize(360, 640);
     tab.reconnect();
 
-    // The link dies without closing.
+    // The link dies without closing. The test says when the page's wait for a reply is over.
     relay.lose_replies();
+    tab.value(
+        "window.unhurried = setTimeout;
+        setTimeout = (action, ms) => ms == 8000 ? void (window.overdue = action) : unhurried(action, ms); 0",
+    );
     tab.enter("#text", "ship it");
     tab.shows("#unsent .mine", &["ship itSending…"]);
+    served.nth("question", 0);
+    tab.value("setTimeout = unhurried; overdue(); 0");
     tab.wait_for("!$('#question').hidden && !$('#unsent .mine')");
     tab.fill("#text", "half a thought");
     tab.reload();
@@ -59,13 +63,12 @@ fn a_destructive_command_leads_its_question_and_an_unfinished_reply_outlives_a_r
     assert_eq!((desk.prompts().len(), served.all("cut_short").len()), (1, 1));
 }
 
-fn the_project_outlives_a_restart_and_only_a_good_token_is_kept(start: Start) {
-    let _floor = floor();
+fn the_project_outlives_a_restart_and_only_a_good_token_is_kept(browser: &Browser) {
     let desk = Desk::new(NO_MODELS);
     let billing = desk.root.join("billing");
     std::fs::create_dir(&billing).unwrap();
     desk.output(&["project", "add", "billing", "../billing"]);
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let relay = Relay::to(served.port);
     let tab = browser.open(&served.link(relay.port));
     tab.reconnect();
@@ -101,12 +104,55 @@ fn the_project_outlives_a_restart_and_only_a_good_token_is_kept(start: Start) {
     assert_eq!(tab.value("document.body.textContent.includes('sonnet')"), false);
 }
 
-fn a_plan_takes_hasty_edits_once_each_and_is_approved_as_it_is_shown(start: Start) {
+fn projects_are_changed_during_work_and_a_skill_is_routed_apart_from_its_namesake(browser: &Browser) {
+    let desk = Desk::new(NO_MODELS);
+    let billing = desk.root.join("billing");
+    std::fs::create_dir(&billing).unwrap();
+    desk.output(&["project", "add", "billing", "../billing"]);
+    let skill = desk.root.join(".claude/skills/reviewer");
+    std::fs::create_dir_all(&skill).unwrap();
+    std::fs::write(skill.join("SKILL.md"), "---\nname: reviewer\ndescription: Reviews\n---\nReview it.").unwrap();
+    desk.output(&["route", "set", "reviewer", "plan", "--skill"]);
+    let served = Served::start(&desk);
+    let relay = Relay::to(served.port);
+    let tab = browser.open(&served.link(relay.port));
+    for (project, name, command) in [(&desk.project, "project", "./test.sh"), (&billing, "billing", "./deploy.sh")] {
+        desk.script(json!({"permission": command}));
+        tab.pick("#pick-project", project.to_str().unwrap());
+        tab.reconnect();
+        tab.shows("#project", &[name]);
+        tab.enter("#text", "ship it");
+        tab.shows(".asked pre", &[command]);
+    }
+    assert_eq!(served.nth("question", 0)["id"], served.nth("question", 1)["id"]);
+
+    // A press now would go to the other project, and answer its question. So nothing of this one is left to press.
+    relay.cut();
+    tab.pick("#pick-project", desk.project.to_str().unwrap());
+    assert_eq!(tab.value("texts('#project, #question button, #log > *, #stop:not([hidden])')"), json!(["project"]));
+    relay.mend();
+    tab.reconnect();
+    tab.shows(".asked pre", &["./test.sh"]);
+    tab.click("#question button[value=no]");
+    assert_eq!(served.nth("resolved", 0)["room"], desk.project.to_str().unwrap());
+    tab.shows("#task-list :is(b, .badge)", &["billing", "needs you", "project", "idle"]);
+
+    tab.click("#details");
+    tab.click("summary:has(#pending)");
+    let rows = "['/reviewer', 'reviewer'].map((it) => $(`[data-key='phase ${it}']:not([aria-busy])`).value).join()";
+    for (row, phase, both) in [("/reviewer", "verify", "verify,reflect"), ("reviewer", "apply", "verify,apply")] {
+        tab.pick(&format!("[data-key='phase {row}']"), phase);
+        tab.wait_for(&format!("{rows} == {both:?}"));
+    }
+    let file: Value = serde_json::from_slice(&std::fs::read(desk.home.join("routing.json")).unwrap()).unwrap();
+    assert_eq!([&file["skills"]["reviewer"], &file["agents"]["reviewer"]], ["verify", "apply"]);
+}
+
+fn a_plan_takes_hasty_edits_once_each_and_is_approved_as_it_is_shown(browser: &Browser) {
     const STEP: &str = "Cache GET /items?page=2 only, and put the team on it 이것도";
-    let _floor = floor();
     let desk = Desk::new(NO_MODELS);
     desk.script(json!({"say": "PLAN_BEGIN\n1. Read\n2. Write\n3. Test\n4. Ship\nPLAN_END"}));
-    let (served, browser) = (Served::start(&desk), start(&desk));
+    let served = Served::start(&desk);
     let tab = browser.open(&served.link(served.port));
     tab.enter("#text", "/plan add caching");
     tab.shows("#plan textarea", &["Read", "Write", "Test", "Ship"]);
@@ -143,7 +189,7 @@ fn a_plan_takes_hasty_edits_once_each_and_is_approved_as_it_is_shown(start: Star
 
 in_both_browsers! {
     a_destructive_command_leads_its_question_and_an_unfinished_reply_outlives_a_reload_and_a_crash
-    #[ignore = "slow in a second browser"]
     the_project_outlives_a_restart_and_only_a_good_token_is_kept
+    projects_are_changed_during_work_and_a_skill_is_routed_apart_from_its_namesake
     a_plan_takes_hasty_edits_once_each_and_is_approved_as_it_is_shown
 }

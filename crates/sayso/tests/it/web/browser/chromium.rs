@@ -2,40 +2,42 @@
 
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout};
 
 use serde_json::{Value, json};
 
-use super::{Engine, Key, Mouse, end, installed};
+use super::{Engine, Key, Mouse, end, installed, record, shell_in_new_home};
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --disable-dev-shm-usage --no-proxy-server --remote-debugging-pipe \
     --use-fake-ui-for-media-stream --use-fake-device-for-media-stream --disable-features=AudioServiceSandbox \
     --disable-audio-output --disable-renderer-backgrounding --accept-lang=en-US";
 
-pub struct Chromium(RefCell<(Child, BufReader<ChildStdout>, u64)>);
+pub struct Chromium {
+    pipe: RefCell<(Child, BufReader<ChildStdout>, u64)>,
+    microphone: PathBuf,
+}
 
 impl Chromium {
-    /// It plays the file whenever a page opens its microphone.
-    pub fn start(home: &Path, microphone: &Path) -> Self {
+    pub fn start() -> Self {
         let program = installed("SAYSO_TEST_BROWSER", &["chromium", "chromium-browser", "google-chrome"]);
-        let mut command = Command::new("sh");
         // Chromium will not run as root with its sandbox.
-        let piped =
-            r#"[ "$(id -u)" != 0 ] || set -- "$@" --no-sandbox; exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
-        command.args(["-c", piped, "sh", &program]);
-        command.args(FLAGS.split_whitespace()).arg(format!("--user-data-dir={}/browser", home.display()));
+        let piped = r#"[ "$(id -u)" != 0 ] || set -- "$@" --no-sandbox; "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
+        let (home, mut command) = shell_in_new_home(piped);
+        let microphone = home.join("microphone.wav");
+        record(&microphone, &[]);
+        command.arg(program).args(FLAGS.split_whitespace()).arg(format!("--user-data-dir={}/browser", home.display()));
         command.arg(format!("--use-file-for-fake-audio-capture={}%noloop", microphone.display()));
-        let mut child = command.env("HOME", home).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command.spawn().unwrap();
         let replies = BufReader::new(child.stdout.take().unwrap());
-        Self(RefCell::new((child, replies, 0)))
+        Self { pipe: RefCell::new((child, replies, 0)), microphone }
     }
 }
 
 impl Engine for Chromium {
     fn call(&self, tab: &str, method: &str, params: Value) -> Value {
-        let (child, replies, calls) = &mut *self.0.borrow_mut();
+        let (child, replies, calls) = &mut *self.pipe.borrow_mut();
         *calls += 1;
         let mut message = json!({"id": calls, "method": method, "params": params});
         if !tab.is_empty() {
@@ -55,6 +57,12 @@ impl Engine for Chromium {
         self.call(tab, "Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         self.call(tab, "Page.addScriptToEvaluateOnNewDocument", json!({"source": first_script}));
         tab.to_owned()
+    }
+
+    fn close_tab(&self, tab: &str) {
+        let target = self.call(tab, "Target.getTargetInfo", json!({}))["targetInfo"]["targetId"].take();
+        self.call("", "Target.closeTarget", json!({"targetId": target}));
+        record(&self.microphone, &[]);
     }
 
     fn navigate(&self, tab: &str, url: &str) {
@@ -103,10 +111,14 @@ impl Engine for Chromium {
     fn photograph(&self, tab: &str) -> Value {
         self.call(tab, "Page.captureScreenshot", json!({}))["data"].take()
     }
+
+    fn microphone(&self) -> Option<PathBuf> {
+        Some(self.microphone.clone())
+    }
 }
 
 impl Drop for Chromium {
     fn drop(&mut self) {
-        end(&mut self.0.get_mut().0);
+        end(&mut self.pipe.get_mut().0);
     }
 }

@@ -4,22 +4,21 @@ use std::cell::RefCell;
 use std::fs;
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, WebSocket};
 
-use super::{Engine, Key, Mouse, end, installed};
+use super::{Engine, Key, Mouse, end, installed, shell_in_new_home};
 use crate::desk::eventually;
 use crate::devices::SoundServer;
 
-/// No name is looked up, so Firefox's own services are out of reach.
+/// No name is looked up, so Firefox's own services are out of reach. The microphone is the sound server's,
+/// since Firefox's fake one always hums.
 const PREFERENCES: &str = r#"
     user_pref("network.dns.disabled", true);
     user_pref("network.proxy.type", 0);
     user_pref("intl.accept_languages", "en-US");
-    user_pref("media.navigator.streams.fake", true);
-    user_pref("media.navigator.audio.fake_frequency", 0);
     user_pref("media.navigator.permission.disabled", true);
     user_pref("dom.ipc.processPrelaunch.enabled", false);
 "#;
@@ -30,13 +29,15 @@ pub struct Firefox {
 }
 
 impl Firefox {
-    pub fn start(home: &Path, sound: Option<&SoundServer>) -> Self {
-        let (program, profile) = (installed("SAYSO_TEST_FIREFOX", &["firefox-esr", "firefox"]), home.join("firefox"));
+    pub fn start(sound: Option<&SoundServer>) -> Self {
+        let program = installed("SAYSO_TEST_FIREFOX", &["firefox-esr", "firefox"]);
+        let (home, mut command) = shell_in_new_home(r#""$@" </dev/null >/dev/null & read -r _; kill $!; wait"#);
+        let profile = home.join("firefox");
         fs::create_dir(&profile).and_then(|()| fs::write(profile.join("user.js"), PREFERENCES)).unwrap();
-        let mut command = sound.map_or(Command::new("sh"), |server| server.connect(Command::new("sh")));
-        command.args(["-c", r#""$@" </dev/null >/dev/null 2>&1 & read -r _; kill $!; wait"#, "sh", &program]);
-        command.args(["--headless", "--no-remote", "--remote-debugging-port", "0", "--profile"]).arg(&profile);
-        let shell = command.env("HOME", home).stdin(Stdio::piped()).spawn().unwrap();
+        command
+            .args([&program, "--headless", "--no-remote", "--remote-debugging-port", "0", "--profile"])
+            .arg(&profile);
+        let shell = if let Some(server) = sound { server.connect(command) } else { command }.spawn().unwrap();
         let port = eventually("Firefox to listen", || {
             let server: Value =
                 serde_json::from_slice(&fs::read(profile.join("WebDriverBiDiServer.json")).ok()?).ok()?;
@@ -83,6 +84,10 @@ impl Engine for Firefox {
         let script = json!({"functionDeclaration": format!("() => {{ {first_script} }}"), "contexts": [tab]});
         self.call("", "script.addPreloadScript", script);
         tab.as_str().unwrap().to_owned()
+    }
+
+    fn close_tab(&self, tab: &str) {
+        self.call(tab, "browsingContext.close", json!({}));
     }
 
     fn navigate(&self, tab: &str, url: &str) {

@@ -3,33 +3,33 @@
 mod chromium;
 mod firefox;
 
+use std::cell::RefCell;
 use std::panic::Location;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
-use std::sync::LazyLock;
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use base64::Engine as _;
 use sayso_speech::RATE;
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::desk::PATIENCE;
 use crate::devices::SoundServer;
+use crate::sound::floor;
 
-/// Makes each function, which is given the way to start a browser, a test in each of the two. An attribute before
-/// a name is for Firefox alone.
+/// Makes each function, which is given a browser, a test in each of the two.
 macro_rules! in_both_browsers {
-    ($($(#[$in_firefox:meta])? $name:ident)*) => {$(
+    ($($name:ident)*) => {$(
         mod $name {
             use super::Browser;
             #[test]
             fn chromium() {
-                super::$name(Browser::chromium);
+                super::$name(&Browser::chromium());
             }
             #[test]
-            $(#[$in_firefox])?
             fn firefox() {
-                super::$name(Browser::firefox);
+                super::$name(&Browser::firefox());
             }
         }
     )*};
@@ -41,6 +41,7 @@ const TAP: &str = include_str!("../../../../../../bench/page_tap.js");
 const WATCH: &str = "window.faults = [];
     window.$ = (selector) => document.querySelector(selector);
     window.texts = (selector) => [...document.querySelectorAll(selector)].map((it) => it.matches('textarea, option') ? it.value : it.textContent);
+    window.loudest = (channel, from) => tapped.slice(from).reduce((most, peaks) => Math.max(most, peaks[channel]), 0);
     addEventListener('error', (event) => faults.push(event.message));
     addEventListener('unhandledrejection', (event) => faults.push(String(event.reason)));
     addEventListener('securitypolicyviolation', (event) => faults.push(event.violatedDirective));";
@@ -66,11 +67,12 @@ pub enum Key {
 }
 
 /// What each browser does in its own protocol. A `tab` is that protocol's id for it.
-trait Engine {
+trait Engine: Send {
     /// With an empty `tab`, it is for the browser itself.
     fn call(&self, tab: &str, method: &str, params: Value) -> Value;
     /// The script runs before those of each page.
     fn new_tab(&self, first_script: &str) -> String;
+    fn close_tab(&self, tab: &str);
     fn navigate(&self, tab: &str, url: &str);
     fn resize(&self, tab: &str, width: u32, height: u32);
     fn evaluate(&self, tab: &str, script: &str) -> Result<Value, Value>;
@@ -81,42 +83,78 @@ trait Engine {
     fn choose_file(&self, tab: &str, field: &str, file: &Path);
     /// A PNG in base64.
     fn photograph(&self, tab: &str) -> Value;
+    /// The file that it plays whenever a page opens its microphone.
+    fn microphone(&self) -> Option<PathBuf> {
+        None
+    }
 }
 
-pub type Start = fn(&Desk) -> Browser;
+type Kept = Mutex<Option<Box<dyn Engine>>>;
 
+/// One test's turn at a browser. Starting one costs more than most tests, so it is kept for the next.
 pub struct Browser {
     name: &'static str,
-    engine: Box<dyn Engine>,
-    microphone: Option<PathBuf>,
+    engine: Option<Box<dyn Engine>>,
+    kept_in: Option<&'static Kept>,
+    tabs: RefCell<Vec<String>>,
+    _floor: MutexGuard<'static, ()>,
 }
 
 impl Browser {
-    pub fn chromium(desk: &Desk) -> Self {
-        let microphone = desk.root.join("microphone.wav");
-        record(&microphone, &[]);
-        let engine = Box::new(chromium::Chromium::start(&desk.root, &microphone));
-        Self { name: "chromium", engine, microphone: Some(microphone) }
+    pub fn chromium() -> Self {
+        static KEPT: Kept = Mutex::new(None);
+        Self::new("chromium", Some(&KEPT), || Box::new(chromium::Chromium::start()))
     }
 
-    pub fn firefox(desk: &Desk) -> Self {
-        Self::firefox_on(desk, None)
+    pub fn firefox() -> Self {
+        static KEPT: Kept = Mutex::new(None);
+        Self::new("firefox", Some(&KEPT), || Box::new(firefox::Firefox::start(None)))
     }
 
     /// It runs no audio without a device to play to.
-    pub fn firefox_on(desk: &Desk, sound: Option<&SoundServer>) -> Self {
-        Self { name: "firefox", engine: Box::new(firefox::Firefox::start(&desk.root, sound)), microphone: None }
+    pub fn firefox_on(sound: &SoundServer) -> Self {
+        Self::new("firefox", None, || Box::new(firefox::Firefox::start(Some(sound))))
+    }
+
+    fn new(name: &'static str, kept_in: Option<&'static Kept>, start: impl FnOnce() -> Box<dyn Engine>) -> Self {
+        let _floor = floor();
+        let kept = kept_in.and_then(|kept| kept.lock().unwrap().take());
+        Self { name, engine: Some(kept.unwrap_or_else(start)), kept_in, tabs: RefCell::default(), _floor }
     }
 
     /// A new window, the size of a phone.
     pub fn open(&self, url: &str) -> Tab<'_> {
-        let engine = &*self.engine;
+        let engine = self.engine.as_deref().unwrap();
         let tab = Tab { browser: self, engine, id: engine.new_tab(&format!("{TAP}\n{WATCH}")) };
+        self.tabs.borrow_mut().push(tab.id.clone());
         tab.resize(390, 844);
         engine.navigate(&tab.id, url);
         tab.wait_for("document.readyState == 'complete' && $('#send .icon')");
         tab
     }
+}
+
+impl Drop for Browser {
+    /// After a failure it may be in any state, and the next test starts another.
+    fn drop(&mut self) {
+        let Some(kept) = self.kept_in.filter(|_| !std::thread::panicking()) else { return };
+        let engine = self.engine.take().unwrap();
+        for tab in self.tabs.take() {
+            // A later test may get the same port.
+            let _ = engine.evaluate(&tab, "localStorage.clear(); Storage.prototype.setItem = () => {}; 0");
+            engine.close_tab(&tab);
+        }
+        *kept.lock().unwrap() = Some(engine);
+    }
+}
+
+/// A folder for a browser, and a shell that runs `script` with it as `HOME` and then removes it. A browser that is
+/// kept is never dropped, so its shell must end by itself when its input closes.
+fn shell_in_new_home(script: &str) -> (PathBuf, Command) {
+    let (home, mut shell) = (tempfile::tempdir().unwrap().keep(), Command::new("sh"));
+    shell.args(["-c", &format!(r#"{script}; rm -rf "$HOME""#), "sh"]).env("HOME", &home);
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    (home, shell)
 }
 
 /// The program that the variable names, or else the first of `names` that is there.
@@ -177,7 +215,7 @@ impl Tab<'_> {
 
     #[track_caller]
     pub fn wait_for(&self, condition: &str) {
-        let deadline = Instant::now() + Duration::from_secs(120);
+        let deadline = Instant::now() + PATIENCE;
         while self.engine.evaluate(&self.id, &format!("Boolean(({condition}))")) != Ok(json!(true)) {
             assert!(
                 Instant::now() < deadline,
@@ -193,10 +231,12 @@ impl Tab<'_> {
     pub fn mouse(&self, selector: &str, actions: &[Mouse]) {
         self.wait_for(&format!(
             "((node) => {{
-                node.scrollIntoView({{ block: 'nearest' }});
                 const [box, before] = [node.getBoundingClientRect(), String(window.point)];
                 window.point = [box.x + box.width / 2, box.y + box.height / 2];
-                return before == point && !node.matches(':disabled') && node.contains(document.elementFromPoint(...point));
+                node.scrollIntoView({{ block: 'nearest' }});
+                // The page answers a scroll or a change of size in its next frame, and may move the control then.
+                if (before != point) window.frame = requestAnimationFrame(() => window.frame = 0);
+                return !frame && !node.matches(':disabled') && node.contains(document.elementFromPoint(...point));
             }})($({selector:?}))"
         ));
         let point = self.value("point.splice(0)");
@@ -241,17 +281,22 @@ impl Tab<'_> {
 
     /// Mixes them into the microphone's sound on the page's own clock, so that a busy machine drops none of them.
     pub fn speak(&self, samples: &[f32]) {
-        self.value(&format!("mixIn({}, {RATE})", json!(samples)));
+        let short: Vec<_> = samples.iter().map(|sample| (sample * 32768.0) as i16).collect();
+        self.value(&format!("mixIn({}.map((it) => it / 32768), {RATE})", json!(short)));
     }
 
-    /// Through the microphone itself, whose samples Chromium drops when it is short of time. It plays the file whenever
-    /// the microphone is opened, which the page does again when devices change.
-    pub fn speak_into_microphone(&self, samples: &[f32]) {
-        let microphone = self.browser.microphone.as_ref().expect("only Chromium's microphone plays a file");
-        record(microphone, samples);
-        let length = 1.0 + samples.len() as f64 / f64::from(RATE);
-        self.value("opened = null; replug()");
-        self.wait_for(&format!("tapped.at(-1)[0] - tapped[opened][0] > {length}"));
+    /// Through the microphone itself, which the page opens again when devices change. Only for a tone, since Chromium
+    /// drops its samples when it is short of time.
+    pub fn plug_in_microphone_with(&self, samples: &[f32]) {
+        let microphone = self.engine.microphone().expect("only Chromium's microphone plays a file");
+        record(&microphone, samples);
+        self.value("track = null; replug()");
+        self.wait_for("track");
+    }
+
+    /// Where `loudest(channel, mark)` is to begin, for the sound from now on.
+    pub fn mark(&self) -> Value {
+        self.value("tapped.length")
     }
 
     /// If `SAYSO_TEST_SCREENSHOTS` names a folder, saves the screen there under the caller's file and line.
