@@ -15,7 +15,6 @@ import itertools
 import json
 import math
 import re
-import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -62,21 +61,23 @@ def measure(sayso: Path, browser: str, events: int, lines: int, rounds: int) -> 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
         desk = Desk(sayso, Path(root))
         fill(desk, events, lines)
-        # Or the speech models would load meanwhile. This voice needs none.
+        # Or the speech models would load meanwhile.
         settings, no_models = desk.home / "config.toml", "[speech]\nmodel = 'absent.bin'\nvoices.en = 'espeak-ng'"
-        if espeak := shutil.which("espeak-ng"):
-            (desk.root / "bin/espeak-ng").symlink_to(espeak)
         settings.write_text(settings.read_text().replace("[speech]", no_models))
-        server = desk.start("serve", "--listen", "0", pipe=subprocess.PIPE)
+        # It says that it cannot speak, which is as intended, so what it prints is shown only if it gives no link.
+        printed = desk.root / "printed.txt"
+        with open(printed, "wb") as output:
+            command = [str(sayso), "serve", "--listen", "0"]
+            server = subprocess.Popen(command, cwd=desk.root / "project", env=desk.env, stdout=output, stderr=output)
         tab = Tab(browser, desk.root, SCRIPT.read_text())
         try:
-            assert server.stdout
-            link = next(filter(None, (re.search(rb"http\S+#token=\w+", line) for line in server.stdout)))[0].decode()
+            link = wait_for(lambda: re.search(r"http\S+#token=\w+", printed.read_text()), 60)
+            assert link, printed.read_text()
             tab.call("Emulation.setDeviceMetricsOverride", width=390, height=844, deviceScaleFactor=1, mobile=True)
             # The first round starts the room and the browser, and is left out.
             for is_counted in [False] + [True] * rounds:
                 tab.call("Page.navigate", url="about:blank")
-                tab.call("Page.navigate", url=link)
+                tab.call("Page.navigate", url=link[0])
                 opened = wait_for(lambda: tab.evaluate("sessionStorage.clear(), location.host && window.opening"), 60)
                 found = [
                     [opened or math.nan],
