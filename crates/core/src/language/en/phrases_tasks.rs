@@ -55,9 +55,11 @@ pub(super) const RULES: &[Rule] = &[
         |what are you all (doing|working on)|what have (i|we) got (going [on]|running)
         |whos [still] (working|waiting (for|on) me)|does (anything|anyone|any task) need me"),
 
-    ("a-task", "[the|my|that] <task> (task|tasks|one|job|agent|worktree)|task <task>
+    // An apostrophe is not heard, so only what follows tells "the main task's" from "the main tasks".
+    ("whose", "(tasks|ones|jobs|agents) !!(changes|work|edits|diff|branch|status)"),
+    ("a-task", "[the|my|that] <task> (task|tasks|one|job|agent|worktree|<whose>)|task <task>
         |the (task|one|agent) (called|named|about|for|on|doing|working on) [the] <task>
-        |[the|my] (main|original) (task|one|conversation|thread) #main|the side task #typed|the other (task|agent) #other"),
+        |[the|my] (main|original) (task|one|conversation|thread|<whose>) #main|the side task #typed|the other (task|agent) #other"),
     ("kept-task", "{<a-task>}"),
     ("task-mention", "<a-task> [s]|[the] <task> !!(and [the] <task> (task|tasks|ones))|[the|my] side tasks #sides|the other (tasks|agents) #others"),
     ("some-task", "(the|that|my) !(main|running|last|active|present|ongoing) <word> (task|agent|one)|(task|agent) [number] <cardinal>"),
