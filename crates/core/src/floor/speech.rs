@@ -81,6 +81,7 @@ impl Floor {
             return;
         }
         (self.tasks.spoken_of, self.tasks.are_the_topic) = (None, false);
+        self.tasks.just_failed = None;
         let author = if is_aside { Author { owner, turn: None } } else { self.author(owner) };
         let mut unnamed = agent.filter(|(name, _)| *name != self.said.last_agent);
         for mut sentence in sentences {

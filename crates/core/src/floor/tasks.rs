@@ -34,6 +34,8 @@ pub(super) struct Tasks {
     pub spoken_of: Option<TaskId>,
     /// They have been named or listed since an agent last spoke.
     pub are_the_topic: bool,
+    /// Its failure was announced last, with the advice to go on, and the talk has not moved on.
+    pub just_failed: Option<TaskId>,
     pub requested_at: Option<Time>,
     /// Lines of one moment are named once.
     last_named: Option<(Owner, Time)>,
@@ -90,6 +92,10 @@ impl Floor {
 
     pub fn spoken_of(&self) -> Option<TaskId> {
         self.tasks.spoken_of.filter(|task| self.tasks.names.contains_key(task)).or(self.focus.if_side())
+    }
+
+    pub fn take_just_failed(&mut self) -> Option<TaskId> {
+        self.tasks.just_failed.take()
     }
 
     /// Reads the beginning of the focus's last answer, and its end if that asks something.
@@ -190,6 +196,7 @@ impl Floor {
     pub(super) fn make_announcement(&mut self, line: SpokenLine) {
         if let Owner::Task(task) = line.author.owner {
             self.mention(task);
+            self.tasks.just_failed = (line.role == Role::Announcement { is_error: true }).then_some(task);
         }
         self.tasks.missed.extend(self.absence.is_some().then(|| line.clone()));
         self.said.repeatable = vec![line.text.clone()];

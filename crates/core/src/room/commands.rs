@@ -49,8 +49,10 @@ impl Room {
     }
 
     pub(super) fn command(&mut self, command: Command) {
+        let just_failed = self.floor.take_just_failed();
         match command {
             Command::Stop | Command::StopRequest { .. } => self.stop(),
+            Command::GoOn if just_failed.is_some_and(|task| self.try_again(task)) => {}
             Command::GoOn => self.go_on(),
             Command::Choose { option, .. } => self.answer_with(&option),
             Command::SetLanguage(language) => self.set_language(language),

@@ -47,6 +47,8 @@ pub struct Room {
     addressee: Option<TaskId>,
     /// "Quick question" or "meanwhile" with nothing after it, and when it was said.
     lead_in: Option<(TaskCommand, Time)>,
+    /// The last side question that got no answer, and what asks it again.
+    unanswered: Option<(TaskId, TaskCommand)>,
     /// The task that the user's last words asked after, and when.
     asked_after: Option<(TaskId, Time)>,
 }
@@ -76,6 +78,7 @@ impl Room {
             by_user: false,
             addressee: None,
             lead_in: None,
+            unanswered: None,
             asked_after: None,
         }
     }

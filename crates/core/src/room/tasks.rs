@@ -201,6 +201,21 @@ impl Room {
         }
     }
 
+    /// "Go on", to the news that a task without the focus has failed. Returns whether it had anything to go on with.
+    pub(super) fn try_again(&mut self, id: TaskId) -> bool {
+        let is_kept = |task: &TaskId| self.owners.tasks.get(task).is_some_and(|task| !task.is_leaving());
+        let command = match self.unanswered.take_if(|(question, _)| *question == id) {
+            Some((_, TaskCommand::On { task: Some(verified), .. })) if !is_kept(&verified) => return false,
+            Some((_, command)) => command,
+            None if is_kept(&id) && self.owners.tasks[&id].state() == TaskState::Failed => {
+                TaskCommand::On { task: Some(id), action: TaskAction::GoOn }
+            }
+            None => return false,
+        };
+        self.task_command(command);
+        true
+    }
+
     /// The user's last words were for this task, so "scratch that" can be about no other.
     pub(super) fn attend_to(&mut self, id: TaskId) {
         for (_, other) in self.owners.tasks.iter_mut().filter(|(other, _)| **other != id) {
@@ -300,6 +315,7 @@ impl Room {
             let handover = self.with_task(id, Task::end).unwrap_or_default();
             self.owners.tasks.remove(&id);
             self.floor.remove_task(id);
+            self.unanswered = handover.retry.map(|command| (id, command)).or(self.unanswered.take());
             if let Some((heir, aside)) = handover.aside {
                 self.with_task(heir, |task, _| task.brief(aside));
             }

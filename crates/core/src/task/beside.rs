@@ -10,7 +10,7 @@ use crate::language::Sentence;
 use crate::memory::{Request, TaskId, TaskMemory, clip};
 use crate::output::{Direction, Output};
 use crate::secrets::redact;
-use crate::side::{SideMemory, TaskState, WorktreeOrder, called};
+use crate::side::{SideMemory, TaskAction, TaskCommand, TaskState, WorktreeOrder, called};
 use crate::speakable::sentences;
 
 const RESULT_BYTES: usize = 200;
@@ -41,6 +41,8 @@ pub(crate) struct Handover {
     pub aside: Option<(TaskId, String)>,
     /// For the main task, since they could not be run beside it.
     pub requests: Vec<Request>,
+    /// What asks a side question again, if it has failed.
+    pub retry: Option<TaskCommand>,
 }
 
 impl Task {
@@ -255,6 +257,14 @@ impl Task {
         self.close_conversations(cx);
         cx.dispatch.forget_models(self.id);
         cx.output(Output::Worktree(WorktreeOrder::Release));
+        let failed = self.backlog.take_next_paused().filter(|_| self.rest == TaskState::Failed);
+        self.handover.retry = failed.and_then(|request| match self.role {
+            Role::Question { verifies: Some((task, _)) } => {
+                Some(TaskCommand::On { task: Some(task), action: TaskAction::Verify })
+            }
+            Role::Question { verifies: None } => Some(TaskCommand::Question { text: Some(request.text) }),
+            Role::Main | Role::Side(_) => None,
+        });
         std::mem::take(&mut self.handover)
     }
 }

@@ -253,6 +253,18 @@ fn a_result_hides_neither_failing_tests_nor_a_failure_nor_a_question() {
 }
 
 #[test]
+fn go_on_after_an_announced_failure_is_for_whoever_has_failed() {
+    let crashed = "2: fails Crashed\n= say In the docs task: Codex crashed. Tell me to go on";
+    typed(&both(&format!("1: answers Fixed.\n{crashed}\n> go on\n= prompt codex: …update the docs\n! prompt claude")));
+    typed(&both("> switch to docs\n1: fails Crashed\n> go on\n= prompt claude: …fix the build"));
+    typed(&both("> /btw why is it slow?\n3: fails Crashed\n> go on\n= prompt claude (read-only): …why is it slow?"));
+    typed(&both("2: answers Updated.\n> /verify docs\n3: fails Crashed\n> go on\n= worktree 1 Inspect(Check)"));
+    // Once the talk has moved on, it is for the focus again.
+    typed(&both(&format!("{crashed}\n> stop\n> go on\n= prompt claude: …fix the build\n! prompt codex")));
+    typed(&both(&format!("{crashed}\n1: answers Half done.\n> go on\n= prompt claude: Go on.\n! prompt codex")));
+}
+
+#[test]
 fn a_question_that_is_being_read_keeps_its_place() {
     spoken(&both(
         "1: inquires Which store? | Redis | In memory\n2: asks touch a\n! question Permission\nlisten\n! question Permission
