@@ -1,11 +1,11 @@
 //! What holds for any order of inputs. `PROPTEST_CASES=20000` searches further than the check does.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use sayso_core::dispatch::Gate;
 use sayso_core::input::Input;
@@ -112,6 +112,8 @@ const CONFUSABLE: &[&str] = &[
 
 const REFUSALS: &[&str] = &["say Hear me out first.", "say Sorry, I didn't catch an answer."];
 
+const EXIT: &str = "effect Exit";
+
 /// A line that was played, and what the room then did.
 type Step = (String, Vec<String>);
 
@@ -130,6 +132,10 @@ fn steps((voice, gate): (bool, usize), lines: &[&str]) -> Vec<Step> {
     let ending = ["eof"].into_iter().chain(["< ends", "wait 200"].repeat(48));
     let (mut steps, mut last_asked) = (Vec::new(), 0);
     for (number, lines) in lines.iter().copied().chain(ending).enumerate() {
+        // Two more steps, in which a second exit would show.
+        if steps.iter().rev().skip(2).any(|(_, log): &Step| log.iter().any(|entry| entry == EXIT)) {
+            break;
+        }
         for line in lines.replace("{n}", &number.to_string()).replace("{last}", &last_asked.to_string()).lines() {
             last_asked = if line.starts_with("< asks touch") { number } else { last_asked };
             let before = stage.room.memory();
@@ -219,6 +225,25 @@ fn check_requests(lines: &[&str], steps: &[Step]) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+/// Every question resolves once, every permission is answered once at most, and the room ends.
+fn check_endings(log: &[String]) -> Result<(), TestCaseError> {
+    let ids = |kind: &str| -> Vec<_> {
+        log.iter()
+            .filter(|line| line.starts_with(kind))
+            .map(|line| line.split(' ').nth(2).unwrap().trim_end_matches(':'))
+            .collect()
+    };
+    let resolved: HashSet<_> = ids("resolved").into_iter().collect();
+    prop_assert_eq!(resolved.len(), ids("resolved").len());
+    prop_assert_eq!(resolved, ids("question").into_iter().collect());
+    let answers: Vec<_> = log.iter().filter(|line| line.starts_with("allow") || line.starts_with("deny")).collect();
+    let answered: HashSet<_> =
+        answers.iter().map(|line| line.split(' ').find(|word| word.ends_with(char::is_numeric))).collect();
+    prop_assert_eq!(answered.len(), answers.len());
+    prop_assert_eq!(log.iter().filter(|line| *line == EXIT).count(), 1);
+    Ok(())
+}
+
 fn keeping_every_request() -> Vec<&'static str> {
     let more =
         &["> yes", "> approve", "> keep", "> switch to Codex and port module {n}", "> no, move module {n}", "restart"];
@@ -242,10 +267,18 @@ pub fn config() -> ProptestConfig {
 }
 
 #[test]
-fn the_scripts_reach_what_the_properties_are_about() {
-    let (mut runner, cases) = (TestRunner::new(config()), (rooms(), scripts_with_yeses()));
-    let cases = (0..200).map(|_| cases.new_tree(&mut runner).unwrap().current());
-    let log: Vec<_> = cases.flat_map(|(room, lines)| run(room, &lines)).collect();
+fn a_yes_approves_only_what_had_been_asked_and_every_question_resolves_once() {
+    let log = RefCell::new(Vec::new());
+    let outcome = TestRunner::new(config()).run(&(rooms(), scripts_with_yeses()), |(room, lines)| {
+        let steps = steps(room, &lines);
+        check_approvals(&steps)?;
+        let own: Vec<_> = steps.into_iter().flat_map(|(_, log)| log).collect();
+        check_endings(&own)?;
+        log.borrow_mut().extend(own);
+        Ok(())
+    });
+    outcome.unwrap();
+    let log = log.into_inner();
     let questions =
         ["Permission", "Plan", "Fallback", "Route", "Specialist", "Decision"].map(|it| format!("question {it}"));
     let outcomes = ["yes", "no", "task", "routine", "always", "confirm", "approve", "withdrawn", "declined"]
@@ -259,11 +292,6 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn a_yes_approves_only_what_had_been_asked(room in rooms(), lines in scripts_with_yeses()) {
-        check_approvals(&steps(room, &lines))?;
-    }
-
-    #[test]
     fn nothing_is_approved_without_a_yes(room in rooms(), lines in scripts(UNAPPROVING.to_vec())) {
         for line in run(room, &lines) {
             prop_assert!(!line.starts_with("allow") && !line.starts_with("tree Restore") && !line.starts_with("write") && !line.starts_with("save") && !line.starts_with("check ") && !line.contains("has approved this plan"), "{line}");
@@ -273,20 +301,5 @@ proptest! {
     #[test]
     fn every_request_reaches_an_agent_is_kept_or_is_spoken_of(room in rooms(), lines in scripts(keeping_every_request())) {
         check_requests(&lines, &steps(room, &lines))?;
-    }
-
-    #[test]
-    fn every_question_resolves_once_and_the_room_ends(room in rooms(), lines in scripts_with_yeses()) {
-        let log = run(room, &lines);
-        let ids = |kind: &str| -> Vec<_> {
-            log.iter().filter(|line| line.starts_with(kind)).map(|line| line.split(' ').nth(2).unwrap().trim_end_matches(':')).collect()
-        };
-        let resolved: HashSet<_> = ids("resolved").into_iter().collect();
-        prop_assert_eq!(resolved.len(), ids("resolved").len());
-        prop_assert_eq!(resolved, ids("question").into_iter().collect());
-        let answers: Vec<_> = log.iter().filter(|line| line.starts_with("allow") || line.starts_with("deny")).collect();
-        let answered: HashSet<_> = answers.iter().map(|line| line.split(' ').find(|word| word.ends_with(char::is_numeric))).collect();
-        prop_assert_eq!(answered.len(), answers.len());
-        prop_assert_eq!(log.iter().filter(|line| *line == "effect Exit").count(), 1);
     }
 }

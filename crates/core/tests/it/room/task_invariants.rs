@@ -1,12 +1,12 @@
 //! What holds between tasks for any order of inputs. `PROPTEST_CASES=20000` searches further than the check does.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use sayso_core::agent::{Order, Outcome, Progress, Report, TurnId, Verdict};
 use sayso_core::effect::{ConversationId, Effect};
@@ -172,6 +172,29 @@ impl Office {
         Ok(office)
     }
 
+    /// Even if the user answers nothing, each task that waits gets to ask.
+    fn check_that_no_question_starves(&mut self) -> Result<(), TestCaseError> {
+        let waiting = self.unshown.clone();
+        self.stage.wait(Duration::from_secs(1800));
+        self.take_effects();
+        let asked = |turn: TurnId| {
+            self.stage.asked_in.contains(&turn) || waiting.iter().any(|it| it.0 == turn && !self.unshown.contains(it))
+        };
+        prop_assert!(self.unshown.iter().all(|(turn, _)| asked(*turn)), "{:?} were never asked", self.unshown);
+        self.answer_everything();
+        prop_assert_eq!(&self.unshown, &[]);
+        Ok(())
+    }
+
+    fn check_that_each_result_was_announced_once(&self) -> Result<(), TestCaseError> {
+        for (task, result, is_waived) in &self.results {
+            let announcement = format!("The {} task is done: {result}", NAMES[task.0 as usize]);
+            let times = self.stage.played.iter().filter(|line| **line == announcement).count();
+            prop_assert!(times == 1 || (times == 0 && *is_waived), "{announcement} was played {times} times");
+        }
+        Ok(())
+    }
+
     fn answer_everything(&mut self) {
         for _ in 0..200 {
             let Some((_, question)) = self.open.clone() else { break };
@@ -191,47 +214,18 @@ fn scripts() -> impl Strategy<Value = Script> {
 }
 
 #[test]
-fn the_scripts_reach_what_the_properties_are_about() {
-    let mut runner = TestRunner::new(config());
-    let offices = (0..100).map(|_| Office::run(&scripts().new_tree(&mut runner).unwrap().current()).unwrap());
-    let offices: Vec<_> = offices.collect();
-    for wanted in ["yes", "grant", "stop", "undo"] {
-        assert!(offices.iter().any(|office| office.reached.contains(&wanted)), "no script led to a {wanted}");
-    }
-    assert!(offices.iter().any(|office| office.results.len() > 1) && offices.iter().any(|it| it.unshown.len() > 1));
-}
-
-proptest! {
-    #![proptest_config(config())]
-
-    #[test]
-    fn a_yes_a_grant_a_stop_or_an_undo_touches_no_other_task(script in scripts()) {
-        Office::run(&script)?;
-    }
-
-    #[test]
-    fn each_result_is_announced_once(script in scripts()) {
+fn no_task_touches_another_no_question_starves_and_each_result_is_announced_once() {
+    let reached = RefCell::new(BTreeSet::new());
+    let outcome = TestRunner::new(config()).run(&scripts(), |script| {
         let mut office = Office::run(&script)?;
-        office.answer_everything();
-        for (task, result, is_waived) in &office.results {
-            let announcement = format!("The {} task is done: {result}", NAMES[task.0 as usize]);
-            let times = office.stage.played.iter().filter(|line| **line == announcement).count();
-            prop_assert!(times == 1 || (times == 0 && *is_waived), "{announcement} was played {times} times");
-        }
-    }
-
-    /// Even if the user answers nothing, each task that waits gets to ask.
-    #[test]
-    fn no_question_starves(script in scripts()) {
-        let mut office = Office::run(&script)?;
-        let waiting = office.unshown.clone();
-        office.stage.wait(Duration::from_secs(1800));
-        office.take_effects();
-        let asked = |turn: TurnId| {
-            office.stage.asked_in.contains(&turn) || waiting.iter().any(|it| it.0 == turn && !office.unshown.contains(it))
-        };
-        prop_assert!(office.unshown.iter().all(|(turn, _)| asked(*turn)), "{:?} were never asked", office.unshown);
-        office.answer_everything();
-        prop_assert_eq!(&office.unshown, &[]);
+        office.reached.extend((office.results.len() > 1).then_some("second result"));
+        office.reached.extend((office.unshown.len() > 1).then_some("second waiting question"));
+        reached.borrow_mut().extend(office.reached.drain(..));
+        office.check_that_no_question_starves()?;
+        office.check_that_each_result_was_announced_once()
+    });
+    outcome.unwrap();
+    for wanted in ["yes", "grant", "stop", "undo", "second result", "second waiting question"] {
+        assert!(reached.borrow().contains(wanted), "no script led to a {wanted}");
     }
 }
