@@ -38,7 +38,7 @@ class Desk:
             write_home(root, ["claude", "codex"], gate=gate)
             # sayso looks for agents on PATH, so it gets one that holds none.
             (root / "bin").mkdir()
-            for program in filter(None, map(shutil.which, ["git", "sh"])):
+            for program in filter(None, map(shutil.which, ["git", "sh", "sleep"])):
                 (root / "bin" / Path(program).name).symlink_to(program)
         models = os.environ.get("SAYSO_MODELS", Path.home() / ".cache/sayso/models")
         folders = {"PATH": root / "bin", "HOME": root, "SAYSO_HOME": self.home, "SAYSO_MODELS": models}
@@ -63,13 +63,14 @@ class Desk:
     def run(self, *arguments: str) -> None:
         expect(self.start(*arguments).wait() == 0, f"sayso {' '.join(arguments)} failed")
 
-    def processes(self) -> list[str]:
-        """Whatever still runs in the project."""
-        found = []
+    def processes(self) -> dict[int, str]:
+        """Whatever still runs in the project or a task's tree, or has this desk's home."""
+        found = {}
         for process in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):
-                if (process / "cwd").readlink() == (self.root / "project").resolve():
-                    found.append((process / "cmdline").read_text())
+                has_home = f"HOME={self.root}".encode() in (process / "environ").read_bytes().split(b"\0")
+                if has_home or (process / "cwd").readlink().is_relative_to(self.root.resolve()):
+                    found[int(process.name)] = (process / "cmdline").read_text().replace("\0", " ")
         return found
 
 

@@ -3,11 +3,12 @@
 
     endurance.py SAYSO [TRIAL...] [--seed N] [--share F]
 
-    turns   2,000 turns with stops, queued requests, agent switches and crashes
-    kills   kill -9 at 200 random moments
-    disk    a disk that fills up, and is then cleared
-    unruly  an agent that floods, prints rubbish, never answers or dies mid-line
-    scale   ten times the usual history, roster and repository, one at a time
+    disturbed  5,000 steps at a terminal, with side tasks, background commands, detaching and kill -9
+    turns      2,000 turns with stops, queued requests, agent switches and crashes
+    kills      kill -9 at 200 random moments
+    disk       a disk that fills up, and is then cleared
+    unruly     an agent that floods, prints rubbish, never answers or dies mid-line
+    scale      ten times the usual history, roster and repository, one at a time
 
 --share 0.1 runs a tenth of each. Linux only, since it reads /proc; `disk` also needs user namespaces.
 """
@@ -31,6 +32,7 @@ from contextlib import closing
 from pathlib import Path
 
 from chat import Chat, Desk, expect, process_size
+from disturbed import disturbed
 from rig import Json, read_lines
 
 Trial = Callable[[Desk, random.Random, float], Json]
@@ -212,7 +214,7 @@ def scale(desk: Desk, dice: random.Random, share: float) -> Json:
     return {f"{count} {name}": measure(grow, count) for name, grow, count in sizes}
 
 
-TRIALS: dict[str, Trial] = {trial.__name__: trial for trial in (turns, kills, disk, unruly, scale)}
+TRIALS: dict[str, Trial] = {trial.__name__: trial for trial in (disturbed, turns, kills, disk, unruly, scale)}
 
 
 def main() -> None:

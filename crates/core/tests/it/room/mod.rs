@@ -12,6 +12,7 @@ mod dictation;
 mod dispatch;
 mod during_work;
 mod endings;
+mod endurance;
 mod explain;
 mod failures;
 mod host;
