@@ -132,6 +132,11 @@ impl Task {
     }
 
     fn remove(&mut self, cx: &mut Context, ending: TaskState) {
+        // With the rest of the backlog, these are named once the task has gone.
+        let dictated = self.dictated.take().filter(|request| !request.text.is_empty());
+        for request in self.take_fallback(cx).into_iter().chain(dictated) {
+            self.backlog.pause(cx, request, false);
+        }
         self.questions.withdraw(cx, |_| true);
         self.close_conversations(cx);
         self.begin_errand(cx, Errand::Removing(ending), WorktreeOrder::Remove);

@@ -319,6 +319,16 @@ fn a_yes_to_a_side_answer_is_not_taken_for_the_open_permission() {
 }
 
 #[test]
+fn a_request_that_waits_for_another_agent_is_named_when_its_task_goes() {
+    for deed in ["land", "discard"] {
+        typed(&both(&format!(
+            "2: fails SignedOut\n= question Fallback\n> /{deed} docs\n> confirm
+            = note Leaving this unfinished: update the docs"
+        )));
+    }
+}
+
+#[test]
 fn after_a_crash_every_task_is_offered_again() {
     typed(&both(
         "> /task speed up the parser\n3: answers Faster.\nrestart\n= worktree 1 Reopen\n= worktree 2 Reopen
