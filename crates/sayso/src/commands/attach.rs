@@ -53,20 +53,24 @@ async fn attend(opener: &Opener, wording: &'static Wording) -> Result<Parting> {
 
     let signal = next_signal()?;
     let ((news, shown), (keys, pressed)) = (mpsc::channel(WAITING), mpsc::channel(WAITING));
-    let screen = tokio::task::spawn_blocking(move || run_live(shown, &keys, wording));
+    let mut screen = tokio::task::spawn_blocking(move || run_live(shown, &keys, wording));
     let Connection { incoming, outgoing, .. } = connection;
-    let parting = tokio::select! {
-        parting = receive(incoming, news, &opener.journal, unwritten_after) => parting,
-        () = send(outgoing, pressed) => Ok(Parting::Left),
-        ending = signal => Ok(Parting::Ended(ending)),
-        Ok(true) = tokio::task::spawn_blocking(await_hangup) => Ok(Parting::Ended(Ending::Signal(libc::SIGHUP))),
+    let shown_to_its_end = async {
+        let parting = tokio::select! {
+            parting = receive(incoming, news, &opener.journal, unwritten_after) => parting,
+            () = send(outgoing, pressed) => Ok(Parting::Left),
+        };
+        (&mut screen).await??;
+        parting
     };
-    if let Ok(Parting::Ended(Ending::Signal(_))) = parting {
-        drop(tokio::time::timeout(LAST_PAINT, screen).await);
-    } else {
-        screen.await??;
-    }
-    parting
+    // These count until the view has ended too, since one that is reading a closed terminal never does.
+    let ending = tokio::select! {
+        parting = shown_to_its_end => return parting,
+        ending = signal => ending,
+        Ok(true) = tokio::task::spawn_blocking(await_hangup) => Ending::Signal(libc::SIGHUP),
+    };
+    drop(tokio::time::timeout(LAST_PAINT, screen).await);
+    Ok(Parting::Ended(ending))
 }
 
 /// A terminal that closes does not signal every program in it, and the microphone must close all the same. False where

@@ -104,6 +104,15 @@ impl Terminal {
         }
     }
 
+    /// Returns once sayso has asked what terminal this is, and leaves it waiting for the answer.
+    pub fn leave_unanswered(&mut self) {
+        let mut bytes = Vec::new();
+        crate::desk::eventually("the question to the terminal", || {
+            let _ = self.master.as_mut()?.read_to_end(&mut bytes);
+            bytes.windows(WHAT_ARE_YOU.len()).any(|part| part == WHAT_ARE_YOU).then_some(())
+        });
+    }
+
     /// Closes the window.
     pub fn hang_up(mut self) -> ExitStatus {
         self.master = None;

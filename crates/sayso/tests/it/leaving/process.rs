@@ -37,6 +37,15 @@ fn when_the_process_is_killed_no_agent_outlives_it_and_its_work_is_offered_again
 }
 
 #[test]
+fn a_window_that_closes_after_its_room_has_ended_leaves_no_process() {
+    let desk = desk();
+    let mut terminal = Terminal::run(without_devices(&desk, desk.command(&[])));
+    terminal.leave_unanswered();
+    assert_has(desk.output(&["quit", "--all"]), "Ended every room");
+    terminal.hang_up();
+}
+
+#[test]
 fn what_a_dead_process_left_is_replaced_and_a_deleted_socket_comes_back() {
     let desk = desk();
     let [lock, socket] = ["lock", "sock"].map(|kind| desk.home.join("run/background").with_extension(kind));
