@@ -24,7 +24,7 @@ pub use listening::{Hearing, ListenSettings, Listener};
 pub use models::{Download, Models};
 pub use priority::lower_priority;
 pub use recognition::parakeet::{PARAKEET, fetch_parakeet, has_parakeet};
-pub use recognition::processor::{InstructionSet, has_fast_matrix_code, instruction_sets};
+pub use recognition::processor::{InstructionSet, instruction_sets};
 pub use recognition::{Recognizer, RecognizerSettings, Server, suits_parakeet};
 pub use scheduler::{Cancel, Priority, Scheduler, Slot};
 pub use speaker::{Cue, Outlet, Playback, Sound, Speaker};

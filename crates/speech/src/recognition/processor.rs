@@ -1,18 +1,12 @@
 //! The processor features that whisper.cpp was compiled for, and whether this machine has them.
 
-use whisper_rs::whisper_rs_sys as ggml;
+use whisper_rs_sys as ggml;
 
 /// An instruction set that the program cannot run without.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct InstructionSet {
     pub name: &'static str,
     pub is_present: bool,
-}
-
-/// Whether whisper.cpp was built with `GGML_LLAMAFILE=ON`, without which it is about a third slower.
-pub fn has_fast_matrix_code() -> bool {
-    // SAFETY: it only returns a constant that was fixed when it was compiled.
-    unsafe { ggml::ggml_cpu_has_llamafile() != 0 }
 }
 
 #[cfg(target_arch = "x86_64")]

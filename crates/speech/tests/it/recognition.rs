@@ -147,6 +147,6 @@ fn a_wrong_model_is_named_in_the_error() {
 
 #[test]
 fn whisper_was_built_with_its_fast_matrix_code() {
-    // Without it every pass is slower, and nothing else would show that the flag had been lost.
+    // Without it every pass is slower, and nothing else would show that build.rs had lost its effect.
     assert!(whisper_rs::print_system_info().contains("LLAMAFILE = 1"), "{}", whisper_rs::print_system_info());
 }

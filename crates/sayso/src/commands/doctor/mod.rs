@@ -66,11 +66,7 @@ pub fn examine_each(home: &Home, depth: agents::Depth, mut report: impl FnMut(Fi
 fn program() -> Finding {
     use std::env::consts::{ARCH, OS};
     let built = format!("{} for {OS} on {ARCH} {}", env!("CARGO_PKG_VERSION"), crate::processor::needs());
-    if sayso_speech::has_fast_matrix_code() {
-        return Finding::new("sayso", State::Ok, built.trim_end());
-    }
-    Finding::new("sayso", State::Warning, format!("{built}\nIt was built without whisper.cpp's faster matrix code"))
-        .with_fix("install it again, with GGML_LLAMAFILE=ON before cargo install")
+    Finding::new("sayso", State::Ok, built.trim_end())
 }
 
 fn git() -> Finding {
