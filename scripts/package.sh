@@ -46,7 +46,7 @@ lay_out() {
     "$sayso" completions bash >"$1/share/bash-completion/completions/sayso"
     "$sayso" completions zsh >"$1/share/zsh/vendor-completions/_sayso"
     "$sayso" completions fish >"$1/share/fish/vendor_completions.d/sayso.fish"
-    cp -R README.md docs "$1/share/doc/sayso"
+    cp -R README.md CHANGELOG.md ARCHITECTURE.md docs "$1/share/doc/sayso"
     cp LICENSE "$1/share/doc/sayso/copyright"
     python3 scripts/licences.py | gzip -9n >"$1/share/doc/sayso/licences.txt.gz"
 }
