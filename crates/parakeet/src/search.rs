@@ -27,10 +27,8 @@ pub struct Path {
     pub doubt: f32,
     /// As a logarithm, without any reward.
     pub chance: f32,
-    /// The frame that gave the last token.
-    pub written_at: usize,
-    /// The most frames between two tokens.
-    pub longest_gap: usize,
+    /// The frame that gave each token.
+    pub written_at: Vec<usize>,
     /// The next to read, and how many tokens it has given.
     frame: usize,
     written_here: usize,
@@ -40,6 +38,8 @@ pub struct Path {
     context: Arc<Context>,
     /// `context` has yet to take in the last token. Most paths are dropped before that is worth doing.
     is_behind: bool,
+    /// If it ends in a comma, or in ", and": this path with the end of a sentence in their place.
+    ended: Option<Arc<Path>>,
 }
 
 impl Search {
@@ -49,8 +49,7 @@ impl Search {
             tokens,
             surprises: Vec::new(),
             doubt: 0.0,
-            written_at: 0,
-            longest_gap: 0,
+            written_at: Vec::new(),
             frame: 0,
             written_here: 0,
             chance: 0.0,
@@ -58,6 +57,7 @@ impl Search {
             debt: None,
             context,
             is_behind: false,
+            ended: None,
         }])
     }
 
@@ -100,7 +100,29 @@ impl Search {
         self.0.iter().map(|path| path.tokens.len()).min().unwrap_or(0)
     }
 
-    pub fn best(&self, names: &Names) -> &Path {
+    /// The best way to write all that is left, which is `frames`.
+    ///
+    /// Unsure whether a sentence is over, the model may write a comma, and then an "and" only because of that comma. A
+    /// word that was said is written after a full stop too.
+    pub fn finish(
+        &self,
+        model: &Model,
+        frames: &[f32],
+        first: usize,
+        names: &Names,
+        give_up: &dyn Fn() -> bool,
+    ) -> Option<Path> {
+        let read = |search: &Self| Some(search.through(model, frames, first, names, give_up)?.best(names).clone());
+        let best = read(self)?;
+        let is_rival = |ended: &&Path| {
+            ended.frame >= first && ended.tokens.len() < best.tokens.len() && ended.chance > best.chance
+        };
+        let Some(ended) = best.ended.as_deref().filter(is_rival) else { return Some(best) };
+        let rival = read(&Self(vec![ended.clone()]))?;
+        Some(if rival.tokens == ended.tokens && rival.chance > best.chance { rival } else { best })
+    }
+
+    fn best(&self, names: &Names) -> &Path {
         let score = |path: &Path| path.chance + path.spelling.reward(names);
         let paid = self.0.iter().filter(|path| path.debt.is_none_or(|debt| path.spelling.reward(names) > debt));
         paid.max_by(|a, b| score(a).total_cmp(&score(b))).expect("a path without debt is always kept")
@@ -108,6 +130,11 @@ impl Search {
 }
 
 impl Path {
+    /// The most frames between two tokens.
+    pub fn longest_gap(&self) -> usize {
+        self.written_at.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0)
+    }
+
     fn promise(&self, names: &Names) -> f32 {
         self.chance + self.spelling.hoped(names)
     }
@@ -142,32 +169,36 @@ impl Path {
             if token != best && gain <= 0.0 || debt.is_some() && gain < 0.0 {
                 continue;
             }
-            let step = duration.max(usize::from(self.written_here + 1 >= MOST_TOKENS_A_FRAME));
-            let stops = &model.tokens.stops;
-            next.push(Self {
-                tokens: [&self.tokens[..], &[token]].concat(),
-                surprises: [&self.surprises[..], &[-tokens[token]]].concat(),
-                doubt: if stops.contains(&token) || model.tokens.piece(token) == "," {
-                    chance_of_going_on(tokens, stops)
-                } else {
-                    0.0
-                },
-                chance: self.chance + tokens[token],
-                written_at: self.frame,
-                longest_gap: if self.tokens.is_empty() {
-                    0
-                } else {
-                    self.longest_gap.max(self.frame - self.written_at)
-                },
-                frame: self.frame + step,
-                written_here: if step == 0 { self.written_here + 1 } else { 0 },
-                spelling,
-                debt,
-                context: self.context.clone(),
-                is_behind: true,
-            });
+            next.push(Self { spelling, debt, ..self.with(token, tokens, duration, model) });
         }
         next
+    }
+
+    fn with(&self, token: Token, chances: &[f32], duration: usize, model: &Model) -> Self {
+        let step = duration.max(usize::from(self.written_here + 1 >= MOST_TOKENS_A_FRAME));
+        let stops = &model.tokens.stops;
+        let (is_stop, is_comma) = (stops.contains(&token), model.tokens.piece(token) == ",");
+        let ended = if is_comma {
+            let stop = stops.iter().max_by(|&&a, &&b| chances[a].total_cmp(&chances[b]));
+            stop.map(|&stop| Arc::new(Self { debt: None, ..self.with(stop, chances, duration, model) }))
+        } else {
+            // No other word is doubted: a faint "but" or "not" must never be dropped.
+            self.ended.clone().filter(|_| model.tokens.piece(token) == " and")
+        };
+        Self {
+            tokens: [&self.tokens[..], &[token]].concat(),
+            surprises: [&self.surprises[..], &[-chances[token]]].concat(),
+            doubt: if is_stop || is_comma { chance_of_going_on(chances, stops) } else { 0.0 },
+            chance: self.chance + chances[token],
+            written_at: [&self.written_at[..], &[self.frame]].concat(),
+            frame: self.frame + step,
+            written_here: if step == 0 { self.written_here + 1 } else { 0 },
+            spelling: self.spelling.clone(),
+            debt: self.debt,
+            context: self.context.clone(),
+            is_behind: true,
+            ended,
+        }
     }
 }
 

@@ -81,8 +81,7 @@ impl Stream {
             model.spectrogram.extend(&mut self.spectrogram, samples);
             let frames = model.encoder.apply(&self.spectrogram, first, &mut self.caches, give_up)?;
             let search = self.search.get_or_insert_with(|| Search::new(model));
-            let finished = search.through(model, &frames, first, names, give_up)?;
-            let best = finished.best(names);
+            let best = search.finish(model, &frames, first, names, give_up)?;
             let text = model.tokens.text(&best.tokens);
             // It writes a comma at the end when it cannot tell whether the sentence is over.
             let text = match text.strip_suffix(',') {
@@ -95,8 +94,8 @@ impl Stream {
                 .collect();
             let searched = Some((search.clone(), first, frames.clone()));
 
-            let worded =
-                if text.split(' ').count() >= FEWEST_WORDS && end >= FEWEST_FRAMES { best.written_at } else { 0 };
+            let has_words = text.split(' ').count() >= FEWEST_WORDS && end >= FEWEST_FRAMES;
+            let worded = best.written_at.last().copied().filter(|_| has_words).unwrap_or(0);
             let settled = end.saturating_sub(UNSETTLED).min(if end - first > LONGEST_WORDLESS { end } else { worded });
             if settled > first && !self.caches.is_empty() {
                 *search =
@@ -107,7 +106,7 @@ impl Stream {
                 self.frames.splice(first * decoder::WIDTH.., frames);
                 self.frames.clone()
             });
-            let longest_gap = best.longest_gap * ROWS_PER_FRAME * mel::HOP;
+            let longest_gap = best.longest_gap() * ROWS_PER_FRAME * mel::HOP;
             Some(Words { text, chance: best.chance, doubt: best.doubt, longest_gap, frames, surprises, searched })
         })
     }
@@ -122,8 +121,7 @@ impl Words {
         give_up: &(dyn Fn() -> bool + Sync),
     ) -> Option<(String, f32)> {
         let (search, first, frames) = self.searched.as_ref()?;
-        let finished = model.pool.install(|| search.through(model, frames, *first, names, give_up))?;
-        let best = finished.best(names);
+        let best = model.pool.install(|| search.finish(model, frames, *first, names, give_up))?;
         Some((model.tokens.text(&best.tokens), best.chance))
     }
 

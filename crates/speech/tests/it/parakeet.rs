@@ -66,6 +66,13 @@ fn the_encoder_and_the_text_agree_with_transformers() {
 }
 
 #[test]
+fn a_closing_word_is_written_only_if_it_was_said() {
+    let hear = |name| Stream::complete().hear(&MODEL, &clip(name), &Names::default(), &|| false).unwrap().text;
+    assert_eq!(hear("tests_pass"), "All the tests pass.");
+    assert_eq!(hear("tests_and"), "Run the tests and");
+}
+
+#[test]
 fn a_pass_that_is_given_up_at_any_step_changes_nothing() {
     let (samples, names) = (request("short_1"), Names::default());
     let hear = |interruptions: &[usize]| {
