@@ -1,5 +1,7 @@
 //! What an utterance would lead to, and why. It asks the same admission as a task does.
 
+use serde_json::Value;
+
 use crate::agent::Report;
 use crate::command::{Command, Submission};
 use crate::context::Context;
@@ -58,7 +60,8 @@ pub fn explain(
     let request = match request_in(&cx, text) {
         Ok(request) => request,
         Err(command) => {
-            let reasons = vec![format!("The whole utterance is the command {command:?}.")];
+            let name = in_words(&serde_json::to_value(command).unwrap_or_default());
+            let reasons = vec![format!("The whole utterance is a command: {name}.")];
             return Explanation { kind: "command", agent, reasons, ..Explanation::default() };
         }
     };
@@ -74,6 +77,20 @@ pub fn explain(
             found.of_agent(cx.situation(&placement, &History::default()), admission, &offered, lookups)
         }
     }
+}
+
+/// A command's name and what it is given, as in `task start request "update the docs"`.
+fn in_words(command: &Value) -> String {
+    let parts: Vec<String> = match command {
+        Value::Object(fields) => {
+            let given = fields.iter().filter(|(_, value)| !value.is_null());
+            given.map(|(name, value)| format!("{} {}", name.replace('_', " "), in_words(value))).collect()
+        }
+        Value::Array(items) => items.iter().map(in_words).collect(),
+        Value::String(name) if !name.contains(' ') => vec![name.replace('_', " ")],
+        text_or_number => vec![text_or_number.to_string()],
+    };
+    parts.join(", ").trim_end().to_owned()
 }
 
 /// The request in the words, or else the command that they are.

@@ -156,7 +156,8 @@ impl Task {
         if let Some(usage) = turn.usage {
             cx.emit(Event::Usage { agent: agent.clone(), model: self.conversations.model_of(&agent), usage });
         }
-        if purpose == Purpose::Work {
+        // A side question may run no check, so one that failed there was refused.
+        if purpose == Purpose::Work && !self.is_question() {
             turn.checks.say_if_failing(cx);
         }
         cx.direct(Direction::EndAnswer);

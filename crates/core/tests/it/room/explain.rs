@@ -69,6 +69,15 @@ fn commands_and_small_talk_are_not_tasks() {
 }
 
 #[test]
+fn a_command_is_named_in_words() {
+    for (text, name) in
+        [("stop talking", "stop talking"), ("meanwhile, update the docs", "task start request \"update the docs\"")]
+    {
+        assert_eq!(explained(text).0.reasons, [format!("The whole utterance is a command: {name}.")]);
+    }
+}
+
+#[test]
 fn a_delegates_task_and_a_teams_are_explained_by_the_developers_route() {
     for text in ["write a deploy script", "/team write a deploy script"] {
         let mut stage = super::team::delegates::delegating(false);

@@ -304,6 +304,13 @@ fn a_side_question_is_read_only_knows_the_conversation_and_leaves_no_trace() {
 }
 
 #[test]
+fn tests_that_a_side_question_may_not_run_have_not_failed() {
+    typed(
+        "> fix the build\n> quick question, do the tests pass?\n2: fails-at cargo test\n2: answers I can't run them.\n! say The last",
+    );
+}
+
+#[test]
 fn a_side_question_may_follow_a_pause() {
     spoken(
         "> fix the build\n>> Quick question.\n= say Go ahead.\nlisten\n>> What does the parser do?\n= prompt claude (read-only)",

@@ -143,7 +143,7 @@ pub enum ProjectAction {
     Trust { directory: Option<PathBuf> },
     /// Ask again before an agent starts in a directory
     Untrust { directory: Option<PathBuf> },
-    /// Show or set the command that checks a team's work in the current directory
+    /// Show or set the command that checks the work of teams and side tasks in the current directory
     Check {
         /// A shell command, in quotes
         command: Option<String>,

@@ -126,7 +126,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Print one line of text for each audio file (WAV, FLAC, MP3 or Ogg)
+    /// Print one line of text for each audio file (WAV, FLAC, MP3, M4A or Ogg)
     Transcribe {
         /// Recordings, each of up to 1 GiB and 4 hours
         #[arg(required = true, value_name = "FILE")]
