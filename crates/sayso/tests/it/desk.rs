@@ -90,7 +90,9 @@ impl Desk {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sayso"));
+        // The variable puts an installed sayso to the test.
+        let program = std::env::var_os("SAYSO_TEST_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_sayso").into());
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.project).env_clear().stdin(Stdio::null());
         command.env("PATH", self.root.join("bin")).env("HOME", &self.root).env("SAYSO_HOME", &self.home);
         command.env("SAYSO_MODELS", crate::models::models().folder()).env("HF_ENDPOINT", "nowhere");

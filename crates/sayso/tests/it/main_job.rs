@@ -27,9 +27,9 @@ fn tests_are_running(rig: &Rig) -> bool {
     String::from_utf8_lossy(&listing.stdout).contains(rig.project.join("check.sh").to_str().unwrap())
 }
 
-fn the_main_job(agent: &str) {
+fn the_main_job(desk: Desk, agent: &str) {
     let _floor = floor();
-    let (desk, rig) = (Desk::bare(), Rig::real(agent));
+    let rig = Rig::real(agent);
     desk.configure(&format!("{GATE_OFF}[speech]\ncues = false\n"));
     let file = |name: &str| rig.project.join(name);
     fs::write(file("check.sh"), TESTS).unwrap();
@@ -82,18 +82,18 @@ fn the_main_job(agent: &str) {
 
 #[test]
 #[ignore = "needs the real CLIs"]
-fn real_claude() {
-    the_main_job("claude");
+fn real_claude_in_a_home_of_the_first_release() {
+    the_main_job(crate::old_home::lay_out("0.1.0", "shop"), "claude");
 }
 
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_codex() {
-    the_main_job("codex");
+    the_main_job(Desk::bare(), "codex");
 }
 
 #[test]
 #[ignore = "needs the real CLIs"]
 fn real_opencode() {
-    the_main_job("opencode");
+    the_main_job(Desk::bare(), "opencode");
 }
