@@ -95,10 +95,13 @@ pub(crate) fn row_named(name: &str, table: &Table, roster: &[Specialist]) -> Opt
         return Some(RowKey::skill(skill.trim_start_matches('/')));
     }
     let known = roster.iter().filter(|one| one.name.eq_ignore_ascii_case(name)).min_by_key(|one| one.kind);
-    let in_roster =
-        known.map(|one| if one.kind == Kind::Skill { RowKey::skill(&one.name) } else { RowKey::specialist(&one.name) });
-    in_roster
-        .or_else(|| [RowKey::specialist(name), RowKey::skill(name)].into_iter().find(|row| table.row(row).is_some()))
+    let in_table = |row: RowKey| table.row(&row).is_some().then_some(row);
+    match known {
+        Some(one) if one.kind != Kind::Skill => Some(RowKey::specialist(&one.name)),
+        // An agent's own specialists have rows, but are not in the roster.
+        Some(skill) => in_table(RowKey::specialist(name)).or(Some(RowKey::skill(&skill.name))),
+        None => in_table(RowKey::specialist(name)).or_else(|| in_table(RowKey::skill(name))),
+    }
 }
 
 /// The specialist that the gate puts forward. A narrow lead goes ahead only if the user is going to check it.

@@ -143,6 +143,8 @@ impl Task {
 
     pub(super) fn completed(&mut self, cx: &mut Context) {
         let (unanswered, is_question) = (self.drop_doubt(cx), self.is_question());
+        // A side question may run no check, so one that failed there was refused.
+        let may_check = !self.is_question();
         let Some(turn) = self.stage.turn_mut() else { return };
         turn.missed_remarks.extend(unanswered);
         turn.end_passage(cx);
@@ -156,8 +158,7 @@ impl Task {
         if let Some(usage) = turn.usage {
             cx.emit(Event::Usage { agent: agent.clone(), model: self.conversations.model_of(&agent), usage });
         }
-        // A side question may run no check, so one that failed there was refused.
-        if purpose == Purpose::Work && !self.is_question() {
+        if purpose == Purpose::Work && may_check {
             turn.checks.say_if_failing(cx);
         }
         cx.direct(Direction::EndAnswer);

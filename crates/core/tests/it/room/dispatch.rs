@@ -443,6 +443,14 @@ fn a_follow_up_keeps_its_own_agents_route_after_a_side_request() {
 }
 
 #[test]
+fn the_row_of_an_agents_own_specialist_comes_before_a_skill_of_that_name() {
+    played(
+        with_one("explore", Kind::Skill, Origin::User),
+        "> /route set Explore apply\n= write Change…Specialist…\"Explore\"\n> /route set /explore apply\n= write Change…Skill",
+    );
+}
+
+#[test]
 fn route_set_knows_its_names() {
     learning(
         "> /route set Tester apply\n= write Change…\"tester\"\n> /route set nobody apply\n= error There's no specialist\n= idle\n! write",
