@@ -9,6 +9,9 @@ use crate::process::Leftover;
 
 /// How often to look whether a process that was left running has ended.
 const POLL: Duration = Duration::from_secs(1);
+/// A process has no command line while it starts a program or exits, and only a later look tells which it was.
+const SECOND_LOOKS: usize = 25;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub(super) struct Background {
@@ -31,8 +34,14 @@ impl Background {
     /// Looks again, and gives the report if anything has changed.
     pub async fn scan(&mut self, listed: Vec<BackgroundCommand>, context: &Context) -> Option<Report> {
         let mut found = context.processes.leftovers().await;
+        for _ in 0..SECOND_LOOKS {
+            if found.iter().all(|it| !it.command.is_empty()) {
+                break;
+            }
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+            found = context.processes.leftovers().await;
+        }
         let own = context.agent.acp_quirks().own_process;
-        // One that is just exiting has no command line.
         found.retain(|it| !it.command.is_empty() && own.is_none_or(|own| !it.command.starts_with(own)));
         let before = std::mem::replace(&mut self.found, found);
         self.ended.extend(before.into_iter().filter(|process| !process.is_running()));

@@ -106,7 +106,9 @@ impl Family {
 fn command_line(command: Process, running: &[Process]) -> String {
     let processes = [command].into_iter().chain(descendants(running, &[command.birth.pid]));
     let lines: Vec<_> = processes.map(|process| table::invocation(process.birth.pid)).collect();
-    let mut words = lines.iter().find(|line| !runs_script(line)).unwrap_or(&lines[0]).arguments.clone();
+    // One that has ended since it was listed, as the commands of a loop do, has no line.
+    let is_telling = |line: &&Invocation| !line.arguments.is_empty() && !runs_script(line);
+    let mut words = lines.iter().find(is_telling).unwrap_or(&lines[0]).arguments.clone();
     if let Some(program) = words.first_mut() {
         *program = program_name(program).to_owned();
     }
@@ -208,5 +210,19 @@ mod tests {
             let found = members.iter().find(|member| member.0.birth.pid == pid).map(|member| member.1);
             assert_eq!(found, Some(role), "{command}");
         }
+    }
+
+    #[test]
+    fn a_script_keeps_its_name_when_its_latest_command_has_just_ended() {
+        use std::process::{Command, Stdio};
+
+        let mut shell = Command::new("sh");
+        let mut shell =
+            shell.args(["-c", "echo; read end"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        std::io::Read::read_exact(shell.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+        let process = |pid, parent| Process { birth: StartTime { time: 0, pid }, parent };
+        let (script, ended) = (process(shell.id() as Pid, 1), process(Pid::MAX, shell.id() as Pid));
+        assert_eq!(command_line(script, &[script, ended]), "sh -c 'echo; read end'");
+        shell.wait().unwrap();
     }
 }
