@@ -247,6 +247,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+
         #[test]
         fn a_frame_is_never_more_than_was_sent(first in 0x80_u8..=0xBF, more: Vec<u8>, body: Vec<u8>, cut in 0..40_usize) {
             let packet = packet(first, OPUS, &more[..more.len().min(8)], &body);

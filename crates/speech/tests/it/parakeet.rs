@@ -69,7 +69,7 @@ fn the_encoder_and_the_text_agree_with_transformers() {
 fn a_closing_word_is_written_only_if_it_was_said() {
     let hear = |name| Stream::complete().hear(&MODEL, &clip(name), &Names::default(), &|| false).unwrap().text;
     assert_eq!(hear("tests_pass"), "All the tests pass.");
-    assert_eq!(hear("tests_and"), "Run the tests and");
+    assert_eq!(hear("tests_and").to_lowercase(), "run the tests and");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn a_channel_answers_what_a_terminal_left_stays_within_the_roots_and_then_has_it
 
     served.desk.output(&["project", "add", "vault", served.desk.home.to_str().unwrap()]);
     served.ask("Switch to project vault.", "cannot be chosen from Discord");
-    assert_has(Terminal::attach(&served.desk, &[]).text(), "› No.");
+    Terminal::attach(&served.desk, &[]).expect("› No.");
 
     served.desk.output(&["quit"]);
     served.desk.script(json!({"say": "Mended."}));
