@@ -24,7 +24,10 @@ pub(super) const RULES: &[Rule] = &[
         |after|afterwards|once !$|when|whenever|before|until|first|later|tomorrow|tonight|soon|eventually|next (week|time)
         |(in|at) (<cardinal>|<a-moment>|an hour|a few|half|noon|midnight|the (end|morning))|this (afternoon|evening)
         |on (monday|tuesday|wednesday|thursday|friday|saturday|sunday)"),
-    ("other-order", "(<lead-in>|<restating-word> !!<verb>)* (<verb>|pull|publish|release|ship|lint|kill|reset|stash|tag|uninstall|downgrade|amend|squash|discard|restore) [...]"),
+    // "Go Hank" is more likely a misheard "go ahead" than an order.
+    ("misheard-go-ahead", "(go|do|carry|continue|keep|let) [!<verb> <word> [!<verb> <word>]] $"),
+    ("other-order", "(<lead-in>|<restating-word> !!<verb>)* !<misheard-go-ahead>
+        (<verb>|pull|publish|release|ship|lint|kill|reset|stash|tag|uninstall|downgrade|amend|squash|discard|restore) [...]"),
     ("something-more", "(and|then|also|plus) !<name> !<restating-word> <word>|too $|as well|force
         |(to|on|onto|into|in|from|with|against|for) !([the] <name>) !(me|now|it) <word>|<name> !!(!, !<restating-word> !<name> <word> $)"),
 

@@ -46,6 +46,8 @@ fn any_other_tail_is_asked_about() {
         outcome,
     );
     each("asks git commit -m wip && git push", "yes, commit it", outcome);
+    each("asks cargo test", "Yes, go Hank.|Yeah, do eat.|yes, carry un|Sure, keep glowing.", outcome);
+    each("asks cargo test", "yes, go fix the parser|yes, do a rebase", "= deny");
 }
 
 #[test]
