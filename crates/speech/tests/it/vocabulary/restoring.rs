@@ -284,7 +284,9 @@ fn any_text_is_taken() {
         .split('|')
         .collect();
     let texts = proptest::collection::vec(proptest::sample::select(pieces), 0..12);
-    proptest::proptest!(|(pieces in texts)| {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    let config = proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() };
+    proptest::proptest!(config, |(pieces in texts)| {
         let text = pieces.concat();
         assert!(!project.vocabulary.restore(&text).contains('\u{1b}'));
         project.vocabulary.notice(&text);
