@@ -45,7 +45,9 @@ impl Floor {
         self.hush();
         self.narrator.clear_shelf();
         self.narrator.end_passage();
+        let just_failed = self.tasks.just_failed;
         self.narrate(Owner::Task(self.focus), None, self.said.repeatable.clone(), false);
+        self.tasks.just_failed = just_failed;
     }
 
     pub fn say_what_was_heard(&mut self) {

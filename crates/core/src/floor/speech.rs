@@ -41,6 +41,9 @@ impl Said {
 
 impl Floor {
     pub fn say(&mut self, owner: Owner, text: String, manner: Manner) {
+        if matches!(manner, Manner::Error) && self.has_focus(owner) {
+            self.tasks.just_failed = None;
+        }
         let text = if self.has_focus(owner) { Some(text) } else { self.say_from_afar(owner, text, manner) };
         let Some(text) = text else { return };
         if matches!(manner, Manner::Inform | Manner::Error) {

@@ -49,7 +49,10 @@ impl Room {
     }
 
     pub(super) fn command(&mut self, command: Command) {
-        let just_failed = self.floor.take_just_failed();
+        // Asking to hear of a failure again, or differently, is not moving on from it.
+        let is_about_hearing =
+            matches!(command, Command::Repeat | Command::Slower | Command::Faster | Command::ReadError);
+        let just_failed = if is_about_hearing { None } else { self.floor.take_just_failed() };
         match command {
             Command::Stop | Command::StopRequest { .. } => self.stop(),
             Command::GoOn if just_failed.is_some_and(|task| self.try_again(task)) => {}

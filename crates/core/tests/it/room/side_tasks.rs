@@ -259,6 +259,8 @@ fn go_on_after_an_announced_failure_is_for_whoever_has_failed() {
     typed(&both("> switch to docs\n1: fails Crashed\n> go on\n= prompt claude: …fix the build"));
     typed(&both("> /btw why is it slow?\n3: fails Crashed\n> go on\n= prompt claude (read-only): …why is it slow?"));
     typed(&both("2: answers Updated.\n> /verify docs\n3: fails Crashed\n> go on\n= worktree 1 Inspect(Check)"));
+    typed(&both(&format!("{crashed}\n> say that again\n> go on\n= prompt codex: …update the docs")));
+    typed(&both(&format!("{crashed}\n1: fails Crashed\n> go on\n= prompt claude: …fix the build\n! prompt codex")));
     // Once the talk has moved on, it is for the focus again.
     typed(&both(&format!("{crashed}\n> stop\n> go on\n= prompt claude: …fix the build\n! prompt codex")));
     typed(&both(&format!("{crashed}\n1: answers Half done.\n> go on\n= prompt claude: Go on.\n! prompt codex")));
