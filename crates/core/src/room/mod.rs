@@ -140,6 +140,12 @@ impl Room {
         self.owners.tasks.values().any(|task| task.is_busy() || task.has_left_work_running())
     }
 
+    /// Whether the next words cannot be an answer, a correction, or meant for a side task.
+    pub fn expects_nothing(&self) -> bool {
+        let is_alone = self.memory().tasks.keys().all(|task| *task == TaskId::MAIN);
+        is_alone && self.running().is_none() && self.floor.open_question().is_none() && self.lead_in.is_none()
+    }
+
     /// The task that gets words which name no other.
     pub fn focused(&self) -> TaskId {
         self.floor.focus()

@@ -8,7 +8,7 @@ use super::Host;
 pub enum Reading {
     /// One of sayso's own phrases, with none of the user's free text in it.
     SetPhrase,
-    /// A command around free text, such as "ask Codex why it fails".
+    /// A command around free text, such as "ask Codex why it fails", or words that only the room itself can place.
     DirectedRequest,
     Other,
 }
@@ -19,8 +19,8 @@ impl Host {
             return Reading::SetPhrase;
         }
         let agents = &self.with.roster.profiles(&self.lease.room.directory);
-        let scene = TaskScene { is_working: self.room.running().is_some(), ..TaskScene::default() };
-        let is_command = grammar::task_command(words, agents, &scene).is_some()
+        let is_command = !self.room.expects_nothing()
+            || grammar::task_command(words, agents, &TaskScene::default()).is_some()
             || grammar::command(words, &Names { agents, ..Names::default() }).is_some();
         if is_command { Reading::DirectedRequest } else { Reading::Other }
     }

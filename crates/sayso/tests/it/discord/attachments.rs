@@ -95,6 +95,16 @@ fn words_with_a_file_can_still_choose_an_agent_or_stop_the_work() {
 }
 
 #[test]
+fn words_with_a_file_can_answer_a_question() {
+    let mut served = Served::without_models("").start();
+    served.desk.script(json!({"permission": "./deploy.sh"}));
+    served.ask("Ship it.", "./deploy.sh");
+    let photo = json!({"attachments": [served.fake.world().upload("image.png", PHOTO)]});
+    served.send_with(DESK, "No, use this layout instead.", photo);
+    assert_has(&served.desk.nth_received("permission", 0)["answer"], "reject");
+}
+
+#[test]
 fn a_file_that_cannot_be_kept_goes_as_its_link() {
     let elsewhere = Fake::new(|_| (200, json!("not Discord")));
     let mut served = Served::without_models("").start();
