@@ -252,7 +252,6 @@ fn a_question_is_spoken_and_so_is_its_answer() {
     let question = call.session.expect("question");
     call.hear_out(question["text"].as_str().unwrap());
     assert_heard(call.played(), "What should the first page of the manual be about?");
-    call.speak(&crate::sound::voice("It should explain how to install the program."));
-    call.session.expect("resolved");
-    assert_eq!(client.result().unwrap(), call.session.texts("heard")[0]);
+    call.answer("It should explain how to install the program.");
+    assert_eq!(client.result().unwrap(), call.session.texts("heard").pop().unwrap());
 }
