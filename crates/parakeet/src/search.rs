@@ -27,8 +27,10 @@ pub struct Path {
     pub doubt: f32,
     /// As a logarithm, without any reward.
     pub chance: f32,
-    /// The frame that gave each token.
-    pub written_at: Vec<usize>,
+    /// The frame that gave the last token.
+    pub written_at: usize,
+    /// The most frames between two tokens.
+    pub longest_gap: usize,
     /// The next to read, and how many tokens it has given.
     frame: usize,
     written_here: usize,
@@ -49,7 +51,8 @@ impl Search {
             tokens,
             surprises: Vec::new(),
             doubt: 0.0,
-            written_at: Vec::new(),
+            written_at: 0,
+            longest_gap: 0,
             frame: 0,
             written_here: 0,
             chance: 0.0,
@@ -130,11 +133,6 @@ impl Search {
 }
 
 impl Path {
-    /// The most frames between two tokens.
-    pub fn longest_gap(&self) -> usize {
-        self.written_at.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0)
-    }
-
     fn promise(&self, names: &Names) -> f32 {
         self.chance + self.spelling.hoped(names)
     }
@@ -190,7 +188,8 @@ impl Path {
             surprises: [&self.surprises[..], &[-chances[token]]].concat(),
             doubt: if is_stop || is_comma { chance_of_going_on(chances, stops) } else { 0.0 },
             chance: self.chance + chances[token],
-            written_at: [&self.written_at[..], &[self.frame]].concat(),
+            written_at: self.frame,
+            longest_gap: if self.tokens.is_empty() { 0 } else { self.longest_gap.max(self.frame - self.written_at) },
             frame: self.frame + step,
             written_here: if step == 0 { self.written_here + 1 } else { 0 },
             spelling: self.spelling.clone(),

@@ -95,7 +95,7 @@ impl Stream {
             let searched = Some((search.clone(), first, frames.clone()));
 
             let has_words = text.split(' ').count() >= FEWEST_WORDS && end >= FEWEST_FRAMES;
-            let worded = best.written_at.last().copied().filter(|_| has_words).unwrap_or(0);
+            let worded = if has_words { best.written_at } else { 0 };
             let settled = end.saturating_sub(UNSETTLED).min(if end - first > LONGEST_WORDLESS { end } else { worded });
             if settled > first && !self.caches.is_empty() {
                 *search =
@@ -106,7 +106,7 @@ impl Stream {
                 self.frames.splice(first * decoder::WIDTH.., frames);
                 self.frames.clone()
             });
-            let longest_gap = best.longest_gap() * ROWS_PER_FRAME * mel::HOP;
+            let longest_gap = best.longest_gap * ROWS_PER_FRAME * mel::HOP;
             Some(Words { text, chance: best.chance, doubt: best.doubt, longest_gap, frames, surprises, searched })
         })
     }

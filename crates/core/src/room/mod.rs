@@ -142,7 +142,7 @@ impl Room {
 
     /// Whether the next words cannot be an answer, a correction, or meant for a side task.
     pub fn expects_nothing(&self) -> bool {
-        let is_alone = self.memory().tasks.keys().all(|task| *task == TaskId::MAIN);
+        let is_alone = self.owners.tasks.values().all(|task| task.id() == TaskId::MAIN || task.is_question());
         is_alone && self.running().is_none() && self.floor.open_question().is_none() && self.lead_in.is_none()
     }
 
