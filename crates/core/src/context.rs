@@ -1,5 +1,6 @@
 //! What every part of a room is handed: the moment, what all tasks share, and the way to speak and act.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::agent::{ECHO, Order, Profile, TurnId};
@@ -34,6 +35,8 @@ pub(crate) struct Context {
     pub dispatch: DispatchState,
     /// As the user's latest words found them.
     pub tasks: TaskScene,
+    /// They came with the input in hand, and go to the request that it makes.
+    pub files: Vec<PathBuf>,
     pub ids: Ids,
     outputs: Vec<Output>,
 }
@@ -121,6 +124,7 @@ impl Context {
             timeouts: Timeouts { chat: setup.chat_timeout, task: setup.task_timeout, idle_agent: setup.retire_after },
             dispatch: DispatchState::new(setup.gate),
             tasks: TaskScene::default(),
+            files: Vec::new(),
             ids: Ids { stored: counters, conversations: first, searches: first, summaries: first },
             outputs: Vec::new(),
         }

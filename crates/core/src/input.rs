@@ -1,5 +1,7 @@
 //! What can happen to a room.
 
+use std::path::PathBuf;
+
 use crate::agent::{Profile, Report};
 use crate::changes::TreeNews;
 use crate::command::Command;
@@ -122,11 +124,13 @@ pub struct Utterance {
     /// The first word or keystroke.
     pub began: Time,
     pub ended: Time,
+    /// Sent with the words, which name them too. If those are a request, its agent sees the pictures inline.
+    pub files: Vec<PathBuf>,
 }
 
 impl Utterance {
     pub fn typed(text: impl Into<String>, began: Time, ended: Time) -> Self {
-        Self { text: text.into(), spoken: false, is_whole: true, began, ended }
+        Self { text: text.into(), spoken: false, is_whole: true, began, ended, files: Vec::new() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,9 @@ pub enum Message {
         age_ms: u32,
         #[serde(default)]
         on_screen: OnScreen,
+        /// See [`Utterance::files`](crate::input::Utterance::files). No other process may name any.
+        #[serde(skip)]
+        files: Vec<PathBuf>,
     },
     /// A line is being typed. It is sent every few seconds while that lasts.
     Typing,
@@ -78,6 +82,10 @@ pub enum Message {
 }
 
 impl Message {
+    pub fn typed(text: impl Into<String>, age_ms: u32, on_screen: OnScreen) -> Self {
+        Self::Typed { text: text.into(), age_ms, on_screen, files: Vec::new() }
+    }
+
     /// Stops the work that `status` shows, and none that has begun since.
     pub fn stop(status: &Status) -> Self {
         Command::StopRequest { request: status.request_id }.into()

@@ -82,8 +82,6 @@ pub trait Room: Send + Sync {
     async fn take_audio(&self) -> Outcome<Box<dyn AudioLink>>;
     /// Fetches an attachment, and gives the path at which an agent finds it. A failure has been reported.
     async fn keep(&self, name: &str, url: &str) -> Option<PathBuf>;
-    /// Whether the words are a command with a request in it, as "ask Codex why" and "/task fix it" are.
-    async fn directs_request(&self, words: &str) -> bool;
     /// Fetches a voice message and keeps none of it. `language` is the one that the room last used.
     async fn transcribe(&self, url: &str, language: Language) -> Outcome<Transcript>;
 }

@@ -1,4 +1,4 @@
-//! A user's words with whatever came with them, and how all that becomes one utterance or request.
+//! A user's words with whatever came with them, and how all that becomes one utterance.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -19,11 +19,10 @@ pub(crate) struct Parcel {
     recording: Option<Attachment>,
 }
 
-pub(crate) enum Unpacked {
-    /// To be read as anything typed is.
-    Words(String),
-    /// Pictures among the files reach the agent inline.
-    Request { text: String, files: Vec<PathBuf> },
+pub(crate) struct Unpacked {
+    /// It names the files too, so that a correction, a restart or another agent does not lose them.
+    pub text: String,
+    pub files: Vec<PathBuf>,
 }
 
 impl Parcel {
@@ -71,27 +70,22 @@ impl Parcel {
             return match room.transcribe(&recording.url, language).await {
                 Ok(Transcript { text, is_whole: false }) => refusal(Text::RecordingHasGaps, &text),
                 Ok(Transcript { text, .. }) if text.trim().is_empty() => refusal(Text::RecordingIsSilent, ""),
-                Ok(Transcript { text, .. }) => Ok(Unpacked::Words(text)),
+                Ok(Transcript { text, .. }) => Ok(Unpacked { text, files: Vec::new() }),
                 Err(cause) => refusal(Text::RecordingFailed, &cause),
             };
         }
-        let mut paths = Vec::new();
+        let (mut lines, mut files) = (Vec::new(), Vec::new());
         for file in &self.files {
-            paths.push(room.keep(&file.filename, &file.url).await);
+            let kept = room.keep(&file.filename, &file.url).await;
+            lines.push(match kept.as_ref().map(|path| path.to_string_lossy()) {
+                Some(path) => {
+                    Text::AttachedFile.with(language, &[("name", &file.filename), ("path", &path), ("url", &file.url)])
+                }
+                None => link(file, language),
+            });
+            files.extend(kept);
         }
-        let text = self.as_text(language);
-        if paths.iter().any(Option::is_some) && !room.directs_request(&text).await {
-            return Ok(Unpacked::Request { text, files: paths.into_iter().flatten().collect() });
-        }
-        // A command has room only for text, so that names the files.
-        let line = |(file, path): (&Attachment, Option<PathBuf>)| match path {
-            Some(path) => {
-                let path = path.to_string_lossy();
-                Text::AttachedFile.with(language, &[("name", &file.filename), ("path", &path), ("url", &file.url)])
-            }
-            None => link(file, language),
-        };
-        Ok(Unpacked::Words(self.text_with(self.files.iter().zip(paths).map(line).collect(), language)))
+        Ok(Unpacked { text: self.text_with(lines, language), files })
     }
 
     /// A forward is quoted under a line of our own, so that nothing in it can be a command or an answer.

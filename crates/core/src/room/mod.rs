@@ -94,6 +94,7 @@ impl Room {
             self.set_task_scene();
         }
         self.route(input);
+        self.cx.files.clear();
         if let Some(project) = self.told.leaving.take() {
             self.floor.effect(Effect::SwitchProject(project));
             return self.floor.take_effects();
@@ -138,12 +139,6 @@ impl Room {
     /// Whether closing the room would cut something short.
     pub fn has_work(&self) -> bool {
         self.owners.tasks.values().any(|task| task.is_busy() || task.has_left_work_running())
-    }
-
-    /// Whether the next words cannot be an answer, a correction, or meant for a side task.
-    pub fn expects_nothing(&self) -> bool {
-        let is_alone = self.owners.tasks.values().all(|task| task.id() == TaskId::MAIN || task.is_question());
-        is_alone && self.running().is_none() && self.floor.open_question().is_none() && self.lead_in.is_none()
     }
 
     /// The task that gets words which name no other.

@@ -29,6 +29,7 @@ impl Room {
 
     pub(super) fn hear(&mut self, utterance: Utterance) {
         if !utterance.spoken {
+            self.cx.files.clone_from(&utterance.files);
             return self.accept(&utterance);
         }
         self.floor.set_user_speaking(false);

@@ -19,8 +19,6 @@ pub(super) struct Attachments {
     awaited: Vec<RequestId>,
     /// `None` where there was no screenshot.
     found: VecDeque<(RequestId, Option<PathBuf>)>,
-    /// With the request that is being submitted, whose id is not yet certain.
-    offered: Vec<PathBuf>,
     sent: VecDeque<(RequestId, PathBuf)>,
 }
 
@@ -28,14 +26,14 @@ impl Attachments {
     /// Once for each request.
     pub fn look_for(&mut self, cx: &mut Context, request: &Request) {
         let is_new = !self.is_awaited(request.id) && self.found.iter().all(|(id, _)| *id != request.id);
-        if is_new && self.offered.is_empty() && grammar::names_screenshot(request.gist()) {
+        if is_new && cx.files.is_empty() && grammar::names_screenshot(request.gist()) {
             self.awaited.push(request.id);
             cx.output(Output::Look(Lookup::Screenshot(request.id)));
         }
     }
 
-    pub fn claim(&mut self, request: RequestId) {
-        self.sent.extend(self.offered.drain(..).map(|file| (request, file)));
+    pub fn claim(&mut self, cx: &mut Context, request: RequestId) {
+        self.sent.extend(cx.files.drain(..).map(|file| (request, file)));
         self.sent.drain(..self.sent.len().saturating_sub(MOST_KEPT));
     }
 
@@ -66,7 +64,7 @@ impl Task {
         }
         // Comments name their own lines, which need not be those that a review by ear has got to.
         self.review = Default::default();
-        self.attachments.offered = files;
+        cx.files = files;
         self.submit_words(cx, text);
     }
 

@@ -108,7 +108,7 @@ impl Task {
                 ..earlier.clone()
             };
         }
-        self.attachments.claim(request.id);
+        self.attachments.claim(cx, request.id);
         let is_planning = self.running().is_some_and(|running| running.purpose == Purpose::Plan);
         request.purpose = match (request.purpose, &self.plan) {
             (Purpose::Work, _) if next.plans => Purpose::Plan,

@@ -8,9 +8,7 @@ use futures_util::future::OptionFuture;
 use sayso_core::command::Command;
 use sayso_core::event::Activity;
 use sayso_core::grammar::{self, Names, Scene};
-use sayso_core::memory::TaskId;
 use sayso_core::protocol::{Message, OnScreen, Refusal};
-use sayso_core::screen::Press;
 
 use super::timeline::Written;
 use super::{Channel, Shared};
@@ -25,15 +23,25 @@ impl Channel {
         if parcel.needs_fetching() && self.room.status().activity != Activity::Listening && is_stop(&parcel.words) {
             parcel.keep_only_words();
         }
-        let (on_screen, language, came) = (self.on_screen(message), self.language(), Instant::now());
+        let (open, language, came) = (self.room.question(), self.language(), Instant::now());
         let earlier = lock(&self.shared).arriving.take().filter(|earlier| earlier.clone().now_or_never().is_none());
-        if earlier.is_none() && !parcel.needs_fetching() {
-            return self.send(Message::Typed { text: parcel.as_text(language), age_ms: 0, on_screen }, message);
+        // People can answer a question before Discord has told us where it stands in the channel.
+        let asking = lock(&self.shared).asking.clone();
+        let may_be_answer = asking.try_lock().is_err() && !is_stop(&parcel.words);
+        let seen = on_screen(&self.shared, open.clone(), message);
+        if earlier.is_none() && !may_be_answer && !parcel.needs_fetching() {
+            return self.send(Message::typed(parcel.as_text(language), 0, seen), message);
         }
         let (room, shared) = (self.room.clone(), self.shared.clone());
         let arriving = tokio::spawn(async move {
+            let seen = if may_be_answer {
+                drop(asking.lock().await);
+                on_screen(&shared, open, message)
+            } else {
+                seen
+            };
             let unpacked = parcel.unpack(&*room, language).await;
-            if matches!(&unpacked, Ok(Unpacked::Words(text)) if is_stop(text)) {
+            if unpacked.as_ref().is_ok_and(|unpacked| is_stop(&unpacked.text)) {
                 let last_stop = &mut lock(&shared).last_stop;
                 *last_stop = Some(message).max(*last_stop);
             } else {
@@ -43,14 +51,9 @@ impl Channel {
                 return Err(Refusal::Because(Text::StoppedOnItsWay.with(language, &[])));
             }
             let age_ms = came.elapsed().saturating_add(parcel.age()).as_millis().try_into().unwrap_or(u32::MAX);
-            let for_room = match unpacked.map_err(Refusal::Because)? {
-                Unpacked::Words(text) => Message::Typed { text, age_ms, on_screen },
-                Unpacked::Request { text, files } => {
-                    let task = room.status().focus.unwrap_or(TaskId::MAIN);
-                    Command::Press { task, press: Press::Request { text, files } }.into()
-                }
-            };
-            deliver(&*room, &shared, for_room, message, !parcel.is_spoken()).await
+            let Unpacked { text, files } = unpacked.map_err(Refusal::Because)?;
+            let words = Message::Typed { text, age_ms, on_screen: seen, files };
+            deliver(&*room, &shared, words, message, !parcel.is_spoken()).await
         });
         let arriving = arriving.map(|ack| ack.unwrap_or(Err(Refusal::Closed))).boxed().shared();
         lock(&self.shared).arriving.insert(arriving).clone().boxed()
@@ -60,13 +63,12 @@ impl Channel {
     pub fn send(&self, message: Message, written_in: Id) -> Receipt {
         deliver(&*self.room, &self.shared, message, written_in, true)
     }
+}
 
-    /// Posts can be slow and messages late. A "yes" counts only if Discord has it below the question.
-    fn on_screen(&self, message: Id) -> OnScreen {
-        let is_above =
-            |open: &String| lock(&self.shared).asked.iter().any(|it| it.question == *open && it.message < message);
-        self.room.question().filter(is_above).map_or(OnScreen::NoQuestion, OnScreen::Question)
-    }
+/// Posts can be slow and messages late. A "yes" counts only if Discord has it below the question.
+fn on_screen(shared: &Mutex<Shared>, open: Option<String>, message: Id) -> OnScreen {
+    let is_above = |open: &String| lock(shared).asked.iter().any(|it| it.question == *open && it.message < message);
+    open.filter(is_above).map_or(OnScreen::NoQuestion, OnScreen::Question)
 }
 
 /// Words that cannot be read in the channel are quoted there, as all that is heard is.

@@ -69,7 +69,7 @@ pub fn ask(home: Home, conversation: &Conversation, text: String, team: bool) ->
     if team {
         return headless(home, conversation, Command::Team { request: Some(text.trim().to_owned()) }.into(), None);
     }
-    headless(home, conversation, Message::Typed { text, age_ms: 0, on_screen: OnScreen::NoQuestion }, None)
+    headless(home, conversation, Message::typed(text, 0, OnScreen::NoQuestion), None)
 }
 
 pub fn resume_team(home: Home, conversation: &Conversation, run: Option<i64>) -> Result<ExitCode> {

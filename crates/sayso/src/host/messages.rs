@@ -26,7 +26,7 @@ impl Host {
             _ => self.ticket = ticket.map(|ticket| ticket.id),
         }
         match message {
-            Message::Typed { text, age_ms, on_screen } => {
+            Message::Typed { text, age_ms, on_screen, files } => {
                 let is_unseen = before.question.is_some_and(|open| match on_screen {
                     OnScreen::NoQuestion => true,
                     OnScreen::Question(id) => id != open.id,
@@ -34,7 +34,7 @@ impl Host {
                 });
                 // Words that are older than any question answer none.
                 let began = if is_unseen { Time::ZERO } else { self.time_before(sent, age_ms) };
-                self.words(Utterance::typed(text, began, self.epoch.elapsed()));
+                self.words(Utterance { files, ..Utterance::typed(text, began, self.epoch.elapsed()) });
             }
             Message::Typing => self.step(Input::Typing),
             Message::TooLong => self.step(Input::Trouble(Trouble::TooLong(MAX_UTTERANCE))),

@@ -15,7 +15,6 @@ mod lookups;
 mod messages;
 mod opening;
 mod outside;
-mod reading;
 mod recognizer;
 mod sounds;
 mod stopwatch;
@@ -48,7 +47,6 @@ pub use address::Address;
 pub use dispatch::Dispatcher;
 pub use journal::Journal;
 pub use opening::default_agent;
-pub use reading::Reading;
 pub use sounds::AudioRequest;
 
 use crate::disk::home::Home;

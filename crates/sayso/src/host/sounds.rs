@@ -10,7 +10,7 @@ use sayso_speech::{Hearing, Models, Vocabulary};
 use tokio::sync::oneshot;
 
 use super::audio::{AudioLink, LoadedModels, LocalAudio, Sound};
-use super::{Ending, Host, Reading};
+use super::{Ending, Host};
 
 pub enum AudioRequest {
     /// A front end wants the room's audio.
@@ -21,8 +21,8 @@ pub enum AudioRequest {
     Leave,
     /// A front end has a recording to recognise.
     Vocabulary { models: Models, reply: oneshot::Sender<Option<Vocabulary>> },
-    /// A front end has words that it has yet to send.
-    Read { words: String, reply: oneshot::Sender<Reading> },
+    /// It has recognised these words. Are they one of sayso's own phrases?
+    IsSetPhrase { words: String, reply: oneshot::Sender<bool> },
 }
 
 impl Host {
@@ -48,7 +48,7 @@ impl Host {
                 }
             }
             AudioRequest::Vocabulary { models, reply } => drop(reply.send(audio.vocabulary(&models))),
-            AudioRequest::Read { words, reply } => drop(reply.send(self.reading_of(&words))),
+            AudioRequest::IsSetPhrase { words, reply } => _ = reply.send(self.room.is_set_phrase(&words)),
             AudioRequest::Leave => {
                 if audio.change_local(None) {
                     self.audio_changed();
@@ -105,7 +105,7 @@ impl Host {
                 // A project may well have a function called `stop_talking`.
                 let text = if self.room.is_set_phrase(&text) { text } else { self.with.audio.restore(&mended) };
                 let (began, ended) = (self.time_of(began), self.time_of(ended));
-                self.words(Utterance { text, spoken: true, is_whole, began, ended });
+                self.words(Utterance { text, spoken: true, is_whole, began, ended, files: Vec::new() });
                 self.step_pending();
                 self.stopwatch.handled();
                 // Another room or process may have fetched a better one.

@@ -14,7 +14,7 @@ use super::presence::Presence;
 use super::{Address, AudioLink, Opener, Shared};
 use crate::disk::settings::Settings;
 use crate::host::audio::{LocalAudio, Transport, Wiring};
-use crate::host::{AudioRequest, Ending, Reading};
+use crate::host::{AudioRequest, Ending};
 use crate::protocol::feed::{Attendance, Feed, View};
 use crate::protocol::inbox::{Receipt, Sender};
 use crate::protocol::updates::{Cursor, Detail, Updates};
@@ -132,7 +132,7 @@ impl RoomHandle {
         };
         let (heard, is_whole) = tokio::task::spawn_blocking(hear).await??;
         // A project may well have a function called `stop_talking`.
-        if self.read(&heard).await? == Reading::SetPhrase {
+        if self.ask(|reply| AudioRequest::IsSetPhrase { words: heard.clone(), reply }).await? {
             return Ok((heard, is_whole));
         }
         let restore = move || {
@@ -140,10 +140,6 @@ impl RoomHandle {
             vocabulary.restore(&heard)
         };
         Ok((tokio::task::spawn_blocking(restore).await?, is_whole))
-    }
-
-    pub async fn read(&self, words: &str) -> Result<Reading> {
-        self.ask(|reply| AudioRequest::Read { words: words.to_owned(), reply }).await
     }
 
     async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> AudioRequest) -> Result<T> {

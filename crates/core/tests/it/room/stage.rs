@@ -148,7 +148,7 @@ impl Stage {
         let ended = self.now;
         self.wait(END_OF_TURN);
         let (text, is_whole) = text.strip_suffix(" ✂").map_or((text, true), |heard| (heard, false));
-        self.give(Input::Words(Utterance { text: text.into(), spoken: true, is_whole, began, ended }));
+        self.give(Input::Words(Utterance { spoken: true, is_whole, ..Utterance::typed(text, began, ended) }));
     }
 
     pub fn agent(&mut self, progress: Progress) {

@@ -15,7 +15,7 @@ use super::errors::{report, worded};
 use super::files;
 use super::visit::Visit;
 use crate::disk::attachments;
-use crate::hub::{self, Hub, Reading, RoomHandle};
+use crate::hub::{self, Hub, RoomHandle};
 
 pub struct Room {
     pub hub: Hub,
@@ -67,10 +67,6 @@ impl discord::Room for Room {
         let tell =
             |error: &_| report(&self.hub, &format!("an attachment goes to the agent only as its link: {error:#}"));
         kept.inspect_err(tell).ok()
-    }
-
-    async fn directs_request(&self, words: &str) -> bool {
-        self.room.read(words).await.is_ok_and(|reading| reading == Reading::DirectedRequest)
     }
 
     async fn transcribe(&self, url: &str, language: Language) -> Outcome<Transcript> {

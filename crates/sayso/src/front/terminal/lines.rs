@@ -52,7 +52,7 @@ pub(super) fn utterance(line: &str, age: Duration, on_screen: OnScreen) -> Optio
         text if text.len() > MAX_UTTERANCE => Some(Message::TooLong),
         text => {
             let age_ms = age.as_millis().try_into().unwrap_or(u32::MAX);
-            Some(Message::Typed { text: text.to_owned(), age_ms, on_screen })
+            Some(Message::typed(text, age_ms, on_screen))
         }
     }
 }

@@ -14,7 +14,7 @@ const PHOTO: &[u8] = b"\x89PNG\r\n\x1a\n\0\xff not all of one";
 const RECORDING: &[u8] = include_bytes!("../../../../speech/tests/clips/short_1.opus");
 
 fn files_in(prompt: &str) -> Vec<PathBuf> {
-    prompt.split("cannot see it, read ").skip(1).map(|rest| rest.split_once(')').unwrap().0.into()).collect()
+    prompt.split(", in the file ").skip(1).map(|rest| rest.split_once(" (from").unwrap().0.into()).collect()
 }
 
 impl Served {
@@ -58,10 +58,8 @@ fn pictures_reach_the_agent_inline_and_on_disk_by_every_way_of_asking_and_go_wit
     served.desk.nth_received("prompt", 3);
 
     let prompts = served.prompts();
-    assert_has(
-        &prompts[0],
-        &format!("Why does it look so?\nAttached: image.png, at {}", photo["url"].as_str().unwrap()),
-    );
+    assert_has(&prompts[0], "Why does it look so?\nAttached: image.png");
+    assert_has(&prompts[0], photo["url"].as_str().unwrap());
     let images = Vec::from_iter(served.desk.received("prompt").iter().map(|it| it["images"].as_array().unwrap().len()));
     assert_eq!(images, [2, 1, 0, 1]);
     assert_has(&prompts[3], "And this?\nAttached: image.png");
@@ -85,7 +83,7 @@ fn words_with_a_file_can_still_choose_an_agent_or_stop_the_work() {
     let photo = json!({"attachments": [served.fake.world().upload("image.png", PHOTO)]});
     served.send_with(DESK, "Ask Codex why it looks so.", photo.clone());
     let prompt = served.desk.nth_received("prompt", 0);
-    assert_eq!(prompt["agent"], "codex");
+    assert_eq!((&prompt["agent"], prompt["images"].as_array().unwrap().len()), (&json!("codex"), 1));
     assert_has(&prompt["text"], "Attached: image.png, in the file /");
 
     served.fake.world().files_are_slow.send_replace(true);
@@ -200,8 +198,7 @@ fn voice_messages_and_files_work_in_korean() {
     let photo = served.fake.world().upload("화면.png", PHOTO);
     served.send_with(DESK, "이건 왜 이래?", json!({"attachments": [photo]}));
     served.desk.nth_received("prompt", 1);
-    assert_has(&served.prompts()[1], "이건 왜 이래?\n첨부: 화면.png, 주소 http");
-    assert_has(&served.prompts()[1], "이 파일을 읽으세요: /");
+    assert_has(&served.prompts()[1], "이건 왜 이래?\n첨부: 화면.png, 파일 /");
 }
 
 #[test]

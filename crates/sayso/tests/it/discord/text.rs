@@ -63,17 +63,24 @@ fn direct_messages_have_a_room() {
 }
 
 #[test]
-fn a_button_works_before_the_bot_has_learnt_that_it_was_posted() {
+fn an_answer_counts_before_the_bot_has_learnt_that_its_question_was_posted() {
     let mut served = Served::without_models("").start();
     served.desk.script(json!({"permission": "cargo test", "say": "They pass."}));
-    served.fake.world().loses_answers_to_questions = true;
-    let question = served.ask("Run the tests.", "❓");
-    served.fake.world().press(OWNER, &question, "Yes");
-    // The bot takes things in order, so it has had the press by then.
-    served.write(SHOP, "!ping");
-    served.expect("pong");
-    served.fake.world().loses_answers_to_questions = false;
-    assert_eq!(served.desk.nth_received("permission", 0)["answer"], "allow_once");
+    for (number, is_typed) in [false, true].into_iter().enumerate() {
+        served.fake.world().loses_answers_to_questions = true;
+        let question = served.ask("Run the tests.", "❓");
+        if is_typed {
+            served.write(DESK, "yes");
+        } else {
+            served.fake.world().press(OWNER, &question, "Yes");
+        }
+        // The bot takes things in order, so it has had the answer by then.
+        served.write(SHOP, "!ping");
+        served.expect("pong");
+        served.fake.world().loses_answers_to_questions = false;
+        assert_eq!(served.desk.nth_received("permission", number)["answer"], "allow_once");
+        served.expect("They pass.");
+    }
 }
 
 #[test]

@@ -77,13 +77,10 @@ fn a_line_begun_before_a_question_says_so() {
     desk.wait(1000);
     desk.show([permission("q1", "cargo test")]);
     desk.type_in("s");
-    assert_eq!(
-        desk.press(Enter),
-        Some(Message::Typed { text: "yes".into(), age_ms: 1000, on_screen: OnScreen::NoQuestion })
-    );
+    assert_eq!(desk.press(Enter), Some(Message::typed("yes", 1000, OnScreen::NoQuestion)));
     desk.type_in("no");
     let on_screen = OnScreen::Question("q1".into());
-    assert_eq!(desk.press(Enter), Some(Message::Typed { text: "no".into(), age_ms: 0, on_screen }));
+    assert_eq!(desk.press(Enter), Some(Message::typed("no", 0, on_screen)));
 }
 
 #[test]
