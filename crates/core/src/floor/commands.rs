@@ -45,9 +45,7 @@ impl Floor {
         self.hush();
         self.narrator.clear_shelf();
         self.narrator.end_passage();
-        let just_failed = self.tasks.just_failed;
-        self.narrate(Owner::Task(self.focus), None, self.said.repeatable.clone(), false);
-        self.tasks.just_failed = just_failed;
+        self.queue_passage(self.author(Owner::Task(self.focus)), None, self.said.repeatable.clone());
     }
 
     pub fn say_what_was_heard(&mut self) {

@@ -212,7 +212,8 @@ impl Floor {
     }
 
     pub fn note_request(&mut self, request: RequestId) {
-        (self.ear.requested, self.tasks.just_failed) = (Some(request), None);
+        self.ear.requested = Some(request);
+        self.take_just_failed();
         (self.since_request, self.tasks.requested_at) = (Default::default(), Some(self.now));
     }
 

@@ -42,7 +42,7 @@ impl Said {
 impl Floor {
     pub fn say(&mut self, owner: Owner, text: String, manner: Manner) {
         if matches!(manner, Manner::Error) && self.has_focus(owner) {
-            self.tasks.just_failed = None;
+            self.take_just_failed();
         }
         let text = if self.has_focus(owner) { Some(text) } else { self.say_from_afar(owner, text, manner) };
         let Some(text) = text else { return };
@@ -83,9 +83,13 @@ impl Floor {
         if !self.has_focus(owner) {
             return;
         }
-        (self.tasks.spoken_of, self.tasks.are_the_topic) = (None, false);
-        self.tasks.just_failed = None;
+        self.take_just_failed();
         let author = if is_aside { Author { owner, turn: None } } else { self.author(owner) };
+        self.queue_passage(author, agent, sentences);
+    }
+
+    pub(super) fn queue_passage(&mut self, author: Author, agent: Option<(String, String)>, sentences: Vec<String>) {
+        (self.tasks.spoken_of, self.tasks.are_the_topic) = (None, false);
         let mut unnamed = agent.filter(|(name, _)| *name != self.said.last_agent);
         for mut sentence in sentences {
             if let Some((name, label)) = unnamed.take() {

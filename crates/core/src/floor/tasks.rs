@@ -35,7 +35,7 @@ pub(super) struct Tasks {
     /// They have been named or listed since an agent last spoke.
     pub are_the_topic: bool,
     /// Its failure was announced last, with the advice to go on, and the talk has not moved on.
-    pub just_failed: Option<TaskId>,
+    just_failed: Option<TaskId>,
     pub requested_at: Option<Time>,
     /// Lines of one moment are named once.
     last_named: Option<(Owner, Time)>,
@@ -94,6 +94,7 @@ impl Floor {
         self.tasks.spoken_of.filter(|task| self.tasks.names.contains_key(task)).or(self.focus.if_side())
     }
 
+    /// The talk moves on.
     pub fn take_just_failed(&mut self) -> Option<TaskId> {
         self.tasks.just_failed.take()
     }
