@@ -237,6 +237,8 @@ pub enum WorktreeNews {
     Abandoned,
     /// The pull request's address.
     Proposed(String),
+    /// The branch is on the remote, but has no pull request for this reason.
+    OnlyPushed(String),
     /// With the command that brings the snapshot back.
     Removed(Option<String>),
     Failed(String),

@@ -141,7 +141,7 @@ sentences! {
     WorktreeLost, TaskDone, TaskDoneSilently, TaskDoneFailing, TaskHasQuestion, HowToLand, TasksFromBefore, TaskIs,
     NowOnTask, OthersStillWork, StoppedEverything, MainIsNoSideTask, TaskChangedNothing, OneFile, SomeFiles,
     LandAfterCheck, LandUnchecked, WouldPropose, WouldDiscard, ConfirmToGoAhead, LeftAsItIs, Checking, Verifying,
-    LandingWaits, TaskLanded, TaskLandedBefore, ChangedWhileLanding, TaskDiscarded, SnapshotKept, TaskProposed, TaskConflicts,
+    LandingWaits, TaskLanded, TaskLandedBefore, ChangedWhileLanding, TaskDiscarded, SnapshotKept, TaskProposed, OnlyPushed, TaskConflicts,
     TaskCheckFailed, WorktreeTrouble, WorktreeNotRemoved, LandingStep, PromptSideTask, AsideUnderWay, AsideSideQuestion,
     AsideLanded, AsideVerified, PromptResolve, PromptFixCheck, PromptVerifyTask, CheckPassed, CheckDidNotPass,
     CheckNotSet,

@@ -189,6 +189,7 @@ impl Task {
                 cx.emit(Event::Note { text: address });
                 self.announce(cx, Sentence::TaskProposed, &[]);
             }
+            (_, WorktreeNews::OnlyPushed(reason)) => cx.complain(cx.text(Sentence::OnlyPushed, &[]), &[&reason]),
             (_, WorktreeNews::Failed(reason)) => cx.complain(cx.text(Sentence::WorktreeTrouble, &[]), &[&reason]),
             _ => cx.tell(Sentence::LeftAsItIs, &[]),
         }

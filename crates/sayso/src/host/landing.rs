@@ -83,7 +83,7 @@ impl Job {
         let request = self.on_tree(move |tree, _| tree.pull_request(&title, &body)).await?;
         Ok(match request.url {
             Ok(address) => WorktreeNews::Proposed(address),
-            Err(why) => WorktreeNews::Failed(format!("The branch {} has been pushed. {why}", request.branch)),
+            Err(why) => WorktreeNews::OnlyPushed(format!("The branch is {}. {why}", request.branch)),
         })
     }
 

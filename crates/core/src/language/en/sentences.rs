@@ -171,7 +171,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         OptionRoutine => "Yes, and routine work for this task",
         OptionOnce => "Only this once",
         HowToKeepRoutine => "For this task I allow {rules}. To keep that, say \"always work like that here\".",
-        KeepRoutine => "From now on, in this project, I would not ask about {rules}.",
+        KeepRoutine => "From now on I would not ask about {rules}.",
         GrantedAlways => "From now on, in this project, I'll allow {rules}.",
         GrantedForTask => "For this task, I'll allow {rules}.",
         OnlyThisOnce => "Allowed this once. It's not something that I can allow in advance.",
@@ -772,6 +772,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         }
         TaskDiscarded => "Discarded the {task}.",
         SnapshotKept => "A snapshot is kept. To get it back: {command}",
+        OnlyPushed => "I pushed the branch, but couldn't open a pull request. The reason is on screen.",
         TaskProposed => "Opened a pull request for the {task}.",
         TaskConflicts => "It conflicts with your tree in {files}, so nothing has landed. Shall {agent} resolve that?",
         TaskCheckFailed => "The check failed on the merged result, so nothing has landed. Shall {agent} fix that?",

@@ -174,7 +174,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         HowToKeepRoutine => {
             "이번 작업 동안 {rules}을(를) 허용해요. 계속 그러려면 \"여기서는 항상 그렇게 해\"라고 하세요."
         }
-        KeepRoutine => "앞으로 이 프로젝트에서 {rules}을(를) 묻지 않게 돼요.",
+        KeepRoutine => "앞으로 {rules}을(를) 묻지 않게 돼요.",
         GrantedAlways => "앞으로 이 프로젝트에서는 {rules}을(를) 허용할게요.",
         GrantedForTask => "이번 작업 동안 {rules}을(를) 허용할게요.",
         OnlyThisOnce => "이번만 허용했어요. 미리 허용해 둘 수는 없는 동작이에요.",
@@ -734,6 +734,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         ChangedWhileLanding => "검사하는 동안 워크트리에서 바뀐 내용은 스냅샷에만 있어요(sayso tasks 참고): {files}",
         TaskDiscarded => "{task}을(를) 버렸어요.",
         SnapshotKept => "스냅샷을 남겼어요. 되살리려면: {command}",
+        OnlyPushed => "브랜치는 푸시했지만 풀 리퀘스트는 열지 못했어요. 이유는 화면에 있어요.",
         TaskProposed => "{task}의 풀 리퀘스트를 열었어요.",
         TaskConflicts => "{files}에서 작업 트리와 충돌해서 아무것도 반영하지 않았어요. {agent}에게 해결을 맡길까요?",
         TaskCheckFailed => "합친 결과에서 검사가 실패해서 아무것도 반영하지 않았어요. {agent}에게 수정을 맡길까요?",
