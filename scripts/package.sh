@@ -7,6 +7,7 @@ main() {
     out=$(CDPATH='' cd -P "${1:-dist}" && pwd)
     CDPATH='' cd -P "$(dirname "$0")/.."
     . scripts/common.sh
+    ! have dpkg-deb || have dpkg-shlibdeps || fail "the .deb needs dpkg-shlibdeps. Install dpkg-dev and try again."
     stage=$(mktemp -d)
     trap 'rm -rf "$stage"' EXIT
     umask 022
@@ -52,7 +53,6 @@ lay_out() {
 }
 
 build_deb() {
-    have dpkg-shlibdeps || fail "the .deb needs dpkg-shlibdeps. Install dpkg-dev and try again."
     mkdir -p "$stage/deb/DEBIAN" "$stage/debian"
     mv "$stage/usr" "$stage/deb"
     # It refuses to run outside a source package.
