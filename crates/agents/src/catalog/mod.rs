@@ -213,7 +213,7 @@ pub(crate) const OPENCODE_CONFIG: &str = r#"{
         "readonly": {"mode": "all", "description": "Reads and searches, and changes nothing.", "permission": {
             "*": "deny", "read": {"*": "allow", "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"},
             "grep": "allow", "glob": "allow", "skill": "allow", "external_directory": "ask",
-            "websearch": "ask", "webfetch": "ask", "origin": {"*": "deny", "readonly": "allow"}
+            "websearch": "ask", "webfetch": "ask", "task": {"*": "deny", "readonly": "allow"}
         }}
     }
 }"#;
