@@ -12,6 +12,8 @@ pub(super) struct Rpc {
     pub pipes: Pipes,
     last_id: u64,
     notifications: u64,
+    /// ACP's list of commands, which is sent once, while a new session is still being set up.
+    listing: Option<Incoming>,
 }
 
 /// The two sides number their requests independently, so only the presence of a method tells which is which.
@@ -24,7 +26,7 @@ pub(super) enum Incoming {
 
 impl Rpc {
     pub fn new(pipes: Pipes) -> Self {
-        Self { pipes, last_id: 0, notifications: 0 }
+        Self { pipes, last_id: 0, notifications: 0, listing: None }
     }
 
     /// Returns the id that the response will carry.
@@ -52,9 +54,14 @@ impl Rpc {
     pub async fn call(&mut self, method: &str, params: impl Serialize) -> Result<Value, Failure> {
         let asked = self.request(method, params);
         loop {
-            match self.next().await? {
+            match self.receive().await? {
                 Incoming::Response { id, result } if id == asked => return result,
                 Incoming::Request { id, .. } => self.decline(&id),
+                Incoming::Notification { method, params }
+                    if params["update"]["sessionUpdate"] == "available_commands_update" =>
+                {
+                    self.listing = Some(Incoming::Notification { method, params });
+                }
                 _ => {}
             }
         }
@@ -81,6 +88,13 @@ impl Rpc {
 
     /// Cancel safe.
     pub async fn next(&mut self) -> Result<Incoming, Failure> {
+        match self.listing.take() {
+            Some(listing) => Ok(listing),
+            None => self.receive().await,
+        }
+    }
+
+    async fn receive(&mut self) -> Result<Incoming, Failure> {
         let mut message = match self.pipes.next(has_id).await? {
             Piece::Message(message) => message,
             Piece::Log(line) => return Ok(Incoming::Log(line)),
@@ -124,7 +138,7 @@ fn mentions_credentials(detail: &str) -> bool {
     ["auth", "key", "log in", "login", "sign in", "credential"].iter().any(|word| detail.contains(word))
 }
 
-/// A request's id, which may be a number or a string, as text.
+/// A request's id as text. A string keeps its quotes, since `7` and `"7"` are two requests.
 pub(super) fn name_of(id: &Value) -> String {
-    id.as_str().map_or_else(|| id.to_string(), str::to_owned)
+    id.to_string()
 }

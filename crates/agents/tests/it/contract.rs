@@ -24,7 +24,7 @@ macro_rules! suite {
     };
     ($module:ident, $kind:ident($name:literal), in_depth $(, $further:ident)*) => {
         suite!($module, $kind($name), in_full, asks_before_editing, searches_when_read_only, mends_a_broken_stream,
-            reports_later, stops_what_has_woken, keeps_late_news_apart $(, $further)*);
+            lists_its_commands, reports_later, stops_what_has_woken, keeps_late_news_apart $(, $further)*);
     };
     ($module:ident, $kind:ident($name:literal), in_full $(, $further:ident)*) => {
         suite!($module, $kind($name), survives_a_lost_history, asks_before_running, ends_this_turns_commands,
@@ -94,6 +94,12 @@ fn is_text(progress: &Progress) -> bool {
 
 pub fn is_question(progress: &Progress) -> bool {
     matches!(progress, Progress::Permission { .. })
+}
+
+async fn lists_its_commands(subject: &Subject) {
+    let mut talk = subject.open(Resume::Fresh);
+    talk.between_turns(|talk| !talk.commands.is_empty()).await;
+    talk.close().await;
 }
 
 async fn answers(subject: &Subject) {

@@ -25,6 +25,7 @@ pub struct Talk {
     pub session: Option<String>,
     pub abilities: Option<Abilities>,
     pub models: Models,
+    pub commands: Vec<String>,
     pub unavailable: Vec<Failure>,
     pub background: Vec<BackgroundCommand>,
     /// What it has said between turns, and of which request.
@@ -72,6 +73,7 @@ impl Talk {
             session: None,
             abilities: None,
             models: Models::default(),
+            commands: Vec::new(),
             unavailable,
             background: Vec::new(),
             remarks: Vec::new(),
@@ -83,8 +85,8 @@ impl Talk {
     pub async fn next(&mut self) -> Option<(TurnId, Progress)> {
         let report = tokio::time::timeout(PATIENCE, self.reports.recv()).await;
         match report.unwrap_or_else(|_| panic!("nothing more came after {:#?}", self.heard)).unwrap() {
-            Report::Session { session, abilities, model, own_model, models, .. } => {
-                (self.session, self.abilities) = (session, Some(abilities));
+            Report::Session { session, abilities, model, own_model, models, commands } => {
+                (self.session, self.abilities, self.commands) = (session, Some(abilities), commands);
                 self.models = Models { running: model, own: own_model, offered: models };
             }
             Report::Unavailable(failure) => self.unavailable.push(failure),
