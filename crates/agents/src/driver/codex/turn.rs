@@ -16,6 +16,8 @@ pub(super) struct Turn {
     again: Value,
     /// The `turn/start` whose turn has not been announced yet.
     starting: Option<u64>,
+    /// The same, also if it joins a turn that Codex has begun by itself.
+    asked: Option<u64>,
     readings_left: u8,
     steers: Vec<Steer>,
     interrupted: bool,
@@ -40,6 +42,7 @@ impl Turn {
         Self {
             again,
             starting: None,
+            asked: None,
             readings_left: READINGS,
             steers: Vec::new(),
             interrupted: false,
@@ -56,8 +59,8 @@ impl Turn {
     }
 
     pub fn start_with(&mut self, method: &str, params: Value, threads: &Threads, rpc: &mut Rpc) {
-        let request = rpc.request(method, params);
-        self.starting = threads.running.is_none().then_some(request);
+        self.asked = Some(rpc.request(method, params));
+        self.starting = self.asked.filter(|_| threads.running.is_none());
     }
 
     pub fn steer(&mut self, text: String, threads: &Threads, rpc: &mut Rpc) {
@@ -84,7 +87,7 @@ impl Turn {
     }
 
     pub fn refused(&mut self, request: u64, failure: Failure, out: &mut Outbox) {
-        if self.starting == Some(request) {
+        if self.asked == Some(request) {
             return self.end(Outcome::Failed(failure), out);
         }
         for steer in self.steers.extract_if(.., |steer| steer.request == Some(request)) {
