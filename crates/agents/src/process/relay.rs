@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -30,7 +31,8 @@ impl Relay {
         let private = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
         let mut places = private.into_iter().chain([std::env::temp_dir()]);
         let place = places.find(|place| place.is_dir() && place.as_os_str().len() <= LONGEST_PLACE);
-        let folder = tempfile::Builder::new().prefix("sayso-").tempdir_in(place.unwrap_or_else(|| "/tmp".into()))?;
+        let (place, only_ours) = (place.unwrap_or_else(|| "/tmp".into()), PermissionsExt::from_mode(0o700));
+        let folder = tempfile::Builder::new().prefix("sayso-").permissions(only_ours).tempdir_in(place)?;
         let socket = folder.path().join("hook");
         let program = match cfg!(target_os = "linux") {
             true => format!("/proc/{}/exe", std::process::id()).into(),
