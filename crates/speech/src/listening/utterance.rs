@@ -15,7 +15,7 @@ pub(super) struct Utterance {
     pub tape: Vec<f32>,
     pub transcript: Transcript,
     pub pass: Option<Window>,
-    /// Where the last pass ended, if it failed, and why.
+    /// If the last pass failed, how far it is no use trying again, and why.
     pub failure: Option<(usize, String)>,
     voice: usize,
     voice_end: usize,

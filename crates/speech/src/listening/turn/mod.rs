@@ -112,7 +112,9 @@ impl Turn {
     pub fn failed(&mut self, message: String) {
         let Some(open) = &mut self.open else { return };
         let Some(window) = open.pass.take() else { return };
-        open.failure = Some((window.audio.end, message));
+        // A window ends only so far past what has been heard, so the same one would be tried for ever.
+        let is_repeat = open.failure.as_ref().is_some_and(|(end, _)| *end >= window.audio.end);
+        open.failure = Some((if is_repeat { open.tape.len() } else { window.audio.end }, message));
         self.advance();
     }
 

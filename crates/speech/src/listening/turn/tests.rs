@@ -305,6 +305,13 @@ fn half_a_request_is_reported_but_not_delivered() {
 }
 
 #[test]
+fn a_long_request_that_cannot_be_heard_at_all_ends_too() {
+    let mut scene = Scene { fails: true, ..Scene::new() };
+    scene.play(&format!("{}[4000]", "and then some more ".repeat(25)));
+    assert_eq!(scene.outline(), ["Started", "Trouble", "Discarded"]);
+}
+
+#[test]
 fn a_failure_in_the_middle_is_made_up_for() {
     let mut scene = Scene { fails: true, ..Scene::new() };
     scene.play("one two three four five six seven eight").fails = false;
