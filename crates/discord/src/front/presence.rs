@@ -241,11 +241,12 @@ impl Front {
     }
 
     pub(super) async fn voice_report(&mut self, bot: usize, guild: Id, report: Report) {
+        let is_taken = matches!(&report, Report::Ended { end: End::MovedTo(to), .. } if self.is_taken(bot, guild, *to));
         let Some(server) = self.bots[bot].servers.get_mut(&guild) else { return };
         let Some(Target { voice, text: spot }) = server.target() else { return };
         let text = match report {
             Report::Ended { serial, .. } if serial != server.serial => return,
-            Report::Ended { end: End::MovedTo(voice), .. } if server.guild.can_talk_in(voice) => {
+            Report::Ended { end: End::MovedTo(voice), .. } if server.guild.can_talk_in(voice) && !is_taken => {
                 self.go_to(self.text_of(bot, guild, voice), voice);
                 return self.make_wish(bot, guild).await;
             }

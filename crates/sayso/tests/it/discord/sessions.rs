@@ -118,4 +118,8 @@ fn two_bots_keep_to_their_own_channels() {
     served.enter(OWNER, LOUNGE);
     let places = served.fake.world().places.clone();
     assert_eq!((places[&BOT], places[&OTHER_BOT], served.prompts().len()), (LOUNGE, WAR_ROOM, 2));
+
+    served.await_call(OWNER);
+    served.fake.world().put(BOT, Some(WAR_ROOM));
+    served.until("it to leave where it was dragged", |world| !world.places.contains_key(&BOT));
 }
