@@ -1,7 +1,7 @@
 //! The secrets in a `.env` file.
 
 use super::patterns;
-use super::values::{changes, is_literal, is_not_prose};
+use super::values::{changes, is_literal, is_no_plain_word};
 use crate::env_file::{Assignment, assignments};
 use crate::word_list::listed_in_any_case;
 
@@ -30,6 +30,6 @@ pub(super) fn secrets(text: &str) -> Vec<&str> {
     // Anyone may have written the file, and it must not hide a command, a flag or a path from whoever allows it.
     found.retain(|value| !value.contains(char::is_whitespace) && !value.starts_with(['-', '/', '.', '~']));
     // A password such as "postgres" would take that word out of every sentence.
-    found.retain(|value| is_not_prose(value) || is_literal(value) && value.matches('-').count() >= 3);
+    found.retain(|value| is_no_plain_word(value) || is_literal(value) && value.matches('-').count() >= 3);
     found
 }

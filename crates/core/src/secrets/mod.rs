@@ -37,7 +37,7 @@ pub fn redact(text: &str) -> String {
 
 /// The user's own secrets then go wherever they stand. Each terminal that attaches may bring more.
 pub fn withhold(values: impl IntoIterator<Item = String>) {
-    remember(&OF_USER, values.into_iter().filter(|value| values::is_not_prose(value)));
+    remember(&OF_USER, values.into_iter().filter(|value| values::is_no_plain_word(value)));
 }
 
 /// The secrets in the text of a `.env` file then go wherever they stand, also after the file has changed.

@@ -87,6 +87,12 @@ pub(super) fn is_not_prose(value: &str) -> bool {
     is_literal(value) && (value.starts_with(['"', '\'', '\\']) || is_long || !is_code && !is_words)
 }
 
+/// For what its name shows to be a secret, which may well look like code.
+pub(super) fn is_no_plain_word(value: &str) -> bool {
+    let has_digit = value.contains(|letter: char| letter.is_ascii_digit());
+    is_not_prose(value) || is_literal(value) && (has_digit || is_unlike_a_word(value))
+}
+
 /// Tells "the password is hunter2" from "the token is 32 bytes".
 pub(super) fn is_random(value: &str) -> bool {
     is_not_prose(value)

@@ -211,6 +211,14 @@ fn a_secrets_name_in_an_env_file_may_be_joined_in_any_way() {
 }
 
 #[test]
+fn a_known_secret_may_look_like_code() {
+    withhold_env_file("DB_PASSWORD=Xk9(pL2mQ7zR\nSECRET_KEY=django-insecure-a[b!c@d^e\nA_TOKEN=shutil.rmtree(data)");
+    withhold(["Passw0rd<now".to_owned()]);
+    let row = "I saw «Xk9(pL2mQ7zR», «django-insecure-a[b!c@d^e», «Passw0rd<now» and shutil.rmtree(data)";
+    assert_eq!(redact(&row.replace(['«', '»'], "")), without_marked(row));
+}
+
+#[test]
 fn the_keys_of_a_later_terminal_go_like_those_of_the_first() {
     withhold(["gurnard2050".to_owned()]);
     withhold(["gurnard2051".to_owned()]);
