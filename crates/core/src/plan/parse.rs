@@ -40,6 +40,12 @@ fn blocks(reply: &str) -> Vec<Block<'_>> {
     let upper = reply.to_ascii_uppercase();
     let mut found: Vec<_> =
         MARKERS.into_iter().flat_map(|marker| upper.match_indices(marker).map(move |(at, _)| (at, marker))).collect();
+    // `plan_end_date` is a name.
+    found.retain(|(at, marker)| {
+        let (before, after) = (upper[..*at].trim_end_matches('_'), upper[at + marker.len()..].trim_start_matches('_'));
+        let is_of_name = |letter: char| letter.is_ascii_alphanumeric();
+        !before.ends_with(is_of_name) && !after.starts_with(is_of_name)
+    });
     found.sort_unstable();
     let ends = found.iter().skip(1).map(|(at, _)| *at).chain([reply.len()]);
     let block = |(&(at, marker), next): (&(usize, &'static str), usize)| {
@@ -124,6 +130,14 @@ mod tests {
 
     fn steps(reply: &str) -> Option<Vec<String>> {
         parse(reply).map(|(steps, _)| steps.into_iter().map(|step| step.text).collect())
+    }
+
+    #[test]
+    fn a_name_that_holds_a_marker_is_none() {
+        let listed = ["Add plan_ends_at", "Fill current_plan_end", "Drop plan_begin_date"];
+        let reply = format!("_PLAN_BEGIN_\n- {}\n__PLAN_END__", listed.join("\n- "));
+        assert_eq!(steps(&reply).unwrap(), listed);
+        assert_eq!(without_blocks("Set plan_begin_date first."), "Set plan_begin_date first.");
     }
 
     #[test]
