@@ -170,13 +170,16 @@ pub(crate) fn is_hash(word: &str) -> bool {
         && word != "ed25519"
 }
 
-/// "and/or", "1/2", "TCP/IP" and "read/write/execute" are not paths.
+/// "and/or", "1/2", "TCP/IP", "3.10/3.11/3.12" and "read/write/execute" are not paths.
 pub(super) fn is_path(word: &str) -> bool {
     let Some((first, rest)) = word.split_once(['/', '\\']) else { return false };
     let is_rooted = matches!(first, "." | ".." | "~") || first.ends_with(':') || first.is_empty() && rest.contains('/');
-    let is_folder = SOURCE_FOLDERS.contains(&first) || first.starts_with('.') || word.ends_with('/');
+    let is_folder =
+        SOURCE_FOLDERS.contains(&first) || first.starts_with('.') && !rest.starts_with('.') || word.ends_with('/');
     let is_file = has_extension(file_name(word)) && !has_extension(first);
-    is_rooted || is_folder || is_file || word.matches('/').count() > 1 && word.contains(['_', '.'])
+    let may_begin_list = first.contains('.') || first.starts_with(|letter: char| letter.is_ascii_digit());
+    let is_deep = word.matches('/').count() > 1 && word.contains(['_', '.']) && !may_begin_list;
+    is_rooted || is_folder || is_file || is_deep
 }
 
 pub(crate) fn file_name(path: &str) -> &str {

@@ -84,8 +84,8 @@ fn names_keep_their_written_form_without_their_folders() {
             ),
             ("See /etc/hosts, ~/.config/sayso/ and C:\\Users\\kim\\a.txt.", "See hosts, sayso and a.txt."),
             (
-                "Use and/or, 1/2, TCP/IP, read/write/execute, Node.js/Next.js, 3/4/2026.",
-                "Use and/or, 1/2, TCP/IP, read/write/execute, Node.js/Next.js, 3/4/2026.",
+                "Use and/or, 1/2, TCP/IP, read/write/execute, Node.js/Next.js, 3/4/2026, 3.10/3.11/3.12, Node.js/Deno/Bun, .js/.ts.",
+                "Use and/or, 1/2, TCP/IP, read/write/execute, Node.js/Next.js, 3/4/2026, 3.10/3.11/3.12, Node.js/Deno/Bun, .js/.ts.",
             ),
             (
                 "Call `parse_args()` in `Config::load` with `--dry-run`.",
