@@ -61,7 +61,9 @@ pub enum Place {
 }
 
 pub(crate) const READ_STEP: Meaning<PlanCommand> = Built(|found| Some(PlanCommand::ReadStep(*steps(found).first()?)));
-pub(crate) const SKIP: Meaning<PlanCommand> = Built(|found| Some(PlanCommand::Skip(steps(found))));
+/// How many steps lie between one and the last is not known here, so the agent is told that.
+pub(crate) const SKIP: Meaning<PlanCommand> =
+    Built(|found| (!(found.has("through") && found.has("last"))).then(|| PlanCommand::Skip(steps(found))));
 pub(crate) const ADD: Meaning<PlanCommand> =
     Built(|found| Some(PlanCommand::Add { text: found.text()?, place: place(found, steps(found).first())? }));
 pub(crate) const CHANGE: Meaning<PlanCommand> =

@@ -38,7 +38,7 @@ pub(super) fn withdrawal(clause: &str, scene: &Scene) -> Option<Command> {
     let subject =
         (!scene.queue.is_empty()).then(|| Matcher::new(&Utterance::new(clause)).whole("withdrawal")?.text())??;
     let words: Vec<_> = subject.split_whitespace().filter(|word| !is("function-word", word)).map(fold).collect();
-    let has_words = |request: &str| words.iter().all(|word| contains(&fold(request), word));
+    let has_words = |request: &str| words.iter().all(|word| has_word_beginning(request, word));
     match scene.queue.iter().filter(|(_, request)| has_words(request)).collect::<Vec<_>>()[..] {
         [] => None,
         [(id, _)] => Some(Command::Withdraw { request: Some(*id) }),
@@ -48,13 +48,12 @@ pub(super) fn withdrawal(clause: &str, scene: &Scene) -> Option<Command> {
 
 /// The one queued request whose subject the words mention.
 pub(super) fn by_some_words(text: &str, scene: &Scene) -> Option<RequestId> {
-    let said = fold(text);
     let is_mentioned = |request: &str| {
         let words = request.split_whitespace().take(MOST_WORDS).filter(|word| !is("no-subject", word)).map(fold);
         // Without its ending.
         let mut stems =
             words.filter_map(|word| Some(word.get(..if is_hangul(*word.first()?) { 2 } else { 4 })?.to_vec()));
-        stems.any(|stem| contains(&said, &stem))
+        stems.any(|stem| has_word_beginning(text, &stem))
     };
     let mut mentioned = scene.queue.iter().filter(|(_, request)| is_mentioned(request));
     mentioned.next().filter(|_| mentioned.next().is_none()).map(|(id, _)| *id)
@@ -63,6 +62,10 @@ pub(super) fn by_some_words(text: &str, scene: &Scene) -> Option<RequestId> {
 /// A long request has some word of nearly any sentence.
 const MOST_WORDS: usize = 12;
 
-fn contains(letters: &[char], word: &[char]) -> bool {
-    letters.windows(word.len().max(1)).any(|run| run == word)
+/// "UI" is not in "build".
+fn has_word_beginning(text: &str, start: &[char]) -> bool {
+    let said = Utterance::new(text);
+    let letters = said.values(0..said.len());
+    let begins_word = |at: usize| said.is_boundary(at) || !letters[at - 1].is_alphanumeric();
+    !start.is_empty() && (0..letters.len()).any(|at| begins_word(at) && letters[at..].starts_with(start))
 }

@@ -116,6 +116,11 @@ fn a_command_that_is_forbidden_or_only_asked_about_is_none() {
 }
 
 #[test]
+fn a_range_to_the_last_step_is_not_taken_for_its_two_ends() {
+    assert_eq!(grammar::plan_command("skip steps two through the last one"), None);
+}
+
+#[test]
 fn no_request_is_withdrawn_but_the_one_that_is_meant() {
     for (said, id) in
         [("drop the third to last one", 1), ("remove the second from last request", 2), ("뒤에서 두 번째 거 빼 줘", 2)]
@@ -127,7 +132,8 @@ fn no_request_is_withdrawn_but_the_one_that_is_meant() {
         );
     }
     let unclear = "drop the second and third|remove the first two|cancel all but the first one|keep only the last one
-        |keep the docs one and drop the rest|clear the queue except for serde|remove the cache one|첫 번째랑 두 번째 빼 줘|마지막 거만 남기고 다 지워";
+        |keep the docs one and drop the rest|clear the queue except for serde|remove the cache one|cancel the date one|drop the ump one
+        |첫 번째랑 두 번째 빼 줘|마지막 거만 남기고 다 지워";
     for said in unclear.split('|').map(str::trim) {
         let taken = read("queued", said);
         assert!(matches!(taken, None | Some(Command::Withdraw { request: None })), "{said}: {taken:?}");
