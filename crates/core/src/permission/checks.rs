@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::known::Kind;
 use super::listed;
 use super::place::Workspace;
 use super::shell::Connector;
@@ -62,7 +61,7 @@ impl Run {
 pub(crate) fn checks_in(action: &Action, workspace: Workspace) -> Vec<Run> {
     let Action::Command { command, directory } = action else { return Vec::new() };
     let steps = Steps::new(command, directory.as_deref(), workspace);
-    let only_reads = |step: &Step| matches!(step.known, Some((Kind::Reader, _))) || step.name() == "test";
+    let only_reads = |step: &Step| step.is_reader() || step.name() == "test";
     let main: Vec<_> =
         steps.list.iter().filter(|step| !step.has_script && !step.runs_nothing() && !only_reads(step)).collect();
     let is_searched = steps.list.last().is_some_and(|last| listed("grep rg egrep", &last.name()));

@@ -38,7 +38,7 @@ impl Speech<'_> {
         }
         self.say(wording.run, &chain);
         let others = said_steps(steps)
-            .filter(|(_, is_chosen)| !is_chosen)
+            .filter(|(step, is_chosen)| !is_chosen && !step.name().is_empty())
             .filter_map(|(step, _)| self.word(&step.name()))
             .collect();
         self.say_names(wording.also_runs, others);

@@ -1,6 +1,5 @@
 //! Tells whether an action only reads inside the project.
 
-use super::known::Kind;
 use super::place::{Place, Workspace};
 use super::shell::Clarity;
 use super::steps::{Step, Steps};
@@ -13,7 +12,7 @@ pub fn only_reads(action: &Action, workspace: Workspace) -> bool {
         Action::Command { command, directory } => {
             let steps = Steps::new(command, directory.as_deref(), workspace);
             let only_reads = |step: &Step| {
-                (step.runs_nothing() || matches!(step.known, Some((Kind::Reader, _))) && step.program == 0)
+                (step.runs_nothing() || step.is_reader() && step.program == 0)
                     && step.dangers.is_empty()
                     && !step.expands()
                     && step.folders.iter().all(|folder| workspace.find_file(folder).place == Place::Inside)

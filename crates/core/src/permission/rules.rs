@@ -108,7 +108,7 @@ struct Need {
 fn needs(steps: &Steps) -> Option<Vec<Need>> {
     let workspace = steps.workspace;
     let is_contained = |step: &Step| {
-        let is_reader = matches!(step.known, Some((Kind::Reader, _)));
+        let is_reader = step.is_reader();
         step.folders.iter().all(|folder| workspace.find_file(folder).place == Place::Inside)
             && step.touches.iter().all(|touch| is_allowed(touch, is_reader, workspace))
             && step.redirected.iter().all(|touch| is_allowed(touch, touch.changes() || is_reader, workspace))
@@ -208,10 +208,7 @@ fn is_allowed(touch: &Touch, may_use_scratch: bool, workspace: Workspace) -> boo
 
 /// The step in one spelling, whatever its quotes and spacing were, with the folder that it runs in.
 fn written(step: &Step, workspace: Workspace) -> String {
-    let quoted = |text: &str| {
-        let is_plain = !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "_-+=./:,@%".contains(it));
-        if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
-    };
+    let quoted = |text: &str| Word::plain(text).quoted();
     let folder = step.folders.first().filter(|folder| *folder != workspace.root && step.connector != Connector::Pipe);
     let folder = folder.map(|folder| format!("cd {} &&", quoted(&workspace.shown(folder))));
     let redirects = step.redirects.iter().map(|redirect| {

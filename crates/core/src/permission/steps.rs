@@ -250,6 +250,10 @@ impl<'a> Steps<'a> {
                 }
                 Effect::Replaces if moves_only_copy => self.forecast.put_only_copy(path),
                 Effect::Replaces if text.is_some() => self.forecast.write(path, text.clone()),
+                // What a database is then given is not what the file holds now.
+                Effect::Replaces | Effect::Adds if path.extension().is_some_and(|it| it == "sql") => {
+                    self.forecast.write(path, None);
+                }
                 _ => {}
             }
         }
@@ -279,6 +283,10 @@ fn is_own_program(word: &Word) -> bool {
 impl Step {
     pub fn name(&self) -> String {
         self.words.get(self.program).map(|word| program_name(&word.text)).unwrap_or_default()
+    }
+
+    pub fn is_reader(&self) -> bool {
+        matches!(self.known, Some((Kind::Reader, _)))
     }
 
     pub fn arguments(&self) -> &[Word] {

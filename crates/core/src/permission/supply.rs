@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::known::Kind;
 use super::listed;
 use super::place::{Place, Workspace};
 use super::programs::FIND_ACTIONS;
@@ -50,18 +49,17 @@ fn replaced_by_xargs(words: &[Word]) -> Option<&str> {
 fn searched(sources: &[Step], workspace: Workspace) -> Option<Vec<Word>> {
     let (lister, filters) = sources.split_first()?;
     let has = |flags: &str| lister.arguments().iter().any(|word| listed(flags, &word.text));
-    let is_reader = |step: &Step| matches!(step.known, Some((Kind::Reader, _)));
     let name = lister.name();
     let lists_files = match name.as_str() {
-        "find" => is_reader(lister) && !has("-printf"),
-        "fd" => is_reader(lister),
-        "grep" | "rg" => is_reader(lister) && has("-l -rl* -lr* -ril -rIl --files --files-with-matches"),
-        "git" => is_reader(lister) && has("ls-files --name-only -l"),
+        "find" => lister.is_reader() && !has("-printf"),
+        "fd" => lister.is_reader(),
+        "grep" | "rg" => lister.is_reader() && has("-l -rl* -lr* -ril -rIl --files --files-with-matches"),
+        "git" => lister.is_reader() && has("ls-files --name-only -l"),
         _ => false,
     };
     let only_filters = filters
         .iter()
-        .all(|it| is_reader(it) && it.touches.is_empty() && listed("grep sort head tail uniq", &it.name()));
+        .all(|it| it.is_reader() && it.touches.is_empty() && listed("grep sort head tail uniq", &it.name()));
     if !lists_files || !only_filters {
         return None;
     }
