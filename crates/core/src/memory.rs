@@ -201,8 +201,8 @@ impl History {
         }
     }
 
-    /// Whether the latest answer puts a question to the user.
-    pub(crate) fn ends_in_question(&self) -> bool {
+    /// Whether the latest answer holds a question mark.
+    pub(crate) fn may_have_asked(&self) -> bool {
         self.exchanges.last().is_some_and(|last| last.answer.contains(['?', '？']))
     }
 

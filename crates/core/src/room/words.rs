@@ -79,14 +79,14 @@ impl Room {
         }
         let reader = self.reader();
         let command = reader.phrase_in(text).or_else(|| reader.own_command_in(text, heard.first_half.is_some()));
-        let command = self.after_lead_in(text, command);
+        let mut command = self.after_lead_in(text, command);
         let is_second_half = command.is_none() && self.completes_request(text, &heard);
         if !is_second_half && !self.answers(utterance, command.as_ref()) {
             let reader = self.reader();
-            let command = command.clone().or_else(|| reader.situated_command_in(text));
+            command = command.or_else(|| reader.situated_command_in(text));
             let (alarm, meant) = (reader.alarm_in(text, command.as_ref()), reader.task_meant_by(text).id());
             let stop = command.is_none().then(|| grammar::unsure_stop(text, &self.cx.tasks)).flatten();
-            match (alarm, command) {
+            match (alarm, command.clone()) {
                 _ if let Some(UnsureStop::Namesake(task)) = stop
                     && self.is_running_aside(task) =>
                 {
@@ -210,7 +210,7 @@ impl Room {
         let is_stale = task.answers_lapsed_question(&self.cx, utterance);
         let is_unasked_reply = grammar::is_bare_reply(text) && self.floor.open_question().is_none();
         // A yes or no goes to the agent only if it can be meant for the agent.
-        let is_late = self.floor.is_stale_reply(utterance, task.history().ends_in_question());
+        let is_late = self.floor.is_stale_reply(utterance, task.history().may_have_asked());
         let (is_for_nobody, is_working) = (task.is_deaf_to_replies() || is_late, task.running().is_some());
         if is_unasked_reply
             && grammar::reply(text, &[]) == Reply::Grant(Grant::RoutineForGood)

@@ -277,7 +277,7 @@ impl Task {
 
     /// The user's next words may well be owed to it.
     pub fn awaits_reply(&self) -> bool {
-        self.history.ends_in_question() || self.next.is_armed() || self.plan.is_some() || self.is_dictating()
+        self.history.may_have_asked() || self.next.is_armed() || self.plan.is_some() || self.is_dictating()
     }
 }
 

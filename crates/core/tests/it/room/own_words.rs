@@ -124,6 +124,12 @@ fn an_agent_is_reached_in_words_that_no_rule_has() {
 #[test]
 fn words_that_were_taken_for_a_command_can_be_sent_on_once() {
     typed(
+        "> which specialist handles billing
+        ! prompt
+        > that was for the agent
+        = prompt claude: which specialist handles billing",
+    );
+    typed(
         "> what's this whole afternoon cost me
         ! prompt
         > that was for the agent
