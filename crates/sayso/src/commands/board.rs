@@ -55,7 +55,7 @@ pub fn resumable(home: &Home, number: Option<i64>) -> Result<i64> {
     let stored = store.team_run(number)?;
     ensure!(stored.run.is_open(), "run {number} has passed, so there is nothing to resume. See: sayso board --list");
     if let Some(room) = store.rooms()?.into_iter().find(|room| Some(room.id) == stored.room) {
-        let is_free = socket::status(home, &room)?.is_none();
+        let is_free = !socket::is_held(home, &room)?;
         ensure!(is_free, "run {number} belongs to a sayso that is running. Say \"resume the team\" there");
     }
     Ok(number)

@@ -99,7 +99,7 @@ fn gather(home: &Home, store: &Store) -> Result<Listing> {
     let (bytes, mut tasks) = (on_disk.iter().map(|tree| tree.bytes).sum(), Vec::new());
     for room in store.rooms()? {
         let memory = store.load_memory(room.id)?;
-        let is_running = memory.tasks.len() > 1 && socket::status(home, &room).is_ok_and(|status| status.is_some());
+        let is_running = memory.tasks.len() > 1 && socket::is_held(home, &room)?;
         for (id, side) in memory.tasks.into_iter().filter_map(|(id, task)| Some((id, task.side?))) {
             let is_its = |tree: &mut Listed| side.worktree.as_ref().is_some_and(|worktree| worktree.key == tree.id);
             let bytes = on_disk.extract_if(.., is_its).map(|tree| tree.bytes).sum();

@@ -93,7 +93,7 @@ impl TaskList {
                 let all = memory.tasks.iter().map(|(id, task)| TaskOverview::of(*id, task));
                 let left = all.filter(|task| task.name.is_some() || task.is_paused).collect();
                 tasks = self.with_costs(&site.hub.store(), room.id, left)?;
-                if !tasks.is_empty() && socket::status(site.hub.home(), room).is_ok_and(|status| status.is_some()) {
+                if !tasks.is_empty() && socket::is_held(site.hub.home(), room)? {
                     state = "elsewhere";
                 }
             }

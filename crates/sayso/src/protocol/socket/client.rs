@@ -30,6 +30,11 @@ pub fn send(home: &Home, room: &RoomRecord, message: &Message) -> Result<Option<
     }
 }
 
+/// By a process, however busy that is.
+pub fn is_held(home: &Home, room: &RoomRecord) -> Result<bool> {
+    Ok(std::os::unix::net::UnixStream::connect(socket_of(home, room)?).is_ok())
+}
+
 /// `None` if no process holds the room.
 pub fn status(home: &Home, room: &RoomRecord) -> Result<Option<Running>> {
     match send(home, room, &Message::Status)? {

@@ -9,7 +9,7 @@ mod server;
 
 use std::time::Duration;
 
-pub use self::client::{send, status, visit};
+pub use self::client::{is_held, send, status, visit};
 pub use self::lease::{Lease, socket_of};
 pub use self::locked::LockedSocket;
 pub use self::rooms::{find_running, reload_running};
