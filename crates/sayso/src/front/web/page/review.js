@@ -88,7 +88,9 @@ export class Review {
     const { task, isSent } = this.#awaited ?? {};
     if (!isSent || !this.#page.connection.isLive) return;
     const isIts = event.type === "diff" && (event.task ?? MAIN) === task;
-    if (isIts || ["idle", "heard"].includes(event.type)) this.#awaited = null;
+    // Whatever comes before the command is acknowledged is about something earlier.
+    const isOver = ["idle", "heard"].includes(event.type) && !this.#page.outbox.has(this.#awaited.command);
+    if (isIts || isOver) this.#awaited = null;
     if (isIts) this.open(event);
   }
 
