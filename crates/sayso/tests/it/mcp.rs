@@ -150,7 +150,7 @@ fn a_question_ends_with_its_time_its_call_its_asker_or_its_room() {
     let desk = Desk::new("");
     let (mut chat, mut client) = (desk.chat(), Client::new(desk.command(&["mcp"])));
     let question = json!({"question": "Which port?"});
-    assert_has(client.call("ask_user", json!({"question": "Which?", "timeout_seconds": 2})).unwrap_err(), "no answer");
+    assert_has(client.call("ask_user", json!({"question": "Which?", "timeout_seconds": 10})).unwrap_err(), "no answer");
     assert_eq!(chat.expect("resolved")["outcome"], "withdrawn");
 
     client.begin("ask_user", question.clone());

@@ -1,9 +1,10 @@
 //! The user's mouth and ears: real speech into `talk --pipe`, and real recognition of what comes out.
 
 use std::collections::VecDeque;
+use std::fs::File;
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use sayso_speech::{Language, RATE, Recognizer, VoiceSettings, Voices};
@@ -26,10 +27,11 @@ static MOUTH: LazyLock<Voices> = LazyLock::new(|| {
 });
 static EAR: LazyLock<Recognizer> = LazyLock::new(|| whisper(&models()));
 
-/// Tests in real time take turns, so that they do not starve each other.
-pub fn floor() -> MutexGuard<'static, ()> {
-    static FLOOR: Mutex<()> = Mutex::new(());
-    FLOOR.lock().unwrap_or_else(PoisonError::into_inner)
+/// Tests in real time take turns, so that they do not starve each other. Two processes may be running them.
+pub fn floor() -> File {
+    let floor = File::create(concat!(env!("CARGO_TARGET_TMPDIR"), "/floor.lock")).unwrap();
+    floor.lock().unwrap();
+    floor
 }
 
 /// The text, spoken clearly at 16 kHz, and the same every time.
@@ -78,6 +80,7 @@ pub fn from_bytes(bytes: &[u8]) -> Vec<f32> {
 pub struct Call {
     pub session: Session,
     room: Arc<Mutex<Acoustics>>,
+    status: Command,
 }
 
 #[derive(Default)]
@@ -130,7 +133,7 @@ impl Call {
                 room.played.extend(samples);
             }
         });
-        Self { session, room }
+        Self { session, room, status: desk.command(&["status", "--json"]) }
     }
 
     /// Returns when the last of it has gone into the microphone.
@@ -173,6 +176,11 @@ impl Call {
     /// Waits until sayso has said `last_words` and fallen silent.
     pub fn hear_out(&mut self, last_words: &str) {
         while !self.session.expect("say")["text"].as_str().unwrap().contains(last_words) {}
+        // A stall is a silence too.
+        eventually("its last word", || {
+            let status: serde_json::Value = serde_json::from_slice(&self.status.output().unwrap().stdout).unwrap();
+            status["rooms"][0]["running"]["activity"].as_str().filter(|it| *it != "speaking").map(drop)
+        });
         self.wait_for_silence();
     }
 

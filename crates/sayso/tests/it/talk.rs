@@ -101,9 +101,11 @@ fn a_muted_microphone_hears_only_while_talk_is_held() {
     let mut call = Call::start(&desk);
     desk.output(&["ctl", "mute"]);
     assert_has(desk.output(&["status"]), "muted");
-    call.speak(&[private, vec![0.0; 16_000]].concat());
+    // More silence than the pipe holds, so that no command overtakes the words.
+    let silence = vec![0.0; 48_000];
+    call.speak(&[private, silence.clone()].concat());
     desk.output(&["ctl", "talk", "on"]);
-    call.speak(&[request, vec![0.0; 4_000]].concat());
+    call.speak(&[request, silence].concat());
     desk.output(&["ctl", "talk", "off"]);
     call.session.expect("idle");
     assert_eq!(call.session.texts("heard").len(), 1);

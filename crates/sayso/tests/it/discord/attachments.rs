@@ -96,7 +96,7 @@ fn words_with_a_file_can_still_choose_an_agent_or_stop_the_work() {
 fn words_with_a_file_can_answer_a_question() {
     let mut served = Served::without_models("").start();
     served.desk.script(json!({"permission": "./deploy.sh"}));
-    served.ask("Ship it.", "./deploy.sh");
+    served.ask("Ship it.", "❓");
     let photo = json!({"attachments": [served.fake.world().upload("image.png", PHOTO)]});
     served.send_with(DESK, "No, use this layout instead.", photo);
     assert_has(&served.desk.nth_received("permission", 0)["answer"], "reject");

@@ -40,6 +40,7 @@ fn work_ends_alone_the_process_exits_and_the_result_is_told_once() {
     set_to_work(&desk, &mut terminal, "mend the parser");
     let host = host(&desk);
     drop(terminal);
+    eventually("the host to notice", || desk.home.join("conversations/1/seen").exists().then_some(()));
     finish(&desk);
     wait_for_end_of(&host);
     let events = json_lines(&desk.project.join("events.jsonl"));

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::panic::Location;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use base64::Engine as _;
@@ -97,7 +97,7 @@ pub struct Browser {
     engine: Option<Box<dyn Engine>>,
     kept_in: Option<&'static Kept>,
     tabs: RefCell<Vec<String>>,
-    _floor: MutexGuard<'static, ()>,
+    _floor: std::fs::File,
 }
 
 impl Browser {
