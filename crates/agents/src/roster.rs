@@ -199,7 +199,12 @@ impl Agent {
     }
 
     /// `words`, which begin its command, with `more` after them.
-    fn invocation(&self, words: &[String], more: &[&str], directory: &Path) -> Option<std::process::Command> {
+    pub(crate) fn invocation(
+        &self,
+        words: &[String],
+        more: &[&str],
+        directory: &Path,
+    ) -> Option<std::process::Command> {
         let mut command = std::process::Command::new(self.program(directory)?);
         self.inherited.apply_to(&mut command);
         command.args(&words[1..]).args(more).envs(self.environment()).current_dir(directory);

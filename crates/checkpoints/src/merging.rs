@@ -78,7 +78,7 @@ pub fn has_markers(content: &Content) -> bool {
     content.bytes.split(|byte| *byte == b'\n').any(is_marker)
 }
 
-fn git_mode(mode: u32) -> u32 {
+pub(crate) fn git_mode(mode: u32) -> u32 {
     match mode {
         LINK => LINK,
         _ if mode & 0o100 == 0 => 0o644,

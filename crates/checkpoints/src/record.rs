@@ -278,7 +278,7 @@ pub fn put_file(sink: &mut (impl Sink + ?Sized), part: Part, path: &Path, mode: 
     if mode == LINK {
         return sink.put(part, path, LINK, content);
     }
-    let usual = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
+    let usual = crate::merging::git_mode(mode);
     if mode != usual {
         sink.put(Part::Modes, path, PLAIN, format!("{mode:o}").as_bytes())?;
     }

@@ -48,7 +48,7 @@ pub(crate) struct FloorView {
     pub has_input_ended: bool,
     /// Without it, a task's answer is not read out as it comes.
     pub has_focus: bool,
-    /// A question is open that is no task's.
+    /// A question that is no task's is open or queued.
     pub has_outside_question: bool,
     /// The last sentence that the user heard, of an answer that they have not heard out.
     pub heard_up_to: Option<String>,

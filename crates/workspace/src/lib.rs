@@ -81,10 +81,6 @@ impl Trees {
         Ok(self.tree(folder, &record))
     }
 
-    pub fn list(&self) -> Vec<Listed> {
-        listing::list_where(&self.data, |record| record.project == self.layout().top)
-    }
-
     fn tree(&self, folder: Folder, record: &Record) -> Tree {
         let (directory, branch) = (folder.top(record), record.branch.clone());
         Tree { trees: self.clone(), folder, directory, branch, port: record.port }

@@ -24,12 +24,8 @@ pub struct Listed {
 
 /// Those of every project, by id.
 pub fn list(data: &Path) -> Vec<Listed> {
-    list_where(data, |_| true)
-}
-
-pub fn list_where(data: &Path, is_meant: impl Fn(&Record) -> bool + Sync) -> Vec<Listed> {
     let describe = |folder: &Folder| {
-        let record = folder.read().ok().filter(&is_meant)?;
+        let record = folder.read().ok()?;
         let state = folder.state(&record)?;
         let directory = if record.is_in_use { folder.top(&record) } else { folder.file(SNAPSHOT) };
         let Record { name, project, branch, .. } = record;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use sayso_checkpoints::git::{line, output};
-use sayso_checkpoints::{Layout, fields, inside, is_inside, path_of};
+use sayso_checkpoints::{fields, inside, is_inside, path_of};
 
 use crate::included::copy_all;
 use crate::record::Record;
@@ -29,7 +29,7 @@ pub struct Submodule {
 /// With those that they hold in turn.
 pub fn of(project: &Repository) -> Result<Vec<Submodule>> {
     let mut found = Vec::new();
-    for path in named_in(project, &project.layout) {
+    for path in named_in(project) {
         let Some(repository) = Repository::at(&project.layout.top.join(&path))? else { continue };
         let Some(commit) = repository.head()? else { continue };
         let inner = of(&repository)?.into_iter().map(|it| Submodule { path: path.join(&it.path), ..it });
@@ -38,7 +38,8 @@ pub fn of(project: &Repository) -> Result<Vec<Submodule>> {
     Ok(found)
 }
 
-fn named_in(project: &Repository, layout: &Layout) -> std::collections::BTreeSet<PathBuf> {
+fn named_in(project: &Repository) -> std::collections::BTreeSet<PathBuf> {
+    let layout = &project.layout;
     let file = layout.top.join(".gitmodules");
     let list = || {
         let mut command = project.git.command(&["config", "--no-includes", "-z", "--file"]);

@@ -53,7 +53,7 @@ impl Background {
         (std::mem::replace(&mut self.reported, all.clone()) != all).then_some(Report::Background(all))
     }
 
-    /// The processes that a survey has found to have ended.
+    /// The processes that a scan has found to have ended.
     pub fn take_ended(&mut self) -> Vec<Leftover> {
         std::mem::take(&mut self.ended)
     }

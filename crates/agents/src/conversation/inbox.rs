@@ -14,7 +14,7 @@ pub(super) struct Inbox {
     reports: mpsc::Sender<Report>,
     /// A prompt stays here until the moment it is sent, so it can be cancelled or added to while the agent starts.
     pub waiting: VecDeque<Prompt>,
-    /// The tasks whose background work is to be ended.
+    /// The requests whose background work is to be ended.
     pub to_end: Vec<TurnId>,
 }
 

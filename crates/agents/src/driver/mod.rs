@@ -79,10 +79,10 @@ pub(crate) trait Driver: Sized + Send + 'static {
     }
 
     /// A process that a request left running has ended.
-    fn process_ended(&mut self, _task: TurnId, _command: &str) {}
+    fn process_ended(&mut self, _origin: TurnId, _command: &str) {}
 
     /// Asks the agent to end those of a request, in a way that does not wake it, and drops what it was about to do.
-    fn end_background(&mut self, _task: TurnId) {}
+    fn end_background(&mut self, _origin: TurnId) {}
 }
 
 /// What a driver needs to start its agent.
@@ -145,6 +145,15 @@ pub(crate) fn as_words(text: &str) -> String {
 /// What a model is told of a no.
 fn refusal(instead: Option<&str>) -> String {
     instead.map_or_else(|| "The user said no.".to_owned(), |words| format!("The user said no. Instead: {words}"))
+}
+
+/// The end of a transcript, which may be far too long to read.
+fn tail_of(path: &std::path::Path, bytes: u64) -> Option<String> {
+    use std::io::{Read, Seek, SeekFrom};
+    let (mut file, mut tail) = (std::fs::File::open(path).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(bytes))).ok()?;
+    file.take(bytes).read_to_end(&mut tail).ok()?;
+    Some(String::from_utf8_lossy(&tail).into_owned())
 }
 
 /// A JSON string, or nothing if it is anything else.

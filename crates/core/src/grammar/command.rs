@@ -73,9 +73,7 @@ pub enum Sensitivity {
 
 pub(crate) const ASK: Meaning<Command> = Built(|found| {
     let agent = found.name()?;
-    Some(match found.text() {
-        // The question mark of "could you ask Codex to review it?" is not for Codex.
-        Some(request) if found.has("order") => Command::Ask { agent, request: request.trim_end_matches('?').into() },
+    Some(match found.request() {
         Some(request) => Command::Ask { agent, request },
         None => Command::AskBare { agent },
     })

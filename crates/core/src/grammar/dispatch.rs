@@ -203,7 +203,7 @@ impl Found<'_> {
     }
 
     /// The question mark of "can you have the reviewer check it?" is not part of the order.
-    fn request(&self) -> Option<String> {
+    pub(super) fn request(&self) -> Option<String> {
         self.text().map(|text| if self.has("order") { text.trim_end_matches('?').to_owned() } else { text })
     }
 }

@@ -189,7 +189,7 @@ fn read(clause: &str, names: &Names, scene: &Scene) -> (Clause, bool) {
     if letters.has_question_mark() {
         readings.extend(readings.clone().into_iter().map(|reading| reading.and(Senses::of(&[Sense::Whether]))));
     }
-    let complains = !readings.is_empty() && readings.iter().all(|reading| reading.has_any(&[Sense::Complaint]));
+    let complains = !readings.is_empty() && readings.iter().all(is_complaint);
     if let Some(remark) = readings.iter().filter(|it| it.is_within(REMARKS)).map(is_complaint).min() {
         return (Clause::Remark, remark);
     }

@@ -141,7 +141,7 @@ fn object(value: &Value) -> Result<&Value, Invalid> {
     value.is_object().then_some(value).ok_or_else(|| Invalid(format!("{value} must be an object, in {{ }}")))
 }
 
-fn name_in(value: &Value, key: &str) -> Result<Option<String>, Invalid> {
+pub(super) fn name_in(value: &Value, key: &str) -> Result<Option<String>, Invalid> {
     let name = |value| document::name(value).ok_or_else(|| Invalid(format!("its {key} must be a name")));
     value.get(key).map(name).transpose()
 }

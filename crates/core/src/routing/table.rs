@@ -290,10 +290,7 @@ impl Table {
 
     /// What an entry leaves out stays as the earlier layer has it.
     fn add_phase(&mut self, layer: Layer, name: &str, value: &Value) -> Result<(), Invalid> {
-        let field = |key: &str| {
-            let word = |value| document::name(value).ok_or_else(|| Invalid(format!("its {key} must be a name")));
-            value.get(key).map(word).transpose()
-        };
+        let field = |key| super::runtime::name_in(value, key);
         let runs_on = match (field("tier")?, field("model")?) {
             (Some(_), Some(_)) => return Err(Invalid("it has both a tier and a model. Keep one".into())),
             (Some(tier), None) if !self.tiers.contains_key(&tier) => {

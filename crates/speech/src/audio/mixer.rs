@@ -17,7 +17,7 @@ impl Mixer {
     /// One sample from a frame. Whatever came in, it is finite and in range.
     pub fn mix(&mut self, frame: impl ExactSizeIterator<Item = f32>) -> f32 {
         let channels = frame.len();
-        let mut samples = frame.map(|sample| if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { 0.0 });
+        let mut samples = frame.map(crate::detector::sane);
         if channels != 2 {
             return samples.sum::<f32>() / channels.max(1) as f32;
         }

@@ -11,8 +11,6 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Deserialize;
 use whisper_rs_sys as ggml;
 
-use crate::RATE;
-
 pub(super) const MAGIC: i32 = 0x6767_6d6c;
 
 pub(super) struct Checkpoint<'a> {
@@ -108,23 +106,15 @@ fn write_header(config: &Config, out: &mut impl Write) -> io::Result<()> {
     mel_filters(bands).iter().try_for_each(|weight| out.write_all(&weight.to_le_bytes()))
 }
 
-/// Triangles of equal area on Slaney's scale, which is linear below 1 kHz. Not every checkpoint ships its own.
+/// Not every checkpoint ships its own.
 fn mel_filters(bands: usize) -> Vec<f32> {
-    let (step, highest) = (6.4_f64.ln() / 27.0, f64::from(RATE) / 2.0);
-    let top = 15.0 + (highest / 1000.0).ln() / step;
-    let edge = |index: usize| match top * index as f64 / (bands + 1) as f64 {
-        mel if mel < 15.0 => mel * 1000.0 / 15.0,
-        mel => 1000.0 * ((mel - 15.0) * step).exp(),
-    };
-    let triangle = |band: usize| {
-        let (low, peak, high) = (edge(band), edge(band + 1), edge(band + 2));
-        (0..FREQUENCY_BINS).map(move |bin| {
-            let hertz = highest * bin as f64 / (FREQUENCY_BINS - 1) as f64;
-            let height = ((hertz - low) / (peak - low)).min((high - hertz) / (high - peak)).max(0.0);
-            (height * 2.0 / (high - low)) as f32
-        })
-    };
-    (0..bands).flat_map(triangle).collect()
+    let mut weights = vec![0.0; bands * FREQUENCY_BINS];
+    for (band, row) in weights.chunks_mut(FREQUENCY_BINS).enumerate() {
+        for (bin, weight) in sayso_parakeet::mel_filter(band, bands, 2 * (FREQUENCY_BINS - 1)) {
+            row[bin] = weight;
+        }
+    }
+    weights
 }
 
 /// The vocabulary spells bytes in GPT-2's alphabet: printable ones as themselves, the rest from U+0100 up.

@@ -1,4 +1,4 @@
-//! The queue of lines and the place in it. No threads, and time is an argument.
+//! The queue of lines and the place in it, with no threads.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};

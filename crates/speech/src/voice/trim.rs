@@ -24,7 +24,7 @@ impl Trim {
 
     pub fn push(&mut self, chunk: &[f32]) -> Vec<f32> {
         let mut sound = std::mem::take(&mut self.quiet);
-        sound.extend(chunk.iter().map(|&sample| if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { 0.0 }));
+        sound.extend(chunk.iter().copied().map(crate::detector::sane));
         let audible = |sample: &f32| sample.abs() > AUDIBLE;
         self.quiet = sound.split_off(sound.iter().rposition(audible).map_or(0, |last| last + 1));
         if let Some(first) = sound.iter().position(audible).filter(|_| !self.begun) {

@@ -133,11 +133,11 @@ fn tasks_that_start_at_once_each_get_a_folder_a_branch_and_ports() {
     let ports: BTreeSet<_> = trees.iter().flat_map(|tree| port(tree)..port(tree) + 10).collect();
     assert_eq!(ports.len(), 80);
 
-    let listed = project.trees().list();
+    let listed = sayso_workspace::list(&project.data());
     assert_eq!(listed, sayso_workspace::list(&project.data()));
     assert_eq!(listed.len(), 8);
     write(&listed[0].directory, "big", vec![7; 1 << 20]);
-    assert!((1 << 20..2 << 20).contains(&(project.trees().list()[0].bytes - listed[0].bytes)));
+    assert!((1 << 20..2 << 20).contains(&(sayso_workspace::list(&project.data())[0].bytes - listed[0].bytes)));
     assert!(listed.iter().all(|it| it.state == State::Present && read(&it.directory, "a") == LINES));
 }
 

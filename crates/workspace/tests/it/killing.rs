@@ -75,7 +75,7 @@ fn a_start_that_is_killed_is_cleared_away_by_the_next() {
         fill(&project.top, "user");
         let has_begun = || project.data().join("trees/docs/shop").exists();
         kill("killing::a_start_that_is_killed_is_cleared_away_by_the_next", &project, has_begun);
-        if project.trees().list().is_empty() {
+        if sayso_workspace::list(&project.data()).is_empty() {
             assert!(has_begun());
             let tree = project.trees().create("next").unwrap();
             assert_eq!(project.sh("git for-each-ref --format='%(refname:short)'"), "main\nsayso/next");

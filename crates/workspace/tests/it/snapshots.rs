@@ -27,7 +27,7 @@ fn a_discarded_task_frees_its_disk_and_comes_back_as_it_was() {
     assert_eq!(read(&put.snapshot, "after/b/c"), "in\n");
     assert_eq!(project.sh("git branch; git worktree list | wc -l | tr -d ' '"), "* main\n1");
     assert_eq!(picture(&project.top), before);
-    let listed = &project.trees().list()[0];
+    let listed = &sayso_workspace::list(&project.data())[0];
     assert!(listed.bytes < 1 << 19 && listed.directory == put.snapshot, "{listed:?}");
     assert!(matches!(tree.merge(|| true), Err(Error::PutAway)));
 
@@ -73,7 +73,7 @@ fn a_landing_that_was_undone_can_still_be_restored_until_it_is_forgotten() {
     assert_eq!(project.land(&tree), ["a"]);
     tree.put_away().unwrap();
     tree.forget().unwrap();
-    assert_eq!((project.trees().list(), has_trash(&project.data())), (vec![], false));
+    assert_eq!((sayso_workspace::list(&project.data()), has_trash(&project.data())), (vec![], false));
 }
 
 #[test]
@@ -101,7 +101,11 @@ fn a_vanished_tree_is_noticed_lands_no_deletion_and_is_restored_from_its_last_ch
         // The turn during which it vanished ends with a checkpoint too.
         own.take().unwrap();
 
-        assert_eq!((tree.state(), project.trees().list()[0].state), (State::Vanished, State::Vanished), "{vanish}");
+        assert_eq!(
+            (tree.state(), sayso_workspace::list(&project.data())[0].state),
+            (State::Vanished, State::Vanished),
+            "{vanish}"
+        );
         assert!(matches!(tree.merge(|| true), Err(Error::Vanished)));
         tree.restore().unwrap();
         assert_eq!(project.work(&tree, "git status -s"), " M a", "{vanish}");

@@ -1,12 +1,12 @@
 //! Finds the user's own conversations among Claude Code's transcripts.
 
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::driver::tail_of;
 use crate::roster::Agent;
 
 /// The ids of our sessions start with this, which is how they are told from the user's.
@@ -39,7 +39,7 @@ fn search(projects: &Path, project: &str) -> Option<String> {
     transcripts.sort_by_cached_key(|file| std::cmp::Reverse(file.metadata().and_then(|it| it.modified()).ok()));
     transcripts.iter().find_map(|file| {
         let id = file.file_name()?.to_str()?.strip_suffix(".jsonl")?;
-        let end = tail_of(file).filter(|_| Uuid::try_parse(id).is_ok())?;
+        let end = tail_of(file, TAIL).filter(|_| Uuid::try_parse(id).is_ok())?;
         // Different paths can share a folder name, and a session that never had a message has no directory.
         let is_here = end.contains(format!("\"cwd\":{}", Value::from(project)).trim_end_matches('"'));
         let is_users = !id.starts_with(OUR_PREFIX) || end.contains(r#""entrypoint":"cli""#);
@@ -49,12 +49,4 @@ fn search(projects: &Path, project: &str) -> Option<String> {
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-fn tail_of(path: &Path) -> Option<String> {
-    let mut file = File::open(path).ok()?;
-    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL))).ok()?;
-    let mut bytes = Vec::new();
-    file.take(TAIL).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

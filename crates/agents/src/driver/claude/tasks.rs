@@ -1,4 +1,4 @@
-//! Claude's sub-agents, background commands and timers, and which of our tasks each belongs to.
+//! Claude's sub-agents, background commands and timers, and which request each belongs to.
 
 use std::collections::VecDeque;
 

@@ -75,7 +75,7 @@ impl Commands {
             .collect()
     }
 
-    /// Our own sweep does not reach another machine, and Codex's "clean" would take the servers of other tasks too.
+    /// Our own sweep does not reach another machine, and Codex's "clean" would take the servers of other requests too.
     pub fn end_those_of(&mut self, origin: TurnId, rpc: &mut Rpc) {
         let (doomed, running) =
             std::mem::take(&mut self.running).into_iter().partition(|command| command.origin == origin);

@@ -3,15 +3,13 @@
 //! Neither the hook nor the approval says so, but the model's call is in the transcript by then. This only spares the
 //! user a second question: whatever is not known to stay inside is asked about as leaving, if Codex asks at all.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use serde_json::{Value, json};
 
-use crate::driver::text;
+use crate::driver::{tail_of, text};
 
 /// How much of a transcript's end is read.
 const TAIL: u64 = 256 << 10;
@@ -24,12 +22,8 @@ pub(super) enum Escalation {
 }
 
 pub(super) fn of(command: &str, transcript: &Path) -> Escalation {
-    let mut tail = Vec::new();
-    let _ = File::open(transcript).and_then(|mut file| {
-        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL)))?;
-        file.read_to_end(&mut tail)
-    });
-    let lines = tail.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+    let tail = tail_of(transcript, TAIL).unwrap_or_default();
+    let lines = tail.lines().rev().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let latest =
         lines.map(|mut line| line["payload"].take()).take_while(|it| !text(&it["type"]).ends_with("_call_output"));
     let calls: Vec<_> =

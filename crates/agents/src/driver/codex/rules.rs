@@ -49,12 +49,11 @@ impl Rules {
 
     async fn check(&self, words: &[String]) -> Option<Decision> {
         words.first().filter(|program| self.source.contains(program_name(program)))?;
-        let mut command = std::process::Command::new(self.agent.program(&self.directory)?);
-        self.agent.inherited.apply_to(&mut command);
-        command.args(self.agent.command.iter().skip(1).take_while(|word| *word != SUBCOMMAND));
-        command.args(["execpolicy", "check", "--resolve-host-executables"]);
+        let own = self.agent.command.split(|word| word == SUBCOMMAND).next()?;
+        let check = ["execpolicy", "check", "--resolve-host-executables"];
+        let mut command = self.agent.invocation(own, &check, &self.directory)?;
         command.args(self.files.iter().map(|file| format!("--rules={}", file.display()))).arg("--").args(words);
-        command.envs(self.agent.environment()).current_dir(&self.directory).stdin(Stdio::null());
+        command.stdin(Stdio::null());
         let output = tokio::process::Command::from(command).kill_on_drop(true).output().await.ok()?;
         match text(&serde_json::from_slice::<Value>(&output.stdout).ok()?["decision"]) {
             "allow" => Some(Decision::Allow),

@@ -26,7 +26,7 @@ pub(super) fn earlier(file: &HistoryFile, resume: &Resume, context: &Context) ->
     directory.join(&path).is_file().then_some(path)
 }
 
-/// The transcripts that sayso 0.1 kept in this project.
+/// Our transcripts that lie in the project, and not in the store.
 pub fn stray_transcripts(directory: &Path) -> Vec<PathBuf> {
     let is_transcript =
         |name: &str| BUILTINS.iter().flat_map(|agent| &agent.per_turn.history).any(|file| is_ours(file, name));

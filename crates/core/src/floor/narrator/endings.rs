@@ -13,7 +13,7 @@ const QUESTION_WITHIN: usize = 3;
 /// One that is put to the user may have its options after it as well.
 const CHOICE_WITHIN: usize = 12;
 
-fn is_answer(line: &SpokenLine) -> bool {
+pub(super) fn is_answer(line: &SpokenLine) -> bool {
     matches!(line.role, Role::Answer { .. })
 }
 

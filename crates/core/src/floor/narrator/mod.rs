@@ -129,7 +129,7 @@ impl Narrator {
     }
 
     pub fn is_answering(&self) -> bool {
-        self.lines().any(|line| matches!(line.role, Role::Answer { .. }))
+        self.lines().any(endings::is_answer)
     }
 
     /// Spoken after all that is waiting.

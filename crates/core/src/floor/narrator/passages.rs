@@ -155,8 +155,7 @@ impl Narrator {
 
     /// If the user has yet to hear the whole answer, the last sentence that they did hear.
     pub fn heard_up_to(&self) -> Option<&str> {
-        let cut_short =
-            self.voiced && self.lines().chain(&self.shelf).any(|line| matches!(line.role, Role::Answer { .. }));
+        let cut_short = self.voiced && self.lines().chain(&self.shelf).any(super::endings::is_answer);
         self.played.last_answer().filter(|_| cut_short)
     }
 }

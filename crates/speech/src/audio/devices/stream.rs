@@ -162,8 +162,8 @@ where
 {
     let (rate, channels) = (config.sample_rate, usize::from(config.channels));
     let (mut passing, tap) = Tap::new(rate);
-    let (shared_vitals, mut feed) = (Arc::<StreamHealth>::default(), None);
-    let (health, watched, worker) = (shared_vitals.clone(), shared_vitals.clone(), worker.clone());
+    let (shared_health, mut feed) = (Arc::<StreamHealth>::default(), None);
+    let (health, watched, worker) = (shared_health.clone(), shared_health.clone(), worker.clone());
     let on_error = move |error: cpal::Error| {
         let harmless = matches!(error.kind(), ErrorKind::Xrun | ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged);
         watched.failed.fetch_or(!harmless, Relaxed);
@@ -199,5 +199,5 @@ where
         device.build_output_stream(config, play, on_error, BUILD_LIMIT)?
     };
     stream.play()?;
-    Ok(Opened { stream: Box::new(stream), health: shared_vitals, tap, feed })
+    Ok(Opened { stream: Box::new(stream), health: shared_health, tap, feed })
 }
