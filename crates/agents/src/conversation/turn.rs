@@ -144,8 +144,9 @@ impl<'a, D: Driver> Turn<'a, D> {
                 }
             }
             Order::Reply { turn, id, answers } if Some(turn) == running => {
-                self.take_inquiry(&id);
-                self.driver.reply(&id, answers);
+                if self.take_inquiry(&id) {
+                    self.driver.reply(&id, answers);
+                }
             }
             other => self.inbox.file(other).await,
         }
@@ -161,6 +162,15 @@ impl<'a, D: Driver> Turn<'a, D> {
     async fn pass_on(&mut self) {
         while let Some(news) = self.out.pop() {
             let progress = match news {
+                // An answer to either could be taken for one to the other, so both are refused.
+                News::Request(Request { id, action, .. }) if self.is_open(&id) => {
+                    self.answer(&id, &action, &Verdict::Deny { instead: None });
+                    Some(self.withdraw(id))
+                }
+                News::Progress(Progress::Inquiry { id: Some(id), .. }) if self.is_open(&id) => {
+                    self.driver.reply(&id, Vec::new());
+                    Some(self.withdraw(id))
+                }
                 News::Progress(progress) => self.is_for_the_room(&progress).then_some(progress),
                 News::Request(request) => self.question_about(request),
                 News::Report(report) => {
@@ -179,7 +189,7 @@ impl<'a, D: Driver> Turn<'a, D> {
         let searches_web =
             matches!(request.action, Action::Search { .. }) && self.driver.asks_to_search_web(&request.id);
         let ruling = match guard::rule(&request, self.prompt.access, self.options) {
-            _ if self.stopping.is_some() => Ruling::Refuse,
+            _ if self.stopping.is_some() || self.out.has_request(&request.id) => Ruling::Refuse,
             _ if searches_web && self.prompt.access == Access::Web => Ruling::Allow,
             Ruling::Ask if self.questions.len() == QUESTION_LIMIT => Ruling::Refuse,
             ruling => ruling,
@@ -222,6 +232,18 @@ impl<'a, D: Driver> Turn<'a, D> {
             }
             _ => true,
         }
+    }
+
+    fn is_open(&self, id: &str) -> bool {
+        self.questions.iter().map(|question| &question.0).chain(&self.inquiries).any(|open| open == id)
+    }
+
+    fn withdraw(&mut self, id: String) -> Progress {
+        if let Some(action) = self.take_question(&id) {
+            self.answer(&id, &action, &Verdict::Deny { instead: None });
+        }
+        self.take_inquiry(&id);
+        Progress::PermissionWithdrawn { id }
     }
 
     fn take_question(&mut self, id: &str) -> Option<Action> {

@@ -195,6 +195,11 @@ impl Outbox {
         self.queue.push_back(News::Request(request));
     }
 
+    /// Whether a request with this id has yet to be popped.
+    pub fn has_request(&self, id: &str) -> bool {
+        self.queue.iter().any(|news| matches!(news, News::Request(request) if request.id == id))
+    }
+
     pub fn inquiry(&mut self, id: Option<String>, inquiries: Vec<Inquiry>) {
         self.push(Progress::Inquiry { id, inquiries });
     }
@@ -216,7 +221,8 @@ impl Outbox {
         let usage = self.usage.get_or_insert_default();
         usage.input_tokens = usage.input_tokens.saturating_add(more.input_tokens);
         usage.output_tokens = usage.output_tokens.saturating_add(more.output_tokens);
-        usage.cost_usd = more.cost_usd.map(|cost| cost + usage.cost_usd.unwrap_or(0.0)).or(usage.cost_usd);
+        let total = more.cost_usd.filter(|cost| *cost >= 0.0).map(|cost| cost + usage.cost_usd.unwrap_or(0.0));
+        usage.cost_usd = total.filter(|total| total.is_finite()).or(usage.cost_usd);
     }
 
     /// The latest counts.

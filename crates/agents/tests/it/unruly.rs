@@ -297,6 +297,83 @@ async fn claude_is_not_left_waiting_and_its_sub_agents_are_not_the_reply() {
 }
 
 #[tokio::test]
+async fn a_yes_to_one_request_never_answers_another_with_a_like_id() {
+    let asks = |id: Value, command: &str| {
+        let mut request =
+            request_for(json!({"toolCallId": command, "kind": "execute", "rawInput": {"command": command}}));
+        request["id"] = id;
+        request
+    };
+    let play = Play::acp("mine").shell("prompt=$id").send(&asks(json!(7), "rm -r build")).send(&asks(json!("7"), "ls"));
+    let (project, mut talk) = play.on("outcome").shell("id=$prompt").end_turn().open("acp");
+    talk.begin(prompt("go"));
+    while !matches!(talk.progress().await, Progress::Ended(_)) {}
+    let received = received(&project);
+    assert!(
+        received.lines().last().unwrap().contains(r#""id":"7","result":{"outcome":{"outcome":"selected""#),
+        "{received}"
+    );
+}
+
+#[tokio::test]
+async fn two_open_requests_with_one_id_are_both_refused() {
+    let asks = |tool: &str, input: Value| {
+        let request = json!({"subtype": "can_use_tool", "tool_name": tool, "input": input});
+        json!({"type": "control_request", "request_id": "q", "request": request})
+    };
+    let (removal, look) = (asks("Bash", json!({"command": "rm -r build"})), asks("Bash", json!({"command": "ls"})));
+    let question = asks("AskUserQuestion", json!({"questions": [{"question": "Which?"}]}));
+    for (first, second) in [(&removal, &look), (&question, &removal), (&removal, &question)] {
+        let play = Play::claude().send(&json!({"type": "user", "uuid": "$id"})).send(first).send(second);
+        let (project, mut talk) = play.on("behavior").send(&json!({"type": "result"})).open("claude");
+        talk.begin(prompt("go"));
+        while !matches!(talk.progress().await, Progress::Ended(_)) {}
+        assert!(received(&project).contains(r#""behavior":"deny""#), "{first} {second}");
+        assert_eq!(talk.heard[1], Progress::PermissionWithdrawn { id: "q".into() });
+    }
+}
+
+#[tokio::test]
+async fn requests_that_waited_for_a_turn_under_one_id_get_no_yes() {
+    let asks = |line| json!({"id": 7, "method": "item/commandExecution/requestApproval", "params": {"command": line}});
+    let turn = json!({"threadId": "t", "turn": {"id": "u", "status": "completed"}});
+    let remark = json!({"threadId": "t", "item": {"type": "agentMessage", "text": "Waiting."}});
+    let play = Play::codex().notify("turn/completed", turn.clone()).notify("turn/started", turn.clone());
+    let play = play.send(&asks("ls")).send(&asks("rm -r build")).notify("item/completed", remark);
+    let (project, mut talk) = play.on("decision").notify("turn/completed", turn).open("codex");
+    talk.ask(prompt("go")).await;
+    talk.between_turns(|talk| !talk.remarks.is_empty()).await;
+    talk.go_on();
+    talk.end().await;
+    assert!(received(&project).contains(r#""decision":"decline""#) && !received(&project).contains("accept"));
+}
+
+#[tokio::test]
+async fn a_reply_to_a_question_is_no_yes_to_a_request() {
+    let request = json!({"subtype": "can_use_tool", "tool_name": "Bash", "input": {"command": "rm -r build"}});
+    let play = Play::claude().send(&json!({"type": "user", "uuid": "$id"}));
+    let play = play.send(&json!({"type": "control_request", "request_id": "q", "request": request}));
+    let (project, mut talk) = play.on("behavior").send(&json!({"type": "result"})).open("claude");
+    talk.begin(prompt("go"));
+    let (id, _) = talk.question().await;
+    let answers = vec!["Redis".into()];
+    talk.conversation.send(sayso_core::agent::Order::Reply { turn: talk.turn, id: id.clone(), answers });
+    talk.answer(&id, Verdict::Deny { instead: None });
+    talk.end().await;
+    assert!(received(&project).contains(r#""behavior":"deny""#));
+}
+
+#[tokio::test]
+async fn token_counts_too_large_to_add_stop_at_the_largest() {
+    let usage = json!({"input_tokens": u64::MAX, "output_tokens": 10});
+    let play = Play::claude().send(&json!({"type": "user", "uuid": "$id"}));
+    let play = play.send(&json!({"type": "assistant", "message": {"usage": usage}})).send(&json!({"type": "result"}));
+    let (_project, mut talk) = play.open("claude");
+    talk.ask(prompt("go")).await;
+    assert!(matches!(talk.heard[0], Progress::Usage(Usage { context: Some(it), .. }) if it.used == u64::MAX));
+}
+
+#[tokio::test]
 async fn claudes_success_with_an_error_is_a_failure() {
     let words = "Not logged in · Please run /login";
     let content = json!([{"type": "text", "text": words}]);

@@ -340,7 +340,7 @@ impl Claude {
             self.settings.answered_by(text(&message["message"]["model"]));
             let Usage { input_tokens, output_tokens, .. } = turn::usage(&message["message"], None);
             self.context_tokens =
-                Some(input_tokens + output_tokens).filter(|tokens| *tokens > 0).or(self.context_tokens);
+                Some(input_tokens.saturating_add(output_tokens)).filter(|tokens| *tokens > 0).or(self.context_tokens);
         }
         for part in items(&message["message"]["content"]) {
             let (id, words) = (text(&part["id"]), text(&part["text"]));
