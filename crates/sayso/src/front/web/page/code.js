@@ -71,8 +71,9 @@ function diffLines(patch, language) {
       return make("span.line.file", {}, `${line}\n`);
     }
     if (line.startsWith("@@")) return make("span.line.hunk", {}, `${line}\n`);
-    const tag = { "+": "ins", "-": "del" }[line[0]] ?? "span";
-    return make(`${tag}.line`, {}, line[0], highlight(line.slice(1), fileLanguage), "\n");
+    const [sign = ""] = line;
+    const tag = { "+": "ins", "-": "del" }[sign] ?? "span";
+    return make(`${tag}.line`, {}, sign, highlight(line.slice(sign.length), fileLanguage), "\n");
   });
   return [...drawn, rest && make("span.line", {}, rest)];
 }

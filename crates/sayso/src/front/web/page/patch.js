@@ -7,8 +7,10 @@
 export function readPatch({ patch, files }) {
   const known = files.map((file) => ({ ...file, lines: [] }));
   const [byPath, strays] = [new Map(known.map((file) => [file.path, file])), []];
-  for (const part of patch.split(/^(?=diff --git )/m).filter(Boolean)) {
-    const lines = part.replace(/\n$/, "").split("\n");
+  // A pattern's `^` also matches after a carriage return, which a file's own line may hold.
+  const parts = patch.replace(/\n$/, "").split(/\n(?=diff --git )/);
+  for (const part of parts.filter(Boolean)) {
+    const lines = part.split("\n");
     const first = lines.findIndex((line) => line.startsWith("@@"));
     const header = first < 0 ? lines : lines.slice(0, first);
     const path = pathsIn(header).find((it) => byPath.has(it));
