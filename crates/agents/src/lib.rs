@@ -13,6 +13,9 @@ mod environment;
 mod failure;
 mod guard;
 mod lookup;
+#[cfg(test)]
+#[path = "../../../fuzz/mangle.rs"]
+mod mangle;
 mod process;
 mod project_hooks;
 mod roster;

@@ -12,6 +12,9 @@ mod gateway;
 mod guild;
 mod host;
 mod id;
+#[cfg(test)]
+#[path = "../../../fuzz/mangle.rs"]
+mod mangle;
 mod markup;
 mod parcel;
 mod rest;

@@ -8,6 +8,9 @@ mod intonation;
 mod language;
 mod lexicon;
 mod listening;
+#[cfg(test)]
+#[path = "../../../fuzz/mangle.rs"]
+mod mangle;
 mod models;
 mod priority;
 mod recognition;

@@ -100,3 +100,19 @@ fn has_key(yaml: &str, keys: &str) -> bool {
         is_disguised || keys.split(' ').any(|key| key == name) && !is_harmless
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mangled_head_hides_no_hook_that_follows_it() {
+        let example = "description: \"고치기: a, b\"\nmetadata:\n  - {a: &b 1, ? c}\n# note\npermission-mode: plan";
+        assert!(!grants(&format!("---\nname: a\n{example}\n---\n")));
+        for mut dice in crate::mangle::cases(5000) {
+            // Three dashes would end the head.
+            let head = dice.text(example).replace("\n---", "\n");
+            assert!(grants(&format!("---\nname: a\nb{head}\nhooks: run\n---\nUse `println!` here.")));
+        }
+    }
+}

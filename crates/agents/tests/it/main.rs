@@ -2,6 +2,7 @@ mod background;
 mod commands;
 mod contract;
 mod extensions;
+mod mangled;
 mod models;
 mod native;
 mod own_settings;

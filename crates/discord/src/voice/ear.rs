@@ -214,4 +214,26 @@ mod tests {
         assert_eq!(heard(0..10, AFTER_VOICE / 2).0.len(), 10 * FRAME);
         assert_eq!(heard(0..10, STEP * 50).0.len(), 60 * FRAME);
     }
+
+    #[test]
+    fn mangled_frames_in_any_order_stay_sound_and_the_next_sentence_is_heard() {
+        let frames = frames();
+        for mut dice in crate::mangle::cases(150) {
+            let hear = |samples: Option<&[f32]>| assert!(samples.unwrap_or_default().iter().all(|it| it.is_finite()));
+            let mut now = Instant::now();
+            let mut ear = Ear::new(Box::new(hear), now).unwrap();
+            for (index, opus) in frames[..20].iter().enumerate() {
+                let sequence = (65_530 + index + *dice.pick(&[0, 0, 0, 0, 1, 3, 49, 60, 32_768, 65_534])) as u16;
+                let opus = dice.bytes(opus);
+                let frame = [Frame::Silence, Frame::Empty, Frame::Unreadable].into_iter().nth(dice.below(12));
+                ear.hear(Packet { ssrc: 1, sequence, frame: frame.unwrap_or(Frame::Voice(opus)) }, now);
+                now += STEP * dice.below(5) as u32;
+                ear.tick(now);
+            }
+            for (sequence, opus) in (10_000..).zip(&frames[..5]) {
+                ear.hear(Packet { ssrc: 1, sequence, frame: Frame::Voice(opus.clone()) }, now);
+            }
+            assert_eq!(ear.tick(now), Tally { heard: 5, lost: 0 });
+        }
+    }
 }

@@ -283,3 +283,59 @@ fn read_binary(opcode: u8, payload: &[u8]) -> Option<KeyNotice> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mangled_frames_never_make_a_call_plain_or_let_anyone_in() {
+        let texts = [
+            (2, json!({"ssrc": 1, "ip": "203.0.113.7", "port": 50_000, "modes": ["aead_aes256_gcm_rtpsize"]})),
+            (4, json!({"mode": "aead_aes256_gcm_rtpsize", "secret_key": vec![1; 32], "dave_protocol_version": 1})),
+            (5, json!({"ssrc": 9, "user_id": "2", "speaking": 1})),
+            (11, json!({"user_ids": ["2", "3"]})),
+            (13, json!({"user_id": "2"})),
+            (21, json!({"transition_id": 0, "protocol_version": 1})),
+            (21, json!({"transition_id": 1, "protocol_version": 1})),
+            (22, json!({"transition_id": 1})),
+            (24, json!({"epoch": 1, "protocol_version": 1})),
+        ];
+        // In MLS's encoding: the server's key and name, its proposal to remove a member, a commit and a welcome.
+        let (group, signature) = ([&[0, 1, 0, 1, 8][..], &7_u64.to_be_bytes(), &[0; 8]].concat(), [4, 1, 2, 3, 4]);
+        let proposal = [&group[..], &[2, 0, 0, 0, 0, 0, 2, 0, 3, 0, 0, 0, 1], &signature].concat();
+        let binaries: [(u8, &[u8], Vec<u8>); 5] = [
+            (25, &[], [&[0x40, 65, 4][..], &[1; 64], &[0, 1, 1, 0]].concat()),
+            (27, &[0], [&[proposal.len() as u8][..], &proposal].concat()),
+            (27, &[1], [&[33, 32][..], &[1; 32]].concat()),
+            (29, &[0, 1], [&group[..], &[1, 0, 0, 0, 0, 0, 3, 0, 0], &signature, &signature, &signature].concat()),
+            (30, &[0, 1], [&[0, 2, 15][..], &signature, &signature, &signature, &signature].concat()),
+        ];
+        let [bot, user, channel] = ["1", "2", "7"].map(|id| id.parse::<Id>().unwrap());
+        for mut dice in crate::mangle::cases(15) {
+            let (mut keys, outbox) = (super::super::keys::Keys::new(bot, channel), Outbox(mpsc::unbounded_channel().0));
+            keys.follow(KeyNotice::NewGroup { version: 1 }, &outbox);
+            keys.follow(read_binary(25, &binaries[0].2).unwrap(), &outbox);
+            for _ in 0..40 {
+                let ((opcode, data), (binary_opcode, head, mls)) = (dice.pick(&texts), dice.pick(&binaries));
+                let data = dice.json(data);
+                // Only a whole MLS message goes on to the keys, since tls_codec asserts its lengths in a debug build.
+                let (length, mut head) = (head.len(), dice.bytes(head));
+                assert_eq!(read_binary(*binary_opcode, &head).is_some(), head.len() >= length);
+                head.resize(length, 0);
+                let binary = read_binary(*binary_opcode, &[&head[..], mls].concat()).map(Notice::Keys);
+                // Version 0 is how the server does make a call plain.
+                let text = read_json(*opcode, &data).filter(|_| data["protocol_version"] != 0);
+                for notice in [text, binary] {
+                    match notice {
+                        Some(Notice::Keys(notice)) => keys.follow(notice, &outbox),
+                        Some(Notice::Arrived(users)) => keys.admit(&users),
+                        _ => {}
+                    }
+                }
+                assert!(!keys.reach(user));
+                assert_eq!((keys.encrypt(b"opus"), keys.decrypt(user, b"opus")), (None, None));
+            }
+        }
+    }
+}

@@ -258,4 +258,25 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn a_mangled_packet_gives_no_frame_that_was_not_sealed() {
+        let header = [0xB1, OPUS, 1, 2, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 1, 0xBE, 0xDE, 0, 1];
+        let (body, cipher) = ([8, 8, 8, 8, 7, 6, 5, 4, 3, 0, 2], cipher(1));
+        let frame_of = |datagram: &[u8]| cipher.read(datagram).and_then(|sealed| sealed.frame);
+        let whole = cipher.seal(&header, &body, [0; 4]).unwrap();
+        let answer = [&[0, 2, 0, 70, 0, 0, 0, 9][..], b"203.0.113.7", &[0; 53], &[1, 2]].concat();
+        for mut dice in crate::mangle::cases(1500) {
+            let datagram = dice.bytes(&whole);
+            assert_eq!(frame_of(&datagram), (datagram == whole).then(|| vec![7, 6, 5, 4, 3]));
+
+            // Only what is damaged before it is sealed gets past the cipher.
+            let (header, body) =
+                (if dice.below(2) == 0 { dice.bytes(&header) } else { header.into() }, dice.bytes(&body));
+            let frame = frame_of(&cipher.seal(&header, &body, [0; 4]).unwrap()).unwrap_or_default();
+            assert!(frame.is_empty() || body.windows(frame.len()).any(|part| part == frame));
+
+            assert!(address_in(&dice.bytes(&answer)).is_none_or(|(host, _)| !host.contains('\0')));
+        }
+    }
 }

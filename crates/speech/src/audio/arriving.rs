@@ -50,3 +50,32 @@ impl Arriving {
         Some(u32::from_le_bytes([a, b, c, d])).filter(|rate| RATES.contains(rate))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mangled_wav_gives_sound_in_range_and_the_same_however_it_arrives() {
+        let wav = super::super::wav_bytes(&[0.5, -0.25, 0.0].repeat(20), 16_000).unwrap();
+        let (format, sound) = (&wav[12..36], &wav[44..]);
+        let sizes = [&[0; 8][..], &(sound.len() as u64).to_le_bytes(), &[0; 12]].concat();
+        let rf64 = [&b"RF64\0\0\0\0WAVEds64\x1c\0\0\0"[..], &sizes, format, b"data\xff\xff\xff\xff", sound].concat();
+        let stereo_floats = b"fmt \x10\0\0\0\x03\0\x02\0\x80\x3e\0\0\0\xf4\x01\0\x08\0\x20\0note\x01\0\0\0a\0";
+        let examples = [wav.clone(), rf64, [&wav[..12], &stereo_floats[..], &wav[36..]].concat()];
+        let hear = |pieces: &[&[u8]]| {
+            let mut file = Arriving::new(16_000);
+            let early = Vec::from_iter(pieces.iter().flat_map(|piece| file.push(piece)));
+            file.finish().map(|rest| [early, rest].concat())
+        };
+        assert_eq!(examples.each_ref().map(|it| hear(&[it]).unwrap().len()), [60, 60, 15]);
+        for mut dice in crate::mangle::cases(600) {
+            let example = dice.pick(&examples);
+            let bytes = dice.bytes(example);
+            let (whole, in_pieces) = (hear(&[&bytes]), hear(&dice.pieces(&bytes)));
+            // A resampler overshoots a little.
+            assert!(whole.iter().flatten().all(|sample| sample.abs() < 3.0));
+            assert_eq!(whole.map(|it| it.len()), in_pieces.map(|it| it.len()));
+        }
+    }
+}

@@ -316,4 +316,19 @@ mod tests {
         assert_eq!(strip("send it", "Fix it, send it!"), "Fix it");
         assert_eq!(strip("이상", "고쳐줘, 이상."), "고쳐줘");
     }
+
+    #[test]
+    fn mangled_words_never_hurry_an_approval_and_lose_only_their_end() {
+        let examples = ["but if it's 8 1 3, um, stop. Send it!", "근데 이 파일을 고치고, send it"];
+        let asking = EndingRules { patience: 0.0, expecting_answer: true, ..USUAL };
+        let closing = EndingRules { closing_word: Some("send it".into()), ..USUAL };
+        for mut dice in crate::mangle::cases(1500) {
+            let example = dice.pick(&examples);
+            let text = dice.text(example);
+            assert!(asking.wait_after(&format!("Yes, {text}"), FLUENT) >= APPROVAL);
+            assert!((ABRUPT..=HANGING).contains(&USUAL.wait_after(&text, FLUENT)));
+            let rest = text.strip_prefix(closing.finished(&text)).map(plain);
+            assert!(matches!(rest.as_deref(), Some("" | "send it")), "{rest:?}");
+        }
+    }
 }

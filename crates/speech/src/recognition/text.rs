@@ -225,4 +225,19 @@ mod tests {
         assert_eq!(hint_list(&hints("tokio,,a\0b,serde,axum"), |list| list.len() < 15), "tokio, serde.");
         assert_eq!(hint_list(&hints("tokio"), |_| false), "");
     }
+
+    #[test]
+    fn a_mangled_transcript_gains_no_letter_and_keeps_no_control_character() {
+        let examples = [
+            "- Run the tests. (coughs) [BLANK_AUDIO] ♪ la ♪ The tests. Thanks for watching!",
+            "*sighs* 네. (캐시만) 고쳐 줘 그 파일을. 그 파일을.",
+        ];
+        for mut dice in crate::mangle::cases(500) {
+            let example = dice.pick(&examples);
+            let transcript = dice.text(example);
+            let (words, mut letters) = (spoken_words(without_echo(&transcript), 0.0).0, transcript.chars());
+            assert!(words.chars().all(|letter| letter == ' ' || letters.any(|it| it == letter)), "{words}");
+            assert!(!words.contains(char::is_control) && !words.contains("  "), "{words}");
+        }
+    }
 }

@@ -232,3 +232,54 @@ fn remember(words: &mut Vec<String>, word: &str, most: usize) {
         words.truncate(most);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILES: [(&str, &str); 5] = [
+        ("a.rs", "fn read_pem_certs<'a>(é: \"a\\\"\") { HTTPServer::rate_limit(MAX_TRIES) } // 한"),
+        ("Cargo.toml", "[package]\nname = \"job-pool\"\n[dependencies]\nserde_json.workspace = true"),
+        ("pyproject.toml", "[project]\ndependencies = [\n\"httpx[cli]>=0.27\",\n]"),
+        ("package.json", r#"{"dependencies": {"@scope/use-effect": "1", "İß-가²": "1"}}"#),
+        ("go.mod", "require github.com/spf13/cobra/v2 v2.0.1"),
+    ];
+    const SAID: [&str; 4] = [
+        "Ask codecs to make read pem certs report the HTTP server's rate-limit.",
+        "Open underscore job pool dot RS, src slash cobra twenty one, and C++.",
+        "코덱스, use effect를 serde Jason으로 İß 가² 고쳐줘.",
+        "Set MAX_TRIES in @scope/use-effect to H T T P X.",
+    ];
+
+    #[test]
+    fn mangled_files_and_words_bring_only_sayable_names_into_a_request() {
+        let models = Models::new(std::env::var_os("SAYSO_MODELS").map(Into::into), |_| {}).unwrap();
+        let (common_words, addressees) = (CommonWords::load(&models), [address::Addressee::new("Codex").unwrap()]);
+        let mut restored_cases = 0;
+        for mut dice in crate::mangle::cases(150) {
+            let mut tally = names::Tally::default();
+            for (path, text) in FILES {
+                symbols::collect(Path::new(path), &dice.text(text), &mut tally);
+            }
+            for name in symbols::mentioned(&dice.text("I put `_job_pool.rs` in src/cobra21."), MAX_RECENT) {
+                tally.add(name, Kind::Recent);
+            }
+            tally.add(dice.text("C++ İß-가²").trim(), Kind::Own);
+            let index = Index::new(tally.into_names());
+            let names = Names { indexes: &[&index], addressees: &addressees, common_words: &common_words };
+            let said = dice.pick(&SAID);
+            let (first, second) = (dice.text(said), dice.text(said));
+
+            let restored = restore::restore(&first, &names);
+            restored_cases += usize::from(restored != first);
+            let is_safe = |letter: char| letter.is_alphanumeric() || "_-./@+#:' ".contains(letter);
+            assert!(restored.chars().all(|letter| is_safe(letter) || first.contains(letter)), "{restored}");
+            assert!(near::find(&first, &|_| 3.0, &names).is_none_or(|suspects| first.get(suspects.bytes).is_some()));
+            if let Some(mend) = Mend::between(&first, &second, &names) {
+                assert!(first.contains(&mend.heard), "{mend:?}");
+                assert!(mend.apply(&first).chars().all(|it| is_safe(it) || first.contains(it) || second.contains(it)));
+            }
+        }
+        assert!(restored_cases > 0);
+    }
+}

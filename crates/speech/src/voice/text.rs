@@ -205,4 +205,19 @@ mod tests {
         assert_eq!(language_of("useEffect 고쳤어요.", Language::Korean), Language::Korean);
         assert_eq!(language_of("42", Language::Korean), Language::Korean);
     }
+
+    #[test]
+    fn mangled_text_loses_no_letter_and_cannot_command_the_phonemizer() {
+        let example =
+            "The release build (`main.rs`) failed on Windows because [[it]] is new—고쳤어요。 It’s 3.5 s, or so!";
+        let letters = |text: &str| String::from_iter(text.chars().filter(|letter| letter.is_alphanumeric()));
+        for mut dice in crate::mangle::cases(1000) {
+            let text = dice.text(example);
+            for phrases in [phrases(&text), short_phrases(&text), passages(&without_parentheses(&text), 300)] {
+                let said = String::from_iter(phrases.into_iter().map(|phrase| phrase.text));
+                assert_eq!(letters(&said), letters(&text));
+                assert!(!said.contains(|letter: char| letter == '[' || letter.is_control()), "{said}");
+            }
+        }
+    }
 }

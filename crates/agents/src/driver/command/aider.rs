@@ -220,4 +220,33 @@ mod tests {
         assert_eq!((reply.trim(), failure), ("Hi.", None));
         assert!(matches!(&rest[0], Progress::Retrying(Failure { kind: FailureKind::RateLimited, .. })));
     }
+
+    #[test]
+    fn a_cost_that_is_no_amount_is_left_out() {
+        for amount in ["NaN", "inf", "1e999", "-1"] {
+            let line = |amount| format!("Tokens: 5 sent, 1 received. Cost: ${amount} message\n");
+            let (_, rest, _) = read(&[line("0.5"), line(amount)].concat());
+            let usage = Usage { input_tokens: 10, output_tokens: 2, cost_usd: Some(0.5), context: None };
+            assert_eq!(rest, [Progress::Usage(usage)], "{amount}");
+        }
+    }
+
+    #[test]
+    fn mangled_output_has_a_real_cost_and_hides_no_later_error() {
+        let examples = [
+            "--------------\n► **THINKING**\n\n음.\n\n------------\n► **ANSWER**\n\n```\n<think>\n```\n고쳤어요.\n",
+            "안전해요litellm.RateLimitError: try again in 2h10m\nIt is slow.\nRetrying in 0.2 seconds...\nHi.\n",
+            "Tokens: 2.1k sent, 22 received. Cost: $0.0054 message, $0.01 session.\na.txt\nApplied edit to a.txt\n",
+        ];
+        for mut dice in crate::mangle::cases(1500) {
+            let output = [(); 3].map(|()| *dice.pick(&examples)).map(|example| dice.text(example)).concat();
+            let (_, rest, failure) = read(&format!("{output}\nlitellm.AuthenticationError: no key\n"));
+            assert_eq!(failure.map(|it| it.kind), Some(FailureKind::SignedOut));
+            for progress in rest {
+                if let Progress::Usage(Usage { cost_usd: Some(cost), .. }) = progress {
+                    assert!(cost.is_finite() && cost >= 0.0, "{cost}");
+                }
+            }
+        }
+    }
 }

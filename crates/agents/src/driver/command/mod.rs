@@ -164,4 +164,13 @@ mod tests {
         let text: String = bytes.iter().map(|&byte| super::decode(&mut pending, &[byte])).collect();
         assert_eq!(text, "안녕\u{fffd}!");
     }
+
+    #[test]
+    fn mangled_bytes_read_the_same_however_they_arrive() {
+        for mut dice in crate::mangle::cases(5000) {
+            let (bytes, mut pending) = ([dice.bytes("안녕, é 😀!".as_bytes()), vec![b'\n']].concat(), Vec::new());
+            let text: String = dice.pieces(&bytes).iter().map(|piece| super::decode(&mut pending, piece)).collect();
+            assert_eq!(text, String::from_utf8_lossy(&bytes));
+        }
+    }
 }

@@ -6,6 +6,7 @@ mod chaos;
 mod connection;
 mod late;
 mod leaving;
+mod mangled;
 mod page;
 mod phone;
 mod pushes;
