@@ -4,6 +4,7 @@
     endurance.py SAYSO [TRIAL...] [--seed N] [--share F]
 
     disturbed  5,000 steps at a terminal, with side tasks, background commands, detaching and kill -9
+    echoes     40 spoken requests and approvals, while its own voice comes back; needs the models
     turns      2,000 turns with stops, queued requests, agent switches and crashes
     kills      kill -9 at 200 random moments
     disk       a disk that fills up, and is then cleared
@@ -33,6 +34,7 @@ from pathlib import Path
 
 from chat import Chat, Desk, expect, process_size
 from disturbed import disturbed
+from echoes import echoes
 from rig import Json, read_lines
 
 Trial = Callable[[Desk, random.Random, float], Json]
@@ -214,7 +216,7 @@ def scale(desk: Desk, dice: random.Random, share: float) -> Json:
     return {f"{count} {name}": measure(grow, count) for name, grow, count in sizes}
 
 
-TRIALS: dict[str, Trial] = {trial.__name__: trial for trial in (disturbed, turns, kills, disk, unruly, scale)}
+TRIALS: dict[str, Trial] = {trial.__name__: trial for trial in (disturbed, echoes, turns, kills, disk, unruly, scale)}
 
 
 def main() -> None:
