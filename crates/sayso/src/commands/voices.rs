@@ -86,6 +86,7 @@ fn notes(engine: &Engine) -> Vec<String> {
         (engine.sample_use == SampleUse::Needed).then(|| "clones your sample".to_owned()),
         install.map(|install| format!("install: {install}")),
         (install.is_none() && engine.is_installed() == Some(false)).then(|| "its program is missing".to_owned()),
+        engine.ignored.clone(),
     ];
     notes.into_iter().flatten().collect()
 }

@@ -66,7 +66,7 @@ fn a_plugin_whose_program_has_moved_is_found_out() {
 
 #[test]
 fn each_broken_part_is_named_and_left_as_it_is() {
-    let desk = Desk::new("[agents.gemini]\ncommand = ['/no/such/gemini']\n");
+    let desk = Desk::new("[agents.gemini]\ncommand = ['/no/such/gemini']\n[voices.edge]\nsample = 'me.wav'\n");
     desk.script(json!({"crash": true}));
     fs::write(desk.home.join("routing.json"), "{").unwrap();
     fs::write(desk.home.join("sayso.db"), "not a database. ".repeat(100)).unwrap();
@@ -81,6 +81,7 @@ fn each_broken_part_is_named_and_left_as_it_is() {
     assert_eq!(found["agent gemini"]["state"], "warning");
     assert_has(&found["agent gemini"]["fix"], "npm install");
     assert_has(&found["specialists"]["detail"], "broken.md");
+    assert_has(&found["voice edge"]["detail"], "sample is ignored");
     assert!(!found.to_string().contains("hunter2"));
     assert_eq!(fs::read_to_string(desk.home.join("routing.json")).unwrap(), "{");
 

@@ -405,6 +405,24 @@ fn a_server_that_fails_in_any_way_is_replaced_with_one_notice() {
 }
 
 #[test]
+fn a_setting_that_has_no_effect_is_named_and_stops_nothing() {
+    for (name, table, named) in [
+        ("mlx-audio", json!({ "options": { "instruct": "Calm." } }), "instruct is ignored: the 0.6B"),
+        ("mlx-audio", json!({ "sample": "/me.wav" }), "sample is ignored: a CustomVoice"),
+        ("edge", json!({ "sample": "/me.wav" }), "sample is ignored"),
+        ("fireredtts2", json!({ "voice": "ann" }), "voice is ignored"),
+        ("openvoice", json!({ "sample_text": "Hello." }), "only the sample's timbre"),
+        ("speechswift-server", json!({ "voice": "ann" }), "voice is ignored"),
+        ("mine", json!({ "url": "http://localhost", "env": { "A": "1" } }), "env is ignored"),
+        ("mine", json!({ "command": ["say"], "model": "big" }), "the command has no {model}"),
+    ] {
+        let engines = Engines::new(&serde_json::from_value(json!({ name: table })).unwrap()).unwrap();
+        let ignored = engines.find(name).unwrap().0.ignored.clone().expect(named);
+        assert!(ignored.contains(named), "{ignored}");
+    }
+}
+
+#[test]
 fn a_mistake_in_an_engines_settings_is_named() {
     for (name, table, named) in [
         ("mine", json!({}), "needs a command, a url or a preset"),
@@ -421,14 +439,6 @@ fn a_mistake_in_an_engines_settings_is_named() {
         ("supertonic", json!({ "options": { "step": 2 } }), "[steps, custom_style_path"),
         ("openvoice", json!({ "options": { "style": "sad" } }), "[checkpoints, device]"),
         ("edge", json!({ "voice": { "fr": "x" } }), "table of en and ko"),
-        ("mlx-audio", json!({ "options": { "instruct": "Calm." } }), "instruct would be ignored: the 0.6B"),
-        ("mlx-audio", json!({ "sample": "/me.wav" }), "sample would be ignored: a CustomVoice"),
-        ("edge", json!({ "sample": "/me.wav" }), "sample would be ignored"),
-        ("fireredtts2", json!({ "voice": "ann" }), "voice would be ignored"),
-        ("openvoice", json!({ "sample_text": "Hello." }), "only the sample's timbre"),
-        ("speechswift-server", json!({ "voice": "ann" }), "voice would be ignored"),
-        ("mine", json!({ "url": "http://localhost", "env": { "A": "1" } }), "env would be ignored"),
-        ("mine", json!({ "command": ["say"], "model": "big" }), "the command has no {model}"),
         ("edge", json!({ "timeout": -1 }), "timeout must be"),
     ] {
         let settings = serde_json::from_value(json!({ name: table })).unwrap();

@@ -56,6 +56,10 @@ pub fn examine_each(home: &Home, depth: agents::Depth, mut report: impl FnMut(Fi
     let Ok(settings) = settings else {
         return report(Finding::new("the rest", State::Skipped, "it depends on the settings"));
     };
+    for engine in settings.voice_engines.all() {
+        let part = format!("voice {}", engine.name);
+        engine.ignored.iter().for_each(|ignored| report(Finding::new(&part, State::Warning, ignored)));
+    }
     report(speech::models(&settings));
     speech::devices(&settings).into_iter().for_each(&mut report);
     agents::examine(&settings, depth).into_iter().for_each(&mut report);

@@ -44,6 +44,8 @@ pub struct Engine {
     /// What it starts from. A voice that is wholly the user's has an empty one.
     pub preset: &'static Preset,
     pub sample_use: SampleUse,
+    /// Which of its settings has no effect, and why.
+    pub ignored: Option<String>,
     pub(super) interface: Interface,
     pub(super) command: Vec<String>,
     pub(super) environment: BTreeMap<String, String>,
@@ -160,7 +162,7 @@ impl Engine {
         let (interface, command) = interface(preset, settings)?;
         check_slots(&interface, &command, &values, preset, settings)?;
         let slots = ignored::slots_read(&interface, &command, preset, settings);
-        ignored::check(&interface, slots.as_deref(), &values, preset, settings)?;
+        let ignored = ignored::find(&interface, slots.as_deref(), &values, preset, settings);
         let takes_speed = slots.as_ref().is_none_or(|slots| slots.iter().any(|slot| slot == "speed" || slot == "rate"));
         // OpenAI's API has no such field, and a strict server refuses what it does not know.
         if !matches!(interface, Interface::Server(_)) {
@@ -176,6 +178,7 @@ impl Engine {
             label: same_name.map_or(name, |preset| preset.label).to_owned(),
             preset,
             sample_use: if needs_sample { SampleUse::Needed } else { preset.sample },
+            ignored,
             may_download: matches!(interface, Interface::Worker) || (preset.downloads && settings.timeout.is_none()),
             interface,
             command,

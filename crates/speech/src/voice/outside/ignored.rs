@@ -1,4 +1,4 @@
-//! Refuses a setting that would never reach its engine, or that the engine would pass over.
+//! Finds a setting that would never reach its engine, or that the engine would pass over.
 
 use std::collections::BTreeMap;
 
@@ -25,14 +25,15 @@ pub(super) fn slots_read(
     Some(slots.into_iter().map(str::to_owned).collect())
 }
 
-pub(super) fn check(
+/// The first, with the reason.
+pub(super) fn find(
     interface: &Interface,
     slots: Option<&[String]>,
     values: &BTreeMap<String, Value>,
     preset: &Preset,
     settings: &EngineSettings,
-) -> Result<(), String> {
-    let refuse = |setting: &str, reason: &str| Err(format!("{setting} would be ignored: {reason}"));
+) -> Option<String> {
+    let tell = |setting: &str, reason: &str| Some(format!("{setting} is ignored: {reason}"));
     let of_programs = [
         ("program", !settings.program.is_empty()),
         ("arguments", !settings.arguments.is_empty()),
@@ -40,7 +41,7 @@ pub(super) fn check(
         ("worker", settings.worker == Some(true)),
     ];
     if let (Interface::Server(_), Some(setting)) = (interface, given(&of_programs).next()) {
-        return refuse(setting, "this voice is a server, which sayso does not start. Remove it");
+        return tell(setting, "this voice is a server, which sayso does not start. Remove it");
     }
     let of_slots = [
         ("model", settings.model.is_some()),
@@ -52,18 +53,16 @@ pub(super) fn check(
     let is_unread = |setting: &&str| slots.is_some_and(|slots| slots.iter().all(|slot| slot != setting));
     match given(&of_slots).find(is_unread) {
         Some(setting) if settings.command.is_some() => {
-            return refuse(setting, &format!("the command has no {{{setting}}}. Add that, or remove the setting"));
+            return tell(setting, &format!("the command has no {{{setting}}}. Add that, or remove the setting"));
         }
-        Some(setting) => return refuse(setting, "this engine has no way to be given it. Remove it"),
+        Some(setting) => return tell(setting, "this engine has no way to be given it. Remove it"),
         None => {}
     }
     let model = values.get("model").map(Value::to_string).unwrap_or_default();
     let is_given = |setting: &str| given(&of_slots).any(|it| it == setting) || settings.options.contains_key(setting);
     let mut ignored = preset.ignores.iter().filter(|_| settings.command.is_none());
-    match ignored.find(|(setting, of_model, _)| is_given(setting) && model.contains(of_model)) {
-        Some((setting, _, reason)) => refuse(setting, reason),
-        None => Ok(()),
-    }
+    let (setting, _, reason) = ignored.find(|(setting, of_model, _)| is_given(setting) && model.contains(of_model))?;
+    tell(setting, reason)
 }
 
 fn given<'a>(settings: &'a [(&'a str, bool)]) -> impl Iterator<Item = &'a str> {
