@@ -103,7 +103,7 @@ sentences! {
     TeamStatus, TeamPassed, TeamCheckFailed, OneRound, Rounds, TeamOutOfRounds, TeamOutOfTime, TeamOutOfCost,
     TeamArchitectFailed, TeamDeveloperFailed, TeamUnverified, TeamNoRoute, HowToRaiseRounds, HowToRaiseCost, Delegating,
     DelegateUnavailable, DelegateTimedOut, DelegateOutOfQuota, DelegateEmptyDiff, DelegateBadDiff,
-    DelegateUnsure, DiffNotApplied, DiffBeyondUndo, HowToReadBoard,
+    DelegateUnsure, DiffNotApplied, DiffBeyondUndo, HowToReadBoard, HowToResumeTeam,
     DelegateForbiddenDiff, DiffApplied, RemarkAdded, RemarkKept, BoardFull, NoBoard, BoardOnScreen, BoardFromUser,
     BoardFromArchitect, BoardFromDeveloper, BoardFromVerifier, BoardFromSayso, BoardExit, BoardTimedOut,
     BoardNotStarted, BoardNoCommand, BoardYouDecide, PromptArchitect, PromptFrame, PromptAdvise, PromptDeveloper,

@@ -102,7 +102,8 @@ fn ask_runs_a_team_and_its_board_can_be_read_and_exported_afterwards() {
 fn ask_runs_no_check_that_was_not_approved_fails_unless_the_work_passes_and_can_resume() {
     let desk = repository("[team]\nrounds = 1\n");
     desk.script(cast(as_edit("hello"), json!({})));
-    assert_has(desk.complaint(&["ask", "--team", TASK]), "still fails after one round");
+    let complaint = desk.complaint(&["ask", "--team", TASK]);
+    assert!(complaint.contains("still fails after one round") && complaint.contains("ask --resume"), "{complaint}");
     let entries = board(&desk, &desk.project);
     assert_eq!(entries[3]["content"], "No check command was run.");
     assert_eq!(entries.last().unwrap()["content"], "out_of_rounds");

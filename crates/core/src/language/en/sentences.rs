@@ -516,6 +516,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
             "The verifier passed the work, but the project's check did not succeed. The changes are in place. Tell me \
              to go on, and the team will work on that."
         }
+        HowToResumeTeam => "To go on, run: sayso ask --resume",
         HowToReadBoard => "For the check's output and the verifier's reasons, run: sayso board",
         OneRound => "one round",
         Rounds => "{count} rounds",

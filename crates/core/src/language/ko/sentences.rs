@@ -505,6 +505,7 @@ pub(crate) fn template(sentence: Sentence) -> &'static str {
         TeamCheckFailed => {
             "검증자는 통과시켰지만 프로젝트 검사는 성공하지 못했어요. 변경은 그대로 있어요. 계속하라고 하시면 팀이 이어서 고쳐요."
         }
+        HowToResumeTeam => "계속하려면 실행하세요: sayso ask --resume",
         HowToReadBoard => "검사 출력과 검증자의 판단을 보려면 실행하세요: sayso board",
         OneRound => "한 번",
         Rounds => "{count}번",

@@ -30,7 +30,9 @@ impl Team<'_> {
         };
         let rounds = cx.language.count(round - 1, Sentence::OneRound, Sentence::Rounds);
         let said = cx.text(sentence, &[("rounds", &rounds), ("cost", &format!("{:.2}", self.shift.spent))]);
-        cx.complain(said, &[&advice.map(|advice| cx.text(advice, &[])).unwrap_or_default()]);
+        let advice = [advice, cx.is_headless().then_some(Sentence::HowToResumeTeam)];
+        let [advice, resuming] = advice.map(|advice| advice.map(|advice| cx.text(advice, &[])).unwrap_or_default());
+        cx.complain(said, &[&advice, &resuming]);
         self.shift.finish = Some(Finish::Run(ending));
     }
 
