@@ -26,7 +26,8 @@ impl Attachments {
     /// Once for each request.
     pub fn look_for(&mut self, cx: &mut Context, request: &Request) {
         let is_new = !self.is_awaited(request.id) && self.found.iter().all(|(id, _)| *id != request.id);
-        if is_new && cx.files.is_empty() && grammar::names_screenshot(request.gist()) {
+        let has_files = !cx.files.is_empty() || self.sent.iter().any(|(id, _)| *id == request.id);
+        if is_new && !has_files && grammar::names_screenshot(request.gist()) {
             self.awaited.push(request.id);
             cx.output(Output::Look(Lookup::Screenshot(request.id)));
         }

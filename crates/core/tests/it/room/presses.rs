@@ -95,3 +95,10 @@ fn a_pinned_model_and_the_language_outlast_a_restart_and_a_browsers_language_giv
     assert_eq!(stage.status.language, Language::Korean);
     play(&mut stage, "> 문서도 고쳐줘\n= model haiku");
 }
+
+#[test]
+fn a_request_with_its_own_picture_takes_no_screenshot_from_the_desktop() {
+    let text = "fix the layout in the screenshot I just took".into();
+    let request = Press::Request { text, files: vec!["/a/b.png".into()] };
+    press(&mut typed(""), 0, request, "= image /a/b.png\n! say I found no screenshot");
+}
