@@ -39,7 +39,9 @@ impl Task {
             }
             (Report::Turn(turn, progress), None) if self.turn_id() == Some(turn) => self.progress(cx, progress),
             (Report::Turn(turn, Progress::SteerMissed(text)), None) if self.recall.last_completed == Some(turn) => {
-                let request = Request { agent: Some(agent.clone()), ..Request::work(cx.ids.request(), text) };
+                // What was said to a planner must not set the work going.
+                let purpose = if self.plan.is_some() { Purpose::Revise } else { Purpose::Work };
+                let request = Request { agent: Some(agent.clone()), purpose, ..Request::work(cx.ids.request(), text) };
                 self.begin_first(cx, request);
             }
             // The one place where output of a turn that is over gets dropped.
@@ -143,8 +145,6 @@ impl Task {
 
     pub(super) fn completed(&mut self, cx: &mut Context) {
         let (unanswered, is_question) = (self.drop_doubt(cx), self.is_question());
-        // A side question may run no check, so one that failed there was refused.
-        let may_check = !self.is_question();
         let Some(turn) = self.stage.turn_mut() else { return };
         turn.missed_remarks.extend(unanswered);
         turn.end_passage(cx);
@@ -158,7 +158,8 @@ impl Task {
         if let Some(usage) = turn.usage {
             cx.emit(Event::Usage { agent: agent.clone(), model: self.conversations.model_of(&agent), usage });
         }
-        if purpose == Purpose::Work && may_check {
+        // A side question may run no check, so one that failed there was refused.
+        if purpose == Purpose::Work && !is_question {
             turn.checks.say_if_failing(cx);
         }
         cx.direct(Direction::EndAnswer);

@@ -329,3 +329,8 @@ fn a_long_plan_is_approved_whole_or_not_at_all() {
     typed(&format!("{}= say The plan has 105 steps\n> approve\n= prompt…105. Move table t105", planned(105)));
     typed(&format!("{}= error That plan has over 1000 steps\n! question", planned(1001)));
 }
+
+#[test]
+fn a_correction_that_just_misses_the_planner_revises_the_plan() {
+    typed(&planned("< missed also use Redis\n= prompt claude (read-only): …also use Redis\n! prompt claude:"));
+}
