@@ -100,6 +100,10 @@ impl Backlog {
 
     /// It runs next, and the queue after it.
     pub fn put_first(&mut self, request: Request) {
+        // A draft ends with its interview.
+        if request.purpose == Purpose::Draft {
+            return;
+        }
         self.queue.push_front(request);
         self.release();
     }
@@ -150,7 +154,7 @@ impl Backlog {
     /// Keeps it for "go on", and holds the queue.
     pub fn pause(&mut self, cx: &mut Context, request: Request, is_stopped: bool) {
         self.hold();
-        // Research belongs to an interview, which ends with it.
+        // A draft belongs to an interview, which ends with it.
         if request.purpose == Purpose::Draft {
             return;
         }

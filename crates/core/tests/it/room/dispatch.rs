@@ -571,3 +571,12 @@ fn a_question_about_the_last_answer_is_no_new_task() {
         learning(&format!("{answered}> {words}\n= question Route"));
     }
 }
+
+#[test]
+fn a_draft_that_gives_way_is_not_queued() {
+    let stage = interviewed("> fix the build\n> do that now\n= cancel");
+    assert_eq!(
+        stage.room.memory().main().queue.iter().find(|it| it.purpose == sayso_core::memory::Purpose::Draft),
+        None
+    );
+}
