@@ -92,6 +92,7 @@ impl<'a> Reader<'a> {
         let (part, whole) = number.integer().zip(total.integer())?;
         let is_in_chain = self.touching().text == "/" || self.joined(3).text == "/";
         if self.token(1).text != "/"
+            || self.currency.is_some()
             || is_in_chain
             || part > whole
             || total.is_digit_string()
@@ -112,7 +113,7 @@ impl<'a> Reader<'a> {
                 let [part, whole] = [number, total].map(|it| counters::count(it, counter, is_native));
                 (self.tongue.out_of(part, whole), 3 + self.take_counter(3, counter))
             }
-            None if (is_share || is_half) && part < whole && whole <= 10 => {
+            None if (is_share || is_half) && (1..whole).contains(&part) && whole <= 10 => {
                 (format!("{}{}", if is_mixed { "and " } else { "" }, self.tongue.fraction(part, whole)), 3)
             }
             None => (self.tongue.out_of(self.bare(number), self.bare(total)), 3),
