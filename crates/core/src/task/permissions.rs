@@ -215,9 +215,9 @@ impl Task {
             (Term::ForGood, _) => {
                 cx.reply(Sentence::GrantedAlways, &slots);
                 let new: Vec<_> = rules.iter().filter(|rule| !cx.surroundings.rules.contains(rule)).cloned().collect();
-                cx.surroundings.rules.extend(new);
-                cx.effect(Effect::Grant(rules.clone()));
-                self.recall.latest = Some(Latest::Grant(rules));
+                cx.surroundings.rules.extend(new.clone());
+                cx.effect(Effect::Grant(rules));
+                self.recall.latest = Some(Latest::Grant(new));
             }
             (Term::ForTask, Some(turn)) => {
                 cx.reply(Sentence::GrantedForTask, &slots);

@@ -112,3 +112,19 @@ fn a_question_about_the_permission_is_answered_and_leaves_it_open() {
     );
     each("asks cargo test", "how does the cart round its totals?", "= say I've queued");
 }
+
+#[test]
+fn scratching_an_always_leaves_what_was_granted_before() {
+    typed(
+        "> fix it
+         < asks cargo test
+         > always
+         < asks cargo test && npm test
+         > always
+         > scratch that
+         < asks cargo test
+         = allow cargo test
+         < asks npm test
+         = question",
+    );
+}
