@@ -7,13 +7,13 @@ use sayso_core::dispatch::Gate;
 use sayso_core::effect::DispatchOrder;
 use sayso_core::input::DispatchNews;
 use sayso_core::specialist::{Kind, Lesson, Origin, Specialist};
-use sayso_speech::Models;
 
-use crate::disk::home::{Home, folder_in};
+use crate::disk::home::Home;
 use crate::disk::routing::{RoutingFile, check};
 use crate::disk::settings::Settings;
 use crate::disk::specialists::{self, Matcher};
 use crate::disk::store::Store;
+use crate::outside::downloads::models_reporting_to;
 
 pub struct Dispatcher {
     pub routing: RoutingFile,
@@ -60,7 +60,7 @@ impl Dispatcher {
             None if self.roster.iter().all(|one| one.origin == Origin::BuiltIn || one.kind == Kind::Skill) => {
                 Matcher::lexical(&self.roster, store.lessons()?)
             }
-            None => Matcher::start(&Models::new(folder_in("SAYSO_MODELS")?, |_| {})?, &self.roster, store.lessons()?),
+            None => Matcher::start(&models_reporting_to(|_| {})?, &self.roster, store.lessons()?),
         };
         Ok(self.matcher.insert(matcher))
     }

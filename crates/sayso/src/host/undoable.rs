@@ -23,7 +23,7 @@ pub fn of_project(home: &Home, directory: &Path) -> RealDisk {
 struct Kept {
     data: PathBuf,
     directory: PathBuf,
-    /// Apart from the tree worker's, so that no question waits for a checkpoint to be taken.
+    /// Apart from the checkpoint worker's, so that no question waits for a checkpoint to be taken.
     checkpoints: OnceLock<Checkpoints>,
     agent: Mutex<Authorship>,
 }

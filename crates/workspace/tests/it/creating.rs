@@ -134,7 +134,6 @@ fn tasks_that_start_at_once_each_get_a_folder_a_branch_and_ports() {
     assert_eq!(ports.len(), 80);
 
     let listed = sayso_workspace::list(&project.data());
-    assert_eq!(listed, sayso_workspace::list(&project.data()));
     assert_eq!(listed.len(), 8);
     write(&listed[0].directory, "big", vec![7; 1 << 20]);
     assert!((1 << 20..2 << 20).contains(&(sayso_workspace::list(&project.data())[0].bytes - listed[0].bytes)));

@@ -108,7 +108,9 @@ impl Team<'_> {
         let (may_write, is_on_trust) =
             (matches!(seat.terms, Terms::Edits | Terms::Delegate { edits: true }), self.is_on_trust(member));
         let edits_unasked = may_write && abilities.is_some_and(|it| !it.asks_first);
-        if (edits_unasked || is_on_trust) && self.recall.warned.insert(format!("{agent}{may_write}")) {
+        if (edits_unasked || is_on_trust)
+            && self.recall.warned.insert(if may_write { agent.clone() } else { format!("{agent} on trust") })
+        {
             cx.say(
                 cx.about(if may_write { Sentence::EditsUnasked } else { Sentence::TeamOnTrust }, agent),
                 Manner::Notice,
