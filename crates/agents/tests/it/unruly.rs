@@ -309,10 +309,18 @@ async fn a_yes_to_one_request_never_answers_another_with_a_like_id() {
     talk.begin(prompt("go"));
     while !matches!(talk.progress().await, Progress::Ended(_)) {}
     let received = received(&project);
-    assert!(
-        received.lines().last().unwrap().contains(r#""id":"7","result":{"outcome":{"outcome":"selected""#),
-        "{received}"
-    );
+    let allowed = Vec::from_iter(received.lines().filter(|line| line.contains(r#""outcome":"selected""#)));
+    assert!(allowed.len() == 1 && allowed[0].contains(r#""id":"7""#), "{received}");
+}
+
+#[tokio::test]
+async fn a_request_that_names_no_call_is_not_taken_for_an_earlier_read() {
+    let read = json!({"kind": "read", "locations": [{"path": "a.rs"}]});
+    let (read, mut blank) = (request_for(read), request_for(json!({})));
+    blank["id"] = json!("blank");
+    let (_project, mut talk) = Play::acp("mine").send(&read).on("outcome").send(&blank).on("outcome").open("acp");
+    talk.begin(prompt("go"));
+    assert!(talk.question().await.0.contains("blank"));
 }
 
 #[tokio::test]

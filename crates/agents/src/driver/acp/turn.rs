@@ -180,6 +180,8 @@ impl Turn {
     /// it is a search of the web.
     pub fn asked_about(&mut self, update: ToolCallUpdate) -> (String, Action, bool) {
         self.silent_until = None;
+        // A request with no id must not pass for an earlier call that had none, which may have been harmless.
+        self.calls.retain(|call| !call.id.is_empty());
         let call = self.take_call(update);
         let action = call.action(self.quirks, &self.project).unwrap_or_else(|| call.unrecognised(self.quirks));
         let searches_web = call.web_query(self.quirks).is_some();
