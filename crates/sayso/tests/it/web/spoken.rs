@@ -139,6 +139,9 @@ fn firefox_carries_a_request_and_its_answer_compressed() {
     let sound = SoundServer::start(&desk);
     let (browser, served) = (Browser::firefox_on(&sound), Served::start(&desk));
     let tab = browser.open(&served.link(served.port));
+    tab.value(
+        "Object.defineProperty(AudioContext.prototype, 'outputLatency', { get: () => faults.push('may hang') }); 0",
+    );
     tab.click("#start");
     tab.wait_for(HOLDS_AUDIO);
     ask(&tab, &desk);

@@ -4,6 +4,8 @@ import { hasOpus, Opus, Plain } from "./codec.js";
 
 /** Recognition does better on untouched noise than on what suppression leaves. */
 const WANTED = { audio: { channelCount: 1, echoCancellation: true, autoGainControl: true, noiseSuppression: false } };
+/** Too long is the safe side: a question then counts as heard later. */
+const ASSUMED_LATENCY_MS = 100;
 
 export class Sound {
   #context = new AudioContext({ latencyHint: "interactive" });
@@ -59,6 +61,8 @@ export class Sound {
   }
 
   get outputLatencyMs() {
+    // Firefox can deadlock the whole tab when it is asked while its sound starts.
+    if (navigator.userAgent.includes("Firefox/")) return ASSUMED_LATENCY_MS;
     return Math.round(1000 * ((this.#context.baseLatency ?? 0) + (this.#context.outputLatency ?? 0)));
   }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, WebSocket};
 
 use super::{Engine, Key, Mouse, end, installed, shell_in_new_home};
-use crate::desk::eventually;
+use crate::desk::{PATIENCE, eventually};
 use crate::devices::SoundServer;
 
 /// No name is looked up, so Firefox's own services are out of reach. The microphone is the sound server's,
@@ -45,6 +45,7 @@ impl Firefox {
         });
         let stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
         stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
         let (socket, _) = tungstenite::client(format!("ws://127.0.0.1:{port}/session"), stream).unwrap();
         let firefox = Self { shell, socket: RefCell::new((socket, 0)) };
         firefox.call("", "session.new", json!({"capabilities": {}}));
@@ -74,7 +75,9 @@ impl Engine for Firefox {
             params["context"] = json!(tab);
         }
         socket.send(json!({"id": calls, "method": method, "params": params}).to_string().into()).unwrap();
-        let read = || serde_json::from_slice::<Value>(&socket.read().expect("the browser ended").into_data()).unwrap();
+        let read = || {
+            serde_json::from_slice::<Value>(&socket.read().expect("the browser ended or hangs").into_data()).unwrap()
+        };
         let reply = std::iter::repeat_with(read).find(|reply| reply["id"] == *calls).unwrap();
         reply.get("result").unwrap_or(&reply).clone()
     }
